@@ -1,0 +1,35 @@
+/* The one error type. A function that can fail returns false or NULL and says why here. */
+#ifndef WB_BASE_ERROR_H
+#define WB_BASE_ERROR_H
+
+#include <stdbool.h>
+
+typedef enum {
+    WB_ERROR_INPUT,     /* what the user gave cannot be used */
+    WB_ERROR_USAGE,     /* the command line is wrong */
+    WB_ERROR_NOT_FOUND, /* a record that was asked for does not exist */
+    WB_ERROR_LIMIT,     /* a documented limit was passed */
+    WB_ERROR_FULL,      /* the disk is full */
+    WB_ERROR_SYSTEM,    /* any other fault of the machine */
+} wb_error_kind;
+
+typedef struct {
+    wb_error_kind kind;
+    char message[512];
+} wb_error;
+
+#define WB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+void wb_error_set(wb_error *error, wb_error_kind kind, const char *format, ...) WB_PRINTF(3);
+/* Appends the meaning of errno, and takes the kind from it. */
+void wb_error_set_system(wb_error *error, const char *format, ...) WB_PRINTF(2);
+/* Puts "context: " before the message. */
+void wb_error_add_context(wb_error *error, const char *format, ...) WB_PRINTF(2);
+
+/* Each is false, so that `return wb_fail(...)` reports and leaves. */
+#define wb_fail(error, ...) (wb_error_set(error, WB_ERROR_INPUT, __VA_ARGS__), false)
+#define wb_fail_as(error, kind, ...) (wb_error_set(error, kind, __VA_ARGS__), false)
+#define wb_fail_system(error, ...) (wb_error_set_system(error, __VA_ARGS__), false)
+#define wb_fail_within(error, ...) (wb_error_add_context(error, __VA_ARGS__), false)
+
+#endif

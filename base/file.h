@@ -1,0 +1,31 @@
+/* Whole files: bounded reads, and writes that leave either the old bytes or the new. */
+#ifndef WB_BASE_FILE_H
+#define WB_BASE_FILE_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* Refuses a file of more than `limit` bytes. The caller clears `bytes` on success. */
+bool wb_read_file(const char *path, size_t limit, wb_buffer *bytes, wb_error *error);
+
+/* Replaces the file atomically. A device or a pipe is written in place. */
+bool wb_write_file(const char *path, const void *bytes, size_t count, wb_error *error);
+
+/* Writes through short counts and signals. Leaves errno set on failure. */
+bool wb_write_all(int descriptor, const void *bytes, size_t count);
+
+/* Creates a folder and any that lead to it. */
+bool wb_make_folders(const char *path, wb_error *error);
+
+/* Makes a folder's entries durable, as is needed after a rename. */
+bool wb_sync_folder(const char *path, wb_error *error);
+
+/* Removes a file, or a folder with all that is in it. */
+void wb_remove_tree(const char *path);
+
+/* `path` if it is absolute, else that name in the folder of `neighbour`. The caller frees it. */
+char *wb_path_beside(const char *neighbour, const char *path);
+
+#endif

@@ -1,0 +1,26 @@
+/* Child programs, started with no shell. */
+#ifndef WB_BASE_PROCESS_H
+#define WB_BASE_PROCESS_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+
+/* Descriptors for the child's three streams. -1 is the null device. */
+typedef struct {
+    int input, output, errors;
+} wb_streams;
+
+/* Looks arguments[0] up on the PATH. Fails as WB_ERROR_NOT_FOUND if there is no such program. */
+bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *child, wb_error *error);
+
+/* Waits for the child and returns its status as waitpid gives it. */
+int wb_wait_process(pid_t child);
+
+/* The path of the running program. The caller frees it. */
+char *wb_own_program(void);
+
+/* Seconds on a clock that never steps. */
+double wb_now(void);
+
+#endif

@@ -1,0 +1,12 @@
+/* Order statistics. */
+#ifndef WB_BASE_STATISTICS_H
+#define WB_BASE_STATISTICS_H
+
+#include <stddef.h>
+
+int wb_compare_doubles(const void *a, const void *b);
+
+/* The value that `share` of the values lie under, or 0 if there are none. Reorders them. */
+double wb_quantile(double *values, size_t count, double share);
+
+#endif

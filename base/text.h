@@ -1,0 +1,30 @@
+/* Text: formatting, growing, cleaning and guessing what was meant. */
+#ifndef WB_BASE_TEXT_H
+#define WB_BASE_TEXT_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* Bytes that grow. After any append they end in a NUL that `count` leaves out. */
+typedef WB_LIST(char) wb_buffer;
+
+void wb_append(wb_buffer *buffer, const void *bytes, size_t count);
+void wb_append_format(wb_buffer *buffer, const char *format, ...) WB_PRINTF(2);
+
+/* The caller frees the result. */
+char *wb_format(const char *format, ...) WB_PRINTF(1) __attribute__((returns_nonnull));
+
+void wb_texts_free(wb_texts *texts);
+
+/* Copies up to `length` bytes as trimmed UTF-8 with no control characters, cut between characters
+ * to fit. Bytes that are not UTF-8 are taken as Latin-1. */
+void wb_clean_text(char *target, size_t size, const char *source, size_t length);
+
+/* The index of `word` in a list that ends with NULL, or -1. */
+int wb_word_index(const char *word, const char *const *words);
+/* The entry of such a list that needs the fewest edits to become `word`; NULL if it is empty. */
+const char *wb_nearest_word(const char *word, const char *const *words);
+
+#endif
