@@ -1,0 +1,139 @@
+#include "analyzer/analyze.h"
+
+#include "analyzer/dynamics.h"
+#include "analyzer/form/sections.h"
+#include "analyzer/grid/grid.h"
+#include "analyzer/onsets.h"
+#include "base/numbers.h"
+#include "base/parallel.h"
+
+typedef struct {
+    const wb_features *features;
+    const wb_analyze_options *options;
+    wb_analysis *analysis;
+} analysis_job;
+
+wb_analyze_options wb_analyze_defaults(void) {
+    return (wb_analyze_options){.peaks = wb_peak_defaults(), .threads = 1};
+}
+
+/* From the first onset to the last, and through whatever is still audible beyond them. */
+static wb_pulse sounding_pulse(const wb_analysis *analysis, const wb_pulse_frame *frames, size_t count) {
+    const double blur = 1.0, audible = 0.05; /* the intensity curve is smoothed over about a second */
+    wb_pulse pulse = {frames, count, &analysis->onsets, INFINITY, 0};
+    for (size_t i = 0; i < analysis->intensity.count; i++)
+        if (analysis->intensity.items[i] > audible) {
+            pulse.start = fmin(pulse.start, (double)i / WB_INTENSITY_RATE + blur);
+            pulse.end = (double)i / WB_INTENSITY_RATE - (i + 1 < analysis->intensity.count ? blur : -blur);
+        }
+    if (analysis->onsets.count) {
+        pulse.start = fmin(pulse.start, analysis->onsets.items[0].time);
+        pulse.end = fmax(pulse.end, analysis->onsets.items[analysis->onsets.count - 1].time + 0.05);
+    }
+    pulse.end = fmin(pulse.end, analysis->track.duration);
+    pulse.start = fmin(pulse.start, pulse.end);
+    return pulse;
+}
+
+/* The two halves share only the onsets. */
+static void run_half(void *context, size_t half) {
+    const analysis_job *job = context;
+    wb_analysis *analysis = job->analysis;
+    if (half) {
+        wb_find_peaks(job->features, &analysis->onsets, &job->options->peaks, &analysis->peaks);
+        return;
+    }
+    wb_measure_dynamics(job->features, analysis);
+    wb_pulse pulse = sounding_pulse(analysis, job->features->pulse.items, job->features->pulse.count);
+    wb_fit_grid(&pulse, analysis);
+    wb_find_sections(job->features, analysis);
+}
+
+bool wb_analyze(const wb_features *features, const wb_analyze_options *options, wb_analysis *analysis,
+                wb_error *error) {
+    *analysis = (wb_analysis){.track = features->track, .corrections = options->corrections};
+    if (!wb_check_corrections(&options->corrections, features->track.duration, error))
+        return false;
+    WB_EACH (warning, &features->warnings)
+        WB_PUSH(&analysis->warnings, wb_copy_text(*warning));
+    wb_find_onsets(features, &analysis->onsets);
+    wb_parallel_for(2, options->threads, run_half, &(analysis_job){features, options, analysis});
+    return true;
+}
+
+void wb_override_corrections(wb_corrections *base, const wb_corrections *top) {
+    base->bpm = top->bpm > 0 ? top->bpm : base->bpm;
+    base->meter = top->meter ? top->meter : base->meter;
+    base->offset = top->has_offset ? top->offset : base->offset;
+    base->has_offset |= top->has_offset;
+}
+
+/* The index of the bar line nearest to a time. There must be one. */
+static size_t nearest_bar(const wb_bar *bars, size_t count, double time) {
+    size_t next = WB_FIRST_FROM(bars, count, start, time);
+    return next == count || (next && time - bars[next - 1].start < bars[next].start - time) ? next - 1 : next;
+}
+
+static void carry_repeats(const wb_bar *old, size_t old_count, wb_analysis *analysis) {
+    const double aligned_seconds = 0.06;
+    wb_bar *bars = analysis->bars.items;
+    for (size_t i = 0; old_count && i < analysis->bars.count; i++) {
+        const wb_bar *was = &old[nearest_bar(old, old_count, bars[i].start)];
+        if (!was->repeats)
+            continue;
+        double earlier = bars[i].start - (was->start - old[was->repeats - 1].start);
+        size_t source = nearest_bar(bars, analysis->bars.count, earlier);
+        if (source < i && fabs(bars[source].start - earlier) < aligned_seconds)
+            bars[i].repeats = (int)source + 1, bars[i].likeness = was->likeness;
+    }
+}
+
+static void carry_sections(wb_analysis *analysis) {
+    wb_section *sections = analysis->sections.items;
+    size_t kept = WB_MIN(analysis->sections.count, 1);
+    if (!analysis->bars.count)
+        return;
+    for (size_t i = 1; i < analysis->sections.count; i++) {
+        double line = analysis->bars.items[nearest_bar(analysis->bars.items, analysis->bars.count, sections[i].start)].start;
+        if (line <= sections[kept - 1].start)
+            continue;
+        sections[kept] = sections[i];
+        sections[kept - 1].end = sections[kept].start = line;
+        kept++;
+    }
+    if (kept)
+        sections[kept - 1].end = fmax(analysis->track.duration, sections[kept - 1].start);
+    analysis->sections.count = kept;
+}
+
+bool wb_regrid(wb_analysis *analysis, const wb_corrections *corrections, wb_error *error) {
+    wb_corrections was = analysis->corrections, wanted = was;
+    wb_override_corrections(&wanted, corrections);
+    if (wanted.bpm == was.bpm && wanted.meter == was.meter && wanted.has_offset == was.has_offset &&
+        wanted.offset == was.offset)
+        return true;
+    if (!wb_check_corrections(&wanted, analysis->track.duration, error))
+        return false;
+    size_t count, kept = 0;
+    wb_pulse_frame *frames = wb_pulse_from_analysis(analysis, &count);
+    wb_pulse pulse = sounding_pulse(analysis, frames, analysis->beats.count || wanted.bpm > 0 ? count : 0);
+    wb_analysis old = {.tempo = analysis->tempo, .beats = analysis->beats, .bars = analysis->bars};
+    const wb_analysis empty = {0};
+    analysis->tempo = empty.tempo, analysis->beats = empty.beats, analysis->bars = empty.bars;
+    WB_EACH (warning, &analysis->warnings)
+        if (wb_is_grid_warning(*warning))
+            free(*warning);
+        else
+            analysis->warnings.items[kept++] = *warning;
+    analysis->warnings.count = kept;
+    analysis->corrections = wanted;
+    if (wanted.bpm == 0 && old.tempo.kind == WB_GRID_STEADY && old.tempo.bpm >= WB_LOWEST_BPM)
+        analysis->corrections.bpm = old.tempo.bpm; /* a tempo that was not corrected stays exactly as found */
+    wb_fit_grid(&pulse, analysis);
+    analysis->corrections = wanted;
+    carry_repeats(old.bars.items, old.bars.count, analysis);
+    carry_sections(analysis);
+    wb_analysis_free(&old);
+    free(frames);
+    return true;
+}

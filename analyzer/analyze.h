@@ -1,0 +1,27 @@
+/* The second step of analysis: features and the designer's corrections become an analysis. */
+#ifndef WB_ANALYZER_ANALYZE_H
+#define WB_ANALYZER_ANALYZE_H
+
+#include "analyzer/features.h"
+#include "analyzer/peaks.h"
+
+typedef struct {
+    wb_peak_options peaks;
+    wb_corrections corrections;
+    int threads;
+} wb_analyze_options;
+
+wb_analyze_options wb_analyze_defaults(void);
+
+/* Fails only for corrections that cannot hold. The caller frees `analysis` on success. */
+bool wb_analyze(const wb_features *features, const wb_analyze_options *options, wb_analysis *analysis,
+                wb_error *error);
+
+/* Lays `top` over `base`, field by field. */
+void wb_override_corrections(wb_corrections *base, const wb_corrections *top);
+
+/* Applies corrections to an analysis whose features are gone, by fitting a new grid to its onsets and old
+ * beats. They add to those it was made with. Sections and repeats keep their times, on the new bars. */
+bool wb_regrid(wb_analysis *analysis, const wb_corrections *corrections, wb_error *error);
+
+#endif

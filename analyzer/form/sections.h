@@ -1,0 +1,10 @@
+/* The form of a track. */
+#ifndef WB_ANALYZER_FORM_SECTIONS_H
+#define WB_ANALYZER_FORM_SECTIONS_H
+
+#include "analyzer/features.h"
+
+/* Fills the analysis's sections, and what each of its bars repeats. Its grid and intensity must be there. */
+void wb_find_sections(const wb_features *features, wb_analysis *analysis);
+
+#endif

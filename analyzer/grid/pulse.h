@@ -1,0 +1,35 @@
+/* The evidence that a grid is fitted to, and the beats on their way to becoming one. */
+#ifndef WB_ANALYZER_GRID_PULSE_H
+#define WB_ANALYZER_GRID_PULSE_H
+
+#include "analyzer/analysis.h"
+#include "analyzer/model/network.h"
+
+typedef struct {
+    const wb_pulse_frame *frames; /* at WB_SLOW_RATE */
+    size_t count;
+    const wb_onset_list *onsets;
+    double start, end; /* of the sound */
+} wb_pulse;
+
+typedef struct {
+    double time;
+    double weight; /* the beat activation there */
+    bool joint;    /* the grid before it was another one, so a bar may start afresh */
+} wb_mark;
+
+typedef WB_LIST(wb_mark) wb_marks;
+
+/* The highest activations within 20 ms of a time. */
+wb_pulse_frame wb_pulse_near(const wb_pulse *pulse, double time);
+
+/* The mean beat activation on the grid `phase + k * period`, from `start` to `end`. */
+double wb_pulse_on_grid(const wb_pulse *pulse, double phase, double period, double start, double end);
+
+/* The gap between marks that most of the time, and of the evidence, has. */
+double wb_typical_period(const wb_mark *marks, size_t count);
+
+/* Stands in for the model's activations when only an analysis file is at hand. The caller frees it. */
+wb_pulse_frame *wb_pulse_from_analysis(const wb_analysis *analysis, size_t *count);
+
+#endif

@@ -1,0 +1,51 @@
+/* The listening model, as analyzer/training/network.py defines it. The front turns mel frames into
+ * onset and drum activations and a summary of each pair of frames; the back turns the summaries of a
+ * whole track into beat and downbeat activations. */
+#ifndef WB_ANALYZER_MODEL_NETWORK_H
+#define WB_ANALYZER_MODEL_NETWORK_H
+
+#include "analyzer/model/dense.h"
+#include "base/error.h"
+
+enum {
+    WB_MODEL_WIDTH = 48, /* floats in a summary */
+    WB_FRONT_REACH = 16, /* frames that the front needs on each side */
+    WB_FRONT_BLOCKS = 3,
+    WB_BACK_BLOCKS = 9,
+};
+
+typedef enum { WB_EVENT_ONSET, WB_EVENT_KICK, WB_EVENT_SNARE, WB_EVENT_HAT, WB_EVENT_KINDS } wb_event_kind;
+
+typedef struct {
+    float chance[WB_EVENT_KINDS];
+} wb_event_frame;
+
+typedef struct {
+    float beat, downbeat;
+} wb_pulse_frame;
+
+typedef struct {
+    wb_layer wide, mix;
+    size_t dilation;
+} wb_block;
+
+typedef struct {
+    wb_dense_kernel *kernel;
+    wb_layer first, second, gather, events, slow, pulse;
+    wb_block front[WB_FRONT_BLOCKS], back[WB_BACK_BLOCKS];
+} wb_network;
+
+/* Points the network into a weights file, which must be aligned for floats and outlive it. */
+bool wb_network_load(const void *bytes, size_t size, wb_network *network, wb_error *error);
+/* The same for the weights that are built in. */
+bool wb_network_built_in(wb_network *network, wb_error *error);
+
+/* `mel` holds an even number of `frames`, with WB_FRONT_REACH more before and after them. Writes
+ * `frames` events and half as many summaries. */
+void wb_network_front(const wb_network *network, const float *mel, size_t frames, wb_event_frame *events,
+                      float *summaries);
+
+void wb_network_back(const wb_network *network, const float *summaries, size_t count, int threads,
+                     wb_pulse_frame *pulse);
+
+#endif

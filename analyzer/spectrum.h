@@ -1,0 +1,37 @@
+/* The spectrogram: 256 log-spaced bands, 50 frames a second, a byte for each level. */
+#ifndef WB_ANALYZER_SPECTRUM_H
+#define WB_ANALYZER_SPECTRUM_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum { WB_SPECTRUM_BANDS = 256, WB_BANDS_PER_OCTAVE = 28, WB_SPECTRUM_VERSION = 1 };
+
+/* Band 0 is centred here and band 255 on 16.5 kHz; 211 bands lie under 5.5 kHz. */
+#define WB_SPECTRUM_LOWEST_HZ 30.0
+/* Byte 0 is this level or less, where a full-scale sine is 0 dB. */
+#define WB_SPECTRUM_FLOOR_DB (-120.0F)
+#define WB_SPECTRUM_STEP_DB 0.5F
+
+typedef struct {
+    uint8_t levels[WB_SPECTRUM_BANDS];
+} wb_spectrum_frame;
+
+typedef WB_LIST(wb_spectrum_frame) wb_spectrum;
+
+/* Bands may be fractional. */
+double wb_band_frequency(double band);
+double wb_frequency_band(double frequency);
+
+/* The byte that only the loudest thousandth of all cells exceed: the top of a picture's scale. */
+int wb_spectrum_ceiling(const wb_spectrum *spectrum);
+
+/* The binary form of docs/formats.md. */
+void wb_spectrum_encode(const wb_spectrum *spectrum, wb_buffer *bytes);
+
+/* A picture with time to the right and low notes at the bottom, squeezed to at most `most_width`. */
+bool wb_spectrum_png(const wb_spectrum *spectrum, size_t most_width, wb_buffer *bytes, wb_error *error);
+
+#endif
