@@ -37,7 +37,9 @@ def bumps(times: Doubles, frames: int, spread: float) -> Floats:
     """A Gaussian of `spread` seconds on each time."""
     if not len(times):
         return np.zeros(frames, np.float32)
-    distance = abs(np.arange(frames)[:, None] / FRAME_RATE - times).min(axis=1)
+    now, edges = np.arange(frames) / FRAME_RATE, np.r_[-np.inf, np.sort(times), np.inf]
+    after = np.searchsorted(edges, now)
+    distance = np.minimum(edges[after] - now, now - edges[after - 1])
     result: Floats = np.exp(-0.5 * (distance / spread) ** 2).astype(np.float32)
     return result
 

@@ -15,22 +15,36 @@ from . import native
 from .clips import BEAT, OUTPUTS
 from .native import BANDS, FRAME_RATE, Floats
 from .network import TEMPO_CLASSES, Network
+from .score import Doubles
 
 CROP, BATCH = 1400, 6
 LOSS_WEIGHTS = torch.tensor([1.0, 0.6, 0.8, 0.6, 1.0, 1.2])
 POSITIVE_WEIGHTS = torch.tensor([1.0, 1.5, 1.5, 1.5, 1.0, 2.0])
 TEMPO_WEIGHT = 0.015
+STRETCH = 0.1
 
 
 def smooth_noise(random: Generator, size: int, knots: int) -> Floats:
     return np.interp(np.linspace(0, knots - 1, size), np.arange(knots), random.normal(size=knots)).astype("f4")
 
 
+def between(rows: Floats, places: Doubles) -> Floats:
+    """Rows at fractional places, joined by straight lines."""
+    whole = places.astype(int)
+    below, above = rows[whole].astype("f4"), rows[whole + 1].astype("f4")
+    result: Floats = below + (above - below) * (places - whole).astype("f4")[:, None]
+    return result
+
+
 def example(random: Generator, path: Path) -> tuple[Floats, Floats, Floats]:
-    """A crop of a clip under a random tone, level, bandwidth and roughness."""
+    """A crop of a clip under a random speed, pitch, tone, level, bandwidth and roughness."""
     clip = np.load(path, mmap_mode="r")
-    start = random.integers(len(clip) - CROP + 1)
-    log_power, targets, weights = np.split(clip[start : start + CROP].astype("f4"), [BANDS, BANDS + len(OUTPUTS)], 1)
+    speed = random.uniform(1 - STRETCH, 1 + STRETCH) if random.random() < 0.7 else 1
+    frames = random.integers(len(clip) - int(CROP * speed) - 2) + np.arange(CROP) * speed
+    log_power, targets, weights = np.split(between(clip, frames), [BANDS, BANDS + len(OUTPUTS)], 1)
+    if random.random() < 0.6:  # another key, roughly
+        bands = np.minimum(np.arange(BANDS) * random.uniform(0.93, 1.07), BANDS - 1.001)
+        log_power = np.ascontiguousarray(between(log_power.T, bands).T)
     tone = 0.9 * smooth_noise(random, BANDS, 7) + 0.35 * smooth_noise(random, BANDS, 30)
     tone += np.linspace(-1, 1, BANDS) * random.normal(-0.2, 0.9) + random.uniform(-2.2, 0.5)
     if random.random() < 0.3:  # a file with a low sample rate

@@ -44,8 +44,7 @@ class Network(nn.Module):
         self.pulse = along_time(WIDTH, 2)
         self.tempo = along_time(WIDTH, TEMPO_CLASSES)
 
-    def forward(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """From (clip, frame, band) to logits: events, beat and downbeat at half the rate, and tempo."""
+    def hear_events(self, features: Tensor) -> Tensor:
         level = features[:, None]
         # SuperFlux (Böck and Widmer 2013): the rise over the loudest neighbour two frames before.
         before = functional.pad(functional.max_pool2d(level, (1, 3), 1, (0, 1)), (0, 0, 2, -2))
@@ -54,9 +53,16 @@ class Network(nn.Module):
         planes = functional.relu(functional.max_pool2d(self.first(planes), (1, 2)))
         planes = functional.relu(functional.max_pool2d(self.second(planes), (1, 2)))
         planes = functional.dropout2d(planes, 0.05, self.training)
-        state = functional.relu(self.front(self.gather(planes)))
+        return functional.relu(self.front(self.gather(planes)))
+
+    def hear_pulse(self, state: Tensor) -> Tensor:
         slow = self.slow(functional.dropout2d(functional.max_pool2d(state, (2, 1)), 0.1, self.training))
-        slow = functional.relu(self.back(slow))
+        return functional.relu(self.back(slow))
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """From (clip, frame, band) to logits: events, beat and downbeat at half the rate, and tempo."""
+        state = self.hear_events(features)
+        slow = self.hear_pulse(state)
         events, pulse = self.events(state)[..., 0].mT, self.pulse(slow)[..., 0].mT
         return events, pulse, self.tempo(slow.mean(2, keepdim=True))[..., 0, 0]
 
