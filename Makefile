@@ -4,37 +4,146 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 PYTHON ?= /usr/bin/python3
 PORT ?= 8080
+DATA ?= warpbeat-data
+TRACK ?= samples/slipstream.ogg
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 # Contraction is off so that every compiler and processor rounds the generator's sums alike.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fPIC -fno-semantic-interposition \
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
-CORE_PACKAGES := jansson nettle libpng sndfile ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f
+CORE_PACKAGES := jansson nettle libpng sndfile ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f lua5.4
 SERVER_PACKAGES := sqlite3 libmicrohttpd zlib
-VIEWER_PACKAGES := sdl2 epoxy freetype2
+VIEWER_PACKAGES := sdl2 epoxy freetype2 libcurl
+HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
 
 cflags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
-libraries_of = $(shell pkg-config --libs $(1)) -lm -pthread
+libraries_of = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm -pthread
 sources_in = $(sort $(wildcard $(addsuffix /*.c,$(1)) $(addsuffix /*/*.c,$(1))))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-CORE_SOURCES := $(filter-out analyzer/training/%,$(call sources_in,base level analyzer generator))
-SOURCES := $(CORE_SOURCES)
-PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES))
+CORE_SOURCES := $(filter-out analyzer/training/%,$(call sources_in,base level analyzer generator pipeline))
+PROGRAM_SOURCES := $(call sources_in,store http cli)
+VIEWER_SOURCES := $(call sources_in,viewer)
+TEST_SOURCES := $(wildcard tests/*/*_test.c)
+FUZZ_SOURCES := $(wildcard tests/fuzz/*_fuzz.c)
+SOURCES := $(CORE_SOURCES) $(PROGRAM_SOURCES) $(VIEWER_SOURCES) analyzer/training/bridge.c $(call sources_in,tests bench)
+TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(SERVER_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES)))
+INSTALL_PACKAGES := scripts/install-packages
+AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
-$(BUILD)/objects/%.o: %.c Makefile
+.PHONY: all run test test-programs sanitize lint format fuzz fuzzers bench eval train sample clean help
+.SECONDARY:
+
+all: $(BUILD)/warpbeat $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view) ## build the programs
+
+run: ## install, build, and serve the sample or TRACK=song.mp3 on PORT
+	@$(INSTALL_PACKAGES) build viewer
+	@+$(AGAIN) all
+	@exec $(BUILD)/warpbeat serve --data "$(DATA)" --port $(PORT) -- "$$(echo "$$TRACK" | sed "s|^~/|$$HOME/|")"
+run: export TRACK := $(value TRACK)
+
+test: ## install, build, and run every test
+	@$(INSTALL_PACKAGES) build viewer test
+	@+$(AGAIN) test-programs
+	WARPBEAT_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+test-programs: all $(TESTS)
+
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+sanitize: ## the tests under ASan and UBSan
+	+$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS="-O2 -g -fno-omit-frame-pointer $(SANITIZERS)" LDFLAGS="$(SANITIZERS)"
+
+C_FILES = $(SOURCES) $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
+lint: ## format, static analysis, and warnings as errors under gcc and clang
+	@$(INSTALL_PACKAGES) build viewer test lint
+	@clang-format --dry-run -Werror $(C_FILES)
+	@+$(AGAIN) lint-c
+	scripts/lint-python
+
+.PHONY: lint-c objects
+lint-c: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES))
+	@+$(MAKE) objects BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror"
+	@+$(MAKE) objects BUILD=$(BUILD)/clang CC=clang CFLAGS="-O1 -Werror"
+objects: $(call objects_of,$(SOURCES))
+
+$(BUILD)/tidy/%.ok: %.c $(BUILD)/objects/%.o .clang-tidy
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_CFLAGS) $(PACKAGE_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
+	@echo "tidy $<"; clang-tidy --quiet $< -- $(PROJECT_CFLAGS) $(PACKAGE_CFLAGS) 2>/dev/null && touch $@
+
+format: ## lay out the C and Python sources
+	@clang-format -i $(C_FILES)
+	scripts/lint-python --format
+
+FUZZ_SECONDS ?= 30
+fuzz: ## fuzz each parser for FUZZ_SECONDS
+	@$(INSTALL_PACKAGES) build lint
+	@+$(AGAIN) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS="-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)" LDFLAGS="$(SANITIZERS)"
+	scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
+fuzzers: $(patsubst %.c,$(BUILD)/%,$(FUZZ_SOURCES))
+
+bench: ## time the analyzer, the viewer and the service; ONLY=analyzer picks one
+	@$(INSTALL_PACKAGES) build viewer bench
+	@+$(AGAIN) all $(BUILD)/bench/stages
+	$(PYTHON) -m bench --build $(BUILD) $(ONLY)
+
+eval: all ## score the analysis against the labelled recordings under CORPUS=folder
+	$(PYTHON) -m bench.accuracy --build $(BUILD) "$(CORPUS)"
+
+TRAINING_PYTHON ?= python3
+train: ## train the listening model from the archives in MIDI=folder
+	@$(INSTALL_PACKAGES) build train
+	@+$(AGAIN) $(BUILD)/libwarpbeat-training.so
+	OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=1000000000 \
+		$(TRAINING_PYTHON) -m analyzer.training "$(MIDI)"
+
+sample: ## write the sample's MIDI, and render its Ogg from that
+	@$(INSTALL_PACKAGES) sample
+	$(PYTHON) samples/compose.py samples/slipstream.mid
+	$(PYTHON) samples/render.py samples/slipstream.mid samples/slipstream.ogg
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+
+$(BUILD)/objects/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "$(CC) $<"
+	@$(CC) $(PROJECT_CFLAGS) $(PACKAGE_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
 	@sed -n 's|^WB_EMBED(.*"\(.*\)");|$@: \1\n\1:|p' $< >> $(@:.o=.d)
 
 $(BUILD)/objects/analyzer/model/dense.o: EXTRA_CFLAGS = -ffp-contract=fast
 
 $(BUILD)/libcore.a: $(call objects_of,$(CORE_SOURCES))
-	rm -f $@ && $(AR) rcs $@ $^
+	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/libwarpbeat-training.so: $(call objects_of,analyzer/training/bridge.c $(CORE_SOURCES))
-	$(CC) -shared $(LDFLAGS) $^ -o $@.new $(call libraries_of,$(CORE_PACKAGES)) && mv $@.new $@
+$(BUILD)/libviewer.a: $(call objects_of,$(filter-out viewer/main.c,$(VIEWER_SOURCES)))
+	@rm -f $@ && $(AR) rcs $@ $^
 
-/tmp/an: /tmp/an.c $(BUILD)/libcore.a
-	$(CC) -I. $^ -o $@ $(call libraries_of,$(CORE_PACKAGES))
+# A running program keeps its file, so the new one takes its name only when it is whole.
+link = @mkdir -p $(@D); echo "link $@"; $(CC) $(LDFLAGS) $(2) $^ -o $@.new $(call libraries_of,$(CORE_PACKAGES) $(1)) && mv $@.new $@
+
+$(BUILD)/warpbeat: $(call objects_of,$(PROGRAM_SOURCES)) $(BUILD)/libcore.a
+	$(call link,$(SERVER_PACKAGES))
+
+$(BUILD)/warpbeat-view: $(BUILD)/objects/viewer/main.o $(BUILD)/libviewer.a $(BUILD)/libcore.a
+	$(call link,$(VIEWER_PACKAGES))
+
+$(BUILD)/tests/viewer/%_test: $(BUILD)/objects/tests/viewer/%_test.o $(BUILD)/libviewer.a $(BUILD)/libcore.a
+	$(call link,cmocka $(VIEWER_PACKAGES))
+
+$(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(BUILD)/libcore.a
+	$(call link,cmocka)
+
+$(BUILD)/tests/%_fuzz: $(BUILD)/objects/tests/%_fuzz.o $(BUILD)/libcore.a
+	$(call link,,-fsanitize=fuzzer)
+
+$(BUILD)/bench/%: $(BUILD)/objects/bench/%.o $(BUILD)/libcore.a
+	$(call link)
+
+$(BUILD)/libwarpbeat-training.so: $(call objects_of,analyzer/training/bridge.c $(filter base/% analyzer/%,$(CORE_SOURCES)))
+	$(call link,,-shared)
 
 -include $(patsubst %.c,$(BUILD)/objects/%.d,$(SOURCES))

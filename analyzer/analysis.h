@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "analyzer/eq.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -18,6 +19,8 @@ enum { WB_ANALYSIS_VERSION = 1, WB_ENVELOPE_RATE = 20, WB_INTENSITY_RATE = 4 };
 
 #define WB_LOWEST_BPM 20.0
 #define WB_HIGHEST_BPM 400.0
+#define WB_FEWEST_PEAKS_PER_SECOND 0.1
+#define WB_MOST_PEAKS_PER_SECOND 50.0
 enum { WB_SHORTEST_METER = 2, WB_LONGEST_METER = 12 };
 
 typedef struct {
@@ -85,6 +88,8 @@ typedef WB_LIST(wb_peak) wb_peak_list;
 typedef struct {
     wb_track track;
     wb_corrections corrections;
+    double peaks_per_second; /* that were asked for, or 0 if that is not known */
+    wb_eq eq;
     wb_tempo tempo;
     wb_beat_list beats;
     WB_LIST(wb_bar) bars;

@@ -29,8 +29,10 @@ static json_t *tempo_json(const wb_analysis *analysis) {
                         analysis->bars.count ? json_real(analysis->bars.items[0].start) : NULL, "stretches", stretches);
 }
 
-static json_t *corrections_json(const wb_corrections *corrections) {
-    return wb_json_pack("{so* so* so*}", "bpm", corrections->bpm > 0 ? json_real(corrections->bpm) : NULL, "offset",
+static json_t *options_json(const wb_analysis *analysis) {
+    const wb_corrections *corrections = &analysis->corrections;
+    return wb_json_pack("{so* ss* so* so* so*}", "peaks_per_second", analysis->peaks_per_second > 0 ? json_real(analysis->peaks_per_second) : NULL,
+       "eq", analysis->eq.count ? analysis->eq.text : NULL, "bpm", corrections->bpm > 0 ? json_real(corrections->bpm) : NULL, "offset",
                         corrections->has_offset ? json_real(corrections->offset) : NULL, "meter",
                         corrections->meter ? json_integer(corrections->meter) : NULL);
 }
@@ -69,7 +71,7 @@ json_t *wb_analysis_to_json(const wb_analysis *analysis) {
     return wb_json_pack("{ss si ss s{ss ss sf} so so so so so so so so s{si so} so}", "format", WB_ANALYSIS_FORMAT,
                         "version", WB_ANALYSIS_VERSION, "analyzer", WB_VERSION, "track", "id", track->id, "title",
                         track->title, "duration", track->duration, "warnings", wb_json_texts(&analysis->warnings),
-                        "tempo", tempo_json(analysis), "corrections", corrections_json(&analysis->corrections),
+                        "tempo", tempo_json(analysis), "options", options_json(analysis),
                         "sections", sections, "bars", bars, "beats", beats, "onsets", onsets, "peaks", peaks, "intensity",
                         "rate", WB_INTENSITY_RATE, "values",
                         wb_json_numbers(analysis->intensity.items, analysis->intensity.count), "envelopes", envelopes);
@@ -186,7 +188,11 @@ static void intensity_from_sections(wb_analysis *analysis) {
 
 static void read_head(const wb_json *root, wb_analysis *analysis) {
     wb_json track = wb_json_member(root, "track"), tempo = wb_json_member(root, "tempo");
-    wb_json corrections = wb_json_member(root, "corrections");
+    wb_json corrections = wb_json_member(root, "options");
+    wb_error problem;
+    if (!wb_eq_parse(wb_json_text_or(&corrections, "eq", ""), &analysis->eq, &problem))
+        wb_json_fail(&corrections, "%s", problem.message);
+    analysis->peaks_per_second = wb_json_number_or(&corrections, "peaks_per_second", WB_FEWEST_PEAKS_PER_SECOND, WB_MOST_PEAKS_PER_SECOND, 0);
     wb_clean_text(analysis->track.id, sizeof analysis->track.id, wb_json_text(&track, "id"), SIZE_MAX);
     wb_clean_text(analysis->track.title, sizeof analysis->track.title, wb_json_text_or(&track, "title", ""), SIZE_MAX);
     analysis->track.duration = wb_json_number(&track, "duration", 0, LONGEST_SECONDS);

@@ -3,6 +3,7 @@
 #include "analyzer/dynamics.h"
 #include "analyzer/form/sections.h"
 #include "analyzer/grid/grid.h"
+#include "analyzer/grid/replace.h"
 #include "analyzer/onsets.h"
 #include "base/numbers.h"
 #include "base/parallel.h"
@@ -51,7 +52,7 @@ static void run_half(void *context, size_t half) {
 
 bool wb_analyze(const wb_features *features, const wb_analyze_options *options, wb_analysis *analysis,
                 wb_error *error) {
-    *analysis = (wb_analysis){.track = features->track, .corrections = options->corrections};
+    *analysis = (wb_analysis){.track = features->track, .corrections = options->corrections, .peaks_per_second = options->peaks.per_second, .eq = options->peaks.eq};
     if (!wb_check_corrections(&options->corrections, features->track.duration, error))
         return false;
     WB_EACH (warning, &features->warnings)
@@ -68,44 +69,6 @@ void wb_override_corrections(wb_corrections *base, const wb_corrections *top) {
     base->has_offset |= top->has_offset;
 }
 
-/* The index of the bar line nearest to a time. There must be one. */
-static size_t nearest_bar(const wb_bar *bars, size_t count, double time) {
-    size_t next = WB_FIRST_FROM(bars, count, start, time);
-    return next == count || (next && time - bars[next - 1].start < bars[next].start - time) ? next - 1 : next;
-}
-
-static void carry_repeats(const wb_bar *old, size_t old_count, wb_analysis *analysis) {
-    const double aligned_seconds = 0.06;
-    wb_bar *bars = analysis->bars.items;
-    for (size_t i = 0; old_count && i < analysis->bars.count; i++) {
-        const wb_bar *was = &old[nearest_bar(old, old_count, bars[i].start)];
-        if (!was->repeats)
-            continue;
-        double earlier = bars[i].start - (was->start - old[was->repeats - 1].start);
-        size_t source = nearest_bar(bars, analysis->bars.count, earlier);
-        if (source < i && fabs(bars[source].start - earlier) < aligned_seconds)
-            bars[i].repeats = (int)source + 1, bars[i].likeness = was->likeness;
-    }
-}
-
-static void carry_sections(wb_analysis *analysis) {
-    wb_section *sections = analysis->sections.items;
-    size_t kept = WB_MIN(analysis->sections.count, 1);
-    if (!analysis->bars.count)
-        return;
-    for (size_t i = 1; i < analysis->sections.count; i++) {
-        double line = analysis->bars.items[nearest_bar(analysis->bars.items, analysis->bars.count, sections[i].start)].start;
-        if (line <= sections[kept - 1].start)
-            continue;
-        sections[kept] = sections[i];
-        sections[kept - 1].end = sections[kept].start = line;
-        kept++;
-    }
-    if (kept)
-        sections[kept - 1].end = fmax(analysis->track.duration, sections[kept - 1].start);
-    analysis->sections.count = kept;
-}
-
 bool wb_regrid(wb_analysis *analysis, const wb_corrections *corrections, wb_error *error) {
     wb_corrections was = analysis->corrections, wanted = was;
     wb_override_corrections(&wanted, corrections);
@@ -114,26 +77,16 @@ bool wb_regrid(wb_analysis *analysis, const wb_corrections *corrections, wb_erro
         return true;
     if (!wb_check_corrections(&wanted, analysis->track.duration, error))
         return false;
-    size_t count, kept = 0;
+    size_t count;
     wb_pulse_frame *frames = wb_pulse_from_analysis(analysis, &count);
     wb_pulse pulse = sounding_pulse(analysis, frames, analysis->beats.count || wanted.bpm > 0 ? count : 0);
-    wb_analysis old = {.tempo = analysis->tempo, .beats = analysis->beats, .bars = analysis->bars};
-    const wb_analysis empty = {0};
-    analysis->tempo = empty.tempo, analysis->beats = empty.beats, analysis->bars = empty.bars;
-    WB_EACH (warning, &analysis->warnings)
-        if (wb_is_grid_warning(*warning))
-            free(*warning);
-        else
-            analysis->warnings.items[kept++] = *warning;
-    analysis->warnings.count = kept;
+    wb_analysis old = wb_take_grid(analysis);
     analysis->corrections = wanted;
     if (wanted.bpm == 0 && old.tempo.kind == WB_GRID_STEADY && old.tempo.bpm >= WB_LOWEST_BPM)
         analysis->corrections.bpm = old.tempo.bpm; /* a tempo that was not corrected stays exactly as found */
     wb_fit_grid(&pulse, analysis);
     analysis->corrections = wanted;
-    carry_repeats(old.bars.items, old.bars.count, analysis);
-    carry_sections(analysis);
-    wb_analysis_free(&old);
+    wb_carry_form(&old, analysis);
     free(frames);
     return true;
 }

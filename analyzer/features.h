@@ -28,4 +28,11 @@ typedef struct {
 
 void wb_features_free(wb_features *features);
 
+/* Features as a cache file, in this build's own layout. It is no format to keep: a build with another
+ * layout refuses it, and the caller listens to the audio again. */
+#define WB_FEATURES_MAGIC "WBHEARD1"
+bool wb_features_save(const wb_features *features, const char *path, wb_error *error);
+/* The caller frees `features` on success. */
+bool wb_features_load(const char *path, wb_features *features, wb_error *error);
+
 #endif

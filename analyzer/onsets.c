@@ -6,13 +6,16 @@
 
 /* Activations are chances, and the F-measure is best where the threshold is half the F that can be
  * reached (Lipton et al. 2014). The peak of a target that is one frame wide reads a little lower. */
-static const float thresholds[WB_EVENT_KINDS] = {0.35F, 0.35F, 0.35F, 0.35F};
+#define THRESHOLD 0.35
+/* The model knows of notes that a listener would not notice, so an onset's chance is weighed by the
+ * fourth root of how far the spectrum rises. At this rise it is unchanged. */
+#define MODEST_RISE 2.2
 
 #define SAME_ONSET_SECONDS 0.035
 #define ATTACK_SEARCH_SECONDS 0.012
 #define SHARP_ATTACK_RATIO 2.5 /* energy after the edge over energy before it */
 
-enum { PEAK_REACH = 3, ATTACK_BEFORE = 8, ATTACK_AFTER = 3 };
+enum { PEAK_REACH = 2, RISE_REACH = 7, SLOW_ATTACK_FRAMES = 3, ATTACK_BEFORE = 8, ATTACK_AFTER = 3 };
 
 typedef struct {
     double time;
@@ -22,10 +25,40 @@ typedef struct {
 
 typedef WB_LIST(event) event_list;
 
+static double total_rise(const wb_features *features, long frame) {
+    const float *rise = features->energy.items[WB_MIN((size_t)WB_MAX(frame, 0), features->energy.count - 1)].rise;
+    return rise[WB_BAND_LOW] + rise[WB_BAND_MID] + rise[WB_BAND_HIGH];
+}
+
+/* How much more the spectrum rises at a frame than around it. */
+static double excess_rise(const wb_features *features, long frame) {
+    double around = 0;
+    for (long near = frame - RISE_REACH; near <= frame + RISE_REACH; near++)
+        around += total_rise(features, near) / (2 * RISE_REACH + 1);
+    return fmax(total_rise(features, frame) - around, 0);
+}
+
+static bool is_audible(const wb_features *features, size_t frame, wb_event_kind kind) {
+    double chance = features->events.items[frame].chance[kind], rise = 0;
+    for (long near = (long)frame - 1; kind == WB_EVENT_ONSET && near <= (long)frame + 1; near++)
+        rise = fmax(rise, excess_rise(features, near));
+    return (kind == WB_EVENT_ONSET ? chance * sqrt(sqrt(rise / MODEST_RISE + 0.1)) : chance) >= THRESHOLD;
+}
+
+/* The model finds where a note starts. A soft one is heard later, as the spectrum rises most. */
+static double heard_time(const wb_features *features, size_t frame, double start) {
+    double sum = 0, weights = 1e-12;
+    for (long near = (long)frame - 1; near <= (long)frame + SLOW_ATTACK_FRAMES; near++) {
+        double rise = excess_rise(features, near);
+        sum += rise * rise * (double)near, weights += rise * rise;
+    }
+    return fmax(start, sum / weights / WB_FRAME_RATE);
+}
+
 static bool is_peak(const wb_features *features, size_t frame, wb_event_kind kind) {
     const wb_event_frame *frames = features->events.items;
     float chance = frames[frame].chance[kind];
-    if (chance < thresholds[kind])
+    if (chance < THRESHOLD / 3)
         return false;
     for (size_t step = 1; step <= PEAK_REACH; step++)
         if ((frame >= step && frames[frame - step].chance[kind] >= chance) ||
@@ -75,8 +108,8 @@ static void find_events(const wb_features *features, event_list *events) {
         if (wb_frame_power(&features->energy.items[WB_MIN(frame + 1, features->energy.count - 1)]) <= silence)
             continue;
         for (wb_event_kind kind = 0; kind < WB_EVENT_KINDS; kind++)
-            if (is_peak(features, frame, kind))
-                WB_PUSH(events, (event){peak_time(features, frame, kind), features->events.items[frame].chance[kind], kind});
+            if (is_peak(features, frame, kind) && is_audible(features, frame, kind))
+                WB_PUSH(events, (event){heard_time(features, frame, peak_time(features, frame, kind)), features->events.items[frame].chance[kind], kind});
     }
     WB_SORT(events, compare_events);
 }

@@ -31,7 +31,7 @@ typedef struct {
 } tone_tracker;
 
 wb_peak_options wb_peak_defaults(void) {
-    return (wb_peak_options){WB_DEFAULT_PEAKS_PER_SECOND, 70};
+    return (wb_peak_options){.per_second = WB_DEFAULT_PEAKS_PER_SECOND, .floor_hz = 70};
 }
 
 /* A window centred on the start of a note holds half of it, so the start is where the level passes
@@ -144,6 +144,10 @@ void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, con
     float powers[256], silence = wb_silence_power(features);
     for (int level = 0; level < 256; level++)
         powers[level] = powf(10, (WB_SPECTRUM_FLOOR_DB + (float)level * WB_SPECTRUM_STEP_DB) / 10);
+    float gains[WB_SPECTRUM_BANDS];
+    double decibels[WB_SPECTRUM_BANDS];
+    for (int band = 0; band < WB_SPECTRUM_BANDS; band++)
+        gains[band] = (float)pow(10, (decibels[band] = wb_eq_decibels(&options->eq, wb_band_frequency(band))) / 10);
     int first_band = (int)wb_clamp(ceil(wb_frequency_band(options->floor_hz)), 0, WB_SPECTRUM_BANDS - 2) & ~1;
     tone_tracker tracker = {.onsets = onsets, .peaks = peaks};
     size_t sounding_frames = 0;
@@ -155,11 +159,11 @@ void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, con
         const uint8_t *levels = features->spectrum.items[frame].levels;
         float even = 0, odd = 0;
         for (int band = first_band; band < WB_SPECTRUM_BANDS; band += 2)
-            even += powers[levels[band]], odd += powers[levels[band + 1]];
+            even += gains[band] * powers[levels[band]], odd += gains[band + 1] * powers[levels[band + 1]];
         double frame_level = 10 * log10((double)fmaxf((even + odd) / (float)(WB_SPECTRUM_BANDS - first_band), silence));
         for (size_t i = 0; i < WB_PARTIALS; i++) {
             wb_partial partial = features->partials.items[frame].partials[i];
-            double band = partial.band / WB_PARTIAL_STEPS, level = partial.level / WB_PARTIAL_STEPS;
+            double band = partial.band / WB_PARTIAL_STEPS, level = partial.level / WB_PARTIAL_STEPS + wb_sample_at(decibels, WB_SPECTRUM_BANDS, band);
             double over = level - frame_level, tilt = TILT_DB_PER_BAND * (band - TILT_CENTRE_BAND);
             if (partial.band && over > -STRUCK_AGAIN_DB)
                 hear_partial(&tracker, frame, band, level, over > 0 ? fmax(over + tilt, 0.1) : 0);

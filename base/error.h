@@ -10,6 +10,9 @@ typedef enum {
     WB_ERROR_NOT_FOUND, /* a record that was asked for does not exist */
     WB_ERROR_LIMIT,     /* a documented limit was passed */
     WB_ERROR_FULL,      /* the disk is full */
+    WB_ERROR_CONFLICT,  /* the state of a record forbids it */
+    WB_ERROR_STALE,     /* someone else changed the record first */
+    WB_ERROR_BUSY,      /* it may work later */
     WB_ERROR_SYSTEM,    /* any other fault of the machine */
 } wb_error_kind;
 

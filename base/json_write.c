@@ -42,6 +42,35 @@ void wb_json_write(const json_t *object, wb_buffer *text) {
     wb_append(text, "\n}\n", 3);
 }
 
+static void write_tidy(const json_t *value, int indent, wb_buffer *text) {
+    const size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15), widest = 110;
+    bool object = json_is_object(value), holds_records = false;
+    size_t count = object ? json_object_size(value) : json_array_size(value), width = json_dumpb(value, NULL, 0, flags);
+    void *member = json_object_iter((json_t *)value);
+    for (void *at = member; at; at = json_object_iter_next((json_t *)value, at))
+        holds_records |= json_is_object(json_array_get(json_object_iter_value(at), 0));
+    if (!count || (indent && (width + (size_t)indent <= widest || (object && !holds_records && width <= 3 * widest)))) {
+        json_dump_callback(value, append_piece, text, flags);
+        return;
+    }
+    for (size_t i = 0; i < count; i++, member = json_object_iter_next((json_t *)value, member)) {
+        wb_append_format(text, "%s\n%*s", i ? "," : object ? "{" : "[", indent + 2, "");
+        if (object) {
+            json_t *name = wb_must(json_string(json_object_iter_key(member)));
+            wb_json_write_line(name, text);
+            wb_append(text, ": ", 2);
+            json_decref(name);
+        }
+        write_tidy(object ? json_object_iter_value(member) : json_array_get(value, i), indent + 2, text);
+    }
+    wb_append_format(text, "\n%*s%s", indent, "", object ? "}" : "]");
+}
+
+void wb_json_write_tidy(const json_t *value, wb_buffer *text) {
+    write_tidy(value, 0, text);
+    wb_append(text, "\n", 1);
+}
+
 json_t *wb_json_numbers(const double *values, size_t count) {
     json_t *array = wb_must(json_array());
     for (size_t i = 0; i < count; i++)

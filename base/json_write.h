@@ -10,6 +10,9 @@
  * Numbers are written as they are, so round them first. */
 void wb_json_write(const json_t *object, wb_buffer *text);
 
+/* Appends a value as a person would lay it out: on one line where it fits, and indented where not. */
+void wb_json_write_tidy(const json_t *value, wb_buffer *text);
+
 /* Appends a value on one line. */
 void wb_json_write_line(const json_t *value, wb_buffer *text);
 

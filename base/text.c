@@ -36,6 +36,11 @@ char *wb_format(const char *format, ...) {
     return text;
 }
 
+bool wb_has_suffix(const char *text, const char *suffix) {
+    size_t length = strlen(text), tail = strlen(suffix);
+    return length >= tail && !strcasecmp(text + length - tail, suffix);
+}
+
 void wb_texts_free(wb_texts *texts) {
     WB_EACH (text, texts)
         free(*text);

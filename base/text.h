@@ -18,6 +18,9 @@ char *wb_format(const char *format, ...) WB_PRINTF(1) __attribute__((returns_non
 
 void wb_texts_free(wb_texts *texts);
 
+/* In either case of letters. */
+bool wb_has_suffix(const char *text, const char *suffix);
+
 /* Copies up to `length` bytes as trimmed UTF-8 with no control characters, cut between characters
  * to fit. Bytes that are not UTF-8 are taken as Latin-1. */
 void wb_clean_text(char *target, size_t size, const char *source, size_t length);

@@ -1,0 +1,24 @@
+/* The commands. Each reports a failure through its arguments' error. */
+#ifndef WB_CLI_CLI_H
+#define WB_CLI_CLI_H
+
+#include "pipeline/arguments.h"
+
+typedef bool wb_command_function(wb_arguments *arguments);
+
+wb_command_function wb_analyze_command, wb_generate_command, wb_check_command, wb_lock_command, wb_remix_command,
+    wb_recipe_command, wb_replay_command, wb_serve_command, wb_token_command, wb_backup_command, wb_verify_command;
+
+/* Writes to the file of -o, or else to standard output, and clears `text`. */
+bool wb_output(const wb_arguments *arguments, wb_buffer *text);
+/* The same for JSON, which it releases. NULL is a failure that has been reported. */
+bool wb_output_json(const wb_arguments *arguments, json_t *json);
+
+void wb_warn(const char *message);
+
+const char *wb_store_folder(const wb_arguments *arguments);
+
+/* The list of commands if `command` is NULL. */
+void wb_write_help(const wb_command *command, wb_buffer *text);
+
+#endif

@@ -1,0 +1,34 @@
+/* Standard MIDI Files, as notes and beats in seconds. */
+#ifndef WB_GENERATOR_MIDI_MIDI_H
+#define WB_GENERATOR_MIDI_MIDI_H
+
+#include <stdint.h>
+
+#include "analyzer/analysis.h"
+
+typedef struct {
+    double time, duration;
+    uint16_t track;
+    uint8_t channel, pitch, velocity;
+    bool drum;
+} wb_note;
+
+typedef struct {
+    WB_LIST(wb_note) notes; /* in order of time */
+    wb_beat_list beats;     /* of the tempo map; none if the file counts in frames */
+} wb_midi;
+
+/* The caller frees `midi` on success. */
+bool wb_midi_read(const void *bytes, size_t size, wb_midi *midi, wb_error *error);
+void wb_midi_free(wb_midi *midi);
+
+typedef struct {
+    double shift;   /* seconds added to the file's times */
+    bool matches;   /* the notes are the audio's */
+    bool grid_fits; /* and they were played to the tempo map */
+} wb_midi_fit;
+
+/* Slides the notes and beats to where they meet the onsets. Leaves them if there is no such place. */
+wb_midi_fit wb_midi_align(wb_midi *midi, const wb_analysis *analysis);
+
+#endif

@@ -1,0 +1,124 @@
+-- Each query is run by its name. A column called "x?" is read as a boolean, and "x{}" as JSON.
+
+-- name: begin
+BEGIN IMMEDIATE;
+-- name: commit
+COMMIT;
+-- name: rollback
+ROLLBACK;
+-- name: version
+PRAGMA user_version;
+-- name: snapshot
+VACUUM INTO :path;
+-- name: check_pages
+SELECT integrity_check AS problem FROM pragma_integrity_check WHERE integrity_check <> 'ok';
+-- name: check_records
+SELECT 'a row of ' || "table" || ' refers to a missing one of ' || parent AS problem FROM pragma_foreign_key_check
+UNION ALL
+SELECT 'track ' || id || ' lacks some of its files' FROM tracks
+WHERE (SELECT count(*) FROM parts WHERE owner = id) < CASE status WHEN 'ready' THEN 6 ELSE 1 END
+UNION ALL
+SELECT 'revision ' || number || ' of level ' || name || ' lacks some of its files' FROM revisions JOIN levels ON id = level
+WHERE (SELECT count(*) FROM parts WHERE owner = level || '/' || number) < 13
+UNION ALL
+SELECT 'level ' || name || ' points at a missing revision' FROM levels
+WHERE (SELECT count(DISTINCT number) FROM revisions WHERE level = id AND number IN (head, published))
+    < CASE WHEN published <> head THEN 2 ELSE 1 END;
+
+-- name: add_part
+INSERT INTO parts VALUES (:owner, :part, :blob) ON CONFLICT DO NOTHING;
+-- name: find_part
+SELECT blob FROM parts WHERE owner = :owner AND part = :part;
+-- name: blob_is_used
+SELECT 1 FROM parts WHERE blob = :blob LIMIT 1;
+-- name: list_blobs
+SELECT DISTINCT blob FROM parts WHERE blob > :after ORDER BY blob LIMIT 1000;
+-- name: delete_parts
+DELETE FROM parts WHERE owner = :owner OR (owner >= :owner || '/' AND owner < :owner || '0') RETURNING blob;
+
+-- name: find_tracks
+SELECT id, coalesce(title, name) AS title, name, status, progress, error, bytes, summary AS "summary{}", created,
+    (SELECT count(DISTINCT level) FROM revisions WHERE track = id) AS levels
+FROM tracks WHERE id BETWEEN :first AND :last AND id <> :after AND instr(lower(coalesce(title, '') || ' ' || name), lower(:search)) > 0
+ORDER BY id LIMIT :limit;
+-- name: count_tracks
+SELECT status, count(*) AS count FROM tracks GROUP BY status;
+-- name: count_queued
+SELECT count(*) AS count FROM tracks WHERE status = 'queued';
+-- name: queue_track
+INSERT INTO tracks (id, name, status, bytes, created) VALUES (:id, :name, 'queued', :bytes, :now)
+ON CONFLICT (id) DO UPDATE SET status = 'queued', progress = 0, error = NULL;
+-- name: rename_track
+UPDATE tracks SET title = :title WHERE id = :id RETURNING id;
+-- name: delete_track
+DELETE FROM tracks WHERE id = :id;
+
+-- name: next_job
+SELECT id FROM tracks WHERE status = 'queued' ORDER BY created LIMIT 1;
+-- name: claim_job
+UPDATE tracks SET status = 'analyzing', progress = 0, attempt = attempt + 1
+WHERE id = (SELECT id FROM tracks WHERE status = 'queued' ORDER BY created LIMIT 1) RETURNING id, name, attempt;
+-- name: update_job
+UPDATE tracks SET status = :status, progress = :progress, error = :error, summary = :summary, title = coalesce(title, :title)
+WHERE id = :id AND attempt = :attempt AND status = 'analyzing' RETURNING id;
+-- name: requeue_jobs
+UPDATE tracks SET status = 'queued', progress = 0 WHERE status = 'analyzing';
+
+-- name: find_levels
+SELECT levels.name, head AS revision, published, track, revisions.created AS updated
+FROM levels JOIN revisions ON level = id AND number = head
+WHERE levels.name BETWEEN :first AND :last AND levels.name <> :after AND instr(lower(levels.name), lower(:search)) > 0
+ORDER BY levels.name LIMIT :limit;
+-- name: level_state
+SELECT id, head, published FROM levels WHERE name = :name;
+-- name: advance_level
+INSERT INTO levels (name, head) VALUES (:name, 1 + coalesce((SELECT head FROM retired_names WHERE name = :name), 0))
+ON CONFLICT (name) DO UPDATE SET head = head + 1 RETURNING id, head;
+-- name: add_revision
+INSERT INTO revisions (level, number, track, seed, recipe, fair, author, note, created)
+SELECT :id, :head, id, :seed, :recipe, :fair, :author, :note, :now FROM tracks WHERE id = :track AND status = 'ready'
+RETURNING number;
+-- name: find_revisions
+SELECT name, number AS revision, track, seed, CASE WHEN :limit = 1 THEN recipe END AS "recipe{}", fair AS "fair?",
+    number IS published AS "published?", ever_published AS "ever_published?", author, note, created
+FROM levels JOIN revisions ON level = id WHERE name = :name AND number < :before ORDER BY number DESC LIMIT :limit;
+-- name: find_revision_part
+SELECT number AS revision, ever_published AS "public?",
+    (SELECT blob FROM parts WHERE part = :part AND owner IN (level || '/' || number, track)) AS blob
+FROM levels JOIN revisions ON level = id AND number = coalesce(:revision, published) WHERE name = :name;
+-- name: mark_published
+UPDATE revisions SET ever_published = 1 WHERE level = :id AND number = :revision RETURNING fair AS "fair?";
+-- name: publish
+UPDATE levels SET published = :revision WHERE id = :id;
+-- name: retire_name
+INSERT INTO retired_names SELECT name, head FROM levels
+WHERE id = :id AND EXISTS (SELECT 1 FROM revisions WHERE level = id AND ever_published)
+ON CONFLICT (name) DO UPDATE SET head = excluded.head;
+-- name: name_is_taken
+SELECT name FROM levels WHERE name = :name UNION ALL SELECT name FROM retired_names WHERE name = :name;
+-- name: rename_level
+UPDATE levels SET name = :name WHERE id = :id;
+-- name: delete_level
+DELETE FROM levels WHERE id = :id;
+
+-- name: list_recipes
+SELECT name, max(version) AS version, max(created) AS updated FROM recipes
+WHERE name BETWEEN :first AND :last AND name <> :after AND instr(lower(name), lower(:search)) > 0 GROUP BY name ORDER BY name LIMIT :limit;
+-- name: find_recipe
+SELECT name, version, recipe AS "recipe{}", created FROM recipes
+WHERE name = :name AND version = coalesce(:version, version) ORDER BY version DESC LIMIT 1;
+-- name: add_recipe
+INSERT INTO recipes VALUES (:name, :version, :recipe, :now);
+-- name: delete_recipe
+DELETE FROM recipes WHERE name = :name RETURNING version;
+
+-- name: add_token
+INSERT INTO tokens VALUES (:hash, :name, :read_only, :now, NULL) ON CONFLICT DO NOTHING RETURNING name;
+-- name: revoke_token
+UPDATE tokens SET revoked = :now WHERE name = :name AND revoked IS NULL RETURNING name;
+-- name: list_tokens
+SELECT name, read_only AS "read_only?", created, revoked FROM tokens ORDER BY created;
+-- name: find_token
+SELECT name, read_only AS "read_only?" FROM tokens WHERE hash = :hash AND revoked IS NULL;
+-- name: any_token
+SELECT 1 FROM tokens LIMIT 1;

@@ -1,0 +1,96 @@
+/* Records, blobs and the job queue. Any thread may call any function, and whatever has returned true is
+ * on disk. Records are JSON, as the HTTP API shows them; the caller releases them, and NULL is a failure. */
+#ifndef WB_STORE_STORE_H
+#define WB_STORE_STORE_H
+
+#include <jansson.h>
+
+#include "base/hash.h"
+#include "base/text.h"
+
+typedef struct wb_store wb_store;
+
+typedef enum {
+    WB_STORE_EXISTING,
+    WB_STORE_CREATE,
+    WB_STORE_SERVE, /* creates it, excludes other servers, and clears up after one that was killed */
+} wb_store_use;
+
+wb_store *wb_store_open(const char *folder, wb_store_use use, wb_error *error);
+void wb_store_close(wb_store *store);
+bool wb_store_backup(wb_store *store, const char *folder, wb_error *error);
+/* Adds a text for each problem. */
+bool wb_store_verify(wb_store *store, wb_texts *problems, size_t *blob_count, wb_error *error);
+
+/* A new empty folder whose files the store can take in. The caller removes it and frees the path. */
+char *wb_store_scratch(wb_store *store, wb_error *error);
+/* A descriptor for reading, or -1. */
+int wb_store_open_blob(wb_store *store, const char *blob, wb_error *error);
+/* Puts a blob, only for reading, at a path in a scratch folder. */
+bool wb_store_fetch_blob(wb_store *store, const char *blob, const char *path, wb_error *error);
+
+/* Items whose key sorts after `after`, and whose name holds `search`. */
+typedef struct {
+    const char *after, *search;
+    int limit;
+} wb_page;
+
+/* Takes the file at `path`, whose hash is `id`. A new or failed track is queued, if the queue has room. */
+bool wb_store_add_track(wb_store *store, const char *path, const char *id, const char *name, int most_queued, bool *queued, wb_error *error);
+json_t *wb_store_track(wb_store *store, const char *id, wb_error *error);
+json_t *wb_store_tracks(wb_store *store, wb_page page, wb_error *error);
+json_t *wb_store_track_counts(wb_store *store, wb_error *error);
+bool wb_store_track_part(wb_store *store, const char *id, const char *part, char blob[WB_HASH_SIZE], wb_error *error);
+bool wb_store_rename_track(wb_store *store, const char *id, const char *title, wb_error *error);
+bool wb_store_delete_track(wb_store *store, const char *id, wb_error *error);
+
+/* The oldest waiting track, as its id, name and attempt. Fails as not found if none waits. */
+json_t *wb_store_claim_job(wb_store *store, wb_error *error);
+
+typedef struct {
+    const char *status, *error, *title; /* "queued" gives the job back */
+    double progress;
+    json_t *summary;
+    const char *folder; /* each file in it becomes a part of the track */
+} wb_job_update;
+
+/* Fails as stale if the job is no longer this claim's. */
+bool wb_store_update_job(wb_store *store, json_t *job, const wb_job_update *update, wb_error *error);
+
+/* What the writer believes the newest revision or version to be: a number, 0 for none, or one of these. */
+enum { WB_EXPECT_ANYTHING = -1, WB_EXPECT_SOMETHING = -2 };
+
+/* `draft` has track, seed, recipe, fair, author and note. Each file in `folder` becomes one of its parts. */
+json_t *wb_store_add_revision(wb_store *store, const char *name, long long expected, json_t *draft, const char *folder, wb_error *error);
+json_t *wb_store_level(wb_store *store, const char *name, wb_error *error);
+json_t *wb_store_levels(wb_store *store, wb_page page, wb_error *error);
+json_t *wb_store_revision(wb_store *store, const char *name, long long number, wb_error *error);
+/* Newest first, without their recipes. */
+json_t *wb_store_history(wb_store *store, const char *name, long long before, int limit, wb_error *error);
+/* The revision, whether it is public, and the blob of one of its own or its track's parts. Revision 0 is
+ * the published one. */
+json_t *wb_store_revision_part(wb_store *store, const char *name, long long number, const char *part, wb_error *error);
+/* Revision 0 unpublishes. */
+bool wb_store_publish(wb_store *store, const char *name, long long expected, long long number, wb_error *error);
+bool wb_store_rename_level(wb_store *store, const char *name, long long expected, const char *new_name, wb_error *error);
+bool wb_store_delete_level(wb_store *store, const char *name, long long expected, wb_error *error);
+
+json_t *wb_store_add_recipe(wb_store *store, const char *name, long long expected, json_t *recipe, wb_error *error);
+/* Version 0 is the newest. */
+json_t *wb_store_recipe(wb_store *store, const char *name, long long version, wb_error *error);
+json_t *wb_store_recipes(wb_store *store, wb_page page, wb_error *error);
+bool wb_store_delete_recipe(wb_store *store, const char *name, wb_error *error);
+
+/* MIDI files and scripts, which recipes name by their hash. That is also their blob. */
+bool wb_store_add_file(wb_store *store, const void *bytes, size_t count, char id[WB_HASH_SIZE], wb_error *error);
+bool wb_store_has_file(wb_store *store, const char *id, wb_error *error);
+
+/* Returns the secret, which is not stored. The caller frees it. */
+char *wb_store_create_token(wb_store *store, const char *name, bool read_only, wb_error *error);
+bool wb_store_revoke_token(wb_store *store, const char *name, wb_error *error);
+json_t *wb_store_tokens(wb_store *store, wb_error *error);
+json_t *wb_store_find_token(wb_store *store, const char *secret, wb_error *error);
+/* Whether it ever had one. True if that cannot be read. */
+bool wb_store_has_tokens(wb_store *store);
+
+#endif
