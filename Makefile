@@ -13,7 +13,7 @@ PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fP
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
 CORE_PACKAGES := jansson nettle libpng sndfile ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f lua5.4
 SERVER_PACKAGES := sqlite3 libmicrohttpd zlib
-VIEWER_PACKAGES := sdl2 epoxy freetype2 libcurl
+VIEWER_PACKAGES := sdl2 epoxy freetype2 fontconfig libcurl
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
 
 cflags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))

@@ -5,6 +5,9 @@
 const char *const wb_band_names[] = {"low", "mid", "high", NULL};
 const char *const wb_drum_names[] = {"kick", "snare", "hat", NULL};
 
+const char *const wb_mix_band_names[] = {"sub", "bass", "low mids", "mids", "high mids", "presence", "air"};
+const double wb_mix_band_edges[] = {30, 60, 250, 500, 2000, 4000, 8000, 16000};
+
 void wb_analysis_free(wb_analysis *analysis) {
     WB_CLEAR(&analysis->tempo.stretches);
     WB_CLEAR(&analysis->beats);

@@ -81,6 +81,16 @@ typedef struct {
     double likeness;
 } wb_bar;
 
+/* The ranges that people who mix speak of. */
+enum { WB_MIX_BANDS = 7 };
+extern const char *const wb_mix_band_names[WB_MIX_BANDS];
+extern const double wb_mix_band_edges[WB_MIX_BANDS + 1];
+
+typedef struct {
+    double excess; /* decibels over the even slope that fits the mix best: how far it crowds the others */
+    double peaks;  /* its share of them */
+} wb_mix_band;
+
 typedef WB_LIST(wb_beat) wb_beat_list;
 typedef WB_LIST(wb_onset) wb_onset_list;
 typedef WB_LIST(wb_peak) wb_peak_list;
@@ -98,6 +108,7 @@ typedef struct {
     WB_LIST(wb_section) sections;
     wb_doubles intensity;                /* at WB_INTENSITY_RATE; 0 only in silence */
     wb_doubles envelopes[WB_BAND_KINDS]; /* at WB_ENVELOPE_RATE */
+    wb_mix_band balance[WB_MIX_BANDS];
     wb_texts warnings;
 } wb_analysis;
 

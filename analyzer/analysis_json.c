@@ -46,6 +46,14 @@ static json_t *onset_json(const wb_onset *onset) {
                         wb_band_names[onset->band], "drums", drums);
 }
 
+static json_t *balance_json(const wb_analysis *analysis) {
+    json_t *bands = json_array();
+    for (int i = 0; i < WB_MIX_BANDS; i++)
+        json_array_append_new(bands, wb_json_pack("{ss sf sf sf sf}", "name", wb_mix_band_names[i], "low", wb_mix_band_edges[i], "high",
+                                                  wb_mix_band_edges[i + 1], "excess", analysis->balance[i].excess, "peaks", analysis->balance[i].peaks));
+    return bands;
+}
+
 json_t *wb_analysis_to_json(const wb_analysis *analysis) {
     json_t *beats = json_array(), *bars = json_array(), *onsets = json_array(), *peaks = json_array();
     json_t *sections = json_array(), *envelopes = wb_json_pack("{si}", "rate", WB_ENVELOPE_RATE);
@@ -68,11 +76,11 @@ json_t *wb_analysis_to_json(const wb_analysis *analysis) {
         json_object_set_new(envelopes, wb_band_names[band],
                             wb_json_numbers(analysis->envelopes[band].items, analysis->envelopes[band].count));
     const wb_track *track = &analysis->track;
-    return wb_json_pack("{ss si ss s{ss ss sf} so so so so so so so so s{si so} so}", "format", WB_ANALYSIS_FORMAT,
+    return wb_json_pack("{ss si ss s{ss ss sf} so so so so so so so so so s{si so} so}", "format", WB_ANALYSIS_FORMAT,
                         "version", WB_ANALYSIS_VERSION, "analyzer", WB_VERSION, "track", "id", track->id, "title",
                         track->title, "duration", track->duration, "warnings", wb_json_texts(&analysis->warnings),
                         "tempo", tempo_json(analysis), "options", options_json(analysis),
-                        "sections", sections, "bars", bars, "beats", beats, "onsets", onsets, "peaks", peaks, "intensity",
+                        "balance", balance_json(analysis), "sections", sections, "bars", bars, "beats", beats, "onsets", onsets, "peaks", peaks, "intensity",
                         "rate", WB_INTENSITY_RATE, "values",
                         wb_json_numbers(analysis->intensity.items, analysis->intensity.count), "envelopes", envelopes);
 }
@@ -153,6 +161,13 @@ static void read_section(list_reader *list, const wb_json *item) {
     WB_PUSH(&list->analysis->sections, section);
 }
 
+static void read_mix_band(list_reader *list, const wb_json *item) {
+    wb_mix_band band = {.excess = wb_json_number(item, "excess", -200, 200)};
+    band.peaks = wb_json_number(item, "peaks", 0, 1);
+    if (item->index < WB_MIX_BANDS)
+        list->analysis->balance[item->index] = band;
+}
+
 static void read_warning(list_reader *list, const wb_json *item) {
     WB_PUSH(&list->analysis->warnings, wb_copy_text(wb_json_text(item, NULL)));
 }
@@ -221,6 +236,7 @@ bool wb_analysis_from_json(json_t *json, wb_analysis *analysis, wb_error *error)
     read_list(&root, "onsets", analysis, read_onset);
     read_list(&root, "peaks", analysis, read_peak);
     read_list(&root, "sections", analysis, read_section);
+    read_list(&root, "balance", analysis, read_mix_band);
     read_list(&root, "warnings", analysis, read_warning);
     wb_json intensity = wb_json_member(&root, "intensity"), envelopes = wb_json_member(&root, "envelopes");
     read_curve(&intensity, "values", WB_INTENSITY_RATE, &analysis->intensity);

@@ -1,5 +1,6 @@
 #include "analyzer/analyze.h"
 
+#include "analyzer/balance.h"
 #include "analyzer/dynamics.h"
 #include "analyzer/form/sections.h"
 #include "analyzer/grid/grid.h"
@@ -42,6 +43,7 @@ static void run_half(void *context, size_t half) {
     wb_analysis *analysis = job->analysis;
     if (half) {
         wb_find_peaks(job->features, &analysis->onsets, &job->options->peaks, &analysis->peaks);
+        wb_measure_balance(&job->features->spectrum, analysis);
         return;
     }
     wb_measure_dynamics(job->features, analysis);

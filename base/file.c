@@ -106,6 +106,11 @@ void wb_remove_tree(const char *path) {
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
+char *wb_temporary_name(void) {
+    const char *folder = getenv("TMPDIR");
+    return wb_format("%s/warpbeat-XXXXXX", folder && *folder ? folder : "/tmp");
+}
+
 char *wb_path_beside(const char *neighbour, const char *path) {
     const char *slash = strrchr(neighbour, '/');
     if (path[0] == '/' || !slash)

@@ -25,6 +25,9 @@ bool wb_sync_folder(const char *path, wb_error *error);
 /* Removes a file, or a folder with all that is in it. */
 void wb_remove_tree(const char *path);
 
+/* A pattern for mkstemp, in TMPDIR. The caller frees it. */
+char *wb_temporary_name(void);
+
 /* `path` if it is absolute, else that name in the folder of `neighbour`. The caller frees it. */
 char *wb_path_beside(const char *neighbour, const char *path);
 

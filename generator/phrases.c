@@ -45,7 +45,7 @@ static int model_bar(const cutter *self) {
         return source;
     if (self->bar - source >= LONG_LAG)
         return phrase_of(plan, source)->returns < MOST_LOOP_RETURNS ? source : 0;
-    while (source > answered)
+    while (source && source > answered)
         source = repeated_bar(plan, source);
     bool answers = source && source == answered && self->bars_into_section / self->length % 2 && !phrase_of(plan, source)->returns;
     return answers ? source : 0;

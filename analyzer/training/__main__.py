@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from .clips import render_clip
+from .clips import DOUBLE_TIME_CLIPS, GENERAL_CLIPS, render_clip
 from .fit import fit
 from .material import Material
 from .native import ROOT
@@ -16,14 +16,14 @@ from .network import Network, export
 from .parity import write_parity
 from .recordings import label_track, recordings
 
-RENDERED_CLIPS = 2400
 # Steps and learning rate. The first round hears only renders. Each later one also hears real music that
-# the round before it labelled.
+# the round before it labelled. The last adds double-time beats, once the ordinary ones are learnt.
 ROUNDS = ((3000, 0.012), (4000, 0.01), (6000, 0.008))
 RENDERS_IN_A_BATCH, RECORDINGS_IN_A_BATCH = 4, 2
 
 
 def train_round(material: Material, seed: int, number: int, network: Network, rendered: list[Path]) -> None:
+    rendered = rendered if number == len(ROUNDS) else rendered[:GENERAL_CLIPS]
     pools = [(rendered, RENDERS_IN_A_BATCH + RECORDINGS_IN_A_BATCH)]
     if number > 1:
         label = functools.partial(label_track, material, material.folder / f"round{number - 1}.bin", seed)
@@ -46,7 +46,7 @@ def main() -> None:
     material = Material(options.work)
     material.fetch(options.midi)
     with multiprocessing.get_context("spawn").Pool() as workers:
-        rendered = workers.map(functools.partial(render_clip, material, options.seed), range(RENDERED_CLIPS), 8)
+        rendered = workers.map(functools.partial(render_clip, material, options.seed), range(GENERAL_CLIPS + DOUBLE_TIME_CLIPS), 8)
     torch.set_flush_denormal(True)
     torch.manual_seed(options.seed)
     network = Network().to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]

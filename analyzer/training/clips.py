@@ -8,11 +8,12 @@ from scipy import ndimage
 
 from .material import Material
 from .native import FRAME_RATE, Floats, loudest_power, mel_power
-from .repertoire import draw_score
+from .repertoire import double_time, draw_score
 from .score import DRUMS, PITCH, START, VELOCITY, Doubles
 from .studio import Take, record
 
 SECONDS = 20
+GENERAL_CLIPS, DOUBLE_TIME_CLIPS = 2400, 160
 OUTPUTS = ("onset", "kick", "snare", "hat", "beat", "downbeat")
 ONSET, KICK, SNARE, HAT, BEAT, DOWNBEAT = range(6)
 DRUM_NOTES = {KICK: (35, 36), SNARE: (38, 39, 40), HAT: (42, 44, 46)}
@@ -104,5 +105,6 @@ def render_clip(material: Material, seed: int, index: int) -> Path:
     if not path.exists():
         random = np.random.default_rng([seed, index])
         path.parent.mkdir(exist_ok=True)
-        label(record(random, material, draw_score(random, material), SECONDS)).save(path)
+        score = draw_score(random, material) if index < GENERAL_CLIPS else double_time(random)
+        label(record(random, material, score, SECONDS)).save(path)
     return path

@@ -182,6 +182,18 @@ def accompaniment(random: Generator, _material: Material) -> Score | None:
     return Score(parts, style_tempo(random, library), np.arange(0.0, BEATS, meter), rubato=0.03)
 
 
+def double_time(random: Generator) -> Score:
+    """Punk, thrash and polka: a rock beat at twice the band's pace, which puts the snare on the off-beats."""
+    style = ""
+    while style not in ("rock", "metal", "country"):
+        style, _, drums = band.drum_machine(random, 2 * BEATS)
+    drums.notes[:, START] /= 2
+    on_a_sixteenth = drums.notes[:, START] * 4 % 1 == 0
+    drums.notes = drums.notes[on_a_sixteenth]
+    parts = band.accompany(random, str(random.choice([style, "metal"])), drums, band.Harmony.invent(random, 4, BEATS))
+    return Score([drums, *parts], random.uniform(105, 190), np.arange(0.0, BEATS, 4), rubato=float(random.choice([0, 0.02])))
+
+
 def no_pulse(random: Generator, _material: Material) -> Score | None:
     """Notes at random times, or none, to go under speech and noise."""
     parts = []

@@ -1,0 +1,9 @@
+/* warpbeat render */
+#ifndef WB_VIEWER_EXPORT_RENDER_H
+#define WB_VIEWER_EXPORT_RENDER_H
+
+#include "pipeline/arguments.h"
+
+bool wb_render_command(wb_arguments *arguments);
+
+#endif

@@ -1,0 +1,9 @@
+/* warpbeat play */
+#ifndef WB_VIEWER_PLAY_PLAY_H
+#define WB_VIEWER_PLAY_PLAY_H
+
+#include "pipeline/arguments.h"
+
+bool wb_play_command(wb_arguments *arguments);
+
+#endif
