@@ -25,7 +25,7 @@ void wb_error_set_system(wb_error *error, const char *format, ...) {
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     append_reason(error, strerror(code));
-    error->kind = code == ENOSPC || code == EDQUOT ? WB_ERROR_FULL : WB_ERROR_SYSTEM;
+    error->kind = code == ENOSPC || code == EFBIG || code == EDQUOT ? WB_ERROR_FULL : WB_ERROR_SYSTEM;
 }
 
 void wb_error_add_context(wb_error *error, const char *format, ...) {

@@ -57,7 +57,7 @@ const wb_flag wb_flags[] = {
     {"calm", NULL, WB_GROUP_VIEW, "no shake and no roll"},
     {"replay", "FILE", WB_GROUP_VIEW, "show a recorded game"},
     {"autopilot", NULL, WB_GROUP_PLAY, "start at once, flying the level's route"},
-    {"record", "FILE", WB_GROUP_PLAY, "save the game as a replay"},
+    {"record", "FILE", WB_GROUP_VIEW, "save the game as a replay"},
     {"latency", "MS", WB_GROUP_PLAY, "how late your sound is, in place of the remembered figure"},
     {"verbose", NULL, WB_GROUP_PLAY, "log each change of state"},
     {"at", "TIME", WB_GROUP_RENDER, "the moment of a PNG, as seconds or bar:beat"},

@@ -1,5 +1,7 @@
 #include "viewer/game.h"
 
+#include "base/file.h"
+#include "base/json_write.h"
 #include "base/numbers.h"
 
 /* A tap on a key nudges the ship, and holding it builds to full speed. */
@@ -60,6 +62,16 @@ void wb_game_advance(wb_game *game, double time, const wb_controls *controls) {
     game->time = time;
     while (wb_world_time(&game->world) < time)
         step(game, controls);
+}
+
+bool wb_game_save_replay(const wb_game *game, const char *path, wb_error *error) {
+    json_t *json = wb_replay_to_json(&game->recording, &game->world);
+    wb_buffer text = {0};
+    wb_json_write(json, &text);
+    bool ok = wb_write_file(path, text.items, text.count, error);
+    free(text.items);
+    json_decref(json);
+    return ok;
 }
 
 double wb_game_ship(const wb_game *game, double seconds_ago) {

@@ -46,6 +46,8 @@ typedef struct {
 void wb_game_start(wb_game *game, const wb_stage *stage, double time);
 void wb_game_advance(wb_game *game, double time, const wb_controls *controls);
 
+bool wb_game_save_replay(const wb_game *game, const char *path, wb_error *error);
+
 /* The ship's x a little while ago, between the steps of the rules. */
 double wb_game_ship(const wb_game *game, double seconds_ago);
 

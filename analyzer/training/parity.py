@@ -20,5 +20,5 @@ def write_parity(network: Network, path: Path) -> None:
     with torch.no_grad():
         state = network.hear_events(features)[:, :, MARGIN:-MARGIN]
         events, pulse = network.events(state), network.pulse(network.hear_pulse(state))
-    rows = torch.cat([events[0, :, ::2, 0], pulse[0, :, :, 0]]).sigmoid().T[3::EVERY]
+    rows = torch.cat([events[0, :, ::2, 0], pulse[0, :, :, 0]]).sigmoid().T[2::EVERY]
     np.savetxt(path, rows.numpy(), "%.5f")

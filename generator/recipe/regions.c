@@ -99,6 +99,9 @@ void wb_read_contents(wb_recipe *recipe, const wb_json *json, int depth, wb_regi
     for (size_t i = 0; i < count; i++) {
         item = named_item(&list, i);
         wb_read_rule(&item, recipe, &rules[i]);
+        for (size_t other = 0; other < i; other++)
+            if (!strcmp(rules[other].name, rules[i].name))
+                wb_json_fail(&list, "the name \"%s\" is used twice", rules[i].name);
     }
     list = wb_json_member(json, "spawns");
     wb_hand_spawn *spawns = WB_TAKE(arena, wb_hand_spawn, count = wb_json_length(&list, WB_MOST_SPAWNS));

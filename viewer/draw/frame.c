@@ -18,8 +18,8 @@
 
 wb_colour wb_label_colour(const char *label, bool accent) {
     static const wb_colour palettes[][2] = {
-        {{0.02F, 0.12F, 1.0F, 1}, {0.06F, 0.62F, 1.0F, 1}}, {{0.22F, 0.03F, 1.0F, 1}, {0.9F, 0.12F, 0.95F, 1}},
-        {{0.0F, 0.24F, 0.62F, 1}, {0.05F, 0.85F, 0.9F, 1}},   {{0.05F, 0.05F, 1.0F, 1}, {0.55F, 0.22F, 1.0F, 1}},
+        {{0.02F, 0.12F, 1.0F, 1}, {0.06F, 0.62F, 1.0F, 1}}, {{0.2F, 0.03F, 1.0F, 1}, {0.3F, 0.35F, 1.0F, 1}},
+        {{0.07F, 0.07F, 1.0F, 1}, {0.75F, 0.16F, 1.0F, 1}},   {{0.0F, 0.16F, 0.8F, 1}, {0.1F, 0.7F, 1.0F, 1}},
         {{0.34F, 0.03F, 0.85F, 1}, {0.12F, 0.5F, 1.0F, 1}},  {{0.01F, 0.2F, 0.8F, 1}, {0.45F, 0.75F, 1.0F, 1}},
     };
     return palettes[(unsigned char)(*label - 'A') % WB_COUNT(palettes)][accent];

@@ -136,6 +136,8 @@ bool wb_render_command(wb_arguments *arguments) {
         self->upside_down = WB_NEW(uint8_t, 3 * (size_t)look->width * (size_t)look->height);
         wb_game_start(&self->game, self->stage, 0);
         ok = wb_argument(arguments, "benchmark") ? benchmark(self) : at.unit ? write_still(self, path, error) : write_movie(self, path, error);
+        const char *record = wb_argument(arguments, "record");
+        ok = ok && (!record || wb_game_save_replay(&self->game, record, error));
     }
     wb_painter_destroy(self->painter);
     wb_window_close(&window);

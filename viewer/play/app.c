@@ -3,8 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/file.h"
-#include "base/json_write.h"
 #include "base/numbers.h"
 #include "base/process.h"
 #include "base/statistics.h"
@@ -62,16 +60,9 @@ static void restart(wb_app *app, double time) {
 }
 
 bool wb_app_save_replay(wb_app *app, wb_error *error) {
-    if (!app->record || !app->unsaved)
-        return true;
-    json_t *json = wb_replay_to_json(&app->game.recording, &app->game.world);
-    wb_buffer text = {0};
-    wb_json_write(json, &text);
-    bool ok = wb_write_file(app->record, text.items, text.count, error);
+    bool wanted = app->record && app->unsaved;
     app->unsaved = false;
-    free(text.items);
-    json_decref(json);
-    return ok;
+    return !wanted || wb_game_save_replay(&app->game, app->record, error);
 }
 
 void wb_app_show(wb_app *app, wb_screen screen) {

@@ -31,8 +31,8 @@ const float MUSIC_ROWS = 1024.0;
 vec3 place(vec3 at) {
     if (flow.w < 0.5)
         return vec3(at.x - 0.5, at.z, -at.y * FIELD_SQUEEZE);
-    float angle = (at.x - 0.5) * ARC, ahead = max(at.y, 0.0);
-    return vec3(vec2(sin(angle), -cos(angle)) * (RADIUS - at.z) + bend.xy * ahead * ahead, -at.y * STRETCH);
+    float angle = (at.x - 0.5) * ARC, ahead = max(at.y, 0.0), taper = 1.0 - 0.6 * smoothstep(3.0, FAR_END + 1.0, at.y);
+    return vec3(vec2(sin(angle), -cos(angle)) * (RADIUS - at.z) * taper + bend.xy * ahead * ahead, -at.y * STRETCH);
 }
 
 // Across, up and back, for something that stands at this x.

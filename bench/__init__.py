@@ -1,0 +1,1 @@
+"""Benchmarks and the accuracy scorer. docs/figures.md has their results."""

@@ -1,0 +1,69 @@
+"""make bench: each figure is a ratio to a peer that is run alongside, or a frame time."""
+
+import argparse
+import json
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from .service import bench_service
+
+ROOT = Path(__file__).resolve().parent.parent
+SONG = Path("/usr/share/games/fretsonfire/data/songs/sectoid/War of freedom")
+RUNS = 5
+
+
+def output(*words: object) -> str:
+    return subprocess.run([str(word) for word in words], check=True, capture_output=True, text=True).stdout
+
+
+def seconds(*words: object) -> float:
+    began = time.perf_counter()
+    output(*words)
+    return time.perf_counter() - began
+
+
+def bench_analyzer(build: Path, song: Path) -> None:
+    output("oggenc", "-Q", "-q", 5, song)
+    output("lame", "--quiet", "-b", 192, song)
+    output(build / "warpbeat", "analyze", song, "-o", song.with_suffix(".json"))
+    print(f"Four minutes of audio to a level; the median of {RUNS} runs")
+    for suffix in (".wav", ".ogg", ".mp3", ".json"):
+        track, saved = song.with_suffix(suffix), suffix == ".json"
+        ours, peer = (build / "warpbeat", "generate", track), ("aubiotrack", "-i", song if saved else track)
+        own, other = map(statistics.median, zip(*((seconds(*ours), seconds(*peer)) for _ in range(RUNS)), strict=True))
+        print(f"  {suffix[1:]:4} {own:.3f} s, aubiotrack {other:.3f} s, ratio {own / other:.2f}")
+        if not saved:
+            print("       on one thread:", output(build / "bench/stages", track).strip())
+
+
+def bench_viewer(build: Path) -> None:
+    print("Frame times on an expert level")
+    for size, quality, span in (("640x360", "low", 10), ("1920x1080", "high", 0.5)):
+        for view in ("tunnel", "field", "spectrum"):
+            flags = ("--size", size, "--quality", quality, "--view", view, "--from", 22, "--to", 22 + span)
+            sample = ROOT / "samples/slipstream.ogg"
+            found = json.loads(output(build / "warpbeat", "render", sample, "--benchmark", "--difficulty", "expert", *flags))
+            print(f"  {size} {quality} {view}: median {found['median_ms']} ms, 99th percentile {found['p99_ms']} ms,", end=" ")
+            print(f"{found['most_draw_calls']} draw calls, on {found['renderer']}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument("only", nargs="?", choices=("analyzer", "viewer", "service"))
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        song = Path(folder, "song.wav")
+        output("sox", "-m", SONG / "song.ogg", SONG / "guitar.ogg", "-b", 16, song, "repeat", 1, "trim", 0, 240)
+        if options.only in (None, "analyzer"):
+            bench_analyzer(options.build, song)
+        if options.only in (None, "viewer"):
+            bench_viewer(options.build)
+        if options.only in (None, "service"):
+            bench_service(options.build, song)
+
+
+main()

@@ -1,0 +1,72 @@
+"""Timeline fetches on loopback, beside nginx serving the same bytes."""
+
+import os
+import re
+import socket
+import subprocess
+import time
+import urllib.request
+from pathlib import Path
+
+SECONDS, CONNECTIONS, QUEUED_TRACKS = 5, 32, 8
+NGINX = """
+daemon off; worker_processes auto; pid {folder}/nginx.pid; error_log {folder}/nginx.log;
+events {{}}
+http {{
+    access_log {folder}/access.log; sendfile on; tcp_nopush on; keepalive_requests 1000000;
+    client_body_temp_path {folder}; proxy_temp_path {folder}; fastcgi_temp_path {folder};
+    uwsgi_temp_path {folder}; scgi_temp_path {folder};
+    server {{ listen 127.0.0.1:{port}; root {folder}; }}
+}}
+"""
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def load(url: str, encoding: str) -> tuple[float, str]:
+    """Requests a second, and the 99th percentile."""
+    words = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{SECONDS}s", "--latency", "-H", f"Accept-Encoding: {encoding}", url]
+    report = subprocess.run(words, check=True, capture_output=True, text=True).stdout
+    if "Non-2xx" in report or "Socket errors" in report:
+        raise RuntimeError(report)
+    return float(re.findall(r"Requests/sec:\s+(\S+)", report)[0]), re.findall(r" 99%\s+(\S+)", report)[0]
+
+
+def compare(folder: Path, timeline: str) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    folder.chmod(0o755)
+    (folder / "nginx.conf").write_text(NGINX.format(folder=folder, port=port))
+    with subprocess.Popen(["/usr/sbin/nginx", "-c", folder / "nginx.conf"]) as nginx:
+        try:
+            for encoding in ("gzip", "identity"):
+                body = DIRECT.open(urllib.request.Request(timeline, headers={"Accept-Encoding": encoding})).read()
+                (folder / encoding).write_bytes(body)
+                ours, peer = load(timeline, encoding), load(f"http://127.0.0.1:{port}/{encoding}", encoding)
+                print(f"  {encoding}, {len(body)} bytes: {ours[0]:.0f} a second (99th percentile {ours[1]}),", end=" ")
+                print(f"nginx {peer[0]:.0f} ({peer[1]}), ratio {ours[0] / peer[0]:.2f}")
+        finally:
+            nginx.terminate()
+
+
+def bench_service(build: Path, song: Path) -> None:
+    print(f"Timeline fetches; wrk with {CONNECTIONS} connections for {SECONDS} s, both servers logging")
+    words = [str(word) for word in (build / "warpbeat", "serve", "--data", song.parent / "data", "--port", 0, song)]
+    environment = {**os.environ, "WARPBEAT_TOKEN": ""}
+    with (
+        (song.parent / "log").open("w") as log,
+        subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=log, text=True) as server,
+    ):
+        try:
+            assert server.stdout
+            base = server.stdout.readline().split()[-1]
+            server.stdout.readline()
+            timeline = f"{base}v1/levels/song/timeline"
+            compare(song.parent, timeline)
+            for number in range(QUEUED_TRACKS):
+                DIRECT.open(f"{base}v1/tracks", song.read_bytes() + bytes([number] * 4))
+            time.sleep(0.5)
+            rate, slowest = load(timeline, "gzip")
+            busy = re.findall(r'status="analyzing"\} (\d+)', DIRECT.open(f"{base}metrics").read().decode())[0]
+            print(f"  gzip, while {busy} tracks are analysed: {rate:.0f} a second, 99th percentile {slowest}")
+        finally:
+            server.terminate()

@@ -1,0 +1,30 @@
+"""What the fuzzers have found, and the same kinds of damage done on purpose."""
+
+import random
+
+from tests.support import ROOT, run
+
+SHORT = ROOT / "tests/generator/short.analysis.json"
+COMMANDS = {
+    "midi": ("generate", SHORT, "--midi"),
+    "recipe": ("generate", SHORT, "--recipe"),
+    "analysis": ("generate",),
+    "level": ("check",),
+    "sniff": ("analyze",),
+}
+
+
+def test_findings_and_damaged_files_get_a_result_or_a_message(tmp_path):
+    cases = [(path.name.split("-")[0], path) for path in (ROOT / "tests/fuzz/found").glob("*-*")]
+    noise = random.Random(1)
+    for kind, source in (("midi", "samples/slipstream.mid"), ("sniff", "samples/slipstream.ogg")):
+        for number in range(6):
+            damaged = bytearray((ROOT / source).read_bytes()[: noise.randrange(20, 12000)])
+            for _ in range(number * 4):
+                damaged[noise.randrange(len(damaged))] = noise.randrange(256)
+            cases.append((kind, tmp_path / f"{kind}{number}"))
+            cases[-1][1].write_bytes(damaged)
+    for kind, path in cases:
+        done = run(*COMMANDS[kind], path, status=(0, 1))
+        assert done.stdout if done.returncode == 0 else path.name in done.stderr
+        assert "no fair level" not in done.stderr

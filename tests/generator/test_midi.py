@@ -1,0 +1,72 @@
+"""MIDI against audio. midi_test.c has the forms of the file."""
+
+from pathlib import Path
+
+import mido
+import numpy as np
+import pytest
+
+from tests.support import ROOT, SAMPLE, SAMPLE_BAR, distances, refusal, result, sox, times, tool
+
+MIDI = ROOT / "samples/slipstream.mid"
+OPENMSX = Path("/usr/share/games/openttd/baseset/openmsx")
+NOTES = {"prototypes": {"spark": {"role": "decor", "radius": 0.02}}, "alone": True}
+
+
+def played(path, wanted=lambda message: True):
+    now, found = 0, []
+    for message in mido.MidiFile(path):
+        now += message.time
+        if message.type == "note_on" and message.velocity and wanted(message):
+            found.append(now)
+    return np.array(found)
+
+
+@pytest.mark.parametrize(("effect", "shift"), [(("pad", 2.345), 2.345), (("trim", 4.1), -4.1)])
+def test_a_bounce_may_start_early_or_late(effect, shift, recipe, tmp_path):
+    sox(SAMPLE, tmp_path / "bounce.wav", *effect)
+    rules = [{"name": "bell", "on": {"midi": {"channel": 5}}, "spawn": "spark"}]
+    made = result("generate", tmp_path / "bounce.wav", "--midi", MIDI, "--recipe", recipe(rules=rules, **NOTES))
+    assert times(made["spawns"]) == pytest.approx(played(MIDI, lambda message: message.channel == 4) + shift, abs=0.004)
+    bars = (times(beat for beat in made["beats"] if beat["beat"] == 1) - shift) / SAMPLE_BAR
+    assert abs(bars - bars.round()).max() < 0.002
+
+
+def test_the_tempo_map_gives_the_grid_unless_the_designer_does(sample, tmp_path):
+    song = mido.MidiFile(MIDI)
+    song.tracks[0].insert(2, mido.MetaMessage("time_signature", numerator=3))
+    song.save(tmp_path / "waltz.mid")
+    assert result("generate", sample, "--midi", tmp_path / "waltz.mid")["tempo"] == {"bpm": 132, "meter": 3}
+    assert result("generate", sample, "--midi", tmp_path / "waltz.mid", "--meter", 5)["tempo"]["meter"] == 5
+
+
+def test_each_drum_has_its_own_range(level):
+    place = {"kit": [0, 1], "notes": {"36": [0.7, 0.9]}}
+    made = level("--midi", MIDI, rules=[{"name": "kit", "on": {"midi": {"drums": True}}, "spawn": "spark", "place": place}], **NOTES)
+    for note, low, high in ((36, 0.7, 0.9), (46, 0, 0.16), (38, 0.21, 0.37)):
+        xs = np.array([spawn["x"] for spawn in made["spawns"] if spawn["cause"]["note"] == note])
+        assert len(xs) > 10 and low <= xs.min() and xs.max() <= high
+        assert abs(np.diff(xs)).min() > 0
+
+
+@pytest.mark.parametrize("name", ["keep_on_rolling", "city_blues_redfarn", "ultimate_run"])
+def test_real_files_align_with_their_renders(name, recipe, tmp_path):
+    source = OPENMSX / f"{name}.mid"
+    tool("fluidsynth", "-niq", "-r", 22050, "-R0", "-C0", "-F", tmp_path / "all.wav", "/usr/share/sounds/sf2/TimGM6mb.sf2", source)
+    sox(tmp_path / "all.wav", tmp_path / "bounce.wav", "trim", 0, 45, "pad", 1.5)
+    rules = [{"name": "all", "on": "midi", "spawn": "spark", "snap": False}]
+    made = result("generate", tmp_path / "bounce.wav", "--midi", source, "--recipe", recipe(rules=rules, **NOTES))
+    assert not any("do not match" in warning["message"] for warning in made["warnings"])
+    assert len(made["spawns"]) > 60
+    assert distances(times(made["spawns"]), played(source) + 1.5).max() < 0.02
+
+
+def test_every_real_file_reads_and_is_told_from_the_sample(sample):
+    files = sorted(OPENMSX.glob("*.mid"))
+    assert len(files) > 20
+    for path in files:
+        assert "do not match" in result("generate", sample, "--midi", path)["warnings"][0]["message"], path.name
+
+
+def test_audio_is_not_midi(sample, clip):
+    assert "clip.wav: is not a Standard MIDI File" in refusal("generate", sample, "--midi", clip)

@@ -1,0 +1,111 @@
+"""Pictures, video and replays, with no display."""
+
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.http.client import Server
+from tests.support import RATE, ROOT, SAMPLE, ffmpeg, read_sound, refusal, result, run, save, validate
+
+DUEL = ROOT / "tests/level/duel.level.json"
+SMALL = ("--size", "320x180")
+
+
+@pytest.fixture
+def still(clip, tmp_path):
+    def draw(*flags, source=clip):
+        run("render", source, *SMALL, *flags, "-o", tmp_path / "a.png")
+        return np.asarray(Image.open(tmp_path / "a.png")).astype(int)
+
+    return draw
+
+
+def video_frames(path, width, height):
+    return np.frombuffer(ffmpeg("-i", path, "-pix_fmt", "rgb24", "-f", "rawvideo", "-"), "u1").reshape(-1, height, width, 3)
+
+
+def test_views_and_screens_differ_and_repeat_exactly(still):
+    pictures = [still("--at", 4, "--view", view) for view in ("tunnel", "field", "spectrum")]
+    pictures += [still("--at", 4, "--screen", screen) for screen in ("title", "pause", "results", "help", "calibrate")]
+    pictures += [still("--at", 5), still("--at", 4, "--calm"), still("--at", 4, "--quality", "low")]
+    for index, picture in enumerate(pictures):
+        assert picture.shape == (180, 320, 3) and picture.std() > 8
+        assert all(abs(picture - other).mean() > 0.5 for other in pictures[:index])
+    assert (still("--at", 4) == pictures[0]).all()
+
+
+@pytest.mark.parametrize("x", [0.15, 0.85])
+def test_a_threat_is_drawn_where_the_level_puts_it(x, still, recipe):
+    picture = still("--at", 3.5, "--view", "field", "--calm", "--recipe", recipe(alone=True, spawns=[{"at": 4, "spawn": "asteroid", "x": x}]))
+    rows, columns = np.nonzero((picture[..., 0] > 180) & (picture[..., 2] < 0.7 * picture[..., 0]))
+    assert np.median(columns) == pytest.approx(160 + (x - 0.5) * 160, abs=10)
+    assert 70 < np.median(rows) < 125
+
+
+def test_a_video_is_frame_exact_with_its_sound(still, clip, tmp_path):
+    run("render", clip, *SMALL, "--quality", "low", "--from", 3, "--to", 4, "--fps", 20, "-o", tmp_path / "a.mp4")
+    frames, wanted = video_frames(tmp_path / "a.mp4", 320, 180), still("--at", 3.5, "--quality", "low")
+    assert len(frames) == 20
+    assert abs(frames - wanted).mean(axis=(1, 2, 3)).argmin() == 10
+    assert np.correlate(read_sound(clip)[3 * RATE - 3000 :][:30000], read_sound(tmp_path / "a.mp4")[:20000]).argmax() == 3000
+    assert "needs ffmpeg" in refusal("render", clip, "-o", tmp_path / "b.mp4", env={"PATH": "/none"})
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.mp4", "a.png"]
+
+
+@pytest.mark.parametrize("view", ["tunnel", "field"])
+def test_there_are_at_most_three_flashes_a_second(view, tmp_path):
+    flags = ("--size", "192x108", "--quality", "low", "--fps", 30, "--difficulty", "expert", "--view", view)
+    run("render", SAMPLE, *flags, "--from", 21, "--to", 26, "-o", tmp_path / "a.mp4")
+    light = (video_frames(tmp_path / "a.mp4", 192, 108) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722)
+    for series in light.reshape(-1, 3, 36, 3, 64).mean(axis=(2, 4)).reshape(-1, 9).T:
+        rises, low = [], series[0]
+        for frame, value in enumerate(series):
+            if value - low >= 0.1:
+                rises.append(frame)
+            low = value if value - low >= 0.1 else min(low, value)
+        assert all(later - first >= 30 for first, later in zip(rises, rises[3:], strict=False))
+
+
+def test_draw_calls_do_not_grow_with_the_objects(clip, recipe):
+    def draws(count):
+        rocks = [{"at": 4 + index / 1000, "spawn": "asteroid", "x": 0.1} for index in range(count)]
+        flags = ("--benchmark", "--from", 3, "--to", 3.1, "--recipe", recipe(alone=True, spawns=rocks))
+        return result("render", clip, *SMALL, *flags)["most_draw_calls"]
+
+    assert draws(1) == draws(400)
+
+
+def test_a_published_level_is_drawn_from_its_url(still, clip, tmp_path):
+    with Server(tmp_path) as server:
+        server.publish("stage", track=server.add(clip.read_bytes()), seed=5)
+        url = f"http://127.0.0.1:{server.port}/v1/levels"
+        fetched = still("--at", 4, "--difficulty", "hard", source=f"{url}/stage")
+        assert "no published level" in refusal("render", f"{url}/other", "--at", 1, "-o", tmp_path / "b.png")
+    assert abs(fetched - still("--at", 4, "--difficulty", "hard", "--seed", 5)).mean() < 2
+
+
+def test_a_replay_gives_its_recorded_hash(tmp_path):
+    replay = validate(json.loads((ROOT / "tests/level/duel.replay.json").read_text()), "replay")
+    assert result("replay", DUEL, ROOT / "tests/level/duel.replay.json") == replay["result"]
+    assert replay["result"]["destroyed"] and replay["result"]["close_calls"]
+    replay["inputs"][1][0] += 1
+    assert "do not lead to" in refusal("replay", DUEL, save(tmp_path / "edited.json", replay))
+    other = save(tmp_path / "other.json", result("generate", ROOT / "tests/generator/short.analysis.json"))
+    assert "another level" in refusal("replay", other, tmp_path / "edited.json")
+
+
+@pytest.mark.parametrize("name", ["hyperspace", "harvest", "assault"])
+def test_the_autopilot_is_never_hit(name, tmp_path):
+    flags = ("--recipe", name, "--difficulty", "expert", "--size", "32x18", "--record", tmp_path / "run.json")
+    run("render", SAMPLE, *flags, "--at", 97, "-o", tmp_path / "a.png")
+    tally = json.loads((tmp_path / "run.json").read_text())["result"]
+    assert (tally["hits"], tally["destroyed"], tally["missed"]) == (0, 0, 0)
+    assert tally["collected"] > 100
+
+
+def test_errors(clip, sample, tmp_path):
+    assert "has no time 99" in refusal("render", clip, "--at", 99, "-o", tmp_path / "a.png")
+    assert "needs the audio" in refusal("render", sample, "--at", 1, "-o", tmp_path / "a.png")
+    assert "no display" in refusal("play", clip, env={"DISPLAY": "", "WAYLAND_DISPLAY": "", "SDL_VIDEODRIVER": "offscreen"})
