@@ -21,18 +21,21 @@ static json_t *tempo_json(const wb_analysis *analysis) {
         if (others[i] >= WB_LOWEST_BPM && others[i] <= WB_HIGHEST_BPM)
             json_array_append_new(alternatives, json_real(others[i]));
     WB_EACH (stretch, &tempo->stretches)
-        json_array_append_new(stretches, wb_json_pack("{sf sf sb}", "start", stretch->start, "bpm", stretch->bpm,
-                                                      "steady", stretch->steady));
-    return wb_json_pack("{sf sb sf so ss si so* so}", "bpm", tempo->bpm, "steady", tempo->kind == WB_GRID_STEADY,
-                        "confidence", tempo->confidence, "alternatives", alternatives, "grid", grid_names[tempo->kind],
-                        "meter", tempo->meter, "offset",
-                        analysis->bars.count ? json_real(analysis->bars.items[0].start) : NULL, "stretches", stretches);
+        json_array_append_new(stretches, wb_json_pack("{sf sf sb}", "start", stretch->start, "bpm",
+                                                      stretch->bpm, "steady", stretch->steady));
+    return wb_json_pack("{sf sb sf so ss si so* so}", "bpm", tempo->bpm, "steady",
+                        tempo->kind == WB_GRID_STEADY, "confidence", tempo->confidence, "alternatives",
+                        alternatives, "grid", grid_names[tempo->kind], "meter", tempo->meter, "offset",
+                        analysis->bars.count ? json_real(analysis->bars.items[0].start) : NULL, "stretches",
+                        stretches);
 }
 
 static json_t *options_json(const wb_analysis *analysis) {
     const wb_corrections *corrections = &analysis->corrections;
-    return wb_json_pack("{so* ss* so* so* so*}", "peaks_per_second", analysis->peaks_per_second > 0 ? json_real(analysis->peaks_per_second) : NULL,
-       "eq", analysis->eq.count ? analysis->eq.text : NULL, "bpm", corrections->bpm > 0 ? json_real(corrections->bpm) : NULL, "offset",
+    return wb_json_pack("{so* ss* so* so* so*}", "peaks_per_second",
+                        analysis->peaks_per_second > 0 ? json_real(analysis->peaks_per_second) : NULL, "eq",
+                        analysis->eq.count ? analysis->eq.text : NULL, "bpm",
+                        corrections->bpm > 0 ? json_real(corrections->bpm) : NULL, "offset",
                         corrections->has_offset ? json_real(corrections->offset) : NULL, "meter",
                         corrections->meter ? json_integer(corrections->meter) : NULL);
 }
@@ -49,8 +52,10 @@ static json_t *onset_json(const wb_onset *onset) {
 static json_t *balance_json(const wb_analysis *analysis) {
     json_t *bands = json_array();
     for (int i = 0; i < WB_MIX_BANDS; i++)
-        json_array_append_new(bands, wb_json_pack("{ss sf sf sf sf}", "name", wb_mix_band_names[i], "low", wb_mix_band_edges[i], "high",
-                                                  wb_mix_band_edges[i + 1], "excess", analysis->balance[i].excess, "peaks", analysis->balance[i].peaks));
+        json_array_append_new(bands,
+                              wb_json_pack("{ss sf sf sf sf}", "name", wb_mix_band_names[i], "low",
+                                           wb_mix_band_edges[i], "high", wb_mix_band_edges[i + 1], "excess",
+                                           analysis->balance[i].excess, "peaks", analysis->balance[i].peaks));
     return bands;
 }
 
@@ -58,31 +63,36 @@ json_t *wb_analysis_to_json(const wb_analysis *analysis) {
     json_t *beats = json_array(), *bars = json_array(), *onsets = json_array(), *peaks = json_array();
     json_t *sections = json_array(), *envelopes = wb_json_pack("{si}", "rate", WB_ENVELOPE_RATE);
     WB_EACH (beat, &analysis->beats)
-        json_array_append_new(beats, wb_json_pack("{sf si si sf}", "time", beat->time, "bar", beat->bar, "beat",
-                                                  beat->beat, "confidence", beat->confidence));
+        json_array_append_new(beats, wb_json_pack("{sf si si sf}", "time", beat->time, "bar", beat->bar,
+                                                  "beat", beat->beat, "confidence", beat->confidence));
     WB_EACH (bar, &analysis->bars)
-        json_array_append_new(bars, wb_json_pack("{si sf so sf}", "bar", (int)(bar - analysis->bars.items) + 1, "start",
-                                                 bar->start, "repeats", bar->repeats ? json_integer(bar->repeats) : json_null(),
-                                                 "likeness", bar->likeness));
+        json_array_append_new(
+            bars, wb_json_pack("{si sf so sf}", "bar", (int)(bar - analysis->bars.items) + 1, "start",
+                               bar->start, "repeats", bar->repeats ? json_integer(bar->repeats) : json_null(),
+                               "likeness", bar->likeness));
     WB_EACH (onset, &analysis->onsets)
         json_array_append_new(onsets, onset_json(onset));
     WB_EACH (peak, &analysis->peaks)
-        json_array_append_new(peaks, wb_json_pack("{sf sf sf sf}", "time", peak->time, "duration", peak->duration,
-                                                  "frequency", peak->frequency, "strength", peak->strength));
+        json_array_append_new(peaks,
+                              wb_json_pack("{sf sf sf sf}", "time", peak->time, "duration", peak->duration,
+                                           "frequency", peak->frequency, "strength", peak->strength));
     WB_EACH (section, &analysis->sections)
-        json_array_append_new(sections, wb_json_pack("{sf sf ss sf}", "start", section->start, "end", section->end,
-                                                     "label", section->label, "intensity", section->intensity));
+        json_array_append_new(sections,
+                              wb_json_pack("{sf sf ss sf}", "start", section->start, "end", section->end,
+                                           "label", section->label, "intensity", section->intensity));
     for (int band = 0; band < WB_BAND_KINDS; band++)
-        json_object_set_new(envelopes, wb_band_names[band],
-                            wb_json_numbers(analysis->envelopes[band].items, analysis->envelopes[band].count));
+        json_object_set_new(
+            envelopes, wb_band_names[band],
+            wb_json_numbers(analysis->envelopes[band].items, analysis->envelopes[band].count));
     const wb_track *track = &analysis->track;
-    return wb_json_pack("{ss si ss s{ss ss sf} so so so so so so so so so s{si so} so}", "format", WB_ANALYSIS_FORMAT,
-                        "version", WB_ANALYSIS_VERSION, "analyzer", WB_VERSION, "track", "id", track->id, "title",
-                        track->title, "duration", track->duration, "warnings", wb_json_texts(&analysis->warnings),
-                        "tempo", tempo_json(analysis), "options", options_json(analysis),
-                        "balance", balance_json(analysis), "sections", sections, "bars", bars, "beats", beats, "onsets", onsets, "peaks", peaks, "intensity",
-                        "rate", WB_INTENSITY_RATE, "values",
-                        wb_json_numbers(analysis->intensity.items, analysis->intensity.count), "envelopes", envelopes);
+    return wb_json_pack(
+        "{ss si ss s{ss ss sf} so so so so so so so so so s{si so} so}", "format", WB_ANALYSIS_FORMAT,
+        "version", WB_ANALYSIS_VERSION, "analyzer", WB_VERSION, "track", "id", track->id, "title",
+        track->title, "duration", track->duration, "warnings", wb_json_texts(&analysis->warnings), "tempo",
+        tempo_json(analysis), "options", options_json(analysis), "balance", balance_json(analysis),
+        "sections", sections, "bars", bars, "beats", beats, "onsets", onsets, "peaks", peaks, "intensity",
+        "rate", WB_INTENSITY_RATE, "values",
+        wb_json_numbers(analysis->intensity.items, analysis->intensity.count), "envelopes", envelopes);
 }
 
 /* Reads the times of one list, which must not run backwards. */
@@ -207,21 +217,24 @@ static void read_head(const wb_json *root, wb_analysis *analysis) {
     wb_error problem;
     if (!wb_eq_parse(wb_json_text_or(&corrections, "eq", ""), &analysis->eq, &problem))
         wb_json_fail(&corrections, "%s", problem.message);
-    analysis->peaks_per_second = wb_json_number_or(&corrections, "peaks_per_second", WB_FEWEST_PEAKS_PER_SECOND, WB_MOST_PEAKS_PER_SECOND, 0);
+    analysis->peaks_per_second = wb_json_number_or(&corrections, "peaks_per_second",
+                                                   WB_FEWEST_PEAKS_PER_SECOND, WB_MOST_PEAKS_PER_SECOND, 0);
     wb_clean_text(analysis->track.id, sizeof analysis->track.id, wb_json_text(&track, "id"), SIZE_MAX);
-    wb_clean_text(analysis->track.title, sizeof analysis->track.title, wb_json_text_or(&track, "title", ""), SIZE_MAX);
+    wb_clean_text(analysis->track.title, sizeof analysis->track.title, wb_json_text_or(&track, "title", ""),
+                  SIZE_MAX);
     analysis->track.duration = wb_json_number(&track, "duration", 0, LONGEST_SECONDS);
     analysis->tempo.bpm = wb_json_number(&tempo, "bpm", 0, 1000);
     analysis->tempo.confidence = wb_json_number_or(&tempo, "confidence", 0, 1, 1);
     analysis->tempo.meter = (int)wb_json_whole_or(&tempo, "meter", 0, WB_LONGEST_METER, 4);
     wb_grid_kind kind = wb_json_flag_or(&tempo, "steady", false) ? WB_GRID_STEADY : WB_GRID_TRACKED;
-    analysis->tempo.kind =
-        (wb_grid_kind)wb_json_choice_or(&tempo, "grid", grid_names, analysis->tempo.bpm > 0 ? (int)kind : WB_GRID_NONE);
+    analysis->tempo.kind = (wb_grid_kind)wb_json_choice_or(
+        &tempo, "grid", grid_names, analysis->tempo.bpm > 0 ? (int)kind : WB_GRID_NONE);
     read_list(&tempo, "stretches", analysis, read_stretch);
     analysis->corrections.bpm = wb_json_number_or(&corrections, "bpm", WB_LOWEST_BPM, WB_HIGHEST_BPM, 0);
     analysis->corrections.has_offset = wb_json_member(&corrections, "offset").value != NULL;
     analysis->corrections.offset = wb_json_number_or(&corrections, "offset", 0, LONGEST_SECONDS, 0);
-    analysis->corrections.meter = (int)wb_json_whole_or(&corrections, "meter", WB_SHORTEST_METER, WB_LONGEST_METER, 0);
+    analysis->corrections.meter =
+        (int)wb_json_whole_or(&corrections, "meter", WB_SHORTEST_METER, WB_LONGEST_METER, 0);
 }
 
 bool wb_analysis_from_json(json_t *json, wb_analysis *analysis, wb_error *error) {

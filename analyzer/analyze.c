@@ -54,7 +54,10 @@ static void run_half(void *context, size_t half) {
 
 bool wb_analyze(const wb_features *features, const wb_analyze_options *options, wb_analysis *analysis,
                 wb_error *error) {
-    *analysis = (wb_analysis){.track = features->track, .corrections = options->corrections, .peaks_per_second = options->peaks.per_second, .eq = options->peaks.eq};
+    *analysis = (wb_analysis){.track = features->track,
+                              .corrections = options->corrections,
+                              .peaks_per_second = options->peaks.per_second,
+                              .eq = options->peaks.eq};
     if (!wb_check_corrections(&options->corrections, features->track.duration, error))
         return false;
     WB_EACH (warning, &features->warnings)

@@ -58,7 +58,8 @@ WB_VECTORISED static void measure_attacks(const float *samples, size_t count, fl
             wb_lanes slope = WB_LANES_AT(samples + i) - WB_LANES_AT(samples + i - 1);
             sums += slope * slope;
         }
-        attacks[block] = ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
+        attacks[block] =
+            ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
     }
 }
 

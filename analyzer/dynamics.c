@@ -37,7 +37,8 @@ static double *band_power(const wb_features *features, int band, size_t rate, si
     double *power = WB_NEW(double, count);
     size_t width = WB_FRAME_RATE / rate;
     for (size_t frame = 0; frame < features->energy.count; frame++)
-        power[WB_MIN((frame + width / 2) / width, count - 1)] += features->energy.items[frame].power[band] / (double)width;
+        power[WB_MIN((frame + width / 2) / width, count - 1)] +=
+            features->energy.items[frame].power[band] / (double)width;
     return power;
 }
 
@@ -54,9 +55,11 @@ static double quantile_above(const double *values, size_t count, double least, d
 static void measure_envelope(const wb_features *features, int band, double silence, wb_doubles *envelope) {
     size_t count = (size_t)(features->track.duration * WB_ENVELOPE_RATE) + 1;
     double *power = band_power(features, band, WB_ENVELOPE_RATE, count);
-    double top = fmax(decibels(quantile_above(power, count, silence, 0.98)), decibels(silence) + ENVELOPE_RANGE_DB);
+    double top =
+        fmax(decibels(quantile_above(power, count, silence, 0.98)), decibels(silence) + ENVELOPE_RANGE_DB);
     for (size_t i = 0; i < count; i++)
-        WB_PUSH(envelope, wb_round(wb_clamp(1 + (decibels(power[i]) - top) / ENVELOPE_RANGE_DB, 0, 1), WB_CURVE_STEPS));
+        WB_PUSH(envelope,
+                wb_round(wb_clamp(1 + (decibels(power[i]) - top) / ENVELOPE_RANGE_DB, 0, 1), WB_CURVE_STEPS));
     free(power);
 }
 
@@ -92,7 +95,8 @@ static void measure_intensity(const wb_features *features, double silence, wb_an
     double busiest = quantile_above(busyness, count, 1e-3, 0.95);
     for (size_t i = 0; i < count; i++) {
         double under = top - decibels(loudness[i]);
-        double value = wb_mix(wb_clamp(1 - under / range, 0, 1), fmin(busyness[i] / busiest, 1), BUSYNESS_SHARE);
+        double value =
+            wb_mix(wb_clamp(1 - under / range, 0, 1), fmin(busyness[i] / busiest, 1), BUSYNESS_SHARE);
         double audible = loudness[i] > silence ? wb_clamp((FADED_DB - under) / 10, 0, 1) : 0;
         WB_PUSH(&analysis->intensity, wb_round(wb_mix(0.06, 1, value) * audible, WB_CURVE_STEPS));
     }

@@ -63,7 +63,8 @@ static void end(encoder *self) {
     vorbis_info_clear(&self->info);
 }
 
-bool wb_encode_ogg(const char *source, const wb_listen_options *options, const char *target, wb_error *error) {
+bool wb_encode_ogg(const char *source, const wb_listen_options *options, const char *target,
+                   wb_error *error) {
     wb_audio_options stereo = options->audio;
     stereo.channels = CHANNELS;
     wb_audio *audio = wb_audio_open(source, &stereo, error);
@@ -74,7 +75,8 @@ bool wb_encode_ogg(const char *source, const wb_listen_options *options, const c
     if (self.file) {
         float frames[BLOCK * CHANNELS];
         begin(&self, wb_audio_title(audio));
-        for (size_t count; !ferror(self.file) && (ok = wb_audio_read(audio, frames, BLOCK, &count, error)) && count;) {
+        for (size_t count;
+             !ferror(self.file) && (ok = wb_audio_read(audio, frames, BLOCK, &count, error)) && count;) {
             add_frames(&self, frames, count);
             if (options->progress)
                 options->progress(options->progress_context, wb_audio_progress(audio));

@@ -25,12 +25,19 @@ typedef struct {
 /* The warnings travel as one run of texts, each with its NUL. */
 #define EACH_PART(visit, features, notes) \
     visit(0, &(features)->events), visit(1, &(features)->energy), visit(2, &(features)->pulse), \
-        visit(3, &(features)->spectrum), visit(4, &(features)->partials), visit(5, &(features)->attacks), visit(6, notes)
-#define DESCRIBE(index, list) (header.item_sizes[index] = sizeof *(list)->items, header.counts[index] = (list)->count)
-#define WRITE(index, list) (ok = ok && (!(list)->count || fwrite((list)->items, sizeof *(list)->items, (list)->count, file) == (list)->count))
+        visit(3, &(features)->spectrum), visit(4, &(features)->partials), visit(5, &(features)->attacks), \
+        visit(6, notes)
+#define DESCRIBE(index, list) \
+    (header.item_sizes[index] = sizeof *(list)->items, header.counts[index] = (list)->count)
+#define WRITE(index, list) \
+    (ok = ok && (!(list)->count || \
+                 fwrite((list)->items, sizeof *(list)->items, (list)->count, file) == (list)->count))
 #define READ(index, list) \
-    (ok = ok && header.item_sizes[index] == sizeof *(list)->items && header.counts[index] <= (size_t)status.st_size / sizeof *(list)->items && \
-          (WB_RESERVE(list, header.counts[index] + 1), (list)->count = fread((list)->items, sizeof *(list)->items, header.counts[index], file)) == header.counts[index])
+    (ok = ok && header.item_sizes[index] == sizeof *(list)->items && \
+          header.counts[index] <= (size_t)status.st_size / sizeof *(list)->items && \
+          (WB_RESERVE(list, header.counts[index] + 1), \
+           (list)->count = fread((list)->items, sizeof *(list)->items, header.counts[index], file)) == \
+              header.counts[index])
 
 bool wb_features_save(const wb_features *features, const char *path, wb_error *error) {
     file_header header;
@@ -57,10 +64,12 @@ bool wb_features_load(const char *path, wb_features *features, wb_error *error) 
     if (!file)
         return wb_fail_system(error, "%s: cannot be read", path);
     *features = (wb_features){0};
-    bool ok = !fstat(fileno(file), &status) && fread(&header, sizeof header, 1, file) == 1 && !memcmp(header.magic, WB_FEATURES_MAGIC, sizeof header.magic);
+    bool ok = !fstat(fileno(file), &status) && fread(&header, sizeof header, 1, file) == 1 &&
+              !memcmp(header.magic, WB_FEATURES_MAGIC, sizeof header.magic);
     EACH_PART(READ, features, &notes);
     fclose(file);
-    for (size_t at = 0; ok && at < notes.count && !notes.items[notes.count - 1]; at += strlen(notes.items + at) + 1)
+    for (size_t at = 0; ok && at < notes.count && !notes.items[notes.count - 1];
+         at += strlen(notes.items + at) + 1)
         WB_PUSH(&features->warnings, wb_copy_text(notes.items + at));
     free(notes.items);
     if (ok)

@@ -68,7 +68,8 @@ static void *help(void *argument) {
 
 #define APPEND(list, values, number) \
     (WB_RESERVE(list, (list)->count + (number)), \
-     memcpy((list)->items + (list)->count, values, (number) * sizeof *(list)->items), (list)->count += (number))
+     memcpy((list)->items + (list)->count, values, (number) * sizeof *(list)->items), \
+     (list)->count += (number))
 
 /* Takes the oldest chunk's results, and works on chunks until they are there. */
 static void collect(pipeline *self, wb_extractor *extractor) {
@@ -97,7 +98,8 @@ static bool stream(pipeline *self, wb_audio *audio, const wb_listen_options *opt
         if (self->filled - self->collected == self->slots)
             collect(self, extractor);
         wb_chunk *chunk = &self->chunks[self->filled % self->slots];
-        size_t kept = previous ? 2 * WB_CHUNK_MARGIN : WB_CHUNK_MARGIN, wanted = WB_COUNT(chunk->samples) - kept, got;
+        size_t kept = previous ? 2 * WB_CHUNK_MARGIN : WB_CHUNK_MARGIN,
+               wanted = WB_COUNT(chunk->samples) - kept, got;
         if (previous)
             memcpy(chunk->samples, previous->samples + WB_CHUNK_SAMPLES, kept * sizeof(float));
         if (!(ok = wb_audio_read(audio, chunk->samples + kept, wanted, &got, error)))
@@ -156,8 +158,11 @@ bool wb_listen(const char *path, const wb_listen_options *options, wb_features *
     wb_audio *audio = wb_audio_open(path, &mono, error);
     if (!audio)
         return false;
-    pipeline self = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .path = path,
-                     .network = options->network ? options->network : &built_in, .features = features};
+    pipeline self = {.lock = PTHREAD_MUTEX_INITIALIZER,
+                     .changed = PTHREAD_COND_INITIALIZER,
+                     .path = path,
+                     .network = options->network ? options->network : &built_in,
+                     .features = features};
     bool ok = run(&self, audio, options, error);
     if (ok) {
         wb_clean_text(features->track.title, sizeof features->track.title, wb_audio_title(audio), SIZE_MAX);

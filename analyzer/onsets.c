@@ -26,7 +26,8 @@ typedef struct {
 typedef WB_LIST(event) event_list;
 
 static double total_rise(const wb_features *features, long frame) {
-    const float *rise = features->energy.items[WB_MIN((size_t)WB_MAX(frame, 0), features->energy.count - 1)].rise;
+    const float *rise =
+        features->energy.items[WB_MIN((size_t)WB_MAX(frame, 0), features->energy.count - 1)].rise;
     return rise[WB_BAND_LOW] + rise[WB_BAND_MID] + rise[WB_BAND_HIGH];
 }
 
@@ -90,7 +91,9 @@ static double attack_time(const wb_features *features, double time) {
         for (long i = 0; i < ATTACK_AFTER; i++)
             after += attacks[at + i] / ATTACK_AFTER;
         /* Counting some of what follows as the floor keeps a faint click in silence from winning. */
-        double ratio = after / (before + 0.01 * attacks[WB_MIN(centre + reach, (long)features->attacks.count - 1)] + 1e-30);
+        double ratio =
+            after /
+            (before + 0.01 * attacks[WB_MIN(centre + reach, (long)features->attacks.count - 1)] + 1e-30);
         if (ratio > sharpest)
             sharpest = ratio, best = ((double)at + 0.5) / WB_ATTACK_RATE;
     }
@@ -99,7 +102,8 @@ static double attack_time(const wb_features *features, double time) {
 
 static int compare_events(const void *a, const void *b) {
     const event *first = a, *second = b;
-    return first->time != second->time ? WB_COMPARE(first->time, second->time) : WB_COMPARE(first->kind, second->kind);
+    return first->time != second->time ? WB_COMPARE(first->time, second->time)
+                                       : WB_COMPARE(first->kind, second->kind);
 }
 
 static void find_events(const wb_features *features, event_list *events) {
@@ -109,7 +113,8 @@ static void find_events(const wb_features *features, event_list *events) {
             continue;
         for (wb_event_kind kind = 0; kind < WB_EVENT_KINDS; kind++)
             if (is_peak(features, frame, kind) && is_audible(features, frame, kind))
-                WB_PUSH(events, (event){heard_time(features, frame, peak_time(features, frame, kind)), features->events.items[frame].chance[kind], kind});
+                WB_PUSH(events, (event){heard_time(features, frame, peak_time(features, frame, kind)),
+                                        features->events.items[frame].chance[kind], kind});
     }
     WB_SORT(events, compare_events);
 }
@@ -117,13 +122,16 @@ static void find_events(const wb_features *features, event_list *events) {
 /* Sets the band that gained the most loudness, and a strength that is not yet scaled. */
 static void weigh(const wb_features *features, float chance, wb_onset *onset) {
     static const double band_weights[WB_BAND_KINDS] = {0.8, 1.0, 1.9}; /* treble carries less power */
-    size_t last = features->energy.count - 1, frame = WB_MIN((size_t)lround(onset->time * WB_FRAME_RATE), last);
-    const wb_energy_frame *now = &features->energy.items[frame], *after = &features->energy.items[WB_MIN(frame + 2, last)];
+    size_t last = features->energy.count - 1,
+           frame = WB_MIN((size_t)lround(onset->time * WB_FRAME_RATE), last);
+    const wb_energy_frame *now = &features->energy.items[frame],
+                          *after = &features->energy.items[WB_MIN(frame + 2, last)];
     double most = 0, gained = 0, rise = 0;
     onset->band = WB_BAND_MID;
     for (wb_band band = 0; band < WB_BAND_KINDS; band++) {
         double before = frame >= 3 ? features->energy.items[frame - 3].power[band] : 0;
-        double gain = band_weights[band] * (pow(fmaxf(now->power[band], after->power[band]), 0.3) - pow(before, 0.3));
+        double gain =
+            band_weights[band] * (pow(fmaxf(now->power[band], after->power[band]), 0.3) - pow(before, 0.3));
         if (gain > most)
             most = gain, onset->band = band;
         gained += fmax(gain, 0);
@@ -149,7 +157,9 @@ void wb_find_onsets(const wb_features *features, wb_onset_list *onsets) {
         wb_onset onset = {0};
         const event *lead = &events.items[first];
         float chance = 0;
-        for (next = first; next < events.count && events.items[next].time - events.items[first].time < SAME_ONSET_SECONDS; next++) {
+        for (next = first;
+             next < events.count && events.items[next].time - events.items[first].time < SAME_ONSET_SECONDS;
+             next++) {
             const event *member = &events.items[next];
             chance = fmaxf(chance, member->chance);
             if (member->kind == WB_EVENT_ONSET)

@@ -70,9 +70,15 @@ static void finish_tone(tone_tracker *tracker, const tone *self) {
 static void hear_partial(tone_tracker *tracker, size_t frame, double band, double level, double prominence) {
     tone *nearest = NULL;
     WB_EACH (other, &tracker->sounding)
-        if (other->last < frame && fabs(other->band - band) < (nearest ? fabs(nearest->band - band) : SAME_TONE_BANDS))
+        if (other->last < frame &&
+            fabs(other->band - band) < (nearest ? fabs(nearest->band - band) : SAME_TONE_BANDS))
             nearest = other;
-    tone fresh = {.first = frame, .last = frame, .mean_band = band, .top = level, .dip = level, .prominence = prominence};
+    tone fresh = {.first = frame,
+                  .last = frame,
+                  .mean_band = band,
+                  .top = level,
+                  .dip = level,
+                  .prominence = prominence};
     if (!nearest) {
         WB_PUSH(&tracker->sounding, fresh);
         nearest = &tracker->sounding.items[tracker->sounding.count - 1];
@@ -81,7 +87,8 @@ static void hear_partial(tone_tracker *tracker, size_t frame, double band, doubl
         finish_tone(tracker, nearest);
         *nearest = fresh;
     }
-    for (size_t at = WB_MIN(nearest->last + 1, frame); at <= frame && at - nearest->first < ATTACK_FRAMES; at++)
+    for (size_t at = WB_MIN(nearest->last + 1, frame); at <= frame && at - nearest->first < ATTACK_FRAMES;
+         at++)
         nearest->attack[at - nearest->first] = level;
     double weight = exp2(level / 3);
     nearest->weight += weight;
@@ -147,7 +154,8 @@ void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, con
     float gains[WB_SPECTRUM_BANDS];
     double decibels[WB_SPECTRUM_BANDS];
     for (int band = 0; band < WB_SPECTRUM_BANDS; band++)
-        gains[band] = (float)pow(10, (decibels[band] = wb_eq_decibels(&options->eq, wb_band_frequency(band))) / 10);
+        gains[band] =
+            (float)pow(10, (decibels[band] = wb_eq_decibels(&options->eq, wb_band_frequency(band))) / 10);
     int first_band = (int)wb_clamp(ceil(wb_frequency_band(options->floor_hz)), 0, WB_SPECTRUM_BANDS - 2) & ~1;
     tone_tracker tracker = {.onsets = onsets, .peaks = peaks};
     size_t sounding_frames = 0;
@@ -160,10 +168,12 @@ void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, con
         float even = 0, odd = 0;
         for (int band = first_band; band < WB_SPECTRUM_BANDS; band += 2)
             even += gains[band] * powers[levels[band]], odd += gains[band + 1] * powers[levels[band + 1]];
-        double frame_level = 10 * log10((double)fmaxf((even + odd) / (float)(WB_SPECTRUM_BANDS - first_band), silence));
+        double frame_level =
+            10 * log10((double)fmaxf((even + odd) / (float)(WB_SPECTRUM_BANDS - first_band), silence));
         for (size_t i = 0; i < WB_PARTIALS; i++) {
             wb_partial partial = features->partials.items[frame].partials[i];
-            double band = partial.band / WB_PARTIAL_STEPS, level = partial.level / WB_PARTIAL_STEPS + wb_sample_at(decibels, WB_SPECTRUM_BANDS, band);
+            double band = partial.band / WB_PARTIAL_STEPS,
+                   level = partial.level / WB_PARTIAL_STEPS + wb_sample_at(decibels, WB_SPECTRUM_BANDS, band);
             double over = level - frame_level, tilt = TILT_DB_PER_BAND * (band - TILT_CENTRE_BAND);
             if (partial.band && over > -STRUCK_AGAIN_DB)
                 hear_partial(&tracker, frame, band, level, over > 0 ? fmax(over + tilt, 0.1) : 0);

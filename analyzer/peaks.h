@@ -6,11 +6,10 @@
 
 #define WB_DEFAULT_PEAKS_PER_SECOND 8.0
 
-
 typedef struct {
     double per_second; /* of sound; the threshold is whatever gives this many */
     double floor_hz;   /* bands under this stay out of a frame's level, so a hot bass cannot hide the lead */
-wb_eq eq;
+    wb_eq eq;
 } wb_peak_options;
 
 wb_peak_options wb_peak_defaults(void);

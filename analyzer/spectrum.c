@@ -35,8 +35,8 @@ static void append_word(wb_buffer *bytes, uint32_t word) {
 
 void wb_spectrum_encode(const wb_spectrum *spectrum, wb_buffer *bytes) {
     enum { HEADER_SIZE = 44 };
-    const float scales[] = {WB_SLOW_RATE, (float)WB_SPECTRUM_LOWEST_HZ, WB_BANDS_PER_OCTAVE, WB_SPECTRUM_FLOOR_DB,
-                            WB_SPECTRUM_STEP_DB};
+    const float scales[] = {WB_SLOW_RATE, (float)WB_SPECTRUM_LOWEST_HZ, WB_BANDS_PER_OCTAVE,
+                            WB_SPECTRUM_FLOOR_DB, WB_SPECTRUM_STEP_DB};
     uint32_t words[4 + WB_COUNT(scales)] = {WB_SPECTRUM_VERSION, HEADER_SIZE, (uint32_t)spectrum->count,
                                             WB_SPECTRUM_BANDS};
     memcpy(words + 4, scales, sizeof scales);
@@ -48,7 +48,8 @@ void wb_spectrum_encode(const wb_spectrum *spectrum, wb_buffer *bytes) {
 
 /* From night blue through magenta and amber to white, brighter all the way. */
 static void paint(double share, uint8_t *pixel) {
-    static const double ramps[3][6] = {{4, 24, 112, 222, 252, 255}, {5, 20, 32, 74, 178, 252}, {14, 86, 140, 104, 62, 228}};
+    static const double ramps[3][6] = {
+        {4, 24, 112, 222, 252, 255}, {5, 20, 32, 74, 178, 252}, {14, 86, 140, 104, 62, 228}};
     for (size_t channel = 0; channel < 3; channel++)
         pixel[channel] = (uint8_t)lround(wb_sample_at(ramps[channel], 6, share * 5));
 }

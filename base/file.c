@@ -62,7 +62,8 @@ bool wb_write_file(const char *path, const void *bytes, size_t count, wb_error *
     char *temporary = wb_path_beside(target, name);
     int descriptor = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     bool ok = descriptor >= 0 && (!existed || fchmod(descriptor, old.st_mode & 0777U) == 0) &&
-              wb_write_all(descriptor, bytes, count) && fdatasync(descriptor) == 0 && rename(temporary, target) == 0;
+              wb_write_all(descriptor, bytes, count) && fdatasync(descriptor) == 0 &&
+              rename(temporary, target) == 0;
     if (!ok) {
         wb_error_set_system(error, "%s: cannot write it", path);
         unlink(temporary);
@@ -89,7 +90,8 @@ bool wb_make_folders(const char *path, wb_error *error) {
 
 bool wb_sync_folder(const char *path, wb_error *error) {
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool ok = (descriptor >= 0 && fsync(descriptor) == 0) || wb_fail_system(error, "%s: cannot sync it", path);
+    bool ok =
+        (descriptor >= 0 && fsync(descriptor) == 0) || wb_fail_system(error, "%s: cannot sync it", path);
     if (descriptor >= 0)
         close(descriptor);
     return ok;

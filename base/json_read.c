@@ -9,7 +9,8 @@ json_t *wb_json_parse(const char *text, size_t length, wb_error *error) {
     static const char mark[] = "\xef\xbb\xbf";
     size_t skipped = length >= 3 && !memcmp(text, mark, 3) ? 3 : 0;
     json_error_t problem;
-    json_t *value = json_loadb(length ? text + skipped : "", length - skipped, JSON_REJECT_DUPLICATES, &problem);
+    json_t *value =
+        json_loadb(length ? text + skipped : "", length - skipped, JSON_REJECT_DUPLICATES, &problem);
     if (!value)
         wb_error_set(error, WB_ERROR_INPUT, "line %d, column %d: not valid JSON: %s", problem.line,
                      problem.column, problem.text);
@@ -86,7 +87,8 @@ double wb_json_number(const wb_json *place, const char *key, double low, double 
     return wb_json_number_or(place, key, low, high, low);
 }
 
-long long wb_json_whole_or(const wb_json *place, const char *key, double low, double high, long long fallback) {
+long long wb_json_whole_or(const wb_json *place, const char *key, double low, double high,
+                           long long fallback) {
     wb_json member = wb_json_member(place, key);
     if (!member.value)
         return fallback;
@@ -136,7 +138,11 @@ int wb_json_choice_or(const wb_json *place, const char *key, const char *const *
     char choices[300] = "";
     for (int i = 0; words[i]; i++) {
         size_t used = strlen(choices);
-        snprintf(choices + used, sizeof choices - used, "%s\"%s\"", !i ? "" : words[i + 1] ? ", " : " or ", words[i]);
+        snprintf(choices + used, sizeof choices - used, "%s\"%s\"",
+                 !i             ? ""
+                 : words[i + 1] ? ", "
+                                : " or ",
+                 words[i]);
     }
     wb_json_fail(&member, "must be %s", choices);
     return fallback;

@@ -38,7 +38,8 @@ void wb_json_place(const wb_json *place, char *text, size_t size);
 double wb_json_number(const wb_json *place, const char *key, double low, double high);
 double wb_json_number_or(const wb_json *place, const char *key, double low, double high, double fallback);
 long long wb_json_whole(const wb_json *place, const char *key, double low, double high);
-long long wb_json_whole_or(const wb_json *place, const char *key, double low, double high, long long fallback);
+long long wb_json_whole_or(const wb_json *place, const char *key, double low, double high,
+                           long long fallback);
 const char *wb_json_text(const wb_json *place, const char *key);
 const char *wb_json_text_or(const wb_json *place, const char *key, const char *fallback);
 bool wb_json_flag_or(const wb_json *place, const char *key, bool fallback);

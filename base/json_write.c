@@ -45,11 +45,13 @@ void wb_json_write(const json_t *object, wb_buffer *text) {
 static void write_tidy(const json_t *value, int indent, wb_buffer *text) {
     const size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15), widest = 110;
     bool object = json_is_object(value), holds_records = false;
-    size_t count = object ? json_object_size(value) : json_array_size(value), width = json_dumpb(value, NULL, 0, flags);
+    size_t count = object ? json_object_size(value) : json_array_size(value),
+           width = json_dumpb(value, NULL, 0, flags);
     void *member = json_object_iter((json_t *)value);
     for (void *at = member; at; at = json_object_iter_next((json_t *)value, at))
         holds_records |= json_is_object(json_array_get(json_object_iter_value(at), 0));
-    if (!count || (indent && (width + (size_t)indent <= widest || (object && !holds_records && width <= 3 * widest)))) {
+    if (!count ||
+        (indent && (width + (size_t)indent <= widest || (object && !holds_records && width <= 3 * widest)))) {
         json_dump_callback(value, append_piece, text, flags);
         return;
     }

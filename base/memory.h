@@ -32,7 +32,8 @@ void wb_sort(void *items, size_t count, size_t size, int (*compare)(const void *
 #define WB_SORT(list, compare) wb_sort((list)->items, (list)->count, sizeof *(list)->items, compare)
 #define WB_CLEAR(list) (free((list)->items), (list)->items = NULL, (list)->count = (list)->capacity = 0)
 #define WB_EACH(item, list) \
-    for (__typeof__(&*(list)->items) item = (list)->items; item && item < (list)->items + (list)->count; item++)
+    for (__typeof__(&*(list)->items) item = (list)->items; item && item < (list)->items + (list)->count; \
+         item++)
 
 typedef WB_LIST(double) wb_doubles;
 typedef WB_LIST(char *) wb_texts;

@@ -3,7 +3,9 @@
 #include <png.h>
 
 bool wb_encode_png(const uint8_t *pixels, size_t width, size_t height, wb_buffer *bytes, wb_error *error) {
-    png_image image = {.version = PNG_IMAGE_VERSION, .width = (png_uint_32)width, .height = (png_uint_32)height,
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)width,
+                       .height = (png_uint_32)height,
                        .format = PNG_FORMAT_RGB};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     WB_RESERVE(bytes, bytes->count + size);

@@ -45,8 +45,13 @@ def bench_viewer(build: Path) -> None:
         for view in ("tunnel", "field", "spectrum"):
             flags = ("--size", size, "--quality", quality, "--view", view, "--from", 22, "--to", 22 + span)
             sample = ROOT / "samples/slipstream.ogg"
-            found = json.loads(output(build / "warpbeat", "render", sample, "--benchmark", "--difficulty", "expert", *flags))
-            print(f"  {size} {quality} {view}: median {found['median_ms']} ms, 99th percentile {found['p99_ms']} ms,", end=" ")
+            found = json.loads(
+                output(build / "warpbeat", "render", sample, "--benchmark", "--difficulty", "expert", *flags)
+            )
+            print(
+                f"  {size} {quality} {view}: median {found['median_ms']} ms, 99th percentile {found['p99_ms']} ms,",
+                end=" ",
+            )
             print(f"{found['most_draw_calls']} draw calls, on {found['renderer']}")
 
 

@@ -78,7 +78,9 @@ def main() -> None:
     if not results:
         parser.error(f"{options.corpus} has no recordings with labels beside them")
     for (folder, name), parts in results.items():
-        print(f"{folder:10} {name:18} {sum(a for a, _ in parts) / max(sum(b for _, b in parts), 1):.3f}  ({len(parts)} files)")
+        print(
+            f"{folder:10} {name:18} {sum(a for a, _ in parts) / max(sum(b for _, b in parts), 1):.3f}  ({len(parts)} files)"
+        )
 
 
 if __name__ == "__main__":

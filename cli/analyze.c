@@ -25,8 +25,10 @@ bool wb_analyze_command(wb_arguments *arguments) {
     wb_design design = {0};
     wb_heard heard = {0};
     wb_music music = {0};
-    bool ok = !arguments->failed && wb_load_design(&request, &design, error) && wb_hear(arguments->operands.items[0], &request, &heard, error) &&
-              wb_prepare_music(&heard, &design, &music, error) && (!spectrum || write_spectrum(&heard, spectrum, error)) &&
+    bool ok = !arguments->failed && wb_load_design(&request, &design, error) &&
+              wb_hear(arguments->operands.items[0], &request, &heard, error) &&
+              wb_prepare_music(&heard, &design, &music, error) &&
+              (!spectrum || write_spectrum(&heard, spectrum, error)) &&
               wb_output_json(arguments, wb_analysis_to_json(&music.analysis));
     WB_EACH (warning, &music.analysis.warnings)
         wb_warn(*warning);

@@ -15,7 +15,8 @@ bool wb_check_command(wb_arguments *arguments) {
     else
         wb_write_report(report, &text);
     bool ok = wb_output(arguments, &text) &&
-              (!fault || wb_fail(arguments->error, "%s: is not fair: at %s %s", path, json_string_value(json_object_get(fault, "position")),
+              (!fault || wb_fail(arguments->error, "%s: is not fair: at %s %s", path,
+                                 json_string_value(json_object_get(fault, "position")),
                                  json_string_value(json_object_get(fault, "message"))));
     json_decref(report);
     wb_level_free(level);

@@ -6,8 +6,9 @@
 
 typedef bool wb_command_function(wb_arguments *arguments);
 
-wb_command_function wb_analyze_command, wb_generate_command, wb_check_command, wb_lock_command, wb_remix_command,
-    wb_recipe_command, wb_replay_command, wb_serve_command, wb_token_command, wb_backup_command, wb_verify_command;
+wb_command_function wb_analyze_command, wb_generate_command, wb_check_command, wb_lock_command,
+    wb_remix_command, wb_recipe_command, wb_replay_command, wb_serve_command, wb_token_command,
+    wb_backup_command, wb_verify_command;
 
 /* Writes to the file of -o, or else to standard output, and clears `text`. */
 bool wb_output(const wb_arguments *arguments, wb_buffer *text);

@@ -7,7 +7,8 @@ bool wb_generate_command(wb_arguments *arguments) {
     wb_design design = {0};
     wb_heard heard = {0};
     wb_music music = {0};
-    bool ok = !arguments->failed && wb_load_design(&request, &design, error) && wb_hear(arguments->operands.items[0], &request, &heard, error) &&
+    bool ok = !arguments->failed && wb_load_design(&request, &design, error) &&
+              wb_hear(arguments->operands.items[0], &request, &heard, error) &&
               wb_prepare_music(&heard, &design, &music, error);
     wb_heard_free(&heard);
     json_t *level = ok ? wb_make_level(&music, &design, design.inputs.difficulty, error) : NULL, *warning;

@@ -27,7 +27,8 @@ static bool start_viewer(char **words, wb_error *error) {
     words[0] = viewer;
     execv(viewer, words);
     if (errno == ENOENT)
-        wb_error_set(error, WB_ERROR_SYSTEM, "%s is not there; install SDL2, libepoxy, cglm and FreeType, and run make", viewer);
+        wb_error_set(error, WB_ERROR_SYSTEM,
+                     "%s is not there; install SDL2, libepoxy, cglm and FreeType, and run make", viewer);
     else
         wb_error_set_system(error, "%s cannot be started", viewer);
     free(own);

@@ -11,7 +11,8 @@
 static bool is_an_input(const wb_arguments *arguments, const char *path) {
     struct stat output, input;
     WB_EACH (operand, &arguments->operands)
-        if (!stat(path, &output) && S_ISREG(output.st_mode) && !stat(*operand, &input) && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+        if (!stat(path, &output) && S_ISREG(output.st_mode) && !stat(*operand, &input) &&
+            input.st_dev == output.st_dev && input.st_ino == output.st_ino)
             return true;
     return false;
 }
@@ -20,9 +21,11 @@ bool wb_output(const wb_arguments *arguments, wb_buffer *text) {
     const char *path = wb_argument(arguments, "output");
     bool ok;
     if (!path || !strcmp(path, "-"))
-        ok = wb_write_all(STDOUT_FILENO, text->items, text->count) || wb_fail_system(arguments->error, "standard output cannot be written");
+        ok = wb_write_all(STDOUT_FILENO, text->items, text->count) ||
+             wb_fail_system(arguments->error, "standard output cannot be written");
     else if (is_an_input(arguments, path))
-        ok = wb_fail_as(arguments->error, WB_ERROR_USAGE, "%s: is the input, and would be lost; give -o another name", path);
+        ok = wb_fail_as(arguments->error, WB_ERROR_USAGE,
+                        "%s: is the input, and would be lost; give -o another name", path);
     else
         ok = wb_write_file(path, text->items, text->count, arguments->error);
     WB_CLEAR(text);

@@ -10,7 +10,8 @@
 bool wb_recipe_command(wb_arguments *arguments) {
     const char *name = arguments->operands.items[0], *recipe = wb_built_in_recipe(name);
     if (!recipe)
-        return wb_fail(arguments->error, "there is no built-in recipe \"%.64s\"; did you mean \"%s\"?", name, wb_nearest_word(name, wb_built_in_names));
+        return wb_fail(arguments->error, "there is no built-in recipe \"%.64s\"; did you mean \"%s\"?", name,
+                       wb_nearest_word(name, wb_built_in_names));
     wb_buffer text = {0};
     wb_append(&text, recipe, strlen(recipe));
     return wb_output(arguments, &text);
@@ -22,22 +23,25 @@ static bool output_recipe(const wb_arguments *arguments, const json_t *recipe) {
     if (text.count <= WB_MOST_RECIPE_BYTES)
         return wb_output(arguments, &text);
     free(text.items);
-    return wb_fail_as(arguments->error, WB_ERROR_LIMIT, "the recipe would pass the limit of 4 MiB; lock a shorter passage");
+    return wb_fail_as(arguments->error, WB_ERROR_LIMIT,
+                      "the recipe would pass the limit of 4 MiB; lock a shorter passage");
 }
 
 bool wb_lock_command(wb_arguments *arguments) {
     wb_request request = wb_request_from(arguments);
     wb_error *error = arguments->error;
-    wb_lock lock = {wb_argument(arguments, "name"), wb_time_argument(arguments, "from"), wb_time_argument(arguments, "to")};
+    wb_lock lock = {wb_argument(arguments, "name"), wb_time_argument(arguments, "from"),
+                    wb_time_argument(arguments, "to")};
     if (!lock.from.unit || !lock.to.unit)
         wb_arguments_fail(arguments, "lock needs --from and --to");
     lock.name = lock.name ? lock.name : "locked";
     wb_design design = {0};
     wb_heard heard = {0};
     json_t *own = NULL;
-    bool ok = !arguments->failed && wb_load_design(&request, &design, error) && (own = wb_own_recipe(&request, error)) &&
-              wb_hear(arguments->operands.items[0], &request, &heard, error) && wb_lock_passage(own, &heard, &design, &lock, error) &&
-              output_recipe(arguments, own);
+    bool ok = !arguments->failed && wb_load_design(&request, &design, error) &&
+              (own = wb_own_recipe(&request, error)) &&
+              wb_hear(arguments->operands.items[0], &request, &heard, error) &&
+              wb_lock_passage(own, &heard, &design, &lock, error) && output_recipe(arguments, own);
     json_decref(own);
     wb_heard_free(&heard);
     wb_design_free(&design);
@@ -51,9 +55,12 @@ bool wb_remix_command(wb_arguments *arguments) {
     wb_heard old = {0}, fresh = {0};
     wb_texts notes = {0};
     json_t *own = NULL, *moved = NULL;
-    bool ok = !arguments->failed && wb_load_design(&request, &design, error) && (own = wb_own_recipe(&request, error)) &&
-              wb_hear(arguments->operands.items[0], &request, &old, error) && wb_hear(arguments->operands.items[1], &request, &fresh, error) &&
-              (moved = wb_follow_mix(own, &old, &fresh, &design, &notes, error)) && output_recipe(arguments, moved);
+    bool ok = !arguments->failed && wb_load_design(&request, &design, error) &&
+              (own = wb_own_recipe(&request, error)) &&
+              wb_hear(arguments->operands.items[0], &request, &old, error) &&
+              wb_hear(arguments->operands.items[1], &request, &fresh, error) &&
+              (moved = wb_follow_mix(own, &old, &fresh, &design, &notes, error)) &&
+              output_recipe(arguments, moved);
     WB_EACH (note, &notes)
         fprintf(stderr, "%s\n", *note);
     wb_texts_free(&notes);

@@ -16,7 +16,8 @@ bool wb_replay_command(wb_arguments *arguments) {
         while (world.step < replay.last_step)
             wb_world_step(&world, wb_replay_input(&replay, &world), &happenings);
         ok = wb_output_json(arguments, wb_result_json(&world)) &&
-             (wb_world_hash(&world) == replay.hash || wb_fail(error, "%s: its inputs do not lead to the result that it records", path));
+             (wb_world_hash(&world) == replay.hash ||
+              wb_fail(error, "%s: its inputs do not lead to the result that it records", path));
     }
     free(replay.inputs.items);
     json_decref(json);

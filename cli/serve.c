@@ -19,8 +19,9 @@ static bool preload(wb_server *server, const char *path, const sigset_t *stop) {
         if (sigtimedwait(stop, NULL, &(struct timespec){0, 100000000}) > 0)
             return false;
     if (ok)
-        printf("%s is loaded.\n  Games fetch  %s/v1/levels/%s/timeline\n  Fly it with  %s play %s/v1/levels/%s\n", path, wb_server_url(server), name,
-               program_invocation_name, wb_server_url(server), name);
+        printf("%s is loaded.\n  Games fetch  %s/v1/levels/%s/timeline\n  Fly it with  %s play "
+               "%s/v1/levels/%s\n",
+               path, wb_server_url(server), name, program_invocation_name, wb_server_url(server), name);
     else
         wb_warn(error.message);
     fflush(stdout);
@@ -30,8 +31,11 @@ static bool preload(wb_server *server, const char *path, const sigset_t *stop) {
 bool wb_serve_command(wb_arguments *arguments) {
     wb_request request = wb_request_from(arguments);
     const char *token = getenv("WARPBEAT_TOKEN"), *address = wb_argument(arguments, "listen");
-    wb_service_options options = {.data = wb_store_folder(arguments), .address = address ? address : "127.0.0.1", .token = token && *token ? token : NULL,
-                                  .most_bytes = request.listening.audio.most_bytes, .most_seconds = request.listening.audio.most_seconds};
+    wb_service_options options = {.data = wb_store_folder(arguments),
+                                  .address = address ? address : "127.0.0.1",
+                                  .token = token && *token ? token : NULL,
+                                  .most_bytes = request.listening.audio.most_bytes,
+                                  .most_seconds = request.listening.audio.most_seconds};
     options.port = (int)wb_whole_argument(arguments, "port", 0, 65535, 8080);
     options.workers = (int)wb_whole_argument(arguments, "workers", 0, 256, request.listening.threads);
     options.most_queued = (int)wb_whole_argument(arguments, "max-queue", 1, 1e9, 1000);

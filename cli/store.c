@@ -15,7 +15,9 @@ static bool list_tokens(wb_store *store, wb_error *error) {
     size_t index;
     json_array_foreach (tokens, index, token)
         printf("%-24s %-10s created %.10s\n", json_string_value(json_object_get(token, "name")),
-               json_is_string(json_object_get(token, "revoked")) ? "revoked" : json_is_true(json_object_get(token, "read_only")) ? "read-only" : "read-write",
+               json_is_string(json_object_get(token, "revoked"))   ? "revoked"
+               : json_is_true(json_object_get(token, "read_only")) ? "read-only"
+                                                                   : "read-write",
                json_string_value(json_object_get(token, "created")));
     json_decref(tokens);
     return tokens != NULL;
@@ -23,16 +25,24 @@ static bool list_tokens(wb_store *store, wb_error *error) {
 
 bool wb_token_command(wb_arguments *arguments) {
     enum { CREATE, REVOKE, LIST };
-    int action = wb_word_index(arguments->operands.items[0], (const char *[]){"create", "revoke", "list", NULL});
+    int action =
+        wb_word_index(arguments->operands.items[0], (const char *[]){"create", "revoke", "list", NULL});
     const char *name = arguments->operands.items[arguments->operands.count - 1];
     if (action < 0 || arguments->operands.count != (action == LIST ? 1 : 2))
         wb_arguments_fail(arguments, "token takes %s", arguments->command->operands);
     else if (!wb_is_name(name))
         wb_arguments_fail(arguments, WB_NAME_RULE);
     wb_error *error = arguments->error;
-    wb_store *store = arguments->failed ? NULL : wb_store_open(wb_store_folder(arguments), action == CREATE ? WB_STORE_CREATE : WB_STORE_EXISTING, error);
-    char *secret = store && action == CREATE ? wb_store_create_token(store, name, wb_argument(arguments, "read-only"), error) : NULL;
-    bool ok = store && (action == CREATE ? secret && puts(secret) >= 0 : action == REVOKE ? wb_store_revoke_token(store, name, error) : list_tokens(store, error));
+    wb_store *store = arguments->failed
+                          ? NULL
+                          : wb_store_open(wb_store_folder(arguments),
+                                          action == CREATE ? WB_STORE_CREATE : WB_STORE_EXISTING, error);
+    char *secret = store && action == CREATE
+                       ? wb_store_create_token(store, name, wb_argument(arguments, "read-only"), error)
+                       : NULL;
+    bool ok = store && (action == CREATE   ? secret && puts(secret) >= 0
+                        : action == REVOKE ? wb_store_revoke_token(store, name, error)
+                                           : list_tokens(store, error));
     free(secret);
     wb_store_close(store);
     return ok;
@@ -53,7 +63,8 @@ bool wb_verify_command(wb_arguments *arguments) {
     bool ok = store && wb_store_verify(store, &problems, &blobs, arguments->error);
     WB_EACH (problem, &problems)
         puts(*problem);
-    ok = ok && (!problems.count || wb_fail(arguments->error, "%s: has %zu problems; restore it from a backup", folder, problems.count));
+    ok = ok && (!problems.count || wb_fail(arguments->error, "%s: has %zu problems; restore it from a backup",
+                                           folder, problems.count));
     if (ok)
         printf("%s: the records and all %zu files are sound\n", folder, blobs);
     wb_texts_free(&problems);

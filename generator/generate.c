@@ -17,7 +17,8 @@ enum { THINNING_TRIES = 4 };
 
 static bool lay_out_paths(wb_plan *plan, wb_error *error) {
     const wb_recipe *recipe = plan->recipe;
-    double bpm = wb_grid_has_pulse(&plan->grid) && plan->analysis->tempo.bpm > 0 ? plan->analysis->tempo.bpm : 120;
+    double bpm =
+        wb_grid_has_pulse(&plan->grid) && plan->analysis->tempo.bpm > 0 ? plan->analysis->tempo.bpm : 120;
     wb_json_reader reader = {.error = error};
     wb_json root = wb_json_root(recipe->json, &reader), table = wb_json_member(&root, "paths");
     plan->paths = WB_TAKE(&plan->arena, wb_planned_path, recipe->path_count);
@@ -32,10 +33,13 @@ static bool lay_out_paths(wb_plan *plan, wb_error *error) {
 
 static bool check_midi_is_there(const wb_plan *plan, wb_error *error) {
     WB_EACH (scope, &plan->scopes)
-        for (const wb_rule *rule = scope->region->rules; rule < scope->region->rules + scope->region->rule_count; rule++)
+        for (const wb_rule *rule = scope->region->rules;
+             rule < scope->region->rules + scope->region->rule_count; rule++)
             for (size_t i = 0; i < rule->source_count; i++)
                 if (rule->enabled && rule->sources[i].kind == WB_ON_MIDI && !plan->midi)
-                    return wb_fail(error, "rule \"%s\" listens to MIDI, but there is none; give --midi or set \"midi\"", rule->name);
+                    return wb_fail(
+                        error, "rule \"%s\" listens to MIDI, but there is none; give --midi or set \"midi\"",
+                        rule->name);
     return true;
 }
 
@@ -51,7 +55,8 @@ static void check_references(wb_plan *plan) {
                 json_object_set_new(present, other->spawn.id, json_true());
         }
         if (!json_object_get(present, planned->parent)) {
-            wb_plan_warn(plan, planned->spawn.time, "The parent \"%.128s\" of \"%s\" is not in the level.", planned->parent, planned->spawn.id);
+            wb_plan_warn(plan, planned->spawn.time, "The parent \"%.128s\" of \"%s\" is not in the level.",
+                         planned->parent, planned->spawn.id);
             planned->parent = NULL;
         }
     }
@@ -70,7 +75,8 @@ static bool propose(wb_plan *plan, const wb_generate_options *options, wb_error 
         wb_plan_warn(plan, -1, "%s", *warning);
     for (size_t i = 0; options->warnings && i < options->warnings->count; i++)
         wb_plan_warn(plan, -1, "%s", options->warnings->items[i]);
-    if (!lay_out_paths(plan, error) || !wb_lay_out_regions(plan, error) || !check_midi_is_there(plan, error) || !wb_place_by_hand(plan, error))
+    if (!lay_out_paths(plan, error) || !wb_lay_out_regions(plan, error) ||
+        !check_midi_is_there(plan, error) || !wb_place_by_hand(plan, error))
         return false;
     wb_find_phrases(plan);
     wb_compose(plan);
@@ -79,20 +85,25 @@ static bool propose(wb_plan *plan, const wb_generate_options *options, wb_error 
 
 /* The search should leave nothing for this to find. It is the same proof that `check` runs. */
 static bool prove(const wb_plan *plan, wb_error *error) {
-    wb_level level = {.info = {.ship = plan->recipe->ship, .duration = plan->analysis->track.duration}, .route = wb_plan_route(plan),
-                      .spawns = WB_NEW(wb_spawn, plan->spawns.count), .spawn_count = plan->spawns.count};
+    wb_level level = {.info = {.ship = plan->recipe->ship, .duration = plan->analysis->track.duration},
+                      .route = wb_plan_route(plan),
+                      .spawns = WB_NEW(wb_spawn, plan->spawns.count),
+                      .spawn_count = plan->spawns.count};
     for (size_t i = 0; i < level.spawn_count; i++)
         level.spawns[i] = plan->spawns.items[i].spawn;
     wb_verdict verdict;
     wb_judge_fairness(&level, &verdict);
     free(level.spawns);
-    return !verdict.fault_count || wb_fail(error, "no fair level was found: at %.2f s %s", verdict.faults[0].time, verdict.faults[0].message);
+    return !verdict.fault_count || wb_fail(error, "no fair level was found: at %.2f s %s",
+                                           verdict.faults[0].time, verdict.faults[0].message);
 }
 
 /* Of what decides the level besides the analysis and the seed. Files count by content, not by name. */
 static void hash_recipe(const wb_generate_options *options, char hash[WB_HASH_SIZE]) {
     json_t *content = wb_must(json_copy(options->recipe));
-    for (const char *const *key = (const char *[]){"midi", "script", "seed", "difficulty", "format", "version", "$schema", "note", NULL}; *key; key++)
+    for (const char *const *key = (const char *[]){"midi", "script", "seed", "difficulty", "format",
+                                                   "version", "$schema", "note", NULL};
+         *key; key++)
         json_object_del(content, *key);
     wb_buffer text = {0};
     wb_json_write_line(content, &text);
@@ -106,13 +117,21 @@ static json_t *generate(const wb_generate_options *options, const wb_recipe *rec
     json_t *level = NULL;
     double thinning = 1;
     for (int attempt = 1; thinning > 0; attempt++) {
-        wb_plan plan = {.analysis = options->analysis, .recipe = recipe, .midi = options->midi, .seed = options->seed, .thinning = thinning};
+        wb_plan plan = {.analysis = options->analysis,
+                        .recipe = recipe,
+                        .midi = options->midi,
+                        .seed = options->seed,
+                        .thinning = thinning};
         bool ok = propose(&plan, options, error);
         ok = ok && (plan.spawns.count > WB_MOST_SPAWNS || wb_settle(&plan, error));
         thinning = 0;
         if (ok && plan.spawns.count > WB_MOST_SPAWNS) {
-            thinning = attempt < THINNING_TRIES ? plan.thinning * 0.85 * WB_MOST_SPAWNS / (double)plan.spawns.count : 0;
-            wb_error_set(error, WB_ERROR_LIMIT, "the recipe makes more than the limit of %d spawns; lower its rates", WB_MOST_SPAWNS);
+            thinning = attempt < THINNING_TRIES
+                           ? plan.thinning * 0.85 * WB_MOST_SPAWNS / (double)plan.spawns.count
+                           : 0;
+            wb_error_set(error, WB_ERROR_LIMIT,
+                         "the recipe makes more than the limit of %d spawns; lower its rates",
+                         WB_MOST_SPAWNS);
         } else if (ok && prove(&plan, error)) {
             char hash[WB_HASH_SIZE];
             check_references(&plan);

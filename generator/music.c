@@ -18,9 +18,12 @@ bool wb_is_audible(const wb_analysis *analysis, double time) {
     double level = 0;
     for (int band = 0; band < WB_BAND_KINDS; band++) {
         const wb_doubles *envelope = &analysis->envelopes[band];
-        level += envelope->count ? wb_sample_at(envelope->items, envelope->count, time * WB_ENVELOPE_RATE + 0.5) : 1;
+        level += envelope->count
+                     ? wb_sample_at(envelope->items, envelope->count, time * WB_ENVELOPE_RATE + 0.5)
+                     : 1;
     }
-    return time <= analysis->track.duration && level > 0 && wb_analysis_intensity(analysis, time) >= LEAST_INTENSITY;
+    return time <= analysis->track.duration && level > 0 &&
+           wb_analysis_intensity(analysis, time) >= LEAST_INTENSITY;
 }
 
 size_t wb_section_index(const wb_analysis *analysis, double time) {

@@ -7,7 +7,8 @@
 
 enum { MOST_WARNINGS = 200, TEXT_SIZE = 512 };
 
-static const char *keep_text(wb_plan *plan, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+static const char *keep_text(wb_plan *plan, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 static const char *keep_text(wb_plan *plan, const char *format, va_list arguments) {
     char text[TEXT_SIZE];

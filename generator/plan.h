@@ -39,16 +39,17 @@ typedef struct {
 
 typedef struct {
     wb_spawn spawn;
-    size_t order;         /* of proposal: the earlier one wins a place */
-    bool fixed;           /* never moved or dropped */
+    size_t order; /* of proposal: the earlier one wins a place */
+    bool fixed;   /* never moved or dropped */
     bool by_hand, dropped, shot, closes_lanes;
-    wb_interval range;    /* that it may be moved in */
-    const char *parent;   /* an id */
+    wb_interval range;  /* that it may be moved in */
+    double line;        /* where its formation means the ship to be, if it has one */
+    const char *parent; /* an id */
     const char *formation;
     double frequency;
-    int note;             /* MIDI, or -1 */
-    json_t *cause;        /* as the recipe gave it, if it did */
-    json_t *properties;   /* the recipe's, with curves that count from `origin` */
+    int note;           /* MIDI, or -1 */
+    json_t *cause;      /* as the recipe gave it, if it did */
+    json_t *properties; /* the recipe's, with curves that count from `origin` */
     const wb_origin *origin;
 } wb_planned;
 
@@ -78,7 +79,7 @@ typedef struct {
     WB_LIST(wb_phrase) phrases;
     wb_doubles taken, placed; /* the sorted moments of earlier rules, and of hand-placed spawns */
     WB_LIST(wb_planned) spawns;
-    json_t *ids;              /* every id given so far, and whether it is removed */
+    json_t *ids; /* every id given so far, and whether it is removed */
     WB_LIST(wb_planned_cue) cues;
     WB_LIST(wb_waypoint) route;
     WB_LIST(wb_level_warning) warnings;

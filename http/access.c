@@ -8,7 +8,9 @@ static bool is_loopback_host(const char *host) {
     static const char *const names[] = {"localhost", "127.0.0.1", "[::1]"};
     for (size_t i = 0; i < WB_COUNT(names); i++) {
         size_t length = strlen(names[i]);
-        if (!strncasecmp(host, names[i], length) && (!host[length] || (host[length] == ':' && !host[length + 1 + strspn(host + length + 1, "0123456789")])))
+        if (!strncasecmp(host, names[i], length) &&
+            (!host[length] ||
+             (host[length] == ':' && !host[length + 1 + strspn(host + length + 1, "0123456789")])))
             return true;
     }
     return false;
@@ -17,11 +19,13 @@ static bool is_loopback_host(const char *host) {
 /* With no token, a web page must not be able to drive the server, by a form or by rebinding its own name.
  * A game under development on another local port may still fetch what is public. */
 static bool is_foreign(const wb_exchange *exchange, wb_access access) {
-    const char *host = wb_header(exchange, "Host"), *origin = wb_header(exchange, "Origin"), *site = wb_header(exchange, "Sec-Fetch-Site");
+    const char *host = wb_header(exchange, "Host"), *origin = wb_header(exchange, "Origin"),
+               *site = wb_header(exchange, "Sec-Fetch-Site");
     if (host && !is_loopback_host(host))
         return true;
     if (!origin)
-        return access >= WB_ACCESS_READ && site && strcmp(site, "same-origin") != 0 && strcmp(site, "none") != 0;
+        return access >= WB_ACCESS_READ && site && strcmp(site, "same-origin") != 0 &&
+               strcmp(site, "none") != 0;
     if (strncmp(origin, "http://", 7) != 0 || !is_loopback_host(origin + 7))
         return true;
     return access >= WB_ACCESS_READ && (!host || strcasecmp(origin + 7, host) != 0);
@@ -42,7 +46,8 @@ static json_t *identify(wb_exchange *exchange) {
     const wb_service *service = exchange->service;
     const char *header = wb_header(exchange, "Authorization");
     if (!header || strncasecmp(header, "Bearer ", 7) != 0) {
-        wb_error_set(&exchange->error, WB_ERROR_NOT_FOUND, "this needs a token, as \"Authorization: Bearer TOKEN\"");
+        wb_error_set(&exchange->error, WB_ERROR_NOT_FOUND,
+                     "this needs a token, as \"Authorization: Bearer TOKEN\"");
         return NULL;
     }
     const char *secret = header + 7 + strspn(header + 7, " ");
@@ -57,18 +62,22 @@ bool wb_admit(wb_exchange *exchange, wb_access access) {
         return true;
     if (!asks_for_tokens(exchange->service)) {
         exchange->authorized = !is_foreign(exchange, WB_ACCESS_READ);
-        return !foreign || !wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN, "with no token set, this server answers only its own machine; create one with \"warpbeat token create\"");
+        return !foreign || !wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN,
+                                               "with no token set, this server answers only its own machine; "
+                                               "create one with \"warpbeat token create\"");
     }
     if (access == WB_ACCESS_ANYONE)
         return true;
     json_t *token = identify(exchange);
     bool read_only = json_is_true(json_object_get(token, "read_only"));
     if ((exchange->authorized = token != NULL))
-        snprintf(exchange->user, sizeof exchange->user, "%s", json_string_value(json_object_get(token, "name")));
+        snprintf(exchange->user, sizeof exchange->user, "%s",
+                 json_string_value(json_object_get(token, "name")));
     json_decref(token);
     if (!exchange->authorized && exchange->error.kind != WB_ERROR_NOT_FOUND)
         return !wb_respond_error(exchange);
     if (!exchange->authorized && access != WB_ACCESS_REVISION)
         return !wb_respond_problem(exchange, MHD_HTTP_UNAUTHORIZED, exchange->error.message);
-    return access != WB_ACCESS_WRITE || !read_only || !wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN, "this token is read-only");
+    return access != WB_ACCESS_WRITE || !read_only ||
+           !wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN, "this token is read-only");
 }

@@ -10,8 +10,10 @@ typedef struct {
     wb_watchdog watchdog;
 } wb_front;
 
-enum MHD_Result wb_dispatch(void *front, struct MHD_Connection *connection, const char *path, const char *method, const char *version,
-                            const char *bytes, size_t *count, void **state);
-void wb_complete(void *front, struct MHD_Connection *connection, void **state, enum MHD_RequestTerminationCode code);
+enum MHD_Result wb_dispatch(void *front, struct MHD_Connection *connection, const char *path,
+                            const char *method, const char *version, const char *bytes, size_t *count,
+                            void **state);
+void wb_complete(void *front, struct MHD_Connection *connection, void **state,
+                 enum MHD_RequestTerminationCode code);
 
 #endif

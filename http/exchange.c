@@ -38,7 +38,8 @@ long long wb_expected_version(const wb_exchange *exchange) {
 }
 
 bool wb_read_page(wb_exchange *exchange, wb_page *page) {
-    const char *after = wb_query_value(exchange, "after"), *search = wb_query_value(exchange, "search"), *limit = wb_query_value(exchange, "limit");
+    const char *after = wb_query_value(exchange, "after"), *search = wb_query_value(exchange, "search"),
+               *limit = wb_query_value(exchange, "limit");
     char *end = "";
     long count = limit ? strtol(limit, &end, 10) : DEFAULT_PAGE;
     if (*end || count < 1 || count > LARGEST_PAGE)
@@ -56,7 +57,8 @@ void wb_add_header(const wb_exchange *exchange, const char *name, const char *fo
     MHD_add_response_header(exchange->response, name, value);
 }
 
-static bool adopt(wb_exchange *exchange, unsigned status, const char *type, struct MHD_Response *response, size_t count) {
+static bool adopt(wb_exchange *exchange, unsigned status, const char *type, struct MHD_Response *response,
+                  size_t count) {
     if (exchange->response)
         MHD_destroy_response(exchange->response);
     exchange->status = status, exchange->response = wb_must(response), exchange->response_bytes = count;
@@ -66,7 +68,8 @@ static bool adopt(wb_exchange *exchange, unsigned status, const char *type, stru
 }
 
 bool wb_respond(wb_exchange *exchange, unsigned status, const char *type, const void *bytes, size_t count) {
-    return adopt(exchange, status, type, MHD_create_response_from_buffer(count, (void *)bytes, MHD_RESPMEM_MUST_COPY), count);
+    return adopt(exchange, status, type,
+                 MHD_create_response_from_buffer(count, (void *)bytes, MHD_RESPMEM_MUST_COPY), count);
 }
 
 static bool respond_as(wb_exchange *exchange, unsigned status, const char *type, json_t *json) {
@@ -75,7 +78,8 @@ static bool respond_as(wb_exchange *exchange, unsigned status, const char *type,
         return false;
     wb_json_write(json, &text);
     json_decref(json);
-    return adopt(exchange, status, type, MHD_create_response_from_buffer(text.count, text.items, MHD_RESPMEM_MUST_FREE), text.count);
+    return adopt(exchange, status, type,
+                 MHD_create_response_from_buffer(text.count, text.items, MHD_RESPMEM_MUST_FREE), text.count);
 }
 
 bool wb_respond_json(wb_exchange *exchange, unsigned status, json_t *json) {
@@ -98,7 +102,9 @@ bool wb_respond_page(wb_exchange *exchange, const char *name, json_t *rows, int 
 
 bool wb_respond_problem(wb_exchange *exchange, unsigned status, const char *detail) {
     respond_as(exchange, status, "application/problem+json",
-               wb_json_pack("{ss ss si so}", "type", "about:blank", "title", MHD_get_reason_phrase_for(status), "status", (int)status, "detail", wb_json_clean_string(detail)));
+               wb_json_pack("{ss ss si so}", "type", "about:blank", "title",
+                            MHD_get_reason_phrase_for(status), "status", (int)status, "detail",
+                            wb_json_clean_string(detail)));
     if (status == MHD_HTTP_UNAUTHORIZED)
         wb_add_header(exchange, "WWW-Authenticate", "Bearer");
     if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
@@ -108,15 +114,18 @@ bool wb_respond_problem(wb_exchange *exchange, unsigned status, const char *deta
 
 /* A fault of the machine names its paths, so those words go only to the log. */
 bool wb_respond_error(wb_exchange *exchange) {
-    static const unsigned statuses[] = {[WB_ERROR_INPUT] = 422, [WB_ERROR_USAGE] = 400, [WB_ERROR_NOT_FOUND] = 404, [WB_ERROR_LIMIT] = 413, [WB_ERROR_FULL] = 507,
-                                        [WB_ERROR_CONFLICT] = 409, [WB_ERROR_STALE] = 412, [WB_ERROR_BUSY] = 503, [WB_ERROR_SYSTEM] = 500};
+    static const unsigned statuses[] = {
+        [WB_ERROR_INPUT] = 422, [WB_ERROR_USAGE] = 400, [WB_ERROR_NOT_FOUND] = 404,
+        [WB_ERROR_LIMIT] = 413, [WB_ERROR_FULL] = 507,  [WB_ERROR_CONFLICT] = 409,
+        [WB_ERROR_STALE] = 412, [WB_ERROR_BUSY] = 503,  [WB_ERROR_SYSTEM] = 500};
     const wb_error *error = &exchange->error;
     if (error->kind == WB_ERROR_SYSTEM || error->kind == WB_ERROR_FULL)
         wb_log("fault: %s", error->message);
-    return wb_respond_problem(exchange, statuses[error->kind],
-                              error->kind == WB_ERROR_SYSTEM ? "the server met a fault, which its log describes"
-                              : error->kind == WB_ERROR_FULL ? "the server's disk is full, so nothing was saved"
-                                                             : error->message);
+    return wb_respond_problem(
+        exchange, statuses[error->kind],
+        error->kind == WB_ERROR_SYSTEM ? "the server met a fault, which its log describes"
+        : error->kind == WB_ERROR_FULL ? "the server's disk is full, so nothing was saved"
+                                       : error->message);
 }
 
 /* One range of bytes. Anything else, such as several, is answered with the whole. */
@@ -143,15 +152,21 @@ bool wb_respond_file(wb_exchange *exchange, int descriptor, const char *type, co
     const char *known = wb_header(exchange, "If-None-Match"), *if_range = wb_header(exchange, "If-Range");
     bool unchanged = blob && known && (strstr(known, blob) || !strcmp(known, "*"));
     long long size = file.st_size, first = 0, last = size - 1;
-    bool ranged = blob && !unchanged && (!if_range || strstr(if_range, blob)) && read_range(wb_header(exchange, "Range"), size, &first, &last);
+    bool ranged = blob && !unchanged && (!if_range || strstr(if_range, blob)) &&
+                  read_range(wb_header(exchange, "Range"), size, &first, &last);
     if (ranged && first >= size) {
         close(descriptor);
         wb_respond_problem(exchange, MHD_HTTP_RANGE_NOT_SATISFIABLE, "the range starts past the end");
         wb_add_header(exchange, "Content-Range", "bytes */%lld", size);
         return true;
     }
-    adopt(exchange, unchanged ? MHD_HTTP_NOT_MODIFIED : ranged ? MHD_HTTP_PARTIAL_CONTENT : MHD_HTTP_OK, type,
-          MHD_create_response_from_fd_at_offset64((uint64_t)(last - first + 1), descriptor, (uint64_t)first), unchanged ? 0 : (size_t)(last - first + 1));
+    adopt(exchange,
+          unchanged ? MHD_HTTP_NOT_MODIFIED
+          : ranged  ? MHD_HTTP_PARTIAL_CONTENT
+                    : MHD_HTTP_OK,
+          type,
+          MHD_create_response_from_fd_at_offset64((uint64_t)(last - first + 1), descriptor, (uint64_t)first),
+          unchanged ? 0 : (size_t)(last - first + 1));
     if (ranged)
         wb_add_header(exchange, "Content-Range", "bytes %lld-%lld/%lld", first, last, size);
     if (blob)

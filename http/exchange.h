@@ -14,8 +14,9 @@ typedef struct {
     wb_service *service;
     struct MHD_Connection *connection;
     const char *method, *path;
-    char values[WB_MOST_PATH_VALUES][WB_NAME_SIZE]; /* of the route's placeholders, which hold only safe letters */
-    const char *detail;                             /* the route's own, for a handler that serves several */
+    char values[WB_MOST_PATH_VALUES]
+               [WB_NAME_SIZE]; /* of the route's placeholders, which hold only safe letters */
+    const char *detail;        /* the route's own, for a handler that serves several */
     bool authorized;
     char user[WB_NAME_SIZE];
     wb_buffer body;
@@ -36,7 +37,8 @@ const char *wb_query_value(const wb_exchange *exchange, const char *name);
 
 /* Letters, digits, dots, dashes and underscores; at most 64, and a letter or digit first. */
 bool wb_is_name(const char *text);
-#define WB_NAME_RULE "a name has 1 to 64 letters, digits, dots, dashes and underscores, and starts with a letter or digit"
+#define WB_NAME_RULE \
+    "a name has 1 to 64 letters, digits, dots, dashes and underscores, and starts with a letter or digit"
 
 /* What If-Match or If-None-Match expects, for the store. */
 long long wb_expected_version(const wb_exchange *exchange);

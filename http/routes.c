@@ -62,7 +62,8 @@ static bool fits(const char *placeholder, char *value) {
     char *at = strncmp(placeholder, "{recipe}", 8) ? NULL : strchr(value, '@');
     if (at)
         *at = '\0';
-    bool ok = !strncmp(placeholder, "{n}", 3) ? is_number(value) : wb_is_name(value) && (!at || is_number(at + 1));
+    bool ok =
+        !strncmp(placeholder, "{n}", 3) ? is_number(value) : wb_is_name(value) && (!at || is_number(at + 1));
     if (at)
         *at = '@';
     return ok;
@@ -92,13 +93,15 @@ const wb_endpoint *wb_find_endpoint(wb_exchange *exchange) {
     bool preflight = !strcmp(exchange->method, "OPTIONS"), bad_name = false;
     const char *method = preflight || !strcmp(exchange->method, "HEAD") ? "GET" : exchange->method;
     char allowed[64] = "";
-    for (const wb_endpoint *endpoint = wb_endpoints + 1; endpoint < wb_endpoints + WB_COUNT(wb_endpoints); endpoint++) {
+    for (const wb_endpoint *endpoint = wb_endpoints + 1; endpoint < wb_endpoints + WB_COUNT(wb_endpoints);
+         endpoint++) {
         if (!matches(endpoint->pattern, exchange, &bad_name))
             continue;
         if (!strcmp(endpoint->method, method) && !(preflight && endpoint->access >= WB_ACCESS_READ))
             return exchange->detail = endpoint->detail, endpoint;
         size_t used = strlen(allowed);
-        snprintf(allowed + used, sizeof allowed - used, "%s%s%s", used ? ", " : "", endpoint->method, strcmp(endpoint->method, "GET") ? "" : ", HEAD");
+        snprintf(allowed + used, sizeof allowed - used, "%s%s%s", used ? ", " : "", endpoint->method,
+                 strcmp(endpoint->method, "GET") ? "" : ", HEAD");
     }
     if (*allowed) {
         wb_respond_problem(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, "this path does not take that method");
@@ -106,7 +109,8 @@ const wb_endpoint *wb_find_endpoint(wb_exchange *exchange) {
     } else if (bad_name && strcmp(method, "GET") != 0) {
         wb_respond_problem(exchange, MHD_HTTP_BAD_REQUEST, WB_NAME_RULE);
     } else {
-        wb_respond_problem(exchange, MHD_HTTP_NOT_FOUND, "there is no such route; /schemas/openapi.json lists them");
+        wb_respond_problem(exchange, MHD_HTTP_NOT_FOUND,
+                           "there is no such route; /schemas/openapi.json lists them");
     }
     return wb_endpoints;
 }

@@ -14,7 +14,13 @@
 
 #define DRAIN_SECONDS 20.0
 
-enum { MOST_CONNECTIONS = 4096, SPARE_DESCRIPTORS = 200, STACK_BYTES = 2 << 20, CONNECTION_BYTES = 1 << 15, TICK_MICROSECONDS = 100000 };
+enum {
+    MOST_CONNECTIONS = 4096,
+    SPARE_DESCRIPTORS = 200,
+    STACK_BYTES = 2 << 20,
+    CONNECTION_BYTES = 1 << 15,
+    TICK_MICROSECONDS = 100000
+};
 
 struct wb_server {
     wb_front front;
@@ -24,8 +30,9 @@ struct wb_server {
 };
 
 static bool is_loopback(const struct sockaddr *address) {
-    return address->sa_family == AF_INET ? ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) == INADDR_LOOPBACK
-                                         : IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
+    return address->sa_family == AF_INET
+               ? ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) == INADDR_LOOPBACK
+               : IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
 }
 
 /* Returns the listening socket, or -1. */
@@ -35,17 +42,27 @@ static int listen_on(wb_server *server, wb_error *error) {
     char port[NI_MAXSERV];
     snprintf(port, sizeof port, "%d", service->options.port);
     struct addrinfo *found;
-    if (getaddrinfo(name, port, &(struct addrinfo){.ai_flags = AI_NUMERICHOST | AI_PASSIVE, .ai_socktype = SOCK_STREAM}, &found))
-        return wb_error_set(error, WB_ERROR_USAGE, "--listen must be an IP address, such as 0.0.0.0 or ::1, not \"%.64s\"", name), -1;
+    if (getaddrinfo(name, port,
+                    &(struct addrinfo){.ai_flags = AI_NUMERICHOST | AI_PASSIVE, .ai_socktype = SOCK_STREAM},
+                    &found))
+        return wb_error_set(error, WB_ERROR_USAGE,
+                            "--listen must be an IP address, such as 0.0.0.0 or ::1, not \"%.64s\"", name),
+               -1;
     service->on_loopback = is_loopback(found->ai_addr);
-    bool ok = service->on_loopback || service->options.token || wb_store_has_tokens(service->store) ||
-              wb_fail(error, "listening on %s needs a token; set WARPBEAT_TOKEN, or run \"warpbeat token create NAME\"", name);
+    bool ok =
+        service->on_loopback || service->options.token || wb_store_has_tokens(service->store) ||
+        wb_fail(error,
+                "listening on %s needs a token; set WARPBEAT_TOKEN, or run \"warpbeat token create NAME\"",
+                name);
     int descriptor = ok ? socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0) : -1;
-    ok = ok && ((descriptor >= 0 && !setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) && !bind(descriptor, found->ai_addr, found->ai_addrlen) &&
-                 !listen(descriptor, SOMAXCONN) && !getsockname(descriptor, found->ai_addr, &found->ai_addrlen)) ||
-                wb_fail_system(error, "cannot listen on %s, port %s (--port chooses another)", name, port));
+    ok = ok &&
+         ((descriptor >= 0 && !setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) &&
+           !bind(descriptor, found->ai_addr, found->ai_addrlen) && !listen(descriptor, SOMAXCONN) &&
+           !getsockname(descriptor, found->ai_addr, &found->ai_addrlen)) ||
+          wb_fail_system(error, "cannot listen on %s, port %s (--port chooses another)", name, port));
     getnameinfo(found->ai_addr, found->ai_addrlen, NULL, 0, port, sizeof port, NI_NUMERICSERV);
-    snprintf(server->url, sizeof server->url, found->ai_family == AF_INET ? "http://%s:%s" : "http://[%s]:%s", name, port);
+    snprintf(server->url, sizeof server->url, found->ai_family == AF_INET ? "http://%s:%s" : "http://[%s]:%s",
+             name, port);
     freeaddrinfo(found);
     if (!ok && descriptor >= 0)
         close(descriptor);
@@ -80,7 +97,9 @@ wb_server *wb_server_start(const wb_service_options *options, wb_error *error) {
     wb_server *server = WB_NEW(wb_server, 1);
     wb_front *front = &server->front;
     front->service.options = *options;
-    front->watchdog = (wb_watchdog){.lock = PTHREAD_MUTEX_INITIALIZER, .most = most_connections(), .timeout_seconds = options->timeout_seconds};
+    front->watchdog = (wb_watchdog){.lock = PTHREAD_MUTEX_INITIALIZER,
+                                    .most = most_connections(),
+                                    .timeout_seconds = options->timeout_seconds};
     sem_init(&front->service.jobs, 0, 0);
     sem_init(&front->service.composers, 0, 2 * (unsigned)wb_core_count());
     json_object_seed(0);
@@ -88,11 +107,15 @@ wb_server *wb_server_start(const wb_service_options *options, wb_error *error) {
     int descriptor = front->service.store ? listen_on(server, error) : -1;
     if (descriptor >= 0)
         server->daemon = MHD_start_daemon(
-            MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, wb_dispatch, front, MHD_OPTION_LISTEN_SOCKET, descriptor,
-            MHD_OPTION_NOTIFY_COMPLETED, wb_complete, front, MHD_OPTION_NOTIFY_CONNECTION, wb_watch_connection, &front->watchdog, MHD_OPTION_CONNECTION_LIMIT,
-            (unsigned)front->watchdog.most, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)options->timeout_seconds + 1, MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_BYTES,
-            MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1, MHD_OPTION_END);
-    bool ok = descriptor >= 0 && (server->daemon || wb_fail_system(error, "cannot start the HTTP server")) && start_thread(server, patrol, front, error);
+            MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+            wb_dispatch, front, MHD_OPTION_LISTEN_SOCKET, descriptor, MHD_OPTION_NOTIFY_COMPLETED,
+            wb_complete, front, MHD_OPTION_NOTIFY_CONNECTION, wb_watch_connection, &front->watchdog,
+            MHD_OPTION_CONNECTION_LIMIT, (unsigned)front->watchdog.most, MHD_OPTION_CONNECTION_TIMEOUT,
+            (unsigned)options->timeout_seconds + 1, MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_BYTES,
+            MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, MHD_OPTION_SIGPIPE_HANDLED_BY_APP,
+            1, MHD_OPTION_END);
+    bool ok = descriptor >= 0 && (server->daemon || wb_fail_system(error, "cannot start the HTTP server")) &&
+              start_thread(server, patrol, front, error);
     for (int i = 0; ok && i < options->workers; i++)
         ok = start_thread(server, wb_run_worker, &front->service, error);
     if (!ok)

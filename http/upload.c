@@ -18,7 +18,9 @@ struct wb_upload {
 };
 
 static bool refuse_size(wb_exchange *exchange) {
-    return wb_fail_as(&exchange->error, WB_ERROR_LIMIT, "the audio file is larger than the limit of %lld bytes", exchange->service->options.most_bytes);
+    return wb_fail_as(&exchange->error, WB_ERROR_LIMIT,
+                      "the audio file is larger than the limit of %lld bytes",
+                      exchange->service->options.most_bytes);
 }
 
 static void set_name(wb_upload *upload, const char *name) {
@@ -32,10 +34,12 @@ static bool write_bytes(wb_exchange *exchange, const char *bytes, size_t count) 
     wb_hash_add(&upload->hasher, bytes, count);
     if ((upload->bytes += (long long)count) > exchange->service->options.most_bytes)
         return refuse_size(exchange);
-    return wb_write_all(upload->file, bytes, count) || wb_fail_system(&exchange->error, "%s: cannot write it", upload->path);
+    return wb_write_all(upload->file, bytes, count) ||
+           wb_fail_system(&exchange->error, "%s: cannot write it", upload->path);
 }
 
-static enum MHD_Result take_field(void *context, enum MHD_ValueKind kind, const char *key, const char *filename, const char *type, const char *encoding,
+static enum MHD_Result take_field(void *context, enum MHD_ValueKind kind, const char *key,
+                                  const char *filename, const char *type, const char *encoding,
                                   const char *bytes, uint64_t offset, size_t count) {
     (void)kind, (void)type, (void)encoding;
     wb_exchange *exchange = context;
@@ -44,23 +48,29 @@ static enum MHD_Result take_field(void *context, enum MHD_ValueKind kind, const 
         return MHD_YES;
     if (filename && !*upload->name)
         set_name(upload, filename);
-    upload->failed = !((long long)offset == upload->bytes ? write_bytes(exchange, bytes, count) : wb_fail_as(&exchange->error, WB_ERROR_USAGE, "send one file in each request"));
+    upload->failed = !((long long)offset == upload->bytes
+                           ? write_bytes(exchange, bytes, count)
+                           : wb_fail_as(&exchange->error, WB_ERROR_USAGE, "send one file in each request"));
     return upload->failed ? MHD_NO : MHD_YES;
 }
 
 bool wb_upload_begin(wb_exchange *exchange) {
     wb_service *service = exchange->service;
     wb_upload *upload = exchange->upload = WB_NEW(wb_upload, 1);
-    const char *type = wb_header(exchange, "Content-Type"), *length = wb_header(exchange, "Content-Length"), *name = wb_query_value(exchange, "name");
+    const char *type = wb_header(exchange, "Content-Type"), *length = wb_header(exchange, "Content-Length"),
+               *name = wb_query_value(exchange, "name");
     bool multipart = type && !strncasecmp(type, "multipart/form-data", 19);
     upload->file = -1;
     set_name(upload, name ? name : "");
     wb_hash_begin(&upload->hasher);
     if (++service->uploads > MOST_UPLOADS)
-        return wb_fail_as(&exchange->error, WB_ERROR_BUSY, "the limit of %d uploads at once is reached; try again", MOST_UPLOADS);
-    if (length && strtod(length, NULL) > (double)service->options.most_bytes + (multipart ? FORM_OVERHEAD : 0))
+        return wb_fail_as(&exchange->error, WB_ERROR_BUSY,
+                          "the limit of %d uploads at once is reached; try again", MOST_UPLOADS);
+    if (length &&
+        strtod(length, NULL) > (double)service->options.most_bytes + (multipart ? FORM_OVERHEAD : 0))
         return refuse_size(exchange);
-    upload->form = multipart ? MHD_create_post_processor(exchange->connection, FORM_BUFFER, take_field, exchange) : NULL;
+    upload->form =
+        multipart ? MHD_create_post_processor(exchange->connection, FORM_BUFFER, take_field, exchange) : NULL;
     if (!(upload->folder = wb_store_scratch(service->store, &exchange->error)))
         return false;
     upload->path = wb_format("%s/upload", upload->folder);
@@ -75,7 +85,8 @@ bool wb_upload_add(wb_exchange *exchange, const char *bytes, size_t count) {
     if ((upload->received += (long long)count) > exchange->service->options.most_bytes + FORM_OVERHEAD)
         return refuse_size(exchange);
     return MHD_post_process(upload->form, bytes, count) == MHD_YES ||
-           (!upload->failed && wb_fail_as(&exchange->error, WB_ERROR_USAGE, "the multipart body is malformed"));
+           (!upload->failed &&
+            wb_fail_as(&exchange->error, WB_ERROR_USAGE, "the multipart body is malformed"));
 }
 
 bool wb_upload_finish(wb_exchange *exchange, char id[WB_HASH_SIZE], bool *queued) {
@@ -84,9 +95,13 @@ bool wb_upload_finish(wb_exchange *exchange, char id[WB_HASH_SIZE], bool *queued
     bool whole = !upload->form || MHD_destroy_post_processor(upload->form) == MHD_YES;
     upload->form = NULL;
     if (!whole || !upload->bytes)
-        return wb_fail_as(&exchange->error, WB_ERROR_USAGE, whole ? "there is no audio; send the file as the body, or as the multipart field \"file\"" : "the multipart body is cut short");
+        return wb_fail_as(
+            &exchange->error, WB_ERROR_USAGE,
+            whole ? "there is no audio; send the file as the body, or as the multipart field \"file\""
+                  : "the multipart body is cut short");
     wb_hash_end(&upload->hasher, id);
-    return wb_store_add_track(service->store, upload->path, id, *upload->name ? upload->name : "Untitled", service->options.most_queued, queued, &exchange->error);
+    return wb_store_add_track(service->store, upload->path, id, *upload->name ? upload->name : "Untitled",
+                              service->options.most_queued, queued, &exchange->error);
 }
 
 void wb_upload_end(wb_exchange *exchange) {

@@ -17,7 +17,8 @@ struct wb_watched {
     _Atomic wb_connection_phase phase;
 };
 
-void wb_watch_connection(void *watchdog, struct MHD_Connection *connection, void **context, enum MHD_ConnectionNotificationCode code) {
+void wb_watch_connection(void *watchdog, struct MHD_Connection *connection, void **context,
+                         enum MHD_ConnectionNotificationCode code) {
     wb_watchdog *self = watchdog;
     wb_watched *watched = *context;
     pthread_mutex_lock(&self->lock);
@@ -43,7 +44,8 @@ static wb_watched *watched_of(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-void wb_watch_phase(const wb_watchdog *watchdog, struct MHD_Connection *connection, wb_connection_phase phase) {
+void wb_watch_phase(const wb_watchdog *watchdog, struct MHD_Connection *connection,
+                    wb_connection_phase phase) {
     wb_watched *watched = watched_of(connection);
     watched->deadline = phase == WB_ANSWERING ? INFINITY : wb_now() + watchdog->timeout_seconds;
     watched->phase = phase;
@@ -51,12 +53,15 @@ void wb_watch_phase(const wb_watchdog *watchdog, struct MHD_Connection *connecti
 
 void wb_watch_bytes(const wb_watchdog *watchdog, struct MHD_Connection *connection, size_t count) {
     wb_watched *watched = watched_of(connection);
-    watched->deadline = fmin(watched->deadline + (double)count / SLOWEST_BYTES_A_SECOND, wb_now() + watchdog->timeout_seconds);
+    watched->deadline = fmin(watched->deadline + (double)count / SLOWEST_BYTES_A_SECOND,
+                             wb_now() + watchdog->timeout_seconds);
 }
 
 void wb_watchdog_patrol(wb_watchdog *watchdog) {
     pthread_mutex_lock(&watchdog->lock);
-    double now = wb_now(), hurry = 10 * watchdog->count > 8 * watchdog->most ? watchdog->timeout_seconds - CROWDED_PATIENCE_SECONDS : 0;
+    double now = wb_now(), hurry = 10 * watchdog->count > 8 * watchdog->most
+                                       ? watchdog->timeout_seconds - CROWDED_PATIENCE_SECONDS
+                                       : 0;
     for (wb_watched *watched = watchdog->first; watched; watched = watched->next)
         if (now + (watched->phase == WB_AWAITING_HEADERS ? hurry : 0) > watched->deadline)
             shutdown(watched->socket, SHUT_RDWR);

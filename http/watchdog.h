@@ -16,11 +16,13 @@ typedef struct {
 } wb_watchdog;
 
 /* For MHD_OPTION_NOTIFY_CONNECTION. */
-void wb_watch_connection(void *watchdog, struct MHD_Connection *connection, void **context, enum MHD_ConnectionNotificationCode code);
+void wb_watch_connection(void *watchdog, struct MHD_Connection *connection, void **context,
+                         enum MHD_ConnectionNotificationCode code);
 
 typedef enum { WB_AWAITING_HEADERS, WB_AWAITING_BODY, WB_ANSWERING } wb_connection_phase;
 
-void wb_watch_phase(const wb_watchdog *watchdog, struct MHD_Connection *connection, wb_connection_phase phase);
+void wb_watch_phase(const wb_watchdog *watchdog, struct MHD_Connection *connection,
+                    wb_connection_phase phase);
 /* Bytes of a body buy more time. */
 void wb_watch_bytes(const wb_watchdog *watchdog, struct MHD_Connection *connection, size_t count);
 

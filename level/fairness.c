@@ -30,8 +30,10 @@ static void judge_route(const wb_level *level, wb_verdict *verdict) {
             continue;
         double seconds = point->time - point[-1].time, distance = fabs(point->x - point[-1].x);
         if (distance > wb_ship_reach(ship, seconds) + TOLERANCE)
-            fault(verdict, point[-1].time, "the route needs speed %.2f and acceleration %.1f, and the ship has %g and %g",
-                  1.5 * distance / seconds, 6 * distance / (seconds * seconds), ship->max_speed, ship->acceleration);
+            fault(verdict, point[-1].time,
+                  "the route needs speed %.2f and acceleration %.1f, and the ship has %g and %g",
+                  1.5 * distance / seconds, 6 * distance / (seconds * seconds), ship->max_speed,
+                  ship->acceleration);
     }
 }
 
@@ -39,10 +41,12 @@ static void judge_spawn(const wb_level *level, const wb_spawn *spawn, wb_verdict
     const wb_route route = level->route;
     wb_point at = wb_spawn_position(spawn, spawn->time);
     double when;
-    if (!route.count || spawn->time < route.points[0].time || spawn->time > route.points[route.count - 1].time)
+    if (!route.count || spawn->time < route.points[0].time ||
+        spawn->time > route.points[route.count - 1].time)
         fault(verdict, spawn->time, "the route does not span \"%.128s\"", spawn->id);
     if (spawn->crosses && (fabs(at.x - spawn->x) > CROSSING_TOLERANCE || fabs(at.y) > CROSSING_TOLERANCE))
-        fault(verdict, spawn->time, "the path of \"%.128s\" is not at its x on the ship's line at its time", spawn->id);
+        fault(verdict, spawn->time, "the path of \"%.128s\" is not at its x on the ship's line at its time",
+              spawn->id);
     if (wb_is_threat(spawn) && wb_route_touches(route, &level->info.ship, spawn, &when))
         fault(verdict, when, "the route touches the %.64s \"%.128s\"", spawn->prototype->name, spawn->id);
     verdict->threats += wb_is_threat(spawn);
@@ -61,5 +65,6 @@ void wb_judge_fairness(const wb_level *level, wb_verdict *verdict) {
             first_miss = fmin(first_miss, level->spawns[i].time);
     }
     if ((double)verdict->pickups_met < WB_LEAST_PICKUP_SHARE * (double)verdict->pickups - TOLERANCE)
-        fault(verdict, first_miss, "the route meets only %zu of the %zu pickups, and must meet 90%%", verdict->pickups_met, verdict->pickups);
+        fault(verdict, first_miss, "the route meets only %zu of the %zu pickups, and must meet 90%%",
+              verdict->pickups_met, verdict->pickups);
 }

@@ -100,7 +100,8 @@ static void read_named(loader *self, const wb_json *root, const char *key, int k
         const char *name = keep(self, &item, item.key);
         add_name(self, kind, &item, name, index);
         if (kind == PROTOTYPES) {
-            self->prototypes[index] = (wb_prototype){.name = name, .properties = read_properties(self, &item)};
+            self->prototypes[index] =
+                (wb_prototype){.name = name, .properties = read_properties(self, &item)};
             wb_read_prototype(&item, &self->prototypes[index]);
         } else {
             self->paths[index].name = name;
@@ -130,7 +131,8 @@ static void read_spawn(loader *self, const wb_json *json, wb_spawn *spawn) {
     spawn->rule = keep(self, json, wb_json_text_or(&cause, "rule", ""));
     spawn->source = keep(self, json, wb_json_text_or(&cause, "source", ""));
     spawn->strength = wb_json_number_or(&cause, "strength", 0, 1, 0);
-    long prototype = find_name(self, PROTOTYPES, json, "prototype"), path = find_name(self, PATHS, json, "path");
+    long prototype = find_name(self, PROTOTYPES, json, "prototype"),
+         path = find_name(self, PATHS, json, "path");
     if (prototype < 0)
         wb_json_fail(json, "must name its \"prototype\"");
     if (json->reader->failed)
@@ -247,10 +249,12 @@ static void read_music(loader *self, const wb_json *root) {
     level->grid.meter = (int)wb_json_whole_or(&tempo, "meter", 1, 64, 4);
     level->grid.beats = read_records(self, &list, sizeof(wb_grid_beat), &level->grid.count, 1e-5, read_beat);
     list = wb_json_member(root, "sections");
-    level->sections = read_records(self, &list, sizeof *level->sections, &level->section_count, 0, read_section);
+    level->sections =
+        read_records(self, &list, sizeof *level->sections, &level->section_count, 0, read_section);
     for (int drum = 0; drum < WB_HIT_KINDS; drum++) {
         list = wb_json_member(&drums, wb_hit_names[drum]);
-        level->hits[drum].values = read_records(self, &list, sizeof(double), &level->hits[drum].count, 0, read_hit);
+        level->hits[drum].values =
+            read_records(self, &list, sizeof(double), &level->hits[drum].count, 0, read_hit);
     }
     for (int kind = 0; kind < WB_ENVELOPE_KINDS; kind++) {
         wb_json curve = wb_json_member(root, kind == WB_ENVELOPE_INTENSITY ? "intensity" : "envelopes");
@@ -277,20 +281,23 @@ static void read_level(loader *self, const wb_json *root) {
     read_spawns(self, root);
     wb_json list = wb_json_member(root, "route");
     wb_json_require(&list);
-    level->route.points = read_records(self, &list, sizeof(wb_waypoint), &level->route.count, 1e-6, read_waypoint);
+    level->route.points =
+        read_records(self, &list, sizeof(wb_waypoint), &level->route.count, 1e-6, read_waypoint);
     list = wb_json_member(root, "cues");
     level->cues = read_records(self, &list, sizeof *level->cues, &level->cue_count, 0, read_cue);
     list = wb_json_member(root, "regions");
     level->regions = read_records(self, &list, sizeof *level->regions, &level->region_count, 0, read_region);
     list = wb_json_member(root, "warnings");
-    level->warnings = read_records(self, &list, sizeof *level->warnings, &level->warning_count, 0, read_warning);
+    level->warnings =
+        read_records(self, &list, sizeof *level->warnings, &level->warning_count, 0, read_warning);
     read_music(self, root);
 }
 
 wb_level *wb_level_from_json(json_t *json, wb_error *error) {
     wb_json_reader reader = {.error = error};
     wb_json root = wb_json_root(json, &reader);
-    loader self = {.level = calloc(1, sizeof(wb_level)), .numbers = {json_object(), json_object(), json_object()}};
+    loader self = {.level = calloc(1, sizeof(wb_level)),
+                   .numbers = {json_object(), json_object(), json_object()}};
     if (!self.level)
         wb_json_fail(&root, "out of memory");
     else if (wb_json_check_format(&root, WB_LEVEL_FORMAT, WB_LEVEL_VERSION))

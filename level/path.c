@@ -56,7 +56,8 @@ void wb_read_leg_points(const wb_json *points, wb_arena *arena, wb_leg *leg) {
         for (int chord = 1; chord <= WB_CHORDS; chord++, vertices++) {
             double t = (double)chord / WB_CHORDS;
             wb_point middle = between(p[1], p[2], t);
-            wb_point point = between(between(between(p[0], p[1], t), middle, t), between(middle, between(p[2], p[3], t), t), t);
+            wb_point point = between(between(between(p[0], p[1], t), middle, t),
+                                     between(middle, between(p[2], p[3], t), t), t);
             vertices[1] = (wb_vertex){vertices->distance + distance(vertices->point, point), point};
         }
     }
@@ -98,7 +99,8 @@ wb_point wb_path_point(const wb_path *path, double seconds) {
     if (!next || next == leg->count)
         return leg->vertices[WB_MAX(next, 1) - 1].point;
     const wb_vertex *pair = leg->vertices + next - 1;
-    return between(pair[0].point, pair[1].point, (along - pair[0].distance) / (pair[1].distance - pair[0].distance));
+    return between(pair[0].point, pair[1].point,
+                   (along - pair[0].distance) / (pair[1].distance - pair[0].distance));
 }
 
 wb_point wb_spawn_position(const wb_spawn *spawn, double time) {
@@ -110,7 +112,8 @@ wb_point wb_spawn_position(const wb_spawn *spawn, double time) {
 }
 
 double wb_spawn_top_speed(const wb_spawn *spawn) {
-    double pace = spawn->path ? spawn->path->top_speed * spawn->path->anchor : distance(spawn->from, (wb_point){spawn->x, 0});
+    double pace = spawn->path ? spawn->path->top_speed * spawn->path->anchor
+                              : distance(spawn->from, (wb_point){spawn->x, 0});
     return pace / (spawn->time - spawn->appear);
 }
 

@@ -20,7 +20,8 @@ double wb_route_x(wb_route route, double time) {
 wb_interval wb_route_sweep(wb_route route, double start, double end) {
     double first = wb_route_x(route, start), last = wb_route_x(route, end);
     wb_interval sweep = {fmin(first, last), fmax(first, last)};
-    for (size_t i = WB_FIRST_FROM(route.points, route.count, time, start); i < route.count && route.points[i].time < end; i++)
+    for (size_t i = WB_FIRST_FROM(route.points, route.count, time, start);
+         i < route.count && route.points[i].time < end; i++)
         sweep = (wb_interval){fmin(sweep.low, route.points[i].x), fmax(sweep.high, route.points[i].x)};
     return sweep;
 }
@@ -46,7 +47,8 @@ bool wb_route_touches(wb_route route, const wb_ship *ship, const wb_spawn *spawn
             step = fmax(step, gap / (speed + ship->max_speed));
         }
         double next = time + fmax(step, FINEST_STEP_SECONDS);
-        time = time < spawn->time ? fmin(next, spawn->time) : next; /* however fast it is, the crossing is seen */
+        time = time < spawn->time ? fmin(next, spawn->time)
+                                  : next; /* however fast it is, the crossing is seen */
     }
     return false;
 }

@@ -64,7 +64,8 @@ static void reward(wb_world *world, wb_happening happening, wb_happenings *happe
 
 static void move_ship(wb_world *world, wb_input input) {
     const wb_ship *ship = &world->level->info.ship;
-    double wanted = ship->max_speed * WB_MAX(input.steer, -WB_FULL_STEER) / WB_FULL_STEER, most = ship->acceleration * STEP;
+    double wanted = ship->max_speed * WB_MAX(input.steer, -WB_FULL_STEER) / WB_FULL_STEER,
+           most = ship->acceleration * STEP;
     world->velocity += wb_clamp(wanted - world->velocity, -most, most);
     double x = world->x + world->velocity * STEP;
     world->x = wb_clamp(x, 0, 1);
@@ -84,7 +85,8 @@ static void meet(wb_world *world, const wb_spawn *spawn, wb_happenings *happenin
         if (touching && (time >= spawn->time || !spawn->crosses)) {
             remove_spawn(world, spawn);
             world->tally.collected++;
-            reward(world, (wb_happening){WB_HAPPENED_COLLECT, spawn, at, spawn->prototype->score}, happenings);
+            reward(world, (wb_happening){WB_HAPPENED_COLLECT, spawn, at, spawn->prototype->score},
+                   happenings);
         } else if (spawn->leave < time + STEP) {
             world->tally.missed++;
             report(happenings, (wb_happening){WB_HAPPENED_MISS, spawn, at, 0});
@@ -104,7 +106,8 @@ static void meet(wb_world *world, const wb_spawn *spawn, wb_happenings *happenin
     }
 }
 
-static void strike(wb_world *world, const wb_spawn *enemy, const wb_missile *missile, wb_happenings *happenings) {
+static void strike(wb_world *world, const wb_spawn *enemy, const wb_missile *missile,
+                   wb_happenings *happenings) {
     const wb_wound *found = wb_world_wound(world, enemy);
     found = found ? found : wb_world_wound(world, NULL);
     wb_wound spare = {0}, *wound = found ? &world->wounds[found - world->wounds] : &spare;
@@ -130,7 +133,8 @@ static void fly_missile(wb_world *world, wb_missile *missile, wb_happenings *hap
         const wb_spawn *enemy = &world->level->spawns[i];
         if (enemy->prototype->role != WB_ROLE_ENEMY || !is_flying(world, enemy))
             continue;
-        wb_point at = wb_spawn_position(enemy, wb_world_time(world)), away = {at.x - missile->at.x, at.y - missile->at.y};
+        wb_point at = wb_spawn_position(enemy, wb_world_time(world)),
+                 away = {at.x - missile->at.x, at.y - missile->at.y};
         double distance = sqrt(away.x * away.x + away.y * away.y);
         if (distance < enemy->prototype->radius + MISSILE_RADIUS) {
             strike(world, enemy, missile, happenings);
@@ -138,7 +142,8 @@ static void fly_missile(wb_world *world, wb_missile *missile, wb_happenings *hap
             return;
         }
         if (away.y > 0 && fabs(away.x) < LOCK_WIDTH + enemy->prototype->radius && distance < nearest)
-            nearest = distance, aim = (wb_point){2 * away.x / distance, away.y / distance}; /* leads a closing target */
+            nearest = distance,
+            aim = (wb_point){2 * away.x / distance, away.y / distance}; /* leads a closing target */
     }
     missile->velocity.x += (aim.x * MISSILE_SPEED - missile->velocity.x) * MISSILE_TURN * STEP;
     missile->velocity.y += (aim.y * MISSILE_SPEED - missile->velocity.y) * MISSILE_TURN * STEP;
@@ -152,7 +157,8 @@ static void run_missiles(wb_world *world, bool fire, wb_happenings *happenings) 
         if (missile->flying) {
             fly_missile(world, missile, happenings);
         } else if (fire && world->step >= world->loaded_at) {
-            double side = world->fired++ % 2 ? -1 : 1, kick = 0.3 + 0.4 * wb_random(world->seed, (uint64_t)world->fired);
+            double side = world->fired++ % 2 ? -1 : 1,
+                   kick = 0.3 + 0.4 * wb_random(world->seed, (uint64_t)world->fired);
             *missile = (wb_missile){{world->x, 0}, {side * kick, MISSILE_SPEED / 2}, true};
             world->loaded_at = world->step + RELOAD_STEPS;
             report(happenings, (wb_happening){WB_HAPPENED_FIRE, NULL, missile->at, 0});
@@ -178,7 +184,8 @@ void wb_world_step(wb_world *world, wb_input input, wb_happenings *happenings) {
     happenings->count = 0;
     world->step++;
     move_ship(world, input);
-    for (; world->next < level->spawn_count && level->spawns[world->next].appear <= wb_world_time(world); world->next++) {
+    for (; world->next < level->spawn_count && level->spawns[world->next].appear <= wb_world_time(world);
+         world->next++) {
         const wb_spawn *spawn = &level->spawns[world->next];
         if (spawn->parent && wb_world_is_gone(world, spawn->parent))
             remove_spawn(world, spawn);
@@ -203,16 +210,21 @@ static uint64_t fold(uint64_t hash, const double *values, size_t count) {
 
 uint64_t wb_world_hash(const wb_world *world) {
     const wb_tally *tally = &world->tally;
-    const double state[] = {(double)world->step, world->x, world->velocity, (double)world->shielded_until,
-                            (double)world->loaded_at, world->fired, (double)tally->score, tally->combo, tally->best_combo,
-                            tally->collected, tally->missed, tally->hits, tally->destroyed, tally->close_calls};
+    const double state[] = {
+        (double)world->step,      world->x,          world->velocity,      (double)world->shielded_until,
+        (double)world->loaded_at, world->fired,      (double)tally->score, tally->combo,
+        tally->best_combo,        tally->collected,  tally->missed,        tally->hits,
+        tally->destroyed,         tally->close_calls};
     uint64_t hash = fold(world->seed, state, sizeof state / sizeof *state);
     for (const wb_missile *missile = world->missiles; missile < world->missiles + WB_MOST_MISSILES; missile++)
         if (missile->flying)
-            hash = fold(hash, (double[]){missile->at.x, missile->at.y, missile->velocity.x, missile->velocity.y}, 4);
+            hash = fold(
+                hash, (double[]){missile->at.x, missile->at.y, missile->velocity.x, missile->velocity.y}, 4);
     for (const wb_wound *wound = world->wounds; wound < world->wounds + WB_MOST_WOUNDS; wound++)
         if (wound->enemy)
-            hash = fold(hash, (double[]){(double)wound->enemy->index, wound->damage, wound->offset.x, wound->offset.y}, 4);
+            hash = fold(
+                hash,
+                (double[]){(double)wound->enemy->index, wound->damage, wound->offset.x, wound->offset.y}, 4);
     for (size_t i = 0; i < (world->level->spawn_count + 7) / 8; i++)
         hash = wb_key(hash, world->gone[i]);
     return hash;

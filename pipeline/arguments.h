@@ -58,8 +58,10 @@ void wb_arguments_fail(wb_arguments *arguments, const char *format, ...) WB_PRIN
 
 /* NULL if it was not given, and "" for a switch that was. */
 const char *wb_argument(const wb_arguments *arguments, const char *name);
-double wb_number_argument(wb_arguments *arguments, const char *name, double low, double high, double fallback);
-long long wb_whole_argument(wb_arguments *arguments, const char *name, double low, double high, long long fallback);
+double wb_number_argument(wb_arguments *arguments, const char *name, double low, double high,
+                          double fallback);
+long long wb_whole_argument(wb_arguments *arguments, const char *name, double low, double high,
+                            long long fallback);
 int wb_choice_argument(wb_arguments *arguments, const char *name, const char *const *words, int fallback);
 /* Seconds or bar:beat; unset if it was not given. */
 wb_when wb_time_argument(wb_arguments *arguments, const char *name);

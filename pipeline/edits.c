@@ -13,8 +13,10 @@ static void set_tempo(json_t *own, const char *key, json_t *value) {
 }
 
 json_t *wb_own_recipe(const wb_request *request, wb_error *error) {
-    const char *name = request->recipe ? request->recipe : WB_DEFAULT_RECIPE, *built_in = wb_built_in_version(name);
-    json_t *own = built_in ? wb_json_pack("{ss si ss}", "format", WB_RECIPE_FORMAT, "version", WB_RECIPE_VERSION, "extends", built_in)
+    const char *name = request->recipe ? request->recipe : WB_DEFAULT_RECIPE,
+               *built_in = wb_built_in_version(name);
+    json_t *own = built_in ? wb_json_pack("{ss si ss}", "format", WB_RECIPE_FORMAT, "version",
+                                          WB_RECIPE_VERSION, "extends", built_in)
                            : wb_read_json_file(name, error);
     if (!own)
         return NULL;
@@ -29,7 +31,8 @@ json_t *wb_own_recipe(const wb_request *request, wb_error *error) {
     return own;
 }
 
-bool wb_lock_passage(json_t *own, const wb_heard *heard, const wb_design *design, const wb_lock *lock, wb_error *error) {
+bool wb_lock_passage(json_t *own, const wb_heard *heard, const wb_design *design, const wb_lock *lock,
+                     wb_error *error) {
     wb_music music;
     json_t *levels[WB_DIFFICULTIES] = {0};
     if (!wb_prepare_music(heard, design, &music, error))
@@ -44,7 +47,8 @@ bool wb_lock_passage(json_t *own, const wb_heard *heard, const wb_design *design
     return ok;
 }
 
-json_t *wb_follow_mix(const json_t *own, const wb_heard *old, const wb_heard *fresh, const wb_design *design, wb_texts *notes, wb_error *error) {
+json_t *wb_follow_mix(const json_t *own, const wb_heard *old, const wb_heard *fresh, const wb_design *design,
+                      wb_texts *notes, wb_error *error) {
     wb_music before, after;
     if (!wb_prepare_music(old, design, &before, error))
         return NULL;
@@ -53,7 +57,8 @@ json_t *wb_follow_mix(const json_t *own, const wb_heard *old, const wb_heard *fr
     wb_design adapted = *design;
     adapted.inputs.corrections.has_offset = false;
     bool ok = wb_prepare_music(fresh, &adapted, &after, error);
-    double ratio = ok && before.analysis.tempo.bpm > 0 ? after.analysis.tempo.bpm / before.analysis.tempo.bpm : 1;
+    double ratio =
+        ok && before.analysis.tempo.bpm > 0 ? after.analysis.tempo.bpm / before.analysis.tempo.bpm : 1;
     bool octave = fabs(ratio - 2) < 0.02 || fabs(ratio - 0.5) < 0.005;
     if (octave) {
         adapted.inputs.corrections.bpm = after.analysis.tempo.bpm * (ratio > 1 ? 0.5 : 2);
@@ -64,7 +69,9 @@ json_t *wb_follow_mix(const json_t *own, const wb_heard *old, const wb_heard *fr
     if (moved && octave)
         set_tempo(moved, "bpm", json_real(adapted.inputs.corrections.bpm));
     if (moved && !json_object_del(json_object_get(moved, "tempo"), "offset"))
-        WB_PUSH(notes, wb_copy_text("The offset belonged to the old mix and was removed. Check the new one's bar lines."));
+        WB_PUSH(notes,
+                wb_copy_text(
+                    "The offset belonged to the old mix and was removed. Check the new one's bar lines."));
     wb_music_free(&before);
     if (ok)
         wb_music_free(&after);

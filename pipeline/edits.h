@@ -9,9 +9,11 @@
  * one is extended at its present version. Returns NULL on failure. */
 json_t *wb_own_recipe(const wb_request *request, wb_error *error);
 
-bool wb_lock_passage(json_t *own, const wb_heard *heard, const wb_design *design, const wb_lock *lock, wb_error *error);
+bool wb_lock_passage(json_t *own, const wb_heard *heard, const wb_design *design, const wb_lock *lock,
+                     wb_error *error);
 
 /* Returns the recipe for the new mix, or NULL. */
-json_t *wb_follow_mix(const json_t *own, const wb_heard *old, const wb_heard *fresh, const wb_design *design, wb_texts *notes, wb_error *error);
+json_t *wb_follow_mix(const json_t *own, const wb_heard *old, const wb_heard *fresh, const wb_design *design,
+                      wb_texts *notes, wb_error *error);
 
 #endif

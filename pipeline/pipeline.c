@@ -81,7 +81,8 @@ bool wb_load_design(const wb_request *request, wb_design *design, wb_error *erro
     if (!design->recipe || !wb_recipe_read_inputs(design->recipe, inputs, error))
         return false;
     wb_override_corrections(&inputs->corrections, &request->corrections);
-    inputs->peaks_per_second = request->peaks_per_second > 0 ? request->peaks_per_second : inputs->peaks_per_second;
+    inputs->peaks_per_second =
+        request->peaks_per_second > 0 ? request->peaks_per_second : inputs->peaks_per_second;
     inputs->eq = request->eq ? request->eq : inputs->eq;
     inputs->midi = request->midi ? request->midi : inputs->midi;
     inputs->script = request->script ? request->script : inputs->script;
@@ -100,12 +101,15 @@ void wb_design_free(wb_design *design) {
 }
 
 /* Without the audio, peaks can only be thinned. */
-static bool reuse_analysis(const wb_heard *heard, const wb_design *design, const wb_eq *eq, wb_music *music, wb_error *error) {
+static bool reuse_analysis(const wb_heard *heard, const wb_design *design, const wb_eq *eq, wb_music *music,
+                           wb_error *error) {
     wb_analysis *analysis = &music->analysis;
     if (!wb_analysis_from_json(heard->saved, analysis, error))
         return false;
     double wanted = design->inputs.peaks_per_second;
-    double made = analysis->peaks_per_second > 0 ? analysis->peaks_per_second : (double)analysis->peaks.count / fmax(analysis->track.duration, 1);
+    double made = analysis->peaks_per_second > 0
+                      ? analysis->peaks_per_second
+                      : (double)analysis->peaks.count / fmax(analysis->track.duration, 1);
     if (wanted > made || (design->inputs.eq && strcmp(eq->text, analysis->eq.text) != 0))
         return wb_fail(error, "more peaks or another EQ need the audio; give the track, not its analysis");
     if (wanted > 0 && wanted < made) {
@@ -121,9 +125,14 @@ static bool add_midi(const wb_design *design, wb_music *music, wb_error *error) 
         return wb_fail_within(error, "%s", design->inputs.midi);
     wb_midi_fit fit = wb_midi_align(&music->midi, &music->analysis);
     if (!fit.matches)
-        WB_PUSH(&music->warnings, wb_copy_text("The MIDI notes do not match the audio, so they are used at their own times. Check that it is the same piece at the same tempo."));
+        WB_PUSH(&music->warnings,
+                wb_copy_text("The MIDI notes do not match the audio, so they are used at their own times. "
+                             "Check that it is the same piece at the same tempo."));
     else if (!fit.grid_fits)
-        WB_PUSH(&music->warnings, wb_copy_text("The MIDI notes were not played to the file's tempo map, so the beats come from the audio."));
+        WB_PUSH(
+            &music->warnings,
+            wb_copy_text(
+                "The MIDI notes were not played to the file's tempo map, so the beats come from the audio."));
     else if (corrections->bpm == 0 && !corrections->meter && !corrections->has_offset)
         wb_adopt_beats(&music->analysis, &music->midi.beats);
     return true;
@@ -133,7 +142,8 @@ bool wb_prepare_music(const wb_heard *heard, const wb_design *design, wb_music *
     const wb_recipe_inputs *inputs = &design->inputs;
     wb_analyze_options options = wb_analyze_defaults();
     options.corrections = inputs->corrections, options.threads = design->threads;
-    options.peaks.per_second = inputs->peaks_per_second > 0 ? inputs->peaks_per_second : options.peaks.per_second;
+    options.peaks.per_second =
+        inputs->peaks_per_second > 0 ? inputs->peaks_per_second : options.peaks.per_second;
     *music = (wb_music){0};
     if (!wb_eq_parse(inputs->eq ? inputs->eq : "", &options.peaks.eq, error))
         return false;
@@ -153,8 +163,14 @@ void wb_music_free(wb_music *music) {
 }
 
 json_t *wb_make_level(const wb_music *music, const wb_design *design, int difficulty, wb_error *error) {
-    wb_generate_options options = {.analysis = &music->analysis, .recipe = design->recipe, .midi = design->inputs.midi ? &music->midi : NULL,
-                                   .script = design->script.items, .script_length = design->script.count, .script_name = design->inputs.script,
-                                   .warnings = &music->warnings, .difficulty = difficulty, .seed = design->inputs.seed};
+    wb_generate_options options = {.analysis = &music->analysis,
+                                   .recipe = design->recipe,
+                                   .midi = design->inputs.midi ? &music->midi : NULL,
+                                   .script = design->script.items,
+                                   .script_length = design->script.count,
+                                   .script_name = design->inputs.script,
+                                   .warnings = &music->warnings,
+                                   .difficulty = difficulty,
+                                   .seed = design->inputs.seed};
     return wb_generate(&options, error);
 }

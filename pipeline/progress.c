@@ -13,6 +13,7 @@ void wb_show_progress(void *label, double share) {
     if (percent < 0)
         fputs("\r\033[K", stderr);
     else
-        fprintf(stderr, "\r%s [%.*s%*s] %2d%%", (const char *)label, filled, "==============================", CELLS - filled, "", percent);
+        fprintf(stderr, "\r%s [%.*s%*s] %2d%%", (const char *)label, filled,
+                "==============================", CELLS - filled, "", percent);
     shown = percent;
 }

@@ -79,7 +79,9 @@ def arpeggio(bar: int) -> Iterator[Note]:
 
 def lead(bar: int) -> Iterator[Note]:
     if is_drop(bar):
-        yield from ((at, length * 0.92, pitch, 110) for at, length, pitch in (CALL, ANSWER)[(bar - 12) // 4 % 2][bar % 4])
+        yield from (
+            (at, length * 0.92, pitch, 110) for at, length, pitch in (CALL, ANSWER)[(bar - 12) // 4 % 2][bar % 4]
+        )
 
 
 def bell(bar: int) -> Iterator[Note]:
@@ -110,9 +112,18 @@ def main(path: str) -> None:
         "pad": [(0, 3, pitch, 80) for pitch in CHORDS[0][1]],
         "lead": [(0, 2, 77, 110)],
     }
-    for play, channel, program in ((drums, 9, 0), (bass, 0, 38), (pad, 1, 90), (arpeggio, 2, 45), (lead, 3, 81), (bell, 4, 11)):
+    for play, channel, program in (
+        (drums, 9, 0),
+        (bass, 0, 38),
+        (pad, 1, 90),
+        (arpeggio, 2, 45),
+        (lead, 3, 81),
+        (bell, 4, 11),
+    ):
         bars = [list(play(bar)) for bar in range(END)] + [endings.get(play.__name__, [])]
-        notes = [(4 * bar + at, length, pitch, loud) for bar, part in enumerate(bars) for at, length, pitch, loud in part]
+        notes = [
+            (4 * bar + at, length, pitch, loud) for bar, part in enumerate(bars) for at, length, pitch, loud in part
+        ]
         song.tracks.append(track(play.__name__, channel, program, notes))
     song.save(path)
 

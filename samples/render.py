@@ -15,7 +15,14 @@ Sound = NDArray[np.float64]
 RATE, TAIL_SECONDS, DRUMS = 44100, 2.0, 9
 BASS, PAD, PLUCK, LEAD, BELL = range(5)
 # For each channel: its level, and how much goes to the echo and to the hall.
-MIX = {BASS: (0.5, 0, 0), PAD: (0.16, 0, 0.5), PLUCK: (0.2, 0.45, 0.3), LEAD: (0.33, 0.3, 0.25), BELL: (0.2, 0.4, 0.5), DRUMS: (0.8, 0, 0.04)}
+MIX = {
+    BASS: (0.5, 0, 0),
+    PAD: (0.16, 0, 0.5),
+    PLUCK: (0.2, 0.45, 0.3),
+    LEAD: (0.33, 0.3, 0.25),
+    BELL: (0.2, 0.4, 0.5),
+    DRUMS: (0.8, 0, 0.04),
+}
 RANDOM = np.random.default_rng(1)
 
 
@@ -46,7 +53,10 @@ def swept(sound: Sound, time: Sound, bright: float, dull: float, speed: float) -
 def tone(channel: int, pitch: int, seconds: float) -> Sound:
     hertz, release = 440 * 2 ** ((pitch - 69) / 12), {BASS: 0.02, PAD: 0.35, BELL: 1.2}.get(channel, 0.1)
     time = clock(seconds + release)
-    envelope = np.minimum(time / (0.12 if channel == PAD else 0.002), 1) * np.clip((seconds + release - time) / release, 0, 1) ** 2
+    envelope = (
+        np.minimum(time / (0.12 if channel == PAD else 0.002), 1)
+        * np.clip((seconds + release - time) / release, 0, 1) ** 2
+    )
     turn = 2 * np.pi * hertz * time
     sides = []
     for _ in range(2):
@@ -58,7 +68,11 @@ def tone(channel: int, pitch: int, seconds: float) -> Sound:
             sides.append(swept(saw(hertz, time) + saw(hertz * 1.003, time), time, 6000, 700, 22) * np.exp(-7 * time))
         else:
             stack = np.sum([saw(hertz * 2 ** (cents / 1200), time) for cents in (-17, -7, 0, 8, 16)], axis=0) / 2.2
-            sides.append(filtered(stack, 1900, "low") if channel == PAD else swept(stack + 0.5 * saw(hertz / 2, time), time, 10000, 3600, 7))
+            sides.append(
+                filtered(stack, 1900, "low")
+                if channel == PAD
+                else swept(stack + 0.5 * saw(hertz / 2, time), time, 10000, 3600, 7)
+            )
     return np.stack(sides) * envelope
 
 
@@ -73,7 +87,9 @@ def drum(pitch: int) -> Sound:
         body = 0.35 * np.sin(2 * np.pi * 195 * time) * np.exp(-30 * time)
         snare: Sound = 0.55 * filtered(noise, (900, 8000), "band") * np.exp(-21 * time) + body
         return snare
-    metal: Sound = filtered(noise, 4500 if pitch == 49 else 7500, "high") * 0.16 * np.exp(-{42: 70, 46: 20, 49: 3}[pitch] * time)
+    metal: Sound = (
+        filtered(noise, 4500 if pitch == 49 else 7500, "high") * 0.16 * np.exp(-{42: 70, 46: 20, 49: 3}[pitch] * time)
+    )
     return metal
 
 
@@ -104,12 +120,29 @@ def main(source: str, target: str) -> None:
     tempo = next(message.tempo for message in song.tracks[0] if message.type == "set_tempo")
     delay, wet = round(0.75 * tempo / 1e6 * RATE), np.zeros((2, size))
     for repeat in range(1, 5):
-        wet[repeat % 2, repeat * delay :] += filtered(echo.mean(axis=0), 3500, "low")[: -repeat * delay] * 0.55 ** (repeat - 1)
+        wet[repeat % 2, repeat * delay :] += filtered(echo.mean(axis=0), 3500, "low")[: -repeat * delay] * 0.55 ** (
+            repeat - 1
+        )
     room = filtered(RANDOM.normal(size=(2, 2 * RATE)), (250, 6000), "band") * np.exp(-3.2 * clock(2))
     wet += signal.oaconvolve(hall, room / np.linalg.norm(room[0]), axes=1)[:, :size]
     mix = stems.pop(DRUMS) + (sum(stems.values()) + wet) * duck
     mix = 0.85 * np.tanh(1.3 * mix / np.percentile(abs(mix), 99.99)) * np.minimum((size - np.arange(size)) / RATE, 1)
-    encoder = ["oggenc", "-Q", "--raw", "-q", "4", "--serial", "1", "-t", "Slipstream", "-a", "Warpbeat", "-o", target, "-"]
+    encoder = [
+        "oggenc",
+        "-Q",
+        "--raw",
+        "-q",
+        "4",
+        "--serial",
+        "1",
+        "-t",
+        "Slipstream",
+        "-a",
+        "Warpbeat",
+        "-o",
+        target,
+        "-",
+    ]
     subprocess.run(encoder, input=(mix.T * 32767).astype("<i2").tobytes(), check=True)
 
 

@@ -37,7 +37,8 @@ int wb_store_open_blob(wb_store *store, const char *blob, wb_error *error) {
 
 bool wb_store_fetch_blob(wb_store *store, const char *blob, const char *path, wb_error *error) {
     char *source = wb_blob_path(store->folder, blob);
-    bool ok = !link(source, path) || (errno != ENOENT && !symlink(source, path)) || wb_fail_system(error, "%s: cannot fetch it", source);
+    bool ok = !link(source, path) || (errno != ENOENT && !symlink(source, path)) ||
+              wb_fail_system(error, "%s: cannot fetch it", source);
     free(source);
     return ok;
 }
@@ -67,11 +68,15 @@ json_t *wb_seal_files(const char *folder, wb_error *error) {
     return ok ? sealed : NULL;
 }
 
-bool wb_adopt_file(wb_store *store, const char *owner, const char *part, const char *path, const char *blob, wb_error *error) {
-    char *target = wb_blob_path(store->folder, blob), *shard = wb_path_beside(target, "."), *all = wb_path_beside(target, "..");
+bool wb_adopt_file(wb_store *store, const char *owner, const char *part, const char *path, const char *blob,
+                   wb_error *error) {
+    char *target = wb_blob_path(store->folder, blob), *shard = wb_path_beside(target, "."),
+         *all = wb_path_beside(target, "..");
     bool ok = (!access(shard, F_OK) || (wb_make_folders(shard, error) && wb_sync_folder(all, error))) &&
-              (!rename(path, target) || wb_fail_system(error, "%s: cannot store it", target)) && wb_sync_folder(shard, error) &&
-              wb_execute(store->writer, "add_part", wb_json_pack("{ss ss ss}", "owner", owner, "part", part, "blob", blob), error);
+              (!rename(path, target) || wb_fail_system(error, "%s: cannot store it", target)) &&
+              wb_sync_folder(shard, error) &&
+              wb_execute(store->writer, "add_part",
+                         wb_json_pack("{ss ss ss}", "owner", owner, "part", part, "blob", blob), error);
     free(target);
     free(shard);
     free(all);
@@ -99,7 +104,8 @@ void wb_collect_blobs(wb_store *store, json_t *rows) {
         for (size_t i = 0; ok && i < json_array_size(rows); i++) {
             json_t *row = json_array_get(rows, i);
             char *path = wb_blob_path(store->folder, wb_column_text(row, "blob"));
-            if (!wb_execute_one(store->writer, "blob_is_used", json_incref(row), "", &error) && error.kind == WB_ERROR_NOT_FOUND)
+            if (!wb_execute_one(store->writer, "blob_is_used", json_incref(row), "", &error) &&
+                error.kind == WB_ERROR_NOT_FOUND)
                 unlink(path);
             free(path);
         }

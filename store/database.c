@@ -32,9 +32,15 @@ static bool fail(const wb_database *self, wb_error *error) {
     int code = sqlite3_errcode(self->connection), cause = sqlite3_system_errno(self->connection);
     const char *path = sqlite3_db_filename(self->connection, "main");
     struct statvfs disk;
-    bool full = code == SQLITE_FULL || (code == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG || errno == EFBIG ||
-                                                               (path && !statvfs(path, &disk) && disk.f_bavail * disk.f_frsize < NEARLY_FULL_BYTES)));
-    return wb_fail_as(error, full ? WB_ERROR_FULL : code == SQLITE_BUSY ? WB_ERROR_BUSY : WB_ERROR_SYSTEM, "the store's database: %s", sqlite3_errmsg(self->connection));
+    bool full = code == SQLITE_FULL ||
+                (code == SQLITE_IOERR &&
+                 (cause == ENOSPC || cause == EDQUOT || cause == EFBIG || errno == EFBIG ||
+                  (path && !statvfs(path, &disk) && disk.f_bavail * disk.f_frsize < NEARLY_FULL_BYTES)));
+    return wb_fail_as(error,
+                      full                  ? WB_ERROR_FULL
+                      : code == SQLITE_BUSY ? WB_ERROR_BUSY
+                                            : WB_ERROR_SYSTEM,
+                      "the store's database: %s", sqlite3_errmsg(self->connection));
 }
 
 static sqlite3_stmt *statement_for(wb_database *self, const char *name) {
@@ -116,7 +122,8 @@ json_t *wb_query(wb_database *database, const char *name, json_t *values, wb_err
     return rows;
 }
 
-json_t *wb_query_one(wb_database *database, const char *name, json_t *values, const char *missing, wb_error *error) {
+json_t *wb_query_one(wb_database *database, const char *name, json_t *values, const char *missing,
+                     wb_error *error) {
     json_t *rows = wb_query(database, name, values, error), *row = json_incref(json_array_get(rows, 0));
     if (rows && !row)
         wb_error_set(error, WB_ERROR_NOT_FOUND, "%s", missing);
@@ -133,7 +140,8 @@ bool wb_execute(wb_database *database, const char *name, json_t *values, wb_erro
     return released(wb_query(database, name, values, error));
 }
 
-bool wb_execute_one(wb_database *database, const char *name, json_t *values, const char *missing, wb_error *error) {
+bool wb_execute_one(wb_database *database, const char *name, json_t *values, const char *missing,
+                    wb_error *error) {
     return released(wb_query_one(database, name, values, missing, error));
 }
 
@@ -158,7 +166,10 @@ static bool read_version(wb_database *self, long long newest, long long *version
     json_t *row = wb_query_one(self, "version", NULL, "no version", error);
     *version = wb_column_number(row, "user_version");
     return released(row) && ((*version >= 0 && *version <= newest) ||
-                             wb_fail(error, "the store has version %lld, and this build knows up to %lld; upgrade Warpbeat. Nothing was changed", *version, newest));
+                             wb_fail(error,
+                                     "the store has version %lld, and this build knows up to %lld; upgrade "
+                                     "Warpbeat. Nothing was changed",
+                                     *version, newest));
 }
 
 static bool migrate(wb_database *self, wb_error *error) {
@@ -166,7 +177,10 @@ static bool migrate(wb_database *self, wb_error *error) {
     const long long newest = WB_COUNT(migrations);
     long long version;
     if (!read_version(self, newest, &version, error) ||
-        !run_text(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 4194304", error))
+        !run_text(self,
+                  "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA "
+                  "journal_size_limit = 4194304",
+                  error))
         return false;
     if (version == newest)
         return true;
@@ -185,7 +199,9 @@ wb_database *wb_database_open(const char *path, wb_error *error) {
     pthread_mutexattr_init(&recursive);
     pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
     pthread_mutex_init(&self->lock, &recursive);
-    bool ok = !sqlite3_open_v2(path, &self->connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL) || fail(self, error);
+    bool ok = !sqlite3_open_v2(path, &self->connection,
+                               SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL) ||
+              fail(self, error);
     if (ok && !sqlite3_busy_timeout(self->connection, BUSY_MILLISECONDS) && migrate(self, error))
         return self;
     wb_database_close(self);

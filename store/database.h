@@ -16,10 +16,12 @@ void wb_database_close(wb_database *database);
  * Returns the rows. */
 json_t *wb_query(wb_database *database, const char *name, json_t *values, wb_error *error);
 /* The first row. With none it fails as not found, saying `missing`. */
-json_t *wb_query_one(wb_database *database, const char *name, json_t *values, const char *missing, wb_error *error);
+json_t *wb_query_one(wb_database *database, const char *name, json_t *values, const char *missing,
+                     wb_error *error);
 bool wb_execute(wb_database *database, const char *name, json_t *values, wb_error *error);
 /* Fails as not found unless it gives a row. */
-bool wb_execute_one(wb_database *database, const char *name, json_t *values, const char *missing, wb_error *error);
+bool wb_execute_one(wb_database *database, const char *name, json_t *values, const char *missing,
+                    wb_error *error);
 
 /* A transaction keeps the connection to its thread, and excludes writers in other processes too. Always
  * end it: that commits if `ok`, and returns whether all went well. */

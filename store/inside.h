@@ -21,7 +21,8 @@ json_t *wb_seal_files(const char *folder, wb_error *error);
 bool wb_sync_file(const char *path, wb_error *error);
 
 /* Within a transaction, which is what keeps a blob from being collected before its use is recorded. */
-bool wb_adopt_file(wb_store *store, const char *owner, const char *part, const char *path, const char *blob, wb_error *error);
+bool wb_adopt_file(wb_store *store, const char *owner, const char *part, const char *path, const char *blob,
+                   wb_error *error);
 bool wb_adopt_files(wb_store *store, const char *owner, const char *folder, json_t *sealed, wb_error *error);
 
 /* Removes those of these rows' blobs that nothing uses. Releases the rows. */

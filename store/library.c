@@ -5,15 +5,20 @@
 static const char no_recipe[] = "there is no stored recipe with that name or version";
 
 static json_t *recipe_key(const char *name, long long version) {
-    return wb_json_pack("{so so*}", "name", wb_json_clean_string(name), "version", version ? json_integer(version) : NULL);
+    return wb_json_pack("{so so*}", "name", wb_json_clean_string(name), "version",
+                        version ? json_integer(version) : NULL);
 }
 
-json_t *wb_store_add_recipe(wb_store *store, const char *name, long long expected, json_t *recipe, wb_error *error) {
-    json_t *known = wb_begin(store->writer, error) ? wb_query(store->writer, "find_recipe", recipe_key(name, 0), error) : NULL;
+json_t *wb_store_add_recipe(wb_store *store, const char *name, long long expected, json_t *recipe,
+                            wb_error *error) {
+    json_t *known = wb_begin(store->writer, error)
+                        ? wb_query(store->writer, "find_recipe", recipe_key(name, 0), error)
+                        : NULL;
     long long newest = wb_column_number(json_array_get(known, 0), "version");
     json_t *values = recipe_key(name, newest + 1);
     json_object_set(values, "recipe", recipe);
-    bool ok = known && wb_check_expected(newest, expected, error) && wb_execute(store->writer, "add_recipe", json_incref(values), error);
+    bool ok = known && wb_check_expected(newest, expected, error) &&
+              wb_execute(store->writer, "add_recipe", json_incref(values), error);
     json_decref(known);
     json_decref(values);
     return wb_end(store->writer, ok, error) ? wb_store_recipe(store, name, newest + 1, error) : NULL;
@@ -31,7 +36,8 @@ bool wb_store_delete_recipe(wb_store *store, const char *name, wb_error *error) 
     return wb_execute_one(store->writer, "delete_recipe", recipe_key(name, 0), no_recipe, error);
 }
 
-bool wb_store_add_file(wb_store *store, const void *bytes, size_t count, char id[WB_HASH_SIZE], wb_error *error) {
+bool wb_store_add_file(wb_store *store, const void *bytes, size_t count, char id[WB_HASH_SIZE],
+                       wb_error *error) {
     char *folder = wb_store_scratch(store, error);
     if (!folder)
         return false;
@@ -49,6 +55,7 @@ bool wb_store_add_file(wb_store *store, const void *bytes, size_t count, char id
 }
 
 bool wb_store_has_file(wb_store *store, const char *id, wb_error *error) {
-    return wb_execute_one(store->reader, "find_part", wb_json_pack("{ss so}", "owner", "files", "part", wb_json_clean_string(id)),
+    return wb_execute_one(store->reader, "find_part",
+                          wb_json_pack("{ss so}", "owner", "files", "part", wb_json_clean_string(id)),
                           "there is no stored file with that id", error);
 }

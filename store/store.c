@@ -20,13 +20,15 @@ int wb_lock_store(const wb_store *store, const char *name, int operation) {
 
 static bool start_serving(wb_store *store, wb_error *error) {
     /* A server that was just killed may take a moment to let go. */
-    for (int i = 0; i < LOCK_TRIES && (store->serving = wb_lock_store(store, "serve.lock", LOCK_EX | LOCK_NB)) < 0; i++)
+    for (int i = 0;
+         i < LOCK_TRIES && (store->serving = wb_lock_store(store, "serve.lock", LOCK_EX | LOCK_NB)) < 0; i++)
         usleep(LOCK_PAUSE_MICROSECONDS);
     if (store->serving < 0)
         return wb_fail(error, "another server is using it; stop that one, or give --data another folder");
     char *scratch = wb_format("%s/scratch", store->folder);
     wb_remove_tree(scratch);
-    bool ok = wb_make_folders(scratch, error) && wb_sync_folder(store->folder, error) && wb_execute(store->writer, "requeue_jobs", NULL, error);
+    bool ok = wb_make_folders(scratch, error) && wb_sync_folder(store->folder, error) &&
+              wb_execute(store->writer, "requeue_jobs", NULL, error);
     free(scratch);
     wb_collect_all_blobs(store);
     return ok;
@@ -37,9 +39,11 @@ static bool check_folder(const char *folder, wb_store_use use, wb_error *error) 
     char *database = wb_format("%s/warpbeat.sqlite", folder), *blobs = wb_format("%s/blobs", folder);
     struct stat status;
     bool exists = !stat(database, &status) && status.st_size > 0, fresh = access(folder, F_OK);
-    bool ok = exists || (!access(blobs, F_OK)          ? wb_fail(error, "has blobs but no warpbeat.sqlite; restore that from a backup")
-                         : use == WB_STORE_EXISTING ? wb_fail(error, "there is no store here; give its folder with --data")
-                                                    : wb_make_folders(folder, error));
+    bool ok =
+        exists ||
+        (!access(blobs, F_OK) ? wb_fail(error, "has blobs but no warpbeat.sqlite; restore that from a backup")
+         : use == WB_STORE_EXISTING ? wb_fail(error, "there is no store here; give its folder with --data")
+                                    : wb_make_folders(folder, error));
     if (ok && fresh)
         chmod(folder, 0700);
     free(database);
@@ -50,9 +54,11 @@ static bool check_folder(const char *folder, wb_store_use use, wb_error *error) 
 wb_store *wb_store_open(const char *folder, wb_store_use use, wb_error *error) {
     wb_store *store = WB_NEW(wb_store, 1);
     store->serving = -1;
-    bool ok = check_folder(folder, use, error) && ((store->folder = realpath(folder, NULL)) || wb_fail_system(error, "cannot open it"));
+    bool ok = check_folder(folder, use, error) &&
+              ((store->folder = realpath(folder, NULL)) || wb_fail_system(error, "cannot open it"));
     char *path = ok ? wb_format("%s/warpbeat.sqlite", store->folder) : NULL;
-    ok = ok && (store->writer = wb_database_open(path, error)) && (store->reader = wb_database_open(path, error)) &&
+    ok = ok && (store->writer = wb_database_open(path, error)) &&
+         (store->reader = wb_database_open(path, error)) &&
          (use != WB_STORE_SERVE || start_serving(store, error));
     free(path);
     if (ok)
@@ -76,17 +82,20 @@ void wb_store_close(wb_store *store) {
 /* Keys are printable ASCII, so DEL sorts after them all. */
 json_t *wb_page_values(wb_page page) {
     json_t *after = wb_json_clean_string(page.after);
-    return wb_json_pack("{sO so ss so si}", "first", after, "after", after, "last", "\x7f", "search", wb_json_clean_string(page.search), "limit", page.limit);
+    return wb_json_pack("{sO so ss so si}", "first", after, "after", after, "last", "\x7f", "search",
+                        wb_json_clean_string(page.search), "limit", page.limit);
 }
 
 json_t *wb_key_values(const char *key) {
     json_t *only = wb_must(json_string_nocheck(key));
-    return wb_json_pack("{sO so ss ss si}", "first", only, "last", only, "after", "", "search", "", "limit", 1);
+    return wb_json_pack("{sO so ss ss si}", "first", only, "last", only, "after", "", "search", "", "limit",
+                        1);
 }
 
 bool wb_check_expected(long long newest, long long expected, wb_error *error) {
     if (expected == WB_EXPECT_ANYTHING || (expected == WB_EXPECT_SOMETHING ? newest > 0 : newest == expected))
         return true;
-    return newest ? wb_fail_as(error, WB_ERROR_STALE, "someone else has saved since; the newest is number %lld", newest)
+    return newest ? wb_fail_as(error, WB_ERROR_STALE,
+                               "someone else has saved since; the newest is number %lld", newest)
                   : wb_fail_as(error, WB_ERROR_STALE, "it does not exist, or no longer does");
 }

@@ -36,11 +36,13 @@ typedef struct {
 } wb_page;
 
 /* Takes the file at `path`, whose hash is `id`. A new or failed track is queued, if the queue has room. */
-bool wb_store_add_track(wb_store *store, const char *path, const char *id, const char *name, int most_queued, bool *queued, wb_error *error);
+bool wb_store_add_track(wb_store *store, const char *path, const char *id, const char *name, int most_queued,
+                        bool *queued, wb_error *error);
 json_t *wb_store_track(wb_store *store, const char *id, wb_error *error);
 json_t *wb_store_tracks(wb_store *store, wb_page page, wb_error *error);
 json_t *wb_store_track_counts(wb_store *store, wb_error *error);
-bool wb_store_track_part(wb_store *store, const char *id, const char *part, char blob[WB_HASH_SIZE], wb_error *error);
+bool wb_store_track_part(wb_store *store, const char *id, const char *part, char blob[WB_HASH_SIZE],
+                         wb_error *error);
 bool wb_store_rename_track(wb_store *store, const char *id, const char *title, wb_error *error);
 bool wb_store_delete_track(wb_store *store, const char *id, wb_error *error);
 
@@ -61,7 +63,8 @@ bool wb_store_update_job(wb_store *store, json_t *job, const wb_job_update *upda
 enum { WB_EXPECT_ANYTHING = -1, WB_EXPECT_SOMETHING = -2 };
 
 /* `draft` has track, seed, recipe, fair, author and note. Each file in `folder` becomes one of its parts. */
-json_t *wb_store_add_revision(wb_store *store, const char *name, long long expected, json_t *draft, const char *folder, wb_error *error);
+json_t *wb_store_add_revision(wb_store *store, const char *name, long long expected, json_t *draft,
+                              const char *folder, wb_error *error);
 json_t *wb_store_level(wb_store *store, const char *name, wb_error *error);
 json_t *wb_store_levels(wb_store *store, wb_page page, wb_error *error);
 json_t *wb_store_revision(wb_store *store, const char *name, long long number, wb_error *error);
@@ -69,20 +72,25 @@ json_t *wb_store_revision(wb_store *store, const char *name, long long number, w
 json_t *wb_store_history(wb_store *store, const char *name, long long before, int limit, wb_error *error);
 /* The revision, whether it is public, and the blob of one of its own or its track's parts. Revision 0 is
  * the published one. */
-json_t *wb_store_revision_part(wb_store *store, const char *name, long long number, const char *part, wb_error *error);
+json_t *wb_store_revision_part(wb_store *store, const char *name, long long number, const char *part,
+                               wb_error *error);
 /* Revision 0 unpublishes. */
-bool wb_store_publish(wb_store *store, const char *name, long long expected, long long number, wb_error *error);
-bool wb_store_rename_level(wb_store *store, const char *name, long long expected, const char *new_name, wb_error *error);
+bool wb_store_publish(wb_store *store, const char *name, long long expected, long long number,
+                      wb_error *error);
+bool wb_store_rename_level(wb_store *store, const char *name, long long expected, const char *new_name,
+                           wb_error *error);
 bool wb_store_delete_level(wb_store *store, const char *name, long long expected, wb_error *error);
 
-json_t *wb_store_add_recipe(wb_store *store, const char *name, long long expected, json_t *recipe, wb_error *error);
+json_t *wb_store_add_recipe(wb_store *store, const char *name, long long expected, json_t *recipe,
+                            wb_error *error);
 /* Version 0 is the newest. */
 json_t *wb_store_recipe(wb_store *store, const char *name, long long version, wb_error *error);
 json_t *wb_store_recipes(wb_store *store, wb_page page, wb_error *error);
 bool wb_store_delete_recipe(wb_store *store, const char *name, wb_error *error);
 
 /* MIDI files and scripts, which recipes name by their hash. That is also their blob. */
-bool wb_store_add_file(wb_store *store, const void *bytes, size_t count, char id[WB_HASH_SIZE], wb_error *error);
+bool wb_store_add_file(wb_store *store, const void *bytes, size_t count, char id[WB_HASH_SIZE],
+                       wb_error *error);
 bool wb_store_has_file(wb_store *store, const char *id, wb_error *error);
 
 /* Returns the secret, which is not stored. The caller frees it. */

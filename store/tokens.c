@@ -12,20 +12,25 @@ static json_t *hashed(const char *secret) {
 
 char *wb_store_create_token(wb_store *store, const char *name, bool read_only, wb_error *error) {
     char noise[32], digits[WB_HASH_SIZE];
-    if (getrandom(noise, sizeof noise, 0) != sizeof noise && !wb_fail_system(error, "there is no source of randomness"))
+    if (getrandom(noise, sizeof noise, 0) != sizeof noise &&
+        !wb_fail_system(error, "there is no source of randomness"))
         return NULL;
     wb_hash_bytes(noise, sizeof noise, digits);
     char *secret = wb_format("wb_%s", digits);
     json_t *values = hashed(secret);
-    json_object_update_new(values, wb_json_pack("{so sb}", "name", wb_json_clean_string(name), "read_only", read_only));
-    if (wb_execute_one(store->writer, "add_token", values, "there is already a token with that name; revoke it first", error))
+    json_object_update_new(
+        values, wb_json_pack("{so sb}", "name", wb_json_clean_string(name), "read_only", read_only));
+    if (wb_execute_one(store->writer, "add_token", values,
+                       "there is already a token with that name; revoke it first", error))
         return secret;
     free(secret);
     return NULL;
 }
 
 bool wb_store_revoke_token(wb_store *store, const char *name, wb_error *error) {
-    return wb_execute_one(store->writer, "revoke_token", wb_json_pack("{so}", "name", wb_json_clean_string(name)), "there is no token with that name", error);
+    return wb_execute_one(store->writer, "revoke_token",
+                          wb_json_pack("{so}", "name", wb_json_clean_string(name)),
+                          "there is no token with that name", error);
 }
 
 json_t *wb_store_tokens(wb_store *store, wb_error *error) {
@@ -33,7 +38,8 @@ json_t *wb_store_tokens(wb_store *store, wb_error *error) {
 }
 
 json_t *wb_store_find_token(wb_store *store, const char *secret, wb_error *error) {
-    return wb_query_one(store->reader, "find_token", hashed(secret), "the token is unknown or revoked", error);
+    return wb_query_one(store->reader, "find_token", hashed(secret), "the token is unknown or revoked",
+                        error);
 }
 
 bool wb_store_has_tokens(wb_store *store) {

@@ -9,21 +9,30 @@ static const char no_track[] = "there is no track with that id";
 
 static bool has_room(wb_store *store, int most_queued, wb_error *error) {
     json_t *row = wb_query_one(store->writer, "count_queued", NULL, "", error);
-    bool ok = row && (wb_column_number(row, "count") < most_queued ||
-                      wb_fail_as(error, WB_ERROR_BUSY, "the queue is at its limit of %d waiting tracks; try again later", most_queued));
+    bool ok =
+        row && (wb_column_number(row, "count") < most_queued ||
+                wb_fail_as(error, WB_ERROR_BUSY,
+                           "the queue is at its limit of %d waiting tracks; try again later", most_queued));
     json_decref(row);
     return ok;
 }
 
-bool wb_store_add_track(wb_store *store, const char *path, const char *id, const char *name, int most_queued, bool *queued, wb_error *error) {
+bool wb_store_add_track(wb_store *store, const char *path, const char *id, const char *name, int most_queued,
+                        bool *queued, wb_error *error) {
     struct stat status;
     if (!wb_sync_file(path, error) || (stat(path, &status) && !wb_fail_system(error, "%s", path)))
         return false;
     bool ok = wb_begin(store->writer, error);
     json_t *known = ok ? wb_query(store->writer, "find_tracks", wb_key_values(id), error) : NULL;
-    *queued = !json_array_size(known) || !strcmp(wb_column_text(json_array_get(known, 0), "status"), "failed");
-    ok = known && (!*queued || (has_room(store, most_queued, error) && wb_adopt_file(store, id, "source", path, id, error) &&
-                                wb_execute(store->writer, "queue_track", wb_json_pack("{ss so sI}", "id", id, "name", wb_json_clean_string(name), "bytes", (json_int_t)status.st_size), error)));
+    *queued =
+        !json_array_size(known) || !strcmp(wb_column_text(json_array_get(known, 0), "status"), "failed");
+    ok = known &&
+         (!*queued ||
+          (has_room(store, most_queued, error) && wb_adopt_file(store, id, "source", path, id, error) &&
+           wb_execute(store->writer, "queue_track",
+                      wb_json_pack("{ss so sI}", "id", id, "name", wb_json_clean_string(name), "bytes",
+                                   (json_int_t)status.st_size),
+                      error)));
     json_decref(known);
     return wb_end(store->writer, ok, error);
 }
@@ -40,15 +49,19 @@ json_t *wb_store_track_counts(wb_store *store, wb_error *error) {
     return wb_query(store->reader, "count_tracks", NULL, error);
 }
 
-bool wb_store_track_part(wb_store *store, const char *id, const char *part, char blob[WB_HASH_SIZE], wb_error *error) {
+bool wb_store_track_part(wb_store *store, const char *id, const char *part, char blob[WB_HASH_SIZE],
+                         wb_error *error) {
     json_t *track = wb_store_track(store, id, error), *row = NULL;
     const char *status = wb_column_text(track, "status");
     if (status && !strcmp(status, "failed"))
-        wb_error_set(error, WB_ERROR_CONFLICT, "the track could not be analysed: %s", wb_column_text(track, "error"));
+        wb_error_set(error, WB_ERROR_CONFLICT, "the track could not be analysed: %s",
+                     wb_column_text(track, "error"));
     else if (status && strcmp(status, "ready") != 0)
-        wb_error_set(error, WB_ERROR_CONFLICT, "the track is still %s; wait until its status is \"ready\"", status);
+        wb_error_set(error, WB_ERROR_CONFLICT, "the track is still %s; wait until its status is \"ready\"",
+                     status);
     else if (status)
-        row = wb_query_one(store->reader, "find_part", wb_json_pack("{ss ss}", "owner", id, "part", part), no_track, error);
+        row = wb_query_one(store->reader, "find_part", wb_json_pack("{ss ss}", "owner", id, "part", part),
+                           no_track, error);
     if (row)
         snprintf(blob, WB_HASH_SIZE, "%s", wb_column_text(row, "blob"));
     json_decref(track);
@@ -57,16 +70,21 @@ bool wb_store_track_part(wb_store *store, const char *id, const char *part, char
 }
 
 bool wb_store_rename_track(wb_store *store, const char *id, const char *title, wb_error *error) {
-    return wb_execute_one(store->writer, "rename_track", wb_json_pack("{ss so}", "id", id, "title", wb_json_clean_string(title)), no_track, error);
+    return wb_execute_one(store->writer, "rename_track",
+                          wb_json_pack("{ss so}", "id", id, "title", wb_json_clean_string(title)), no_track,
+                          error);
 }
 
 bool wb_store_delete_track(wb_store *store, const char *id, wb_error *error) {
     json_t *track = NULL, *parts = NULL;
-    bool ok = wb_begin(store->writer, error) && (track = wb_query_one(store->writer, "find_tracks", wb_key_values(id), no_track, error)) &&
-              (!wb_column_number(track, "levels") ||
-               wb_fail_as(error, WB_ERROR_CONFLICT, "the track is in use by %lld of the levels; delete them first", wb_column_number(track, "levels"))) &&
-              wb_execute(store->writer, "delete_track", json_incref(track), error) &&
-              (parts = wb_query(store->writer, "delete_parts", wb_json_pack("{ss}", "owner", id), error));
+    bool ok =
+        wb_begin(store->writer, error) &&
+        (track = wb_query_one(store->writer, "find_tracks", wb_key_values(id), no_track, error)) &&
+        (!wb_column_number(track, "levels") ||
+         wb_fail_as(error, WB_ERROR_CONFLICT, "the track is in use by %lld of the levels; delete them first",
+                    wb_column_number(track, "levels"))) &&
+        wb_execute(store->writer, "delete_track", json_incref(track), error) &&
+        (parts = wb_query(store->writer, "delete_parts", wb_json_pack("{ss}", "owner", id), error));
     ok = wb_end(store->writer, ok, error);
     wb_collect_blobs(store, parts);
     json_decref(track);
@@ -75,18 +93,23 @@ bool wb_store_delete_track(wb_store *store, const char *id, wb_error *error) {
 
 json_t *wb_store_claim_job(wb_store *store, wb_error *error) {
     static const char none[] = "no track is waiting";
-    return wb_execute_one(store->reader, "next_job", NULL, none, error) ? wb_query_one(store->writer, "claim_job", NULL, none, error) : NULL;
+    return wb_execute_one(store->reader, "next_job", NULL, none, error)
+               ? wb_query_one(store->writer, "claim_job", NULL, none, error)
+               : NULL;
 }
 
 bool wb_store_update_job(wb_store *store, json_t *job, const wb_job_update *update, wb_error *error) {
     json_t *sealed = update->folder ? wb_seal_files(update->folder, error) : json_object();
     if (!sealed)
         return false;
-    json_t *values = wb_json_pack("{ss sf so* so* sO*}", "status", update->status, "progress", update->progress, "error",
-                                  update->error ? wb_json_clean_string(update->error) : NULL, "title",
-                                  update->title ? wb_json_clean_string(update->title) : NULL, "summary", update->summary);
+    json_t *values =
+        wb_json_pack("{ss sf so* so* sO*}", "status", update->status, "progress", update->progress, "error",
+                     update->error ? wb_json_clean_string(update->error) : NULL, "title",
+                     update->title ? wb_json_clean_string(update->title) : NULL, "summary", update->summary);
     json_object_update(values, job);
-    bool ok = wb_begin(store->writer, error) && wb_execute_one(store->writer, "update_job", json_incref(values), "the track was deleted or taken over", error) &&
+    bool ok = wb_begin(store->writer, error) &&
+              wb_execute_one(store->writer, "update_job", json_incref(values),
+                             "the track was deleted or taken over", error) &&
               wb_adopt_files(store, wb_column_text(job, "id"), update->folder, sealed, error);
     if (!ok && error->kind == WB_ERROR_NOT_FOUND)
         error->kind = WB_ERROR_STALE;

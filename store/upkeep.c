@@ -60,10 +60,14 @@ bool wb_store_backup(wb_store *store, const char *folder, wb_error *error) {
     wb_database *copy = NULL;
     bool made = mkdtemp(partial) || wb_fail_system(error, "%s: cannot create it", folder);
     path = wb_format("%s/warpbeat.sqlite", partial);
-    bool ok = made && wb_execute(store->reader, "snapshot", wb_json_pack("{so}", "path", json_string_nocheck(path)), error) &&
-              (copy = wb_database_open(path, error)) && each_blob(copy, copy_blob, &(copying){store, partial}, error);
+    bool ok = made &&
+              wb_execute(store->reader, "snapshot", wb_json_pack("{so}", "path", json_string_nocheck(path)),
+                         error) &&
+              (copy = wb_database_open(path, error)) &&
+              each_blob(copy, copy_blob, &(copying){store, partial}, error);
     wb_database_close(copy);
-    ok = ok && (((handle = open(partial, O_RDONLY | O_CLOEXEC)) >= 0 && !syncfs(handle) && !rename(partial, folder) && !syncfs(handle)) ||
+    ok = ok && (((handle = open(partial, O_RDONLY | O_CLOEXEC)) >= 0 && !syncfs(handle) &&
+                 !rename(partial, folder) && !syncfs(handle)) ||
                 wb_fail_system(error, "%s: cannot finish it", folder));
     if (!ok && made)
         wb_remove_tree(partial);
@@ -95,7 +99,8 @@ static bool check_blob(const char *blob, void *context, wb_error *error) {
 bool wb_store_verify(wb_store *store, wb_texts *problems, size_t *blob_count, wb_error *error) {
     int lock = wb_lock_store(store, "blobs.lock", LOCK_SH);
     bool ok = true;
-    for (const char *const *query = (const char *[]){"check_pages", "check_records", NULL}; ok && *query; query++) {
+    for (const char *const *query = (const char *[]){"check_pages", "check_records", NULL}; ok && *query;
+         query++) {
         json_t *rows = wb_query(store->reader, *query, NULL, error);
         for (size_t i = 0; i < json_array_size(rows); i++)
             WB_PUSH(problems, wb_copy_text(wb_column_text(json_array_get(rows, i), "problem")));

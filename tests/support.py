@@ -29,7 +29,9 @@ VIEWER_ENVIRONMENT = {"ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
 def run(*words, status=0, env=None, cwd=None):
     viewer = VIEWER_ENVIRONMENT if words and words[0] in ("play", "render") else {}
     environment = {**os.environ, **viewer, **(env or {})}
-    done = subprocess.run([PROGRAM, *map(str, words)], capture_output=True, text=True, env=environment, cwd=cwd, timeout=300)
+    done = subprocess.run(
+        [PROGRAM, *map(str, words)], capture_output=True, text=True, env=environment, cwd=cwd, timeout=300
+    )
     assert done.returncode in (status if isinstance(status, tuple) else (status,)), done.stderr
     return done
 

@@ -27,11 +27,18 @@ void wb_game_start(wb_game *game, const wb_stage *stage, double time) {
 }
 
 static wb_input human_input(wb_game *game, const wb_controls *controls) {
-    game->held_steps = controls->keys * game->held_steps < 0 || !controls->keys ? controls->keys : game->held_steps + controls->keys;
-    double push = fmax(fabs(controls->axis) - STICK_DEAD_ZONE, 0) / (1 - STICK_DEAD_ZONE), share = copysign(push * (0.35 + 0.65 * push), controls->axis);
+    game->held_steps = controls->keys * game->held_steps < 0 || !controls->keys
+                           ? controls->keys
+                           : game->held_steps + controls->keys;
+    double push = fmax(fabs(controls->axis) - STICK_DEAD_ZONE, 0) / (1 - STICK_DEAD_ZONE),
+           share = copysign(push * (0.35 + 0.65 * push), controls->axis);
     if (controls->keys)
-        share = controls->keys * wb_mix(TAP_SHARE, 1, wb_smoothstep(fmin(abs(game->held_steps) / (FULL_SPEED_SECONDS * WB_STEP_RATE), 1)));
-    wb_input input = share == 0 && !isnan(controls->pointer) ? wb_steer_to(&game->world, controls->pointer) : (wb_input){(int16_t)(share * WB_FULL_STEER), false};
+        share = controls->keys *
+                wb_mix(TAP_SHARE, 1,
+                       wb_smoothstep(fmin(abs(game->held_steps) / (FULL_SPEED_SECONDS * WB_STEP_RATE), 1)));
+    wb_input input = share == 0 && !isnan(controls->pointer)
+                         ? wb_steer_to(&game->world, controls->pointer)
+                         : (wb_input){(int16_t)(share * WB_FULL_STEER), false};
     input.fire = controls->fire;
     return input;
 }
@@ -42,7 +49,9 @@ static size_t trail_index(int64_t step) {
 
 static void step(wb_game *game, const wb_controls *controls) {
     wb_world *world = &game->world;
-    wb_input input = game->playback ? wb_replay_input(game->playback, world) : game->autopilot ? wb_autopilot(world) : human_input(game, controls);
+    wb_input input = game->playback    ? wb_replay_input(game->playback, world)
+                     : game->autopilot ? wb_autopilot(world)
+                                       : human_input(game, controls);
     wb_happenings happenings;
     wb_replay_record(&game->recording, world, input);
     wb_world_step(world, input, &happenings);
@@ -50,12 +59,15 @@ static void step(wb_game *game, const wb_controls *controls) {
     game->trail[trail_index(world->step)] = world->x;
     game->followed += (world->x - game->followed) / (CAMERA_SECONDS * WB_STEP_RATE);
     for (size_t i = 0; i < happenings.count; i++) {
-        game->bursts[game->burst_count++ % WB_MOST_BURSTS] = (wb_burst){happenings.items[i], wb_world_time(world), false};
-        game->crashed_at = happenings.items[i].kind == WB_HAPPENED_CRASH ? wb_world_time(world) : game->crashed_at;
+        game->bursts[game->burst_count++ % WB_MOST_BURSTS] =
+            (wb_burst){happenings.items[i], wb_world_time(world), false};
+        game->crashed_at =
+            happenings.items[i].kind == WB_HAPPENED_CRASH ? wb_world_time(world) : game->crashed_at;
     }
     for (size_t i = 0; i < WB_MOST_MISSILES && world->step % EXHAUST_STEPS == 0; i++)
         if (world->missiles[i].flying)
-            game->bursts[game->burst_count++ % WB_MOST_BURSTS] = (wb_burst){{.at = world->missiles[i].at}, wb_world_time(world), true};
+            game->bursts[game->burst_count++ % WB_MOST_BURSTS] =
+                (wb_burst){{.at = world->missiles[i].at}, wb_world_time(world), true};
 }
 
 void wb_game_advance(wb_game *game, double time, const wb_controls *controls) {
@@ -75,6 +87,8 @@ bool wb_game_save_replay(const wb_game *game, const char *path, wb_error *error)
 }
 
 double wb_game_ship(const wb_game *game, double seconds_ago) {
-    double newest = (double)game->world.step, at = wb_clamp((game->time - seconds_ago) * WB_STEP_RATE, newest - WB_TRAIL_STEPS + 1, newest);
-    return wb_mix(game->trail[trail_index((int64_t)floor(at))], game->trail[trail_index((int64_t)ceil(at))], at - floor(at));
+    double newest = (double)game->world.step,
+           at = wb_clamp((game->time - seconds_ago) * WB_STEP_RATE, newest - WB_TRAIL_STEPS + 1, newest);
+    return wb_mix(game->trail[trail_index((int64_t)floor(at))], game->trail[trail_index((int64_t)ceil(at))],
+                  at - floor(at));
 }

@@ -9,7 +9,14 @@
 enum { WB_TRAIL_STEPS = 128, WB_MOST_BURSTS = 512 };
 
 typedef enum { WB_VIEW_TUNNEL, WB_VIEW_FIELD, WB_VIEW_SPECTRUM } wb_view;
-typedef enum { WB_SCREEN_PLAY, WB_SCREEN_TITLE, WB_SCREEN_PAUSE, WB_SCREEN_RESULTS, WB_SCREEN_HELP, WB_SCREEN_CALIBRATE } wb_screen;
+typedef enum {
+    WB_SCREEN_PLAY,
+    WB_SCREEN_TITLE,
+    WB_SCREEN_PAUSE,
+    WB_SCREEN_RESULTS,
+    WB_SCREEN_HELP,
+    WB_SCREEN_CALIBRATE
+} wb_screen;
 extern const char *const wb_view_names[], *const wb_screen_names[];
 
 /* Something that happened, from which particles follow as a function of time. */

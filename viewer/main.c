@@ -11,7 +11,8 @@ int main(int count, char **words) {
     wb_arguments arguments = {0};
     bool ok = command >= 0 && wb_parse_arguments(words + 1, &arguments, &error);
     if (command < 0 || (ok && !arguments.operands.count))
-        ok = wb_fail_as(&error, WB_ERROR_USAGE, "run this program as \"warpbeat play\" or \"warpbeat render\"");
+        ok = wb_fail_as(&error, WB_ERROR_USAGE,
+                        "run this program as \"warpbeat play\" or \"warpbeat render\"");
     curl_global_init(CURL_GLOBAL_DEFAULT);
     ok = ok && (command ? wb_render_command : wb_play_command)(&arguments);
     curl_global_cleanup();

@@ -14,6 +14,7 @@ void wb_painter_destroy(wb_painter *painter);
 void wb_painter_forget(wb_painter *painter);
 
 /* `frame` is a framebuffer of the look's size. */
-void wb_paint(wb_painter *painter, const wb_game *game, wb_look look, const wb_overlay *overlay, GLuint frame);
+void wb_paint(wb_painter *painter, const wb_game *game, wb_look look, const wb_overlay *overlay,
+              GLuint frame);
 
 #endif

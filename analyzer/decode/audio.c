@@ -34,8 +34,10 @@ wb_audio_options wb_audio_defaults(void) {
 
 static bool check_layout(const wb_source *source, wb_error *error) {
     if (source->rate < LOWEST_RATE || source->rate > HIGHEST_RATE)
-        return wb_fail_as(error, WB_ERROR_LIMIT, "has a sample rate of %ld Hz, outside the limit of 8 to 384 kHz; "
-                          "resample it", source->rate);
+        return wb_fail_as(error, WB_ERROR_LIMIT,
+                          "has a sample rate of %ld Hz, outside the limit of 8 to 384 kHz; "
+                          "resample it",
+                          source->rate);
     if (source->channels < 1 || source->channels > WB_MOST_CHANNELS)
         return wb_fail_as(error, WB_ERROR_LIMIT, "has %d channels, over the limit of %d; mix it down",
                           source->channels, WB_MOST_CHANNELS);
@@ -54,12 +56,15 @@ static bool open_source(wb_audio *audio, const char *path, wb_error *error) {
     if (!status.st_size)
         return wb_fail(error, "is empty; export or copy it again");
     if (status.st_size > audio->options.most_bytes)
-        return wb_fail_as(error, WB_ERROR_LIMIT, "is larger than the limit of %lld MiB for an audio file; "
-                          "save it as FLAC or Ogg", (long long)audio->options.most_bytes / (1 << 20));
-    if (!wb_sniff((wb_window){.descriptor = audio->descriptor, .length = status.st_size}, &audio->form, error))
+        return wb_fail_as(error, WB_ERROR_LIMIT,
+                          "is larger than the limit of %lld MiB for an audio file; "
+                          "save it as FLAC or Ogg",
+                          (long long)audio->options.most_bytes / (1 << 20));
+    if (!wb_sniff((wb_window){.descriptor = audio->descriptor, .length = status.st_size}, &audio->form,
+                  error))
         return false;
-    wb_source *(*const openers[])(const wb_form *, wb_error *) = {wb_open_sndfile, wb_open_vorbis, wb_open_mp3,
-                                                                  wb_open_ffmpeg};
+    wb_source *(*const openers[])(const wb_form *, wb_error *) = {wb_open_sndfile, wb_open_vorbis,
+                                                                  wb_open_mp3, wb_open_ffmpeg};
     audio->source = openers[audio->form.decoder](&audio->form, error);
     wb_error second_opinion; /* a known container may hold a codec that only ffmpeg has */
     if (!audio->source && audio->form.decoder == WB_DECODER_SNDFILE)
@@ -79,7 +84,8 @@ wb_audio *wb_audio_open(const char *path, const wb_audio_options *options, wb_er
     if (!audio->source->title[0]) {
         const char *slash = strrchr(audio->name, '/'), *stem = slash ? slash + 1 : audio->name;
         const char *dot = strrchr(stem, '.');
-        wb_clean_text(audio->source->title, WB_TITLE_SIZE, stem, dot && dot > stem ? (size_t)(dot - stem) : SIZE_MAX);
+        wb_clean_text(audio->source->title, WB_TITLE_SIZE, stem,
+                      dot && dot > stem ? (size_t)(dot - stem) : SIZE_MAX);
     }
     return audio;
 }
@@ -121,8 +127,8 @@ static void change_rate(wb_audio *audio, long rate) {
     audio->rate = rate;
     soxr_quality_spec_t quality = soxr_quality_spec(SOXR_MQ, 0);
     if (rate && rate != WB_SAMPLE_RATE)
-        audio->resampler = wb_must(
-            soxr_create((double)rate, WB_SAMPLE_RATE, (unsigned)audio->options.channels, NULL, NULL, &quality, NULL));
+        audio->resampler = wb_must(soxr_create(
+            (double)rate, WB_SAMPLE_RATE, (unsigned)audio->options.channels, NULL, NULL, &quality, NULL));
 }
 
 static bool decode_block(wb_audio *audio, wb_error *error) {
@@ -149,7 +155,8 @@ bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count,
     for (*count = 0; *count < wanted;) {
         size_t part = WB_MIN((audio->ready.count - audio->taken) / channels, wanted - *count);
         if (part)
-            memcpy(frames + *count * channels, audio->ready.items + audio->taken, part * channels * sizeof *frames);
+            memcpy(frames + *count * channels, audio->ready.items + audio->taken,
+                   part * channels * sizeof *frames);
         else if (audio->ended)
             break;
         else if (!decode_block(audio, error))
@@ -159,10 +166,11 @@ bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count,
     }
     audio->frames_given += *count;
     if (wanted && !audio->frames_given)
-        return wb_fail(error, "%s: is %s with no sound in it; export it again", audio->name, audio->form.name);
+        return wb_fail(error, "%s: is %s with no sound in it; export it again", audio->name,
+                       audio->form.name);
     if ((double)audio->frames_given > audio->options.most_seconds * WB_SAMPLE_RATE)
-        return wb_fail_as(error, WB_ERROR_LIMIT, "%s: is longer than the limit of %g minutes; split it", audio->name,
-                          audio->options.most_seconds / 60);
+        return wb_fail_as(error, WB_ERROR_LIMIT, "%s: is longer than the limit of %g minutes; split it",
+                          audio->name, audio->options.most_seconds / 60);
     return true;
 }
 
@@ -179,7 +187,8 @@ void wb_audio_warnings(const wb_audio *audio, wb_texts *warnings) {
     if (audio->form.cut_short || audio->source->cut_short)
         WB_PUSH(warnings, wb_format("The file is cut short; the %.1f s that it holds were used.", seconds));
     else if (audio->source->damaged)
-        WB_PUSH(warnings, wb_format("Part of the file is damaged; the %.1f s that decode were used.", seconds));
+        WB_PUSH(warnings,
+                wb_format("Part of the file is damaged; the %.1f s that decode were used.", seconds));
     if (audio->downmix.flipped_frames > (size_t)audio->source->rate / 2)
         WB_PUSH(warnings, wb_copy_text("The two channels are in opposite phase and cancel on a mono speaker; "
                                        "one was inverted for the analysis."));

@@ -11,8 +11,10 @@
 #define BOTH_SIDES 0.7071F
 
 /* Left, right or both, for each count of channels. */
-static const char *const wave_sides[] = {"", "b", "lr", "lrb", "lrlr", "lrblr", "lrbblr", "lrbbblr", "lrbblrlr"};
-static const char *const vorbis_sides[] = {"", "b", "lr", "lbr", "lrlr", "lbrlr", "lbrlrb", "lbrlrbb", "lbrlrlrb"};
+static const char *const wave_sides[] = {"",      "b",      "lr",      "lrb",     "lrlr",
+                                         "lrblr", "lrbblr", "lrbbblr", "lrbblrlr"};
+static const char *const vorbis_sides[] = {"",      "b",      "lr",      "lbr",     "lrlr",
+                                           "lbrlr", "lbrlrb", "lbrlrbb", "lbrlrlrb"};
 
 WB_VECTORISED static void drop_wild_samples(float *samples, size_t count) {
     for (size_t i = 0; i < count; i++)

@@ -55,7 +55,8 @@ static size_t read_block(wb_source *source, float *frames) {
         return 0;
     size_t count = fread(frames, sizeof(float) * (size_t)source->channels, WB_SOURCE_BLOCK, self->pipe);
     /* The length is unknown, so progress creeps toward the end and is half way after two minutes. */
-    source->progress += (1 - source->progress) * (double)count / ((double)source->rate * 173 + WB_SOURCE_BLOCK);
+    source->progress +=
+        (1 - source->progress) * (double)count / ((double)source->rate * 173 + WB_SOURCE_BLOCK);
     if (!count) {
         source->damaged = wb_wait_process(self->child) != 0 || lseek(self->complaints, 0, SEEK_END) > 0;
         self->child = 0;
@@ -79,9 +80,10 @@ static void close_source(wb_source *source) {
 static bool start(ffmpeg_source *self, const wb_form *form, wb_error *error) {
     /* One named demuxer, so that no playlist is followed. The file itself is the standard input, opened
      * by name because some forms must seek. */
-    const char *arguments[] = {"ffmpeg", "-nostdin", "-v", "error", "-threads", "1", "-protocol_whitelist",
-                               "file", "-f", form->demuxer, "-i", "file:/dev/stdin", "-map", "0:a:0",
-                               "-c:a", "pcm_f32le", "-f", "wav", "pipe:1", NULL};
+    const char *arguments[] = {
+        "ffmpeg", "-nostdin",  "-v",          "error", "-threads",        "1",    "-protocol_whitelist",
+        "file",   "-f",        form->demuxer, "-i",    "file:/dev/stdin", "-map", "0:a:0",
+        "-c:a",   "pcm_f32le", "-f",          "wav",   "pipe:1",          NULL};
     int ends[2];
     self->complaints = memfd_create("complaints", MFD_CLOEXEC);
     if (self->complaints < 0 || pipe2(ends, O_CLOEXEC) != 0)
@@ -93,7 +95,8 @@ static bool start(ffmpeg_source *self, const wb_form *form, wb_error *error) {
     if (!ok)
         self->child = 0;
     if (!ok && error->kind == WB_ERROR_NOT_FOUND)
-        return wb_fail(error, "is %s, which needs ffmpeg; install it (apt install ffmpeg) or export WAV or FLAC",
+        return wb_fail(error,
+                       "is %s, which needs ffmpeg; install it (apt install ffmpeg) or export WAV or FLAC",
                        form->name);
     return ok;
 }
@@ -104,7 +107,8 @@ wb_source *wb_open_ffmpeg(const wb_form *form, wb_error *error) {
     if (start(self, form, error)) {
         if (read_header(self))
             return &self->source;
-        wb_error_set(error, WB_ERROR_INPUT, "is %s, but ffmpeg finds no audio in it that it can decode; export it again",
+        wb_error_set(error, WB_ERROR_INPUT,
+                     "is %s, but ffmpeg finds no audio in it that it can decode; export it again",
                      form->name);
     }
     close_source(&self->source);

@@ -24,7 +24,8 @@ static off_t window_seek(void *window, off_t offset, int whence) {
 
 static bool note_layout(mp3_source *self) {
     int encoding;
-    return mpg123_getformat(self->decoder, &self->source.rate, &self->source.channels, &encoding) == MPG123_OK;
+    return mpg123_getformat(self->decoder, &self->source.rate, &self->source.channels, &encoding) ==
+           MPG123_OK;
 }
 
 static size_t read_block(wb_source *source, float *frames) {
@@ -33,7 +34,8 @@ static size_t read_block(wb_source *source, float *frames) {
     int status = MPG123_NEW_FORMAT;
     /* A read never spans a change of format, so the format asked for before it describes its frames. */
     while (!bytes && status == MPG123_NEW_FORMAT && note_layout(self))
-        status = mpg123_read(self->decoder, frames, WB_SOURCE_BLOCK * sizeof(float) * (size_t)source->channels, &bytes);
+        status = mpg123_read(self->decoder, frames,
+                             WB_SOURCE_BLOCK * sizeof(float) * (size_t)source->channels, &bytes);
     size_t count = bytes / sizeof(float) / (size_t)source->channels;
     self->frames_read += (off_t)count;
     source->progress = (double)self->window.position / (double)self->window.length;

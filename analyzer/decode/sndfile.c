@@ -42,8 +42,8 @@ static bool open_link(sndfile_source *self, int64_t offset, wb_error *error) {
     self->frames_read = 0;
     pthread_mutex_lock(&opening);
     self->file = sf_open_virtual(&io, SFM_READ, &self->info, &self->link);
-    bool ok = self->file || wb_fail(error, "is %s that cannot be decoded (%s); export it again", self->form.name,
-                                    sf_strerror(NULL));
+    bool ok = self->file || wb_fail(error, "is %s that cannot be decoded (%s); export it again",
+                                    self->form.name, sf_strerror(NULL));
     pthread_mutex_unlock(&opening);
     if (ok)
         self->source.rate = self->info.samplerate, self->source.channels = self->info.channels;

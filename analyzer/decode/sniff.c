@@ -11,8 +11,8 @@ enum {
     OGG_LARGEST_PAGE = 65307,
     OGG_BEGINS = 2,
     OGG_ENDS = 4,
-    MOST_JUNK = 1 << 18,  /* bytes searched for a first MPEG frame */
-    FRAMES_AS_PROOF = 6,  /* in a row; chance alone never gives that many */
+    MOST_JUNK = 1 << 18, /* bytes searched for a first MPEG frame */
+    FRAMES_AS_PROOF = 6, /* in a row; chance alone never gives that many */
     MOST_CHUNKS = 1000,
     WAVE_MPEG = 0x50,
     WAVE_MP3 = 0x55,
@@ -146,8 +146,8 @@ static void inspect_ogg(wb_form *form) {
     unsigned flags = 0;
     form->is_ogg = true;
     form->cut_short = ogg_is_cut_short(&form->window);
-    for (int64_t at = 0, size, body; (size = ogg_page(&form->window, at, &flags, &body)) && flags & OGG_BEGINS;
-         at += size) {
+    for (int64_t at = 0, size, body;
+         (size = ogg_page(&form->window, at, &flags, &body)) && flags & OGG_BEGINS; at += size) {
         if (wb_window_has(&form->window, body, BYTES("\1vorbis")))
             form->name = "Ogg Vorbis", form->decoder = WB_DECODER_VORBIS;
         else if (wb_window_has(&form->window, body, BYTES("OpusHead")))
@@ -174,7 +174,8 @@ static void inspect_chunks(wb_form *form, bool big_endian) {
     unsigned codec = 0;
     int64_t at = 12, long_size = 0;
     for (int chunks = 0; chunks < MOST_CHUNKS && wb_window_read_at(window, at, header, 24) >= 8; chunks++) {
-        int64_t size = big_endian ? wb_big_32(header + 4) : wb_little_32(header + 4), left = window->length - at - 8;
+        int64_t size = big_endian ? wb_big_32(header + 4) : wb_little_32(header + 4),
+                left = window->length - at - 8;
         if (!memcmp(header, "fmt ", 4))
             codec = wb_little_32(header + 8) & 0xffffU;
         if (!memcmp(header, "ds64", 4))
@@ -198,7 +199,8 @@ bool wb_sniff(wb_window file, wb_form *form, wb_error *error) {
     *form = (wb_form){.window = file};
     strip_tags(&form->window);
     for (size_t i = 0; i < WB_COUNT(signatures); i++) {
-        if (!wb_window_has(&form->window, signatures[i].offset, signatures[i].magic, signatures[i].magic_size))
+        if (!wb_window_has(&form->window, signatures[i].offset, signatures[i].magic,
+                           signatures[i].magic_size))
             continue;
         form->name = signatures[i].name;
         form->demuxer = signatures[i].demuxer;
@@ -215,7 +217,8 @@ bool wb_sniff(wb_window file, wb_form *form, wb_error *error) {
     if (wb_window_has(&form->window, 0, BYTES("MThd")))
         return wb_fail(error, "is a MIDI file, which holds notes but no sound; render it to audio first");
     if (!holds_mpeg_frames(&form->window))
-        return wb_fail(error, "is not audio in any form that Warpbeat knows; use WAV, AIFF, FLAC, Ogg, Opus or MP3");
+        return wb_fail(error,
+                       "is not audio in any form that Warpbeat knows; use WAV, AIFF, FLAC, Ogg, Opus or MP3");
     /* libmpg123 reads the tags itself. */
     *form = (wb_form){.name = "MP3", .demuxer = "mp3", .decoder = WB_DECODER_MP3, .window = file};
     return true;

@@ -8,20 +8,23 @@
 /* Distances are in units of the track's median distance between bars. */
 #define NEW_MUSIC_DISTANCE 0.58F
 #define CHANGE_COST 0.45F
-#define LEAST_MEDIAN 6.0 /* so that in a track that is all one loop, small differences stay small */
+#define LEAST_MEDIAN 6.0     /* so that in a track that is all one loop, small differences stay small */
 #define SHORT_LAG_COST 0.06F /* of two equal matches, the one a phrase or more away says more */
 
 enum { LONGEST_LAG = 400, PHRASE_BARS = 8, STATES = LONGEST_LAG + 1, MEDIAN_SAMPLES = 4096 };
 
 static float *measure_distances(const wb_sketches *sketches) {
-    float *distances = WB_NEW(float, sketches->count * STATES);
+    float *distances = WB_NEW(float, sketches->count *STATES);
     wb_doubles samples = {0};
-    size_t stride = sketches->count * WB_MIN(sketches->count, (size_t)STATES) / MEDIAN_SAMPLES | 1U, pairs = 0;
+    size_t stride = sketches->count * WB_MIN(sketches->count, (size_t)STATES) / MEDIAN_SAMPLES | 1U,
+           pairs = 0;
     for (size_t bar = 0; bar < sketches->count; bar++)
         for (size_t lag = 1; lag < STATES; lag++) {
             const wb_sketch *sketch = &sketches->items[bar];
             bool comparable = lag <= bar && !sketch->silent && !(sketch - lag)->silent;
-            float distance = comparable ? wb_sketch_distance(sketch->detail, (sketch - lag)->detail, WB_SKETCH_DETAIL) : INFINITY;
+            float distance =
+                comparable ? wb_sketch_distance(sketch->detail, (sketch - lag)->detail, WB_SKETCH_DETAIL)
+                           : INFINITY;
             distances[bar * STATES + lag] = distance;
             if (comparable && pairs++ % stride == 0)
                 WB_PUSH(&samples, distance);
@@ -49,7 +52,8 @@ void wb_find_repeats(const wb_sketches *sketches, wb_bar *bars) {
     }
     for (size_t bar = sketches->count; bar--; best = came_from[bar * STATES + best]) {
         bars[bar].repeats = best ? (int)(bar + 1 - best) : 0;
-        bars[bar].likeness = best ? wb_round(wb_clamp(1 - distances[bar * STATES + best], 0, 1), WB_CURVE_STEPS) : 0;
+        bars[bar].likeness =
+            best ? wb_round(wb_clamp(1 - distances[bar * STATES + best], 0, 1), WB_CURVE_STEPS) : 0;
     }
     free(came_from);
     free(distances);

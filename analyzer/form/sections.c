@@ -36,7 +36,10 @@ static double measure_spread(const wb_sketches *sketches) {
     size_t pairs = 0;
     for (size_t bar = 0; bar < sketches->count; bar++)
         for (size_t lag = 1; lag <= PHRASE && lag <= bar; lag++, pairs++)
-            sum += fmin(wb_sketch_distance(sketches->items[bar].sound, sketches->items[bar - lag].sound, SOUND), 20) / 2;
+            sum +=
+                fmin(wb_sketch_distance(sketches->items[bar].sound, sketches->items[bar - lag].sound, SOUND),
+                     20) /
+                2;
     return fmax(pairs ? sum / (double)pairs : 0, LEAST_SPREAD);
 }
 
@@ -46,7 +49,8 @@ static double *reward_returns(const form *self) {
     double *bonus = WB_NEW(double, count + 1);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         size_t lag = first + 1 - (size_t)self->bars[first].repeats;
-        while (self->bars[first].repeats && end < count && self->bars[end].repeats == self->bars[end - 1].repeats + 1)
+        while (self->bars[first].repeats && end < count &&
+               self->bars[end].repeats == self->bars[end - 1].repeats + 1)
             end++;
         if (end - first < SHORTEST_RETURN || lag < 2L * PHRASE)
             continue;
@@ -68,8 +72,9 @@ static void cut(form *self) {
                 sums[i] += value, squares += value * value, explained += sums[i] * sums[i];
             }
             bool at_an_edge = length == end || end == count;
-            double cost = costs[end - length] + (squares - explained / (double)length) / SOUND / self->spread +
-                          SECTION_COST - bonus[end] + (length % PHRASE && !at_an_edge ? ODD_LENGTH_COST : 0) +
+            double cost = costs[end - length] +
+                          (squares - explained / (double)length) / SOUND / self->spread + SECTION_COST -
+                          bonus[end] + (length % PHRASE && !at_an_edge ? ODD_LENGTH_COST : 0) +
                           (length < PHRASE ? SHORT_COST * (double)(PHRASE - length) : 0);
             if (cost < costs[end])
                 costs[end] = cost, starts[end] = end - length;
@@ -120,7 +125,8 @@ static void label_parts(form *self) {
 }
 
 static void add_section(wb_analysis *analysis, double start, double end, int label) {
-    wb_section section = {start, end, wb_round(wb_analysis_mean_intensity(analysis, start, end), WB_CURVE_STEPS), ""};
+    wb_section section = {start, end,
+                          wb_round(wb_analysis_mean_intensity(analysis, start, end), WB_CURVE_STEPS), ""};
     section.label[0] = (char)('A' + label % 26);
     if (label >= 26)
         snprintf(section.label + 1, sizeof section.label - 1, "%d", (uint16_t)(label / 26 + 1));
@@ -142,7 +148,8 @@ void wb_find_sections(const wb_features *features, wb_analysis *analysis) {
     /* The first section takes in what comes before bar 1, and the last runs to the end. */
     WB_EACH (own, &self.parts)
         add_section(analysis, own->first ? self.sketches.items[own->first].start : 0,
-                    own->end < self.sketches.count ? self.sketches.items[own->end].start : analysis->track.duration,
+                    own->end < self.sketches.count ? self.sketches.items[own->end].start
+                                                   : analysis->track.duration,
                     own->label);
     if (!self.parts.count)
         add_section(analysis, 0, analysis->track.duration, 0);

@@ -10,7 +10,8 @@
 
 enum { GROUP = WB_SPECTRUM_BANDS / WB_SKETCH_TIMBRES };
 
-WB_VECTORISED static void add_levels(const uint8_t *restrict levels, float floor, float weight, float *restrict sums) {
+WB_VECTORISED static void add_levels(const uint8_t *restrict levels, float floor, float weight,
+                                     float *restrict sums) {
     for (size_t band = 0; band < WB_SPECTRUM_BANDS; band++) {
         float level = (float)levels[band] - floor;
         sums[band] += weight * WB_MAX(level, 0.0F);
@@ -22,9 +23,11 @@ static void add_pitches(const wb_partial_frame *frame, float floor, float weight
     const float band_0_over_a = 1.506F; /* semitones from 27.5 Hz */
     for (size_t i = 0; i < WB_PARTIALS; i++) {
         wb_partial partial = frame->partials[i];
-        float over = (float)partial.level / (float)WB_PARTIAL_STEPS - WB_SPECTRUM_FLOOR_DB - floor * WB_SPECTRUM_STEP_DB;
+        float over = (float)partial.level / (float)WB_PARTIAL_STEPS - WB_SPECTRUM_FLOOR_DB -
+                     floor * WB_SPECTRUM_STEP_DB;
         if (partial.band > LOWEST_PITCH_BAND * WB_PARTIAL_STEPS && over > 0)
-            pitches[(int)((float)partial.band * semitones + band_0_over_a + 0.5F) % 12] += weight * over * over * over;
+            pitches[(int)((float)partial.band * semitones + band_0_over_a + 0.5F) % 12] +=
+                weight * over * over * over;
     }
 }
 
@@ -48,9 +51,11 @@ static void sketch_step(const wb_features *features, float floor, double start, 
 
 void wb_sketch_bars(const wb_features *features, const wb_analysis *analysis, wb_sketches *sketches) {
     float floor = (float)wb_spectrum_ceiling(&features->spectrum) - RANGE_DB / WB_SPECTRUM_STEP_DB;
-    size_t bars = analysis->bars.count, count = bars ? bars : (size_t)(analysis->track.duration / UNBARRED_SECONDS);
+    size_t bars = analysis->bars.count,
+           count = bars ? bars : (size_t)(analysis->track.duration / UNBARRED_SECONDS);
     for (size_t bar = 0; bar < count; bar++) {
-        wb_sketch sketch = {.start = (double)bar * UNBARRED_SECONDS, .end = (double)(bar + 1) * UNBARRED_SECONDS};
+        wb_sketch sketch = {.start = (double)bar * UNBARRED_SECONDS,
+                            .end = (double)(bar + 1) * UNBARRED_SECONDS};
         if (bars) {
             sketch.start = analysis->bars.items[bar].start;
             sketch.end = bar + 1 < bars ? analysis->bars.items[bar + 1].start
@@ -74,5 +79,6 @@ WB_VECTORISED float wb_sketch_distance(const float *a, const float *b, size_t co
         wb_lanes difference = WB_LANES_AT(a + i) - WB_LANES_AT(b + i);
         sums += difference * difference;
     }
-    return (((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))) / (float)count;
+    return (((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))) /
+           (float)count;
 }

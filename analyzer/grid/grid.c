@@ -16,10 +16,12 @@
 
 enum { FEWEST_BEATS = 4, RUN_BEATS = 32 };
 
-static const char no_pulse[] = "No pulse was found, so there are no beats and levels follow onsets and peaks. "
-                               "If it has a tempo, give the BPM.";
-static const char doubtful_pulse[] = "The pulse is faint, so the beats may be wrong. Listen to them, and give the "
-                                     "BPM or the offset if they are.";
+static const char no_pulse[] =
+    "No pulse was found, so there are no beats and levels follow onsets and peaks. "
+    "If it has a tempo, give the BPM.";
+static const char doubtful_pulse[] =
+    "The pulse is faint, so the beats may be wrong. Listen to them, and give the "
+    "BPM or the offset if they are.";
 
 bool wb_is_grid_warning(const char *warning) {
     return !strcmp(warning, no_pulse) || !strcmp(warning, doubtful_pulse);
@@ -28,10 +30,12 @@ bool wb_is_grid_warning(const char *warning) {
 bool wb_check_corrections(const wb_corrections *corrections, double duration, wb_error *error) {
     if (corrections->bpm != 0 && !(corrections->bpm >= WB_LOWEST_BPM && corrections->bpm <= WB_HIGHEST_BPM))
         return wb_fail(error, "the BPM must be from %g to %g", WB_LOWEST_BPM, WB_HIGHEST_BPM);
-    if (corrections->meter && (corrections->meter < WB_SHORTEST_METER || corrections->meter > WB_LONGEST_METER))
+    if (corrections->meter &&
+        (corrections->meter < WB_SHORTEST_METER || corrections->meter > WB_LONGEST_METER))
         return wb_fail(error, "the meter must be from %d to %d beats", WB_SHORTEST_METER, WB_LONGEST_METER);
     if (corrections->has_offset && !(corrections->offset >= 0 && corrections->offset < duration))
-        return wb_fail(error, "the offset of %g s is not within the track's %.2f s; give the time of bar 1, beat 1",
+        return wb_fail(error,
+                       "the offset of %g s is not within the track's %.2f s; give the time of bar 1, beat 1",
                        corrections->offset, duration);
     return true;
 }
@@ -95,7 +99,8 @@ static void impose_tempo(const wb_pulse *pulse, double bpm, wb_marks *marks, wb_
         }
         wb_line_refine(&line, pulse->onsets, pulse->start, pulse->end, true);
         marks->count = tempo->stretches.count = 0;
-        wb_line_marks(line, pulse, pulse->start - EDGE_SECONDS - line.period, pulse->end + line.period, marks);
+        wb_line_marks(line, pulse, pulse->start - EDGE_SECONDS - line.period, pulse->end + line.period,
+                      marks);
         WB_PUSH(&tempo->stretches, (wb_tempo_stretch){0, bpm, true});
         tempo->kind = WB_GRID_STEADY;
     }

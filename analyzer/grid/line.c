@@ -54,7 +54,8 @@ void wb_line_settle(wb_line *line, const wb_pulse *pulse, double period, double 
         line->period *= exp2(round(octaves));
     step = fmin(step, line->period / 2);
     for (long shift = 0; shift < lround(line->period / step); shift++) {
-        double phase = origin + (double)shift * step, score = wb_pulse_on_grid(pulse, phase, line->period, start, end);
+        double phase = origin + (double)shift * step,
+               score = wb_pulse_on_grid(pulse, phase, line->period, start, end);
         if (score > best)
             best = score, line->phase = phase;
     }
@@ -69,7 +70,8 @@ static double fit_attacks(wb_line *line, const wb_onset *onsets, size_t count, b
         for (size_t i = 0; i < count; i++) {
             double late, beat = wb_line_nearest(*line, onsets[i].time, 2, &late);
             double worth = beat == floor(beat) ? 1 : 0.4; /* off-beats may be swung */
-            wb_line_fit_add(&fit, beat, onsets[i].time, worth * onsets[i].strength * closeness(late, spreads[pass]));
+            wb_line_fit_add(&fit, beat, onsets[i].time,
+                            worth * onsets[i].strength * closeness(late, spreads[pass]));
         }
         score = fit.weight;
         if (score < 0.5)
@@ -95,7 +97,8 @@ void wb_line_refine(wb_line *line, const wb_onset_list *onsets, double start, do
         rounded.phase = line->phase + middle * (line->period - rounded.period);
         double drift = fabs(rounded.period / line->period - 1) * (end - start) / 2;
         if (i + 1 == WB_COUNT(steps_per_bpm) ||
-            (drift < ROUND_BPM_DRIFT_SECONDS && fit_attacks(&rounded, attacks, count, true) >= ROUND_BPM_FIT * best)) {
+            (drift < ROUND_BPM_DRIFT_SECONDS &&
+             fit_attacks(&rounded, attacks, count, true) >= ROUND_BPM_FIT * best)) {
             *line = rounded;
             return;
         }
@@ -103,7 +106,8 @@ void wb_line_refine(wb_line *line, const wb_onset_list *onsets, double start, do
 }
 
 void wb_line_marks(wb_line line, const wb_pulse *pulse, double start, double end, wb_marks *marks) {
-    for (long beat = lround(ceil((start - line.phase) / line.period)); line.phase + (double)beat * line.period < end; beat++) {
+    for (long beat = lround(ceil((start - line.phase) / line.period));
+         line.phase + (double)beat * line.period < end; beat++) {
         double time = line.phase + (double)beat * line.period;
         WB_PUSH(marks, (wb_mark){time, wb_pulse_near(pulse, time).beat, false});
     }

@@ -27,7 +27,8 @@ double wb_pulse_on_grid(const wb_pulse *pulse, double phase, double period, doub
 
 static int compare_times(const void *a, const void *b) {
     const wb_mark *first = a, *second = b;
-    return first->time != second->time ? WB_COMPARE(first->time, second->time) : WB_COMPARE(first->weight, second->weight);
+    return first->time != second->time ? WB_COMPARE(first->time, second->time)
+                                       : WB_COMPARE(first->weight, second->weight);
 }
 
 double wb_typical_period(const wb_mark *marks, size_t count) {
@@ -65,6 +66,7 @@ wb_pulse_frame *wb_pulse_from_analysis(const wb_analysis *analysis, size_t *coun
         add_bump(frames, *count, onset->time, weight, weight * (kick && !snare ? 0.5 : 0.1));
     }
     WB_EACH (beat, &analysis->beats)
-        add_bump(frames, *count, beat->time, 0.6 * beat->confidence, beat->beat == 1 ? 0.6 * beat->confidence : 0);
+        add_bump(frames, *count, beat->time, 0.6 * beat->confidence,
+                 beat->beat == 1 ? 0.6 * beat->confidence : 0);
     return frames;
 }

@@ -31,7 +31,9 @@ static void carry_sections(wb_analysis *analysis) {
     if (!analysis->bars.count)
         return;
     for (size_t i = 1; i < analysis->sections.count; i++) {
-        double line = analysis->bars.items[nearest_bar(analysis->bars.items, analysis->bars.count, sections[i].start)].start;
+        double line =
+            analysis->bars.items[nearest_bar(analysis->bars.items, analysis->bars.count, sections[i].start)]
+                .start;
         if (line <= sections[kept - 1].start)
             continue;
         sections[kept] = sections[i];
@@ -70,7 +72,8 @@ static void describe_tempo(const wb_beat_list *beats, wb_tempo *tempo) {
     for (size_t first = 0, last = 1; last < beats->count; first = last++) {
         const wb_beat *beat = beats->items;
         double period = beat[last].time - beat[first].time;
-        while (last + 1 < beats->count && fabs((beat[last + 1].time - beat[last].time) / period - 1) < SAME_TEMPO)
+        while (last + 1 < beats->count &&
+               fabs((beat[last + 1].time - beat[last].time) / period - 1) < SAME_TEMPO)
             last++;
         double bpm = wb_round(60 * (double)(last - first) / (beat[last].time - beat[first].time), 100);
         WB_PUSH(&tempo->stretches, (wb_tempo_stretch){beat[first].time, bpm, true});
@@ -79,7 +82,8 @@ static void describe_tempo(const wb_beat_list *beats, wb_tempo *tempo) {
     }
     for (size_t i = 1; i < beats->count; i++) {
         int length = WB_MIN(beats->items[i - 1].beat, WB_LONGEST_METER);
-        if (beats->items[i].beat == 1 && length >= WB_SHORTEST_METER && ++bars_of[length] > bars_of[tempo->meter])
+        if (beats->items[i].beat == 1 && length >= WB_SHORTEST_METER &&
+            ++bars_of[length] > bars_of[tempo->meter])
             tempo->meter = length;
     }
     tempo->kind = tempo->stretches.count > 1 ? WB_GRID_PIECEWISE : WB_GRID_STEADY;

@@ -38,7 +38,8 @@ static double mean_agreement(wb_line line, const wb_mark *marks, size_t count) {
 static bool take_mark(wb_line_fit *fit, wb_line line, const wb_mark *mark) {
     double late, beat = wb_line_nearest(line, mark->time, 2, &late);
     if (fabs(late) < JOIN_SECONDS)
-        wb_line_fit_add(fit, beat, mark->time, mark->weight * (1 - late * late / (JOIN_SECONDS * JOIN_SECONDS)));
+        wb_line_fit_add(fit, beat, mark->time,
+                        mark->weight * (1 - late * late / (JOIN_SECONDS * JOIN_SECONDS)));
     return fabs(late) < JOIN_SECONDS;
 }
 
@@ -65,7 +66,8 @@ static void grow(const fitting *self, wb_line_fit fit, size_t seed, size_t seed_
 
 static void seed_lines(fitting *self) {
     size_t width = WB_MIN(self->count, (size_t)SEED_BEATS);
-    for (size_t seed = 0; width >= FEWEST_SEED_BEATS && seed + width <= self->count && self->line_count < MOST_LINES;
+    for (size_t seed = 0;
+         width >= FEWEST_SEED_BEATS && seed + width <= self->count && self->line_count < MOST_LINES;
          seed += width / 2) {
         const wb_mark *marks = self->marks + seed;
         wb_line_fit fit = {0};
@@ -100,7 +102,8 @@ static void assign(fitting *self) {
         size_t leader = best;
         for (size_t state = 0; state < states; state++) {
             came_from[i * states + state] = (uint8_t)(changed > scores[state] ? leader : state);
-            double agreement = state < self->line_count ? wb_line_agreement(self->lines[state], mark->time) : TRACKED_AGREEMENT;
+            double agreement = state < self->line_count ? wb_line_agreement(self->lines[state], mark->time)
+                                                        : TRACKED_AGREEMENT;
             scores[state] = fmax(scores[state], changed) + mark->weight * mark->weight * agreement;
             best = !state || scores[state] > scores[best] ? state : best;
         }
@@ -144,7 +147,8 @@ static void refit(fitting *self) {
 /* Appends the beats of the marks `from` up to `to`, which have one owner. */
 static wb_tempo_stretch add_stretch(const fitting *self, size_t from, size_t to, wb_marks *result) {
     const wb_pulse *pulse = self->pulse;
-    double start = from ? wb_mix(self->marks[from - 1].time, self->marks[from].time, 0.7) : pulse->start - EDGE_SECONDS;
+    double start =
+        from ? wb_mix(self->marks[from - 1].time, self->marks[from].time, 0.7) : pulse->start - EDGE_SECONDS;
     double end = to < self->count ? wb_mix(self->marks[to - 1].time, self->marks[to].time, 0.7) : pulse->end;
     bool steady = self->owners[from] != TRACKED;
     wb_marks own = {0};
@@ -166,7 +170,8 @@ static wb_tempo_stretch add_stretch(const fitting *self, size_t from, size_t to,
     }
     free(own.items);
     start = result->count > before ? fmax(result->items[before].time, 0) : fmax(start, 0);
-    return (wb_tempo_stretch){wb_round(start, WB_TIME_STEPS), period > 0 ? wb_round(60 / period, steady ? 1e3 : 10) : 0, steady};
+    return (wb_tempo_stretch){wb_round(start, WB_TIME_STEPS),
+                              period > 0 ? wb_round(60 / period, steady ? 1e3 : 10) : 0, steady};
 }
 
 static void summarise(const wb_pulse *pulse, wb_tempo *tempo) {
@@ -184,7 +189,10 @@ static void summarise(const wb_pulse *pulse, wb_tempo *tempo) {
 }
 
 void wb_steady_marks(const wb_pulse *pulse, wb_marks *marks, wb_tempo *tempo) {
-    fitting self = {.pulse = pulse, .marks = marks->items, .count = marks->count, .owners = WB_NEW(uint8_t, marks->count)};
+    fitting self = {.pulse = pulse,
+                    .marks = marks->items,
+                    .count = marks->count,
+                    .owners = WB_NEW(uint8_t, marks->count)};
     seed_lines(&self);
     for (int pass = 0; pass < 2; pass++) {
         assign(&self);

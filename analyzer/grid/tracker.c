@@ -7,13 +7,14 @@
 #include "base/numbers.h"
 
 #define FASTEST_BPM 215.0
-#define TEMPO_STEP 0.02       /* natural log of the ratio between neighbouring tempos */
-#define STEP_COST 0.5F        /* an octave costs as much as about eight missing beats */
-#define STRAY_SHARE 0.025     /* of the period: one standard deviation */
+#define TEMPO_STEP 0.02   /* natural log of the ratio between neighbouring tempos */
+#define STEP_COST 0.5F    /* an octave costs as much as about eight missing beats */
+#define STRAY_SHARE 0.025 /* of the period: one standard deviation */
 #define LEAST_STRAY_FRAMES 0.7
-#define BREAK_EVEN 0.36F      /* a place this strong, against the local best, is as good with a beat as without */
+#define BREAK_EVEN 0.36F /* a place this strong, against the local best, is as good with a beat as without \
+                          */
 #define GAIN_FLOOR 0.04F
-#define CLEAR_PULSE 0.35F     /* where the local best is weaker, the evidence counts for less */
+#define CLEAR_PULSE 0.35F /* where the local best is weaker, the evidence counts for less */
 #define SNAP_SECONDS 0.025
 
 enum { TEMPOS = 69, STRAYS = 5, RING = 64, LOCAL_BLOCK = 25, LOCAL_REACH = 3 };
@@ -39,9 +40,11 @@ static float *measure_gains(const wb_pulse *pulse) {
     for (size_t frame = 0; frame < pulse->count; frame++) {
         size_t block = frame / LOCAL_BLOCK;
         float local = 1e-3F;
-        for (size_t near = block - WB_MIN(block, (size_t)LOCAL_REACH); near <= block + LOCAL_REACH && near < blocks; near++)
+        for (size_t near = block - WB_MIN(block, (size_t)LOCAL_REACH);
+             near <= block + LOCAL_REACH && near < blocks; near++)
             local = WB_MAX(local, tops[near]);
-        gains[frame] = fminf(local / CLEAR_PULSE, 1) * logf((pulse->frames[frame].beat / local + GAIN_FLOOR) / BREAK_EVEN);
+        gains[frame] = fminf(local / CLEAR_PULSE, 1) *
+                       logf((pulse->frames[frame].beat / local + GAIN_FLOOR) / BREAK_EVEN);
     }
     free(tops);
     return gains;
@@ -52,7 +55,8 @@ static void prepare(search *self) {
         double period = 60 * WB_SLOW_RATE / FASTEST_BPM * exp(tempo * TEMPO_STEP);
         self->first_gap[tempo] = (int)lround(period) - STRAYS / 2;
         for (int stray = 0; stray < STRAYS; stray++) {
-            double away = (self->first_gap[tempo] + stray - period) / fmax(STRAY_SHARE * period, LEAST_STRAY_FRAMES);
+            double away =
+                (self->first_gap[tempo] + stray - period) / fmax(STRAY_SHARE * period, LEAST_STRAY_FRAMES);
             self->stray_cost[tempo][stray] = (float)(0.5 * away * away);
         }
     }
@@ -66,7 +70,8 @@ static void advance(search *self, size_t frame, float gain) {
         size_t best_gap = 0;
         for (int stray = 0; stray < STRAYS; stray++) {
             size_t gap = (size_t)self->first_gap[tempo] + (size_t)stray;
-            float score = (gap > frame ? 0 : self->leaving[(frame - gap) % RING][tempo]) - self->stray_cost[tempo][stray];
+            float score = (gap > frame ? 0 : self->leaving[(frame - gap) % RING][tempo]) -
+                          self->stray_cost[tempo][stray];
             best_gap = score > best ? gap : best_gap;
             best = WB_MAX(score, best);
         }
@@ -101,7 +106,8 @@ static void trace_back(const search *self, const wb_pulse *pulse, wb_marks *mark
     int tempo = 0;
     float best = -INFINITY;
     for (int last_tempo = 0; last_tempo < TEMPOS; last_tempo++)
-        for (size_t back = 1; back <= (size_t)self->first_gap[last_tempo] + STRAYS / 2 && back <= pulse->count; back++)
+        for (size_t back = 1;
+             back <= (size_t)self->first_gap[last_tempo] + STRAYS / 2 && back <= pulse->count; back++)
             if (self->leaving[(pulse->count - back) % RING][last_tempo] > best)
                 frame = pulse->count - back, tempo = last_tempo, best = self->leaving[frame % RING][tempo];
     for (size_t gap = 1; gap; frame -= gap) {

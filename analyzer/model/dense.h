@@ -1,4 +1,5 @@
-/* The one kernel that every layer runs on: a matrix product whose rows may overlap, which is a convolution. */
+/* The one kernel that every layer runs on: a matrix product whose rows may overlap, which is a convolution.
+ */
 #ifndef WB_ANALYZER_MODEL_DENSE_H
 #define WB_ANALYZER_MODEL_DENSE_H
 

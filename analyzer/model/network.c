@@ -19,12 +19,13 @@ enum {
     SECOND_BANDS = FIRST_BANDS / 2,
     MIDDLE_ROW = (SECOND_BANDS + 2) * PLANES,
     GATHERED = SECOND_BANDS / 2 * PLANES,
-    TILE = 48,       /* rows worked at a time, so that they stay in the first cache */
+    TILE = 48,        /* rows worked at a time, so that they stay in the first cache */
     BACK_PIECE = 960, /* rows that one thread takes */
     BACK_MARGIN = 128 /* zero rows around the sequence: the widest block's reach */
 };
 
-static void run(const wb_network *network, const wb_layer *layer, const float *input, size_t rows, float *output) {
+static void run(const wb_network *network, const wb_layer *layer, const float *input, size_t rows,
+                float *output) {
     network->kernel(&(wb_dense_job){layer, input, rows, layer->depth, 0, NULL, false, output});
 }
 
@@ -37,12 +38,14 @@ static void run_block(const wb_network *network, const wb_block *block, const fl
         size_t count = WB_MIN((size_t)TILE, rows - row);
         const float *input = state + row * WIDTH, *first_tap = input - block->wide.taps / 2 * tap_step;
         network->kernel(&(wb_dense_job){&block->wide, first_tap, count, WIDTH, tap_step, NULL, true, hidden});
-        network->kernel(&(wb_dense_job){&block->mix, hidden, count, WIDTH, 0, input, rectified, output + row * WIDTH});
+        network->kernel(
+            &(wb_dense_job){&block->mix, hidden, count, WIDTH, 0, input, rectified, output + row * WIDTH});
     }
 }
 
 /* The larger of each pair of neighbouring groups of `width` values. */
-WB_VECTORISED static void pool(const float *restrict input, size_t pairs, size_t width, float *restrict output) {
+WB_VECTORISED static void pool(const float *restrict input, size_t pairs, size_t width,
+                               float *restrict output) {
     for (size_t pair = 0; pair < pairs; pair++, input += 2 * width, output += width)
         for (size_t group = 0; group < width; group += PLANES)
             for (size_t i = group; i < group + PLANES; i++)
@@ -53,7 +56,8 @@ WB_VECTORISED static void make_input(const float *restrict mel, float *restrict 
     float before[WB_MEL_BANDS + 2] = {0};
     memcpy(before + 1, mel - 2L * WB_MEL_BANDS, WB_MEL_BANDS * sizeof *mel);
     for (size_t band = 0; band < WB_MEL_BANDS; band++) {
-        float sides = WB_MAX(before[band], before[band + 2]), rise = mel[band] - WB_MAX(sides, before[band + 1]);
+        float sides = WB_MAX(before[band], before[band + 2]),
+              rise = mel[band] - WB_MAX(sides, before[band + 1]);
         row[2 * band + 2] = mel[band] - LEVEL_CENTRE;
         row[2 * band + 3] = FLUX_GAIN * WB_MAX(rise, 0.0F);
     }
@@ -69,12 +73,14 @@ static void run_planes(const wb_network *network, const float *mel, size_t frame
         size_t count = WB_MIN((size_t)TILE, frames - start);
         for (size_t row = 0; row < count + 2; row++) {
             const float *from = input + (start + row) * INPUT_ROW;
-            network->kernel(&(wb_dense_job){&network->first, from, FIRST_BANDS, 4, INPUT_ROW, NULL, true, wide});
+            network->kernel(
+                &(wb_dense_job){&network->first, from, FIRST_BANDS, 4, INPUT_ROW, NULL, true, wide});
             pool(wide, SECOND_BANDS, PLANES, middle + row * MIDDLE_ROW + PLANES);
         }
         for (size_t row = 0; row < count; row++) {
             const float *from = middle + row * MIDDLE_ROW;
-            network->kernel(&(wb_dense_job){&network->second, from, SECOND_BANDS, PLANES, MIDDLE_ROW, NULL, true, wide});
+            network->kernel(
+                &(wb_dense_job){&network->second, from, SECOND_BANDS, PLANES, MIDDLE_ROW, NULL, true, wide});
             pool(wide, SECOND_BANDS / 2, PLANES, gathered + row * GATHERED);
         }
         run(network, &network->gather, gathered, count, state + start * WIDTH);
@@ -93,7 +99,7 @@ void wb_network_front(const wb_network *network, const float *mel, size_t frames
     for (size_t i = 0; i < WB_FRONT_BLOCKS; i++)
         margin += network->front[i].dilation;
     size_t rows = frames + 2 * margin;
-    float *state = WB_NEW(float, rows * WIDTH), *next = WB_NEW(float, rows * WIDTH);
+    float *state = WB_NEW(float, rows *WIDTH), *next = WB_NEW(float, rows *WIDTH);
     run_planes(network, mel - margin * WB_MEL_BANDS, rows, state);
     for (size_t i = 0; i < WB_FRONT_BLOCKS; i++) {
         const wb_block *block = &network->front[i];
@@ -124,15 +130,15 @@ static void run_back_piece(void *context, size_t piece) {
     size_t start = piece * BACK_PIECE, rows = WB_MIN((size_t)BACK_PIECE, pass->count - start);
     bool last = pass->block + 1 == WB_BACK_BLOCKS;
     float *output = pass->next + (BACK_MARGIN + start) * WIDTH;
-    run_block(pass->network, &pass->network->back[pass->block], pass->state + (BACK_MARGIN + start) * WIDTH, rows,
-              last, output);
+    run_block(pass->network, &pass->network->back[pass->block], pass->state + (BACK_MARGIN + start) * WIDTH,
+              rows, last, output);
     if (!last)
         return;
     float logits[BACK_PIECE * WB_DENSE_COLUMNS];
     run(pass->network, &pass->network->pulse, output, rows, logits);
     for (size_t row = 0; row < rows; row++)
-        pass->pulse[start + row] =
-            (wb_pulse_frame){sigmoid(logits[row * WB_DENSE_COLUMNS]), sigmoid(logits[row * WB_DENSE_COLUMNS + 1])};
+        pass->pulse[start + row] = (wb_pulse_frame){sigmoid(logits[row * WB_DENSE_COLUMNS]),
+                                                    sigmoid(logits[row * WB_DENSE_COLUMNS + 1])};
 }
 
 /* The back reaches six seconds each way, so it goes over the whole track one block at a time. */

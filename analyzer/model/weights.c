@@ -15,7 +15,8 @@ typedef struct {
 } weight_cursor;
 
 static wb_layer take_layer(weight_cursor *cursor, size_t taps, size_t depth, size_t columns) {
-    wb_layer layer = {cursor->used < cursor->count ? cursor->values + cursor->used : NULL, taps, depth, columns};
+    wb_layer layer = {cursor->used < cursor->count ? cursor->values + cursor->used : NULL, taps, depth,
+                      columns};
     cursor->used += (taps * depth + 1) * columns;
     return layer;
 }

@@ -93,7 +93,8 @@ float wb_loudest_power(const float *samples, size_t count) {
     float recent[LOUDNESS_BLOCKS] = {0}, loudest = 0;
     for (size_t block = 0; block * LOUDNESS_BLOCK < count; block++) {
         size_t start = block * LOUDNESS_BLOCK, left = count - start;
-        recent[block % LOUDNESS_BLOCKS] = energy(samples + start, left < LOUDNESS_BLOCK ? left : LOUDNESS_BLOCK);
+        recent[block % LOUDNESS_BLOCKS] =
+            energy(samples + start, left < LOUDNESS_BLOCK ? left : LOUDNESS_BLOCK);
         loudest = fmaxf(loudest, recent[0] + recent[1] + recent[2] + recent[3]);
     }
     return loudest / (LOUDNESS_BLOCKS * LOUDNESS_BLOCK);

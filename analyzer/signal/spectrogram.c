@@ -27,7 +27,8 @@ wb_spectrogram *wb_spectrogram_create(void) {
     wb_spectrogram *self = WB_NEW(wb_spectrogram, 1);
     self->fft = wb_must(wb_fft_create(WB_SPECTROGRAM_WINDOW));
     for (int band = 0; band <= WB_SPECTRUM_BANDS; band++) {
-        double low = wb_band_frequency(band - 0.5) * BINS_PER_HZ, centre = wb_band_frequency(band) * BINS_PER_HZ;
+        double low = wb_band_frequency(band - 0.5) * BINS_PER_HZ,
+               centre = wb_band_frequency(band) * BINS_PER_HZ;
         self->first_bin[band] = (int)ceil(low);
         if (wb_band_frequency(band + 0.5) * BINS_PER_HZ - low < 1) {
             self->narrow_bands = band + 1;
@@ -83,7 +84,8 @@ static wb_partial interpolate(const float *bins, int bin) {
     float middle = wb_fast_log(bins[bin] + TINY_POWER);
     double shift = wb_clamp(0.5 * (left - right) / (left - 2 * middle + right - 1e-6), -0.5, 0.5);
     double level = DB_PER_NEPER * (middle + WB_MIN(0.25 * (right - left) * shift, 0.4));
-    double band = wb_fast_log((float)((bin + shift) / BINS_PER_HZ / WB_SPECTRUM_LOWEST_HZ)) * WB_BANDS_PER_OCTAVE / M_LN2;
+    double band = wb_fast_log((float)((bin + shift) / BINS_PER_HZ / WB_SPECTRUM_LOWEST_HZ)) *
+                  WB_BANDS_PER_OCTAVE / M_LN2;
     return (wb_partial){(int16_t)(band * WB_PARTIAL_STEPS + 0.5), (int16_t)(level * WB_PARTIAL_STEPS)};
 }
 
@@ -103,7 +105,8 @@ static void find_partials(const float *bins, wb_partial_frame *frame) {
             weakest = maxima[best[PARTIALS_PER_RANGE - 1]];
         }
         for (int i = 0; i < PARTIALS_PER_RANGE; i++)
-            frame->partials[range * PARTIALS_PER_RANGE + i] = best[i] ? interpolate(bins, best[i]) : (wb_partial){0};
+            frame->partials[range * PARTIALS_PER_RANGE + i] =
+                best[i] ? interpolate(bins, best[i]) : (wb_partial){0};
     }
 }
 

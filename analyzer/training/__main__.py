@@ -46,7 +46,9 @@ def main() -> None:
     material = Material(options.work)
     material.fetch(options.midi)
     with multiprocessing.get_context("spawn").Pool() as workers:
-        rendered = workers.map(functools.partial(render_clip, material, options.seed), range(GENERAL_CLIPS + DOUBLE_TIME_CLIPS), 8)
+        rendered = workers.map(
+            functools.partial(render_clip, material, options.seed), range(GENERAL_CLIPS + DOUBLE_TIME_CLIPS), 8
+        )
     torch.set_flush_denormal(True)
     torch.manual_seed(options.seed)
     network = Network().to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]

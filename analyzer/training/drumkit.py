@@ -33,7 +33,9 @@ def library(material: Material) -> dict[str, list[tuple[Path, ...]]]:
     """For each kind its instruments, each a list of samples from soft to hard."""
     named = [(path.stem, (path,)) for path in material.packaged("sonic-pi-samples", "*.flac")]
     layered: list[tuple[str, tuple[Path, ...]]] = list(named)
-    for kit in material.packaged("hydrogen-drumkits", "drumkit.xml") + material.packaged("hydrogen-data", "drumkit.xml"):
+    for kit in material.packaged("hydrogen-drumkits", "drumkit.xml") + material.packaged(
+        "hydrogen-data", "drumkit.xml"
+    ):
         for entry in re.findall(r"(?s)<instrument>.*?</instrument>", kit.read_text(errors="replace")):
             layers = re.findall(r"(?s)<filename>([^<]+)</filename>(?:\s*<min>([^<]+))?", entry)
             paths = tuple(kit.parent / file for file, _ in sorted(layers, key=lambda layer: float(layer[1] or 0)))
@@ -86,7 +88,11 @@ def voice_of(random: Generator, material: Material, kind: str, electronic: bool)
     layers = []
     for path in paths[:: max(1, len(paths) // 4)]:
         places = np.arange(0, len(sample(path)) - 1, speed)
-        layers.append((np.interp(places, np.arange(len(sample(path))), sample(path)) * np.exp(-damping * places / RATE)).astype("f4"))
+        layers.append(
+            (np.interp(places, np.arange(len(sample(path))), sample(path)) * np.exp(-damping * places / RATE)).astype(
+                "f4"
+            )
+        )
     return layers
 
 

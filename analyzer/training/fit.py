@@ -73,12 +73,16 @@ def tempo_target(beat: Floats) -> Floats:
 def losses(network: Network, examples: list[tuple[Floats, Floats, Floats]]) -> Tensor:
     """One loss for each output, then the tempo's."""
     device = next(network.parameters()).device
-    features, targets, weights = (torch.from_numpy(np.stack(column)).to(device) for column in zip(*examples, strict=True))
+    features, targets, weights = (
+        torch.from_numpy(np.stack(column)).to(device) for column in zip(*examples, strict=True)
+    )
     events, pulse, tempo = network(features)
     parts = []
     for logits, columns, step in ((events, slice(BEAT), 1), (pulse, slice(BEAT, None), 2)):
         wanted, known, boost = targets[:, ::step, columns], weights[:, ::step, columns], POSITIVE_WEIGHTS[columns]
-        loss = functional.binary_cross_entropy_with_logits(logits, wanted, known, reduction="none", pos_weight=boost.to(device))
+        loss = functional.binary_cross_entropy_with_logits(
+            logits, wanted, known, reduction="none", pos_weight=boost.to(device)
+        )
         parts.append(loss.mean((0, 1)))
     tempos = np.stack([tempo_target(target[:, BEAT] * weight[:, BEAT]) for _, target, weight in examples])
     return torch.cat([*parts, functional.cross_entropy(tempo, torch.from_numpy(tempos).to(device))[None]])
@@ -124,6 +128,10 @@ def fit(network: Network, pools: list[tuple[list[Path], int]], steps: int, rate:
         adam.step()
         recent.append(loss.detach().numpy())
         if (step + 1) % 200 == 0:
-            print(f"step {step + 1} of {steps}, {time.monotonic() - began:.0f} s:", np.mean(recent, 0).round(4), flush=True)
+            print(
+                f"step {step + 1} of {steps}, {time.monotonic() - began:.0f} s:",
+                np.mean(recent, 0).round(4),
+                flush=True,
+            )
             recent.clear()
     network.eval()

@@ -72,7 +72,11 @@ def noise(random: Generator, size: int) -> Floats:
 def synthesiser(random: Generator, notes: Doubles, size: int) -> Floats:
     """Detuned saws, pulses or FM, with a bright attack that fades to a dark tone."""
     shape, detunes = random.integers(4), 1 + random.normal(0, 0.004, random.choice([1, 1, 3]))
-    attack, decay, bright_decay = random.choice([0.002, 0.004, 0.02]), random.choice([0.1, 0.4, 5]), random.uniform(0.03, 1)
+    attack, decay, bright_decay = (
+        random.choice([0.002, 0.004, 0.02]),
+        random.choice([0.1, 0.4, 5]),
+        random.uniform(0.03, 1),
+    )
     release = random.uniform(0.01, 0.12)
     dark, bright = np.zeros((2, size), np.float32)
 
@@ -128,6 +132,10 @@ def singer(random: Generator, notes: Doubles, size: int) -> Floats:
         if random.random() < 0.4:
             lead, low = random.uniform(0.015, 0.11), random.uniform(1500, 6000)
             hiss = filtered(noise(random, int(lead * RATE)), [low, low * 2.2], "bandpass")
-            add(track, start - lead * 0.9, hiss * np.hanning(len(hiss)).astype("f4") * sound.std() * random.uniform(0.2, 1.5))
+            add(
+                track,
+                start - lead * 0.9,
+                hiss * np.hanning(len(hiss)).astype("f4") * sound.std() * random.uniform(0.2, 1.5),
+            )
         previous = pitch
     return track

@@ -113,14 +113,26 @@ def pop_song(random: Generator, material: Material) -> Score | None:
     midi.parts[0].program = VOICE if random.random() < 0.6 else int(random.choice(band.LEADS))
     score = Score(midi.parts, bpm, bars, rubato=float(random.choice([0.02, 0.05, 0.12])))
     if random.random() < 0.45 and np.median(np.diff(bars)) == 4:
-        fitting = [r for r in grooves(material) if abs(int(r["bpm"]) / bpm - 1) < 0.25 and r["style"][:3] in "rock pop soul"]
+        fitting = [
+            r for r in grooves(material) if abs(int(r["bpm"]) / bpm - 1) < 0.25 and r["style"][:3] in "rock pop soul"
+        ]
         if fitting:
             played = groove_drums(random, material, fitting[random.integers(len(fitting))]).notes
-            each_bar = [played[(played[:, START] + 0.1) // 4 == i % 32] + (at - 4 * (i % 32), 0, 0, 0) for i, at in enumerate(bars)]
+            each_bar = [
+                played[(played[:, START] + 0.1) // 4 == i % 32] + (at - 4 * (i % 32), 0, 0, 0)
+                for i, at in enumerate(bars)
+            ]
             backing = midi.parts[-1].notes
             low = [backing[abs(backing[:, START] - at - 0.4) < 0.6, PITCH] for at in range(len(marks))]
-            line = [(at, 1.8, 28 + (low[at].min() - 4) % 12, 100.0) for at in range(0, len(marks)) if len(low[at]) and (at - bars[0]) % 2 == 0]
-            score.parts += [Part(DRUMS, np.concatenate(each_bar)), make_part(int(random.choice(band.BASSES)), list(line))]
+            line = [
+                (at, 1.8, 28 + (low[at].min() - 4) % 12, 100.0)
+                for at in range(0, len(marks))
+                if len(low[at]) and (at - bars[0]) % 2 == 0
+            ]
+            score.parts += [
+                Part(DRUMS, np.concatenate(each_bar)),
+                make_part(int(random.choice(band.BASSES)), list(line)),
+            ]
             score.rubato = 0.01
     return score
 
@@ -163,7 +175,7 @@ def accompaniment(random: Generator, _material: Material) -> Score | None:
         for degree in (harmony.root(bar * meter + beat) for beat in range(meter)):
             root = harmony.pitch(degree, 0)
             quality = "m" * (harmony.pitch(degree + 2, 0) - root == 3) + "7" * sevenths
-            symbols.append("C Db D Eb E F Gb G Ab A Bb B".split()[root % 12] + quality)
+            symbols.append(["C", "Db", "D", "Eb", "E", "F", "Gb", "G", "Ab", "A", "Bb", "B"][root % 12] + quality)
         lines.append(" ".join(s if i == 0 or s != symbols[i - 1] else "/" for i, s in enumerate(symbols)))
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "song.mma").write_text("\n".join(lines) + "\n")
@@ -191,7 +203,9 @@ def double_time(random: Generator) -> Score:
     on_a_sixteenth = drums.notes[:, START] * 4 % 1 == 0
     drums.notes = drums.notes[on_a_sixteenth]
     parts = band.accompany(random, str(random.choice([style, "metal"])), drums, band.Harmony.invent(random, 4, BEATS))
-    return Score([drums, *parts], random.uniform(105, 190), np.arange(0.0, BEATS, 4), rubato=float(random.choice([0, 0.02])))
+    return Score(
+        [drums, *parts], random.uniform(105, 190), np.arange(0.0, BEATS, 4), rubato=float(random.choice([0, 0.02]))
+    )
 
 
 def no_pulse(random: Generator, _material: Material) -> Score | None:
@@ -200,7 +214,9 @@ def no_pulse(random: Generator, _material: Material) -> Score | None:
     for _ in range(random.integers(3)):
         gap = float(random.choice([0.5, 1, 3, 12]))
         times = np.cumsum(random.exponential(gap, 300) + 0.1)
-        notes = [(at, gap * random.uniform(0.5, 3), float(random.integers(36, 84)), 90.0) for at in times[times < BEATS]]
+        notes = [
+            (at, gap * random.uniform(0.5, 3), float(random.integers(36, 84)), 90.0) for at in times[times < BEATS]
+        ]
         parts.append(make_part(int(random.choice(band.PADS if gap > 2 else band.LEADS + band.KEYS)), notes))
     return Score(parts, 120, np.zeros(0), has_pulse=False)
 

@@ -38,7 +38,9 @@ def beat_times(random: Generator, score: Score, seconds: float) -> Doubles:
     drift = ndimage.gaussian_filter1d(random.normal(size=count), random.uniform(1, 8))
     depth = score.rubato * random.random()
     times = np.cumsum(60 / bpm * np.exp(depth * (drift / drift.std() + 0.25 * random.normal(size=count))))
-    start = random.uniform(0, max(0.1, times[-8] - seconds)) if random.random() < 0.9 else times[0] - random.uniform(0, 2)
+    start = (
+        random.uniform(0, max(0.1, times[-8] - seconds)) if random.random() < 0.9 else times[0] - random.uniform(0, 2)
+    )
     result: Doubles = times - start
     return result
 
@@ -83,7 +85,9 @@ def perform(random: Generator, material: Material, program: int, notes: Doubles,
     if program == SYNTH:
         return instruments.synthesiser(random, notes, size)
     amplified = program in FUZZ and random.random() < 0.7
-    sound = instruments.soundfont(random, int(random.choice([25, 27, 28, 29, 30])) if amplified else program, notes, size)
+    sound = instruments.soundfont(
+        random, int(random.choice([25, 27, 28, 29, 30])) if amplified else program, notes, size
+    )
     if amplified:
         driven = filtered(levelled(sound, 0) + 0.003 * noise(random, size), random.uniform(80, 600), "highpass", 1)
         sound = np.tanh(driven * gain(random.uniform(8, 34)))
@@ -131,7 +135,9 @@ def play_parts(random: Generator, material: Material, score: Score, times: Doubl
         sound = perform(random, material, part.program, notes[keep], size)
         level = {DRUMS: drum_level, VOICE: random.uniform(-3, 6)}.get(part.program, random.normal(-3, 3.5))
         if sound.any():
-            stems.append(Stem(part.program, notes[keep], levelled(equalised(random, sound), level + 3 * (part.program in FUZZ))))
+            stems.append(
+                Stem(part.program, notes[keep], levelled(equalised(random, sound), level + 3 * (part.program in FUZZ)))
+            )
     return stems
 
 

@@ -28,7 +28,8 @@ static uint64_t phrase_key(const composer *self, long long seed, const wb_phrase
 }
 
 /* The best of those that suit the occasion and the intensity, or -1. */
-static int pick_formation(const composer *self, const wb_phrase *phrase, wb_occasion occasion, bool any_intensity, const double *fatigue) {
+static int pick_formation(const composer *self, const wb_phrase *phrase, wb_occasion occasion,
+                          bool any_intensity, const double *fatigue) {
     const wb_choice *choice = &self->voice.rule->formations;
     const wb_phrase *origin = &self->voice.plan->phrases.items[phrase->origin];
     wb_moment_in_time at = {&self->voice.scope->origin, (phrase->start + phrase->end) / 2, origin->intensity};
@@ -40,7 +41,9 @@ static int pick_formation(const composer *self, const wb_phrase *phrase, wb_occa
         const wb_formation *formation = &self->voice.plan->recipe->formations[index];
         double luck = 0.3 + wb_random(wb_key_text(key, formation->name), DRAW_FORMATION);
         double score = wb_curve_at(&choice->options[i].weight, at, 1) * luck / (1 + fatigue[index]);
-        bool suits = any_intensity || (formation->occasion == occasion && at.intensity >= formation->intensity.low && at.intensity <= formation->intensity.high);
+        bool suits =
+            any_intensity || (formation->occasion == occasion && at.intensity >= formation->intensity.low &&
+                              at.intensity <= formation->intensity.high);
         if (suits && score > best)
             best = score, picked = index;
     }
@@ -69,7 +72,8 @@ static void draw_program(composer *self, long long seed) {
 }
 
 /* Lays out the whole phrase as this stretch would have it, and keeps the part that lies in it. */
-static void play(composer *self, const wb_phrase *phrase, const wb_stretch *stretch, double start, double end) {
+static void play(composer *self, const wb_phrase *phrase, const wb_stretch *stretch, double start,
+                 double end) {
     const wb_voice *voice = &self->voice;
     const wb_plan *plan = voice->plan;
     const wb_formation *formation = &voice->rule->own;
@@ -77,7 +81,8 @@ static void play(composer *self, const wb_phrase *phrase, const wb_stretch *stre
     if (formed) {
         if (self->program_seed != stretch->seed)
             draw_program(self, stretch->seed);
-        int index = stretch->formation >= 0 ? stretch->formation : self->program[phrase - plan->phrases.items];
+        int index =
+            stretch->formation >= 0 ? stretch->formation : self->program[phrase - plan->phrases.items];
         if (index < 0)
             return;
         formation = &plan->recipe->formations[index];
@@ -99,17 +104,21 @@ static void mark_silenced(composer *self) {
         self->silenced[i] = plan->stretches.items[i].locked;
     WB_EACH (scope, &plan->scopes)
         if (scope->region->mute && wb_word_index(self->voice.rule->name, scope->region->mute) >= 0)
-            for (size_t i = wb_stretch_index(plan, scope->start); i < plan->stretches.count && plan->stretches.items[i].start < scope->end; i++)
+            for (size_t i = wb_stretch_index(plan, scope->start);
+                 i < plan->stretches.count && plan->stretches.items[i].start < scope->end; i++)
                 self->silenced[i] = true;
 }
 
 static void play_phrase(composer *self, const wb_phrase *phrase) {
     const wb_plan *plan = self->voice.plan;
     const wb_stretch *stretches = plan->stretches.items;
-    double start = fmax(phrase->start, self->voice.scope->start), end = fmin(phrase->end, self->voice.scope->end);
+    double start = fmax(phrase->start, self->voice.scope->start),
+           end = fmin(phrase->end, self->voice.scope->end);
     for (size_t first = wb_stretch_index(plan, start), next = first; start < end; first = next) {
-        while (next < plan->stretches.count && stretches[next].start < end && stretches[next].seed == stretches[first].seed &&
-               stretches[next].formation == stretches[first].formation && self->silenced[next] == self->silenced[first])
+        while (next < plan->stretches.count && stretches[next].start < end &&
+               stretches[next].seed == stretches[first].seed &&
+               stretches[next].formation == stretches[first].formation &&
+               self->silenced[next] == self->silenced[first])
             next++;
         double until = next > first && next < plan->stretches.count ? fmin(stretches[next].start, end) : end;
         if (!self->silenced[first])
@@ -125,12 +134,14 @@ static void join_phrases(composer *self) {
     wb_moment *moments = self->all.items;
     size_t kept = 0;
     WB_EACH (moment, &self->all) {
-        bool crowded = kept && moment->time - moments[kept - 1].time < fmax(wb_least_gap(voice, moments[kept - 1].time), WB_SAME_MOMENT);
+        bool crowded = kept && moment->time - moments[kept - 1].time <
+                                   fmax(wb_least_gap(voice, moments[kept - 1].time), WB_SAME_MOMENT);
         if (crowded && moment->weight <= moments[kept - 1].weight)
             continue;
         kept -= crowded;
         double spacing = wb_setting_at(plan, voice->rule, WB_SET_SPACING, wb_voice_at(voice, moment->time));
-        moment->ghost |= moment->time < fmax(plan->recipe->clear_seconds, 0.1) || wb_crowds(&plan->placed, moment->time, spacing);
+        moment->ghost |= moment->time < fmax(plan->recipe->clear_seconds, 0.1) ||
+                         wb_crowds(&plan->placed, moment->time, spacing);
         moments[kept++] = *moment;
     }
     self->all.count = kept;
@@ -138,10 +149,14 @@ static void join_phrases(composer *self) {
         wb_keep_in_reach(voice, &moments[i], &moments[i - 1]);
     const wb_place *place = &voice->rule->own.line;
     const wb_moment *last[WB_MIDI_NOTES + 1] = {0};
-    for (size_t i = 0; !voice->rule->formations.count && (place->kind == WB_PLACE_GRAY || place->kind == WB_PLACE_KIT) && i < kept; i++) {
-        const wb_moment **before = &last[place->kind == WB_PLACE_KIT || place->notes ? moments[i].note + 1 : 0];
+    for (size_t i = 0; !voice->rule->formations.count &&
+                       (place->kind == WB_PLACE_GRAY || place->kind == WB_PLACE_KIT) && i < kept;
+         i++) {
+        const wb_moment **before =
+            &last[place->kind == WB_PLACE_KIT || place->notes ? moments[i].note + 1 : 0];
         wb_interval range = wb_place_range(voice, place, &moments[i]);
-        double half_code = (range.high - range.low) / 14; /* between two codes, so it repeats neither neighbour */
+        double half_code =
+            (range.high - range.low) / 14; /* between two codes, so it repeats neither neighbour */
         if (*before && fabs((*before)->x - moments[i].x) < 1e-6)
             moments[i].x += (2 * moments[i].x < range.low + range.high ? 7 : -7) * half_code;
         *before = moments[i].ghost ? *before : &moments[i];
@@ -180,7 +195,8 @@ void wb_compose(wb_plan *plan) {
     for (int fill = 0; fill < 2; fill++)
         for (size_t i = plan->scopes.count; i--;) {
             const wb_scope *scope = &plan->scopes.items[i];
-            for (const wb_rule *rule = scope->region->rules; rule < scope->region->rules + scope->region->rule_count; rule++)
+            for (const wb_rule *rule = scope->region->rules;
+                 rule < scope->region->rules + scope->region->rule_count; rule++)
                 if (rule->enabled && rule->fill == fill && plan->spawns.count <= 2UL * WB_MOST_SPAWNS)
                     run_rule(plan, scope, rule);
         }

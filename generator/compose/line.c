@@ -7,23 +7,29 @@
 #include "generator/scopes.h"
 
 #define LEAST_PITCH_SPAN 0.6 /* octaves */
+#define SMALLEST_STEP 0.04   /* of a frequency: most of a semitone */
 #define ZIGZAG_INSET 0.3
 
 enum { GRAY_CODES = 8, DRAW_START = 1, DRAW_FLIP, DRAW_PLACE };
 
 /* From left to right, as a drummer faces them: hats, snare, kick, toms, cymbals and the rest. */
 static wb_interval kit_share(int note) {
-    int piece = note == 42 || note == 44 || note == 46 ? 0 : note >= 37 && note <= 40 ? 1 : note == 35 || note == 36 ? 2
-                : note >= 41 && note <= 50 && note != 49 ? 3 : 4;
+    int piece = note == 42 || note == 44 || note == 46   ? 0
+                : note >= 37 && note <= 40               ? 1
+                : note == 35 || note == 36               ? 2
+                : note >= 41 && note <= 50 && note != 49 ? 3
+                                                         : 4;
     return (wb_interval){piece * 0.21, piece * 0.21 + 0.16};
 }
 
 wb_interval wb_place_range(const wb_voice *voice, const wb_place *place, const wb_moment *moment) {
-    if (place->notes && moment->note >= 0 && place->notes[moment->note].low <= place->notes[moment->note].high)
+    if (place->notes && moment->note >= 0 &&
+        place->notes[moment->note].low <= place->notes[moment->note].high)
         return place->notes[moment->note];
     wb_moment_in_time at = wb_voice_at(voice, moment->time);
     bool fixed = place->kind == WB_PLACE_FIXED;
-    wb_interval range = {wb_curve_at(&place->low, at, fixed ? 0.5 : 0), wb_curve_at(&place->high, at, fixed ? 0.5 : 1)};
+    wb_interval range = {wb_curve_at(&place->low, at, fixed ? 0.5 : 0),
+                         wb_curve_at(&place->high, at, fixed ? 0.5 : 1)};
     wb_interval share = place->kind == WB_PLACE_KIT ? kit_share(moment->note) : (wb_interval){0, 1};
     return (wb_interval){wb_mix(range.low, range.high, share.low), wb_mix(range.low, range.high, share.high)};
 }
@@ -41,14 +47,27 @@ static wb_interval pitch_span(const wb_place *place, const wb_moments *moments) 
     WB_EACH (moment, moments)
         if (moment->frequency > 0)
             WB_PUSH(&pitches, wb_octaves(moment->frequency));
-    double low = wb_quantile(pitches.items, pitches.count, 0.1), high = wb_quantile(pitches.items, pitches.count, 0.9);
+    double low = wb_quantile(pitches.items, pitches.count, 0.1),
+           high = wb_quantile(pitches.items, pitches.count, 0.9);
     double widen = fmax(LEAST_PITCH_SPAN - (high - low), 0) / 2;
     free(pitches.items);
     return (wb_interval){low - widen, high + widen};
 }
 
+/* Drums alone, or a drone, would draw a flat line. */
+static bool has_a_tune(const wb_moments *moments) {
+    size_t steps = 0;
+    double last = 0;
+    WB_EACH (moment, moments) {
+        steps += last > 0 && moment->frequency > 0 && fabs(moment->frequency / last - 1) > SMALLEST_STEP;
+        last = moment->frequency > 0 ? moment->frequency : last;
+    }
+    return steps >= 2 && 4 * steps >= moments->count;
+}
+
 static double sweep_share(const wb_plan *plan, const wb_place *place, double beats) {
-    double cycles = (place->period.unit == WB_BEATS ? beats : wb_grid_seconds(&plan->grid, beats)) / place->period.value;
+    double cycles =
+        (place->period.unit == WB_BEATS ? beats : wb_grid_seconds(&plan->grid, beats)) / place->period.value;
     return 1 - fabs(2 * (cycles - floor(cycles)) - 1);
 }
 
@@ -62,35 +81,50 @@ static void join_gaps(wb_moments *moments) {
         }
         while (after < end && (after <= moment || after->x < 0))
             after++;
-        moment->x = before && after < end ? wb_mix(before->x, after->x, (moment->time - before->time) / (after->time - before->time))
-                    : before              ? before->x
-                    : after < end         ? after->x
-                                          : 0.5;
+        moment->x =
+            before && after < end
+                ? wb_mix(before->x, after->x, (moment->time - before->time) / (after->time - before->time))
+            : before      ? before->x
+            : after < end ? after->x
+                          : 0.5;
     }
 }
 
-void wb_draw_line(const wb_voice *voice, const wb_phrase *phrase, const wb_place *place, uint64_t key, wb_moments *moments) {
+void wb_draw_line(const wb_voice *voice, const wb_phrase *phrase, const wb_place *place, uint64_t key,
+                  wb_moments *moments) {
     const wb_phrase *origin = &voice->plan->phrases.items[phrase->origin];
     wb_place_kind kind = place->kind;
     wb_interval span = kind == WB_PLACE_PITCH ? pitch_span(place, moments) : (wb_interval){0, 1};
+    if (kind == WB_PLACE_PITCH && voice->rule->formations.count && !has_a_tune(moments))
+        kind = WB_PLACE_SWEEP;
     unsigned start = (unsigned)(wb_random(key, DRAW_START) * GRAY_CODES), counts[WB_MIDI_NOTES + 1] = {0};
     /* A melody is never mirrored, and a plain rule's sweep runs on through the phrases. */
     bool runs_on = kind == WB_PLACE_SWEEP && !voice->rule->formations.count;
-    bool flipped = (wb_random(key, DRAW_FLIP) < 0.5) != (phrase->returns % 2), mirrors = kind != WB_PLACE_PITCH && !runs_on;
+    bool flipped = (wb_random(key, DRAW_FLIP) < 0.5) != (phrase->returns % 2),
+         mirrors = kind != WB_PLACE_PITCH && !runs_on;
+    double previous = 0.5;
     WB_EACH (moment, moments) {
         double into = moment->beats - phrase->shift - origin->first_beat;
         moment->key = wb_key(key, (uint64_t)llround(into * 48));
         moment->flipped = flipped;
         double random = wb_random(moment->key, DRAW_PLACE);
-        unsigned *count = &counts[kind == WB_PLACE_KIT || place->notes ? moment->note + 1 : 0], code = (start + *count) % GRAY_CODES;
+        unsigned *count = &counts[kind == WB_PLACE_KIT || place->notes ? moment->note + 1 : 0],
+                 code = (start + *count) % GRAY_CODES;
         if (kind == WB_PLACE_PITCH)
-            moment->x = moment->frequency > 0 ? wb_clamp((wb_octaves(moment->frequency) - span.low) / (span.high - span.low), 0, 1) : -1;
+            moment->x =
+                moment->frequency > 0
+                    ? wb_clamp((wb_octaves(moment->frequency) - span.low) / (span.high - span.low), 0, 1)
+                    : -1;
         else if (kind == WB_PLACE_SWEEP)
-            moment->x = sweep_share(voice->plan, place, runs_on ? moment->beats - wb_grid_bar_start(&voice->plan->grid, 1) : into);
+            moment->x =
+                sweep_share(voice->plan, place,
+                            runs_on ? moment->beats - wb_grid_bar_start(&voice->plan->grid, 1) : into);
         else if (!moment->accent)
             moment->x = -1;
         else if (kind == WB_PLACE_ZIGZAG)
             moment->x = code % 2 ? 1 - ZIGZAG_INSET * random : ZIGZAG_INSET * random;
+        else if (kind == WB_PLACE_RANDOM && voice->rule->formations.count) /* each accent asks for a move */
+            moment->x = previous = fmod(previous + 0.25 + random / 2, 1);
         else
             moment->x = kind == WB_PLACE_RANDOM ? random : (double)(code ^ code >> 1U) / (GRAY_CODES - 1);
         *count += moment->accent;
@@ -106,8 +140,11 @@ void wb_draw_line(const wb_voice *voice, const wb_phrase *phrase, const wb_place
 void wb_keep_in_reach(const wb_voice *voice, const wb_moment *neighbour, wb_moment *moment) {
     double lane = round((moment->x - 0.5) * WB_LANE_STEPS);
     if (neighbour) {
-        double effort = wb_setting_at(voice->plan, voice->rule, WB_SET_EFFORT, wb_voice_at(voice, moment->time));
-        double reach = floor(effort * wb_ship_reach(&voice->plan->recipe->ship, fabs(moment->time - neighbour->time)) * WB_LANE_STEPS);
+        double effort =
+            wb_setting_at(voice->plan, voice->rule, WB_SET_EFFORT, wb_voice_at(voice, moment->time));
+        double reach =
+            floor(effort * wb_ship_reach(&voice->plan->recipe->ship, fabs(moment->time - neighbour->time)) *
+                  WB_LANE_STEPS);
         double from = round((neighbour->x - 0.5) * WB_LANE_STEPS);
         lane = wb_clamp(lane, from - reach, from + reach);
     }

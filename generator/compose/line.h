@@ -5,7 +5,8 @@
 #include "generator/compose/moments.h"
 
 /* Sets each moment's `x`, `flipped` and `key`. `key` belongs to the phrase's origin. */
-void wb_draw_line(const wb_voice *voice, const wb_phrase *phrase, const wb_place *place, uint64_t key, wb_moments *moments);
+void wb_draw_line(const wb_voice *voice, const wb_phrase *phrase, const wb_place *place, uint64_t key,
+                  wb_moments *moments);
 
 /* The range that a placement has for a moment. */
 wb_interval wb_place_range(const wb_voice *voice, const wb_place *place, const wb_moment *moment);

@@ -33,9 +33,11 @@ static double seconds_from(const wb_grid *grid, double time, double beats, doubl
 static bool feels_in_triplets(const gatherer *self) {
     const wb_onset_list *onsets = &self->analysis->onsets;
     double lean = 0;
-    for (size_t i = WB_FIRST_FROM(onsets->items, onsets->count, time, self->start); i < onsets->count && onsets->items[i].time < self->end; i++) {
+    for (size_t i = WB_FIRST_FROM(onsets->items, onsets->count, time, self->start);
+         i < onsets->count && onsets->items[i].time < self->end; i++) {
         double time = onsets->items[i].time, beats = wb_grid_beats(self->grid, time);
-        double straight = seconds_from(self->grid, time, beats, 4), triplet = seconds_from(self->grid, time, beats, 3);
+        double straight = seconds_from(self->grid, time, beats, 4),
+               triplet = seconds_from(self->grid, time, beats, 3);
         lean += onsets->items[i].strength * (fmin(straight, SNAP_SECONDS) - fmin(triplet, SNAP_SECONDS));
     }
     return lean > 0;
@@ -47,8 +49,11 @@ static double place_on_grid(const gatherer *self, wb_moment *moment, bool exact)
     moment->beats = wb_grid_beats(self->grid, moment->time);
     if (!wb_grid_has_pulse(self->grid))
         return 1;
-    double near = seconds_from(self->grid, moment->time, moment->beats, own), far = seconds_from(self->grid, moment->time, moment->beats, other);
-    double parts = far < SNAP_SECONDS / 3 && near > SNAP_SECONDS * 0.6 ? other : near < SNAP_SECONDS ? own : 0;
+    double near = seconds_from(self->grid, moment->time, moment->beats, own),
+           far = seconds_from(self->grid, moment->time, moment->beats, other);
+    double parts = far < SNAP_SECONDS / 3 && near > SNAP_SECONDS * 0.6 ? other
+                   : near < SNAP_SECONDS                               ? own
+                                                                       : 0;
     if (parts == 0)
         return OFF_GRID;
     double beats = wb_round(moment->beats, parts), part = beats - floor(beats);
@@ -62,7 +67,8 @@ static double place_on_grid(const gatherer *self, wb_moment *moment, bool exact)
 static void offer(const gatherer *self, wb_moment moment, bool exact) {
     const wb_source *source = &self->voice->rule->sources[self->source];
     moment.source = self->source;
-    moment.weight = place_on_grid(self, &moment, exact) * moment.strength * wb_curve_at(&source->weight, wb_voice_at(self->voice, moment.time), 1);
+    moment.weight = place_on_grid(self, &moment, exact) * moment.strength *
+                    wb_curve_at(&source->weight, wb_voice_at(self->voice, moment.time), 1);
     moment.time = wb_round(moment.time, WB_SPAWN_STEPS);
     if (moment.weight > 0 && moment.beats >= self->first_beat - 1e-6 && moment.beats < self->end_beat - 1e-6)
         WB_PUSH(self->moments, moment);
@@ -76,7 +82,8 @@ static void offer_grid(const gatherer *self, const wb_source *source) {
     long last = lround(fmin(self->end_beat, (double)self->grid->count) * parts);
     for (long step = lround(ceil(fmax(self->first_beat, 0) * parts)); step < last; step++) {
         double beats = (double)step / parts;
-        wb_moment moment = {.time = wb_grid_seconds(self->grid, beats), .strength = BARE_BEAT_STRENGTH, .note = -1};
+        wb_moment moment = {
+            .time = wb_grid_seconds(self->grid, beats), .strength = BARE_BEAT_STRENGTH, .note = -1};
         size_t near = WB_FIRST_FROM(onsets->items, onsets->count, time, moment.time - SNAP_SECONDS);
         if (near < onsets->count && onsets->items[near].time < moment.time + SNAP_SECONDS)
             moment.strength = fmax(onsets->items[near].strength, BARE_BEAT_STRENGTH);
@@ -87,19 +94,28 @@ static void offer_grid(const gatherer *self, const wb_source *source) {
 
 static void offer_onsets(const gatherer *self, const wb_source *source) {
     const wb_onset_list *onsets = &self->analysis->onsets;
-    for (size_t i = WB_FIRST_FROM(onsets->items, onsets->count, time, self->start); i < onsets->count && onsets->items[i].time < self->end; i++) {
+    for (size_t i = WB_FIRST_FROM(onsets->items, onsets->count, time, self->start);
+         i < onsets->count && onsets->items[i].time < self->end; i++) {
         const wb_onset *onset = &onsets->items[i];
-        if (source->kind == WB_ON_ONSET ? source->band < 0 || source->band == (int)onset->band : onset->drums[source->kind - WB_ON_KICK])
+        if (source->kind == WB_ON_ONSET ? source->band < 0 || source->band == (int)onset->band
+                                        : onset->drums[source->kind - WB_ON_KICK])
             offer(self, (wb_moment){.time = onset->time, .strength = onset->strength, .note = -1}, false);
     }
 }
 
 static void offer_peaks(const gatherer *self, const wb_source *source) {
     const wb_peak_list *peaks = &self->analysis->peaks;
-    for (size_t i = WB_FIRST_FROM(peaks->items, peaks->count, time, self->start); i < peaks->count && peaks->items[i].time < self->end; i++) {
+    for (size_t i = WB_FIRST_FROM(peaks->items, peaks->count, time, self->start);
+         i < peaks->count && peaks->items[i].time < self->end; i++) {
         const wb_peak *peak = &peaks->items[i];
         if (peak->frequency >= source->hz.low && peak->frequency <= source->hz.high)
-            offer(self, (wb_moment){.time = peak->time, .strength = peak->strength, .duration = peak->duration, .frequency = peak->frequency, .note = -1}, false);
+            offer(self,
+                  (wb_moment){.time = peak->time,
+                              .strength = peak->strength,
+                              .duration = peak->duration,
+                              .frequency = peak->frequency,
+                              .note = -1},
+                  false);
     }
 }
 
@@ -116,32 +132,41 @@ static void offer_notes(const gatherer *self, const wb_source *source) {
          midi && i < midi->notes.count && midi->notes.items[i].time < self->end; i++) {
         const wb_note *note = &midi->notes.items[i];
         if (source->notes[note->pitch] && (source->channel < 0 || source->channel == note->channel) &&
-            (source->track < 0 || source->track == note->track) && (source->drums < 0 || source->drums == note->drum))
-            offer(self, (wb_moment){.time = note->time, .strength = wb_round(note->velocity / 127.0, WB_SHARE_STEPS),
-                                    .duration = note->drum ? 0 : note->duration,
-                                    .frequency = note->drum ? 0 : note_frequency(note->pitch), .note = note->pitch}, false);
+            (source->track < 0 || source->track == note->track) &&
+            (source->drums < 0 || source->drums == note->drum))
+            offer(self,
+                  (wb_moment){.time = note->time,
+                              .strength = wb_round(note->velocity / 127.0, WB_SHARE_STEPS),
+                              .duration = note->drum ? 0 : note->duration,
+                              .frequency = note->drum ? 0 : note_frequency(note->pitch),
+                              .note = note->pitch},
+                  false);
     }
 }
 
 static int compare_moments(const void *a, const void *b) {
     const wb_moment *first = a, *second = b;
-    const double orders[] = {first->time - second->time, second->weight - first->weight, first->source - second->source,
-                             second->frequency - first->frequency, first->note - second->note, first->duration - second->duration,
-                             first->beats - second->beats, first->strength - second->strength};
+    const double orders[] = {first->time - second->time,     second->weight - first->weight,
+                             first->source - second->source, second->frequency - first->frequency,
+                             first->note - second->note,     first->duration - second->duration,
+                             first->beats - second->beats,   first->strength - second->strength};
     for (size_t i = 0; i < WB_COUNT(orders); i++)
         if (orders[i] != 0)
             return orders[i] > 0 ? 1 : -1;
     return 0;
 }
 
-/* Sounds that start together are one moment. The heaviest is its cause, and each source adds its weight once. */
+/* Sounds that start together are one moment. The heaviest is its cause, and each source adds its weight once.
+ */
 static void merge(wb_moments *moments) {
     size_t kept = 0;
     for (size_t first = 0, next = 0; first < moments->count; first = next) {
         wb_moment lead = moments->items[first];
         double weight = 0, frequency = 0;
         uint64_t counted = 0;
-        for (; next < moments->count && moments->items[next].time - moments->items[first].time <= WB_SAME_MOMENT; next++) {
+        for (; next < moments->count &&
+               moments->items[next].time - moments->items[first].time <= WB_SAME_MOMENT;
+             next++) {
             const wb_moment *member = &moments->items[next];
             weight += counted >> member->source & 1U ? 0 : member->weight;
             counted |= 1ULL << member->source;
@@ -158,8 +183,10 @@ static void merge(wb_moments *moments) {
 
 static double melody_at(const wb_peak_list *peaks, double time) {
     double strongest = 0, frequency = 0;
-    for (size_t i = WB_FIRST_FROM(peaks->items, peaks->count, time, time - TONE_SECONDS); i < peaks->count && peaks->items[i].time < time + TONE_SECONDS; i++)
-        if (peaks->items[i].strength > strongest && peaks->items[i].frequency >= MELODY_LOW_HZ && peaks->items[i].frequency <= MELODY_HIGH_HZ)
+    for (size_t i = WB_FIRST_FROM(peaks->items, peaks->count, time, time - TONE_SECONDS);
+         i < peaks->count && peaks->items[i].time < time + TONE_SECONDS; i++)
+        if (peaks->items[i].strength > strongest && peaks->items[i].frequency >= MELODY_LOW_HZ &&
+            peaks->items[i].frequency <= MELODY_HIGH_HZ)
             strongest = peaks->items[i].strength, frequency = peaks->items[i].frequency;
     return frequency;
 }
@@ -192,8 +219,11 @@ void wb_gather_moments(const wb_voice *voice, double first_beat, double end_beat
 bool wb_moment_passes(const wb_voice *voice, const wb_moment *moment) {
     const wb_analysis *analysis = voice->plan->analysis;
     const wb_rule *rule = voice->rule;
-    if (rule->sections && (!analysis->sections.count ||
-                           wb_word_index(analysis->sections.items[wb_section_index(analysis, moment->time)].label, rule->sections) < 0))
+    if (rule->sections &&
+        (!analysis->sections.count ||
+         wb_word_index(analysis->sections.items[wb_section_index(analysis, moment->time)].label,
+                       rule->sections) < 0))
         return false;
-    return wb_is_audible(analysis, moment->time) && moment->strength >= wb_curve_at(&rule->strength, wb_voice_at(voice, moment->time), 0);
+    return wb_is_audible(analysis, moment->time) &&
+           moment->strength >= wb_curve_at(&rule->strength, wb_voice_at(voice, moment->time), 0);
 }

@@ -10,7 +10,7 @@ typedef struct {
     double frequency; /* of the tone or note that starts here, or 0 */
     int source;       /* which of the rule's */
     int note;         /* MIDI, or -1 */
-    bool ghost;       /* the music that this phrase repeats had it; it shapes the pattern and spawns nothing */
+    bool ghost; /* the music that this phrase repeats had it; it shapes the pattern and spawns nothing */
     bool chosen, accent, flipped;
     double x;
     const wb_formation *formation;

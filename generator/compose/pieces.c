@@ -44,7 +44,8 @@ static void add(placer *self, double x) {
 /* The positions that would come within `gap` of a ship on the line. */
 static wb_interval forbidden(placer *self, double side, double gap) {
     stand_at(self, self->moment->x + side * 0.15);
-    wb_interval blocked = wb_blocked_positions(self->line, &self->voice->plan->recipe->ship, &self->planned.spawn);
+    wb_interval blocked =
+        wb_blocked_positions(self->line, &self->voice->plan->recipe->ship, &self->planned.spawn);
     if (blocked.low > blocked.high)
         blocked.low = blocked.high = self->moment->x;
     return (wb_interval){blocked.low - gap, blocked.high + gap};
@@ -61,7 +62,8 @@ static double add_beside(placer *self, double side, double gap) {
 }
 
 static void add_wall(placer *self, double side, double gap) {
-    double radius = self->planned.spawn.prototype->radius, first = add_beside(self, side, gap), step = side * (2 * radius + SEAM);
+    double radius = self->planned.spawn.prototype->radius, first = add_beside(self, side, gap),
+           step = side * (2 * radius + SEAM);
     for (int i = 1; fabs(first + i * step - 0.5) <= 0.5; i++)
         add(self, first + i * step);
 }
@@ -95,9 +97,13 @@ static void add_at_brink(placer *self) {
     const wb_spawn *threat = &self->threat;
     double x = self->moment->x;
     if (threat->prototype) {
-        double room = fabs(threat->x - x) - threat->prototype->radius - self->planned.spawn.prototype->radius - SEAM;
+        double room =
+            fabs(threat->x - x) - threat->prototype->radius - self->planned.spawn.prototype->radius - SEAM;
         /* The ship need not leave the line far to reach it. */
-        x += copysign(wb_clamp(room, 0, self->voice->plan->recipe->ship.radius + self->planned.spawn.prototype->radius + 0.02), threat->x - x);
+        x += copysign(
+            wb_clamp(room, 0,
+                     self->voice->plan->recipe->ship.radius + self->planned.spawn.prototype->radius + 0.02),
+            threat->x - x);
     }
     add(self, x);
 }
@@ -110,14 +116,26 @@ static bool prepare(placer *self, const wb_piece *piece, uint64_t key) {
     int prototype = wb_choose(&piece->spawn, at, wb_random(key, DRAW_PROTOTYPE));
     if (prototype < 0 || wb_random(key, DRAW_CHANCE) >= wb_curve_at(&piece->chance, at, 1))
         return false;
-    wb_interval range = voice->rule->formations.count ? (wb_interval){0, 1} : wb_place_range(voice, &moment->formation->line, moment);
-    self->planned = (wb_planned){
-        .spawn = {.time = moment->time, .x = moment->x, .duration = wb_round(moment->duration, WB_SPAWN_STEPS),
-                  .prototype = &plan->recipe->prototypes[prototype], .rule = voice->rule->name,
-                  .source = wb_source_names[voice->rule->sources[moment->source].kind], .strength = moment->strength},
-        .shot = piece->shot, .closes_lanes = voice->rule->close_lanes, .range = {fmin(range.low, range.high), fmax(range.low, range.high)},
-        .formation = moment->formation->name, .frequency = moment->frequency, .note = moment->note,
-        .properties = piece->properties, .origin = &voice->scope->origin};
+    wb_interval range = voice->rule->formations.count
+                            ? (wb_interval){0, 1}
+                            : wb_place_range(voice, &moment->formation->line, moment);
+    self->planned =
+        (wb_planned){.spawn = {.time = moment->time,
+                               .x = moment->x,
+                               .duration = wb_round(moment->duration, WB_SPAWN_STEPS),
+                               .prototype = &plan->recipe->prototypes[prototype],
+                               .rule = voice->rule->name,
+                               .source = wb_source_names[voice->rule->sources[moment->source].kind],
+                               .strength = moment->strength},
+                     .shot = piece->shot,
+                     .closes_lanes = voice->rule->close_lanes,
+                     .range = {fmin(range.low, range.high), fmax(range.low, range.high)},
+                     .line = moment->x,
+                     .formation = moment->formation->name,
+                     .frequency = moment->frequency,
+                     .note = moment->note,
+                     .properties = piece->properties,
+                     .origin = &voice->scope->origin};
     wb_plan_flight(plan, &self->planned.spawn, wb_choose(&piece->path, at, wb_random(key, DRAW_PATH)),
                    wb_setting_at(plan, voice->rule, WB_SET_WARNING, at));
     return true;
@@ -139,7 +157,8 @@ static void place_piece(placer *self, const wb_piece *piece) {
     } else if (piece->at == WB_AT_BOTH) {
         add_beside(self, -side, gap);
         add_beside(self, side, gap);
-    } else if (!(piece->at == WB_AT_BEHIND && add_if_clear(self, self->behind, gap)) && !(piece->at == WB_AT_TONES && add_tones(self, gap))) {
+    } else if (!(piece->at == WB_AT_BEHIND && add_if_clear(self, self->behind, gap)) &&
+               !(piece->at == WB_AT_TONES && add_tones(self, gap))) {
         if (isnan(add_beside(self, side, gap)))
             add_beside(self, -side, gap);
     }
@@ -173,8 +192,11 @@ void wb_place_pieces(const wb_voice *voice, const wb_moments *moments) {
             next++;
         if (moment > moments->items && moment[-1].phrase != moment->phrase)
             self.behind = moment->x;
-        double ahead = next < end && next->phrase == moment->phrase ? next->x : moment->x, turn = self.behind + ahead - 2 * moment->x;
-        turn = fabs(turn) > 0.01 ? turn : fabs(moment->x - 0.5) > 0.01 ? 0.5 - moment->x : moment->flipped - 0.5;
+        double ahead = next < end && next->phrase == moment->phrase ? next->x : moment->x,
+               turn = self.behind + ahead - 2 * moment->x;
+        turn = fabs(turn) > 0.01              ? turn
+               : fabs(moment->x - 0.5) > 0.01 ? 0.5 - moment->x
+                                              : moment->flipped - 0.5;
         self.inside = turn < 0 ? -1 : 1;
         if (!moment->ghost && voice->plan->spawns.count <= 2UL * WB_MOST_SPAWNS) {
             char position[WB_POSITION_SIZE];

@@ -6,7 +6,8 @@
 
 /* Replaces `moments` with those that the rule plays in a phrase. If the phrase has the rhythm of the one
  * that it repeats, they are that phrase's, so some may lie outside it. */
-void wb_choose_rhythm(const wb_voice *voice, const wb_phrase *phrase, const wb_formation *formation, wb_moments *moments);
+void wb_choose_rhythm(const wb_voice *voice, const wb_phrase *phrase, const wb_formation *formation,
+                      wb_moments *moments);
 
 /* The least time from one of the rule's moments to the next. */
 double wb_least_gap(const wb_voice *voice, double time);

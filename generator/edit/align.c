@@ -10,7 +10,14 @@
 #define BAR_LINE_BONUS 0.05
 #define NUDGE_BIN_SECONDS 0.01
 
-enum { CLASSES = 12, SLOTS = 4, KINDS = WB_DRUM_KINDS + 1, RHYTHM = SLOTS * KINDS, NUDGE_BINS = 40, MOST_BEATS = 30000 };
+enum {
+    CLASSES = 12,
+    SLOTS = 4,
+    KINDS = WB_DRUM_KINDS + 1,
+    RHYTHM = SLOTS * KINDS,
+    NUDGE_BINS = 40,
+    MOST_BEATS = 30000
+};
 enum { MATCHED, IN_A_GAP };
 enum { FROM_MATCH, FROM_SKIPPED_BEAT, FROM_LOST_BAR };
 
@@ -34,25 +41,34 @@ static void normalise(double *values, size_t count) {
 static sketches sketch(const wb_mix_heard *mix) {
     const wb_analysis *analysis = mix->analysis;
     const wb_grid *grid = &mix->grid;
-    sketches result = {.first = lround(wb_grid_bar_start(grid, wb_grid_position(grid, wb_grid_beats(grid, 0)).bar - 1))};
-    result.count = (long)wb_clamp(wb_grid_beats(grid, analysis->track.duration) - (double)result.first + 2 * WB_LONGEST_METER, 1, MOST_BEATS);
+    sketches result = {
+        .first = lround(wb_grid_bar_start(grid, wb_grid_position(grid, wb_grid_beats(grid, 0)).bar - 1))};
+    result.count = (long)wb_clamp(wb_grid_beats(grid, analysis->track.duration) - (double)result.first +
+                                      2 * WB_LONGEST_METER,
+                                  1, MOST_BEATS);
     result.beats = WB_NEW(beat_sketch, (size_t)result.count);
     double last = (double)result.count - 1e-3;
     WB_EACH (onset, &analysis->onsets) {
-        long slot = (long)(wb_clamp(wb_grid_beats(grid, onset->time) - (double)result.first + 0.5 / SLOTS, 0, last) * SLOTS);
+        long slot =
+            (long)(wb_clamp(wb_grid_beats(grid, onset->time) - (double)result.first + 0.5 / SLOTS, 0, last) *
+                   SLOTS);
         for (int kind = 0; kind < KINDS; kind++)
-            result.beats[slot / SLOTS].rhythm[slot % SLOTS * KINDS + kind] += kind == WB_DRUM_KINDS || onset->drums[kind] ? onset->strength : 0;
+            result.beats[slot / SLOTS].rhythm[slot % SLOTS * KINDS + kind] +=
+                kind == WB_DRUM_KINDS || onset->drums[kind] ? onset->strength : 0;
     }
     WB_EACH (peak, &analysis->peaks) {
-        double start = wb_grid_beats(grid, peak->time) - (double)result.first, end = wb_grid_beats(grid, peak->time + peak->duration) - (double)result.first;
+        double start = wb_grid_beats(grid, peak->time) - (double)result.first,
+               end = wb_grid_beats(grid, peak->time + peak->duration) - (double)result.first;
         long pitch = lround(12 * wb_octaves(peak->frequency / 440) + 1200) % CLASSES;
         for (long beat = (long)wb_clamp(start, 0, last); (double)beat < fmin(end, last); beat++)
-            result.beats[beat].pitches[pitch] += peak->strength * (fmin(end, (double)beat + 1) - fmax(start, (double)beat));
+            result.beats[beat].pitches[pitch] +=
+                peak->strength * (fmin(end, (double)beat + 1) - fmax(start, (double)beat));
     }
     for (long i = 0; i < result.count; i++) {
         normalise(result.beats[i].pitches, CLASSES);
         normalise(result.beats[i].rhythm, RHYTHM);
-        result.beats[i].intensity = wb_analysis_intensity(analysis, wb_grid_seconds(grid, (double)(result.first + i) + 0.5));
+        result.beats[i].intensity =
+            wb_analysis_intensity(analysis, wb_grid_seconds(grid, (double)(result.first + i) + 0.5));
     }
     return result;
 }
@@ -75,10 +91,14 @@ static double find_nudge(const wb_mix_heard *old, const wb_mix_heard *fresh, con
     const wb_onset_list *onsets = &fresh->analysis->onsets;
     double votes[2 * NUDGE_BINS + 1] = {0}, reach = NUDGE_BINS * NUDGE_BIN_SECONDS;
     WB_EACH (onset, &old->analysis->onsets) {
-        double beats = wb_grid_beats(&old->grid, onset->time), time = wb_grid_seconds(&fresh->grid, beats + passage->shift);
+        double beats = wb_grid_beats(&old->grid, onset->time),
+               time = wb_grid_seconds(&fresh->grid, beats + passage->shift);
         for (size_t i = WB_FIRST_FROM(onsets->items, onsets->count, time, time - reach);
-             beats >= passage->first && beats < passage->end && i < onsets->count && onsets->items[i].time < time + reach; i++)
-            votes[lround((onsets->items[i].time - time) / NUDGE_BIN_SECONDS) + NUDGE_BINS] += onset->strength * onsets->items[i].strength;
+             beats >= passage->first && beats < passage->end && i < onsets->count &&
+             onsets->items[i].time < time + reach;
+             i++)
+            votes[lround((onsets->items[i].time - time) / NUDGE_BIN_SECONDS) + NUDGE_BINS] +=
+                onset->strength * onsets->items[i].strength;
     }
     int best = NUDGE_BINS;
     for (int bin = 0; bin <= 2 * NUDGE_BINS; bin++)
@@ -89,7 +109,7 @@ static double find_nudge(const wb_mix_heard *old, const wb_mix_heard *fresh, con
 typedef struct {
     sketches old, fresh;
     WB_LIST(long) lines; /* the old bars' first beats, and the end of the last */
-    uint8_t *steps;      /* for each bar line, new beat and state: the step, and the state before it in bit 2 */
+    uint8_t *steps; /* for each bar line, new beat and state: the step, and the state before it in bit 2 */
 } alignment;
 
 static uint8_t *step_at(const alignment *self, size_t line, long beat, int state) {
@@ -106,19 +126,25 @@ static void fill(alignment *self, const wb_grid *fresh_grid) {
     long count = self->fresh.count;
     double(*rows)[2] = wb_allocate(2 * (size_t)(count + 1), sizeof *rows);
     for (size_t line = 1; line < self->lines.count; line++) {
-        double(*before)[2] = rows + (line - 1) % 2 * (size_t)(count + 1), (*now)[2] = rows + line % 2 * (size_t)(count + 1);
+        double(*before)[2] = rows + (line - 1) % 2 * (size_t)(count + 1),
+        (*now)[2] = rows + line % 2 * (size_t)(count + 1);
         long first = self->lines.items[line - 1], length = self->lines.items[line] - first;
         for (long beat = 0; beat <= count; beat++) {
             const double gap[2] = {line + 1 == self->lines.count ? 0 : -GAP_COST, 0};
             now[beat][MATCHED] = now[beat][IN_A_GAP] = -INFINITY;
             if (beat >= length) {
-                bool on_a_line = wb_grid_position(fresh_grid, (double)(beat - length + self->fresh.first)).beat == 1;
-                double gain = likeness(self->old.beats + first, self->fresh.beats + beat - length, length) - BREAK_EVEN + BAR_LINE_BONUS * on_a_line;
-                offer(&now[beat][MATCHED], step_at(self, line, beat, MATCHED), before[beat - length], (double[]){gain, gain}, FROM_MATCH);
+                bool on_a_line =
+                    wb_grid_position(fresh_grid, (double)(beat - length + self->fresh.first)).beat == 1;
+                double gain = likeness(self->old.beats + first, self->fresh.beats + beat - length, length) -
+                              BREAK_EVEN + BAR_LINE_BONUS * on_a_line;
+                offer(&now[beat][MATCHED], step_at(self, line, beat, MATCHED), before[beat - length],
+                      (double[]){gain, gain}, FROM_MATCH);
             }
-            offer(&now[beat][IN_A_GAP], step_at(self, line, beat, IN_A_GAP), before[beat], gap, FROM_LOST_BAR);
+            offer(&now[beat][IN_A_GAP], step_at(self, line, beat, IN_A_GAP), before[beat], gap,
+                  FROM_LOST_BAR);
             if (beat)
-                offer(&now[beat][IN_A_GAP], step_at(self, line, beat, IN_A_GAP), now[beat - 1], gap, FROM_SKIPPED_BEAT);
+                offer(&now[beat][IN_A_GAP], step_at(self, line, beat, IN_A_GAP), now[beat - 1], gap,
+                      FROM_SKIPPED_BEAT);
         }
     }
     free(rows);
@@ -147,10 +173,12 @@ void wb_align_mixes(const wb_mix_heard *old, const wb_mix_heard *fresh, wb_passa
     for (size_t line = WB_MAX(self.lines.count, 1) - 1; line;) {
         int step = *step_at(&self, line, beat, state), kind = step & 3;
         long first = self.lines.items[line - 1], length = self.lines.items[line] - first;
-        state = step >> 2, line -= kind != FROM_SKIPPED_BEAT, beat -= kind == FROM_MATCH ? length : kind == FROM_SKIPPED_BEAT;
+        state = step >> 2, line -= kind != FROM_SKIPPED_BEAT,
+        beat -= kind == FROM_MATCH ? length : kind == FROM_SKIPPED_BEAT;
         if (kind != FROM_MATCH)
             continue;
-        wb_passage bar = {(double)(first + self.old.first), (double)(first + length + self.old.first), (double)(beat + self.fresh.first - first - self.old.first), 0};
+        wb_passage bar = {(double)(first + self.old.first), (double)(first + length + self.old.first),
+                          (double)(beat + self.fresh.first - first - self.old.first), 0};
         wb_passage *later = passages->count ? &passages->items[passages->count - 1] : NULL;
         if (later && later->first == bar.end && later->shift == bar.shift)
             later->first = bar.first;
@@ -159,7 +187,9 @@ void wb_align_mixes(const wb_mix_heard *old, const wb_mix_heard *fresh, wb_passa
     }
     WB_SORT(passages, compare_passages);
     WB_EACH (passage, passages)
-        passage->nudge = wb_grid_has_pulse(&old->grid) && wb_grid_has_pulse(&fresh->grid) ? 0 : find_nudge(old, fresh, passage);
+        passage->nudge = wb_grid_has_pulse(&old->grid) && wb_grid_has_pulse(&fresh->grid)
+                             ? 0
+                             : find_nudge(old, fresh, passage);
     free(self.old.beats);
     free(self.fresh.beats);
     free(self.lines.items);

@@ -10,6 +10,7 @@ typedef struct {
 } wb_lock;
 
 /* Adds a locked region to the designer's own recipe, given the levels that it makes at each difficulty. */
-bool wb_lock_region(json_t *recipe, const wb_lock *lock, const wb_analysis *analysis, json_t *const levels[WB_DIFFICULTIES], wb_error *error);
+bool wb_lock_region(json_t *recipe, const wb_lock *lock, const wb_analysis *analysis,
+                    json_t *const levels[WB_DIFFICULTIES], wb_error *error);
 
 #endif

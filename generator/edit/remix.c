@@ -8,7 +8,7 @@
 #include "generator/music.h"
 #include "generator/recipe/values.h"
 
-#define LEAST_SHARED 0.25 /* of the shorter mix */
+#define LEAST_SHARED 0.25   /* of the shorter mix */
 #define NEW_BAR_KEYS 100000 /* added bars take keys from here, which no old bar has */
 
 typedef struct {
@@ -27,14 +27,17 @@ typedef enum { EXACTLY, OR_LATER, AS_AN_END } leniency;
 
 /* A time in the new mix. If its music is gone: NAN, or else the edge of the cut. */
 static double follow(const remix *self, double time, leniency lenient) {
-    double beats = wb_grid_beats(&self->old.grid, time), probe = beats + (lenient == AS_AN_END ? -1e-2 : 1e-2);
+    double beats = wb_grid_beats(&self->old.grid, time),
+           probe = beats + (lenient == AS_AN_END ? -1e-2 : 1e-2);
     size_t next = WB_FIRST_FROM(self->passages.items, self->passages.count, end, probe);
     bool inside = next < self->passages.count && self->passages.items[next].first <= probe;
     if (!inside && lenient == EXACTLY)
         return NAN;
     next -= next == self->passages.count || (!inside && lenient == AS_AN_END && next);
     const wb_passage *passage = &self->passages.items[next];
-    return wb_grid_seconds(&self->fresh.grid, wb_clamp(beats, passage->first, passage->end) + passage->shift) + passage->nudge;
+    return wb_grid_seconds(&self->fresh.grid,
+                           wb_clamp(beats, passage->first, passage->end) + passage->shift) +
+           passage->nudge;
 }
 
 static wb_when when_of(json_t *value) {
@@ -50,7 +53,8 @@ static json_t *moved_time(const remix *self, json_t *value, const frame *within,
         return NULL;
     if (fabs(wb_when_seconds(when, &within->fresh) - time) < 1e-3)
         return json_incref(value);
-    return wb_write_when(when.unit == WB_SECONDS ? wb_round(time, 1e3) : time, &within->fresh, when.unit != WB_SECONDS);
+    return wb_write_when(when.unit == WB_SECONDS ? wb_round(time, 1e3) : time, &within->fresh,
+                         when.unit != WB_SECONDS);
 }
 
 static json_t *moved_id(const remix *self, json_t *id) {
@@ -78,8 +82,10 @@ static void lose(remix *self, const char *kind, json_t *item, double time) {
     for (const char *const *key = (const char *[]){"name", "spawn", NULL}; *key && !name; key++)
         name = json_string_value(json_object_get(item, *key));
     wb_grid_name(&self->old.grid, isnan(time) ? 0 : time, position);
-    WB_PUSH(self->notes, wb_format("Lost its place: the %s \"%s\"%s%s.", kind, name ? name : "", isnan(time) ? "" : " at ", isnan(time) ? "" : position));
-    json_array_append_new(self->unplaced, wb_json_pack("{ss ss* sO}", "kind", kind, "was_at", isnan(time) ? NULL : position, "item", item));
+    WB_PUSH(self->notes, wb_format("Lost its place: the %s \"%s\"%s%s.", kind, name ? name : "",
+                                   isnan(time) ? "" : " at ", isnan(time) ? "" : position));
+    json_array_append_new(self->unplaced, wb_json_pack("{ss ss* sO}", "kind", kind, "was_at",
+                                                       isnan(time) ? NULL : position, "item", item));
 }
 
 static void move_curve(const remix *self, json_t *points, const frame *within) {
@@ -102,12 +108,14 @@ static void move_curves(const remix *self, json_t *json, const frame *within, bo
         move_curves(self, value, within, free_form);
     json_object_foreach (json, key, value)
         if (wb_word_index(key, skipped) < 0)
-            move_curves(self, value, within, (free_form || !strcmp(key, "properties")) && !wb_is_curve_property(json));
+            move_curves(self, value, within,
+                        (free_form || !strcmp(key, "properties")) && !wb_is_curve_property(json));
 }
 
 static void move_points(remix *self, json_t *list, const char *kind, const frame *within) {
     for (size_t i = 0; i < json_array_size(list);) {
-        json_t *item = json_array_get(list, i), *at = json_object_get(item, "at"), *moved = moved_time(self, at, within, EXACTLY);
+        json_t *item = json_array_get(list, i), *at = json_object_get(item, "at"),
+               *moved = moved_time(self, at, within, EXACTLY);
         if (!moved) {
             lose(self, kind, item, wb_when_seconds(when_of(at), &within->old));
             json_array_remove(list, i);
@@ -124,8 +132,11 @@ static void move_points(remix *self, json_t *list, const char *kind, const frame
 static void move_label(const remix *self, json_t *label) {
     WB_EACH (section, &self->old.analysis->sections) {
         double time = follow(self, (section->start + section->end) / 2, EXACTLY);
-        if (json_is_string(label) && !strcmp(section->label, json_string_value(label)) && !isnan(time) && self->fresh.analysis->sections.count) {
-            json_string_set(label, self->fresh.analysis->sections.items[wb_section_index(self->fresh.analysis, time)].label);
+        if (json_is_string(label) && !strcmp(section->label, json_string_value(label)) && !isnan(time) &&
+            self->fresh.analysis->sections.count) {
+            json_string_set(
+                label,
+                self->fresh.analysis->sections.items[wb_section_index(self->fresh.analysis, time)].label);
             return;
         }
     }
@@ -148,7 +159,8 @@ static bool move_region(remix *self, json_t *region, const frame *within) {
         return true;
     }
     frame own = {origin_of(region, &within->old), {0}};
-    double end = to ? wb_when_seconds(when_of(to), &within->old) : INFINITY, start = follow(self, own.old.seconds, OR_LATER);
+    double end = to ? wb_when_seconds(when_of(to), &within->old) : INFINITY,
+           start = follow(self, own.old.seconds, OR_LATER);
     if (to && follow(self, end, AS_AN_END) <= start + 1e-2) {
         lose(self, "region", region, own.old.seconds);
         return false;
@@ -158,8 +170,10 @@ static bool move_region(remix *self, json_t *region, const frame *within) {
     own.fresh = origin_of(region, &within->fresh);
     if (to && json_object_get(region, "repeat")) {
         double beats = wb_grid_beats(&self->old.grid, end) - wb_grid_beats(&self->old.grid, own.old.seconds);
-        double length = wb_length_seconds((wb_when){WB_BEATS, beats, 0}, &self->fresh.grid, own.fresh.seconds);
-        json_object_set_new(region, "to", wb_write_when(own.fresh.seconds + length, &within->fresh, json_is_string(to)));
+        double length =
+            wb_length_seconds((wb_when){WB_BEATS, beats, 0}, &self->fresh.grid, own.fresh.seconds);
+        json_object_set_new(region, "to",
+                            wb_write_when(own.fresh.seconds + length, &within->fresh, json_is_string(to)));
         return true;
     }
     if (to)
@@ -169,7 +183,8 @@ static bool move_region(remix *self, json_t *region, const frame *within) {
 }
 
 static void move_contents(remix *self, json_t *region, const frame *within) {
-    json_t *regions = json_object_get(region, "regions"), *removals = json_object_get(region, "remove"), *rule;
+    json_t *regions = json_object_get(region, "regions"), *removals = json_object_get(region, "remove"),
+           *rule;
     size_t index;
     move_curves(self, region, within, false);
     move_points(self, json_object_get(region, "spawns"), "spawn", within);
@@ -196,7 +211,8 @@ static int key_of(const json_t *keys, int bar) {
     double key = bar;
     for (size_t i = 0; i < json_array_size(keys); i++) {
         double first = json_number_value(json_array_get(json_array_get(keys, i), 0));
-        key = first <= bar ? json_number_value(json_array_get(json_array_get(keys, i), 1)) + bar - first : key;
+        key =
+            first <= bar ? json_number_value(json_array_get(json_array_get(keys, i), 1)) + bar - first : key;
     }
     return (int)key;
 }
@@ -211,7 +227,8 @@ static void move_bar_keys(const remix *self, json_t *recipe) {
         int key = NEW_BAR_KEYS + bar;
         WB_EACH (passage, &self->passages)
             if (beats - passage->shift >= passage->first && beats - passage->shift < passage->end)
-                key = key_of(json_object_get(recipe, "bar_keys"), wb_grid_position(&self->old.grid, beats - passage->shift).bar);
+                key = key_of(json_object_get(recipe, "bar_keys"),
+                             wb_grid_position(&self->old.grid, beats - passage->shift).bar);
         if (key != expected)
             json_array_append_new(keys, wb_json_pack("[ii]", bar, expected = key));
     }
@@ -223,19 +240,23 @@ static void move_bar_keys(const remix *self, json_t *recipe) {
 
 static void describe(const remix *self) {
     WB_EACH (passage, &self->passages) {
-        int first = wb_grid_position(&self->old.grid, passage->first).bar, last = wb_grid_position(&self->old.grid, passage->end - 1).bar;
+        int first = wb_grid_position(&self->old.grid, passage->first).bar,
+            last = wb_grid_position(&self->old.grid, passage->end - 1).bar;
         int now = wb_grid_position(&self->fresh.grid, passage->first + passage->shift + 0.5).bar;
-        WB_PUSH(self->notes, wb_format("Bars %d to %d are %s %d to %d.", first, last, now == first ? "still" : "now", now, now + last - first));
+        WB_PUSH(self->notes, wb_format("Bars %d to %d are %s %d to %d.", first, last,
+                                       now == first ? "still" : "now", now, now + last - first));
     }
 }
 
-json_t *wb_remix_recipe(const json_t *recipe, const wb_analysis *old, const wb_analysis *fresh, wb_texts *notes, wb_error *error) {
+json_t *wb_remix_recipe(const json_t *recipe, const wb_analysis *old, const wb_analysis *fresh,
+                        wb_texts *notes, wb_error *error) {
     wb_arena arena = {0};
     remix self = {{old, wb_grid_of(old, &arena)}, {fresh, wb_grid_of(fresh, &arena)}, .notes = notes};
     wb_align_mixes(&self.old, &self.fresh, &self.passages);
     double shared = 0;
     WB_EACH (passage, &self.passages)
-        shared += wb_grid_seconds(&self.old.grid, passage->end) - wb_grid_seconds(&self.old.grid, passage->first);
+        shared +=
+            wb_grid_seconds(&self.old.grid, passage->end) - wb_grid_seconds(&self.old.grid, passage->first);
     json_t *moved = NULL, *tier;
     if (self.passages.count && shared >= LEAST_SHARED * fmin(old->track.duration, fresh->track.duration)) {
         const char *key;
@@ -252,7 +273,9 @@ json_t *wb_remix_recipe(const json_t *recipe, const wb_analysis *old, const wb_a
             json_object_set(moved, "unplaced", self.unplaced);
         json_decref(self.unplaced);
     } else {
-        wb_error_set(error, WB_ERROR_INPUT, "the two mixes share too little music to be aligned; if their tempos were heard differently, set \"tempo\" in the recipe");
+        wb_error_set(error, WB_ERROR_INPUT,
+                     "the two mixes share too little music to be aligned; if their tempos were heard "
+                     "differently, set \"tempo\" in the recipe");
     }
     free(self.passages.items);
     wb_arena_free(&arena);

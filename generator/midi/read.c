@@ -60,7 +60,8 @@ static void add(file *self, event base, event_kind kind, uint32_t value) {
 /* Roland's "use for rhythm part": 41 device 42 12 40 1p 15 map. Its parts are numbered 10, 1 to 9, 11 on. */
 static void read_sysex(file *self, event base, stream body) {
     const uint8_t *data = body.at;
-    if (left(&body) < 8 || data[0] != 0x41 || memcmp(data + 2, "\x42\x12\x40", 3) != 0 || data[5] >> 4U != 1 || data[6] != 0x15)
+    if (left(&body) < 8 || data[0] != 0x41 || memcmp(data + 2, "\x42\x12\x40", 3) != 0 ||
+        data[5] >> 4U != 1 || data[6] != 0x15)
         return;
     unsigned part = data[5] & 0xfU;
     base.channel = (uint8_t)(!part ? DRUM_CHANNEL : part <= DRUM_CHANNEL ? part - 1 : part);
@@ -120,7 +121,7 @@ static bool read_chunks(file *self, stream bytes, wb_error *error) {
 
 static int compare_events(const void *a, const void *b) {
     const event *first = a, *second = b;
-    return first->tick != second->tick                      ? WB_COMPARE(first->tick, second->tick)
+    return first->tick != second->tick                       ? WB_COMPARE(first->tick, second->tick)
            : (first->kind == NOTE) != (second->kind == NOTE) ? (first->kind == NOTE) - (second->kind == NOTE)
                                                              : WB_COMPARE(first->order, second->order);
 }
@@ -141,7 +142,8 @@ static double time_of(const player *self, double tick) {
 static void count_beats(player *self, double until, wb_midi *midi) {
     while (self->beat_ticks > 0 && self->next_beat < until && midi->beats.count < MOST_BEATS) {
         bool downbeat = !self->beat.beat || self->beat.beat >= self->meter;
-        self->beat = (wb_beat){time_of(self, self->next_beat), 1, self->beat.bar + downbeat, downbeat ? 1 : self->beat.beat + 1};
+        self->beat = (wb_beat){time_of(self, self->next_beat), 1, self->beat.bar + downbeat,
+                               downbeat ? 1 : self->beat.beat + 1};
         WB_PUSH(&midi->beats, self->beat);
         self->next_beat += self->beat_ticks;
     }
@@ -168,7 +170,8 @@ static void play_note(player *self, const event *note, double time, wb_midi *mid
     if (!note->value)
         return;
     bool drum = self->part_is_drums[note->channel] || self->bank_is_drums[note->channel];
-    WB_PUSH(&midi->notes, (wb_note){time, UNRELEASED_SECONDS, note->track, note->channel, note->pitch, (uint8_t)note->value, drum});
+    WB_PUSH(&midi->notes, (wb_note){time, UNRELEASED_SECONDS, note->track, note->channel, note->pitch,
+                                    (uint8_t)note->value, drum});
     *sounding = midi->notes.count;
 }
 

@@ -22,7 +22,8 @@ static const struct {
 
 static size_t find_built_in(const char *name) {
     size_t i = 0, length = strlen(name);
-    while (built_ins[i].name && (strncmp(built_ins[i].name, name, length) != 0 || !strchr("@", built_ins[i].name[length])))
+    while (built_ins[i].name &&
+           (strncmp(built_ins[i].name, name, length) != 0 || !strchr("@", built_ins[i].name[length])))
         i++;
     return i;
 }
@@ -59,9 +60,11 @@ static json_t *merge_by_name(json_t *base, json_t *top) {
 }
 
 static json_t *merge_member(const char *key, json_t *base, json_t *top) {
-    static const char *const by_name[] = {"rules", "regions", NULL}, *const joined[] = {"spawns", "cues", "remove", NULL};
+    static const char *const by_name[] = {"rules", "regions", NULL}, *const joined[] = {"spawns", "cues",
+                                                                                        "remove", NULL};
     /* These are one value each, such as a curve, though they may be written as objects. */
-    static const char *const whole[] = {"on", "place", "line", "spawn", "path", "on_accent", "between", "lead", NULL};
+    static const char *const whole[] = {"on",        "place",   "line", "spawn", "path",
+                                        "on_accent", "between", "lead", NULL};
     if (json_is_array(base) && json_is_array(top) && wb_word_index(key, by_name) >= 0)
         return merge_by_name(base, top);
     if (json_is_array(base) && json_is_array(top) && wb_word_index(key, joined) >= 0) {
@@ -69,8 +72,8 @@ static json_t *merge_member(const char *key, json_t *base, json_t *top) {
         json_array_extend(merged, top);
         return merged;
     }
-    if (!json_is_object(base) || !json_is_object(top) || wb_word_index(key, whole) >= 0 || wb_is_curve_property(base) ||
-        json_object_get(base, "points"))
+    if (!json_is_object(base) || !json_is_object(top) || wb_word_index(key, whole) >= 0 ||
+        wb_is_curve_property(base) || json_object_get(base, "points"))
         return json_incref(top);
     return wb_merge_layers(base, top);
 }
@@ -146,9 +149,11 @@ static bool check_difficulties(json_t *flat, wb_error *error) {
     return !failures;
 }
 
-static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth, wb_error *error);
+static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth,
+                    wb_error *error);
 
-static json_t *flatten(json_t *recipe, const char *full_name, const wb_recipe_source *source, int depth, wb_error *error) {
+static json_t *flatten(json_t *recipe, const char *full_name, const wb_recipe_source *source, int depth,
+                       wb_error *error) {
     const char *extends;
     if (!check_header(recipe, &extends, error))
         return NULL;
@@ -171,9 +176,11 @@ static json_t *flatten(json_t *recipe, const char *full_name, const wb_recipe_so
     return NULL;
 }
 
-static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth, wb_error *error) {
+static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth,
+                    wb_error *error) {
     if (depth > LONGEST_CHAIN) {
-        wb_error_set(error, WB_ERROR_INPUT, "recipes extend each other in a circle, or more than %d deep", LONGEST_CHAIN);
+        wb_error_set(error, WB_ERROR_INPUT, "recipes extend each other in a circle, or more than %d deep",
+                     LONGEST_CHAIN);
         return NULL;
     }
     const char *built_in = wb_built_in_recipe(name);
@@ -189,15 +196,16 @@ static json_t *load(const char *name, const char *from, const wb_recipe_source *
             wb_error_add_context(error, "%s", full_name);
         json_decref(recipe);
     } else if (!strpbrk(name, "./")) {
-        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\"; did you mean the built-in \"%s\"?", name,
-                     wb_nearest_word(name, wb_built_in_names));
+        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\"; did you mean the built-in \"%s\"?",
+                     name, wb_nearest_word(name, wb_built_in_names));
     }
     free(text.items);
     free(full_name);
     return flat;
 }
 
-json_t *wb_flatten_recipe(json_t *recipe, const char *full_name, const wb_recipe_source *source, wb_error *error) {
+json_t *wb_flatten_recipe(json_t *recipe, const char *full_name, const wb_recipe_source *source,
+                          wb_error *error) {
     return flatten(recipe, full_name, source, 0, error);
 }
 

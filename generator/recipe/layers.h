@@ -28,7 +28,8 @@ json_t *wb_merge_layers(json_t *base, json_t *top);
 
 /* One recipe that extends nothing and says all that `recipe` and those under it do, checked at every
  * difficulty. `full_name` may be NULL. Returns NULL on failure; the caller releases the result. */
-json_t *wb_flatten_recipe(json_t *recipe, const char *full_name, const wb_recipe_source *source, wb_error *error);
+json_t *wb_flatten_recipe(json_t *recipe, const char *full_name, const wb_recipe_source *source,
+                          wb_error *error);
 /* The same for a recipe given by name. */
 json_t *wb_load_recipe(const char *name, const wb_recipe_source *source, wb_error *error);
 

@@ -38,7 +38,9 @@ static json_t *scaled_points(layout *self, const wb_json *list) {
         wb_json item = wb_json_item(list, i);
         wb_point point = wb_read_point(&item);
         if (fabs(point.x) > 4 || fabs(point.y) > 4)
-            wb_json_fail(&item, "is far off the field; x is in widths of the field, and y runs from 1 (far) to 0 (the ship)");
+            wb_json_fail(
+                &item,
+                "is far off the field; x is in widths of the field, and y runs from 1 (far) to 0 (the ship)");
         point = (wb_point){wb_round(point.x, STEPS), wb_round(point.y * self->depth, STEPS)};
         if (continues && !i && count % 3 == 1 && (point.x != self->end.x || point.y != self->end.y))
             wb_json_fail(&item, "must be where the leg before it ends; leave it out to join them");
@@ -58,34 +60,44 @@ static void add_leg(layout *self, const wb_json *json) {
     wb_leg leg;
     list.value = points;
     wb_read_leg_points(&list, &self->arena, &leg);
-    double length = leg.vertices[leg.count - 1].distance, seconds = read_seconds(self, json, pause.value ? "pause" : "time");
-    double speed = wb_json_number_or(json, "speed", 0, 100, -1), gain = wb_json_number_or(json, "acceleration", -1e3, 1e3, 0);
+    double length = leg.vertices[leg.count - 1].distance,
+           seconds = read_seconds(self, json, pause.value ? "pause" : "time");
+    double speed = wb_json_number_or(json, "speed", 0, 100, -1),
+           gain = wb_json_number_or(json, "acceleration", -1e3, 1e3, 0);
     int ease = wb_json_choice_or(json, "ease", wb_ease_names, WB_EASE_LINEAR);
     self->timed |= seconds > 0 || speed >= 0 || gain != 0;
     if ((seconds > 0 && (speed >= 0 || gain != 0)) || (gain != 0 && ease != WB_EASE_LINEAR))
         wb_json_fail(json, "give \"speed\" with \"acceleration\", or \"speed\" or \"time\" with \"ease\"");
-    speed = seconds > 0 ? length / seconds : speed >= 0 ? speed : gain != 0 || self->speed > 0 ? self->speed : UNTIMED_SPEED;
+    speed = seconds > 0                    ? length / seconds
+            : speed >= 0                   ? speed
+            : gain != 0 || self->speed > 0 ? self->speed
+                                           : UNTIMED_SPEED;
     double squared = speed * speed + 2 * gain * length, last = sqrt(fmax(squared, 0));
     if (seconds == 0 && !pause.value && (squared < 0 || speed + last < 1e-3))
-        wb_json_fail(json, "stops before the end of its %.2f units; raise \"speed\" or \"acceleration\"", length);
+        wb_json_fail(json, "stops before the end of its %.2f units; raise \"speed\" or \"acceleration\"",
+                     length);
     else if (seconds == 0 && !pause.value)
         seconds = 2 * length / (speed + last);
     if (seconds < 0.01 || seconds > 3600)
         wb_json_fail(json, "must last from 0.01 to 3600 seconds");
-    json_array_append_new(self->legs, wb_json_pack("{sf so ss* so*}", "seconds", wb_round(seconds, STEPS), "points", points, "ease",
-                                                   ease ? wb_ease_names[ease] : NULL, "ramp",
-                                                   gain != 0 && last > 0 ? json_real(wb_round((last - speed) / (last + speed), STEPS))
-                                                   : gain != 0           ? json_real(-1)
-                                                                         : NULL));
+    json_array_append_new(self->legs,
+                          wb_json_pack("{sf so ss* so*}", "seconds", wb_round(seconds, STEPS), "points",
+                                       points, "ease", ease ? wb_ease_names[ease] : NULL, "ramp",
+                                       gain != 0 && last > 0
+                                           ? json_real(wb_round((last - speed) / (last + speed), STEPS))
+                                       : gain != 0 ? json_real(-1)
+                                                   : NULL));
     self->speed = pause.value ? self->speed : last;
 }
 
 static void add_exit(layout *self) {
     json_t *points = json_array();
     for (int i = 0; i < 4; i++)
-        json_array_append_new(points, point_json((wb_point){self->end.x, wb_mix(self->end.y, EXIT_Y, i / 3.0)}));
+        json_array_append_new(points,
+                              point_json((wb_point){self->end.x, wb_mix(self->end.y, EXIT_Y, i / 3.0)}));
     double seconds = fmax((self->end.y - EXIT_Y) / fmax(self->speed, LEAST_EXIT_SPEED), 0.01);
-    json_array_append_new(self->legs, wb_json_pack("{sf so}", "seconds", wb_round(seconds, STEPS), "points", points));
+    json_array_append_new(self->legs,
+                          wb_json_pack("{sf so}", "seconds", wb_round(seconds, STEPS), "points", points));
 }
 
 /* The seconds at which the path first reaches the ship's line, or 0 if it never does. */
@@ -130,7 +142,8 @@ wb_laid_path wb_lay_out_path(const wb_json *json, double depth, double beat_seco
     result.value = laid.json;
     wb_read_path(&result, &self.arena, &path);
     if (!json->reader->failed) {
-        double crossing = find_crossing(&path), anchor = wb_round(crossing > 0 ? crossing : path.legs->seconds, 1e6);
+        double crossing = find_crossing(&path),
+               anchor = wb_round(crossing > 0 ? crossing : path.legs->seconds, 1e6);
         if (anchor < 0.01)
             wb_json_fail(json, "must start in front of the ship, with y above 0");
         laid.crosses = crossing > 0;

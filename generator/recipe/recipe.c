@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-
 #include "generator/recipe/layers.h"
 #include "generator/recipe/paths.h"
 #include "generator/recipe/regions.h"
@@ -60,7 +59,8 @@ static void read_vocabulary(const wb_json *root, wb_recipe *recipe) {
 
 static void read_bar_keys(const wb_json *root, wb_recipe *recipe) {
     wb_json list = wb_json_member(root, "bar_keys");
-    struct wb_bar_key *keys = WB_TAKE(&recipe->arena, struct wb_bar_key, recipe->bar_key_count = wb_json_length(&list, MOST_BAR_KEYS));
+    struct wb_bar_key *keys = WB_TAKE(&recipe->arena, struct wb_bar_key,
+                                      recipe->bar_key_count = wb_json_length(&list, MOST_BAR_KEYS));
     for (size_t i = 0; i < recipe->bar_key_count; i++) {
         wb_json item = wb_json_item(&list, i), bar = wb_json_item(&item, 0), key = wb_json_item(&item, 1);
         keys[i].bar = (int)wb_json_whole(&bar, NULL, i ? keys[i - 1].bar : 0, 1e6);
@@ -73,10 +73,12 @@ static void read_inputs(const wb_json *root, wb_recipe_inputs *inputs) {
     wb_json tempo = wb_json_member(root, "tempo"), offset = wb_json_member(&tempo, "offset");
     WB_CHECK_KEYS(&tempo, "bpm", "offset", "meter");
     inputs->corrections.bpm = wb_json_number_or(&tempo, "bpm", WB_LOWEST_BPM, WB_HIGHEST_BPM, 0);
-    inputs->corrections.meter = (int)wb_json_whole_or(&tempo, "meter", WB_SHORTEST_METER, WB_LONGEST_METER, 0);
+    inputs->corrections.meter =
+        (int)wb_json_whole_or(&tempo, "meter", WB_SHORTEST_METER, WB_LONGEST_METER, 0);
     inputs->corrections.offset = wb_json_number_or(&offset, NULL, 0, WB_LATEST, 0);
     inputs->corrections.has_offset = offset.value != NULL;
-    inputs->peaks_per_second = wb_json_number_or(root, "peaks_per_second", WB_FEWEST_PEAKS_PER_SECOND, WB_MOST_PEAKS_PER_SECOND, 0);
+    inputs->peaks_per_second =
+        wb_json_number_or(root, "peaks_per_second", WB_FEWEST_PEAKS_PER_SECOND, WB_MOST_PEAKS_PER_SECOND, 0);
     inputs->eq = wb_json_text_or(root, "eq", NULL);
     inputs->midi = wb_json_text_or(root, "midi", NULL);
     inputs->script = wb_json_text_or(root, "script", NULL);
@@ -92,8 +94,8 @@ bool wb_recipe_read_inputs(json_t *flat, wb_recipe_inputs *inputs, wb_error *err
 }
 
 static void check_outline(const wb_json *root) {
-    WB_CHECK_KEYS(root, "format", "version", "$schema", "extends", "seed", "difficulty", "difficulties", "tempo",
-                  "peaks_per_second", "eq", "midi", "script", "bar_keys", "unplaced", LAYER_KEYS);
+    WB_CHECK_KEYS(root, "format", "version", "$schema", "extends", "seed", "difficulty", "difficulties",
+                  "tempo", "peaks_per_second", "eq", "midi", "script", "bar_keys", "unplaced", LAYER_KEYS);
     wb_json tiers = wb_json_member(root, "difficulties");
     wb_check_keys(&tiers, wb_difficulty_names);
     for (int i = 0; i < WB_DIFFICULTIES; i++) {
@@ -108,7 +110,8 @@ bool wb_recipe_read(json_t *flat, int difficulty, wb_recipe *recipe, wb_error *e
     check_outline(&root);
     if (reader.failed)
         return false;
-    *recipe = (wb_recipe){.ship = {0.03, 2.2, 36}, .root = {.name = "hand", .repeat = 1, .formation = -1, .seed = -1}};
+    *recipe = (wb_recipe){.ship = {0.03, 2.2, 36},
+                          .root = {.name = "hand", .repeat = 1, .formation = -1, .seed = -1}};
     json_t *tier = json_object_get(json_object_get(flat, "difficulties"), wb_difficulty_names[difficulty]);
     root.value = recipe->json = wb_merge_layers(flat, tier);
     read_inputs(&root, &recipe->inputs);

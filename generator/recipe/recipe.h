@@ -10,7 +10,12 @@
 
 #define WB_RECIPE_FORMAT "warpbeat.recipe"
 #define WB_LARGEST_SEED 4294967295.0
-enum { WB_RECIPE_VERSION = 1, WB_MOST_RECIPE_BYTES = 4 << 20, WB_DEEPEST_REGION = 32, WB_MOST_NAME_BYTES = 64 };
+enum {
+    WB_RECIPE_VERSION = 1,
+    WB_MOST_RECIPE_BYTES = 4 << 20,
+    WB_DEEPEST_REGION = 32,
+    WB_MOST_NAME_BYTES = 64
+};
 
 /* Numbers that the recipe, a rule or a region may set. A region's word is the last, then the rule's. */
 typedef enum {
@@ -53,7 +58,15 @@ typedef struct {
     int channel, track, drums; /* each -1 for any */
 } wb_source;
 
-typedef enum { WB_PLACE_GRAY, WB_PLACE_PITCH, WB_PLACE_SWEEP, WB_PLACE_RANDOM, WB_PLACE_FIXED, WB_PLACE_ZIGZAG, WB_PLACE_KIT } wb_place_kind;
+typedef enum {
+    WB_PLACE_GRAY,
+    WB_PLACE_PITCH,
+    WB_PLACE_SWEEP,
+    WB_PLACE_RANDOM,
+    WB_PLACE_FIXED,
+    WB_PLACE_ZIGZAG,
+    WB_PLACE_KIT
+} wb_place_kind;
 
 typedef struct {
     wb_place_kind kind;
@@ -64,7 +77,16 @@ typedef struct {
 } wb_place;
 
 /* Where a piece stands, against the line that the ship is meant to fly. */
-typedef enum { WB_AT_LINE, WB_AT_INSIDE, WB_AT_OUTSIDE, WB_AT_BOTH, WB_AT_WALL, WB_AT_BEHIND, WB_AT_BRINK, WB_AT_TONES } wb_piece_place;
+typedef enum {
+    WB_AT_LINE,
+    WB_AT_INSIDE,
+    WB_AT_OUTSIDE,
+    WB_AT_BOTH,
+    WB_AT_WALL,
+    WB_AT_BEHIND,
+    WB_AT_BRINK,
+    WB_AT_TONES
+} wb_piece_place;
 
 typedef struct {
     wb_choice spawn, path;
@@ -138,7 +160,7 @@ typedef struct wb_region {
 /* What a recipe says of the stages before generation. Texts belong to its JSON. */
 typedef struct {
     wb_corrections corrections;
-    double peaks_per_second;  /* 0 if it is not given */
+    double peaks_per_second;        /* 0 if it is not given */
     const char *eq, *midi, *script; /* may be NULL */
     int difficulty;
     long long seed;
@@ -156,9 +178,7 @@ typedef struct {
     const wb_formation *formations;
     size_t prototype_count, path_count, formation_count;
     const char *const *removals;
-    const struct wb_bar_key {
-        int bar, key;
-    } * bar_keys;
+    const struct wb_bar_key { int bar, key; } * bar_keys;
     size_t bar_key_count;
     wb_region root;
 } wb_recipe;

@@ -25,9 +25,10 @@ static wb_json named_item(const wb_json *list, size_t index) {
 }
 
 bool wb_read_hand_spawn(wb_recipe *recipe, const wb_json *json, wb_hand_spawn *spawn) {
-    WB_CHECK_KEYS(json, "at", "spawn", "x", "id", "path", "mirror", "duration", "warning", "from", "parent", "movable",
-                  "properties", "cause", "only");
-    wb_json at = wb_json_member(json, "at"), from = wb_json_member(json, "from"), cause = wb_json_member(json, "cause");
+    WB_CHECK_KEYS(json, "at", "spawn", "x", "id", "path", "mirror", "duration", "warning", "from", "parent",
+                  "movable", "properties", "cause", "only");
+    wb_json at = wb_json_member(json, "at"), from = wb_json_member(json, "from"),
+            cause = wb_json_member(json, "cause");
     wb_json_require(&at);
     *spawn = (wb_hand_spawn){.at = wb_read_when(&at, NULL)};
     spawn->prototype = wb_read_name(json, wb_json_text(json, "spawn"), recipe->prototype_names, "prototype");
@@ -47,7 +48,8 @@ bool wb_read_hand_spawn(wb_recipe *recipe, const wb_json *json, wb_hand_spawn *s
     if ((from.value || spawn->parent) && spawn->path)
         wb_json_fail(json, "a spawn with \"from\" or \"parent\" flies straight, so it cannot have a path");
     WB_CHECK_KEYS(&cause, "rule", "source", "strength", "formation", "frequency", "note");
-    wb_json_text_or(&cause, "rule", NULL), wb_json_text_or(&cause, "source", NULL), wb_json_text_or(&cause, "formation", NULL);
+    wb_json_text_or(&cause, "rule", NULL), wb_json_text_or(&cause, "source", NULL),
+        wb_json_text_or(&cause, "formation", NULL);
     wb_json_number_or(&cause, "strength", 0, 1, 0), wb_json_number_or(&cause, "frequency", 0, 1e5, 0);
     wb_json_whole_or(&cause, "note", 0, WB_MIDI_NOTES - 1, 0);
     spawn->cause = cause.value;
@@ -66,9 +68,11 @@ bool wb_read_hand_cue(wb_recipe *recipe, const wb_json *json, wb_hand_cue *cue) 
 }
 
 bool wb_read_region(wb_recipe *recipe, const wb_json *json, int depth, wb_region *region) {
-    WB_CHECK_KEYS(json, "name", "from", "to", "section", "repeat", "every", "seed", "locked", "mute", "formation", "only", WB_CONTENT_KEYS);
+    WB_CHECK_KEYS(json, "name", "from", "to", "section", "repeat", "every", "seed", "locked", "mute",
+                  "formation", "only", WB_CONTENT_KEYS);
     if (depth > WB_DEEPEST_REGION) {
-        wb_json_fail(&(wb_json){.reader = json->reader}, "regions nest deeper than the limit of %d", WB_DEEPEST_REGION);
+        wb_json_fail(&(wb_json){.reader = json->reader}, "regions nest deeper than the limit of %d",
+                     WB_DEEPEST_REGION);
         return false;
     }
     *region = (wb_region){.name = wb_checked_name(json, wb_json_text(json, "name"))};

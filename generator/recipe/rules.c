@@ -6,12 +6,14 @@
 
 enum { MOST_SOURCES = 32, MOST_PIECES = 16 };
 
-const char *const wb_source_names[] = {"beat", "downbeat", "subdivision", "onset", "kick", "snare", "hat", "peak", "midi", NULL};
+const char *const wb_source_names[] = {"beat",  "downbeat", "subdivision", "onset", "kick",
+                                       "snare", "hat",      "peak",        "midi",  NULL};
 static const char *const place_names[] = {"gray", "pitch", "sweep", "random", "fixed", "zigzag", "kit", NULL};
 
 void wb_read_settings(const wb_json *json, wb_arena *arena, wb_settings *settings) {
     static const char *const keys[] = {WB_SETTING_KEYS};
-    static const wb_interval ranges[WB_SETTINGS] = {{0, 100}, {0, 10}, {0.1, 30}, {0, 0.5}, {0.05, 1}, {0, 30}, {0.03, 30}};
+    static const wb_interval ranges[WB_SETTINGS] = {{0, 100},  {0, 10}, {0.1, 30}, {0, 0.5},
+                                                    {0.05, 1}, {0, 30}, {0.03, 30}};
     for (int i = 0; i < WB_SETTINGS; i++)
         settings->curves[i] = wb_read_curve(json, keys[i], ranges[i].low, ranges[i].high, arena);
 }
@@ -57,7 +59,8 @@ static wb_interval read_interval(const wb_json *json, double low, double high, w
 }
 
 /* Reads "word" or {"word": detail, ...}, where the word is one of `kinds` and the other keys are `extras`. */
-static int read_kind(const wb_json *json, const char *const *kinds, const char *const *extras, const char *what, wb_json *detail) {
+static int read_kind(const wb_json *json, const char *const *kinds, const char *const *extras,
+                     const char *what, wb_json *detail) {
     *detail = (wb_json){.reader = json->reader, .parent = json};
     if (!json_is_object(json->value))
         return wb_read_name(json, wb_json_text(json, NULL), kinds, what);
@@ -82,8 +85,10 @@ static void read_midi_filter(const wb_json *json, wb_source *source) {
     const wb_json all = {.reader = json->reader, .parent = json};
     json = json_is_true(json->value) ? &all : json;
     WB_CHECK_KEYS(json, "note", "range", "channel", "track", "drums");
-    wb_json notes = wb_json_member(json, "note"), range = wb_json_member(json, "range"), drums = wb_json_member(json, "drums");
-    wb_interval span = read_interval(&range, 0, WB_MIDI_NOTES - 1, notes.value ? (wb_interval){1, 0} : (wb_interval){0, 127});
+    wb_json notes = wb_json_member(json, "note"), range = wb_json_member(json, "range"),
+            drums = wb_json_member(json, "drums");
+    wb_interval span = read_interval(&range, 0, WB_MIDI_NOTES - 1,
+                                     notes.value ? (wb_interval){1, 0} : (wb_interval){0, 127});
     for (int note = 0; note < WB_MIDI_NOTES; note++)
         source->notes[note] = note >= span.low && note <= span.high;
     for (size_t i = 0, count = wb_count_of(&notes, WB_MIDI_NOTES); i < count; i++) {
@@ -97,7 +102,8 @@ static void read_midi_filter(const wb_json *json, wb_source *source) {
 
 static void read_source(const wb_json *json, wb_arena *arena, wb_source *source) {
     wb_json detail;
-    source->kind = (wb_source_kind)read_kind(json, wb_source_names, (const char *[]){"weight", NULL}, "source", &detail);
+    source->kind =
+        (wb_source_kind)read_kind(json, wb_source_names, (const char *[]){"weight", NULL}, "source", &detail);
     if (json_is_object(json->value))
         source->weight = wb_read_curve(json, "weight", 0, 100, arena);
     bool plain = !detail.value || json_is_true(detail.value);
@@ -140,7 +146,8 @@ static void read_place(const wb_json *json, wb_arena *arena, wb_place *place) {
     if (json_is_number(json->value))
         place->kind = WB_PLACE_FIXED;
     else
-        place->kind = (wb_place_kind)read_kind(json, place_names, (const char *[]){"hz", "period", "notes", NULL}, "placement", &detail);
+        place->kind = (wb_place_kind)read_kind(
+            json, place_names, (const char *[]){"hz", "period", "notes", NULL}, "placement", &detail);
     if (place->kind == WB_PLACE_FIXED) {
         place->low = place->high = wb_read_curve(&detail, NULL, 0, 1, arena);
     } else if (detail.value) {
@@ -175,7 +182,8 @@ static void read_what(const wb_json *json, wb_recipe *recipe, wb_piece *piece) {
 }
 
 static wb_pieces read_pieces(const wb_json *owner, const char *key, wb_recipe *recipe) {
-    static const char *const places[] = {"line", "inside", "outside", "both", "wall", "behind", "brink", "tones", NULL};
+    static const char *const places[] = {"line",   "inside", "outside", "both", "wall",
+                                         "behind", "brink",  "tones",   NULL};
     wb_json list = wb_json_member(owner, key);
     size_t count = wb_count_of(&list, MOST_PIECES);
     wb_piece *pieces = WB_TAKE(&recipe->arena, wb_piece, count);
@@ -205,11 +213,13 @@ void wb_read_formation(const wb_json *json, wb_recipe *recipe, wb_formation *for
 
 void wb_read_rule(const wb_json *json, wb_recipe *recipe, wb_rule *rule) {
     wb_arena *arena = &recipe->arena;
-    WB_CHECK_KEYS(json, "name", "on", "spawn", "path", "place", "formations", "strength", "section", "min_gap", "chance",
-                  "shot", "properties", "enabled", "snap", "fill", "close_lanes", WB_SETTING_KEYS);
+    WB_CHECK_KEYS(json, "name", "on", "spawn", "path", "place", "formations", "strength", "section",
+                  "min_gap", "chance", "shot", "properties", "enabled", "snap", "fill", "close_lanes",
+                  WB_SETTING_KEYS);
     rule->name = wb_checked_name(json, wb_json_text(json, "name"));
     rule->enabled = wb_json_flag_or(json, "enabled", true);
-    wb_json on = wb_json_member(json, "on"), place = wb_json_member(json, "place"), gap = wb_json_member(json, "min_gap");
+    wb_json on = wb_json_member(json, "on"), place = wb_json_member(json, "place"),
+            gap = wb_json_member(json, "min_gap");
     rule->source_count = wb_count_of(&on, MOST_SOURCES);
     if (!rule->source_count)
         wb_json_fail(json, "needs \"on\": what it listens to, such as \"kick\"");
@@ -232,7 +242,9 @@ void wb_read_rule(const wb_json *json, wb_recipe *recipe, wb_rule *rule) {
     rule->formations = wb_read_choice(json, "formations", recipe->formation_names, "formation", arena);
     if (rule->formations.count) {
         if (place.value || json_object_get(json->value, "spawn"))
-            wb_json_fail(json, "has \"formations\", which do its spawning and placing; remove \"spawn\" and \"place\"");
+            wb_json_fail(
+                json,
+                "has \"formations\", which do its spawning and placing; remove \"spawn\" and \"place\"");
         return;
     }
     wb_piece *piece = WB_TAKE(arena, wb_piece, 1);

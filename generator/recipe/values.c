@@ -43,7 +43,8 @@ bool wb_parse_when(const char *text, wb_when *when) {
     char separator = *text++;
     if (!parse_decimal(&text, &second) || *text || second < 1)
         return false;
-    *when = separator == '/' ? (wb_when){WB_BEATS, first / second, 0} : (wb_when){WB_BAR_BEAT, second, (int)first};
+    *when = separator == '/' ? (wb_when){WB_BEATS, first / second, 0}
+                             : (wb_when){WB_BAR_BEAT, second, (int)first};
     return separator == '/' || first == floor(first);
 }
 
@@ -53,8 +54,9 @@ wb_when wb_read_when(const wb_json *owner, const char *key) {
     if (json_is_number(json.value))
         return (wb_when){WB_SECONDS, wb_json_number(&json, NULL, 0, LARGEST_COUNT), 0};
     if (json.value && !(json_is_string(json.value) && wb_parse_when(json_string_value(json.value), &when)))
-        wb_json_fail(&json, "must be a time: seconds as 12.5, beats as \"1/2\" or \"4/1\", or bar and beat as "
-                            "\"33:1\" (beats count from 1)");
+        wb_json_fail(&json,
+                     "must be a time: seconds as 12.5, beats as \"1/2\" or \"4/1\", or bar and beat as "
+                     "\"33:1\" (beats count from 1)");
     return when;
 }
 
@@ -69,13 +71,15 @@ wb_when wb_read_length(const wb_json *owner, const char *key) {
 double wb_when_seconds(wb_when when, const wb_origin *origin) {
     if (when.unit <= WB_SECONDS)
         return origin->seconds + when.value;
-    double beats = when.unit == WB_BEATS ? wb_grid_bar_start(origin->grid, origin->bar) + when.value
-                                         : wb_grid_bar_start(origin->grid, origin->bar + when.bar - 1) + when.value - 1;
+    double beats = when.unit == WB_BEATS
+                       ? wb_grid_bar_start(origin->grid, origin->bar) + when.value
+                       : wb_grid_bar_start(origin->grid, origin->bar + when.bar - 1) + when.value - 1;
     return wb_grid_seconds(origin->grid, beats + origin->into_bar);
 }
 
 double wb_length_seconds(wb_when length, const wb_grid *grid, double start) {
-    return length.unit == WB_BEATS ? wb_grid_seconds(grid, wb_grid_beats(grid, start) + length.value) - start : length.value;
+    return length.unit == WB_BEATS ? wb_grid_seconds(grid, wb_grid_beats(grid, start) + length.value) - start
+                                   : length.value;
 }
 
 json_t *wb_write_when(double seconds, const wb_origin *origin, bool as_bar_beat) {
@@ -86,14 +90,16 @@ json_t *wb_write_when(double seconds, const wb_origin *origin, bool as_bar_beat)
         char text[WB_POSITION_SIZE];
         wb_when when;
         snprintf(text, sizeof text, "%d:%.10g", position.bar - origin->bar + 1, wb_round(position.beat, 1e5));
-        if (wb_parse_when(text, &when) && wb_round(wb_when_seconds(when, origin), 1e3) == wb_round(seconds, 1e3))
+        if (wb_parse_when(text, &when) &&
+            wb_round(wb_when_seconds(when, origin), 1e3) == wb_round(seconds, 1e3))
             return wb_must(json_string(text));
     }
     return wb_must(json_real(wb_round(fmax(seconds - origin->seconds, 0), 1e6)));
 }
 
 static bool runs_backwards(wb_when first, wb_when second) {
-    return first.unit == second.unit && (first.bar != second.bar ? first.bar > second.bar : first.value > second.value);
+    return first.unit == second.unit &&
+           (first.bar != second.bar ? first.bar > second.bar : first.value > second.value);
 }
 
 static void read_points(const wb_json *list, double low, double high, wb_arena *arena, wb_curve *curve) {
@@ -159,13 +165,16 @@ double wb_curve_at(const wb_curve *curve, wb_moment_in_time at, double fallback)
     }
     if (!low || low == curve->count || curve->ease == EASE_STEP)
         return curve->points[WB_MAX(low, 1) - 1].value;
-    double from = point_place(curve, low - 1, at), share = (place - from) / (point_place(curve, low, at) - from);
-    return wb_mix(curve->points[low - 1].value, curve->points[low].value, wb_eased((wb_ease)curve->ease, wb_clamp(share, 0, 1)));
+    double from = point_place(curve, low - 1, at),
+           share = (place - from) / (point_place(curve, low, at) - from);
+    return wb_mix(curve->points[low - 1].value, curve->points[low].value,
+                  wb_eased((wb_ease)curve->ease, wb_clamp(share, 0, 1)));
 }
 
 bool wb_is_curve_property(const json_t *value) {
     return json_object_size(value) == 1U + (json_object_get(value, "ease") != NULL) &&
-           (json_is_array(json_object_get(value, "curve")) || json_is_array(json_object_get(value, "intensity")));
+           (json_is_array(json_object_get(value, "curve")) ||
+            json_is_array(json_object_get(value, "intensity")));
 }
 
 int wb_read_name(const wb_json *place, const char *name, const char *const *names, const char *what) {
@@ -187,7 +196,8 @@ void wb_check_keys(const wb_json *object, const char *const *keys) {
     json_t *value;
     json_object_foreach (object->value, key, value)
         if (strcmp(key, "note") != 0 && !object->reader->failed && wb_word_index(key, keys) < 0)
-            wb_json_fail(object, "unknown key \"%.60s\"; did you mean \"%s\"?", key, wb_nearest_word(key, keys));
+            wb_json_fail(object, "unknown key \"%.60s\"; did you mean \"%s\"?", key,
+                         wb_nearest_word(key, keys));
 }
 
 size_t wb_count_of(const wb_json *json, size_t most) {
@@ -198,9 +208,11 @@ wb_json wb_one_of(const wb_json *json, size_t index) {
     return json_is_array(json->value) ? wb_json_item(json, index) : *json;
 }
 
-wb_choice wb_read_choice(const wb_json *owner, const char *key, const char *const *names, const char *what, wb_arena *arena) {
+wb_choice wb_read_choice(const wb_json *owner, const char *key, const char *const *names, const char *what,
+                         wb_arena *arena) {
     wb_json json = wb_json_member(owner, key);
-    wb_choice choice = {.count = json_is_object(json.value) ? json_object_size(json.value) : wb_count_of(&json, MOST_OPTIONS)};
+    wb_choice choice = {.count = json_is_object(json.value) ? json_object_size(json.value)
+                                                            : wb_count_of(&json, MOST_OPTIONS)};
     if (json.value && (!choice.count || choice.count > MOST_OPTIONS)) {
         wb_json_fail(&json, "must name from 1 to %d %ss", MOST_OPTIONS, what);
         choice.count = 0;
@@ -209,7 +221,8 @@ wb_choice wb_read_choice(const wb_json *owner, const char *key, const char *cons
     void *member = json_object_iter(json.value);
     for (size_t i = 0; i < choice.count; i++) {
         wb_json item = member ? wb_json_member(&json, json_object_iter_key(member)) : wb_one_of(&json, i);
-        choice.options[i].index = wb_read_name(&item, member ? item.key : wb_json_text(&item, NULL), names, what);
+        choice.options[i].index =
+            wb_read_name(&item, member ? item.key : wb_json_text(&item, NULL), names, what);
         if (member) {
             choice.options[i].weight = wb_read_curve(&item, NULL, 0, 1e6, arena);
             member = json_object_iter_next(json.value, member);

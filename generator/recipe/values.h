@@ -70,7 +70,8 @@ typedef struct {
     size_t count;
 } wb_choice;
 
-wb_choice wb_read_choice(const wb_json *owner, const char *key, const char *const *names, const char *what, wb_arena *arena);
+wb_choice wb_read_choice(const wb_json *owner, const char *key, const char *const *names, const char *what,
+                         wb_arena *arena);
 /* `random` is from 0 to 1. Gives -1 if there is nothing to choose. */
 int wb_choose(const wb_choice *choice, wb_moment_in_time at, double random);
 

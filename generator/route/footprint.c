@@ -12,7 +12,9 @@ void wb_add_footprint(const wb_ship *ship, const wb_spawn *spawn, wb_boxes *boxe
     if (!spawn->path) {
         double pass = reach / spawn->from.y * (spawn->time - spawn->appear);
         double half = reach + fabs(spawn->x - spawn->from.x) * reach / spawn->from.y;
-        WB_PUSH(boxes, (wb_box){spawn->time - pass - WB_TIMING_SLACK, spawn->time + pass + WB_TIMING_SLACK, {spawn->x - half, spawn->x + half}});
+        WB_PUSH(boxes, (wb_box){spawn->time - pass - WB_TIMING_SLACK,
+                                spawn->time + pass + WB_TIMING_SLACK,
+                                {spawn->x - half, spawn->x + half}});
         return;
     }
     double opened = -INFINITY, blur = speed * PROBE_SECONDS / 2;

@@ -14,6 +14,8 @@ enum { LANES = 51, MOST_SKIPPED = 4, THOROUGHLY_SKIPPED = 24, THOROUGH_KNOTS = 5
 
 /* Meeting a pickup earns these, and touching a threat costs them. */
 static const int64_t pickup_worth[2] = {300, 100000}, threat_cost[2] = {400, 1000000000}, centred_worth = 30;
+/* Where nothing else decides, the route flies a formation as it was drawn. */
+static const int64_t line_worth = 80;
 
 typedef struct {
     wb_box box;     /* a pickup's lasts no time */
@@ -41,7 +43,8 @@ typedef struct {
 } search;
 
 static int compare_obstacles(const void *a, const void *b) {
-    return WB_COMPARE(((const obstacle *)a)->box.start, ((const obstacle *)b)->box.start); /* ties only add up */
+    return WB_COMPARE(((const obstacle *)a)->box.start,
+                      ((const obstacle *)b)->box.start); /* ties only add up */
 }
 
 static void add_spawn(search *self, const wb_planned *planned, wb_boxes *boxes) {
@@ -51,22 +54,35 @@ static void add_spawn(search *self, const wb_planned *planned, wb_boxes *boxes) 
         wb_add_footprint(self->ship, spawn, boxes);
     WB_EACH (box, boxes)
         WB_PUSH(&self->obstacles, (obstacle){*box, 0, threat_cost[planned->fixed]});
+    double reach = self->ship->radius + spawn->prototype->radius - 1e-6,
+           centre = fmin(reach, 0.6 / WB_LANE_STEPS);
+    if (planned->formation && wb_is_threat(spawn) && spawn->crosses)
+        WB_PUSH(&self->obstacles,
+                (obstacle){{spawn->time, spawn->time, {planned->line - centre, planned->line + centre}},
+                           0,
+                           -line_worth});
     if (spawn->prototype->role != WB_ROLE_PICKUP || !spawn->crosses)
         return;
-    double reach = self->ship->radius + spawn->prototype->radius - 1e-6, centre = fmin(reach, 0.6 / WB_LANE_STEPS);
-    WB_PUSH(&self->obstacles, (obstacle){{spawn->time, spawn->time, {spawn->x - reach, spawn->x + reach}}, 0, -pickup_worth[planned->fixed]});
-    WB_PUSH(&self->obstacles, (obstacle){{spawn->time, spawn->time, {spawn->x - centre, spawn->x + centre}}, 0, -centred_worth});
+    WB_PUSH(&self->obstacles, (obstacle){{spawn->time, spawn->time, {spawn->x - reach, spawn->x + reach}},
+                                         0,
+                                         -pickup_worth[planned->fixed]});
+    WB_PUSH(
+        &self->obstacles,
+        (obstacle){{spawn->time, spawn->time, {spawn->x - centre, spawn->x + centre}}, 0, -centred_worth});
 }
 
 static void prepare(search *self, const wb_plan *plan, bool thorough) {
-    double duration = plan->analysis->track.duration, end = ceil(duration * WB_SPAWN_STEPS + 1) / WB_SPAWN_STEPS;
+    double duration = plan->analysis->track.duration,
+           end = ceil(duration * WB_SPAWN_STEPS + 1) / WB_SPAWN_STEPS;
     wb_boxes boxes = {0};
     WB_PUSH(&self->times, 0);
     WB_EACH (planned, &plan->spawns) {
         add_spawn(self, planned, &boxes);
         int extra = thorough && planned->fixed ? THOROUGH_KNOTS : 0;
         for (int i = -extra; i <= extra && wb_in_play(&planned->spawn); i++)
-            WB_PUSH(&self->times, i ? wb_round(wb_round(planned->spawn.time, 1 / THOROUGH_KNOT_SECONDS) + i * THOROUGH_KNOT_SECONDS, WB_SPAWN_STEPS)
+            WB_PUSH(&self->times, i ? wb_round(wb_round(planned->spawn.time, 1 / THOROUGH_KNOT_SECONDS) +
+                                                   i * THOROUGH_KNOT_SECONDS,
+                                               WB_SPAWN_STEPS)
                                     : planned->spawn.time);
         for (size_t i = 0; extra && i < boxes.count; i++)
             WB_PUSH(&self->times, wb_round(boxes.items[i].end, WB_SPAWN_STEPS));
@@ -75,7 +91,8 @@ static void prepare(search *self, const wb_plan *plan, bool thorough) {
     WB_SORT(&self->times, wb_compare_doubles);
     size_t kept = 0;
     WB_EACH (time, &self->times)
-        if (*time >= 0 && *time < end && (!kept || *time - self->times.items[kept - 1] > (thorough ? 0 : WB_SAME_MOMENT)))
+        if (*time >= 0 && *time < end &&
+            (!kept || *time - self->times.items[kept - 1] > (thorough ? 0 : WB_SAME_MOMENT)))
             self->times.items[kept++] = *time;
     self->times.count = kept;
     WB_PUSH(&self->times, end);
@@ -93,7 +110,8 @@ static void list_crossings(search *self, double start, double end) {
         if (box->end > start)
             WB_PUSH(&self->crossings, (crossing){wb_smoothstep(fmax(box->start - start, 0) / (end - start)),
                                                  wb_smoothstep(fmin((box->end - start) / (end - start), 1)),
-                                                 box->x.low * WB_LANE_STEPS, box->x.high * WB_LANE_STEPS, self->obstacles.items[i].cost});
+                                                 box->x.low * WB_LANE_STEPS, box->x.high * WB_LANE_STEPS,
+                                                 self->obstacles.items[i].cost});
     }
 }
 
@@ -113,17 +131,20 @@ static void try_leg(search *self, size_t from, size_t to) {
         int64_t steps[LANES + 1] = {0};
         int first = WB_MAX(0, -change), end = WB_MIN(LANES, LANES - change);
         WB_EACH (item, &self->crossings) {
-            double least = change * (change < 0 ? item->last : item->first), greatest = change * (change < 0 ? item->first : item->last);
+            double least = change * (change < 0 ? item->last : item->first),
+                   greatest = change * (change < 0 ? item->first : item->last);
             int low = lane_above(item->low - greatest), high = lane_above(item->high - least);
             steps[WB_MAX(low, first)] += item->cost;
             steps[WB_MAX(high, first)] -= item->cost;
         }
-        int64_t cost = 1 + abs(change) + (change ? (int64_t)(STRAIN_COST * change * change / (reach * reach)) : 0);
+        int64_t cost =
+            1 + abs(change) + (change ? (int64_t)(STRAIN_COST * change * change / (reach * reach)) : 0);
         for (int lane = first; lane < end; lane++) {
             cost += steps[lane];
             if (source->costs[lane] + cost < target->costs[lane + change]) {
                 target->costs[lane + change] = source->costs[lane] + cost;
-                target->back[lane + change] = (uint8_t)(to - from), target->from_lane[lane + change] = (uint8_t)lane;
+                target->back[lane + change] = (uint8_t)(to - from),
+                                    target->from_lane[lane + change] = (uint8_t)lane;
             }
         }
     }
@@ -138,7 +159,8 @@ static void trace_back(const search *self, wb_plan *plan) {
     for (size_t back = 1; back; at -= back) {
         wb_waypoint point = {self->times.items[at], lane / WB_LANE_STEPS};
         size_t count = plan->route.count;
-        plan->route.count -= count >= 2 && plan->route.items[count - 1].x == point.x && plan->route.items[count - 2].x == point.x;
+        plan->route.count -= count >= 2 && plan->route.items[count - 1].x == point.x &&
+                             plan->route.items[count - 2].x == point.x;
         WB_PUSH(&plan->route, point);
         back = self->knots[at].back[lane];
         lane = self->knots[at].from_lane[lane];
@@ -158,8 +180,10 @@ void wb_search_route(wb_plan *plan, bool thorough) {
     for (size_t to = 1; to < self.times.count; to++) {
         for (int lane = 0; lane < LANES; lane++)
             self.knots[to].costs[lane] = INT64_MAX;
-        for (size_t back = 1; back <= WB_MIN(to, (size_t)(thorough ? THOROUGHLY_SKIPPED : MOST_SKIPPED)); back++)
-            if (back == 1 || self.times.items[to] - self.times.items[to - back] <= LONGEST_SKIP_SECONDS * (thorough ? 3 : 1))
+        for (size_t back = 1; back <= WB_MIN(to, (size_t)(thorough ? THOROUGHLY_SKIPPED : MOST_SKIPPED));
+             back++)
+            if (back == 1 || self.times.items[to] - self.times.items[to - back] <=
+                                 LONGEST_SKIP_SECONDS * (thorough ? 3 : 1))
                 try_leg(&self, to - back, to);
     }
     trace_back(&self, plan);

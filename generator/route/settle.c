@@ -17,13 +17,16 @@ enum { PARKING_SPOTS = 201, MOST_NEIGHBOURS = 64, SHOT_TRIES = 4 };
 
 static int compare_times(const void *a, const void *b) {
     const wb_planned *first = a, *second = b;
-    return first->spawn.time != second->spawn.time ? WB_COMPARE(first->spawn.time, second->spawn.time) : WB_COMPARE(first->order, second->order);
+    return first->spawn.time != second->spawn.time ? WB_COMPARE(first->spawn.time, second->spawn.time)
+                                                   : WB_COMPARE(first->order, second->order);
 }
 
 static bool refuse(const wb_plan *plan, const wb_spawn *spawn, const char *why, wb_error *error) {
     char position[WB_POSITION_SIZE];
     wb_grid_name(&plan->grid, spawn->time, position);
-    return wb_fail(error, "the %s \"%s\" placed at %s (%.2f s, x %g) %s; move or remove it or its neighbours, or mark it \"movable\"",
+    return wb_fail(error,
+                   "the %s \"%s\" placed at %s (%.2f s, x %g) %s; move or remove it or its neighbours, or "
+                   "mark it \"movable\"",
                    spawn->prototype->name, spawn->id, position, spawn->time, spawn->x, why);
 }
 
@@ -34,13 +37,15 @@ static bool honours_fixed(const wb_plan *plan, wb_error *error) {
         const wb_spawn *spawn = &planned->spawn;
         bool pickup = spawn->prototype->role == WB_ROLE_PICKUP && spawn->crosses;
         pickups += pickup && !planned->dropped;
-        if (planned->fixed && wb_is_threat(spawn) && wb_route_touches(wb_plan_route(plan), &plan->recipe->ship, spawn, &when))
+        if (planned->fixed && wb_is_threat(spawn) &&
+            wb_route_touches(wb_plan_route(plan), &plan->recipe->ship, spawn, &when))
             return refuse(plan, spawn, "leaves the ship no way through", error);
         if (planned->fixed && pickup && !wb_route_meets(wb_plan_route(plan), &plan->recipe->ship, spawn))
             first_missed = missed++ == 0 ? spawn : first_missed;
     }
     return !first_missed || pickups - missed >= WB_LEAST_PICKUP_SHARE * pickups ||
-           refuse(plan, first_missed, "is out of the ship's reach, and a fair level lets it meet 90% of the pickups", error);
+           refuse(plan, first_missed,
+                  "is out of the ship's reach, and a fair level lets it meet 90% of the pickups", error);
 }
 
 static bool is_clear(const wb_plan *plan, const wb_spawn *spawn, double gap, wb_interval *blocked) {
@@ -53,7 +58,8 @@ static void make_way(const wb_plan *plan, wb_planned *planned) {
     wb_interval blocked, range = planned->range;
     if (spawn->prototype->role == WB_ROLE_PICKUP && spawn->crosses) {
         if (!wb_route_meets(wb_plan_route(plan), &plan->recipe->ship, spawn))
-            wb_plan_move(planned, wb_clamp(wb_route_x(wb_plan_route(plan), spawn->time), range.low, range.high));
+            wb_plan_move(planned,
+                         wb_clamp(wb_route_x(wb_plan_route(plan), spawn->time), range.low, range.high));
         planned->dropped = !wb_route_meets(wb_plan_route(plan), &plan->recipe->ship, spawn);
     } else if (wb_is_threat(spawn) && !is_clear(plan, spawn, -1e-9, &blocked)) {
         double left = blocked.low - NUDGE_GAP, right = blocked.high + NUDGE_GAP;
@@ -84,7 +90,8 @@ static bool overlaps(const wb_plan *plan, size_t count, const wb_planned *planne
 
 static void cover(bool *covered, const wb_plan *plan, const wb_spawn *spawn) {
     for (int spot = 0; spot < PARKING_SPOTS; spot++)
-        covered[spot] |= fabs(spot / (PARKING_SPOTS - 1.0) - spawn->x) < plan->recipe->ship.radius + spawn->prototype->radius - 1e-3;
+        covered[spot] |= fabs(spot / (PARKING_SPOTS - 1.0) - spawn->x) <
+                         plan->recipe->ship.radius + spawn->prototype->radius - 1e-3;
 }
 
 /* Gives the strongest threat that can have one a twin on the spot. */
@@ -93,10 +100,13 @@ static void close_lane(wb_plan *plan, size_t count, size_t first, size_t end, in
     for (size_t i = first; i < end; i++) {
         wb_planned twin = plan->spawns.items[i];
         wb_interval blocked;
-        if (!twin.closes_lanes || twin.dropped || !wb_is_threat(&twin.spawn) || !twin.spawn.crosses || twin.spawn.strength <= best.spawn.strength)
+        if (!twin.closes_lanes || twin.dropped || !wb_is_threat(&twin.spawn) || !twin.spawn.crosses ||
+            twin.spawn.strength <= best.spawn.strength)
             continue;
         twin.order = SIZE_MAX;
-        wb_plan_move(&twin, fmin(spot / (PARKING_SPOTS - 1.0) + 0.8 * (plan->recipe->ship.radius + twin.spawn.prototype->radius), 1));
+        wb_plan_move(&twin, fmin(spot / (PARKING_SPOTS - 1.0) +
+                                     0.8 * (plan->recipe->ship.radius + twin.spawn.prototype->radius),
+                                 1));
         if (is_clear(plan, &twin.spawn, 2 * NUDGE_GAP, &blocked) && !overlaps(plan, count, &twin))
             best = twin;
     }
@@ -113,7 +123,8 @@ static void close_lanes(wb_plan *plan) {
         size_t first = WB_FIRST_FROM(plan->spawns.items, count, spawn.time, minute * 60.0);
         size_t end = WB_FIRST_FROM(plan->spawns.items, count, spawn.time, minute * 60.0 + 60);
         bool covered[PARKING_SPOTS] = {0};
-        for (const wb_planned *planned = plan->spawns.items + first; first < end && planned < plan->spawns.items + end; planned++)
+        for (const wb_planned *planned = plan->spawns.items + first;
+             first < end && planned < plan->spawns.items + end; planned++)
             if (!planned->dropped && wb_is_threat(&planned->spawn) && planned->spawn.crosses)
                 cover(covered, plan, &planned->spawn);
         for (int spot = 0; spot < PARKING_SPOTS; spot++)
@@ -127,15 +138,18 @@ static void close_lanes(wb_plan *plan) {
 static bool aim_from(const wb_plan *plan, wb_planned *shot, double fired) {
     wb_planned best = {0};
     double nearest = INFINITY;
-    for (size_t i = WB_FIRST_FROM(plan->spawns.items, plan->spawns.count, spawn.time, fired - FARTHEST_PARENT_SECONDS);
-         i < plan->spawns.count && plan->spawns.items[i].spawn.time < fired + FARTHEST_PARENT_SECONDS / 2; i++) {
+    for (size_t i = WB_FIRST_FROM(plan->spawns.items, plan->spawns.count, spawn.time,
+                                  fired - FARTHEST_PARENT_SECONDS);
+         i < plan->spawns.count && plan->spawns.items[i].spawn.time < fired + FARTHEST_PARENT_SECONDS / 2;
+         i++) {
         const wb_spawn *enemy = &plan->spawns.items[i].spawn;
-        if (enemy->appear >= fired || enemy->leave <= fired || enemy->prototype->role != WB_ROLE_ENEMY || enemy->rule != shot->spawn.rule ||
-            plan->spawns.items[i].dropped)
+        if (enemy->appear >= fired || enemy->leave <= fired || enemy->prototype->role != WB_ROLE_ENEMY ||
+            enemy->rule != shot->spawn.rule || plan->spawns.items[i].dropped)
             continue;
         wb_point at = wb_spawn_position(enemy, fired);
         double distance = fabs(at.x - shot->spawn.x) - !enemy->crosses;
-        if (at.y < LEAST_SHOT_HEIGHT * plan->recipe->depth || at.y > plan->recipe->depth || fabs(at.x - 0.5) > 0.6 || distance >= nearest)
+        if (at.y < LEAST_SHOT_HEIGHT * plan->recipe->depth || at.y > plan->recipe->depth ||
+            fabs(at.x - 0.5) > 0.6 || distance >= nearest)
             continue;
         wb_planned aimed = *shot;
         wb_interval blocked;
@@ -152,7 +166,8 @@ static bool aim_from(const wb_plan *plan, wb_planned *shot, double fired) {
 /* Shots are fired on a half beat. One that finds no enemy comes from the far end like any hazard. */
 static void aim_shot(const wb_plan *plan, wb_planned *shot) {
     double warning = shot->spawn.time - shot->spawn.appear;
-    double latest = floor(2 * wb_grid_beats(&plan->grid, shot->spawn.time - fmax(0.6 * warning, LEAST_SHOT_SECONDS)));
+    double latest =
+        floor(2 * wb_grid_beats(&plan->grid, shot->spawn.time - fmax(0.6 * warning, LEAST_SHOT_SECONDS)));
     for (int i = 0; i < SHOT_TRIES; i++)
         if (aim_from(plan, shot, wb_round(wb_grid_seconds(&plan->grid, (latest - i) / 2), WB_SPAWN_STEPS)))
             return;
@@ -160,13 +175,18 @@ static void aim_shot(const wb_plan *plan, wb_planned *shot) {
 
 static void report_losses(wb_plan *plan) {
     WB_EACH (scope, &plan->scopes)
-        for (size_t i = 0; i < scope->region->rule_count && (scope == plan->scopes.items || scope[-1].region != scope->region); i++) {
+        for (size_t i = 0; i < scope->region->rule_count &&
+                           (scope == plan->scopes.items || scope[-1].region != scope->region);
+             i++) {
             const char *name = scope->region->rules[i].name;
             size_t total = 0, dropped = 0;
             WB_EACH (planned, &plan->spawns)
-                total += planned->spawn.rule == name, dropped += planned->spawn.rule == name && planned->dropped;
+                total += planned->spawn.rule == name,
+                    dropped += planned->spawn.rule == name && planned->dropped;
             if ((double)dropped > NOTABLE_LOSS * (double)total)
-                wb_plan_warn(plan, -1, "Rule \"%s\" lost %zu of its %zu spawns to the route or to other objects. Widen its range or thin it.",
+                wb_plan_warn(plan, -1,
+                             "Rule \"%s\" lost %zu of its %zu spawns to the route or to other objects. Widen "
+                             "its range or thin it.",
                              name, dropped, total);
         }
 }
@@ -196,7 +216,8 @@ bool wb_settle(wb_plan *plan, wb_error *error) {
     WB_EACH (planned, &plan->spawns) {
         if (planned->fixed && planned->spawn.prototype->role == WB_ROLE_PICKUP && planned->spawn.crosses &&
             !wb_route_meets(wb_plan_route(plan), &plan->recipe->ship, &planned->spawn))
-            wb_plan_warn(plan, planned->spawn.time, "The route cannot reach the placed pickup \"%s\".", planned->spawn.id);
+            wb_plan_warn(plan, planned->spawn.time, "The route cannot reach the placed pickup \"%s\".",
+                         planned->spawn.id);
         if (!planned->dropped)
             plan->spawns.items[kept++] = *planned;
     }

@@ -73,16 +73,18 @@ static json_t *table_to_json(lua_State *lua, int depth) {
 /* Pops the value. */
 static json_t *to_json(lua_State *lua, int depth) {
     int type = lua_type(lua, -1);
-    if (depth > DEEPEST_TABLE || (host_of(lua)->values += 1 + (type == LUA_TSTRING ? lua_rawlen(lua, -1) / 16 : 0)) > MOST_VALUES)
+    if (depth > DEEPEST_TABLE ||
+        (host_of(lua)->values += 1 + (type == LUA_TSTRING ? lua_rawlen(lua, -1) / 16 : 0)) > MOST_VALUES)
         luaL_error(lua, "a table is too large or too deep, or holds itself");
-    json_t *json = type == LUA_TTABLE      ? table_to_json(lua, depth)
-                   : type == LUA_TSTRING   ? json_string(lua_tostring(lua, -1))
-                   : type == LUA_TBOOLEAN  ? json_boolean(lua_toboolean(lua, -1))
+    json_t *json = type == LUA_TTABLE       ? table_to_json(lua, depth)
+                   : type == LUA_TSTRING    ? json_string(lua_tostring(lua, -1))
+                   : type == LUA_TBOOLEAN   ? json_boolean(lua_toboolean(lua, -1))
                    : lua_isinteger(lua, -1) ? json_integer(lua_tointeger(lua, -1))
-                   : type == LUA_TNUMBER   ? json_real(lua_tonumber(lua, -1))
-                                           : NULL;
+                   : type == LUA_TNUMBER    ? json_real(lua_tonumber(lua, -1))
+                                            : NULL;
     if (!json)
-        luaL_error(lua, "a level holds only tables, UTF-8 text, booleans and finite numbers, not this %s", lua_typename(lua, type));
+        luaL_error(lua, "a level holds only tables, UTF-8 text, booleans and finite numbers, not this %s",
+                   lua_typename(lua, type));
     lua_pop(lua, 1);
     return json;
 }
@@ -130,7 +132,8 @@ static int emit(lua_State *lua) {
     wb_json_write_line(json.value, &self->lists[kind]);
     json_decref(json.value);
     if (++self->counts[kind] > WB_MOST_SPAWNS || self->lists[kind].count > WB_SCRIPT_BYTES)
-        return luaL_error(lua, "the script passed the limit of %d spawns or cues, or 64 MiB of them", WB_MOST_SPAWNS);
+        return luaL_error(lua, "the script passed the limit of %d spawns or cues, or 64 MiB of them",
+                          WB_MOST_SPAWNS);
     return 0;
 }
 
@@ -140,7 +143,9 @@ static int resolve(lua_State *lua) {
     double start = luaL_checknumber(lua, 2);
     wb_origin origin = start == 0 ? wb_track_origin(grid) : wb_origin_at(grid, start);
     wb_when when = {WB_SECONDS, lua_tonumber(lua, 1), 0};
-    if (lua_type(lua, 1) == LUA_TNUMBER ? !isfinite(when.value) : lua_type(lua, 1) != LUA_TSTRING || !wb_parse_when(lua_tostring(lua, 1), &when))
+    if (lua_type(lua, 1) == LUA_TNUMBER
+            ? !isfinite(when.value)
+            : lua_type(lua, 1) != LUA_TSTRING || !wb_parse_when(lua_tostring(lua, 1), &when))
         return luaL_error(lua, "a time is seconds as 1.5, beats as \"1/2\", or bar and beat as \"33:1\"");
     lua_pushnumber(lua, wb_when_seconds(when, &origin));
     lua_pushnumber(lua, when.value);
@@ -203,16 +208,20 @@ static int say(lua_State *lua) {
 }
 
 static int run(lua_State *lua) {
-    static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base}, {"string", luaopen_string}, {"table", luaopen_table},
-                                         {"math", luaopen_math}, {"utf8", luaopen_utf8}, {"coroutine", luaopen_coroutine}};
-    static const luaL_Reg functions[] = {{"emit", emit}, {"resolve", resolve}, {"beats", beats}, {"seconds", seconds},
-                                         {"intensity", intensity}, {"random", draw}, {"octaves", octaves},
-                                         {"analysis", analysis}, {"line", line}, {"say", say}, {NULL, NULL}};
+    static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base}, {"string", luaopen_string},
+                                         {"table", luaopen_table},  {"math", luaopen_math},
+                                         {"utf8", luaopen_utf8},    {"coroutine", luaopen_coroutine}};
+    static const luaL_Reg functions[] = {
+        {"emit", emit},           {"resolve", resolve}, {"beats", beats},     {"seconds", seconds},
+        {"intensity", intensity}, {"random", draw},     {"octaves", octaves}, {"analysis", analysis},
+        {"line", line},           {"say", say},         {NULL, NULL}};
     const wb_generate_options *options = ((const host *)lua_touserdata(lua, 1))->options;
     for (size_t i = 0; i < WB_COUNT(libraries); i++)
         luaL_requiref(lua, libraries[i].name, libraries[i].func, true), lua_pop(lua, 1);
-    push_json(lua, wb_json_pack("{so sI ss sf}", "name", wb_json_clean_string(options->script_name), "seed", (json_int_t)options->seed, "difficulty",
-                                wb_difficulty_names[options->difficulty], "duration", options->analysis->track.duration));
+    push_json(lua,
+              wb_json_pack("{so sI ss sf}", "name", wb_json_clean_string(options->script_name), "seed",
+                           (json_int_t)options->seed, "difficulty", wb_difficulty_names[options->difficulty],
+                           "duration", options->analysis->track.duration));
     lua_pushvalue(lua, 1);
     luaL_setfuncs(lua, functions, 1);
     size_t mark = options->script_length >= 3 && !memcmp(options->script, "\xef\xbb\xbf", 3) ? 3 : 0;
@@ -238,7 +247,8 @@ bool wb_host_script(lua_State *lua, const wb_generate_options *options, wb_buffe
     lua_pushlightuserdata(lua, &self);
     if (lua_pcall(lua, 1, 0, 0))
         return wb_fail(error, "%s", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "the script failed");
-    wb_append_format(layer, "{\"regions\": [{\"name\": \"script\", \"spawns\": [%s], \"cues\": [%s], \"regions\": [%s]}]}",
-                     self.lists[SPAWNS].items, self.lists[CUES].items, self.lists[REGIONS].items);
+    wb_append_format(
+        layer, "{\"regions\": [{\"name\": \"script\", \"spawns\": [%s], \"cues\": [%s], \"regions\": [%s]}]}",
+        self.lists[SPAWNS].items, self.lists[CUES].items, self.lists[REGIONS].items);
     return true;
 }

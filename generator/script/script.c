@@ -31,11 +31,13 @@ static _Noreturn void finish(const sandbox *self, int status, const char *text) 
 }
 
 static _Noreturn void stop_at_limit(const sandbox *self, const char *limit) {
-    finish(self, PASSED_A_LIMIT, self->line ? wb_format("%s:%d: the script passed its limit of %s", self->name, self->line, limit)
-                                            : wb_format("%s: the script passed its limit of %s", self->name, limit));
+    finish(self, PASSED_A_LIMIT,
+           self->line ? wb_format("%s:%d: the script passed its limit of %s", self->name, self->line, limit)
+                      : wb_format("%s: the script passed its limit of %s", self->name, limit));
 }
 
-/* After one refusal Lua collects its garbage and asks again, or else raises an error that pcall could catch. */
+/* After one refusal Lua collects its garbage and asks again, or else raises an error that pcall could catch.
+ */
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     sandbox *self = context;
     old_size = block ? old_size : 0;
@@ -92,17 +94,20 @@ json_t *wb_run_script(const wb_generate_options *options, wb_error *error) {
     wb_buffer text = {0};
     char block[1 << 16];
     wb_append(&text, "", 0);
-    for (ssize_t count; child > 0 && ((count = read(ends[0], block, sizeof block)) > 0 || (count && errno == EINTR));)
+    for (ssize_t count;
+         child > 0 && ((count = read(ends[0], block, sizeof block)) > 0 || (count && errno == EINTR));)
         wb_append(&text, block, (size_t)(count > 0 ? count : 0));
     close(ends[0]);
     json_t *layer = NULL;
     int status = child > 0 ? wb_wait_process(child) : 0;
     if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGKILL))
-        wb_error_set(error, WB_ERROR_LIMIT, "%s: the script passed its limit of %d s of CPU", options->script_name, MOST_CPU_SECONDS);
+        wb_error_set(error, WB_ERROR_LIMIT, "%s: the script passed its limit of %d s of CPU",
+                     options->script_name, MOST_CPU_SECONDS);
     else if (status && !(WIFEXITED(status) && text.count))
         wb_error_set(error, WB_ERROR_SYSTEM, "%s: the script crashed", options->script_name);
     else if (status)
-        wb_error_set(error, WEXITSTATUS(status) == PASSED_A_LIMIT ? WB_ERROR_LIMIT : WB_ERROR_INPUT, "%s", text.items);
+        wb_error_set(error, WEXITSTATUS(status) == PASSED_A_LIMIT ? WB_ERROR_LIMIT : WB_ERROR_INPUT, "%s",
+                     text.items);
     else if (child > 0)
         layer = wb_json_parse(text.items, text.count, error);
     free(text.items);

@@ -6,8 +6,8 @@
 
 wb_handler wb_post_track, wb_get_tracks, wb_get_track, wb_patch_track, wb_delete_track, wb_get_track_part;
 
-wb_handler wb_put_level, wb_get_levels, wb_get_level, wb_patch_level, wb_delete_level, wb_get_history, wb_get_revision,
-    wb_post_publish, wb_post_unpublish, wb_post_remix, wb_post_preview, wb_post_lock;
+wb_handler wb_put_level, wb_get_levels, wb_get_level, wb_patch_level, wb_delete_level, wb_get_history,
+    wb_get_revision, wb_post_publish, wb_post_unpublish, wb_post_remix, wb_post_preview, wb_post_lock;
 
 wb_handler wb_get_level_part;
 

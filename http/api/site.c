@@ -39,5 +39,6 @@ bool wb_get_health(wb_exchange *exchange) {
         return wb_fail_as(&exchange->error, WB_ERROR_BUSY, "the server is stopping");
     json_t *levels = wb_store_levels(exchange->service->store, (wb_page){"", "", 1}, &exchange->error);
     json_decref(levels);
-    return levels && wb_respond_json(exchange, MHD_HTTP_OK, wb_json_pack("{ss ss}", "status", "ready", "version", WB_VERSION));
+    return levels && wb_respond_json(exchange, MHD_HTTP_OK,
+                                     wb_json_pack("{ss ss}", "status", "ready", "version", WB_VERSION));
 }

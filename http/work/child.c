@@ -73,18 +73,23 @@ static json_t *analyze(const json_t *task, wb_error *error) {
     wb_heard heard = {.path = listening->audio.name};
     wb_music music = {0};
     wb_buffer bytes = {0};
-    bool ok = wb_listen("in/source", listening, &heard.features, error) && wb_prepare_music(&heard, &(wb_design){.threads = 1}, &music, error) &&
-              write_json("analysis", wb_analysis_to_json(&music.analysis), error) && wb_features_save(&heard.features, "out/features", error) &&
-              wb_spectrum_png(&heard.features.spectrum, WIDEST_PICTURE, &bytes, error) && write_result("spectrum.png", &bytes, error);
+    bool ok = wb_listen("in/source", listening, &heard.features, error) &&
+              wb_prepare_music(&heard, &(wb_design){.threads = 1}, &music, error) &&
+              write_json("analysis", wb_analysis_to_json(&music.analysis), error) &&
+              wb_features_save(&heard.features, "out/features", error) &&
+              wb_spectrum_png(&heard.features.spectrum, WIDEST_PICTURE, &bytes, error) &&
+              write_result("spectrum.png", &bytes, error);
     if (ok)
         wb_spectrum_encode(&heard.features.spectrum, &bytes);
     wb_heard_free(&heard);
     listening->progress_context = &(wb_interval){LISTENING_SHARE, 0.99};
-    ok = ok && write_result("spectrum", &bytes, error) && wb_encode_ogg("in/source", listening, "out/audio", error);
+    ok = ok && write_result("spectrum", &bytes, error) &&
+         wb_encode_ogg("in/source", listening, "out/audio", error);
     const wb_analysis *analysis = &music.analysis;
-    json_t *result = ok ? wb_json_pack("{ss s{sf sf sf si so}}", "title", analysis->track.title, "summary", "duration", analysis->track.duration, "bpm",
-                                       analysis->tempo.bpm, "confidence", analysis->tempo.confidence, "meter", analysis->tempo.meter, "warnings",
-                                       wb_json_texts(&analysis->warnings))
+    json_t *result = ok ? wb_json_pack("{ss s{sf sf sf si so}}", "title", analysis->track.title, "summary",
+                                       "duration", analysis->track.duration, "bpm", analysis->tempo.bpm,
+                                       "confidence", analysis->tempo.confidence, "meter",
+                                       analysis->tempo.meter, "warnings", wb_json_texts(&analysis->warnings))
                         : NULL;
     wb_music_free(&music);
     return result;
@@ -93,10 +98,12 @@ static json_t *analyze(const json_t *task, wb_error *error) {
 /* A correction needs the features. Without one the stored analysis stands, whatever version made it. */
 static bool recall(const char *track, const wb_design *design, wb_heard *heard, wb_error *error) {
     const wb_recipe_inputs *inputs = &design->inputs;
-    bool corrected = inputs->corrections.bpm > 0 || inputs->corrections.has_offset || inputs->corrections.meter || inputs->eq || inputs->peaks_per_second > 0;
+    bool corrected = inputs->corrections.bpm > 0 || inputs->corrections.has_offset ||
+                     inputs->corrections.meter || inputs->eq || inputs->peaks_per_second > 0;
     char *features = wb_format("in/%s.features", track), *analysis = wb_format("in/%s.analysis", track);
     *heard = (wb_heard){.path = "the track"};
-    bool ok = (corrected && wb_features_load(features, &heard->features, error)) || (heard->saved = wb_read_json_file(analysis, error));
+    bool ok = (corrected && wb_features_load(features, &heard->features, error)) ||
+              (heard->saved = wb_read_json_file(analysis, error));
     free(features);
     free(analysis);
     return ok;
@@ -104,7 +111,10 @@ static bool recall(const char *track, const wb_design *design, wb_heard *heard, 
 
 static void gzip(const wb_buffer *plain, wb_buffer *packed) {
     z_stream stream = {.next_in = (Bytef *)plain->items, .avail_in = (uInt)plain->count};
-    wb_must(deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) == Z_OK ? &stream : NULL);
+    wb_must(deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MAX_MEM_LEVEL,
+                         Z_DEFAULT_STRATEGY) == Z_OK
+                ? &stream
+                : NULL);
     WB_RESERVE(packed, deflateBound(&stream, plain->count));
     stream.next_out = (Bytef *)packed->items, stream.avail_out = (uInt)packed->capacity;
     deflate(&stream, Z_FINISH);
@@ -120,17 +130,20 @@ static json_t *report_on(json_t *json, wb_error *error) {
     return report;
 }
 
-static bool save_difficulty(const wb_music *music, const wb_design *design, int difficulty, bool *fair, wb_error *error) {
+static bool save_difficulty(const wb_music *music, const wb_design *design, int difficulty, bool *fair,
+                            wb_error *error) {
     json_t *level = wb_make_level(music, design, difficulty, error), *report = report_on(level, error);
     wb_buffer plain = {0}, packed = {0};
     char names[3][32];
     for (int i = 0; i < 3; i++)
-        snprintf(names[i], sizeof names[i], "%s.%s", wb_difficulty_names[difficulty], (const char *[]){"level", "level.gz", "report"}[i]);
+        snprintf(names[i], sizeof names[i], "%s.%s", wb_difficulty_names[difficulty],
+                 (const char *[]){"level", "level.gz", "report"}[i]);
     if (report)
         wb_json_write(level, &plain), gzip(&plain, &packed);
     *fair &= json_is_true(json_object_get(report, "fair"));
-    bool ok = (report || wb_fail_within(error, "at %s", wb_difficulty_names[difficulty])) && write_result(names[0], &plain, error) &&
-              write_result(names[1], &packed, error) && write_json(names[2], json_incref(report), error);
+    bool ok = (report || wb_fail_within(error, "at %s", wb_difficulty_names[difficulty])) &&
+              write_result(names[0], &plain, error) && write_result(names[1], &packed, error) &&
+              write_json(names[2], json_incref(report), error);
     free(packed.items);
     json_decref(level);
     json_decref(report);
@@ -143,15 +156,23 @@ static json_t *save(const wb_heard *heard, const wb_design *design, wb_error *er
     for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++)
         ok = save_difficulty(&music, design, difficulty, &fair, error);
     wb_music_free(&music);
-    return ok && write_json("recipe", json_incref(design->recipe), error) ? wb_json_pack("{sb}", "fair", fair) : NULL;
+    return ok && write_json("recipe", json_incref(design->recipe), error) ? wb_json_pack("{sb}", "fair", fair)
+                                                                          : NULL;
 }
 
 static json_t *preview(const json_t *task, const wb_heard *heard, const wb_design *design, wb_error *error) {
     wb_music music = {0};
-    json_t *level = wb_prepare_music(heard, design, &music, error) ? wb_make_level(&music, design, design->inputs.difficulty, error) : NULL;
+    json_t *level = wb_prepare_music(heard, design, &music, error)
+                        ? wb_make_level(&music, design, design->inputs.difficulty, error)
+                        : NULL;
     json_t *report = report_on(level, error);
-    bool ok = report && write_json("preview", wb_json_pack("{sO so sO so*}", "level", level, "report", report, "recipe", design->recipe, "analysis",
-                                                           json_is_true(json_object_get(task, "analysis")) ? wb_analysis_to_json(&music.analysis) : NULL), error);
+    bool ok = report && write_json("preview",
+                                   wb_json_pack("{sO so sO so*}", "level", level, "report", report, "recipe",
+                                                design->recipe, "analysis",
+                                                json_is_true(json_object_get(task, "analysis"))
+                                                    ? wb_analysis_to_json(&music.analysis)
+                                                    : NULL),
+                                   error);
     json_decref(level);
     wb_music_free(&music);
     return ok ? json_object() : NULL;
@@ -167,7 +188,9 @@ static json_t *lock(json_t *task, const wb_heard *heard, const wb_design *design
 static json_t *remix(const json_t *task, const wb_heard *heard, const wb_design *design, wb_error *error) {
     wb_heard fresh = {0};
     wb_texts notes = {0};
-    json_t *moved = recall("mix", design, &fresh, error) ? wb_follow_mix(json_object_get(task, "own"), heard, &fresh, design, &notes, error) : NULL;
+    json_t *moved = recall("mix", design, &fresh, error)
+                        ? wb_follow_mix(json_object_get(task, "own"), heard, &fresh, design, &notes, error)
+                        : NULL;
     json_t *result = moved ? wb_json_pack("{so so}", "recipe", moved, "notes", wb_json_texts(&notes)) : NULL;
     wb_heard_free(&fresh);
     wb_texts_free(&notes);
@@ -179,8 +202,10 @@ static json_t *design_task(json_t *task, wb_error *error) {
     wb_design design = {.recipe = json_incref(json_object_get(task, "flat")), .threads = 1};
     wb_recipe_inputs *inputs = &design.inputs;
     wb_heard heard = {0};
-    bool ok = wb_recipe_read_inputs(design.recipe, inputs, error) && (!inputs->midi || wb_read_file("in/midi", WB_MOST_RECIPE_BYTES, &design.midi, error)) &&
-              (!inputs->script || wb_read_file("in/script", WB_MOST_RECIPE_BYTES, &design.script, error)) && recall("track", &design, &heard, error);
+    bool ok = wb_recipe_read_inputs(design.recipe, inputs, error) &&
+              (!inputs->midi || wb_read_file("in/midi", WB_MOST_RECIPE_BYTES, &design.midi, error)) &&
+              (!inputs->script || wb_read_file("in/script", WB_MOST_RECIPE_BYTES, &design.script, error)) &&
+              recall("track", &design, &heard, error);
     inputs->midi = inputs->midi ? "the MIDI file" : NULL, inputs->script = inputs->script ? "script" : NULL;
     inputs->seed = json_integer_value(json_object_get(task, "seed"));
     inputs->difficulty = (int)json_integer_value(json_object_get(task, "difficulty"));
@@ -205,7 +230,8 @@ int wb_run_child(char *const *words) {
     json_t *task = wb_read_json_file("in/task.json", &error), *result = NULL;
     if (task) {
         confine(task);
-        result = strcmp(text_of(task, "kind"), "analyze") != 0 ? design_task(task, &error) : analyze(task, &error);
+        result =
+            strcmp(text_of(task, "kind"), "analyze") != 0 ? design_task(task, &error) : analyze(task, &error);
     }
     wb_buffer line = {0};
     if (result)

@@ -33,11 +33,15 @@ static char *locate(const char *from, const char *name) {
 
 static bool read_stored(void *context, const char *name, wb_buffer *text, wb_error *error) {
     const shelf *self = context;
-    json_t *stored = self->name && !strcmp(name, self->name) ? wb_json_pack("{sO}", "recipe", self->recipe) : wb_find_stored_recipe(self->service, name, error);
+    json_t *stored = self->name && !strcmp(name, self->name)
+                         ? wb_json_pack("{sO}", "recipe", self->recipe)
+                         : wb_find_stored_recipe(self->service, name, error);
     if (stored)
         wb_json_write_line(json_object_get(stored, "recipe"), text);
     else if (error->kind == WB_ERROR_NOT_FOUND)
-        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\"; here a recipe can extend only a built-in or a stored one", name);
+        wb_error_set(error, WB_ERROR_INPUT,
+                     "there is no recipe \"%.80s\"; here a recipe can extend only a built-in or a stored one",
+                     name);
     json_decref(stored);
     return stored != NULL;
 }
@@ -45,7 +49,8 @@ static bool read_stored(void *context, const char *name, wb_buffer *text, wb_err
 static bool check_file(wb_service *service, const json_t *flat, const char *key, wb_error *error) {
     const char *id = json_string_value(json_object_get(flat, key));
     return !id || wb_store_has_file(service->store, id, error) ||
-           (error->kind == WB_ERROR_NOT_FOUND && wb_fail(error, "\"%s\" must be the id that POST /v1/files gave for it", key));
+           (error->kind == WB_ERROR_NOT_FOUND &&
+            wb_fail(error, "\"%s\" must be the id that POST /v1/files gave for it", key));
 }
 
 static json_t *flatten(shelf *self, json_t *recipe, wb_error *error) {
@@ -53,7 +58,8 @@ static json_t *flatten(shelf *self, json_t *recipe, wb_error *error) {
         !wb_fail_as(error, WB_ERROR_LIMIT, "the recipe is larger than the limit of 4 MiB"))
         return NULL;
     json_t *flat = wb_flatten_recipe(recipe, NULL, &(wb_recipe_source){locate, read_stored, self}, error);
-    if (flat && check_file(self->service, flat, "midi", error) && check_file(self->service, flat, "script", error))
+    if (flat && check_file(self->service, flat, "midi", error) &&
+        check_file(self->service, flat, "script", error))
         return flat;
     json_decref(flat);
     return NULL;
@@ -68,7 +74,9 @@ bool wb_check_stored_recipe(wb_service *service, const char *name, json_t *recip
 /* The body's recipe, with its tempo and attachments written into it. */
 static json_t *own_recipe(const wb_json *body) {
     wb_json given = wb_json_member(body, "recipe");
-    json_t *own = json_is_object(given.value) ? json_deep_copy(given.value) : wb_json_pack("{ss}", "extends", wb_json_text_or(&given, NULL, WB_DEFAULT_RECIPE));
+    json_t *own = json_is_object(given.value)
+                      ? json_deep_copy(given.value)
+                      : wb_json_pack("{ss}", "extends", wb_json_text_or(&given, NULL, WB_DEFAULT_RECIPE));
     const char *extends = json_string_value(json_object_get(own, "extends"));
     if (extends && wb_built_in_version(extends))
         json_object_set_new(own, "extends", json_string(wb_built_in_version(extends)));
@@ -82,13 +90,15 @@ bool wb_give_track(wb_task *task, const char *name, const char *id, wb_error *er
     bool ok = true;
     for (const char *const *part = (const char *[]){"analysis", "features", NULL}; ok && *part; part++) {
         char blob[WB_HASH_SIZE], *file = wb_format("%s.%s", name, *part);
-        ok = wb_store_track_part(task->store, id, *part, blob, error) && wb_task_give(task, file, blob, error);
+        ok =
+            wb_store_track_part(task->store, id, *part, blob, error) && wb_task_give(task, file, blob, error);
         free(file);
     }
     return ok;
 }
 
-json_t *wb_brief_task(wb_service *service, json_t *body, const char *const *more_keys, wb_task *task, wb_error *error) {
+json_t *wb_brief_task(wb_service *service, json_t *body, const char *const *more_keys, wb_task *task,
+                      wb_error *error) {
     const char *keys[16] = {"track", "seed", "recipe", "tempo", "midi", "script"};
     for (size_t count = 6; *more_keys;)
         keys[count++] = *more_keys++;
@@ -98,12 +108,16 @@ json_t *wb_brief_task(wb_service *service, json_t *body, const char *const *more
     const char *track = wb_json_text(&root, "track");
     long long seed = wb_json_whole_or(&root, "seed", 0, WB_LARGEST_SEED, -1);
     int difficulty = wb_json_choice_or(&root, "difficulty", wb_difficulty_names, -1);
-    json_t *own = own_recipe(&root), *flat = reader.failed ? NULL : flatten(&(shelf){.service = service}, own, error), *orders = NULL;
+    json_t *own = own_recipe(&root),
+           *flat = reader.failed ? NULL : flatten(&(shelf){.service = service}, own, error), *orders = NULL;
     wb_recipe_inputs inputs;
     *task = (wb_task){0};
-    if (flat && wb_recipe_read_inputs(flat, &inputs, error) && wb_task_begin(task, service->store, error) && wb_give_track(task, "track", track, error) &&
-        (!inputs.midi || wb_task_give(task, "midi", inputs.midi, error)) && (!inputs.script || wb_task_give(task, "script", inputs.script, error)))
-        orders = wb_json_pack("{sO sO sI si sf}", "own", own, "flat", flat, "seed", (json_int_t)(seed < 0 ? inputs.seed : seed), "difficulty",
+    if (flat && wb_recipe_read_inputs(flat, &inputs, error) && wb_task_begin(task, service->store, error) &&
+        wb_give_track(task, "track", track, error) &&
+        (!inputs.midi || wb_task_give(task, "midi", inputs.midi, error)) &&
+        (!inputs.script || wb_task_give(task, "script", inputs.script, error)))
+        orders = wb_json_pack("{sO sO sI si sf}", "own", own, "flat", flat, "seed",
+                              (json_int_t)(seed < 0 ? inputs.seed : seed), "difficulty",
                               difficulty < 0 ? inputs.difficulty : difficulty, "cpu_seconds", CPU_SECONDS);
     json_decref(own);
     json_decref(flat);
@@ -111,7 +125,8 @@ json_t *wb_brief_task(wb_service *service, json_t *body, const char *const *more
 }
 
 json_t *wb_run_design(wb_service *service, wb_task *task, const char *kind, json_t *orders, wb_error *error) {
-    if (!wb_wait_for(&service->composers, LONGEST_WAIT_SECONDS) && !wb_fail_as(error, WB_ERROR_BUSY, "too many levels are being made; try again"))
+    if (!wb_wait_for(&service->composers, LONGEST_WAIT_SECONDS) &&
+        !wb_fail_as(error, WB_ERROR_BUSY, "too many levels are being made; try again"))
         return NULL;
     json_object_set_new(orders, "kind", json_string(kind));
     json_t *answer = wb_task_run(task, json_incref(orders), error);
@@ -119,16 +134,20 @@ json_t *wb_run_design(wb_service *service, wb_task *task, const char *kind, json
     return answer;
 }
 
-json_t *wb_save_level(wb_service *service, const char *name, long long expected, const char *author, json_t *body, wb_error *error) {
+json_t *wb_save_level(wb_service *service, const char *name, long long expected, const char *author,
+                      json_t *body, wb_error *error) {
     json_t *note = json_object_get(body, "note"), *revision = NULL;
-    if (note && (!json_is_string(note) || json_string_length(note) > MOST_NOTE_BYTES) && !wb_fail(error, "note: must be text of at most %d bytes", MOST_NOTE_BYTES))
+    if (note && (!json_is_string(note) || json_string_length(note) > MOST_NOTE_BYTES) &&
+        !wb_fail(error, "note: must be text of at most %d bytes", MOST_NOTE_BYTES))
         return NULL;
     wb_task task;
     json_t *orders = wb_brief_task(service, body, (const char *[]){NULL}, &task, error);
     json_t *answer = orders ? wb_run_design(service, &task, "save", orders, error) : NULL;
     if (answer) {
-        json_t *draft = wb_json_pack("{sO sO sO sb ss* sO*}", "track", json_object_get(body, "track"), "seed", json_object_get(orders, "seed"), "recipe",
-                                     json_object_get(orders, "own"), "fair", json_is_true(json_object_get(answer, "fair")), "author", author, "note", note);
+        json_t *draft =
+            wb_json_pack("{sO sO sO sb ss* sO*}", "track", json_object_get(body, "track"), "seed",
+                         json_object_get(orders, "seed"), "recipe", json_object_get(orders, "own"), "fair",
+                         json_is_true(json_object_get(answer, "fair")), "author", author, "note", note);
         revision = wb_store_add_revision(service->store, name, expected, draft, task.results, error);
         json_decref(draft);
     }

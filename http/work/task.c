@@ -48,9 +48,11 @@ static bool follow(const wb_task *task, int output, wb_buffer *line) {
     double share = 0;
     char block[1 << 14];
     for (ssize_t count = -1; count && line->count < MOST_ANSWER_BYTES;) {
-        if (poll(&(struct pollfd){output, POLLIN, 0}, 1, WATCH_MILLISECONDS) > 0 && (count = read(output, block, sizeof block)) > 0)
+        if (poll(&(struct pollfd){output, POLLIN, 0}, 1, WATCH_MILLISECONDS) > 0 &&
+            (count = read(output, block, sizeof block)) > 0)
             wb_append(line, block, (size_t)count);
-        for (char *end; !strncmp(line->items, progress, strlen(progress)) && (end = strchr(line->items, '\n'));) {
+        for (char *end;
+             !strncmp(line->items, progress, strlen(progress)) && (end = strchr(line->items, '\n'));) {
             share = strtod(line->items + strlen(progress), NULL);
             line->count -= (size_t)(end + 1 - line->items);
             memmove(line->items, end + 1, line->count + 1);
@@ -75,9 +77,12 @@ static json_t *read_answer(const wb_buffer *line, int status, wb_error *error) {
     else if (signal == SIGTERM)
         wb_error_set(error, WB_ERROR_BUSY, "the work was stopped; try again");
     else if (signal)
-        wb_error_set(error, WB_ERROR_INPUT, "the work crashed with signal %d (%s)", signal, strsignal(signal));
+        wb_error_set(error, WB_ERROR_INPUT, "the work crashed with signal %d (%s)", signal,
+                     strsignal(signal));
     else
-        wb_error_set(error, WB_ERROR_LIMIT, "the work ended with status %d; it may have passed its limit of 4 GiB of memory", WEXITSTATUS(status));
+        wb_error_set(error, WB_ERROR_LIMIT,
+                     "the work ended with status %d; it may have passed its limit of 4 GiB of memory",
+                     WEXITSTATUS(status));
     json_decref(message);
     return NULL;
 }
@@ -109,7 +114,8 @@ static json_t *run_child(const wb_task *task, wb_error *error) {
 
 json_t *wb_task_run(wb_task *task, json_t *orders, wb_error *error) {
     char *path = wb_format("%s/in/task.json", task->folder);
-    bool ok = !json_dump_file(orders, path, JSON_COMPACT | JSON_REAL_PRECISION(15)) || wb_fail_system(error, "%s: cannot write it", path);
+    bool ok = !json_dump_file(orders, path, JSON_COMPACT | JSON_REAL_PRECISION(15)) ||
+              wb_fail_system(error, "%s: cannot write it", path);
     free(path);
     json_decref(orders);
     return ok ? run_child(task, error) : NULL;

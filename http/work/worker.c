@@ -23,7 +23,9 @@ static bool watch(void *context, double share) {
     wb_error error;
     if (share > self->told_share && share < 1 && wb_now() > self->told_at + PROGRESS_SECONDS) {
         self->told_at = wb_now(), self->told_share = share;
-        if (!wb_store_update_job(self->service->store, self->job, &(wb_job_update){.status = "analyzing", .progress = share}, &error) && error.kind == WB_ERROR_STALE)
+        if (!wb_store_update_job(self->service->store, self->job,
+                                 &(wb_job_update){.status = "analyzing", .progress = share}, &error) &&
+            error.kind == WB_ERROR_STALE)
             return false;
     }
     return !self->service->stopping;
@@ -34,13 +36,20 @@ static bool analyze(wb_service *service, json_t *job, wb_error *error) {
     json_t *answer = NULL;
     double most_seconds = service->options.most_seconds;
     watcher progress = {.service = service, .job = job};
-    if (wb_task_begin(&task, service->store, error) && wb_task_give(&task, "source", json_string_value(json_object_get(job, "id")), error)) {
+    if (wb_task_begin(&task, service->store, error) &&
+        wb_task_give(&task, "source", json_string_value(json_object_get(job, "id")), error)) {
         task.watch = watch, task.context = &progress;
-        answer = wb_task_run(&task, wb_must(json_pack("{ss sO sf sf}", "kind", "analyze", "name", json_object_get(job, "name"), "most_seconds", most_seconds,
-                                                      "cpu_seconds", LEAST_CPU_SECONDS + CPU_SHARE * most_seconds)), error);
+        answer = wb_task_run(&task,
+                             wb_must(json_pack("{ss sO sf sf}", "kind", "analyze", "name",
+                                               json_object_get(job, "name"), "most_seconds", most_seconds,
+                                               "cpu_seconds", LEAST_CPU_SECONDS + CPU_SHARE * most_seconds)),
+                             error);
     }
-    wb_job_update done = {.status = "ready", .progress = 1, .title = json_string_value(json_object_get(answer, "title")),
-                          .summary = json_object_get(answer, "summary"), .folder = task.results};
+    wb_job_update done = {.status = "ready",
+                          .progress = 1,
+                          .title = json_string_value(json_object_get(answer, "title")),
+                          .summary = json_object_get(answer, "summary"),
+                          .folder = task.results};
     bool ok = answer && wb_store_update_job(service->store, job, &done, error);
     json_decref(answer);
     wb_task_end(&task);
@@ -67,10 +76,12 @@ static void run_job(wb_service *service, json_t *job) {
     wb_log("track %s %s: %s", id, again ? "was put back" : "failed", error.message);
     wb_job_update update = {.status = again ? "queued" : "failed"};
     update.error = error.kind == WB_ERROR_FULL ? "the server's disk is full; the track will be tried again"
-                   : error.kind == WB_ERROR_SYSTEM ? "the server met a fault, which its log describes; upload the track again to retry"
-                   : again                         ? NULL
-                                                   : error.message;
-    while (!wb_store_update_job(service->store, job, &update, &later) && later.kind != WB_ERROR_STALE && !service->stopping)
+                   : error.kind == WB_ERROR_SYSTEM
+                       ? "the server met a fault, which its log describes; upload the track again to retry"
+                   : again ? NULL
+                           : error.message;
+    while (!wb_store_update_job(service->store, job, &update, &later) && later.kind != WB_ERROR_STALE &&
+           !service->stopping)
         pause_unless_stopping(service, 1);
     if (error.kind == WB_ERROR_FULL)
         pause_unless_stopping(service, FULL_DISK_PAUSE_SECONDS);

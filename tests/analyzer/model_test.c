@@ -19,7 +19,10 @@ static void check_kernel(wb_dense_kernel *kernel) {
     static wb_pulse_frame pulse[FRAMES / 2];
     for (int frame = 0; frame < FRAMES + 2 * WB_FRONT_REACH; frame++)
         for (int band = 0; band < WB_MEL_BANDS; band++)
-            mel[frame][band] = (float)((frame * 7 + band * 13) % 11 + WB_MAX(90 - frame % 50 * 9 - abs(band - frame / 50 % 3 * 40), 0) + 20) / 64;
+            mel[frame][band] =
+                (float)((frame * 7 + band * 13) % 11 +
+                        WB_MAX(90 - frame % 50 * 9 - abs(band - frame / 50 % 3 * 40), 0) + 20) /
+                64;
     wb_network_front(&network, mel[WB_FRONT_REACH], FRAMES, events, summaries);
     wb_network_back(&network, summaries, FRAMES / 2, 2, pulse);
     char *at = expected.items;
@@ -49,6 +52,8 @@ TEST(other_weights_are_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_portable_kernel_matches_the_trainer), cmocka_unit_test(the_best_kernel_matches_the_trainer), cmocka_unit_test(other_weights_are_refused)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_portable_kernel_matches_the_trainer),
+                                       cmocka_unit_test(the_best_kernel_matches_the_trainer),
+                                       cmocka_unit_test(other_weights_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,7 +66,7 @@ def test_a_form_sounds_like_the_wav(form, clip, plain, tmp_path):
     assert analysis["track"]["duration"] == pytest.approx(8, abs=0.12 if late else 0.03)
     assert len(found) > 0.6 * len(plain)
     assert np.median(distances(found, plain)) < (0.055 if late else 0.006)
-    assert late or not analysis["warnings"]
+    assert late or len(analysis["warnings"]) == (form == "anti-phase")
 
 
 def test_a_wav_with_a_data_size_of_0_is_read_to_its_end(clip, tmp_path):

@@ -3,7 +3,20 @@
 import numpy as np
 import pytest
 
-from tests.support import RATE, SAMPLE, SAMPLE_BAR, band, distances, read_sound, refusal, result, sox, times, tool, write_wav
+from tests.support import (
+    RATE,
+    SAMPLE,
+    SAMPLE_BAR,
+    band,
+    distances,
+    read_sound,
+    refusal,
+    result,
+    sox,
+    times,
+    tool,
+    write_wav,
+)
 
 
 def hear(folder, beats, places, *flags):
@@ -38,7 +51,10 @@ def test_the_grid_carries_through_a_break(tmp_path):
 def test_a_change_of_tempo_gives_a_piecewise_grid(tmp_path):
     beats = 0.5 + np.cumsum([0] + [60 / 110] * 48 + [60 / 135] * 63)
     analysis = hear(tmp_path, beats, np.arange(112) % 4)
-    assert (analysis["tempo"]["grid"], [stretch["bpm"] for stretch in analysis["tempo"]["stretches"]]) == ("piecewise", [110, 135])
+    assert (analysis["tempo"]["grid"], [stretch["bpm"] for stretch in analysis["tempo"]["stretches"]]) == (
+        "piecewise",
+        [110, 135],
+    )
     assert distances(beats, times(analysis["beats"])).max() < 0.005
 
 
@@ -60,11 +76,27 @@ def test_a_short_bar_does_not_upset_the_bars_after_it(tmp_path):
 def test_no_pulse_is_invented(kind, tmp_path):
     track = tmp_path / "a.wav"
     if kind == "speech":
-        words = "When the harbour froze, nobody expected the ferry to run. Yet on Tuesday, against all advice, it left. "
-        words += "Most of us stayed behind, arguing about whether anything could be done, and why. Eventually it returned."
+        words = (
+            "When the harbour froze, nobody expected the ferry to run. Yet on Tuesday, against all advice, it left. "
+        )
+        words += (
+            "Most of us stayed behind, arguing about whether anything could be done, and why. Eventually it returned."
+        )
         tool("espeak-ng", "-w", track, words)
     else:
-        sox("-n", "-r", RATE, "-b", 16, track, "synth", 20, *(("pinknoise",) if kind == "noise" else ("saw", 110)), "gain", -10)
+        sox(
+            "-n",
+            "-r",
+            RATE,
+            "-b",
+            16,
+            track,
+            "synth",
+            20,
+            *(("pinknoise",) if kind == "noise" else ("saw", 110)),
+            "gain",
+            -10,
+        )
     analysis = result("analyze", track)
     assert (analysis["beats"], analysis["tempo"]["bpm"]) == ([], 0)
     assert "No pulse" in analysis["warnings"][0]
@@ -72,7 +104,9 @@ def test_no_pulse_is_invented(kind, tmp_path):
 
 
 @pytest.mark.parametrize("saved", [False, True])
-@pytest.mark.parametrize("given", [{"bpm": 66}, {"offset": 2.045}, {"meter": 7}, {"bpm": 100, "offset": 3.1, "meter": 5}])
+@pytest.mark.parametrize(
+    "given", [{"bpm": 66}, {"offset": 2.045}, {"meter": 7}, {"bpm": 100, "offset": 3.1, "meter": 5}]
+)
 def test_the_designer_has_the_last_word(given, saved, sample):
     analysis = result("analyze", sample if saved else SAMPLE, *(f"--{key}={value}" for key, value in given.items()))
     bpm, meter = given.get("bpm", 132), given.get("meter", 4)
@@ -105,13 +139,17 @@ def test_the_samples_drop_returns(heard):
 def test_real_passages_spliced_in_a_known_order(songs, tmp_path):
     """Eight bars each of three songs, stretched to one tempo."""
     passages = {}
-    for letter, (name, first) in zip("abc", (("Escape from chaosland", 24), ("War of freedom", 24), ("Feelings", 24)), strict=True):
+    for letter, (name, first) in zip(
+        "abc", (("Escape from chaosland", 24), ("War of freedom", 24), ("Feelings", 24)), strict=True
+    ):
         analysis = result("analyze", songs[name][1])
         start, end = downbeats(analysis)[[first, first + 8]]
         sox(songs[name][0], tmp_path / "part.wav", "trim", start, f"={end}", "speed", (end - start) / 16, "rate", RATE)
         passages[letter] = np.resize(read_sound(tmp_path / "part.wav"), 16 * RATE)
     order = "abacba"
-    analysis = result("analyze", write_wav(tmp_path / "spliced.wav", np.concatenate([passages[letter] for letter in order])))
+    analysis = result(
+        "analyze", write_wav(tmp_path / "spliced.wav", np.concatenate([passages[letter] for letter in order]))
+    )
     starts = np.array([section["start"] for section in analysis["sections"]])
     assert distances(np.arange(6) * 16, starts).max() < 0.03
     labels = [analysis["sections"][np.searchsorted(starts, 16 * index + 1) - 1]["label"] for index in range(6)]

@@ -24,7 +24,8 @@ static inline const wb_analysis *short_analysis(void) {
 /* Whatever the generator makes must load, and its own proof must never be what stops it. */
 static inline void generate_and_load(const wb_analysis *analysis, json_t *recipe) {
     wb_error error;
-    json_t *json = wb_generate(&(wb_generate_options){.analysis = analysis, .recipe = recipe, .difficulty = 2}, &error);
+    json_t *json =
+        wb_generate(&(wb_generate_options){.analysis = analysis, .recipe = recipe, .difficulty = 2}, &error);
     wb_level *level = json ? wb_level_from_json(json, &error) : NULL;
     if (json ? !level : strstr(error.message, "no fair level") != NULL)
         puts(error.message), fflush(stdout), abort();

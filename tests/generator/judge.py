@@ -41,7 +41,9 @@ def position(level, spawn, at):
 
 
 def having(level, *roles):
-    return [s for s in level["spawns"] if level["prototypes"][s["prototype"]]["role"] in roles and s.get("crosses", True)]
+    return [
+        s for s in level["spawns"] if level["prototypes"][s["prototype"]]["role"] in roles and s.get("crosses", True)
+    ]
 
 
 def reach(level, spawn):

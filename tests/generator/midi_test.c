@@ -69,8 +69,9 @@ TEST(wrappers_and_tails_are_passed_over) {
 
 TEST(drums_may_be_on_any_channel) {
     begin(0, 1, 96);
-    ADD_TRACK("\x00\xf0\x0a\x41\x10\x42\x12\x40\x11\x15\x01\x19\xf7\x00\xb1\x00\x78\x00\xb2\x00\x7e\x00\xb3\x00\x7f"
-              "\x00\x90\x24\x40\x00\x91\x24\x40\x00\x92\x24\x40\x00\x93\x24\x40\x00\x94\x24\x40" END);
+    ADD_TRACK(
+        "\x00\xf0\x0a\x41\x10\x42\x12\x40\x11\x15\x01\x19\xf7\x00\xb1\x00\x78\x00\xb2\x00\x7e\x00\xb3\x00\x7f"
+        "\x00\x90\x24\x40\x00\x91\x24\x40\x00\x92\x24\x40\x00\x93\x24\x40\x00\x94\x24\x40" END);
     expect_notes(5, 0);
     for (size_t i = 0; i < 5; i++)
         assert_int_equal(midi.notes.items[i].drum, i < 4);
@@ -84,9 +85,12 @@ TEST(a_time_signature_may_have_two_bytes) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(running_status_outlives_meta_and_sysex_events), cmocka_unit_test(format_0_keeps_its_channels_apart), cmocka_unit_test(tempo_counts_in_any_track),
-        cmocka_unit_test(smpte_time_has_no_beats), cmocka_unit_test(wrappers_and_tails_are_passed_over), cmocka_unit_test(drums_may_be_on_any_channel),
-        cmocka_unit_test(a_time_signature_may_have_two_bytes)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(running_status_outlives_meta_and_sysex_events),
+                                       cmocka_unit_test(format_0_keeps_its_channels_apart),
+                                       cmocka_unit_test(tempo_counts_in_any_track),
+                                       cmocka_unit_test(smpte_time_has_no_beats),
+                                       cmocka_unit_test(wrappers_and_tails_are_passed_over),
+                                       cmocka_unit_test(drums_may_be_on_any_channel),
+                                       cmocka_unit_test(a_time_signature_may_have_two_bytes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

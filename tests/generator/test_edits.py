@@ -17,7 +17,9 @@ def test_placed_spawns_survive_any_seed(level):
     wall = [{"at": "20:1", "spawn": "block", "x": x / 10, "properties": {"n": x}} for x in range(8)]
     for seed in (1, 2, 3):
         made = level("--seed", seed, "--difficulty", "expert", spawns=wall)
-        assert [(s["x"], s["properties"]["n"]) for s in made["spawns"] if s.get("placed")] == [(x / 10, x) for x in range(8)]
+        assert [(s["x"], s["properties"]["n"]) for s in made["spawns"] if s.get("placed")] == [
+            (x / 10, x) for x in range(8)
+        ]
         assert_fair(made)
 
 
@@ -68,7 +70,15 @@ def test_edits_follow_a_new_mix(sample, recipe, tmp_path):
         spawns=[{"at": "3:2", "spawn": "gem"}, {"at": "15:2.5", "spawn": "gem"}, {"at": "30:1", "spawn": "gem"}],
         cues=[{"at": 40, "name": "timed"}],
         remove=["phrases@14:1#2"],
-        regions=[{"name": "long", "from": "25:1", "to": "41:1", "rate": [["1:1", 1], ["13:1", 3]], "cues": [{"at": "13:1", "name": "drop"}]}],
+        regions=[
+            {
+                "name": "long",
+                "from": "25:1",
+                "to": "41:1",
+                "rate": [["1:1", 1], ["13:1", 3]],
+                "cues": [{"at": "13:1", "name": "drop"}],
+            }
+        ],
     )
     done = run("remix", sample, tmp_path / "new.wav", "--recipe", old)
     moved = validate(json.loads(done.stdout), "recipe")
@@ -76,7 +86,12 @@ def test_edits_follow_a_new_mix(sample, recipe, tmp_path):
     assert moved["cues"][0]["at"] == pytest.approx(40.37 + 4 * SAMPLE_BAR, abs=0.005)
     assert moved["remove"] == ["phrases@18:1#2"]
     region = moved["regions"][0]
-    assert (region["from"], region["to"], region["cues"][0]["at"], region["rate"][1][0]) == ("29:1", "41:1", "9:1", "9:1")
+    assert (region["from"], region["to"], region["cues"][0]["at"], region["rate"][1][0]) == (
+        "29:1",
+        "41:1",
+        "9:1",
+        "9:1",
+    )
     assert moved["unplaced"] == [{"kind": "spawn", "was_at": "30:1", "item": {"at": "30:1", "spawn": "gem"}}]
     assert 'Lost its place: the spawn "gem" at 30:1' in done.stderr
     assert_fair(result("generate", tmp_path / "new.wav", "--recipe", save(tmp_path / "moved.json", moved)))

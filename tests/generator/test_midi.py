@@ -42,7 +42,12 @@ def test_the_tempo_map_gives_the_grid_unless_the_designer_does(sample, tmp_path)
 
 def test_each_drum_has_its_own_range(level):
     place = {"kit": [0, 1], "notes": {"36": [0.7, 0.9]}}
-    made = level("--midi", MIDI, rules=[{"name": "kit", "on": {"midi": {"drums": True}}, "spawn": "spark", "place": place}], **NOTES)
+    made = level(
+        "--midi",
+        MIDI,
+        rules=[{"name": "kit", "on": {"midi": {"drums": True}}, "spawn": "spark", "place": place}],
+        **NOTES,
+    )
     for note, low, high in ((36, 0.7, 0.9), (46, 0, 0.16), (38, 0.21, 0.37)):
         xs = np.array([spawn["x"] for spawn in made["spawns"] if spawn["cause"]["note"] == note])
         assert len(xs) > 10 and low <= xs.min() and xs.max() <= high
@@ -52,7 +57,18 @@ def test_each_drum_has_its_own_range(level):
 @pytest.mark.parametrize("name", ["keep_on_rolling", "city_blues_redfarn", "ultimate_run"])
 def test_real_files_align_with_their_renders(name, recipe, tmp_path):
     source = OPENMSX / f"{name}.mid"
-    tool("fluidsynth", "-niq", "-r", 22050, "-R0", "-C0", "-F", tmp_path / "all.wav", "/usr/share/sounds/sf2/TimGM6mb.sf2", source)
+    tool(
+        "fluidsynth",
+        "-niq",
+        "-r",
+        22050,
+        "-R0",
+        "-C0",
+        "-F",
+        tmp_path / "all.wav",
+        "/usr/share/sounds/sf2/TimGM6mb.sf2",
+        source,
+    )
     sox(tmp_path / "all.wav", tmp_path / "bounce.wav", "trim", 0, 45, "pad", 1.5)
     rules = [{"name": "all", "on": "midi", "spawn": "spark", "snap": False}]
     made = result("generate", tmp_path / "bounce.wav", "--midi", source, "--recipe", recipe(rules=rules, **NOTES))

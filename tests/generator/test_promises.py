@@ -23,7 +23,11 @@ def test_every_difficulty_keeps_the_promises(name, song, sample, songs):
     rates, warnings = [], []
     for difficulty, (low, high) in zip(DIFFICULTIES, BANDS, strict=True):
         level = result("generate", songs[song][1] if song else sample, "--recipe", name, "--difficulty", difficulty)
-        duration, threats, pickups = level["track"]["duration"], having(level, "hazard", "enemy"), having(level, "pickup")
+        duration, threats, pickups = (
+            level["track"]["duration"],
+            having(level, "hazard", "enemy"),
+            having(level, "pickup"),
+        )
         assert_fair(level)
         assert not level["warnings"]
         rates.append(len(moments(level)) / duration)
@@ -71,7 +75,9 @@ def test_richer_pickups_lie_nearer_to_threats(songs):
     threats = np.array([(s["time"] * 2, s["x"]) for s in having(level, "hazard", "enemy")])
 
     def room(name):
-        return np.median([np.hypot(*(threats - (s["time"] * 2, s["x"])).T).min() for s in level["spawns"] if s["prototype"] == name])
+        return np.median(
+            [np.hypot(*(threats - (s["time"] * 2, s["x"])).T).min() for s in level["spawns"] if s["prototype"] == name]
+        )
 
     assert room("gem") < 0.5 * room("shard")
 

@@ -23,10 +23,22 @@ def any_analysis(pick):
         "version": 1,
         "track": {"id": "any", "title": "Any", "duration": duration},
         "tempo": {"bpm": 60 / period if period else 0, "meter": meter},
-        "beats": [{"time": (i + pick.uniform(0, 0.1)) * period, "bar": i // meter + 1, "beat": i % meter + 1} for i in range(count)],
-        "onsets": [{"time": t, "strength": pick.random(), "band": "low", "drums": pick.sample(["kick", "snare"], 1)} for t in moments()],
-        "peaks": [{"time": t, "duration": 0.2, "frequency": pick.uniform(40, 9000), "strength": pick.random()} for t in moments()],
-        "sections": [{"start": i * duration / 3, "end": (i + 1) * duration / 3, "label": "ABA"[i], "intensity": pick.random()} for i in range(3)],
+        "beats": [
+            {"time": (i + pick.uniform(0, 0.1)) * period, "bar": i // meter + 1, "beat": i % meter + 1}
+            for i in range(count)
+        ],
+        "onsets": [
+            {"time": t, "strength": pick.random(), "band": "low", "drums": pick.sample(["kick", "snare"], 1)}
+            for t in moments()
+        ],
+        "peaks": [
+            {"time": t, "duration": 0.2, "frequency": pick.uniform(40, 9000), "strength": pick.random()}
+            for t in moments()
+        ],
+        "sections": [
+            {"start": i * duration / 3, "end": (i + 1) * duration / 3, "label": "ABA"[i], "intensity": pick.random()}
+            for i in range(3)
+        ],
     }
 
 
@@ -41,22 +53,50 @@ def any_recipe(pick):
             "on": pick.choice(["beat", "kick", "onset", "peak", {"subdivision": 4}]),
             "spawn": pick.sample(NAMES, 2),
             "path": pick.sample(["straight", "swoop", "wild"], 2),
-            "place": pick.choice([pick.random(), {pick.choice(["gray", "pitch", "sweep", "random"]): [number(0, 1), number(0, 1)]}]),
+            "place": pick.choice(
+                [pick.random(), {pick.choice(["gray", "pitch", "sweep", "random"]): [number(0, 1), number(0, 1)]}]
+            ),
             "rate": number(0, 12),
             "warning": number(0.1, 4),
         }
 
     wild = [[0, 1]] + [[pick.uniform(-1, 1), pick.uniform(-0.3, 1)] for _ in range(6)]
-    placed = [{"at": pick.uniform(0.1, 2), "spawn": pick.choice(NAMES), "x": pick.random(), "path": pick.choice(["straight", "wild"])} for _ in range(pick.choice([0, 0, 3]))]
+    placed = [
+        {
+            "at": pick.uniform(0.1, 2),
+            "spawn": pick.choice(NAMES),
+            "x": pick.random(),
+            "path": pick.choice(["straight", "wild"]),
+        }
+        for _ in range(pick.choice([0, 0, 3]))
+    ]
     return {
         "extends": pick.choice(["hyperspace", "harvest", "assault"]),
-        "ship": {"radius": pick.uniform(0.005, 0.1), "max_speed": pick.uniform(0.2, 5), "acceleration": pick.uniform(1, 90)},
+        "ship": {
+            "radius": pick.uniform(0.005, 0.1),
+            "max_speed": pick.uniform(0.2, 5),
+            "acceleration": pick.uniform(1, 90),
+        },
         "depth": pick.uniform(0.5, 8),
         "gap": number(0, 0.2),
-        "prototypes": {"odd": {"role": pick.choice(["pickup", "hazard", "enemy", "decor"]), "radius": pick.uniform(0.002, 0.3)}},
-        "paths": {"wild": {"points": wild, "speed": pick.uniform(0.5, 8), "ease": pick.choice(["linear", "smootherstep"])}},
+        "prototypes": {
+            "odd": {"role": pick.choice(["pickup", "hazard", "enemy", "decor"]), "radius": pick.uniform(0.002, 0.3)}
+        },
+        "paths": {
+            "wild": {"points": wild, "speed": pick.uniform(0.5, 8), "ease": pick.choice(["linear", "smootherstep"])}
+        },
         "rules": [rule(index) for index in range(pick.randint(0, 3))],
-        "regions": [{"name": "g", "from": 0.5, "to": 2.9, "seed": 3, "density": number(0, 3), "spawns": placed, "rules": [rule(9)]}],
+        "regions": [
+            {
+                "name": "g",
+                "from": 0.5,
+                "to": 2.9,
+                "seed": 3,
+                "density": number(0, 3),
+                "spawns": placed,
+                "rules": [rule(9)],
+            }
+        ],
     }
 
 
@@ -64,7 +104,15 @@ def any_recipe(pick):
 def test_a_level_is_fair_or_the_reason_is_clear(seed, tmp_path):
     pick = random.Random(seed)
     analysis, recipe = save(tmp_path / "a.json", any_analysis(pick)), validate(any_recipe(pick), "recipe")
-    done = run("generate", analysis, "--recipe", save(tmp_path / "r.json", recipe), "--difficulty", pick.choice(DIFFICULTIES), status=(0, 1))
+    done = run(
+        "generate",
+        analysis,
+        "--recipe",
+        save(tmp_path / "r.json", recipe),
+        "--difficulty",
+        pick.choice(DIFFICULTIES),
+        status=(0, 1),
+    )
     if done.returncode:
         assert recipe["regions"][0]["spawns"] and "placed at" in done.stderr, done.stderr
     else:

@@ -46,7 +46,9 @@ def test_heard_sources_and_filters(sparks, heard):
     assert np.diff(times(sparks(on="onset", min_gap="3/2"))).min() > 1.5 * SAMPLE_BAR / 4 - 0.003
     assert len(sparks(on="onset", rate=1)) == pytest.approx(95, abs=10)
     first = heard["sections"][0]
-    assert times(sparks(section=first["label"], rate=[[0, 9], [first["end"], 9], [first["end"], 0]])).max() < first["end"]
+    assert (
+        times(sparks(section=first["label"], rate=[[0, 9], [first["end"], 9], [first["end"], 0]])).max() < first["end"]
+    )
 
 
 def test_placements(sparks):
@@ -54,14 +56,19 @@ def test_placements(sparks):
     assert (gray.min(), gray.max()) == (0.2, 0.6)
     assert abs(np.diff(gray)).min() > 0.02
     assert set(xs(sparks(place=0.3))) == {0.3}
-    assert list(xs(sparks(place={"sweep": [0, 1], "period": "8/1"}))[:8]) == [0.25, 0.5, 0.75, 1, 0.75, 0.5, 0.25, 0]
+    sweep = sparks(place={"sweep": [0, 1], "period": "8/1"})
+    assert xs(sweep) == pytest.approx(1 - abs((times(sweep) / SAMPLE_BAR) % 2 - 1), abs=0.003)
     assert len(set(xs(sparks(place="random")))) > 60
     tune = sparks(on={"peak": [200, 3200]}, place={"pitch": [0, 1], "hz": [200, 3200]})
     assert np.median(abs(xs(tune) - np.log2([s["cause"]["frequency"] / 200 for s in tune]) / 4)) < 0.001
 
 
 def test_curves_drive_settings_and_properties(sparks):
-    made = sparks(place={"fixed": [["1:1", 0], ["41:1", 1]]}, warning=[[0, 1], [50, 3]], properties={"glow": {"curve": [[0, 0], [100, 10]]}, "tags": [[1, 2]]})
+    made = sparks(
+        place={"fixed": [["1:1", 0], ["41:1", 1]]},
+        warning=[[0, 1], [50, 3]],
+        properties={"glow": {"curve": [[0, 0], [100, 10]]}, "tags": [[1, 2]]},
+    )
     for spawn in made[8:]:
         assert spawn["x"] == pytest.approx(min(spawn["time"] / SAMPLE_BAR / 40, 1), abs=0.002)
         assert spawn["time"] - spawn["appear"] == pytest.approx(min(1 + spawn["time"] / 25, 3), abs=0.002)
@@ -80,18 +87,29 @@ def test_a_path_keeps_its_speed_and_acceleration(level):
     (spawn,) = made["spawns"]
     at = np.linspace(spawn["appear"], 20, 41)
     flown = position(made, spawn, at)
-    assert np.hypot(*np.diff(flown, axis=0).T) / np.diff(at) == pytest.approx(1 + 2 * (at[1:] - at[0] - np.diff(at) / 2), rel=0.01)
+    assert np.hypot(*np.diff(flown, axis=0).T) / np.diff(at) == pytest.approx(
+        1 + 2 * (at[1:] - at[0] - np.diff(at) / 2), rel=0.01
+    )
     assert flown[[0, -1]].ravel() == pytest.approx([0.2, 3, 0.3, 0], abs=1e-3)
 
 
 def test_regions_nest_repeat_and_follow_sections(level, heard):
-    inner = {"name": "inner", "from": "2:1", "to": "3:1", "repeat": 2, "every": "8/1", "cues": [{"at": "1:2.5", "name": "x"}]}
+    inner = {
+        "name": "inner",
+        "from": "2:1",
+        "to": "3:1",
+        "repeat": 2,
+        "every": "8/1",
+        "cues": [{"at": "1:2.5", "name": "x"}],
+    }
     for start in (5, 9):
         made = level(alone=True, regions=[{"name": "outer", "from": f"{start}:1", "to": "20:1", "regions": [inner]}])
         assert times(made["cues"]) / SAMPLE_BAR == pytest.approx([start + 0.375, start + 2.375], abs=0.002)
     label = heard["sections"][-1]["label"]
     made = level(alone=True, regions=[{"name": "drop", "section": label, "cues": [{"at": 0.5, "name": "x"}]}])
-    assert times(made["cues"]) == pytest.approx([s["start"] + 0.5 for s in heard["sections"] if s["label"] == label], abs=2e-3)
+    assert times(made["cues"]) == pytest.approx(
+        [s["start"] + 0.5 for s in heard["sections"] if s["label"] == label], abs=2e-3
+    )
 
 
 def test_the_built_in_rule_fills_around_the_designers(level):
@@ -102,7 +120,14 @@ def test_the_built_in_rule_fills_around_the_designers(level):
 
 
 def test_layers_and_flags(sample, recipe, level, tmp_path):
-    base = recipe(seed=5, difficulty="hard", tempo={"bpm": 66}, ship={"radius": 0.05}, depth=5, difficulties={"hard": {"warning": 1}})
+    base = recipe(
+        seed=5,
+        difficulty="hard",
+        tempo={"bpm": 66},
+        ship={"radius": 0.05},
+        depth=5,
+        difficulties={"hard": {"warning": 1}},
+    )
     top = recipe(extends=base.name, ship={"max_speed": 1})
     made = result("generate", sample, "--recipe", top)
     assert (made["seed"], made["difficulty"], made["tempo"]["bpm"], made["depth"]) == (5, "hard", 66, 5)
@@ -111,7 +136,9 @@ def test_layers_and_flags(sample, recipe, level, tmp_path):
     assert result("generate", sample, "--recipe", top, "--seed", 6, "--bpm", 132)["tempo"]["bpm"] == 132
     spawn = level(warning=0.9)["spawns"][5]
     assert spawn["time"] - spawn["appear"] == pytest.approx(0.9)  # over what the built-in one says for each difficulty
-    (tmp_path / "bom.json").write_bytes(b"\xef\xbb\xbf" + json.dumps(json.loads(top.read_text()), indent=1).replace("\n", "\r\n").encode())
+    (tmp_path / "bom.json").write_bytes(
+        b"\xef\xbb\xbf" + json.dumps(json.loads(top.read_text()), indent=1).replace("\n", "\r\n").encode()
+    )
     assert result("generate", sample, "--recipe", tmp_path / "bom.json") == made
 
 
@@ -127,7 +154,10 @@ RULE = {"name": "r", "on": "kick", "spawn": "asteroid"}
     [
         ({"rulez": []}, 'unknown key "rulez"; did you mean "rules"?'),
         ({"rules": [{**RULE, "min_gpa": 1}]}, 'rules.r: unknown key "min_gpa"; did you mean "min_gap"?'),
-        ({"rules": [{**RULE, "spawn": "astroid"}]}, 'rules.r.spawn: there is no prototype "astroid"; did you mean "asteroid"?'),
+        (
+            {"rules": [{**RULE, "spawn": "astroid"}]},
+            'rules.r.spawn: there is no prototype "astroid"; did you mean "asteroid"?',
+        ),
         ({"rules": [{**RULE, "on": "kik"}]}, 'did you mean "kick"?'),
         ({"rules": [{**RULE, "on": "midi"}]}, "give --midi"),
         ({"rules": [RULE, RULE]}, '"r" is used twice'),

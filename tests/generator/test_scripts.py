@@ -17,14 +17,19 @@ def script(sample, recipe, tmp_path):
 
 
 def test_coroutines_wait_in_nested_local_time(script):
-    made = result(*script("""
+    made = result(
+        *script("""
         start(function() while true do wait("bar") end end)
         region({name = "outer", from = "5:1", to = "9:1"}, function()
           region({name = "inner", from = "2:1"}, function() wait("1:3") cue("a") wait(0.1) wait() cue("b") end)
           while true do wait("6/1") spawn("gem", 0.5, {properties = {bar = position()}}) end
-        end)"""))
+        end)""")
+    )
     assert times(made["cues"]) / SAMPLE_BAR == pytest.approx([5.5, 5.75], abs=0.002)
-    assert [(s["id"], s["properties"]["bar"], s["cause"]["rule"]) for s in made["spawns"]] == [("script@6:3", 6, "outer"), ("script@8:1", 8, "outer")]
+    assert [(s["id"], s["properties"]["bar"], s["cause"]["rule"]) for s in made["spawns"]] == [
+        ("script@6:3", 6, "outer"),
+        ("script@8:1", 8, "outer"),
+    ]
 
 
 def test_it_reads_the_analysis(script, heard):
@@ -61,7 +66,10 @@ def test_nothing_reaches_outside(script):
         ("\n\nfor do", "s.lua:3: <name> expected"),
         ("local t = {} t.t = t cue('x', {properties = t})", "holds itself"),
         (b"\x1bLuaT\0", "binary chunk"),
-        ("\nwhile true do pcall(function() while true do end end) end", "s.lua:2: the script passed its limit of 200 million instructions"),
+        (
+            "\nwhile true do pcall(function() while true do end end) end",
+            "s.lua:2: the script passed its limit of 200 million instructions",
+        ),
         ("local t = {} while true do pcall(function() t[#t + 1] = ('x'):rep(1e6) end) end", "limit of 64 MiB"),
         ("('a'):rep(40):find(('a*'):rep(40) .. 'b')", "limit of 5 s of CPU"),
     ],

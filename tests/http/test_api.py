@@ -13,7 +13,10 @@ from tests.support import RATE, ROOT, SAMPLE, read_sound, result, run, sox, tool
 
 def test_a_track_has_the_command_lines_results(server, track, clip, tmp_path):
     assert track == hashlib.sha256(clip.read_bytes()).hexdigest()
-    assert server.ask("GET", f"/v1/tracks/{track}/analysis").body.decode() == run("analyze", clip, "--spectrum", tmp_path / "s").stdout
+    assert (
+        server.ask("GET", f"/v1/tracks/{track}/analysis").body.decode()
+        == run("analyze", clip, "--spectrum", tmp_path / "s").stdout
+    )
     assert server.ask("GET", f"/v1/tracks/{track}/spectrum").body == (tmp_path / "s").read_bytes()
     assert server.ask("GET", f"/v1/tracks/{track}/spectrum.png").body.startswith(b"\x89PNG")
     assert server.json("POST", "/v1/tracks", clip.read_bytes(), status=200)["status"] == "ready"
@@ -28,9 +31,21 @@ def test_the_served_audio_is_aligned_to_the_sample(server, track, clip, tmp_path
 
 
 def test_curl_can_upload_either_way(server, clip, tmp_path):
-    for seconds, flags in ((1, ("--data-binary", f"@{tmp_path}/Mine.wav")), (2, ("-F", "x=y", "-F", f"file=@{tmp_path}/Mine.wav"))):
+    for seconds, flags in (
+        (1, ("--data-binary", f"@{tmp_path}/Mine.wav")),
+        (2, ("-F", "x=y", "-F", f"file=@{tmp_path}/Mine.wav")),
+    ):
         sox(clip, tmp_path / "Mine.wav", "trim", 0, seconds)
-        tool("curl", "-fs", "--noproxy", "*", "--oauth2-bearer", server.token, *flags, f"http://127.0.0.1:{server.port}/v1/tracks")
+        tool(
+            "curl",
+            "-fs",
+            "--noproxy",
+            "*",
+            "--oauth2-bearer",
+            server.token,
+            *flags,
+            f"http://127.0.0.1:{server.port}/v1/tracks",
+        )
         state = server.settled(hashlib.sha256((tmp_path / "Mine.wav").read_bytes()).hexdigest())
         assert (state["summary"]["duration"], state["title"]) == (seconds, "Mine" if seconds == 2 else "Untitled")
 
@@ -60,12 +75,18 @@ def test_publish_roll_back_and_unpublish(server, track, clip):
 def test_games_get_tags_gzip_ranges_and_cors(server, track):
     server.publish("game", track=track)
     path = "/v1/levels/game/timeline"
-    plain, packed = server.ask("GET", path, token=False), server.ask("GET", path, token=False, Accept_Encoding="br, gzip")
+    plain, packed = (
+        server.ask("GET", path, token=False),
+        server.ask("GET", path, token=False, Accept_Encoding="br, gzip"),
+    )
     assert gzip.decompress(packed.body) == plain.body == server.ask("GET", path, Accept_Encoding="gzip;q=0").body
     assert plain.getheader("ETag") == f'"{hashlib.sha256(plain.body).hexdigest()}"' != packed.getheader("ETag")
     server.ask("GET", path, status=304, If_None_Match=plain.getheader("ETag"))
     assert server.ask("HEAD", path).getheader("Content-Length") == str(len(plain.body))
-    assert server.ask("OPTIONS", path, token=False, Origin="https://game.example").getheader("Access-Control-Allow-Origin") == "*"
+    assert (
+        server.ask("OPTIONS", path, token=False, Origin="https://game.example").getheader("Access-Control-Allow-Origin")
+        == "*"
+    )
     for source in (path, "/v1/levels/game/revisions/1/timeline"):
         link = urljoin(source, re.match("<(.*)>", server.ask("GET", source).getheader("Link"))[1])
         assert link == "/v1/levels/game/revisions/1/audio"
@@ -92,7 +113,10 @@ def test_stored_recipes_are_pinned_for_each_revision(server, track):
     server.publish("pinned", track=track, recipe={"extends": "house"})
     assert server.json("PUT", "/v1/recipes/house", {"extends": "harvest", "depth": 6})["version"] == 2
     assert server.json("GET", "/v1/levels/pinned/revisions/1/recipe")["depth"] == 4
-    assert [server.json("POST", "/v1/preview", {"track": track, "recipe": name})["level"]["depth"] for name in ("house", "house@1")] == [6, 4]
+    assert [
+        server.json("POST", "/v1/preview", {"track": track, "recipe": name})["level"]["depth"]
+        for name in ("house", "house@1")
+    ] == [6, 4]
     assert "circle" in server.json("PUT", "/v1/recipes/house", {"extends": "house"}, status=422)["detail"]
     assert [recipe["name"] for recipe in server.json("GET", "/v1/recipes")["recipes"]] == ["house"]
     server.ask("PUT", "/v1/recipes/assault", {}, status=409)
@@ -106,19 +130,32 @@ def test_attachments_corrections_and_locks(server, track, clip):
     midi = server.json("POST", "/v1/files", (ROOT / "samples/slipstream.mid").read_bytes())["id"]
     assert server.ask("GET", f"/v1/files/{script}").body.startswith(b"wait")
     rules = [{"name": "tune", "on": {"midi": {"channel": 4}}, "spawn": "gem", "rate": 1}]
-    made = server.json("POST", "/v1/preview", {"track": track, "script": script, "midi": midi, "recipe": {"extends": "hyperspace", "rules": rules}})
+    made = server.json(
+        "POST",
+        "/v1/preview",
+        {"track": track, "script": script, "midi": midi, "recipe": {"extends": "hyperspace", "rules": rules}},
+    )
     assert made["level"]["cues"] == [{"name": "hello", "time": 3}]
     assert any(spawn["cause"]["source"] == "midi" for spawn in made["level"]["spawns"])
     server.publish("slow", track=track, tempo={"bpm": 66, "meter": 3})
-    assert server.json("GET", "/v1/levels/slow/timeline")["spawns"] == result("generate", clip, "--bpm", 66, "--meter", 3)["spawns"]
+    assert (
+        server.json("GET", "/v1/levels/slow/timeline")["spawns"]
+        == result("generate", clip, "--bpm", 66, "--meter", 3)["spawns"]
+    )
     assert server.json("GET", "/v1/levels/slow/revisions/1")["recipe"]["tempo"] == {"bpm": 66, "meter": 3}
     locked = server.json("POST", "/v1/lock", {"track": track, "from": "2:1", "to": "4:1"})["recipe"]
-    assert locked == {key: value for key, value in result("lock", clip, "--from", "2:1", "--to", "4:1").items() if key in locked}
+    assert locked == {
+        key: value for key, value in result("lock", clip, "--from", "2:1", "--to", "4:1").items() if key in locked
+    }
 
 
 def test_a_new_mix_keeps_the_recipe(server, track, clip, tmp_path):
     sox(clip, tmp_path / "new.wav", "pad", 0.25)
-    server.ask("PUT", "/v1/levels/mixed", {"track": track, "seed": 4, "recipe": {"extends": "assault", "cues": [{"at": 3, "name": "x"}]}})
+    server.ask(
+        "PUT",
+        "/v1/levels/mixed",
+        {"track": track, "seed": 4, "recipe": {"extends": "assault", "cues": [{"at": 3, "name": "x"}]}},
+    )
     saved = server.json("POST", "/v1/levels/mixed/remix", {"track": server.add((tmp_path / "new.wav").read_bytes())})
     assert (saved["revision"], saved["seed"], round(saved["recipe"]["cues"][0]["at"], 2)) == (2, 4, 3.25)
 

@@ -104,7 +104,10 @@ def test_limits_are_named(tmp_path, clip):
         server.ask("POST", "/v1/tracks", iter([bytes(1_000_000)] * 3), status=413)
         with server.begin_upload(5 << 30) as link:
             assert b" 413 " in link.recv(100)
-        assert "longer than the limit" in server.settled(server.json("POST", "/v1/tracks", clip.read_bytes())["id"])["error"]
+        assert (
+            "longer than the limit"
+            in server.settled(server.json("POST", "/v1/tracks", clip.read_bytes())["id"])["error"]
+        )
     with Server(tmp_path, "--max-queue", 1, "--workers", 0) as server:
         waiting = server.json("POST", "/v1/tracks", b"one")["id"]
         assert server.ask("POST", "/v1/tracks", b"two", status=503).getheader("Retry-After")

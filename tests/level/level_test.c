@@ -116,10 +116,14 @@ TEST(a_hit_knocks_the_picture_back_and_it_recovers) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_cursor_gives_each_thing_once), cmocka_unit_test(objects_move_as_the_format_says), cmocka_unit_test(bars_convert_both_ways_beyond_the_beats),
-        cmocka_unit_test(a_parked_ship_is_hit_and_the_autopilot_is_not), cmocka_unit_test(the_ship_stops_on_a_spot), cmocka_unit_test(closer_calls_score_more),
-        cmocka_unit_test(missiles_home_and_a_late_kill_scores_more), cmocka_unit_test(a_hit_knocks_the_picture_back_and_it_recovers)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_cursor_gives_each_thing_once),
+                                       cmocka_unit_test(objects_move_as_the_format_says),
+                                       cmocka_unit_test(bars_convert_both_ways_beyond_the_beats),
+                                       cmocka_unit_test(a_parked_ship_is_hit_and_the_autopilot_is_not),
+                                       cmocka_unit_test(the_ship_stops_on_a_spot),
+                                       cmocka_unit_test(closer_calls_score_more),
+                                       cmocka_unit_test(missiles_home_and_a_late_kill_scores_more),
+                                       cmocka_unit_test(a_hit_knocks_the_picture_back_and_it_recovers)};
     wb_buffer text = {0};
     wb_read_file("tests/level/duel.level.json", 1 << 20, &text, &(wb_error){0});
     level = wb_must(wb_level_load(text.items, text.count, NULL, 0));

@@ -16,7 +16,9 @@ static void check_ten_minutes(double pace) {
     double now = start, last = 0, worst = 0, roughest = 0;
     for (uint64_t frame = 0, burst = 0; now < start + 600; frame++) {
         double elapsed = 0.004 + 0.026 * wb_random(1, frame), due;
-        for (now += elapsed; (due = start + (double)burst * BURST * BUFFER / pace + 0.012 * pow(wb_random(2, burst), 2)) < now; burst++)
+        for (now += elapsed; (due = start + (double)burst * BURST * BUFFER / pace +
+                                    0.012 * pow(wb_random(2, burst), 2)) < now;
+             burst++)
             for (uint64_t i = 1; i <= BURST; i++)
                 wb_clock_deliver(&clock, (double)(burst * BURST + i) * BUFFER, due);
         double time = wb_clock_read(&clock, now, latency), heard = (now - start) * pace - 2 * BUFFER;
@@ -63,6 +65,8 @@ TEST(the_eq_sounds_as_it_is_written) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_clock_follows_a_bursty_drifting_device), cmocka_unit_test(the_clock_waits_for_sound_and_resets_on_a_seek), cmocka_unit_test(the_eq_sounds_as_it_is_written)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_clock_follows_a_bursty_drifting_device),
+                                       cmocka_unit_test(the_clock_waits_for_sound_and_resets_on_a_seek),
+                                       cmocka_unit_test(the_eq_sounds_as_it_is_written)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,12 +11,27 @@ import numpy as np
 import pytest
 
 from tests.http.client import wait_until
-from tests.support import PROGRAM, RATE, SAMPLE, SAMPLE_BAR, VIEWER_ENVIRONMENT, read_sound, result, run, sox, tool, write_wav
+from tests.support import (
+    PROGRAM,
+    RATE,
+    SAMPLE,
+    SAMPLE_BAR,
+    VIEWER_ENVIRONMENT,
+    read_sound,
+    result,
+    run,
+    sox,
+    tool,
+    write_wav,
+)
 
 
 @pytest.fixture(scope="module")
 def display():
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "320x180x24", "-nolisten", "tcp", "-noreset"], stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "320x180x24", "-nolisten", "tcp", "-noreset"],
+        stdout=subprocess.PIPE,
+    ) as server:
         yield ":" + server.stdout.readline().decode().strip()
         server.terminate()
 
@@ -46,7 +61,13 @@ class Window:
 def play(display, tmp_path):
     @contextlib.contextmanager
     def start(*words, audio="dummy"):
-        environment = {**os.environ, **VIEWER_ENVIRONMENT, "DISPLAY": display, "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": audio}
+        environment = {
+            **os.environ,
+            **VIEWER_ENVIRONMENT,
+            "DISPLAY": display,
+            "SDL_VIDEODRIVER": "x11",
+            "SDL_AUDIODRIVER": audio,
+        }
         environment.update(XDG_CONFIG_HOME=str(tmp_path), SDL_DISKAUDIOFILE=str(tmp_path / "heard.raw"))
         window = Window(tmp_path, environment)
         window.do("mousemove", 160, 60)
@@ -85,10 +106,14 @@ def test_a_whole_game_and_its_replay(play, clip, tmp_path):
 
 
 def test_stepping_looping_and_seeking(play, recipe):
-    with play(SAMPLE, "--from", "5:1", "--recipe", recipe(regions=[{"name": "short", "from": "13:1", "to": "13:3"}])) as window:
+    with play(
+        SAMPLE, "--from", "5:1", "--recipe", recipe(regions=[{"name": "short", "from": "13:1", "to": "13:3"}])
+    ) as window:
         window.press("p", "pause at")
         assert window.state("Home", "pause")[0] == 0
-        assert [window.state(key, "pause")[0] for key in ("bracketright", "bracketright", "bracketleft")] == pytest.approx([SAMPLE_BAR, 2 * SAMPLE_BAR, SAMPLE_BAR], abs=0.005)
+        assert [
+            window.state(key, "pause")[0] for key in ("bracketright", "bracketright", "bracketleft")
+        ] == pytest.approx([SAMPLE_BAR, 2 * SAMPLE_BAR, SAMPLE_BAR], abs=0.005)
         window.do("mousemove", 160, 172, "click", 1)
         assert float(window.expect(r"pause at ([\d.]+)")[1]) == pytest.approx(49, abs=0.5)
         assert window.state("Prior", "pause")[0] == pytest.approx(12 * SAMPLE_BAR, abs=0.005)

@@ -23,7 +23,9 @@ def still(clip, tmp_path):
 
 
 def video_frames(path, width, height):
-    return np.frombuffer(ffmpeg("-i", path, "-pix_fmt", "rgb24", "-f", "rawvideo", "-"), "u1").reshape(-1, height, width, 3)
+    return np.frombuffer(ffmpeg("-i", path, "-pix_fmt", "rgb24", "-f", "rawvideo", "-"), "u1").reshape(
+        -1, height, width, 3
+    )
 
 
 def test_views_and_screens_differ_and_repeat_exactly(still):
@@ -38,7 +40,15 @@ def test_views_and_screens_differ_and_repeat_exactly(still):
 
 @pytest.mark.parametrize("x", [0.15, 0.85])
 def test_a_threat_is_drawn_where_the_level_puts_it(x, still, recipe):
-    picture = still("--at", 3.5, "--view", "field", "--calm", "--recipe", recipe(alone=True, spawns=[{"at": 4, "spawn": "asteroid", "x": x}]))
+    picture = still(
+        "--at",
+        3.5,
+        "--view",
+        "field",
+        "--calm",
+        "--recipe",
+        recipe(alone=True, spawns=[{"at": 4, "spawn": "asteroid", "x": x}]),
+    )
     rows, columns = np.nonzero((picture[..., 0] > 180) & (picture[..., 2] < 0.7 * picture[..., 0]))
     assert np.median(columns) == pytest.approx(160 + (x - 0.5) * 160, abs=10)
     assert 70 < np.median(rows) < 125
@@ -49,7 +59,10 @@ def test_a_video_is_frame_exact_with_its_sound(still, clip, tmp_path):
     frames, wanted = video_frames(tmp_path / "a.mp4", 320, 180), still("--at", 3.5, "--quality", "low")
     assert len(frames) == 20
     assert abs(frames - wanted).mean(axis=(1, 2, 3)).argmin() == 10
-    assert np.correlate(read_sound(clip)[3 * RATE - 3000 :][:30000], read_sound(tmp_path / "a.mp4")[:20000]).argmax() == 3000
+    assert (
+        np.correlate(read_sound(clip)[3 * RATE - 3000 :][:30000], read_sound(tmp_path / "a.mp4")[:20000]).argmax()
+        == 3000
+    )
     assert "needs ffmpeg" in refusal("render", clip, "-o", tmp_path / "b.mp4", env={"PATH": "/none"})
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.mp4", "a.png"]
 
@@ -108,4 +121,6 @@ def test_the_autopilot_is_never_hit(name, tmp_path):
 def test_errors(clip, sample, tmp_path):
     assert "has no time 99" in refusal("render", clip, "--at", 99, "-o", tmp_path / "a.png")
     assert "needs the audio" in refusal("render", sample, "--at", 1, "-o", tmp_path / "a.png")
-    assert "no display" in refusal("play", clip, env={"DISPLAY": "", "WAYLAND_DISPLAY": "", "SDL_VIDEODRIVER": "offscreen"})
+    assert "no display" in refusal(
+        "play", clip, env={"DISPLAY": "", "WAYLAND_DISPLAY": "", "SDL_VIDEODRIVER": "offscreen"}
+    )

@@ -35,10 +35,13 @@ static size_t take_body(char *bytes, size_t size, size_t count, void *context) {
 static size_t take_header(char *line, size_t size, size_t count, void *context) {
     static const char name[] = "Link: <";
     download *self = context;
-    const char *end = (count *= size) > sizeof name && !strncasecmp(line, name, sizeof name - 1) ? memchr(line, '>', count) : NULL;
+    const char *end = (count *= size) > sizeof name && !strncasecmp(line, name, sizeof name - 1)
+                          ? memchr(line, '>', count)
+                          : NULL;
     /* Only a relative link is followed, so that a token goes to no other host. */
     if (end && !self->audio_link && !strncmp(line + sizeof name - 1, "../", 3))
-        self->audio_link = wb_format("%.*s", (int)(end - line) - (int)sizeof name + 1, line + sizeof name - 1);
+        self->audio_link =
+            wb_format("%.*s", (int)(end - line) - (int)sizeof name + 1, line + sizeof name - 1);
     return count;
 }
 
@@ -68,25 +71,31 @@ static bool get(const char *url, download *self, wb_error *error) {
     curl_easy_cleanup(curl);
     if (code)
         return wb_fail(error, "%s: %s; is the service running?", url, curl_easy_strerror(code));
-    json_t *problem = status != 200 && self->text && self->text->count ? json_loads(self->text->items, 0, NULL) : NULL;
+    json_t *problem =
+        status != 200 && self->text && self->text->count ? json_loads(self->text->items, 0, NULL) : NULL;
     char detail[200] = "";
     if (json_is_string(json_object_get(problem, "detail")))
-        wb_clean_text(detail, sizeof detail, json_string_value(json_object_get(problem, "detail")), json_string_length(json_object_get(problem, "detail")));
+        wb_clean_text(detail, sizeof detail, json_string_value(json_object_get(problem, "detail")),
+                      json_string_length(json_object_get(problem, "detail")));
     json_decref(problem);
-    return status == 200 || wb_fail(error, "%s: the service answered %ld%s%s", url, status, *detail ? ": " : "", detail);
+    return status == 200 ||
+           wb_fail(error, "%s: the service answered %ld%s%s", url, status, *detail ? ": " : "", detail);
 }
 
-bool wb_fetch_level(const char *url, const char *difficulty, wb_buffer *timeline, int audio, wb_error *error) {
+bool wb_fetch_level(const char *url, const char *difficulty, wb_buffer *timeline, int audio,
+                    wb_error *error) {
     size_t length = strcspn(url, "?");
     const char *query = url + length;
     char *base = wb_format("%.*s", (int)(length - (url[length - 1] == '/')), url);
     if (wb_has_suffix(base, "/timeline"))
         *strrchr(base, '/') = '\0';
-    char *address = wb_format("%s/timeline%s%s", base, difficulty ? "?difficulty=" : query, difficulty ? difficulty : "");
+    char *address =
+        wb_format("%s/timeline%s%s", base, difficulty ? "?difficulty=" : query, difficulty ? difficulty : "");
     download level = {.text = timeline}, sound = {.descriptor = audio};
     bool ok = get(address, &level, error);
     free(address);
-    address = wb_format("%s/%s", base, level.audio_link && !strstr(base, "/revisions/") ? level.audio_link : "audio");
+    address = wb_format("%s/%s", base,
+                        level.audio_link && !strstr(base, "/revisions/") ? level.audio_link : "audio");
     ok = ok && (audio < 0 || get(address, &sound, error));
     free(address);
     free(base);

@@ -32,7 +32,8 @@ struct wb_reloader {
 static uint64_t stamp(uint64_t key, const char *path) {
     struct stat status = {0};
     stat(path, &status);
-    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec, (uint64_t)status.st_mtim.tv_nsec};
+    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec,
+                              (uint64_t)status.st_mtim.tv_nsec};
     for (size_t i = 0; i < WB_COUNT(facts); i++)
         key = wb_key(key, facts[i]);
     return wb_key_text(key, path);
@@ -104,7 +105,8 @@ static wb_reload_state finish(wb_reloader *self, wb_stage **fresh, wb_error *err
     self->files = self->next_files, self->next_files = (wb_texts){0};
     if (self->result) {
         self->good = self->running, self->heard = self->loaded.song;
-    } else if (self->running.source != self->good.source && !self->asked) { /* a dropped file that is no track */
+    } else if (self->running.source != self->good.source &&
+               !self->asked) { /* a dropped file that is no track */
         self->wanted = self->good;
         self->loaded.song = self->heard;
     }
@@ -113,7 +115,8 @@ static wb_reload_state finish(wb_reloader *self, wb_stage **fresh, wb_error *err
     return self->result ? WB_RELOAD_DONE : WB_RELOAD_FAILED;
 }
 
-wb_reload_state wb_reloader_poll(wb_reloader *reloader, const wb_stage *current, wb_stage **fresh, wb_error *error) {
+wb_reload_state wb_reloader_poll(wb_reloader *reloader, const wb_stage *current, wb_stage **fresh,
+                                 wb_error *error) {
     wb_reloader *self = reloader;
     double now = wb_now();
     if (self->busy)
@@ -124,7 +127,8 @@ wb_reload_state wb_reloader_poll(wb_reloader *reloader, const wb_stage *current,
     if (found.song != self->seen.song || found.design != self->seen.design)
         self->changed_at = now;
     self->seen = found, self->polled_at = now;
-    if (!self->asked && (now < self->changed_at + QUIET_SECONDS || (found.song == self->loaded.song && found.design == self->loaded.design)))
+    if (!self->asked && (now < self->changed_at + QUIET_SECONDS ||
+                         (found.song == self->loaded.song && found.design == self->loaded.design)))
         return WB_RELOAD_IDLE;
     self->running = self->wanted;
     self->running.song = found.song == self->heard ? current->song : NULL;

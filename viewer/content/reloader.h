@@ -17,6 +17,7 @@ void wb_reloader_ask_difficulty(wb_reloader *reloader, int difficulty);
 typedef enum { WB_RELOAD_IDLE, WB_RELOAD_BUSY, WB_RELOAD_DONE, WB_RELOAD_FAILED } wb_reload_state;
 
 /* Call it every frame. When done, `*fresh` is the caller's. */
-wb_reload_state wb_reloader_poll(wb_reloader *reloader, const wb_stage *current, wb_stage **fresh, wb_error *error);
+wb_reload_state wb_reloader_poll(wb_reloader *reloader, const wb_stage *current, wb_stage **fresh,
+                                 wb_error *error);
 
 #endif

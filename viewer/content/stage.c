@@ -24,12 +24,14 @@ static void measure_tops(wb_song *song) {
             counts[band][spectrum->items[frame].levels[band]]++;
     for (int band = 0; band < WB_SPECTRUM_BANDS; band++) {
         size_t above = 0;
-        for (tops[band] = 255; tops[band] > song->ceiling - DEEPEST_TOP && (above += counts[band][tops[band]]) <= spectrum->count / TOP_STRIDE / 100;)
+        for (tops[band] = 255; tops[band] > song->ceiling - DEEPEST_TOP &&
+                               (above += counts[band][tops[band]]) <= spectrum->count / TOP_STRIDE / 100;)
             tops[band]--;
     }
     for (int band = 0; band < WB_SPECTRUM_BANDS; band++)
         for (int near = band - TOP_REACH; near <= band + TOP_REACH; near++)
-            song->tops[band] += (float)tops[WB_MIN(WB_MAX(near, 0), WB_SPECTRUM_BANDS - 1)] / (2 * TOP_REACH + 1);
+            song->tops[band] +=
+                (float)tops[WB_MIN(WB_MAX(near, 0), WB_SPECTRUM_BANDS - 1)] / (2 * TOP_REACH + 1);
     free(counts);
 }
 
@@ -49,19 +51,24 @@ static bool hear_song(const wb_stage_order *order, wb_song *song, wb_error *erro
     if (!wb_hear(song->path, &request, &song->heard, error))
         return false;
     if (song->heard.saved)
-        return wb_fail(error, "%s: the viewer needs the audio; give the track, and a level file with --level", song->source);
+        return wb_fail(error, "%s: the viewer needs the audio; give the track, and a level file with --level",
+                       song->source);
     measure_tops(song);
-    return !order->with_sound || (song->tape = wb_tape_open(song->path, request.listening.audio, song->heard.features.track.duration, error));
+    return !order->with_sound || (song->tape = wb_tape_open(song->path, request.listening.audio,
+                                                            song->heard.features.track.duration, error));
 }
 
 static bool fetch(const wb_stage_order *order, wb_stage *stage, wb_error *error) {
-    int audio = order->song ? -1 : mkostemp(stage->song->path, O_CLOEXEC), difficulty = order->request.difficulty;
+    int audio = order->song ? -1 : mkostemp(stage->song->path, O_CLOEXEC),
+        difficulty = order->request.difficulty;
     if (!order->song && audio < 0)
         return wb_fail_system(error, "%s: cannot create it; set TMPDIR", stage->song->path);
     wb_buffer text = {0};
     char problem[sizeof error->message];
-    bool ok = wb_fetch_level(order->source, difficulty < 0 ? NULL : wb_difficulty_names[difficulty], &text, audio, error) &&
-              ((stage->level = wb_level_load(text.items, text.count, problem, sizeof problem)) || wb_fail(error, "%s: %s", order->source, problem));
+    bool ok = wb_fetch_level(order->source, difficulty < 0 ? NULL : wb_difficulty_names[difficulty], &text,
+                             audio, error) &&
+              ((stage->level = wb_level_load(text.items, text.count, problem, sizeof problem)) ||
+               wb_fail(error, "%s: %s", order->source, problem));
     if (audio >= 0)
         close(audio);
     free(text.items);
@@ -81,7 +88,8 @@ static void measure_level(wb_stage *stage) {
     for (const wb_spawn *spawn = level->spawns; spawn < level->spawns + level->spawn_count; spawn++)
         if (!spawn->path && !spawn->parent)
             WB_PUSH(&warnings, spawn->time - spawn->appear);
-    stage->speed = 1 / (warnings.count ? wb_clamp(wb_quantile(warnings.items, warnings.count, 0.5), 0.5, 4) : 1.8);
+    stage->speed =
+        1 / (warnings.count ? wb_clamp(wb_quantile(warnings.items, warnings.count, 0.5), 0.5, 4) : 1.8);
     free(warnings.items);
     double most = 0;
     WB_EACH (section, &stage->music.analysis.sections)
@@ -98,10 +106,13 @@ wb_stage *wb_stage_load(const wb_stage_order *order, wb_texts *files, wb_error *
         stage->song->path = remote ? wb_temporary_name() : wb_copy_text(order->source);
     }
     wb_design design;
-    bool ok = wb_load_design(&order->request, &design, error) &&
-              (remote ? fetch(order, stage, error) : !order->level_file || (stage->level = wb_read_level_file(order->level_file, error))) &&
-              (order->song || hear_song(order, stage->song, error)) && wb_prepare_music(&stage->song->heard, &design, &stage->music, error) &&
-              (stage->level || make_level(&design, stage, error));
+    bool ok =
+        wb_load_design(&order->request, &design, error) &&
+        (remote ? fetch(order, stage, error)
+                : !order->level_file || (stage->level = wb_read_level_file(order->level_file, error))) &&
+        (order->song || hear_song(order, stage->song, error)) &&
+        wb_prepare_music(&stage->song->heard, &design, &stage->music, error) &&
+        (stage->level || make_level(&design, stage, error));
     WB_EACH (file, &design.files)
         WB_PUSH(files, wb_copy_text(*file));
     if (order->level_file)

@@ -18,7 +18,7 @@ typedef struct {
     wb_song *song;
     wb_music music;
     wb_level *level;
-    double speed;  /* of a typical object, in depths a second */
+    double speed;     /* of a typical object, in depths a second */
     double liveliest; /* a time for the title screen */
 } wb_stage;
 

@@ -58,8 +58,16 @@ static void load_shapes(wb_actors *self) {
             continue;
         const json_t *motion = json_object_get(json, "motion");
         shape *loaded = &self->shapes[self->shape_count++];
-        *loaded = (shape){name, (GLint)vertices.count, 0, wb_number_at(motion, 0), wb_number_at(motion, 1), json_number_value(json_object_get(json, "halo")),
-                          json_number_value(json_object_get(json, "height")), wb_colour_of(json_object_get(json, "body")), wb_colour_of(json_object_get(json, "edge")), {0}};
+        *loaded = (shape){name,
+                          (GLint)vertices.count,
+                          0,
+                          wb_number_at(motion, 0),
+                          wb_number_at(motion, 1),
+                          json_number_value(json_object_get(json, "halo")),
+                          json_number_value(json_object_get(json, "height")),
+                          wb_colour_of(json_object_get(json, "body")),
+                          wb_colour_of(json_object_get(json, "edge")),
+                          {0}};
         wb_build_shape(json, &vertices);
         loaded->count = (GLint)vertices.count - loaded->first;
     }
@@ -67,10 +75,12 @@ static void load_shapes(wb_actors *self) {
     self->solid_batch = wb_gl_instanced(3, sizeof(solid) / sizeof(wb_colour));
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices.count * sizeof *vertices.items), vertices.items, GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices.count * sizeof *vertices.items), vertices.items,
+                 GL_STATIC_DRAW);
     for (GLuint i = 0; i < 3; i++) {
         glEnableVertexAttribArray(i);
-        glVertexAttribPointer(i, 4, GL_FLOAT, GL_FALSE, sizeof *vertices.items, (const void *)(i * sizeof(wb_colour)));
+        glVertexAttribPointer(i, 4, GL_FLOAT, GL_FALSE, sizeof *vertices.items,
+                              (const void *)(i * sizeof(wb_colour)));
     }
     free(vertices.items);
 }
@@ -81,7 +91,8 @@ wb_actors *wb_actors_create(wb_error *error) {
     self->effects = wb_effects_create();
     self->sprite_batch = wb_gl_instanced(0, sizeof(wb_sprite) / sizeof(wb_colour));
     load_shapes(self);
-    if ((self->solid_program = wb_gl_program(solid_glsl, "SOLID", error)) && (self->sprite_program = wb_gl_program(sprite_glsl, "SPRITE", error)))
+    if ((self->solid_program = wb_gl_program(solid_glsl, "SOLID", error)) &&
+        (self->sprite_program = wb_gl_program(sprite_glsl, "SPRITE", error)))
         return self;
     wb_actors_destroy(self);
     return NULL;
@@ -120,11 +131,13 @@ static costume costume_of(wb_actors *self, const wb_prototype *prototype) {
     json_t *properties = json_loads(prototype->properties, 0, NULL);
     const char *colour = json_string_value(json_object_get(properties, "colour"));
     shape *named = find_shape(self, json_string_value(json_object_get(properties, "shape")));
-    costume made = {.prototype = prototype, .shape = named ? named : wb_must(find_shape(self, by_role[prototype->role]))};
+    costume made = {.prototype = prototype,
+                    .shape = named ? named : wb_must(find_shape(self, by_role[prototype->role]))};
     made.edge = made.shape->edge;
     if (colour && *colour == '#' && strlen(colour) == 7) {
         unsigned long bits = strtoul(colour + 1, NULL, 16);
-        float parts[] = {(float)(bits >> 16U & 255U) / 255, (float)(bits >> 8U & 255U) / 255, (float)(bits & 255U) / 255};
+        float parts[] = {(float)(bits >> 16U & 255U) / 255, (float)(bits >> 8U & 255U) / 255,
+                         (float)(bits & 255U) / 255};
         made.edge = (wb_colour){3 * parts[0] * parts[0], 3 * parts[1] * parts[1], 3 * parts[2] * parts[2], 1};
     }
     json_decref(properties);
@@ -138,41 +151,56 @@ static void add_spawn(wb_actors *self, const wb_game *game, const wb_spawn *spaw
     costume worn = costume_of(self, spawn->prototype);
     shape *form = worn.shape;
     double time = game->time, age = time - spawn->appear, luck = wb_random(wb_key_text(0, spawn->id), 0);
-    wb_point at = wb_drawn(level, wb_spawn_position(spawn, time)), before = wb_drawn(level, wb_spawn_position(spawn, fmax(time - 0.06, spawn->appear)));
+    wb_point at = wb_drawn(level, wb_spawn_position(spawn, time)),
+             before = wb_drawn(level, wb_spawn_position(spawn, fmax(time - 0.06, spawn->appear)));
     /* It grows into view, and shrinks once it is past, so that it never hides what comes next. */
-    double presence = wb_smoothstep(wb_clamp(fmin(fmin(age, spawn->leave - time) / ARRIVAL_SECONDS * 1.5, 1 + (at.y + 0.06) / 0.3), 0, 1));
-    double size = spawn->prototype->radius * presence, height = 0.012 + form->height * size, bank = (at.x - before.x) * 14;
+    double presence = wb_smoothstep(wb_clamp(
+        fmin(fmin(age, spawn->leave - time) / ARRIVAL_SECONDS * 1.5, 1 + (at.y + 0.06) / 0.3), 0, 1));
+    double size = spawn->prototype->radius * presence, height = 0.012 + form->height * size,
+           bank = (at.x - before.x) * 14;
     if (wound)
         at.x += wound->offset.x, at.y += wound->offset.y;
     wb_add_sprite(&self->below, WB_SPRITE_SHADOW, at, at, 0, size * 1.7, wb_scaled(worn.edge, 0.16, 0.85));
     if (!form->count) {
-        wb_add_sprite(&self->above, WB_SPRITE_SHOT, at, before, height, size * 2.4, wb_scaled(worn.edge, 1, 0));
+        wb_add_sprite(&self->above, WB_SPRITE_SHOT, at, before, height, size * 2.4,
+                      wb_scaled(worn.edge, 1, 0));
         return;
     }
     if (form->halo > 0)
-        wb_add_sprite(&self->below, WB_SPRITE_GLOW, at, at, height, size * 2.8, wb_scaled(worn.edge, form->halo, 0));
-    double turn = age + 40 * luck, flash = wound ? fmin(hypot(wound->velocity.x, wound->velocity.y) / 2, 1) : 0;
-    WB_PUSH(&form->solids, (solid){(float)at.x, (float)at.y, (float)height, (float)size, (float)(form->tumble * turn * 0.7 - bank), (float)(form->tumble * turn),
+        wb_add_sprite(&self->below, WB_SPRITE_GLOW, at, at, height, size * 2.8,
+                      wb_scaled(worn.edge, form->halo, 0));
+    double turn = age + 40 * luck,
+           flash = wound ? fmin(hypot(wound->velocity.x, wound->velocity.y) / 2, 1) : 0;
+    WB_PUSH(&form->solids, (solid){(float)at.x, (float)at.y, (float)height, (float)size,
+                                   (float)(form->tumble * turn * 0.7 - bank), (float)(form->tumble * turn),
                                    (float)(form->spin * turn), (float)flash, form->body, worn.edge});
 }
 
 static void add_ship(wb_actors *self, const wb_game *game) {
     const wb_ship *limits = &game->stage->level->info.ship;
     shape *ship = wb_must(find_shape(self, "ship"));
-    double x = wb_game_ship(game, 0), size = limits->radius * SHIP_SCALE, height = 0.012 + ship->height * size;
-    double lean = (x - wb_game_ship(game, 0.07)) / 0.07 / limits->max_speed, speed = WB_DRAWN_DEPTH * game->stage->speed;
-    double shield = wb_clamp((double)(game->world.shielded_until - game->world.step) / WB_STEP_RATE * 3, 0, 1);
-    WB_PUSH(&ship->solids, (solid){(float)x, 0, (float)height, (float)size, (float)(-lean * 0.95), 0.12F, (float)(-lean * 0.3), (float)(shield / 3), ship->body, ship->edge});
-    wb_add_sprite(&self->below, WB_SPRITE_SHADOW, (wb_point){x, 0}, (wb_point){x, 0}, 0, size * 1.5, wb_scaled(ship->edge, 0.06, 0.9));
+    double x = wb_game_ship(game, 0), size = limits->radius * SHIP_SCALE,
+           height = 0.012 + ship->height * size;
+    double lean = (x - wb_game_ship(game, 0.07)) / 0.07 / limits->max_speed,
+           speed = WB_DRAWN_DEPTH * game->stage->speed;
+    double shield =
+        wb_clamp((double)(game->world.shielded_until - game->world.step) / WB_STEP_RATE * 3, 0, 1);
+    WB_PUSH(&ship->solids, (solid){(float)x, 0, (float)height, (float)size, (float)(-lean * 0.95), 0.12F,
+                                   (float)(-lean * 0.3), (float)(shield / 3), ship->body, ship->edge});
+    wb_add_sprite(&self->below, WB_SPRITE_SHADOW, (wb_point){x, 0}, (wb_point){x, 0}, 0, size * 1.5,
+                  wb_scaled(ship->edge, 0.06, 0.9));
     if (shield > 0)
-        wb_add_sprite(&self->above, WB_SPRITE_RING, (wb_point){x, 0}, (wb_point){x, 0}, height, size * 2, wb_scaled(ship->edge, shield, 0));
+        wb_add_sprite(&self->above, WB_SPRITE_RING, (wb_point){x, 0}, (wb_point){x, 0}, height, size * 2,
+                      wb_scaled(ship->edge, shield, 0));
     for (int side = -1; side <= 1; side += 2) {
         wb_point head = {x + side * size * 0.34, -size * 0.75};
-        wb_add_sprite(&self->above, WB_SPRITE_SHOT, head, head, height, size * 0.42, wb_scaled(ship->edge, 0.8, 0));
+        wb_add_sprite(&self->above, WB_SPRITE_SHOT, head, head, height, size * 0.42,
+                      wb_scaled(ship->edge, 0.8, 0));
         for (int piece = 1; piece <= TRAIL_PIECES; piece++) {
             double left = 1 - (double)piece / TRAIL_PIECES, ago = TRAIL_SECONDS * (1 - left);
             wb_point tail = {wb_game_ship(game, ago) + side * size * 0.34, -size * 0.75 - ago * speed * 0.55};
-            wb_add_sprite(&self->above, WB_SPRITE_GLOW, head, tail, height, size * (0.12 + 0.14 * left), wb_scaled(ship->edge, 0.7 * left * left, 1));
+            wb_add_sprite(&self->above, WB_SPRITE_GLOW, head, tail, height, size * (0.12 + 0.14 * left),
+                          wb_scaled(ship->edge, 0.7 * left * left, 1));
             head = tail;
         }
     }
@@ -181,23 +209,31 @@ static void add_ship(wb_actors *self, const wb_game *game) {
 static void add_effects(wb_actors *self, const wb_game *game) {
     const wb_level *level = game->stage->level;
     double late = wb_world_time(&game->world) - game->time;
-    for (const wb_missile *missile = game->world.missiles; missile < game->world.missiles + WB_MOST_MISSILES; missile++) {
+    for (const wb_missile *missile = game->world.missiles; missile < game->world.missiles + WB_MOST_MISSILES;
+         missile++) {
         wb_point ends[2];
         for (int i = 0; i < 2; i++)
-            ends[i] = wb_drawn(level, (wb_point){missile->at.x - missile->velocity.x * (late + i * 0.025), missile->at.y - missile->velocity.y * (late + i * 0.025)});
+            ends[i] = wb_drawn(level, (wb_point){missile->at.x - missile->velocity.x * (late + i * 0.025),
+                                                 missile->at.y - missile->velocity.y * (late + i * 0.025)});
         if (missile->flying)
-            wb_add_sprite(&self->above, WB_SPRITE_SHOT, ends[0], ends[1], 0.035, 0.026, (wb_colour){0.3F, 1.4F, 3, 0});
+            wb_add_sprite(&self->above, WB_SPRITE_SHOT, ends[0], ends[1], 0.035, 0.026,
+                          (wb_colour){0.3F, 1.4F, 3, 0});
     }
     /* Particles go under the solids, so that no effect can hide a threat. */
-    for (const wb_burst *burst = game->bursts; burst < game->bursts + WB_MIN(game->burst_count, (size_t)WB_MOST_BURSTS); burst++)
-        wb_add_particles(self->effects, game, burst, burst->what.spawn ? costume_of(self, burst->what.spawn->prototype).edge : (wb_colour){0}, &self->below);
+    for (const wb_burst *burst = game->bursts;
+         burst < game->bursts + WB_MIN(game->burst_count, (size_t)WB_MOST_BURSTS); burst++)
+        wb_add_particles(self->effects, game, burst,
+                         burst->what.spawn ? costume_of(self, burst->what.spawn->prototype).edge
+                                           : (wb_colour){0},
+                         &self->below);
 }
 
 static void draw_sprites(const wb_actors *self, wb_sprites *sprites) {
     glUseProgram(self->sprite_program);
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
-    wb_gl_draw(self->sprite_batch, GL_TRIANGLE_STRIP, 0, 4, sprites->items, sprites->count, sizeof *sprites->items);
+    wb_gl_draw(self->sprite_batch, GL_TRIANGLE_STRIP, 0, 4, sprites->items, sprites->count,
+               sizeof *sprites->items);
     glDisable(GL_BLEND);
     sprites->count = 0;
 }
@@ -217,7 +253,8 @@ void wb_actors_draw(wb_actors *actors, const wb_game *game) {
     glEnable(GL_CULL_FACE);
     glUseProgram(actors->solid_program);
     for (shape *form = actors->shapes; form < actors->shapes + actors->shape_count; form++) {
-        wb_gl_draw(actors->solid_batch, GL_TRIANGLES, form->first, form->count, form->solids.items, form->solids.count, sizeof(solid));
+        wb_gl_draw(actors->solid_batch, GL_TRIANGLES, form->first, form->count, form->solids.items,
+                   form->solids.count, sizeof(solid));
         form->solids.count = 0;
     }
     glDisable(GL_CULL_FACE);

@@ -33,7 +33,8 @@ static void build_grid(wb_backdrop *self) {
     self->grid = wb_gl_instanced(0, 0);
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(indices.count * sizeof(GLuint)), indices.items, GL_STATIC_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(indices.count * sizeof(GLuint)), indices.items,
+                 GL_STATIC_DRAW);
     free(indices.items);
 }
 
@@ -44,8 +45,10 @@ wb_backdrop *wb_backdrop_create(bool low_quality, wb_error *error) {
     self->timeline = wb_gl_texture(WB_UNIT_TIMELINE, GL_RGBA32F, 3, WB_MUSIC_ROWS, GL_REPEAT);
     build_grid(self);
     wb_backdrop_forget(self);
-    if ((self->tunnel = wb_gl_program(tunnel_glsl, low_quality ? "SMOOTH" : "RELIEF", error)) && (self->field = wb_gl_program(field_glsl, "FIELD", error)) &&
-        (self->spectrogram = wb_gl_program(spectrogram_glsl, "SPECTROGRAM", error)) && (self->streaks = wb_gl_program(streaks_glsl, "STREAKS", error)))
+    if ((self->tunnel = wb_gl_program(tunnel_glsl, low_quality ? "SMOOTH" : "RELIEF", error)) &&
+        (self->field = wb_gl_program(field_glsl, "FIELD", error)) &&
+        (self->spectrogram = wb_gl_program(spectrogram_glsl, "SPECTROGRAM", error)) &&
+        (self->streaks = wb_gl_program(streaks_glsl, "STREAKS", error)))
         return self;
     wb_backdrop_destroy(self);
     return NULL;
@@ -83,17 +86,22 @@ static void load_spectrum(const wb_backdrop *self, const wb_song *song, long fra
 static void load_timeline(const wb_level *level, long frame, int row) {
     double time = (double)frame / WB_SLOW_RATE;
     wb_position position = wb_level_position(level, time);
-    double length = wb_grid_bar_start(&level->grid, position.bar + 1) - wb_grid_bar_start(&level->grid, position.bar);
-    const wb_colour texels[] = {{(float)wb_level_beats(level, time), (float)(position.bar + (position.beat - 1) / fmax(length, 1)),
+    double length =
+        wb_grid_bar_start(&level->grid, position.bar + 1) - wb_grid_bar_start(&level->grid, position.bar);
+    const wb_colour texels[] = {{(float)wb_level_beats(level, time),
+                                 (float)(position.bar + (position.beat - 1) / fmax(length, 1)),
                                  (float)wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time), 0},
-                                wb_colour_at(level, time, false), wb_colour_at(level, time, true)};
+                                wb_colour_at(level, time, false),
+                                wb_colour_at(level, time, true)};
     glActiveTexture(GL_TEXTURE0 + WB_UNIT_TIMELINE);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, row, 3, 1, GL_RGBA, GL_FLOAT, texels);
 }
 
 void wb_backdrop_scroll(wb_backdrop *backdrop, const wb_game *game) {
     for (int band = 0; backdrop->loaded[0] == LONG_MIN && band < WB_SPECTRUM_BANDS; band++)
-        backdrop->gains[band] = (float)wb_eq_decibels(&game->stage->music.analysis.eq, wb_band_frequency(band)) / WB_SPECTRUM_STEP_DB;
+        backdrop->gains[band] =
+            (float)wb_eq_decibels(&game->stage->music.analysis.eq, wb_band_frequency(band)) /
+            WB_SPECTRUM_STEP_DB;
     long first = lround(game->time * WB_SLOW_RATE) - ROWS_BEHIND;
     for (long frame = first; frame < first + WB_MUSIC_ROWS; frame++) {
         int row = (int)((unsigned long)frame % WB_MUSIC_ROWS);
@@ -126,6 +134,7 @@ void wb_backdrop_draw_scenery(const wb_backdrop *backdrop, wb_view view) {
 
 void wb_backdrop_draw_spectrogram(const wb_backdrop *backdrop, double before, double after) {
     glUseProgram(backdrop->spectrogram);
-    glUniform2f(glGetUniformLocation(backdrop->spectrogram, "span"), (float)(-before * WB_SLOW_RATE), (float)(after * WB_SLOW_RATE));
+    glUniform2f(glGetUniformLocation(backdrop->spectrogram, "span"), (float)(-before * WB_SLOW_RATE),
+                (float)(after * WB_SLOW_RATE));
     wb_gl_draw(backdrop->grid, GL_TRIANGLE_STRIP, 0, 4, NULL, 1, 0);
 }

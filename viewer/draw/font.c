@@ -13,14 +13,16 @@ enum { SLOTS = 4096, MOST_FACES = 8 };
 struct wb_font {
     FT_Library library;
     FcConfig *config;
-    FT_Face faces[2][MOST_FACES]; /* regular and bold: the wanted face, then others for letters that it lacks */
+    FT_Face faces[2]
+                 [MOST_FACES]; /* regular and bold: the wanted face, then others for letters that it lacks */
     wb_glyph glyphs[SLOTS];
     int count, x, y, row_height;
 };
 
 /* The best face that has this letter, or else the best of all. */
 static FT_Face open_face(wb_font *self, uint32_t letter, bool bold) {
-    FcPattern *pattern = FcNameParse((const FcChar8 *)(bold ? "Play,DejaVu Sans,sans-serif:bold" : "Play,DejaVu Sans,sans-serif"));
+    FcPattern *pattern = FcNameParse(
+        (const FcChar8 *)(bold ? "Play,DejaVu Sans,sans-serif:bold" : "Play,DejaVu Sans,sans-serif"));
     FcCharSet *letters = FcCharSetCreate();
     FcCharSetAddChar(letters, letter);
     FcPatternAddCharSet(pattern, FC_CHARSET, letters);
@@ -29,7 +31,8 @@ static FT_Face open_face(wb_font *self, uint32_t letter, bool bold) {
     FcPattern *match = FcFontMatch(self->config, pattern, &(FcResult){0});
     FcChar8 *file;
     FT_Face face = NULL;
-    if (match && FcPatternGetString(match, FC_FILE, 0, &file) == FcResultMatch && FT_New_Face(self->library, (const char *)file, 0, &face))
+    if (match && FcPatternGetString(match, FC_FILE, 0, &file) == FcResultMatch &&
+        FT_New_Face(self->library, (const char *)file, 0, &face))
         face = NULL;
     if (match)
         FcPatternDestroy(match);
@@ -41,10 +44,11 @@ static FT_Face open_face(wb_font *self, uint32_t letter, bool bold) {
 wb_font *wb_font_create(wb_error *error) {
     wb_font *self = WB_NEW(wb_font, 1);
     wb_gl_texture(WB_UNIT_GLYPHS, GL_R8, WB_ATLAS_SIZE, WB_ATLAS_SIZE, GL_CLAMP_TO_EDGE);
-    if (!FT_Init_FreeType(&self->library) && (self->config = FcInitLoadConfigAndFonts()) && (self->faces[0][0] = open_face(self, 'A', false)) &&
-        (self->faces[1][0] = open_face(self, 'A', true)))
+    if (!FT_Init_FreeType(&self->library) && (self->config = FcInitLoadConfigAndFonts()) &&
+        (self->faces[0][0] = open_face(self, 'A', false)) && (self->faces[1][0] = open_face(self, 'A', true)))
         return self;
-    wb_error_set(error, WB_ERROR_SYSTEM, "no font was found; install one, such as fonts-play or fonts-dejavu-core");
+    wb_error_set(error, WB_ERROR_SYSTEM,
+                 "no font was found; install one, such as fonts-play or fonts-dejavu-core");
     wb_font_destroy(self);
     return NULL;
 }
@@ -83,7 +87,8 @@ static FT_Face face_for(wb_font *self, uint32_t letter, bool bold) {
 
 static void rasterize(wb_font *self, uint32_t letter, int pixels, bool bold, wb_glyph *glyph) {
     FT_Face face = face_for(self, letter, bold);
-    if (FT_Set_Pixel_Sizes(face, 0, (FT_UInt)pixels) || FT_Load_Char(face, letter, FT_LOAD_RENDER | FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT))
+    if (FT_Set_Pixel_Sizes(face, 0, (FT_UInt)pixels) ||
+        FT_Load_Char(face, letter, FT_LOAD_RENDER | FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT))
         return;
     const FT_Bitmap *bitmap = &face->glyph->bitmap;
     int width = (int)bitmap->width, height = (int)bitmap->rows;
@@ -92,10 +97,13 @@ static void rasterize(wb_font *self, uint32_t letter, int pixels, bool bold, wb_
         self->x = 0, self->y += self->row_height, self->row_height = 0;
     if (self->y + height > WB_ATLAS_SIZE || width > WB_ATLAS_SIZE || !width)
         return;
-    *glyph = (wb_glyph){glyph->key, self->x, self->y, width, height, face->glyph->bitmap_left, face->glyph->bitmap_top, glyph->advance};
+    *glyph = (wb_glyph){
+        glyph->key,    self->x, self->y, width, height, face->glyph->bitmap_left, face->glyph->bitmap_top,
+        glyph->advance};
     glActiveTexture(GL_TEXTURE0 + WB_UNIT_GLYPHS);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, self->x, self->y, width, height, GL_RED, GL_UNSIGNED_BYTE, bitmap->buffer);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, self->x, self->y, width, height, GL_RED, GL_UNSIGNED_BYTE,
+                    bitmap->buffer);
     self->x += width, self->row_height = WB_MAX(self->row_height, height);
 }
 

@@ -10,7 +10,8 @@ static int draw_count;
 
 static bool attach(GLuint program, GLenum stage, const char *source, const char *variant, wb_error *error) {
     char head[128], log[400];
-    snprintf(head, sizeof head, "#version 330 core\n#define %s\n#define %s\n", stage == GL_VERTEX_SHADER ? "VERTEX" : "FRAGMENT", variant);
+    snprintf(head, sizeof head, "#version 330 core\n#define %s\n#define %s\n",
+             stage == GL_VERTEX_SHADER ? "VERTEX" : "FRAGMENT", variant);
     GLuint shader = glCreateShader(stage);
     GLint compiled;
     glShaderSource(shader, 4, (const char *[]){head, common_glsl, "#line 1\n", source}, NULL);
@@ -19,7 +20,8 @@ static bool attach(GLuint program, GLenum stage, const char *source, const char 
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    return compiled || wb_fail_as(error, WB_ERROR_SYSTEM, "the graphics driver refused the %s shader: %s", variant, log);
+    return compiled ||
+           wb_fail_as(error, WB_ERROR_SYSTEM, "the graphics driver refused the %s shader: %s", variant, log);
 }
 
 GLuint wb_gl_program(const char *source, const char *variant, wb_error *error) {
@@ -27,13 +29,15 @@ GLuint wb_gl_program(const char *source, const char *variant, wb_error *error) {
     GLuint program = glCreateProgram();
     GLint linked;
     char log[400];
-    if (!attach(program, GL_VERTEX_SHADER, source, variant, error) || !attach(program, GL_FRAGMENT_SHADER, source, variant, error))
+    if (!attach(program, GL_VERTEX_SHADER, source, variant, error) ||
+        !attach(program, GL_FRAGMENT_SHADER, source, variant, error))
         return 0;
     glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program, sizeof log, NULL, log);
     if (!linked)
-        return wb_fail_as(error, WB_ERROR_SYSTEM, "the graphics driver could not link the %s shader: %s", variant, log);
+        return wb_fail_as(error, WB_ERROR_SYSTEM, "the graphics driver could not link the %s shader: %s",
+                          variant, log);
     glUseProgram(program);
     for (size_t unit = 0; unit < WB_COUNT(samplers); unit++)
         glUniform1i(glGetUniformLocation(program, samplers[unit]), (GLint)unit);
@@ -53,7 +57,8 @@ GLuint wb_gl_texture(int unit, GLenum format, int width, int height, GLenum wrap
     return texture;
 }
 
-static void attach_buffer(const wb_target *target, GLuint *buffer, GLenum format, GLenum attachment, int samples) {
+static void attach_buffer(const wb_target *target, GLuint *buffer, GLenum format, GLenum attachment,
+                          int samples) {
     glGenRenderbuffers(1, buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, *buffer);
     glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->width, target->height);
@@ -96,13 +101,15 @@ wb_instanced wb_gl_instanced(GLuint first, GLuint count) {
     glBindBuffer(GL_ARRAY_BUFFER, batch.buffer);
     for (GLuint i = 0; i < count; i++) {
         glEnableVertexAttribArray(first + i);
-        glVertexAttribPointer(first + i, 4, GL_FLOAT, GL_FALSE, (GLsizei)(count * vector), (const void *)(i * vector));
+        glVertexAttribPointer(first + i, 4, GL_FLOAT, GL_FALSE, (GLsizei)(count * vector),
+                              (const void *)(i * vector));
         glVertexAttribDivisor(first + i, 1);
     }
     return batch;
 }
 
-void wb_gl_draw(wb_instanced batch, GLenum mode, GLint first_vertex, GLsizei vertices, const void *instances, size_t count, size_t size) {
+void wb_gl_draw(wb_instanced batch, GLenum mode, GLint first_vertex, GLsizei vertices, const void *instances,
+                size_t count, size_t size) {
     if (!count)
         return;
     glBindVertexArray(batch.array);

@@ -12,7 +12,8 @@ typedef struct {
 } wb_colour;
 
 static inline wb_colour wb_scaled(wb_colour colour, double gain, double alpha) {
-    return (wb_colour){(float)(colour.r * gain), (float)(colour.g * gain), (float)(colour.b * gain), (float)alpha};
+    return (wb_colour){(float)(colour.r * gain), (float)(colour.g * gain), (float)(colour.b * gain),
+                       (float)alpha};
 }
 
 /* Texture units that keep their meaning in every program. */
@@ -41,7 +42,8 @@ typedef struct {
 
 wb_instanced wb_gl_instanced(GLuint first, GLuint count);
 /* One draw call, however many instances there are. */
-void wb_gl_draw(wb_instanced batch, GLenum mode, GLint first_vertex, GLsizei vertices, const void *instances, size_t count, size_t size);
+void wb_gl_draw(wb_instanced batch, GLenum mode, GLint first_vertex, GLsizei vertices, const void *instances,
+                size_t count, size_t size);
 
 /* Draw calls since this was last asked. */
 int wb_gl_take_draw_count(void);

@@ -10,7 +10,8 @@ WB_EMBED(effects_json, "viewer/data/effects.json");
 #define HEIGHT 0.035
 
 /* In the order of wb_happening_kind, and then a missile's exhaust. */
-static const char *const effect_names[] = {"collect", "miss", "crash", "close_call", "fire", "wound", "destroy", "exhaust"};
+static const char *const effect_names[] = {"collect", "miss",  "crash",   "close_call",
+                                           "fire",    "wound", "destroy", "exhaust"};
 
 typedef struct {
     int count;
@@ -34,9 +35,12 @@ wb_effects *wb_effects_create(void) {
     for (size_t i = 0; i < WB_COUNT(effect_names); i++)
         json_array_foreach (json_object_get(all, effect_names[i]), index, json) {
             const json_t *colour = json_object_get(json, "colour"), *sizes = json_object_get(json, "size");
-            WB_PUSH(&effects->emitters[i], (emitter){(int)number(json, "count"), json_is_true(json_object_get(json, "ring")), !colour, number(json, "life"),
-                                                     number(json, "speed"), number(json, "drag") + 1e-3, number(json, "drift"), number(json, "streak"),
-                                                     number(json, "gain"), wb_number_at(sizes, 0), wb_number_at(sizes, 1), wb_colour_of(colour)});
+            WB_PUSH(&effects->emitters[i],
+                    (emitter){(int)number(json, "count"), json_is_true(json_object_get(json, "ring")),
+                              !colour, number(json, "life"), number(json, "speed"),
+                              number(json, "drag") + 1e-3, number(json, "drift"), number(json, "streak"),
+                              number(json, "gain"), wb_number_at(sizes, 0), wb_number_at(sizes, 1),
+                              wb_colour_of(colour)});
         }
     json_decref(all);
     return effects;
@@ -55,23 +59,30 @@ static void fly(const emitter *source, wb_point from, const double direction[3],
     place[2] = (float)(HEIGHT + direction[2] * distance);
 }
 
-void wb_add_particles(const wb_effects *effects, const wb_game *game, const wb_burst *burst, wb_colour colour, wb_sprites *sprites) {
+void wb_add_particles(const wb_effects *effects, const wb_game *game, const wb_burst *burst, wb_colour colour,
+                      wb_sprites *sprites) {
     double age = fmax(game->time - burst->time, 0);
     wb_point from = wb_drawn(game->stage->level, burst->what.at);
-    uint64_t key = wb_key((uint64_t)llround(burst->time * WB_STEP_RATE), (uint64_t)llround(from.x * 1e3)); /* not the rules' stream */
+    uint64_t key = wb_key((uint64_t)llround(burst->time * WB_STEP_RATE),
+                          (uint64_t)llround(from.x * 1e3)); /* not the rules' stream */
     WB_EACH (source, &effects->emitters[burst->exhaust ? WB_COUNT(effect_names) - 1 : burst->what.kind])
         for (int i = 0; i < source->count && age < source->life; i++) {
             key = wb_key(key, (uint64_t)i);
             double share = age / (source->life * (source->count > 1 ? 0.5 + 0.5 * wb_random(key, 0) : 1));
-            double angle = 2 * M_PI * wb_random(key, 1), rise = wb_random(key, 2), pace = 0.3 + 0.7 * wb_random(key, 3), flat = pace * sqrt(1 - rise * rise);
+            double angle = 2 * M_PI * wb_random(key, 1), rise = wb_random(key, 2),
+                   pace = 0.3 + 0.7 * wb_random(key, 3), flat = pace * sqrt(1 - rise * rise);
             const double direction[] = {flat * cos(angle), flat * sin(angle), 0.7 * pace * rise};
             if (share >= 1)
                 continue;
             float head[3], tail[3];
             fly(source, from, direction, age, head);
             fly(source, from, direction, fmax(age - source->streak, 0), tail);
-            WB_PUSH(sprites, (wb_sprite){head[0], head[1], source->ring ? 0 : head[2], (float)wb_mix(source->last_size, source->first_size, (1 - share) * (1 - share)),
-                                         tail[0], tail[1], tail[2], source->ring ? WB_SPRITE_RING : WB_SPRITE_GLOW,
-                                         wb_scaled(source->tinted ? colour : source->colour, source->gain * (1 - share) * (1 - share), 0)});
+            WB_PUSH(
+                sprites,
+                (wb_sprite){head[0], head[1], source->ring ? 0 : head[2],
+                            (float)wb_mix(source->last_size, source->first_size, (1 - share) * (1 - share)),
+                            tail[0], tail[1], tail[2], source->ring ? WB_SPRITE_RING : WB_SPRITE_GLOW,
+                            wb_scaled(source->tinted ? colour : source->colour,
+                                      source->gain * (1 - share) * (1 - share), 0)});
         }
 }

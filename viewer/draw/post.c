@@ -58,7 +58,8 @@ void wb_post_begin(wb_post *post, int width, int height, wb_colour background) {
 static void run(const wb_post *self, int pass, const wb_target *source, const wb_target *target) {
     wb_gl_aim(target);
     glUseProgram(self->programs[pass]);
-    glUniform2f(glGetUniformLocation(self->programs[pass], "texel"), 1.0F / (float)target->width, 1.0F / (float)target->height);
+    glUniform2f(glGetUniformLocation(self->programs[pass], "texel"), 1.0F / (float)target->width,
+                1.0F / (float)target->height);
     glActiveTexture(GL_TEXTURE0 + WB_UNIT_SOURCE);
     glBindTexture(GL_TEXTURE_2D, source->texture);
     wb_gl_draw(self->quad, GL_TRIANGLE_STRIP, 0, 4, NULL, 1, 0);
@@ -69,7 +70,8 @@ void wb_post_finish(wb_post *post, const wb_target *output) {
     glDisable(GL_DEPTH_TEST);
     if (!post->low_quality) {
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, scene->frame);
-        glBlitFramebuffer(0, 0, scene->width, scene->height, 0, 0, scene->width, scene->height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        glBlitFramebuffer(0, 0, scene->width, scene->height, 0, 0, scene->width, scene->height,
+                          GL_COLOR_BUFFER_BIT, GL_NEAREST);
     }
     for (int level = 0; level < post->level_count; level++)
         run(post, level ? SHRINK : GATHER, level ? &levels[level - 1] : scene, &levels[level]);

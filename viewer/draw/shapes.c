@@ -20,12 +20,14 @@ double wb_number_at(const json_t *array, size_t index) {
 }
 
 wb_colour wb_colour_of(const json_t *array) {
-    return (wb_colour){(float)wb_number_at(array, 0), (float)wb_number_at(array, 1), (float)wb_number_at(array, 2), 1};
+    return (wb_colour){(float)wb_number_at(array, 0), (float)wb_number_at(array, 1),
+                       (float)wb_number_at(array, 2), 1};
 }
 
 static void add_point(part *self, const json_t *point, double side) {
     for (size_t axis = 0; axis < 3 && self->count < MOST_POINTS; axis++)
-        self->points[self->count][axis] = (float)(wb_number_at(point, axis) * (axis ? 1 : side) + JITTER * wb_random(self->count, axis));
+        self->points[self->count][axis] =
+            (float)(wb_number_at(point, axis) * (axis ? 1 : side) + JITTER * wb_random(self->count, axis));
     self->count += self->count < MOST_POINTS;
 }
 
@@ -43,7 +45,8 @@ static bool is_seam(part *self, size_t from, size_t to, size_t third, vec3 norma
     if (height_over(self, third, self->points[from], outward) > 0)
         glm_vec3_negate(outward);
     for (size_t i = 0; i < self->count; i++)
-        if (fabsf(height_over(self, i, self->points[from], normal)) < FLAT && height_over(self, i, self->points[from], outward) > FLAT)
+        if (fabsf(height_over(self, i, self->points[from], normal)) < FLAT &&
+            height_over(self, i, self->points[from], outward) > FLAT)
             return true;
     return false;
 }
@@ -62,7 +65,10 @@ static void add_if_face(part *self, const size_t corners[3], wb_shape_vertices *
         glm_vec3_copy(self->points[corners[corner]], vertex.position);
         glm_vec3_copy(normal, vertex.normal);
         for (size_t edge = 0; edge < 3; edge++)
-            vertex.edges[edge] = edge == corner || is_seam(self, corners[(edge + 1) % 3], corners[(edge + 2) % 3], corners[edge], normal) ? 1 : 0;
+            vertex.edges[edge] = edge == corner || is_seam(self, corners[(edge + 1) % 3],
+                                                           corners[(edge + 2) % 3], corners[edge], normal)
+                                     ? 1
+                                     : 0;
         WB_PUSH(vertices, vertex);
     }
 }

@@ -1,4 +1,5 @@
-/* The solids of viewer/data/shapes.json, as triangles. Each part of a shape is the convex hull of its points. */
+/* The solids of viewer/data/shapes.json, as triangles. Each part of a shape is the convex hull of its points.
+ */
 #ifndef WB_VIEWER_DRAW_SHAPES_H
 #define WB_VIEWER_DRAW_SHAPES_H
 

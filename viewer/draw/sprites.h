@@ -15,8 +15,10 @@ typedef struct {
 
 typedef WB_LIST(wb_sprite) wb_sprites;
 
-static inline void wb_add_sprite(wb_sprites *sprites, wb_sprite_kind kind, wb_point at, wb_point tail, double height, double size, wb_colour colour) {
-    WB_PUSH(sprites, (wb_sprite){(float)at.x, (float)at.y, (float)height, (float)size, (float)tail.x, (float)tail.y, (float)height, (float)kind, colour});
+static inline void wb_add_sprite(wb_sprites *sprites, wb_sprite_kind kind, wb_point at, wb_point tail,
+                                 double height, double size, wb_colour colour) {
+    WB_PUSH(sprites, (wb_sprite){(float)at.x, (float)at.y, (float)height, (float)size, (float)tail.x,
+                                 (float)tail.y, (float)height, (float)kind, colour});
 }
 
 static inline wb_point wb_drawn(const wb_level *level, wb_point at) {

@@ -10,10 +10,10 @@ enum { WB_CALIBRATION_TAPS = 12 };
 typedef struct {
     wb_screen screen;
     bool strip, hearing_eq, interactive;
-    wb_interval loop;         /* empty if nothing loops */
-    const char *notice;       /* brief; may be NULL */
-    const char *problem;      /* stays until it is mended; may be NULL */
-    double fps;               /* 0 to hide it */
+    wb_interval loop;    /* empty if nothing loops */
+    const char *notice;  /* brief; may be NULL */
+    const char *problem; /* stays until it is mended; may be NULL */
+    double fps;          /* 0 to hide it */
     double latency;
     double taps[WB_CALIBRATION_TAPS]; /* how late each was */
     int tap_count;

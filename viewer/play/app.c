@@ -34,7 +34,8 @@ void wb_app_tune(wb_app *app) {
         WB_PUSH(&clicks, i * CALIBRATION_SECONDS);
     for (size_t i = 0; screen == WB_SCREEN_PLAY && app->click == WB_CLICK_BEATS && i < level->grid.count; i++)
         WB_PUSH(&clicks, level->grid.beats[i].time);
-    for (size_t i = 0; screen == WB_SCREEN_PLAY && app->click == WB_CLICK_SPAWNS && i < level->spawn_count; i++)
+    for (size_t i = 0; screen == WB_SCREEN_PLAY && app->click == WB_CLICK_SPAWNS && i < level->spawn_count;
+         i++)
         WB_PUSH(&clicks, level->spawns[i].time);
     WB_SORT(&clicks, wb_compare_doubles);
     size_t kept = 0;
@@ -43,13 +44,15 @@ void wb_app_tune(wb_app *app) {
             clicks.items[kept++] = *click;
     clicks.count = kept;
     wb_player_set_clicks(app->player, clicks);
-    wb_player_set_tape(app->player, screen == WB_SCREEN_CALIBRATE ? NULL : app->stage->song->tape, screen == WB_SCREEN_TITLE ? TITLE_GAIN : 1);
+    wb_player_set_tape(app->player, screen == WB_SCREEN_CALIBRATE ? NULL : app->stage->song->tape,
+                       screen == WB_SCREEN_TITLE ? TITLE_GAIN : 1);
     wb_player_set_eq(app->player, app->overlay.hearing_eq ? &app->stage->music.analysis.eq : NULL);
 }
 
 /* The musician's view has nothing to steer by. */
 static bool flies_itself(const wb_app *app) {
-    return app->autopilot || app->overlay.screen == WB_SCREEN_TITLE || app->setup.look.view == WB_VIEW_SPECTRUM;
+    return app->autopilot || app->overlay.screen == WB_SCREEN_TITLE ||
+           app->setup.look.view == WB_VIEW_SPECTRUM;
 }
 
 static void restart(wb_app *app, double time) {
@@ -76,10 +79,11 @@ void wb_app_show(wb_app *app, wb_screen screen) {
     if (screen == WB_SCREEN_TITLE)
         restart(app, app->stage->liveliest);
     wb_app_tune(app);
-    wb_player_seek(app->player, screen == WB_SCREEN_CALIBRATE ? 0 : app->game.time, screen == WB_SCREEN_PLAY || screen == WB_SCREEN_TITLE || screen == WB_SCREEN_CALIBRATE);
+    wb_player_seek(app->player, screen == WB_SCREEN_CALIBRATE ? 0 : app->game.time,
+                   screen == WB_SCREEN_PLAY || screen == WB_SCREEN_TITLE || screen == WB_SCREEN_CALIBRATE);
     if (app->verbose)
-        fprintf(stderr, "%s at %.3f, x %.2f, score %lld, hits %d\n", wb_screen_names[screen], app->game.time, app->game.world.x,
-                (long long)app->game.world.tally.score, app->game.world.tally.hits);
+        fprintf(stderr, "%s at %.3f, x %.2f, score %lld, hits %d\n", wb_screen_names[screen], app->game.time,
+                app->game.world.x, (long long)app->game.world.tally.score, app->game.world.tally.hits);
 }
 
 void wb_app_seek(wb_app *app, double time) {
@@ -98,21 +102,24 @@ void wb_app_adopt(wb_app *app, wb_stage *stage) {
     wb_stage_free(old, stage->song);
     if (!same_track)
         app->overlay.loop = (wb_interval){0}, wb_app_show(app, WB_SCREEN_TITLE);
-    wb_app_notice(app, "%s: %s, %zu spawns", same_track ? "Reloaded" : "Loaded", stage->level->info.difficulty, stage->level->spawn_count);
+    wb_app_notice(app, "%s: %s, %zu spawns", same_track ? "Reloaded" : "Loaded",
+                  stage->level->info.difficulty, stage->level->spawn_count);
 }
 
 void wb_app_set_latency(wb_app *app, double seconds) {
     wb_error error;
     app->overlay.latency = wb_round(wb_clamp(seconds, -MOST_LATENCY, MOST_LATENCY), 1e3);
     bool kept = wb_remember_latency(app->overlay.latency, &error);
-    wb_app_notice(app, "Sound delay %.0f ms%s%.120s", app->overlay.latency * 1e3, kept ? "" : ", not remembered: ", kept ? "" : error.message);
+    wb_app_notice(app, "Sound delay %.0f ms%s%.120s", app->overlay.latency * 1e3,
+                  kept ? "" : ", not remembered: ", kept ? "" : error.message);
 }
 
 /* Sound can be a long way late, but people tap only a little early. */
 void wb_app_tap(wb_app *app, double seconds_ago) {
     wb_overlay *overlay = &app->overlay;
     double time = wb_player_time(app->player, 0) - seconds_ago;
-    overlay->taps[overlay->tap_count++] = time - CALIBRATION_SECONDS * floor(time / CALIBRATION_SECONDS + 1 / 3.0);
+    overlay->taps[overlay->tap_count++] =
+        time - CALIBRATION_SECONDS * floor(time / CALIBRATION_SECONDS + 1 / 3.0);
     if (overlay->tap_count < WB_CALIBRATION_TAPS)
         return;
     wb_app_set_latency(app, wb_quantile(overlay->taps, WB_CALIBRATION_TAPS, 0.5));
@@ -120,8 +127,11 @@ void wb_app_tap(wb_app *app, double seconds_ago) {
 }
 
 static void sound_bursts(wb_app *app) {
-    static const int sounds[] = {[WB_HAPPENED_COLLECT] = WB_SOUND_COLLECT, [WB_HAPPENED_MISS] = -1, [WB_HAPPENED_CRASH] = WB_SOUND_CRASH, [WB_HAPPENED_CLOSE_CALL] = WB_SOUND_WHOOSH,
-                                 [WB_HAPPENED_FIRE] = WB_SOUND_FIRE, [WB_HAPPENED_WOUND] = WB_SOUND_WOUND, [WB_HAPPENED_DESTROY] = WB_SOUND_BLAST};
+    static const int sounds[] = {
+        [WB_HAPPENED_COLLECT] = WB_SOUND_COLLECT, [WB_HAPPENED_MISS] = -1,
+        [WB_HAPPENED_CRASH] = WB_SOUND_CRASH,     [WB_HAPPENED_CLOSE_CALL] = WB_SOUND_WHOOSH,
+        [WB_HAPPENED_FIRE] = WB_SOUND_FIRE,       [WB_HAPPENED_WOUND] = WB_SOUND_WOUND,
+        [WB_HAPPENED_DESTROY] = WB_SOUND_BLAST};
     bool audible = app->overlay.screen == WB_SCREEN_PLAY && app->setup.look.view != WB_VIEW_SPECTRUM;
     for (; app->sounded < app->game.burst_count; app->sounded++) {
         const wb_burst *burst = &app->game.bursts[app->sounded % WB_MOST_BURSTS];
@@ -137,15 +147,19 @@ void wb_app_advance(wb_app *app) {
     wb_screen screen = app->overlay.screen;
     if (screen != WB_SCREEN_PLAY && screen != WB_SCREEN_TITLE)
         return;
-    double time = wb_player_time(app->player, app->overlay.latency), duration = app->stage->level->info.duration;
+    double time = wb_player_time(app->player, app->overlay.latency),
+           duration = app->stage->level->info.duration;
     app->game.autopilot = flies_itself(app);
     wb_game_advance(&app->game, time, &app->controls);
     sound_bursts(app);
     app->unsaved |= screen == WB_SCREEN_PLAY;
     if (screen == WB_SCREEN_TITLE && time > duration + RUN_OUT_SECONDS)
         wb_app_show(app, WB_SCREEN_TITLE);
-    else if (screen == WB_SCREEN_PLAY && app->overlay.loop.high > app->overlay.loop.low && time >= app->overlay.loop.high)
+    else if (screen == WB_SCREEN_PLAY && app->overlay.loop.high > app->overlay.loop.low &&
+             time >= app->overlay.loop.high)
         wb_app_seek(app, app->overlay.loop.low);
-    else if (screen == WB_SCREEN_PLAY && (time > duration + RUN_OUT_SECONDS || (app->game.playback && app->game.world.step >= app->game.playback->last_step)))
+    else if (screen == WB_SCREEN_PLAY &&
+             (time > duration + RUN_OUT_SECONDS ||
+              (app->game.playback && app->game.world.step >= app->game.playback->last_step)))
         wb_app_show(app, WB_SCREEN_RESULTS);
 }

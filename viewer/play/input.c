@@ -13,12 +13,16 @@ static void step_difficulty(wb_app *app, int by) {
 }
 
 static double stepping_from(const wb_app *app, int by) {
-    return app->game.time + (by > 0 ? 1e-3 : app->overlay.screen == WB_SCREEN_PLAY ? -STEP_BACK_SECONDS : -1e-3);
+    return app->game.time + (by > 0                                  ? 1e-3
+                             : app->overlay.screen == WB_SCREEN_PLAY ? -STEP_BACK_SECONDS
+                                                                     : -1e-3);
 }
 
 static void step_bar(wb_app *app, int by) {
     const wb_level *level = app->stage->level;
-    wb_app_seek(app, wb_level_seconds(level, (wb_position){wb_level_position(level, stepping_from(app, by)).bar + (by > 0), 1}));
+    wb_app_seek(
+        app, wb_level_seconds(
+                 level, (wb_position){wb_level_position(level, stepping_from(app, by)).bar + (by > 0), 1}));
 }
 
 static void step_section(wb_app *app, int by) {
@@ -31,13 +35,20 @@ static void step_section(wb_app *app, int by) {
 static void toggle_loop(wb_app *app) {
     const wb_level *level = app->stage->level;
     const wb_level_section *section = wb_level_section_at(level, app->game.time);
-    wb_interval *loop = &app->overlay.loop, chosen = section ? (wb_interval){section->start, section->end} : (wb_interval){0, level->info.duration};
+    wb_interval *loop = &app->overlay.loop, chosen = section ? (wb_interval){section->start, section->end}
+                                                             : (wb_interval){0, level->info.duration};
     const char *name = NULL;
-    for (const wb_level_region *region = level->regions; region < level->regions + level->region_count; region++)
-        if (region->start <= app->game.time && app->game.time < region->end && region->end - region->start < (name ? chosen.high - chosen.low : level->info.duration))
+    for (const wb_level_region *region = level->regions; region < level->regions + level->region_count;
+         region++)
+        if (region->start <= app->game.time + 1e-3 && app->game.time < region->end &&
+            region->end - region->start < (name ? chosen.high - chosen.low : level->info.duration))
             chosen = (wb_interval){region->start, region->end}, name = region->name;
     *loop = loop->high > loop->low ? (wb_interval){0} : chosen;
-    wb_app_notice(app, "Loop %s", loop->high <= loop->low ? "off" : name ? name : section ? section->label : "all");
+    wb_app_notice(app, "Loop %s",
+                  loop->high <= loop->low ? "off"
+                  : name                  ? name
+                  : section               ? section->label
+                                          : "all");
 }
 
 static void press_anywhere(wb_app *app, SDL_Keycode key) {
@@ -59,20 +70,30 @@ static void press_anywhere(wb_app *app, SDL_Keycode key) {
         wb_app_tune(app);
     } else if (key == SDLK_e) {
         app->overlay.hearing_eq = !app->overlay.hearing_eq && app->stage->music.analysis.eq.count;
-        wb_app_notice(app, "%s", app->overlay.hearing_eq ? "Hearing the EQ" : app->stage->music.analysis.eq.count ? "Hearing the track" : "There is no EQ; give one with --eq");
+        wb_app_notice(app, "%s",
+                      app->overlay.hearing_eq               ? "Hearing the EQ"
+                      : app->stage->music.analysis.eq.count ? "Hearing the track"
+                                                            : "There is no EQ; give one with --eq");
         wb_app_tune(app);
     } else if (key == SDLK_v) {
         bool changed = !SDL_GL_SetSwapInterval(!app->vsync);
-        wb_app_notice(app, "Vsync %s", !changed ? "cannot be changed here" : (app->vsync = !app->vsync) ? "on" : "off");
+        wb_app_notice(app, "Vsync %s",
+                      !changed                     ? "cannot be changed here"
+                      : (app->vsync = !app->vsync) ? "on"
+                                                   : "off");
     } else if (key == SDLK_F11) {
-        SDL_SetWindowFullscreen(app->window.handle, ~SDL_GetWindowFlags(app->window.handle) & SDL_WINDOW_FULLSCREEN ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+        SDL_SetWindowFullscreen(app->window.handle,
+                                ~SDL_GetWindowFlags(app->window.handle) & SDL_WINDOW_FULLSCREEN
+                                    ? SDL_WINDOW_FULLSCREEN_DESKTOP
+                                    : 0);
     }
     app->overlay.strip ^= key == SDLK_t, app->showing_fps ^= key == SDLK_f, app->quitting |= key == SDLK_q;
 }
 
 static void press_in_game(wb_app *app, SDL_Keycode key) {
     bool paused = app->overlay.screen == WB_SCREEN_PAUSE;
-    if (key == SDLK_ESCAPE || key == SDLK_p || (key == SDLK_RETURN && paused) || (key == SDLK_SPACE && app->setup.look.view == WB_VIEW_SPECTRUM))
+    if (key == SDLK_ESCAPE || key == SDLK_p || (key == SDLK_RETURN && paused) ||
+        (key == SDLK_SPACE && app->setup.look.view == WB_VIEW_SPECTRUM))
         wb_app_show(app, paused ? WB_SCREEN_PLAY : WB_SCREEN_PAUSE);
     else if (key == SDLK_BACKSPACE)
         wb_app_show(app, WB_SCREEN_TITLE);
@@ -94,7 +115,9 @@ static void press(wb_app *app, SDL_Keycode key, Uint32 timestamp) {
         press_in_game(app, key);
     else if (screen == WB_SCREEN_CALIBRATE && (key == SDLK_SPACE || key == SDLK_RETURN))
         wb_app_tap(app, (SDL_GetTicks() - timestamp) / 1e3);
-    else if (screen == WB_SCREEN_HELP || screen == WB_SCREEN_CALIBRATE ? key == SDLK_ESCAPE || key == SDLK_RETURN : screen == WB_SCREEN_RESULTS && key == SDLK_ESCAPE)
+    else if (screen == WB_SCREEN_HELP || screen == WB_SCREEN_CALIBRATE
+                 ? key == SDLK_ESCAPE || key == SDLK_RETURN
+                 : screen == WB_SCREEN_RESULTS && key == SDLK_ESCAPE)
         wb_app_show(app, screen == WB_SCREEN_RESULTS ? WB_SCREEN_TITLE : app->returns_to);
     else if (key == SDLK_RETURN || (key == SDLK_SPACE && screen == WB_SCREEN_TITLE))
         wb_app_seek(app, wb_seconds_in(app->stage, app->setup.from, 0));
@@ -105,8 +128,9 @@ static void press(wb_app *app, SDL_Keycode key, Uint32 timestamp) {
 
 static void press_button(wb_app *app, const SDL_ControllerButtonEvent *event) {
     static const SDL_Keycode keys[SDL_CONTROLLER_BUTTON_MAX] = {
-        [SDL_CONTROLLER_BUTTON_A] = SDLK_RETURN,   [SDL_CONTROLLER_BUTTON_START] = SDLK_ESCAPE,   [SDL_CONTROLLER_BUTTON_BACK] = SDLK_BACKSPACE,
-        [SDL_CONTROLLER_BUTTON_Y] = SDLK_TAB,      [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = SDLK_LEFT, [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = SDLK_RIGHT,
+        [SDL_CONTROLLER_BUTTON_A] = SDLK_RETURN,       [SDL_CONTROLLER_BUTTON_START] = SDLK_ESCAPE,
+        [SDL_CONTROLLER_BUTTON_BACK] = SDLK_BACKSPACE, [SDL_CONTROLLER_BUTTON_Y] = SDLK_TAB,
+        [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = SDLK_LEFT, [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = SDLK_RIGHT,
     };
     if (event->button < SDL_CONTROLLER_BUTTON_MAX)
         press(app, keys[event->button], event->timestamp);
@@ -118,7 +142,9 @@ static double strip_share(const wb_app *app, int x, int y) {
     SDL_GetWindowSize(app->window.handle, &width, &height);
     wb_rectangle strip = wb_canvas_pixels(width, height, WB_STRIP_AREA);
     wb_screen screen = app->overlay.screen;
-    bool shown = screen == WB_SCREEN_PAUSE || (screen == WB_SCREEN_PLAY && (app->overlay.strip || app->setup.look.view == WB_VIEW_SPECTRUM));
+    bool shown =
+        screen == WB_SCREEN_PAUSE ||
+        (screen == WB_SCREEN_PLAY && (app->overlay.strip || app->setup.look.view == WB_VIEW_SPECTRUM));
     return shown && y >= strip.y - 4 ? wb_clamp((x - strip.x) / strip.width, 0, 1) : -1;
 }
 
@@ -137,18 +163,23 @@ static void use_mouse(wb_app *app, int x, int y, bool held, bool clicked) {
 void wb_handle_event(wb_app *app, const SDL_Event *event) {
     if (event->type == SDL_QUIT) {
         app->quitting = true;
-    } else if (event->type == SDL_KEYDOWN && (!event->key.repeat || event->key.keysym.sym == SDLK_LEFTBRACKET || event->key.keysym.sym == SDLK_RIGHTBRACKET)) {
-        press(app, event->key.keysym.sym == SDLK_KP_ENTER ? SDLK_RETURN : event->key.keysym.sym, event->key.timestamp);
+    } else if (event->type == SDL_KEYDOWN &&
+               (!event->key.repeat || event->key.keysym.sym == SDLK_LEFTBRACKET ||
+                event->key.keysym.sym == SDLK_RIGHTBRACKET)) {
+        press(app, event->key.keysym.sym == SDLK_KP_ENTER ? SDLK_RETURN : event->key.keysym.sym,
+              event->key.timestamp);
     } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
         press_button(app, &event->cbutton);
-    } else if (event->type == SDL_CONTROLLERDEVICEADDED && (!app->pad || !SDL_GameControllerGetAttached(app->pad))) {
+    } else if (event->type == SDL_CONTROLLERDEVICEADDED &&
+               (!app->pad || !SDL_GameControllerGetAttached(app->pad))) {
         app->pad = SDL_GameControllerOpen(event->cdevice.which);
     } else if (event->type == SDL_MOUSEMOTION) {
         use_mouse(app, event->motion.x, event->motion.y, event->motion.state & SDL_BUTTON_LMASK, false);
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
         use_mouse(app, event->button.x, event->button.y, true, true);
     } else if (event->type == SDL_DROPFILE) {
-        (wb_has_suffix(event->drop.file, ".json") ? wb_reloader_ask_recipe : wb_reloader_ask_track)(app->reloader, event->drop.file);
+        (wb_has_suffix(event->drop.file, ".json") ? wb_reloader_ask_recipe
+                                                  : wb_reloader_ask_track)(app->reloader, event->drop.file);
         wb_app_notice(app, "Listening…");
         SDL_free(event->drop.file);
     }
@@ -158,12 +189,15 @@ void wb_read_controls(wb_app *app) {
     const Uint8 *keys = SDL_GetKeyboardState(NULL);
     SDL_GameController *pad = app->pad;
     wb_controls *controls = &app->controls;
-    bool left = keys[SDL_SCANCODE_LEFT] || keys[SDL_SCANCODE_A] || (pad && SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT));
-    bool right = keys[SDL_SCANCODE_RIGHT] || keys[SDL_SCANCODE_D] || (pad && SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_DPAD_RIGHT));
+    bool left = keys[SDL_SCANCODE_LEFT] || keys[SDL_SCANCODE_A] ||
+                (pad && SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT));
+    bool right = keys[SDL_SCANCODE_RIGHT] || keys[SDL_SCANCODE_D] ||
+                 (pad && SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_DPAD_RIGHT));
     controls->keys = right - left;
     controls->axis = pad ? SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_LEFTX) / 32768.0 : 0;
     controls->fire = keys[SDL_SCANCODE_SPACE] || SDL_GetMouseState(NULL, NULL) & SDL_BUTTON_LMASK ||
-                     (pad && (SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_A) || SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) > 8000));
+                     (pad && (SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_A) ||
+                              SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) > 8000));
     if (controls->keys || fabs(controls->axis) > 0.3)
         controls->pointer = NAN;
 }

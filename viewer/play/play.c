@@ -48,13 +48,16 @@ static void begin(wb_app *app) {
     app->vsync = !SDL_GL_SetSwapInterval(1);
     app->player = wb_player_open();
     if (setup->to.unit)
-        app->overlay.loop = (wb_interval){wb_seconds_in(app->stage, setup->from, 0), wb_seconds_in(app->stage, setup->to, 0)};
+        app->overlay.loop =
+            (wb_interval){wb_seconds_in(app->stage, setup->from, 0), wb_seconds_in(app->stage, setup->to, 0)};
     /* A first frame compiles the driver's shaders, which must not cost the game its opening. */
     wb_game_start(&app->game, app->stage, 0);
     wb_paint(app->painter, &app->game, setup->look, &app->overlay, 0);
     glFinish();
     if (app->autopilot || app->game.playback || setup->from.unit || setup->look.view == WB_VIEW_SPECTRUM)
-        wb_app_seek(app, app->game.playback ? fmax((double)app->game.playback->first_step / WB_STEP_RATE, wb_seconds_in(app->stage, setup->from, 0)) : wb_seconds_in(app->stage, setup->from, 0));
+        wb_app_seek(app, app->game.playback ? fmax((double)app->game.playback->first_step / WB_STEP_RATE,
+                                                   wb_seconds_in(app->stage, setup->from, 0))
+                                            : wb_seconds_in(app->stage, setup->from, 0));
     else
         wb_app_show(app, WB_SCREEN_TITLE);
     if (wb_player_is_silent(app->player)) {
@@ -68,11 +71,15 @@ bool wb_play_command(wb_arguments *arguments) {
     wb_app *app = WB_NEW(wb_app, 1);
     app->setup = wb_read_setup(arguments);
     app->setup.order.with_sound = true;
-    app->autopilot = wb_argument(arguments, "autopilot"), app->verbose = wb_argument(arguments, "verbose"), app->record = wb_argument(arguments, "record");
-    app->overlay = (wb_overlay){.interactive = true, .latency = wb_number_argument(arguments, "latency", -500, 500, wb_remembered_latency() * 1e3) / 1e3};
+    app->autopilot = wb_argument(arguments, "autopilot"), app->verbose = wb_argument(arguments, "verbose"),
+    app->record = wb_argument(arguments, "record");
+    app->overlay = (wb_overlay){
+        .interactive = true,
+        .latency = wb_number_argument(arguments, "latency", -500, 500, wb_remembered_latency() * 1e3) / 1e3};
     app->controls.pointer = NAN, app->frame_seconds = 1 / 60.0;
     wb_replay replay = {0};
-    bool ok = !arguments->failed && (app->reloader = wb_reloader_open(&app->setup.order, &app->stage, error)) &&
+    bool ok = !arguments->failed &&
+              (app->reloader = wb_reloader_open(&app->setup.order, &app->stage, error)) &&
               wb_load_playback(&app->setup, app->stage, &replay, &app->game, error) &&
               wb_window_open(&app->window, true, app->setup.look.width, app->setup.look.height, error) &&
               (app->painter = wb_painter_create(app->setup.look.low_quality, error));

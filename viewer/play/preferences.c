@@ -6,7 +6,8 @@
 
 static char *file_name(void) {
     const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    return config && *config ? wb_format("%s/warpbeat/viewer.json", config) : wb_format("%s/.config/warpbeat/viewer.json", home ? home : ".");
+    return config && *config ? wb_format("%s/warpbeat/viewer.json", config)
+                             : wb_format("%s/.config/warpbeat/viewer.json", home ? home : ".");
 }
 
 double wb_remembered_latency(void) {

@@ -31,8 +31,10 @@ double wb_clock_read(wb_clock *clock, double now, double latency) {
         lead = fmax(lead, clock->leads[i]);
     double target = now + lead - latency, error = target - (clock->time + elapsed), next = target;
     if (clock->settled && fabs(error) < JUMP_SECONDS)
-        next = clock->time + elapsed + wb_clamp(error * fmin(elapsed / SLEW_SECONDS, 1), -MOST_SLEW * elapsed, MOST_SLEW * elapsed);
-    next = fmin(next, clock->delivered - fmin(latency, 0) + JUMP_SECONDS); /* a device that stalls stops the game */
+        next = clock->time + elapsed +
+               wb_clamp(error * fmin(elapsed / SLEW_SECONDS, 1), -MOST_SLEW * elapsed, MOST_SLEW * elapsed);
+    next = fmin(next,
+                clock->delivered - fmin(latency, 0) + JUMP_SECONDS); /* a device that stalls stops the game */
     clock->settled = next >= clock->time, clock->read_at = now;
     return clock->time = fmax(clock->time, next);
 }

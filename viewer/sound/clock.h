@@ -8,7 +8,8 @@
 enum { WB_CLOCK_WINDOWS = 5 };
 
 typedef struct {
-    double leads[WB_CLOCK_WINDOWS]; /* the most that delivery ran ahead of the wall, in each recent quarter second */
+    double leads[WB_CLOCK_WINDOWS]; /* the most that delivery ran ahead of the wall, in each recent quarter
+                                       second */
     long window;
     double delivered; /* seconds of the track that the device has */
     double time, read_at;

@@ -16,9 +16,11 @@ static double centre(int filter) {
 
 /* From Robert Bristow-Johnson's formulae. */
 static struct wb_biquad peaking(double hz, double decibels) {
-    double gain = pow(10, decibels / 40), angle = 2 * M_PI * hz / WB_SAMPLE_RATE, width = sin(angle) / (2 * QUALITY), scale = 1 + width / gain;
-    return (struct wb_biquad){.b = {(1 + width * gain) / scale, -2 * cos(angle) / scale, (1 - width * gain) / scale},
-                              .a = {1, -2 * cos(angle) / scale, (1 - width / gain) / scale}};
+    double gain = pow(10, decibels / 40), angle = 2 * M_PI * hz / WB_SAMPLE_RATE,
+           width = sin(angle) / (2 * QUALITY), scale = 1 + width / gain;
+    return (struct wb_biquad){
+        .b = {(1 + width * gain) / scale, -2 * cos(angle) / scale, (1 - width * gain) / scale},
+        .a = {1, -2 * cos(angle) / scale, (1 - width / gain) / scale}};
 }
 
 static double response(const wb_equalizer *equalizer, double hz) {

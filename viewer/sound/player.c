@@ -33,11 +33,15 @@ static void play_track(wb_player *self, float *frames, size_t count) {
         wb_equalize(&self->equalizer, frames, count);
     for (size_t i = 0; i < 2 * count; i++) {
         int64_t played = self->position - self->started_at + (int64_t)(i / 2);
-        frames[i] *= (float)(self->gain * HEADROOM * (self->started_at ? fmin((double)played / FADE_FRAMES, 1) : 1));
+        frames[i] *=
+            (float)(self->gain * HEADROOM * (self->started_at ? fmin((double)played / FADE_FRAMES, 1) : 1));
     }
-    double start = (double)self->position / WB_SAMPLE_RATE, end = (double)(self->position += (int64_t)count) / WB_SAMPLE_RATE;
-    for (size_t i = wb_count_below(self->clicks.items, self->clicks.count, sizeof(double), start); i < self->clicks.count && self->clicks.items[i] < end; i++)
-        wb_voices_add(&self->voices, WB_SOUND_CLICK, 0.5, lround((self->clicks.items[i] - start) * WB_SAMPLE_RATE));
+    double start = (double)self->position / WB_SAMPLE_RATE,
+           end = (double)(self->position += (int64_t)count) / WB_SAMPLE_RATE;
+    for (size_t i = wb_count_below(self->clicks.items, self->clicks.count, sizeof(double), start);
+         i < self->clicks.count && self->clicks.items[i] < end; i++)
+        wb_voices_add(&self->voices, WB_SOUND_CLICK, 0.5,
+                      lround((self->clicks.items[i] - start) * WB_SAMPLE_RATE));
     wb_clock_deliver(&self->clock, end, wb_now());
 }
 
@@ -58,7 +62,12 @@ static void fill(void *context, Uint8 *bytes, int size) {
 wb_player *wb_player_open(void) {
     wb_player *self = WB_NEW(wb_player, 1);
     pthread_mutex_init(&self->lock, NULL);
-    SDL_AudioSpec wanted = {.freq = WB_SAMPLE_RATE, .format = AUDIO_F32SYS, .channels = 2, .samples = BUFFER_FRAMES, .callback = fill, .userdata = self};
+    SDL_AudioSpec wanted = {.freq = WB_SAMPLE_RATE,
+                            .format = AUDIO_F32SYS,
+                            .channels = 2,
+                            .samples = BUFFER_FRAMES,
+                            .callback = fill,
+                            .userdata = self};
     if (!SDL_InitSubSystem(SDL_INIT_AUDIO) && (self->device = SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0)))
         SDL_PauseAudioDevice(self->device, 0);
     return self;
@@ -110,7 +119,9 @@ double wb_player_time(wb_player *player, double latency) {
     double now = wb_now();
     if (!player->device && player->playing)
         wb_clock_deliver(&player->clock, now - player->wall_start, now);
-    double time = wb_clock_read(&player->clock, now, player->device ? latency + (double)BUFFERS_AHEAD * BUFFER_FRAMES / WB_SAMPLE_RATE : 0);
+    double time =
+        wb_clock_read(&player->clock, now,
+                      player->device ? latency + (double)BUFFERS_AHEAD * BUFFER_FRAMES / WB_SAMPLE_RATE : 0);
     pthread_mutex_unlock(&player->lock);
     return time;
 }

@@ -27,7 +27,10 @@ struct wb_tape {
 static void *decode(void *context) {
     wb_tape *tape = context;
     float block[2 * BLOCK];
-    for (size_t count; !tape->closing && wb_audio_read(tape->audio, block, (size_t)WB_MIN(BLOCK, tape->length - tape->decoded), &count, &(wb_error){0}) && count;) {
+    for (size_t count; !tape->closing &&
+                       wb_audio_read(tape->audio, block, (size_t)WB_MIN(BLOCK, tape->length - tape->decoded),
+                                     &count, &(wb_error){0}) &&
+                       count;) {
         int16_t *target = tape->frames[tape->decoded];
         for (size_t i = 0; i < 2 * count; i++)
             target[i] = (int16_t)lrint(wb_clamp(block[i], -1, 1) * FULL_SCALE);
@@ -41,8 +44,11 @@ static bool map_file(wb_tape *tape, wb_error *error) {
     size_t size = (size_t)tape->length * sizeof *tape->frames;
     char *path = wb_temporary_name();
     int file = mkostemp(path, O_CLOEXEC);
-    void *memory = file >= 0 && !unlink(path) && !(errno = posix_fallocate(file, 0, (off_t)size)) ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
-    bool ok = memory != MAP_FAILED || wb_fail_system(error, "%s: cannot keep the decoded audio there; set TMPDIR", path);
+    void *memory = file >= 0 && !unlink(path) && !(errno = posix_fallocate(file, 0, (off_t)size))
+                       ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                       : MAP_FAILED;
+    bool ok = memory != MAP_FAILED ||
+              wb_fail_system(error, "%s: cannot keep the decoded audio there; set TMPDIR", path);
     tape->frames = memory;
     if (file >= 0)
         close(file);

@@ -5,7 +5,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { WB_SOUND_COLLECT, WB_SOUND_CRASH, WB_SOUND_WHOOSH, WB_SOUND_FIRE, WB_SOUND_WOUND, WB_SOUND_BLAST, WB_SOUND_CLICK } wb_sound_kind;
+typedef enum {
+    WB_SOUND_COLLECT,
+    WB_SOUND_CRASH,
+    WB_SOUND_WHOOSH,
+    WB_SOUND_FIRE,
+    WB_SOUND_WOUND,
+    WB_SOUND_BLAST,
+    WB_SOUND_CLICK
+} wb_sound_kind;
 
 typedef struct {
     struct wb_sounding {
