@@ -78,9 +78,8 @@ def main() -> None:
     if not results:
         parser.error(f"{options.corpus} has no recordings with labels beside them")
     for (folder, name), parts in results.items():
-        print(
-            f"{folder:10} {name:18} {sum(a for a, _ in parts) / max(sum(b for _, b in parts), 1):.3f}  ({len(parts)} files)"
-        )
+        mean = sum(earned for earned, _ in parts) / max(sum(possible for _, possible in parts), 1)
+        print(f"{folder:10} {name:18} {mean:.3f}  ({len(parts)} files)")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ static double downbeat_chance(const wb_pulse *pulse, double time) {
 }
 
 int wb_find_downbeats(const wb_pulse *pulse, const wb_marks *marks, int meter, bool *is_downbeat) {
-    state states[MOST_STATES];
+    state states[MOST_STATES] = {0};
     size_t count = list_states(meter, states), best = 0, triple_beats = 0;
     double scores[MOST_STATES] = {0}, next[MOST_STATES] = {0};
     uint8_t *came_from = WB_NEW(uint8_t, marks->count * count);

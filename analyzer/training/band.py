@@ -29,7 +29,7 @@ STYLES = {
     "dance": (("offbeat", "eighths", "riff"), ("riff", "offbeat", "arpeggio", "held"), KEYS + (SYNTH,) * 15),
 }
 # Where a pattern plays in a bar of four beats.
-RHYTHMS = {
+RHYTHMS: dict[str, list[float]] = {
     "held": [0],
     "two": [0, 2],
     "quarters": [0, 1, 2, 3],

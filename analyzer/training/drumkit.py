@@ -56,7 +56,8 @@ def sample(path: Path) -> Floats:
         return sound[:0]
     sound = sound / abs(sound).max()
     sound = sound[max(0, int(np.argmax(abs(sound) > 0.08)) - 30) :]
-    return (sound * np.minimum(1, np.arange(len(sound))[::-1] / 2000)).astype(np.float32)
+    result: Floats = (sound * np.minimum(1, np.arange(len(sound))[::-1] / 2000)).astype(np.float32)
+    return result
 
 
 def synthesised(random: Generator, kind: str) -> Floats:

@@ -92,7 +92,7 @@ def synthesiser(random: Generator, notes: Doubles, size: int) -> Floats:
             else:
                 wave += np.sin(6.2832 * phase + (shape == 2) * 2 * np.sin(12.5664 * phase))
         wave *= np.minimum(t / attack, 1) * np.exp(-t / decay) * np.minimum((length + release - t) / release, 1)
-        return wave, (wave * np.exp(-t / bright_decay)).astype(np.float32)
+        return wave.astype(np.float32, copy=False), (wave * np.exp(-t / bright_decay)).astype(np.float32)
 
     for start, length, pitch, loud in notes:
         for track, sound in zip((dark, bright), tone(pitch, round(min(length, 4), 2)), strict=True):
@@ -103,7 +103,8 @@ def synthesiser(random: Generator, notes: Doubles, size: int) -> Floats:
 def wander(random: Generator, size: int, hertz: float) -> Floats:
     """Smooth noise of unit spread that changes about `hertz` times a second."""
     count = int(size / RATE * hertz) + 2
-    return np.interp(np.arange(size) * (hertz / RATE), np.arange(count), random.normal(size=count)).astype("f4")
+    curve: Floats = np.interp(np.arange(size) * (hertz / RATE), np.arange(count), random.normal(size=count)).astype("f4")
+    return curve
 
 
 def singer(random: Generator, notes: Doubles, size: int) -> Floats:

@@ -1,5 +1,6 @@
 """Music as notes on a grid of beats, and reading it from MIDI files."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -36,7 +37,7 @@ class Score:
         return max((float(part.notes[:, START].max()) for part in self.parts if len(part.notes)), default=0)
 
 
-def make_part(program: int, notes: list[tuple[float, float, float, float]]) -> Part:
+def make_part(program: int, notes: Sequence[tuple[float, float, float, float]]) -> Part:
     return Part(program, np.array(notes, np.float64).reshape(-1, 4))
 
 
@@ -49,7 +50,8 @@ class MidiFile:
     def seconds(self, quarters: Doubles) -> Doubles:
         at = np.array([0.0, *(when for when, _ in self.tempos), 1e6])
         bpm = np.array([120.0, *(bpm for _, bpm in self.tempos)])
-        return np.interp(quarters, at, np.concatenate([[0], np.cumsum(np.diff(at) * 60 / bpm)]))
+        times: Doubles = np.interp(quarters, at, np.concatenate([[0], np.cumsum(np.diff(at) * 60 / bpm)]))
+        return times
 
 
 def read_midi(path: Path) -> MidiFile:

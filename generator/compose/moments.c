@@ -12,7 +12,7 @@
 #define ON_BEAT 1.4
 #define ON_EIGHTH 1.0
 #define ON_TRIPLET 0.9
-#define ON_SIXTEENTH 0.6
+#define ON_SIXTEENTH 0.5
 #define OFF_GRID 0.3
 
 typedef struct {

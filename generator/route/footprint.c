@@ -23,7 +23,7 @@ void wb_add_footprint(const wb_ship *ship, const wb_spawn *spawn, wb_boxes *boxe
         double away = fabs(at.y) - reach - blur;
         if (away < 0) {
             double height = fmax(fabs(at.y) - blur, 0), half = sqrt(reach * reach - height * height) + blur;
-            if (time - opened > LONGEST_BOX_SECONDS) {
+            if (!boxes->count || time - opened > LONGEST_BOX_SECONDS) {
                 opened = time;
                 WB_PUSH(boxes, (wb_box){time - PROBE_SECONDS - WB_TIMING_SLACK, 0, {at.x, at.x}});
             }
