@@ -59,7 +59,7 @@ wb_position wb_grid_position(const wb_grid *grid, double beats) {
 }
 
 void wb_grid_name(const wb_grid *grid, double time, char name[WB_POSITION_SIZE]) {
-    if (!wb_grid_has_pulse(grid)) {
+    if (!wb_grid_has_pulse(grid) || wb_grid_beats(grid, time + 1e-3) < wb_grid_bar_start(grid, 0)) {
         snprintf(name, WB_POSITION_SIZE, "%.10g", wb_round(time, 1e3));
         return;
     }

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 
 #define SNAP_SECONDS 0.04
+#define PEAK_SNAP_SECONDS 0.07 /* a tone with no attack has no exact start */
 #define TONE_SECONDS 0.045
 #define MELODY_LOW_HZ 180.0
 #define MELODY_HIGH_HZ 2600.0
@@ -46,13 +47,14 @@ static bool feels_in_triplets(const gatherer *self) {
 /* Snaps a moment to the passage's own feel, or to the other if it is clearly there, and weighs its place. */
 static double place_on_grid(const gatherer *self, wb_moment *moment, bool exact) {
     double own = self->triplets ? 3 : 4, other = 7 - own;
+    double reach = self->voice->rule->sources[self->source].kind == WB_ON_PEAK ? PEAK_SNAP_SECONDS : SNAP_SECONDS;
     moment->beats = wb_grid_beats(self->grid, moment->time);
     if (!wb_grid_has_pulse(self->grid))
         return 1;
     double near = seconds_from(self->grid, moment->time, moment->beats, own),
            far = seconds_from(self->grid, moment->time, moment->beats, other);
     double parts = far < SNAP_SECONDS / 3 && near > SNAP_SECONDS * 0.6 ? other
-                   : near < SNAP_SECONDS                               ? own
+                   : near < reach ? own
                                                                        : 0;
     if (parts == 0)
         return OFF_GRID;
@@ -194,8 +196,8 @@ static double melody_at(const wb_peak_list *peaks, double time) {
 void wb_gather_moments(const wb_voice *voice, double first_beat, double end_beat, wb_moments *moments) {
     const wb_plan *plan = voice->plan;
     gatherer self = {voice, plan->analysis, &plan->grid, first_beat, end_beat, .moments = moments};
-    self.start = wb_grid_seconds(self.grid, first_beat) - SNAP_SECONDS;
-    self.end = wb_grid_seconds(self.grid, end_beat) + SNAP_SECONDS;
+    self.start = wb_grid_seconds(self.grid, first_beat) - PEAK_SNAP_SECONDS;
+    self.end = wb_grid_seconds(self.grid, end_beat) + PEAK_SNAP_SECONDS;
     self.triplets = feels_in_triplets(&self);
     moments->count = 0;
     for (; (size_t)self.source < voice->rule->source_count; self.source++) {

@@ -41,7 +41,7 @@ def test_heard_sources_and_filters(sparks, heard):
     ):
         at = times(sparks(on=on))
         assert len(at) > 0.7 * len(wanted)
-        assert distances(at, times(wanted)).max() < 0.041
+        assert distances(at, times(wanted)).max() < (0.071 if "peak" in on else 0.041)
     assert min(s["cause"]["strength"] for s in sparks(on="onset", strength=0.6)) >= 0.6
     assert np.diff(times(sparks(on="onset", min_gap="3/2"))).min() > 1.5 * SAMPLE_BAR / 4 - 0.003
     assert len(sparks(on="onset", rate=1)) == pytest.approx(95, abs=10)
