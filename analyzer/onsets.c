@@ -11,7 +11,8 @@
  * fourth root of how far the spectrum rises. At this rise it is unchanged. */
 #define MODEST_RISE 2.2
 
-#define SAME_ONSET_SECONDS 0.035
+#define LONE_DRUM_CHANCE 0.6F
+#define SAME_ONSET_SECONDS 0.03
 #define ATTACK_SEARCH_SECONDS 0.012
 #define SHARP_ATTACK_RATIO 2.5 /* energy after the edge over energy before it */
 
@@ -150,6 +151,11 @@ static void scale_strengths(wb_onset_list *onsets) {
     free(strengths.items);
 }
 
+/* A drum that no onset came with must be a sure one. */
+static bool is_heard(const event *lead) {
+    return lead->kind == WB_EVENT_ONSET || lead->chance >= LONE_DRUM_CHANCE;
+}
+
 void wb_find_onsets(const wb_features *features, wb_onset_list *onsets) {
     event_list events = {0};
     find_events(features, &events);
@@ -172,7 +178,8 @@ void wb_find_onsets(const wb_features *features, wb_onset_list *onsets) {
         if (previous && onset.time - previous->time < SAME_ONSET_SECONDS) {
             for (int drum = 0; drum < WB_DRUM_KINDS; drum++)
                 previous->drums[drum] |= onset.drums[drum];
-        } else if (onset.time < features->track.duration - SAME_ONSET_SECONDS) { /* the cut itself clicks */
+        } else if (is_heard(lead) &&
+                   onset.time < features->track.duration - SAME_ONSET_SECONDS) { /* the cut itself clicks */
             weigh(features, chance, &onset);
             WB_PUSH(onsets, onset);
         }

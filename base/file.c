@@ -108,6 +108,25 @@ void wb_remove_tree(const char *path) {
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
+char *wb_path_from(const char *neighbour, const char *path) {
+    char *beside = wb_path_beside(neighbour, "."), *folder = realpath(beside, NULL),
+         *target = realpath(path, NULL);
+    wb_buffer way = {0};
+    if (folder && target) {
+        size_t shared = strcmp(folder, "/") ? strlen(folder) : 0;
+        while (strncmp(folder, target, shared) != 0 || target[shared] != '/') {
+            wb_append(&way, "../", 3);
+            while (folder[--shared] != '/')
+                continue;
+        }
+        wb_append_format(&way, "%s", target + shared + 1);
+    }
+    free(beside);
+    free(folder);
+    free(target);
+    return way.items;
+}
+
 char *wb_temporary_name(void) {
     const char *folder = getenv("TMPDIR");
     return wb_format("%s/warpbeat-XXXXXX", folder && *folder ? folder : "/tmp");

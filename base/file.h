@@ -25,6 +25,9 @@ bool wb_sync_folder(const char *path, wb_error *error);
 /* Removes a file, or a folder with all that is in it. */
 void wb_remove_tree(const char *path);
 
+/* The way to an existing file from the folder of `neighbour`, or NULL. The caller frees it. */
+char *wb_path_from(const char *neighbour, const char *path);
+
 /* A pattern for mkstemp, in TMPDIR. The caller frees it. */
 char *wb_temporary_name(void);
 

@@ -1,5 +1,6 @@
 #include "base/json_write.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Fifteen digits print a value that was rounded to a few decimals as just those decimals. */
@@ -10,8 +11,66 @@ static int append_piece(const char *piece, size_t size, void *text) {
     return 0;
 }
 
+/* Most numbers are a few decimals, which are written here as Jansson would write them, but far sooner. */
+static bool write_short_real(double value, wb_buffer *text) {
+    double scaled = round(fabs(value) * 1e4);
+    if (!(scaled < 1e14) || scaled / 1e4 != fabs(value))
+        return false;
+    char digits[24], *end = digits + sizeof digits, *start = end;
+    for (unsigned long long left = (unsigned long long)scaled; left || end - start < 6; left /= 10) {
+        *--start = (char)('0' + left % 10);
+        if (end - start == 4)
+            *--start = '.';
+    }
+    if (signbit(value))
+        *--start = '-';
+    while (end[-1] == '0' && end[-2] != '.')
+        end--;
+    wb_append(text, start, (size_t)(end - start));
+    return true;
+}
+
+static bool write_plain_text(const char *string, size_t length, wb_buffer *text) {
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)string[i] < ' ' || string[i] == '"' || string[i] == '\\')
+            return false;
+    wb_append(text, "\"", 1);
+    wb_append(text, string, length);
+    wb_append(text, "\"", 1);
+    return true;
+}
+
+static void write_key(const char *key, wb_buffer *text) {
+    if (write_plain_text(key, strlen(key), text))
+        return;
+    json_t *name = wb_must(json_string_nocheck(key));
+    json_dump_callback(name, append_piece, text, FLAGS);
+    json_decref(name);
+}
+
 void wb_json_write_line(const json_t *value, wb_buffer *text) {
-    json_dump_callback(value, append_piece, text, FLAGS);
+    if (json_is_object(value)) {
+        const char *key, *opening = "{";
+        json_t *member;
+        json_object_foreach ((json_t *)value, key, member) {
+            wb_append(text, opening, 1);
+            write_key(key, text);
+            wb_append(text, ":", 1);
+            wb_json_write_line(member, text);
+            opening = ",";
+        }
+        wb_append(text, *opening == '{' ? "{}" : "}", *opening == '{' ? 2 : 1);
+    } else if (json_array_size(value)) {
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            wb_append(text, i ? "," : "[", 1);
+            wb_json_write_line(json_array_get(value, i), text);
+        }
+        wb_append(text, "]", 1);
+    } else if (!(json_is_real(value) && write_short_real(json_real_value(value), text)) &&
+               !(json_is_string(value) &&
+                 write_plain_text(json_string_value(value), json_string_length(value), text))) {
+        json_dump_callback(value, append_piece, text, FLAGS);
+    }
 }
 
 static void write_member(const json_t *value, wb_buffer *text) {
@@ -31,12 +90,10 @@ void wb_json_write(const json_t *object, wb_buffer *text) {
     json_t *value;
     wb_append(text, "{", 1);
     json_object_foreach ((json_t *)object, key, value) {
-        json_t *name = wb_must(json_string(key));
         wb_append_format(text, "%s\n ", separator);
-        wb_json_write_line(name, text);
+        write_key(key, text);
         wb_append(text, ": ", 2);
         write_member(value, text);
-        json_decref(name);
         separator = ",";
     }
     wb_append(text, "\n}\n", 3);
@@ -58,10 +115,8 @@ static void write_tidy(const json_t *value, int indent, wb_buffer *text) {
     for (size_t i = 0; i < count; i++, member = json_object_iter_next((json_t *)value, member)) {
         wb_append_format(text, "%s\n%*s", i ? "," : object ? "{" : "[", indent + 2, "");
         if (object) {
-            json_t *name = wb_must(json_string(json_object_iter_key(member)));
-            wb_json_write_line(name, text);
+            write_key(json_object_iter_key(member), text);
             wb_append(text, ": ", 2);
-            json_decref(name);
         }
         write_tidy(object ? json_object_iter_value(member) : json_array_get(value, i), indent + 2, text);
     }

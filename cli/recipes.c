@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/json_write.h"
 #include "cli/cli.h"
 #include "generator/recipe/layers.h"
@@ -17,8 +18,27 @@ bool wb_recipe_command(wb_arguments *arguments) {
     return wb_output(arguments, &text);
 }
 
-static bool output_recipe(const wb_arguments *arguments, const json_t *recipe) {
+/* A recipe finds its files beside itself, so their names follow it to its new place. */
+static void relocate_files(const wb_arguments *arguments, json_t *recipe) {
+    const char *source = wb_argument(arguments, "recipe"), *target = wb_argument(arguments, "output");
+    source = source ? source : ".";
+    for (const char *const *key = (const char *[]){"extends", "midi", "script", NULL}; *key; key++) {
+        const char *flag = wb_argument(arguments, *key),
+                   *name = json_string_value(json_object_get(recipe, *key));
+        char *path = flag                                                ? wb_copy_text(flag)
+                     : name && *name != '/' && !wb_built_in_recipe(name) ? wb_path_beside(source, name)
+                                                                         : NULL;
+        char *way = path ? wb_path_from(target ? target : source, path) : NULL;
+        if (way)
+            json_object_set_new(recipe, *key, json_string(way));
+        free(path);
+        free(way);
+    }
+}
+
+static bool output_recipe(const wb_arguments *arguments, json_t *recipe) {
     wb_buffer text = {0};
+    relocate_files(arguments, recipe);
     wb_json_write_tidy(recipe, &text);
     if (text.count <= WB_MOST_RECIPE_BYTES)
         return wb_output(arguments, &text);

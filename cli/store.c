@@ -1,6 +1,7 @@
 /* warpbeat token, backup and verify: the commands that look after a store. */
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 #include "http/exchange.h"
@@ -33,6 +34,10 @@ bool wb_token_command(wb_arguments *arguments) {
     else if (!wb_is_name(name))
         wb_arguments_fail(arguments, WB_NAME_RULE);
     wb_error *error = arguments->error;
+    if (action == CREATE && access(wb_store_folder(arguments), F_OK))
+        fprintf(stderr,
+                "warpbeat: warning: making a new store in %s; for a server's store, give its --data\n",
+                wb_store_folder(arguments));
     wb_store *store = arguments->failed
                           ? NULL
                           : wb_store_open(wb_store_folder(arguments),

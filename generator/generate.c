@@ -1,5 +1,7 @@
 #include "generator/generate.h"
 
+#include <string.h>
+
 #include "base/hash.h"
 #include "base/json_write.h"
 #include "base/numbers.h"
@@ -41,6 +43,24 @@ static bool check_midi_is_there(const wb_plan *plan, wb_error *error) {
                         error, "rule \"%s\" listens to MIDI, but there is none; give --midi or set \"midi\"",
                         rule->name);
     return true;
+}
+
+static bool has_rule(const wb_plan *plan, const char *name) {
+    WB_EACH (scope, &plan->scopes)
+        for (size_t i = 0; i < scope->region->rule_count; i++)
+            if (!strcmp(scope->region->rules[i].name, name))
+                return true;
+    return false;
+}
+
+static void check_mutes(wb_plan *plan) {
+    for (const wb_scope *scope = plan->scopes.items + 1; scope < plan->scopes.items + plan->scopes.count;
+         scope++)
+        for (const char *const *name = scope->region->mute;
+             name && *name && scope[-1].region != scope->region; name++)
+            if (!has_rule(plan, *name))
+                wb_plan_warn(plan, -1, "Region \"%s\" mutes \"%.64s\", but there is no such rule.",
+                             scope->region->name, *name);
 }
 
 /* A placed shot whose enemy is gone still flies. */
@@ -134,6 +154,7 @@ static json_t *generate(const wb_generate_options *options, const wb_recipe *rec
                          WB_MOST_SPAWNS);
         } else if (ok && prove(&plan, error)) {
             char hash[WB_HASH_SIZE];
+            check_mutes(&plan);
             check_references(&plan);
             hash_recipe(options, hash);
             level = wb_write_level(&plan, hash);

@@ -35,7 +35,7 @@ static bool add_repeats(wb_plan *plan, const wb_region *region, const wb_scope *
 static bool add_region(wb_plan *plan, const wb_region *region, const wb_scope *parent, wb_error *error) {
     if (!region->section)
         return add_repeats(plan, region, parent, error);
-    bool found = false;
+    size_t before = plan->scopes.count;
     WB_EACH (section, &plan->analysis->sections) {
         if (strcmp(section->label, region->section) != 0 || section->start < parent->start - 1e-3 ||
             section->start >= parent->end)
@@ -46,11 +46,12 @@ static bool add_region(wb_plan *plan, const wb_region *region, const wb_scope *p
         if (!add_repeats(plan, region,
                          &(wb_scope){region, origin, section->start, fmin(section->end, parent->end)}, error))
             return false;
-        found = true;
     }
-    if (!found)
-        wb_plan_warn(plan, -1, "Region \"%s\" is for section \"%.16s\", which is not there.", region->name,
-                     region->section);
+    if (plan->scopes.count == before)
+        wb_plan_warn(
+            plan, -1,
+            "Region \"%s\" is for section \"%.16s\", which is not there or ends before its \"from\".",
+            region->name, region->section);
     return true;
 }
 

@@ -28,8 +28,8 @@ double wb_grid_seconds(const wb_grid *grid, double beats);
 double wb_grid_bar_start(const wb_grid *grid, int bar);
 wb_position wb_grid_position(const wb_grid *grid, double beats);
 
-/* A time as "8:1.5", or as seconds before bar 0 or if there is no pulse. Positions within a millisecond of a twelfth of
- * a beat are written as that twelfth. */
+/* A time as "8:1.5", or as seconds before bar 0 or if there is no pulse. Positions within a millisecond of a
+ * twelfth of a beat are written as that twelfth. */
 void wb_grid_name(const wb_grid *grid, double time, char name[WB_POSITION_SIZE]);
 
 #endif

@@ -9,8 +9,10 @@
 #include "base/numbers.h"
 #include "base/statistics.h"
 
-#define LEAST_PULSE 0.22 /* the activation that the best-supported run of beats must average */
-#define DOUBTFUL_CONFIDENCE 0.45
+#define LEAST_PULSE 0.22              /* the activation that the best-supported run of beats must average */
+#define LEAST_TRACKED_CONFIDENCE 0.55 /* a tracker that may bend finds this much in the stresses of speech \
+                                       */
+#define DOUBTFUL_CONFIDENCE 0.62
 #define OCTAVE_TOLERANCE 0.04
 #define EDGE_SECONDS 0.03
 
@@ -190,7 +192,10 @@ void wb_fit_grid(const wb_pulse *evidence, wb_analysis *analysis) {
     trim_to_sound(&pulse, &marks);
     if (has_pulse(&marks))
         wb_steady_marks(&pulse, &marks, tempo);
-    if (marks.count < 2 || tempo->bpm <= 0)
+    bool corrected = corrections->bpm > 0 || corrections->has_offset || corrections->meter;
+    if (marks.count < 2 || tempo->bpm <= 0 ||
+        (tempo->kind == WB_GRID_TRACKED && !corrected &&
+         measure_confidence(&pulse, &marks) < LEAST_TRACKED_CONFIDENCE))
         tempo->kind = WB_GRID_NONE;
     if (corrections->bpm > 0) {
         if (pulse.end <= pulse.start)
@@ -207,7 +212,7 @@ void wb_fit_grid(const wb_pulse *evidence, wb_analysis *analysis) {
         trim_to_sound(&pulse, &marks);
         count_bars(&pulse, &marks, analysis);
         tempo->confidence = measure_confidence(&pulse, &marks);
-        if (tempo->confidence < DOUBTFUL_CONFIDENCE && corrections->bpm == 0)
+        if (tempo->confidence < DOUBTFUL_CONFIDENCE && !corrected)
             WB_PUSH(&analysis->warnings, wb_copy_text(doubtful_pulse));
     }
     free(marks.items);

@@ -3,6 +3,10 @@
 #include "base/numbers.h"
 
 #define AGREEMENT_SECONDS 0.018
+#define PASSAGE_BEATS 8.0
+#define FEWEST_CONTESTED 3.0 /* passages */
+#define CONTESTED_SHARE 0.12
+#define KICK_MAJORITY 1.5
 #define ROUND_BPM_FIT 0.985 /* of the best fit */
 #define ROUND_BPM_DRIFT_SECONDS 0.012
 
@@ -48,6 +52,16 @@ double wb_line_agreement(wb_line line, double time) {
     return best;
 }
 
+static double kicks_on(wb_line line, const wb_onset_list *onsets, double start, double end) {
+    double sum = 0, late;
+    for (size_t i = WB_FIRST_FROM(onsets->items, onsets->count, time, start);
+         i < onsets->count && onsets->items[i].time < end; i++) {
+        wb_line_nearest(line, onsets->items[i].time, 1, &late);
+        sum += onsets->items[i].drums[WB_DRUM_KICK] * closeness(late, AGREEMENT_SECONDS);
+    }
+    return sum;
+}
+
 void wb_line_settle(wb_line *line, const wb_pulse *pulse, double period, double start, double end) {
     double octaves = log2(period / line->period), step = line->period / 2, origin = line->phase, best = -1;
     if (fabs(octaves - round(octaves)) < 0.08 && fabs(octaves) < 1.5)
@@ -59,6 +73,20 @@ void wb_line_settle(wb_line *line, const wb_pulse *pulse, double period, double 
         if (score > best)
             best = score, line->phase = phase;
     }
+    /* A double-time beat has its snare on the off-beats, and the model follows the snare. Where it has heard
+     * both phases in one stretch of tempo, the kick drum decides. */
+    wb_line rival = {line->phase + line->period / 2, line->period};
+    double passage = PASSAGE_BEATS * line->period;
+    int passages = (int)((end - start) / passage), contested = 0;
+    for (int i = 0; i < passages; i++) {
+        double from = start + i * passage;
+        contested += wb_pulse_on_grid(pulse, rival.phase, rival.period, from, from + passage) >
+                     2 * wb_pulse_on_grid(pulse, line->phase, line->period, from, from + passage);
+    }
+    if (contested >= fmax(FEWEST_CONTESTED, CONTESTED_SHARE * passages) &&
+        kicks_on(rival, pulse->onsets, start, end) >
+            KICK_MAJORITY * (kicks_on(*line, pulse->onsets, start, end) + 2))
+        *line = rival;
 }
 
 /* Reweighted fits with a narrowing tolerance. Returns the strength of the attacks that end up on it. */

@@ -96,8 +96,25 @@ void wb_adopt_beats(wb_analysis *analysis, const wb_beat_list *beats) {
     if (end < first + 2)
         return;
     wb_analysis old = wb_take_grid(analysis);
-    for (size_t i = first; i < end; i++) {
-        wb_beat beat = beats->items[i];
+    const wb_onset_list *onsets = &analysis->onsets;
+    const wb_beat *opening = beats->items + first, *closing = beats->items + end - 1;
+    double periods[] = {opening[1].time - opening->time, closing->time - closing[-1].time};
+    /* Sound that the map does not reach goes on at the tempo and meter of its ends. */
+    long before =
+        onsets->count ? (long)fmax((opening->time - onsets->items[0].time + early) / periods[0], 0) : 0;
+    long after = onsets->count
+                     ? (long)fmax((onsets->items[onsets->count - 1].time - closing->time) / periods[1], 0)
+                     : 0;
+    wb_tempo mapped;
+    describe_tempo(beats, &mapped);
+    free(mapped.stretches.items);
+    for (long i = -before, last = closing - opening; i <= last + after; i++) {
+        wb_beat beat = opening[WB_MIN(WB_MAX(i, 0), last)];
+        long beyond = i < 0 ? i : WB_MAX(i - last, 0);
+        beat.time = wb_round(beat.time + (double)beyond * periods[i > 0], WB_TIME_STEPS);
+        beat.beat = beyond
+                        ? (int)(((beat.beat - 1 + beyond) % mapped.meter + mapped.meter) % mapped.meter) + 1
+                        : beat.beat;
         beat.time = fmax(beat.time, 0);
         if (beat.beat == 1)
             WB_PUSH(&analysis->bars, (wb_bar){.start = beat.time});

@@ -11,8 +11,9 @@
 #define STEP_COST 0.5F    /* an octave costs as much as about eight missing beats */
 #define STRAY_SHARE 0.025 /* of the period: one standard deviation */
 #define LEAST_STRAY_FRAMES 0.7
-#define BREAK_EVEN 0.36F /* a place this strong, against the local best, is as good with a beat as without \
-                          */
+#define BREAK_EVEN \
+    0.36F /* a place this strong, against the local best, is as good with a beat as without \
+           */
 #define GAIN_FLOOR 0.04F
 #define CLEAR_PULSE 0.35F /* where the local best is weaker, the evidence counts for less */
 #define SNAP_SECONDS 0.025

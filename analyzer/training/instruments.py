@@ -103,7 +103,9 @@ def synthesiser(random: Generator, notes: Doubles, size: int) -> Floats:
 def wander(random: Generator, size: int, hertz: float) -> Floats:
     """Smooth noise of unit spread that changes about `hertz` times a second."""
     count = int(size / RATE * hertz) + 2
-    curve: Floats = np.interp(np.arange(size) * (hertz / RATE), np.arange(count), random.normal(size=count)).astype("f4")
+    curve: Floats = np.interp(np.arange(size) * (hertz / RATE), np.arange(count), random.normal(size=count)).astype(
+        "f4"
+    )
     return curve
 
 

@@ -89,7 +89,10 @@ static void play(composer *self, const wb_phrase *phrase, const wb_stretch *stre
     }
     wb_choose_rhythm(voice, phrase, formation, &self->phrase);
     wb_draw_line(voice, phrase, &formation->line, phrase_key(self, stretch->seed, phrase), &self->phrase);
+    bool opened = false;
     WB_EACH (moment, &self->phrase) {
+        moment->opens = !opened && !moment->ghost && moment->time >= phrase->start;
+        opened |= moment->opens;
         if (formed)
             wb_keep_in_reach(voice, moment > self->phrase.items ? moment - 1 : NULL, moment);
         moment->formation = formation, moment->phrase = phrase;

@@ -17,6 +17,11 @@ static bool place_spawn(wb_plan *plan, const wb_scope *scope, const wb_hand_spaw
                        "the %s placed at %s in \"%s\" falls at %.2f s, but needs a time from %g s to the "
                        "track's end at %.2f s",
                        prototype->name, position, scope->region->name, time, EARLIEST_SECONDS, duration);
+    if (time > scope->end + 1e-3)
+        wb_plan_warn(
+            plan, time,
+            "The %s at %s is past the end of its region \"%s\". Times in a region count from its start.",
+            prototype->name, position, scope->region->name);
     wb_planned planned = {
         .spawn = {.time = time,
                   .x = wb_round(hand->x, WB_SPAWN_STEPS),

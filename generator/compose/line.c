@@ -7,10 +7,10 @@
 #include "generator/scopes.h"
 
 #define LEAST_PITCH_SPAN 0.6 /* octaves */
-#define SMALLEST_STEP 0.04   /* of a frequency: most of a semitone */
+#define MOST_ON_ONE_NOTE 0.6
 #define ZIGZAG_INSET 0.3
 
-enum { GRAY_CODES = 8, DRAW_START = 1, DRAW_FLIP, DRAW_PLACE };
+enum { GRAY_CODES = 8, PITCH_BINS = 14, DRAW_START = 1, DRAW_FLIP, DRAW_PLACE };
 
 /* From left to right, as a drummer faces them: hats, snare, kick, toms, cymbals and the rest. */
 static wb_interval kit_share(int note) {
@@ -54,21 +54,30 @@ static wb_interval pitch_span(const wb_place *place, const wb_moments *moments) 
     return (wb_interval){low - widen, high + widen};
 }
 
-/* Drums alone, or a drone, would draw a flat line. */
-static bool has_a_tune(const wb_moments *moments) {
-    size_t steps = 0;
-    double last = 0;
-    WB_EACH (moment, moments) {
-        steps += last > 0 && moment->frequency > 0 && fabs(moment->frequency / last - 1) > SMALLEST_STEP;
-        last = moment->frequency > 0 ? moment->frequency : last;
-    }
-    return steps >= 2 && 4 * steps >= moments->count;
+static double pitch_share(wb_interval span, double frequency) {
+    return wb_clamp((wb_octaves(frequency) - span.low) / (span.high - span.low), 0, 1);
+}
+
+/* Drums alone, a drone or a tune that sits on one note would draw a line that a parked ship could follow. */
+static bool has_a_tune(const wb_moments *moments, wb_interval span) {
+    size_t counts[PITCH_BINS + 1] = {0}, pitched = 0, most = 0;
+    WB_EACH (moment, moments)
+        if (moment->frequency > 0)
+            counts[(size_t)(pitch_share(span, moment->frequency) * (PITCH_BINS - 1) + 0.5)]++, pitched++;
+    for (size_t bin = 0; bin < PITCH_BINS; bin++)
+        most = WB_MAX(most, counts[bin] + counts[bin + 1]);
+    return 3 * pitched >= moments->count && (double)most <= MOST_ON_ONE_NOTE * (double)pitched;
 }
 
 static double sweep_share(const wb_plan *plan, const wb_place *place, double beats) {
     double cycles =
         (place->period.unit == WB_BEATS ? beats : wb_grid_seconds(&plan->grid, beats)) / place->period.value;
     return 1 - fabs(2 * (cycles - floor(cycles)) - 1);
+}
+
+/* A trail heads early for where it is going. An even one would put every zigzag's pickups mid-field. */
+static double leaning(double share) {
+    return share * (2 - share);
 }
 
 /* Gives the moments whose share is negative one between their neighbours'. */
@@ -81,12 +90,12 @@ static void join_gaps(wb_moments *moments) {
         }
         while (after < end && (after <= moment || after->x < 0))
             after++;
-        moment->x =
-            before && after < end
-                ? wb_mix(before->x, after->x, (moment->time - before->time) / (after->time - before->time))
-            : before      ? before->x
-            : after < end ? after->x
-                          : 0.5;
+        moment->x = before && after < end
+                        ? wb_mix(before->x, after->x,
+                                 leaning((moment->time - before->time) / (after->time - before->time)))
+                    : before      ? before->x
+                    : after < end ? after->x
+                                  : 0.5;
     }
 }
 
@@ -95,7 +104,7 @@ void wb_draw_line(const wb_voice *voice, const wb_phrase *phrase, const wb_place
     const wb_phrase *origin = &voice->plan->phrases.items[phrase->origin];
     wb_place_kind kind = place->kind;
     wb_interval span = kind == WB_PLACE_PITCH ? pitch_span(place, moments) : (wb_interval){0, 1};
-    if (kind == WB_PLACE_PITCH && voice->rule->formations.count && !has_a_tune(moments))
+    if (kind == WB_PLACE_PITCH && voice->rule->formations.count && !has_a_tune(moments, span))
         kind = WB_PLACE_SWEEP;
     unsigned start = (unsigned)(wb_random(key, DRAW_START) * GRAY_CODES), counts[WB_MIDI_NOTES + 1] = {0};
     /* A melody is never mirrored, and a plain rule's sweep runs on through the phrases. */
@@ -111,10 +120,7 @@ void wb_draw_line(const wb_voice *voice, const wb_phrase *phrase, const wb_place
         unsigned *count = &counts[kind == WB_PLACE_KIT || place->notes ? moment->note + 1 : 0],
                  code = (start + *count) % GRAY_CODES;
         if (kind == WB_PLACE_PITCH)
-            moment->x =
-                moment->frequency > 0
-                    ? wb_clamp((wb_octaves(moment->frequency) - span.low) / (span.high - span.low), 0, 1)
-                    : -1;
+            moment->x = moment->frequency > 0 ? pitch_share(span, moment->frequency) : -1;
         else if (kind == WB_PLACE_SWEEP)
             moment->x =
                 sweep_share(voice->plan, place,

@@ -47,15 +47,14 @@ static bool feels_in_triplets(const gatherer *self) {
 /* Snaps a moment to the passage's own feel, or to the other if it is clearly there, and weighs its place. */
 static double place_on_grid(const gatherer *self, wb_moment *moment, bool exact) {
     double own = self->triplets ? 3 : 4, other = 7 - own;
-    double reach = self->voice->rule->sources[self->source].kind == WB_ON_PEAK ? PEAK_SNAP_SECONDS : SNAP_SECONDS;
+    double reach =
+        self->voice->rule->sources[self->source].kind == WB_ON_PEAK ? PEAK_SNAP_SECONDS : SNAP_SECONDS;
     moment->beats = wb_grid_beats(self->grid, moment->time);
     if (!wb_grid_has_pulse(self->grid))
         return 1;
     double near = seconds_from(self->grid, moment->time, moment->beats, own),
            far = seconds_from(self->grid, moment->time, moment->beats, other);
-    double parts = far < SNAP_SECONDS / 3 && near > SNAP_SECONDS * 0.6 ? other
-                   : near < reach ? own
-                                                                       : 0;
+    double parts = far < SNAP_SECONDS / 3 && near > SNAP_SECONDS * 0.6 ? other : near < reach ? own : 0;
     if (parts == 0)
         return OFF_GRID;
     double beats = wb_round(moment->beats, parts), part = beats - floor(beats);

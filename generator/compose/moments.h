@@ -12,6 +12,7 @@ typedef struct {
     int note;         /* MIDI, or -1 */
     bool ghost; /* the music that this phrase repeats had it; it shapes the pattern and spawns nothing */
     bool chosen, accent, flipped;
+    bool opens; /* it is the first of its phrase */
     double x;
     const wb_formation *formation;
     const wb_phrase *phrase;

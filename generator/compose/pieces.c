@@ -186,7 +186,6 @@ void wb_place_pieces(const wb_voice *voice, const wb_moments *moments) {
         points[i] = (wb_waypoint){moments->items[i].time, moments->items[i].x};
     placer self = {.voice = voice, .line = {points, moments->count}, .behind = 0.5};
     const wb_moment *end = moments->items + moments->count, *next = moments->items;
-    const wb_phrase *led = NULL;
     WB_EACH (moment, moments) {
         while (next < end && (next <= moment || !next->accent))
             next++;
@@ -204,8 +203,8 @@ void wb_place_pieces(const wb_voice *voice, const wb_moments *moments) {
             self.moment = moment, self.threat.prototype = NULL;
             self.name = wb_plan_text(voice->plan, "%s@%s", voice->rule->name, position);
             place_all(&self, moment->accent ? &moment->formation->on_accent : &moment->formation->between);
-            if (led != moment->phrase && moment->formation->lead.count)
-                place_lead(&self), led = moment->phrase;
+            if (moment->opens)
+                place_lead(&self);
         }
         self.behind = moment->accent ? moment->x : self.behind;
     }

@@ -222,7 +222,8 @@ void wb_read_rule(const wb_json *json, wb_recipe *recipe, wb_rule *rule) {
             gap = wb_json_member(json, "min_gap");
     rule->source_count = wb_count_of(&on, MOST_SOURCES);
     if (!rule->source_count)
-        wb_json_fail(json, "needs \"on\": what it listens to, such as \"kick\"");
+        wb_json_fail(json, "needs \"on\", such as \"kick\". To change an inherited rule, check its name; to "
+                           "silence one in a region, use \"mute\"");
     wb_source *sources = WB_TAKE(arena, wb_source, rule->source_count);
     for (size_t i = 0; i < rule->source_count; i++) {
         wb_json item = wb_one_of(&on, i);

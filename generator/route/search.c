@@ -7,10 +7,12 @@
 #include "base/statistics.h"
 #include "generator/route/footprint.h"
 
-#define LONGEST_SKIP_SECONDS 0.55
+#define LONGEST_SKIP_SECONDS 0.35
+#define UNREACHED INT64_MAX
+#define BEAM 700
 #define THOROUGH_KNOT_SECONDS 0.08 /* between the extra knots around fixed spawns */
 
-enum { LANES = 51, MOST_SKIPPED = 4, THOROUGHLY_SKIPPED = 24, THOROUGH_KNOTS = 5, STRAIN_COST = 12 };
+enum { LANES = 51, MOST_SKIPPED = 3, THOROUGHLY_SKIPPED = 24, THOROUGH_KNOTS = 5, STRAIN_COST = 12 };
 
 /* Meeting a pickup earns these, and touching a threat costs them. */
 static const int64_t pickup_worth[2] = {300, 100000}, threat_cost[2] = {400, 1000000000}, centred_worth = 30;
@@ -32,6 +34,7 @@ typedef struct {
 typedef struct {
     int64_t costs[LANES];
     uint8_t back[LANES], from_lane[LANES];
+    int first, end; /* the lanes that are worth going on from */
 } knot;
 
 typedef struct {
@@ -47,7 +50,7 @@ static int compare_obstacles(const void *a, const void *b) {
                       ((const obstacle *)b)->box.start); /* ties only add up */
 }
 
-static void add_spawn(search *self, const wb_planned *planned, wb_boxes *boxes) {
+static void add_spawn(search *self, const wb_planned *planned, bool repeats_line, wb_boxes *boxes) {
     const wb_spawn *spawn = &planned->spawn;
     boxes->count = 0;
     if (wb_is_threat(spawn))
@@ -56,7 +59,7 @@ static void add_spawn(search *self, const wb_planned *planned, wb_boxes *boxes) 
         WB_PUSH(&self->obstacles, (obstacle){*box, 0, threat_cost[planned->fixed]});
     double reach = self->ship->radius + spawn->prototype->radius - 1e-6,
            centre = fmin(reach, 0.6 / WB_LANE_STEPS);
-    if (planned->formation && wb_is_threat(spawn) && spawn->crosses)
+    if (planned->formation && wb_is_threat(spawn) && spawn->crosses && !repeats_line)
         WB_PUSH(&self->obstacles,
                 (obstacle){{spawn->time, spawn->time, {planned->line - centre, planned->line + centre}},
                            0,
@@ -77,7 +80,10 @@ static void prepare(search *self, const wb_plan *plan, bool thorough) {
     wb_boxes boxes = {0};
     WB_PUSH(&self->times, 0);
     WB_EACH (planned, &plan->spawns) {
-        add_spawn(self, planned, &boxes);
+        add_spawn(self, planned,
+                  planned > plan->spawns.items && planned[-1].formation &&
+                      planned[-1].spawn.time == planned->spawn.time,
+                  &boxes);
         int extra = thorough && planned->fixed ? THOROUGH_KNOTS : 0;
         for (int i = -extra; i <= extra && wb_in_play(&planned->spawn); i++)
             WB_PUSH(&self->times, i ? wb_round(wb_round(planned->spawn.time, 1 / THOROUGH_KNOT_SECONDS) +
@@ -127,9 +133,10 @@ static void try_leg(search *self, size_t from, size_t to) {
     const knot *source = &self->knots[from];
     knot *target = &self->knots[to];
     list_crossings(self, self->times.items[from], self->times.items[to]);
-    for (int change = -most; change <= most; change++) {
+    for (int change = WB_MAX(-most, 1 - source->end); change <= WB_MIN(most, LANES - 1 - source->first);
+         change++) {
         int64_t steps[LANES + 1] = {0};
-        int first = WB_MAX(0, -change), end = WB_MIN(LANES, LANES - change);
+        int first = WB_MAX(source->first, -change), end = WB_MIN(source->end, LANES - change);
         WB_EACH (item, &self->crossings) {
             double least = change * (change < 0 ? item->last : item->first),
                    greatest = change * (change < 0 ? item->first : item->last);
@@ -141,13 +148,25 @@ static void try_leg(search *self, size_t from, size_t to) {
             1 + abs(change) + (change ? (int64_t)(STRAIN_COST * change * change / (reach * reach)) : 0);
         for (int lane = first; lane < end; lane++) {
             cost += steps[lane];
-            if (source->costs[lane] + cost < target->costs[lane + change]) {
+            if (source->costs[lane] < UNREACHED &&
+                source->costs[lane] + cost < target->costs[lane + change]) {
                 target->costs[lane + change] = source->costs[lane] + cost;
                 target->back[lane + change] = (uint8_t)(to - from),
                                     target->from_lane[lane + change] = (uint8_t)lane;
             }
         }
     }
+}
+
+/* A lane that is far behind the best cannot win, unless a fixed spawn lies ahead. */
+static void narrow(knot *at, bool keep_all) {
+    int64_t best = UNREACHED;
+    for (int lane = 0; lane < LANES; lane++)
+        best = WB_MIN(best, at->costs[lane]);
+    for (at->first = 0; !keep_all && at->costs[at->first] > best + BEAM;)
+        at->first++;
+    for (at->end = LANES; !keep_all && at->costs[at->end - 1] > best + BEAM;)
+        at->end--;
 }
 
 static void trace_back(const search *self, wb_plan *plan) {
@@ -178,12 +197,13 @@ void wb_search_route(wb_plan *plan, bool thorough) {
     for (int lane = 0; lane < LANES; lane++) /* the ship starts in the middle if it can */
         self.knots->costs[lane] = abs(lane - LANES / 2) * threat_cost[0];
     for (size_t to = 1; to < self.times.count; to++) {
+        narrow(&self.knots[to - 1], thorough || plan->placed.count);
         for (int lane = 0; lane < LANES; lane++)
-            self.knots[to].costs[lane] = INT64_MAX;
+            self.knots[to].costs[lane] = UNREACHED;
         for (size_t back = 1; back <= WB_MIN(to, (size_t)(thorough ? THOROUGHLY_SKIPPED : MOST_SKIPPED));
              back++)
             if (back == 1 || self.times.items[to] - self.times.items[to - back] <=
-                                 LONGEST_SKIP_SECONDS * (thorough ? 3 : 1))
+                                 LONGEST_SKIP_SECONDS * (thorough ? 5 : 1))
                 try_leg(&self, to - back, to);
     }
     trace_back(&self, plan);

@@ -61,6 +61,7 @@ function wait(time)
   if time == nil or time == "beat" then return sleep_until(host.seconds(count // 1 + 1)) end
   if time == "bar" then return sleep_until(host.seconds(next_bar)) end
   local at, amount, unit = host.resolve(time, task.place.start)
+  if amount < 0 or (unit == "position" and at < task.time - 1e-3) then error("that time has already passed", 0) end
   sleep_until(unit == "seconds" and task.time + amount or unit == "beats" and host.seconds(count + amount) or at)
 end
 
@@ -72,6 +73,11 @@ function start(body) launch(body, task.place, task.time) end
 
 function region(options, body)
   options = type(options) == "table" and copy(options) or { name = options }
+  if body and (options.section or options["repeat"]) then
+    error('a region with a function cannot have "section" or "repeat"; loop over analysis.sections, or call it again', 0)
+  end
+  local wanted = options.only == nil or options.only == difficulty
+  for _, name in ipairs(type(options.only) == "table" and options.only or {}) do wanted = wanted or name == difficulty end
   local parent = task.place
   local place = { name = options.name, start = seconds_of(options.from), depth = parent.depth + 1, tasks = 0 }
   place.finish = math.min(options.to and seconds_of(options.to) or parent.finish, parent.finish)
@@ -80,12 +86,13 @@ function region(options, body)
   options.from, options.to = math.max(place.start, 0), place.finish
   host.emit("region", options)
   place.key = parent.key .. "/" .. place.name
-  if body then launch(body, place, place.start) end
+  if body and wanted then launch(body, place, place.start) end
 end
 
 function spawn(prototype, x, options)
-  options = copy(type(prototype) == "table" and prototype or options)
-  if type(prototype) ~= "table" then options.spawn, options.x = prototype, x end
+  if type(prototype) ~= "string" or type(x) ~= "number" then error("spawn takes a prototype's name and an x from 0 to 1", 0) end
+  options = copy(options)
+  options.spawn, options.x = prototype, x
   options.at = seconds_of(options.at)
   if options.at < EARLIEST_SPAWN or options.at > host.duration then
     error(string.format("a spawn at %.2f s is outside the track, or too early to be seen; wait first", options.at), 0)

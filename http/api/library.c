@@ -45,6 +45,10 @@ bool wb_delete_recipe(wb_exchange *exchange) {
 
 bool wb_post_file(wb_exchange *exchange) {
     char id[WB_HASH_SIZE];
+    const char *type = wb_header(exchange, "Content-Type");
+    if (type && !strncasecmp(type, "multipart/", 10))
+        return wb_fail_as(&exchange->error, WB_ERROR_USAGE,
+                          "send the file itself as the body, as curl --data-binary does");
     if (exchange->body.count > WB_MOST_RECIPE_BYTES)
         return wb_fail_as(&exchange->error, WB_ERROR_LIMIT, "the file is larger than the limit of 4 MiB");
     return wb_store_add_file(exchange->service->store, exchange->body.items, exchange->body.count, id,

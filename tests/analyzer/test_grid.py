@@ -7,6 +7,7 @@ from tests.support import (
     RATE,
     SAMPLE,
     SAMPLE_BAR,
+    SECTOID,
     band,
     distances,
     read_sound,
@@ -118,6 +119,12 @@ def test_the_designer_has_the_last_word(given, saved, sample):
     else:
         assert distances(times(analysis["beats"]), np.arange(300) * SAMPLE_BAR / 4).max() < 0.004
     assert distances([section["start"] for section in analysis["sections"][1:]], downbeats(analysis)).max() == 0
+
+
+def test_a_double_time_beat_is_counted_from_the_kick():
+    song = SECTOID / "Metal madness"
+    beats = times(result("analyze", song / "song.ogg")["beats"])
+    assert abs((beats[40:300] + 0.17) % 0.4 - 0.2).max() < 0.03  # its chart has a beat every 0.4 s from 0.03
 
 
 def test_an_offset_past_the_end_is_refused(clip):

@@ -60,6 +60,31 @@ def test_a_lock_holds_through_a_new_seed(name, sample, tmp_path):
     assert "already has a region" in refusal("lock", sample, "--recipe", path, "--from", 1, "--to", 9)
 
 
+def test_a_lock_keeps_its_files_and_makes_no_second_boss(sample, recipe, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "s.lua").write_text("cue('kept')")
+    flags = (
+        "--recipe",
+        recipe(extends=recipe().name),
+        "--script",
+        tmp_path / "s.lua",
+        "--from",
+        "13:1",
+        "--to",
+        "15:1",
+    )
+    run("lock", sample, *flags, "-o", tmp_path / "out/locked.json")
+    made = result("generate", sample, "--recipe", tmp_path / "out/locked.json")
+    assert made["cues"][0]["name"] == "kept"
+    assert [s["prototype"] for s in within(made, 13, 17).values()].count("carrier") == 1
+
+
+def test_slips_in_a_region_are_pointed_out(level):
+    region = {"name": "a", "from": "13:1", "to": "17:1", "mute": "phrase", "spawns": [{"at": "14:1", "spawn": "gem"}]}
+    late, mute = (warning["message"] for warning in level(regions=[region])["warnings"])
+    assert "at 26:1 is past the end" in late and "no such rule" in mute
+
+
 def test_edits_follow_a_new_mix(sample, recipe, tmp_path):
     """The new mix is duller, starts later, repeats bars 5 to 8, and loses bars 29 to 32."""
     cuts = [(0, 8), (4, 28), (32, 53.5)]

@@ -40,6 +40,13 @@ def test_the_tempo_map_gives_the_grid_unless_the_designer_does(sample, tmp_path)
     assert result("generate", sample, "--midi", tmp_path / "waltz.mid", "--meter", 5)["tempo"]["meter"] == 5
 
 
+def test_the_grid_reaches_sound_that_the_midi_does_not(tmp_path):
+    sox(SAMPLE, tmp_path / "intro.wav", "trim", 0, 4 * SAMPLE_BAR)
+    sox(tmp_path / "intro.wav", SAMPLE, tmp_path / "longer.wav")
+    beats = result("generate", tmp_path / "longer.wav", "--midi", MIDI)["beats"]
+    assert (beats[0]["time"], beats[0]["bar"], beats[16]["bar"]) == (pytest.approx(0, abs=0.004), 1, 5)
+
+
 def test_each_drum_has_its_own_range(level):
     place = {"kit": [0, 1], "notes": {"36": [0.7, 0.9]}}
     made = level(

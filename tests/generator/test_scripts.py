@@ -20,6 +20,7 @@ def test_coroutines_wait_in_nested_local_time(script):
     made = result(
         *script("""
         start(function() while true do wait("bar") end end)
+        region({name = "other", only = {"easy"}}, function() cue("never") end)
         region({name = "outer", from = "5:1", to = "9:1"}, function()
           region({name = "inner", from = "2:1"}, function() wait("1:3") cue("a") wait(0.1) wait() cue("b") end)
           while true do wait("6/1") spawn("gem", 0.5, {properties = {bar = position()}}) end
@@ -61,6 +62,9 @@ def test_nothing_reaches_outside(script):
     [
         ("wait(3)\nspawn('astroid', 0.5)", 's.lua:2: there is no prototype "astroid"; did you mean "asteroid"?'),
         ("\ufeffwait(3)\r\n\r\nspawn('gem', 7)", "s.lua:3: x: must be a number from 0 to 1"),
+        ("wait(3) spawn('gem', x)", "s.lua:1: spawn takes"),
+        ("wait(30) wait('2:1')", "s.lua:1: that time has already passed"),
+        ("region({name = 'a', section = 'A'}, print)", 'cannot have "section"'),
         ("\nwait('soon')", "s.lua:2: a time is seconds"),
         ("local x\nx = x + 1", "s.lua:2: attempt to perform arithmetic"),
         ("\n\nfor do", "s.lua:3: <name> expected"),
