@@ -8,7 +8,7 @@
 #include "generator/compose/compose.h"
 #include "generator/compose/hand.h"
 #include "generator/phrases.h"
-#include "generator/recipe/layers.h"
+#include "generator/recipe/merge.h"
 #include "generator/route/settle.h"
 #include "generator/scopes.h"
 #include "generator/script/script.h"

@@ -17,6 +17,15 @@ char *wb_blob_path(const char *folder, const char *blob) {
     return wb_format("%s/blobs/%.2s/%s", folder, blob, blob);
 }
 
+int wb_lock_store(const wb_store *store, const char *name, int operation) {
+    char *path = wb_format("%s/%s", store->folder, name);
+    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    free(path);
+    if (descriptor >= 0 && flock(descriptor, operation))
+        close(descriptor), descriptor = -1;
+    return descriptor;
+}
+
 char *wb_store_scratch(wb_store *store, wb_error *error) {
     char *path = wb_format("%s/scratch/XXXXXX", store->folder);
     if (mkdtemp(path))

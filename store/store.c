@@ -9,15 +9,6 @@
 
 enum { LOCK_TRIES = 40, LOCK_PAUSE_MICROSECONDS = 25000 };
 
-int wb_lock_store(const wb_store *store, const char *name, int operation) {
-    char *path = wb_format("%s/%s", store->folder, name);
-    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    free(path);
-    if (descriptor >= 0 && flock(descriptor, operation))
-        close(descriptor), descriptor = -1;
-    return descriptor;
-}
-
 static bool start_serving(wb_store *store, wb_error *error) {
     /* A server that was just killed may take a moment to let go. */
     for (int i = 0;

@@ -9,9 +9,10 @@
 #include "base/numbers.h"
 #include "base/statistics.h"
 
-#define LEAST_PULSE 0.22              /* the activation that the best-supported run of beats must average */
-#define LEAST_TRACKED_CONFIDENCE 0.55 /* a tracker that may bend finds this much in the stresses of speech \
-                                       */
+#define LEAST_PULSE 0.22 /* the activation that the best-supported run of beats must average */
+#define LEAST_TRACKED_CONFIDENCE \
+    0.55 /* a tracker that may bend finds this much in the stresses of speech \
+          */
 #define DOUBTFUL_CONFIDENCE 0.62
 #define OCTAVE_TOLERANCE 0.04
 #define EDGE_SECONDS 0.03

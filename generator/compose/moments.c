@@ -55,8 +55,11 @@ static double place_on_grid(const gatherer *self, wb_moment *moment, bool exact)
     double near = seconds_from(self->grid, moment->time, moment->beats, own),
            far = seconds_from(self->grid, moment->time, moment->beats, other);
     double parts = far < SNAP_SECONDS / 3 && near > SNAP_SECONDS * 0.6 ? other : near < reach ? own : 0;
-    if (parts == 0)
-        return OFF_GRID;
+    if (parts == 0) /* against a steady tempo, a sound between the steps is no reason to fill */
+        return self->voice->rule->fill && self->voice->rule->snap &&
+                       self->analysis->tempo.kind != WB_GRID_TRACKED
+                   ? 0
+                   : OFF_GRID;
     double beats = wb_round(moment->beats, parts), part = beats - floor(beats);
     if (self->voice->rule->snap && !exact)
         moment->beats = beats, moment->time = wb_grid_seconds(self->grid, beats);

@@ -45,16 +45,17 @@ static double best_shift(const chord_list *chords, const wb_onset_list *onsets, 
                 vote += notes->drums[drum] && onset->drums[drum] ? 0.5 : 0;
             votes[(size_t)round((onset->time - notes->time + FARTHEST_SHIFT) / BIN_SECONDS)] += vote;
         }
-    /* As a correlation, or a busier verse would outvote the right one. Of two that are alike, the nearer
-     * wins. */
+    /* Part of the way to a correlation, or a busier verse would outvote the right one. Of two that are alike,
+     * the nearer wins. */
     double *before = WB_NEW(double, chords->count + 1);
     for (size_t i = 0; i < chords->count; i++)
         before[i + 1] = before[i] + chords->items[i].weight;
+    double usual = before[chords->count] * fmin(duration / (chords->items[chords->count - 1].time + 1), 1);
     for (size_t bin = 1; bin + 1 < BINS; bin++) {
         double trial = (double)bin * BIN_SECONDS - FARTHEST_SHIFT;
         double inside = before[WB_FIRST_FROM(chords->items, chords->count, time, duration - trial)] -
                         before[WB_FIRST_FROM(chords->items, chords->count, time, -trial)];
-        double score = (votes[bin - 1] + 1.01 * votes[bin] + votes[bin + 1]) / sqrt(inside + 1) *
+        double score = (votes[bin - 1] + 1.01 * votes[bin] + votes[bin + 1]) / sqrt(inside + usual) *
                        (1 - NEARNESS * fabs(trial));
         if (score > most)
             most = score, shift = trial;

@@ -23,9 +23,6 @@ const char *wb_built_in_version(const char *name);
 /* Their bare names. Ends with NULL. */
 extern const char *const wb_built_in_names[];
 
-/* `top` over `base`, which share their unchanged parts with the result. `top` may be NULL. */
-json_t *wb_merge_layers(json_t *base, json_t *top);
-
 /* One recipe that extends nothing and says all that `recipe` and those under it do, checked at every
  * difficulty. `full_name` may be NULL. Returns NULL on failure; the caller releases the result. */
 json_t *wb_flatten_recipe(json_t *recipe, const char *full_name, const wb_recipe_source *source,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "generator/recipe/layers.h"
+#include "generator/recipe/merge.h"
 #include "generator/recipe/paths.h"
 #include "generator/recipe/regions.h"
 

@@ -130,7 +130,7 @@ def test_edits_reload_and_a_broken_one_keeps_the_level(play, clip, recipe, tmp_p
         paused = window.state("p", "pause")[0]
         recipe(alone=True, spawns=[{"at": 5, "spawn": "gem"}]).rename(path)
         window.expect("Reloaded: normal, 1 spawns")
-        script.write_text("wait(3) spawn('gme')")
+        script.write_text("wait(3) spawn('gme', 0.5)")
         window.expect('s.lua:1: there is no prototype "gme"')
         script.write_text("wait(3) spawn('gem', analysis.track.duration > 9 and 2 or 0.5)")
         window.expect("Reloaded: normal, 2 spawns")

@@ -5,27 +5,14 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "viewer/hud/instrument.h"
+#include "viewer/hud/screens.h"
+#include "viewer/hud/strip.h"
 
 #define POPUP_SECONDS 0.7
 #define CUE_SECONDS 2.0
 
 enum { MOST_POPUPS = 4 };
-
-wb_colour wb_shown(wb_colour linear, double alpha) {
-    return (wb_colour){sqrtf(linear.r), sqrtf(linear.g), sqrtf(linear.b), (float)alpha};
-}
-
-const char *wb_score_text(long long score, char text[32]) {
-    char digits[24], *end = text;
-    int count = snprintf(digits, sizeof digits, "%lld", score);
-    for (int i = 0; i < count; i++) {
-        if (i && (count - i) % 3 == 0)
-            *end++ = ',';
-        *end++ = digits[i];
-    }
-    *end = '\0';
-    return text;
-}
 
 static void draw_popups(wb_canvas *canvas, const wb_game *game) {
     static const char *const words[] = {[WB_HAPPENED_COLLECT] = "",

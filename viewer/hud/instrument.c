@@ -1,9 +1,9 @@
-/* The spectrum view: axes and marks around the spectrogram, live bars, and the balance of the mix. */
+#include "viewer/hud/instrument.h"
+
 #include <stdio.h>
 
 #include "analyzer/signal/rates.h"
 #include "base/numbers.h"
-#include "viewer/hud/hud.h"
 
 #define BARS_X 1290.0
 #define BARS_WIDTH 230.0

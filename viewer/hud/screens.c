@@ -1,8 +1,8 @@
-/* The title, the pause, the results, the help and the calibration. */
+#include "viewer/hud/screens.h"
+
 #include <string.h>
 
 #include "base/numbers.h"
-#include "viewer/hud/hud.h"
 
 static void draw_hints(wb_canvas *canvas, double y, const char *const *pairs) {
     const double padding = 12, between = 44;
@@ -172,6 +172,7 @@ void wb_draw_screens(wb_canvas *canvas, const wb_game *game, const wb_overlay *o
     } else if (overlay->screen == WB_SCREEN_PAUSE) {
         char position[WB_POSITION_SIZE];
         wb_grid_name(&level->grid, fmax(game->time, 0), position);
+        wb_box(canvas, (wb_rectangle){540, 150, 840, 270}, 22, wb_ink(0.85));
         wb_text(canvas, 960, 250, (wb_type){84, wb_white(1), 0.5, true, 0.2, 0}, "PAUSED");
         wb_text(canvas, 960, 304, (wb_type){28, accent, 0.5, true, 0.06, 0}, "at %s", position);
         draw_hints(

@@ -1,6 +1,6 @@
-/* The whole track along the bottom: sections, intensity, regions, the loop and the playhead. */
+#include "viewer/hud/strip.h"
+
 #include "base/numbers.h"
-#include "viewer/hud/hud.h"
 
 enum { COLUMNS = 300, MOST_REGIONS = 200 };
 

@@ -1,0 +1,9 @@
+/* The title, the pause, the results, the help and the calibration. */
+#ifndef WB_VIEWER_HUD_SCREENS_H
+#define WB_VIEWER_HUD_SCREENS_H
+
+#include "viewer/hud/overlay.h"
+
+void wb_draw_screens(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay);
+
+#endif
