@@ -127,7 +127,10 @@ static void hash_recipe(const wb_generate_options *options, char hash[WB_HASH_SI
         json_object_del(content, *key);
     wb_buffer text = {0};
     wb_json_write_line(content, &text);
-    wb_append(&text, options->script ? options->script : "", options->script_length);
+    /* A checkout may add a byte order mark or carriage returns. */
+    size_t mark = options->script_length >= 3 && !memcmp(options->script, "\xef\xbb\xbf", 3) ? 3 : 0;
+    for (size_t i = mark; i < options->script_length; i++)
+        wb_append(&text, options->script + i, options->script[i] != '\r');
     wb_hash_bytes(text.items, text.count, hash);
     free(text.items);
     json_decref(content);

@@ -50,7 +50,8 @@ static double best_shift(const chord_list *chords, const wb_onset_list *onsets, 
     double *before = WB_NEW(double, chords->count + 1);
     for (size_t i = 0; i < chords->count; i++)
         before[i + 1] = before[i] + chords->items[i].weight;
-    double usual = before[chords->count] * fmin(duration / (chords->items[chords->count - 1].time + 1), 1);
+    double length = chords->count ? chords->items[chords->count - 1].time + 1 : 1;
+    double usual = before[chords->count] * fmin(duration / length, 1);
     for (size_t bin = 1; bin + 1 < BINS; bin++) {
         double trial = (double)bin * BIN_SECONDS - FARTHEST_SHIFT;
         double inside = before[WB_FIRST_FROM(chords->items, chords->count, time, duration - trial)] -

@@ -54,7 +54,7 @@ def test_the_level_is_composed(level, heard):
     made = level("--difficulty", "hard")
     at, bars = moments(made), np.arange(54) * SAMPLE_BAR
     assert distances(at, times(heard["onsets"] + heard["peaks"])).max() < 0.071
-    assert distances(at, np.arange(53 * 48) * SAMPLE_BAR / 48).max() < 0.004
+    assert distances(at, np.arange(55 * 48) * SAMPLE_BAR / 48).max() < 0.004
     counts = np.histogram(at, bars)[0]
     assert counts[12:28].mean() > 1.8 * counts[28:32].mean()
     (boss, *_) = (s for s in made["spawns"] if not s.get("crosses", True))

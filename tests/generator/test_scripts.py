@@ -52,6 +52,10 @@ def test_every_run_is_the_same_and_seeds_differ(script):
     assert result(*words)["cues"] == [cue] != result(*words, "--seed", 2)["cues"]
 
 
+def test_line_ends_and_a_byte_order_mark_change_nothing(script):
+    assert result(*script("\ufeffwait(3)\r\ncue('a')\r\n")) == result(*script("wait(3)\ncue('a')\n"))
+
+
 def test_nothing_reaches_outside(script):
     names = ("io", "os", "package", "require", "debug", "load", "loadfile", "dofile", "string.dump", "collectgarbage")
     assert result(*script(f"cue(tostring({' or '.join(names)}))"))["cues"][0]["name"] == "nil"
