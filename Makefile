@@ -75,10 +75,12 @@ format: ## lay out the C and Python sources
 	@clang-format -i $(C_FILES)
 	scripts/lint-python --format
 
+# The end of an empty list is a null pointer plus 0, which only clang reports and C2y allows.
+FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS) -fno-sanitize=pointer-overflow
 FUZZ_SECONDS ?= 30
-fuzz: ## fuzz each parser for FUZZ_SECONDS
+fuzz: ## fuzz each parser for FUZZ_SECONDS; 0 replays what is known
 	@$(INSTALL_PACKAGES) build lint
-	@+$(AGAIN) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS="-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)" LDFLAGS="$(SANITIZERS)"
+	@+$(AGAIN) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(FUZZ_CFLAGS)" LDFLAGS="$(SANITIZERS)"
 	scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
 fuzzers: $(patsubst %.c,$(BUILD)/%,$(FUZZ_SOURCES))
 
