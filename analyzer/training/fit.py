@@ -41,7 +41,7 @@ def example(random: Generator, path: Path) -> tuple[Floats, Floats, Floats]:
     clip = np.load(path, mmap_mode="r")
     speed = random.uniform(1 - STRETCH, 1 + STRETCH) if random.random() < 0.7 else 1
     frames = random.integers(len(clip) - int(CROP * speed) - 2) + np.arange(CROP) * speed
-    log_power, targets, weights = np.split(between(clip, frames), [BANDS, BANDS + len(OUTPUTS)], 1)
+    log_power, targets, weights = np.split(between(clip, frames.astype(np.float64)), [BANDS, BANDS + len(OUTPUTS)], 1)
     if random.random() < 0.6:  # another key, roughly
         bands = np.minimum(np.arange(BANDS) * random.uniform(0.93, 1.07), BANDS - 1.001)
         log_power = np.ascontiguousarray(between(log_power.T, bands).T)

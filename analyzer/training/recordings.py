@@ -54,7 +54,8 @@ def trusted_frames(analysis: dict[str, Any], frames: int, speed: float) -> Float
     for stretch, end in zip(tempo["stretches"], ends, strict=True):
         if stretch["steady"] and end - stretch["start"] > LEAST_STEADY_SECONDS:
             trusted |= (now >= stretch["start"]) & (now < end) & (support > 0.15)
-    return trusted.astype(np.float32)
+    result: Floats = trusted.astype(np.float32)
+    return result
 
 
 def label_recording(analysis: dict[str, Any], samples: Floats, speed: float) -> Clip:

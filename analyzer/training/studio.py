@@ -66,14 +66,15 @@ def compressed(random: Generator, sound: Floats) -> Floats:
     power = signal.lfilter([1 - smoothing], [1, -smoothing], (blocks**2).mean(axis=1))
     over = np.maximum(power / (power.max() * 10 ** random.uniform(-2, -0.5) + 1e-12), 1)
     curve = np.interp(np.arange(len(sound)) / HOP - 0.5, np.arange(len(over)), over ** -random.uniform(0.2, 0.45))
-    return sound * curve.astype("f4")
+    result: Floats = sound * curve.astype("f4")
+    return result
 
 
 def chorused(random: Generator, sound: Floats) -> Floats:
     """Doubles a part with a wavering copy, which roughens a sample's too steady partials."""
     delay = 400 + random.uniform(15, 70) * wander(random, len(sound), random.uniform(1.5, 6))
     copy = np.interp(np.arange(len(sound)) - delay, np.arange(len(sound)), sound)
-    return sound + copy.astype("f4") * np.float32(random.uniform(0.3, 0.9))
+    return (sound + copy.astype("f4") * np.float32(random.uniform(0.3, 0.9))).astype(np.float32, copy=False)
 
 
 def perform(random: Generator, material: Material, program: int, notes: Doubles, size: int) -> Floats:
@@ -115,7 +116,8 @@ def reverberation(random: Generator, send: Floats) -> Floats:
 
 
 def play_parts(random: Generator, material: Material, score: Score, times: Doubles, size: int) -> list[Stem]:
-    stems, shift = [], random.integers(-4, 5)
+    stems: list[Stem] = []
+    shift = random.integers(-4, 5)
     loose = random.uniform(0.002, 0.011) if score.rubato else random.choice([0, 0.003])
     drum_level, drumless = random.uniform(-9, 7), random.random() < 0.1
     for part in sorted(score.parts, key=lambda part: (part.program != DRUMS, -len(part.notes))):
