@@ -5,9 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 json_t *wb_json_parse(const char *text, size_t length, wb_error *error) {
-    static const char mark[] = "\xef\xbb\xbf";
-    size_t skipped = length >= 3 && !memcmp(text, mark, 3) ? 3 : 0;
+    size_t skipped = wb_mark_length(text, length);
     json_error_t problem;
     json_t *value =
         json_loadb(length ? text + skipped : "", length - skipped, JSON_REJECT_DUPLICATES, &problem);

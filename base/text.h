@@ -3,6 +3,7 @@
 #define WB_BASE_TEXT_H
 
 #include <stddef.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -17,6 +18,11 @@ void wb_append_format(wb_buffer *buffer, const char *format, ...) WB_PRINTF(2);
 char *wb_format(const char *format, ...) WB_PRINTF(1) __attribute__((returns_nonnull));
 
 void wb_texts_free(wb_texts *texts);
+
+/* The bytes of a byte order mark at the start of a text: 3 or 0. */
+static inline size_t wb_mark_length(const char *text, size_t length) {
+    return length >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
+}
 
 /* In either case of letters. */
 bool wb_has_suffix(const char *text, const char *suffix);

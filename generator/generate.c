@@ -128,7 +128,7 @@ static void hash_recipe(const wb_generate_options *options, char hash[WB_HASH_SI
     wb_buffer text = {0};
     wb_json_write_line(content, &text);
     /* A checkout may add a byte order mark or carriage returns. */
-    size_t mark = options->script_length >= 3 && !memcmp(options->script, "\xef\xbb\xbf", 3) ? 3 : 0;
+    size_t mark = wb_mark_length(options->script, options->script_length);
     for (size_t i = mark; i < options->script_length; i++)
         wb_append(&text, options->script + i, options->script[i] != '\r');
     wb_hash_bytes(text.items, text.count, hash);

@@ -6,8 +6,6 @@
 #include "generator/music.h"
 #include "generator/recipe/paths.h"
 
-/* Spawns this close together are one moment. */
-#define WB_SAME_MOMENT 0.03
 /* What a spawn's times and position are rounded to, as steps to a unit. */
 #define WB_SPAWN_STEPS 1e3
 

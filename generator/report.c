@@ -5,7 +5,6 @@
 #include "base/statistics.h"
 #include "level/fairness.h"
 
-#define SAME_MOMENT 0.03
 #define WINDOW_BEATS 16.0
 #define LEAST_WINDOW_SECONDS 2.0
 #define REST_SECONDS 3.0 /* with no threat */
@@ -40,15 +39,6 @@ static void warn(reporter *self, double time, char *message) {
     free(message);
 }
 
-static void merge_times(wb_doubles *times) {
-    size_t kept = 0;
-    WB_SORT(times, wb_compare_doubles);
-    WB_EACH (time, times)
-        if (!kept || *time - times->items[kept - 1] > SAME_MOMENT)
-            times->items[kept++] = *time;
-    times->count = kept;
-}
-
 static double count_between(const wb_doubles *times, double start, double end) {
     return (double)(wb_count_below(times->items, times->count, sizeof(double), end - 1e-3) -
                     wb_count_below(times->items, times->count, sizeof(double), start - 1e-3));
@@ -73,8 +63,8 @@ static void list_moments(reporter *self) {
                  wb_format("\"%s\" comes in the first %g s, before a player has settled.", spawn->id,
                            CLEAR_SECONDS));
     }
-    merge_times(&self->moments);
-    merge_times(&self->threats);
+    wb_sort_apart(&self->moments, WB_SAME_MOMENT);
+    wb_sort_apart(&self->threats, WB_SAME_MOMENT);
 }
 
 static double travel_between(wb_route route, double start, double end) {

@@ -4,6 +4,8 @@
 
 #include "level/warpbeat-level.h"
 
+/* Spawns this close together are one moment. */
+#define WB_SAME_MOMENT 0.03
 /* The route must be safe when flown this much early or late. */
 #define WB_TIMING_SLACK 0.05
 /* The share of the pickups that it must meet. */

@@ -180,12 +180,7 @@ static void run_rule(wb_plan *plan, const wb_scope *scope, const wb_rule *rule) 
     for (size_t i = before; i < plan->spawns.count; i++)
         if (wb_in_play(&plan->spawns.items[i].spawn))
             WB_PUSH(&plan->taken, plan->spawns.items[i].spawn.time);
-    WB_SORT(&plan->taken, wb_compare_doubles);
-    size_t kept = 0;
-    WB_EACH (time, &plan->taken)
-        if (!kept || *time - plan->taken.items[kept - 1] > WB_SAME_MOMENT)
-            plan->taken.items[kept++] = *time;
-    plan->taken.count = kept;
+    wb_sort_apart(&plan->taken, WB_SAME_MOMENT);
     if (!self.all.count && !rule->fill && scope == plan->scopes.items)
         wb_plan_warn(plan, -1, "Rule \"%s\" found nothing to spawn on.", rule->name);
     free(self.silenced);

@@ -224,7 +224,7 @@ static int run(lua_State *lua) {
                            "duration", options->analysis->track.duration));
     lua_pushvalue(lua, 1);
     luaL_setfuncs(lua, functions, 1);
-    size_t mark = options->script_length >= 3 && !memcmp(options->script, "\xef\xbb\xbf", 3) ? 3 : 0;
+    size_t mark = wb_mark_length(options->script, options->script_length);
     if (luaL_loadbufferx(lua, options->script + mark, options->script_length - mark, "@script", "t"))
         lua_pushstring(lua, lua_tostring(lua, -1)); /* the prelude words a syntax error like any other */
     for (const char *const *text = (const char *[]){sandbox_lua, prelude_lua, NULL}; *text; text++) {

@@ -37,12 +37,7 @@ void wb_app_tune(wb_app *app) {
     for (size_t i = 0; screen == WB_SCREEN_PLAY && app->click == WB_CLICK_SPAWNS && i < level->spawn_count;
          i++)
         WB_PUSH(&clicks, level->spawns[i].time);
-    WB_SORT(&clicks, wb_compare_doubles);
-    size_t kept = 0;
-    WB_EACH (click, &clicks)
-        if (!kept || *click > clicks.items[kept - 1])
-            clicks.items[kept++] = *click;
-    clicks.count = kept;
+    wb_sort_apart(&clicks, 0);
     wb_player_set_clicks(app->player, clicks);
     wb_player_set_tape(app->player, screen == WB_SCREEN_CALIBRATE ? NULL : app->stage->song->tape,
                        screen == WB_SCREEN_TITLE ? TITLE_GAIN : 1);
