@@ -47,7 +47,7 @@ int wb_wait_process(pid_t child) {
 }
 
 char *wb_own_program(void) {
-    char *path = realpath("/proc/self/exe", NULL);
+    char *path = realpath(WB_THIS_PROGRAM, NULL);
     return path ? path : wb_copy_text("warpbeat");
 }
 

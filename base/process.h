@@ -11,6 +11,9 @@ typedef struct {
     int input, output, errors;
 } wb_streams;
 
+/* This name stays the running program, even after an upgrade has replaced the file. */
+#define WB_THIS_PROGRAM "/proc/self/exe"
+
 /* Looks arguments[0] up on the PATH. Fails as WB_ERROR_NOT_FOUND if there is no such program. */
 bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *child, wb_error *error);
 

@@ -9,6 +9,7 @@
 #include "base/process.h"
 #include "base/version.h"
 #include "cli/cli.h"
+#include "generator/script/script.h"
 #include "http/work/child.h"
 
 static const struct {
@@ -54,6 +55,8 @@ int main(int count, char **words) {
         return puts("warpbeat " WB_VERSION) < 0;
     if (count > 1 && !strcmp(words[1], WB_CHILD_COMMAND))
         return wb_run_child(words + 2);
+    if (count > 1 && !strcmp(words[1], WB_SCRIPT_COMMAND))
+        wb_be_script_child();
     if (count < 2 || wb_word_index(words[1], (const char *[]){"--help", "-h", "help", NULL}) >= 0) {
         wb_buffer text = {0};
         wb_write_help(NULL, &text);

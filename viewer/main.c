@@ -2,10 +2,13 @@
 #include <curl/curl.h>
 #include <stdio.h>
 
+#include "generator/script/script.h"
 #include "viewer/export/render.h"
 #include "viewer/play/play.h"
 
 int main(int count, char **words) {
+    if (count > 1 && !strcmp(words[1], WB_SCRIPT_COMMAND))
+        wb_be_script_child();
     int command = count > 1 ? wb_word_index(words[1], (const char *[]){"play", "render", NULL}) : -1;
     wb_error error;
     wb_arguments arguments = {0};

@@ -6,11 +6,14 @@
 #include <lauxlib.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/json_write.h"
 #include "base/process.h"
 #include "generator/script/host.h"
 
@@ -19,19 +22,19 @@ enum { SUCCEEDED = 0, FAILED = 3, PASSED_A_LIMIT = 4 };
 
 typedef struct {
     const char *name;
-    int output, line; /* the line that ran last */
+    int line; /* the line that ran last */
     size_t bytes;
     long long instructions;
     bool refused;
 } sandbox;
 
-static _Noreturn void finish(const sandbox *self, int status, const char *text) {
-    wb_write_all(self->output, text, strlen(text));
+static _Noreturn void finish(int status, const char *text) {
+    wb_write_all(STDOUT_FILENO, text, strlen(text));
     _exit(status);
 }
 
 static _Noreturn void stop_at_limit(const sandbox *self, const char *limit) {
-    finish(self, PASSED_A_LIMIT,
+    finish(PASSED_A_LIMIT,
            self->line ? wb_format("%s:%d: the script passed its limit of %s", self->name, self->line, limit)
                       : wb_format("%s: the script passed its limit of %s", self->name, limit));
 }
@@ -66,30 +69,73 @@ static void count_instructions(lua_State *lua, lua_Debug *ignored) {
         stop_at_limit(self, "200 million instructions; look for a loop that never waits");
 }
 
-static _Noreturn void run_child(const wb_generate_options *options, int output) {
-    sandbox self = {.name = options->script_name, .output = output};
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+/* The orders are a line of JSON, and then the script's bytes. */
+static bool read_orders(wb_generate_options *options, wb_analysis *analysis, wb_error *error) {
+    static wb_buffer text;
+    static json_t *orders;
+    if (!wb_read_file("/dev/stdin", SIZE_MAX / 2, &text, error))
+        return false;
+    const char *end = text.count ? memchr(text.items, '\n', text.count) : NULL;
+    if (!end)
+        return wb_fail(error, "\"" WB_SCRIPT_COMMAND "\" is for Warpbeat's own use");
+    orders = wb_json_parse(text.items, (size_t)(end - text.items), error);
+    *options =
+        (wb_generate_options){.analysis = analysis,
+                              .recipe = json_object_get(orders, "recipe"),
+                              .script = end + 1,
+                              .script_length = text.count - (size_t)(end + 1 - text.items),
+                              .script_name = json_string_value(json_object_get(orders, "name")),
+                              .difficulty = (int)json_integer_value(json_object_get(orders, "difficulty")),
+                              .seed = json_integer_value(json_object_get(orders, "seed"))};
+    return orders && wb_analysis_from_json(json_object_get(orders, "analysis"), analysis, error);
+}
+
+void wb_be_script_child(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sandbox self = {0};
+    wb_generate_options options;
+    wb_analysis analysis;
+    wb_error error;
+    if (!read_orders(&options, &analysis, &error))
+        finish(FAILED, error.message);
+    self.name = options.script_name;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_CPU_SECONDS, MOST_CPU_SECONDS + 1});
     lua_State *lua = wb_must(lua_newstate(allocate, &self));
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, HOOK_INSTRUCTIONS);
     wb_buffer layer = {0};
-    wb_error error;
-    bool ok = wb_host_script(lua, options, &layer, &error);
+    bool ok = wb_host_script(lua, &options, &layer, &error);
     if (!ok && strstr(error.message, "not enough memory"))
         stop_at_limit(&self, "64 MiB of memory");
-    finish(&self, ok ? SUCCEEDED : FAILED, ok ? layer.items : error.message);
+    finish(ok ? SUCCEEDED : FAILED, ok ? layer.items : error.message);
+}
+
+/* A new program, since a bare fork of one with threads can inherit a lock that nobody will release. */
+static pid_t start_child(const wb_generate_options *options, int ends[2], wb_error *error) {
+    json_t *orders =
+        wb_json_pack("{so sO so si sI}", "name", wb_json_clean_string(options->script_name), "recipe",
+                     options->recipe, "analysis", wb_analysis_to_json(options->analysis), "difficulty",
+                     options->difficulty, "seed", (json_int_t)options->seed);
+    wb_buffer text = {0};
+    wb_json_write_line(orders, &text);
+    wb_append(&text, "\n", 1);
+    wb_append(&text, options->script, options->script_length);
+    int input = memfd_create("orders", MFD_CLOEXEC);
+    pid_t child;
+    bool ok = ((input >= 0 && wb_write_all(input, text.items, text.count) && !pipe2(ends, O_CLOEXEC)) ||
+               wb_fail_system(error, "%s: cannot be started", options->script_name)) &&
+              wb_spawn_process((const char *[]){WB_THIS_PROGRAM, WB_SCRIPT_COMMAND, NULL},
+                               (wb_streams){input, ends[1], STDERR_FILENO}, &child, error);
+    if (input >= 0)
+        close(input);
+    free(text.items);
+    json_decref(orders);
+    return ok ? child : -1;
 }
 
 json_t *wb_run_script(const wb_generate_options *options, wb_error *error) {
     int ends[2] = {-1, -1};
-    pid_t child = pipe2(ends, O_CLOEXEC) ? -1 : fork();
-    if (!child)
-        run_child(options, ends[1]);
-    if (child < 0)
-        wb_error_set_system(error, "%s: cannot be started", options->script_name);
+    pid_t child = start_child(options, ends, error);
     close(ends[1]);
     wb_buffer text = {0};
     char block[1 << 16];
