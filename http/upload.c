@@ -5,11 +5,16 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/json_write.h"
+#include "http/work/task.h"
+
+#define PROBE_CPU_SECONDS 3.0
 
 enum { MOST_UPLOADS = 64, FORM_BUFFER = 1 << 16, FORM_OVERHEAD = 1 << 16 };
 
 struct wb_upload {
-    char *folder, *path, name[200];
+    wb_task probe; /* its folder holds the file */
+    char *path, name[200];
     int file;
     long long bytes, received; /* of the file, and of the body */
     wb_hasher hasher;
@@ -71,9 +76,9 @@ bool wb_upload_begin(wb_exchange *exchange) {
         return refuse_size(exchange);
     upload->form =
         multipart ? MHD_create_post_processor(exchange->connection, FORM_BUFFER, take_field, exchange) : NULL;
-    if (!(upload->folder = wb_store_scratch(service->store, &exchange->error)))
+    if (!wb_task_begin(&upload->probe, service->store, &exchange->error))
         return false;
-    upload->path = wb_format("%s/upload", upload->folder);
+    upload->path = wb_format("%s/in/source", upload->probe.folder);
     upload->file = open(upload->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     return upload->file >= 0 || wb_fail_system(&exchange->error, "%s: cannot create it", upload->path);
 }
@@ -89,6 +94,19 @@ bool wb_upload_add(wb_exchange *exchange, const char *bytes, size_t count) {
             wb_fail_as(&exchange->error, WB_ERROR_USAGE, "the multipart body is malformed"));
 }
 
+/* Whatever else is wrong with the file, or with the probe itself, is left for the job to find. */
+static bool is_within_limits(wb_exchange *exchange, const char *name) {
+    json_t *answer =
+        wb_task_run(&exchange->upload->probe,
+                    wb_json_pack("{ss ss sf sf}", "kind", "probe", "name", name, "most_seconds",
+                                 exchange->service->options.most_seconds, "cpu_seconds", PROBE_CPU_SECONDS),
+                    &(wb_error){0});
+    const char *refusal = json_string_value(json_object_get(answer, "refusal"));
+    bool ok = !refusal || wb_fail_as(&exchange->error, WB_ERROR_LIMIT, "%s", refusal);
+    json_decref(answer);
+    return ok;
+}
+
 bool wb_upload_finish(wb_exchange *exchange, char id[WB_HASH_SIZE], bool *queued) {
     wb_service *service = exchange->service;
     wb_upload *upload = exchange->upload;
@@ -100,8 +118,10 @@ bool wb_upload_finish(wb_exchange *exchange, char id[WB_HASH_SIZE], bool *queued
             whole ? "there is no audio; send the file as the body, or as the multipart field \"file\""
                   : "the multipart body is cut short");
     wb_hash_end(&upload->hasher, id);
-    return wb_store_add_track(service->store, upload->path, id, *upload->name ? upload->name : "Untitled",
-                              service->options.most_queued, queued, &exchange->error);
+    const char *name = *upload->name ? upload->name : "Untitled";
+    return is_within_limits(exchange, name) &&
+           wb_store_add_track(service->store, upload->path, id, name, service->options.most_queued, queued,
+                              &exchange->error);
 }
 
 void wb_upload_end(wb_exchange *exchange) {
@@ -112,9 +132,7 @@ void wb_upload_end(wb_exchange *exchange) {
         MHD_destroy_post_processor(upload->form);
     if (upload->file >= 0)
         close(upload->file);
-    if (upload->folder)
-        wb_remove_tree(upload->folder);
-    free(upload->folder);
+    wb_task_end(&upload->probe);
     free(upload->path);
     free(upload);
     exchange->upload = NULL;

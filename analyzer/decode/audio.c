@@ -11,6 +11,8 @@
 #include "base/numbers.h"
 #include "base/text.h"
 
+#define PADDING_SECONDS 0.1 /* that a container may count and a decoder trims */
+
 enum { LOWEST_RATE = 8000, HIGHEST_RATE = 384000, RESAMPLED_BLOCK = 8192 };
 
 struct wb_audio {
@@ -150,6 +152,11 @@ static bool decode_block(wb_audio *audio, wb_error *error) {
     return true;
 }
 
+static bool refuse_length(const wb_audio *audio, wb_error *error) {
+    return wb_fail_as(error, WB_ERROR_LIMIT, "%s: is longer than the limit of %g minutes; split it",
+                      audio->name, audio->options.most_seconds / 60);
+}
+
 bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count, wb_error *error) {
     size_t channels = (size_t)audio->options.channels;
     for (*count = 0; *count < wanted;) {
@@ -169,9 +176,16 @@ bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count,
         return wb_fail(error, "%s: is %s with no sound in it; export it again", audio->name,
                        audio->form.name);
     if ((double)audio->frames_given > audio->options.most_seconds * WB_SAMPLE_RATE)
-        return wb_fail_as(error, WB_ERROR_LIMIT, "%s: is longer than the limit of %g minutes; split it",
-                          audio->name, audio->options.most_seconds / 60);
+        return refuse_length(audio, error);
     return true;
+}
+
+bool wb_audio_check_limits(const char *path, const wb_audio_options *options, wb_error *error) {
+    wb_audio *audio = wb_audio_open(path, options, error);
+    bool ok = audio && (!audio->source->outlasts(audio->source, options->most_seconds + PADDING_SECONDS) ||
+                        refuse_length(audio, error));
+    wb_audio_close(audio);
+    return ok;
 }
 
 const char *wb_audio_title(const wb_audio *audio) {

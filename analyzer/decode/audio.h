@@ -26,6 +26,10 @@ wb_audio_options wb_audio_defaults(void);
 wb_audio *wb_audio_open(const char *path, const wb_audio_options *options, wb_error *error);
 void wb_audio_close(wb_audio *audio);
 
+/* Opens the file and looks past the longest time allowed, which is quick. Reading may yet meet a limit, as
+ * in a later link of a chained file. */
+bool wb_audio_check_limits(const char *path, const wb_audio_options *options, wb_error *error);
+
 /* Reads `wanted` interleaved frames; `*count` is less only at the end. */
 bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count, wb_error *error);
 

@@ -14,6 +14,7 @@ enum { LARGEST_CHUNK = 1 << 24 };
 
 typedef struct {
     wb_source source;
+    wb_form form;
     pid_t child;
     FILE *pipe;
     int complaints; /* what ffmpeg wrote to its standard error */
@@ -77,13 +78,16 @@ static void close_source(wb_source *source) {
     free(self);
 }
 
-static bool start(ffmpeg_source *self, const wb_form *form, wb_error *error) {
+static bool start(ffmpeg_source *self, const wb_form *form, double from_seconds, wb_error *error) {
+    char from[32];
+    snprintf(from, sizeof from, "%.3f", from_seconds);
     /* One named demuxer, so that no playlist is followed. The file itself is the standard input, opened
      * by name because some forms must seek. */
-    const char *arguments[] = {
-        "ffmpeg", "-nostdin",  "-v",          "error", "-threads",        "1",    "-protocol_whitelist",
-        "file",   "-f",        form->demuxer, "-i",    "file:/dev/stdin", "-map", "0:a:0",
-        "-c:a",   "pcm_f32le", "-f",          "wav",   "pipe:1",          NULL};
+    const char *arguments[] = {"ffmpeg", "-nostdin", "-v", "error",
+                               /* Even a seek to 0 would change how the encoder's delay is trimmed. */
+                               from_seconds > 0 ? "-ss" : "-threads", from_seconds > 0 ? from : "1",
+                               "-protocol_whitelist", "file", "-f", form->demuxer, "-i", "file:/dev/stdin",
+                               "-map", "0:a:0", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1", NULL};
     int ends[2];
     self->complaints = memfd_create("complaints", MFD_CLOEXEC);
     if (self->complaints < 0 || pipe2(ends, O_CLOEXEC) != 0)
@@ -101,10 +105,19 @@ static bool start(ffmpeg_source *self, const wb_form *form, wb_error *error) {
     return ok;
 }
 
+static bool outlasts(wb_source *source, double seconds) {
+    ffmpeg_source *later = WB_NEW(ffmpeg_source, 1);
+    bool sounds = start(later, &((ffmpeg_source *)source)->form, seconds, &(wb_error){0}) &&
+                  read_header(later) && fgetc(later->pipe) != EOF;
+    close_source(&later->source);
+    return sounds;
+}
+
 wb_source *wb_open_ffmpeg(const wb_form *form, wb_error *error) {
     ffmpeg_source *self = WB_NEW(ffmpeg_source, 1);
-    self->source = (wb_source){.read = read_block, .close = close_source};
-    if (start(self, form, error)) {
+    self->source = (wb_source){.read = read_block, .close = close_source, .outlasts = outlasts};
+    self->form = *form;
+    if (start(self, form, 0, error)) {
         if (read_header(self))
             return &self->source;
         wb_error_set(error, WB_ERROR_INPUT,

@@ -1,6 +1,7 @@
 /* MP3 through libmpg123, which reads to the end whatever the header says and removes the encoder's
  * delay where a LAME header records it. */
 #include <mpg123.h>
+#include <stdio.h>
 
 #include "analyzer/decode/source.h"
 #include "base/text.h"
@@ -46,6 +47,14 @@ static size_t read_block(wb_source *source, float *frames) {
     return count;
 }
 
+/* A seek counts the frames on its way, whatever the header says. */
+static bool outlasts(wb_source *source, double seconds) {
+    float frames[2 * WB_SOURCE_BLOCK];
+    off_t place = (off_t)(seconds * (double)source->rate);
+    return mpg123_seek(((mp3_source *)source)->decoder, place, SEEK_SET) == place &&
+           read_block(source, frames);
+}
+
 static void close_source(wb_source *source) {
     mpg123_delete(((mp3_source *)source)->decoder);
     free(source);
@@ -64,7 +73,7 @@ static void read_title(mp3_source *self) {
 
 wb_source *wb_open_mp3(const wb_form *form, wb_error *error) {
     mp3_source *self = WB_NEW(mp3_source, 1);
-    self->source = (wb_source){.read = read_block, .close = close_source};
+    self->source = (wb_source){.read = read_block, .close = close_source, .outlasts = outlasts};
     self->window = form->window;
     mpg123_handle *decoder = self->decoder = wb_must(mpg123_new(NULL, NULL));
     mpg123_param(decoder, MPG123_ADD_FLAGS, MPG123_QUIET | MPG123_GAPLESS | MPG123_FORCE_FLOAT, 0);

@@ -71,6 +71,14 @@ static size_t read_block(wb_source *source, float *frames) {
     return 0;
 }
 
+static bool outlasts(wb_source *source, double seconds) {
+    sndfile_source *self = (sndfile_source *)source;
+    float frame[WB_MOST_CHANNELS];
+    sf_count_t place = (sf_count_t)(seconds * (double)source->rate);
+    return place < self->info.frames && sf_seek(self->file, place, SEEK_SET) == place &&
+           sf_readf_float(self->file, frame, 1) == 1;
+}
+
 static void close_source(wb_source *source) {
     sndfile_source *self = (sndfile_source *)source;
     if (self->file)
@@ -80,7 +88,8 @@ static void close_source(wb_source *source) {
 
 wb_source *wb_open_sndfile(const wb_form *form, wb_error *error) {
     sndfile_source *self = WB_NEW(sndfile_source, 1);
-    self->source = (wb_source){.read = read_block, .close = close_source, .vorbis_order = form->is_ogg};
+    self->source = (wb_source){
+        .read = read_block, .close = close_source, .outlasts = outlasts, .vorbis_order = form->is_ogg};
     self->form = *form;
     if (!open_link(self, 0, error)) {
         free(self);

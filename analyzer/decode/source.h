@@ -11,6 +11,9 @@ typedef struct wb_source {
      * describe that block. If there are too many channels it sets them and writes nothing. */
     size_t (*read)(struct wb_source *source, float *frames);
     void (*close)(struct wb_source *source);
+    /* Whether there is certainly sound after this time, found without decoding up to it. Only closing may
+     * follow. */
+    bool (*outlasts)(struct wb_source *source, double seconds);
     long rate;
     int channels;
     bool vorbis_order; /* the centre is channel 1, not 2 */

@@ -53,6 +53,10 @@ static size_t read_block(wb_source *source, float *frames) {
     return (size_t)count;
 }
 
+static bool outlasts(wb_source *source, double seconds) {
+    return ov_time_total(&((vorbis_source *)source)->file, -1) > seconds;
+}
+
 static void close_source(wb_source *source) {
     ov_clear(&((vorbis_source *)source)->file);
     free(source);
@@ -60,7 +64,8 @@ static void close_source(wb_source *source) {
 
 wb_source *wb_open_vorbis(const wb_form *form, wb_error *error) {
     vorbis_source *self = WB_NEW(vorbis_source, 1);
-    self->source = (wb_source){.read = read_block, .close = close_source, .vorbis_order = true};
+    self->source =
+        (wb_source){.read = read_block, .close = close_source, .outlasts = outlasts, .vorbis_order = true};
     self->window = form->window;
     ov_callbacks callbacks = {window_read, window_seek, NULL, window_tell};
     if (ov_open_callbacks(&self->window, &self->file, NULL, 0, callbacks) != 0) {

@@ -62,13 +62,25 @@ static void tell_progress(void *span, double share) {
         dprintf(STDOUT_FILENO, "progress %.2f\n", (told = percent) / 100.0);
 }
 
+static wb_audio_options audio_options(const json_t *task) {
+    wb_audio_options options = wb_audio_defaults();
+    options.name = text_of(task, "name");
+    options.most_bytes = INT64_MAX; /* the upload was held to it */
+    options.most_seconds = json_number_value(json_object_get(task, "most_seconds"));
+    return options;
+}
+
+static json_t *probe(const json_t *task, wb_error *error) {
+    wb_audio_options options = audio_options(task);
+    bool refused = !wb_audio_check_limits("in/source", &options, error) && error->kind == WB_ERROR_LIMIT;
+    return wb_json_pack("{so*}", "refusal", refused ? wb_json_clean_string(error->message) : NULL);
+}
+
 static json_t *analyze(const json_t *task, wb_error *error) {
     wb_request request = wb_request_defaults();
     wb_listen_options *listening = &request.listening;
     listening->threads = 1;
-    listening->audio.name = text_of(task, "name");
-    listening->audio.most_bytes = INT64_MAX; /* the upload was held to it */
-    listening->audio.most_seconds = json_number_value(json_object_get(task, "most_seconds"));
+    listening->audio = audio_options(task);
     listening->progress = tell_progress, listening->progress_context = &(wb_interval){0, LISTENING_SHARE};
     wb_heard heard = {.path = listening->audio.name};
     wb_music music = {0};
@@ -230,8 +242,10 @@ int wb_run_child(char *const *words) {
     json_t *task = wb_read_json_file("in/task.json", &error), *result = NULL;
     if (task) {
         confine(task);
-        result =
-            strcmp(text_of(task, "kind"), "analyze") != 0 ? design_task(task, &error) : analyze(task, &error);
+        const char *kind = text_of(task, "kind");
+        result = !strcmp(kind, "probe")     ? probe(task, &error)
+                 : !strcmp(kind, "analyze") ? analyze(task, &error)
+                                            : design_task(task, &error);
     }
     wb_buffer line = {0};
     if (result)

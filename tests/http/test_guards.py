@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tests.http.client import API, Server, wait_until
-from tests.support import ROOT, refusal, run
+from tests.support import ROOT, ffmpeg, refusal, run
 
 
 def test_every_private_route_needs_a_token_and_writes_need_more(server):
@@ -104,10 +104,16 @@ def test_limits_are_named(tmp_path, clip):
         server.ask("POST", "/v1/tracks", iter([bytes(1_000_000)] * 3), status=413)
         with server.begin_upload(5 << 30) as link:
             assert b" 413 " in link.recv(100)
-        assert (
-            "longer than the limit"
-            in server.settled(server.json("POST", "/v1/tracks", clip.read_bytes())["id"])["error"]
-        )
+        def upload(name, *options, status=413):
+            ffmpeg("-i", clip, *options, tmp_path / name)
+            return server.json("POST", "/v1/tracks", (tmp_path / name).read_bytes(), status=status)
+
+        for form in ("wav", "flac", "ogg", "opus", "mp3", "m4a", "webm"):
+            assert "longer than the limit of 0.05 minutes" in upload(f"long.{form}", "-t", 3.5)["detail"], form
+            assert server.settled(upload(f"short.{form}", "-t", 2.9, status=202)["id"])["status"] == "ready"
+        assert "8 to 384 kHz" in upload("slow.wav", "-t", 1, "-ar", 4000)["detail"]
+        assert "16 channels, over the limit of 8" in upload("wide.wav", "-t", 1, "-ac", 16)["detail"]
+        assert len(server.json("GET", "/v1/tracks")["tracks"]) == 7
     with Server(tmp_path, "--max-queue", 1, "--workers", 0) as server:
         waiting = server.json("POST", "/v1/tracks", b"one")["id"]
         assert server.ask("POST", "/v1/tracks", b"two", status=503).getheader("Retry-After")
