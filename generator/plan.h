@@ -75,7 +75,8 @@ typedef struct {
     WB_LIST(wb_scope) scopes;
     WB_LIST(wb_stretch) stretches;
     WB_LIST(wb_phrase) phrases;
-    wb_doubles taken, placed; /* the sorted moments of earlier rules, and of hand-placed spawns */
+    wb_doubles taken, placed; /* the sorted moments of earlier rules, and of hand-placed spawns but extras */
+    bool has_placed;
     WB_LIST(wb_planned) spawns;
     json_t *ids; /* every id given so far, and whether it is removed */
     WB_LIST(wb_planned_cue) cues;

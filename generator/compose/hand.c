@@ -46,7 +46,8 @@ static bool place_spawn(wb_plan *plan, const wb_scope *scope, const wb_hand_spaw
     wb_plan_flight(plan, &planned.spawn, hand->path, warning);
     wb_plan_add(plan, &planned,
                 hand->id ? hand->id : wb_plan_text(plan, "%s@%s", scope->region->name, position));
-    if (wb_in_play(&planned.spawn))
+    plan->has_placed |= wb_in_play(&planned.spawn);
+    if (wb_in_play(&planned.spawn) && !hand->extra)
         WB_PUSH(&plan->placed, time);
     return true;
 }

@@ -131,7 +131,7 @@ typedef struct {
     int prototype, path; /* path 0 is a straight flight */
     double x;
     wb_point from; /* y is 0 if it is not given */
-    bool mirror, movable;
+    bool mirror, movable, extra;
     json_t *properties, *cause;
 } wb_hand_spawn;
 

@@ -26,7 +26,7 @@ static wb_json named_item(const wb_json *list, size_t index) {
 
 bool wb_read_hand_spawn(wb_recipe *recipe, const wb_json *json, wb_hand_spawn *spawn) {
     WB_CHECK_KEYS(json, "at", "spawn", "x", "id", "path", "mirror", "duration", "warning", "from", "parent",
-                  "movable", "properties", "cause", "only");
+                  "movable", "extra", "properties", "cause", "only");
     wb_json at = wb_json_member(json, "at"), from = wb_json_member(json, "from"),
             cause = wb_json_member(json, "cause");
     wb_json_require(&at);
@@ -42,6 +42,7 @@ bool wb_read_hand_spawn(wb_recipe *recipe, const wb_json *json, wb_hand_spawn *s
     spawn->warning = wb_read_length(json, "warning");
     spawn->mirror = wb_json_flag_or(json, "mirror", false);
     spawn->movable = wb_json_flag_or(json, "movable", false);
+    spawn->extra = wb_json_flag_or(json, "extra", false);
     spawn->properties = wb_read_properties(json, &recipe->arena);
     if (from.value && (spawn->from = wb_read_point(&from)).y < 0.01)
         wb_json_fail(&from, "must be in front of the ship");

@@ -197,7 +197,7 @@ void wb_search_route(wb_plan *plan, bool thorough) {
     for (int lane = 0; lane < LANES; lane++) /* the ship starts in the middle if it can */
         self.knots->costs[lane] = abs(lane - LANES / 2) * threat_cost[0];
     for (size_t to = 1; to < self.times.count; to++) {
-        narrow(&self.knots[to - 1], thorough || plan->placed.count);
+        narrow(&self.knots[to - 1], thorough || plan->has_placed);
         for (int lane = 0; lane < LANES; lane++)
             self.knots[to].costs[lane] = UNREACHED;
         for (size_t back = 1; back <= WB_MIN(to, (size_t)(thorough ? THOROUGHLY_SKIPPED : MOST_SKIPPED));
