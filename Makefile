@@ -45,10 +45,16 @@ run: export TRACK := $(value TRACK)
 
 test: ## install, build, and run every test
 	@$(INSTALL_PACKAGES) build viewer test
-	@+$(AGAIN) test-programs
+	@+$(AGAIN) test-programs node_modules
 	WARPBEAT_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
 test-programs: all $(TESTS)
+
+# Only the studio's tests and linters need these.
+node_modules: package.json package-lock.json
+	@command -v npm >/dev/null || $(INSTALL_PACKAGES) node
+	npm ci --no-audit --no-fund --loglevel=error
+	@touch $@
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize: ## the tests under ASan and UBSan
@@ -58,7 +64,8 @@ C_FILES = $(SOURCES) $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 lint: ## format, static analysis, and warnings as errors under gcc and clang
 	@$(INSTALL_PACKAGES) build viewer test lint
 	@clang-format --dry-run -Werror $(C_FILES)
-	@+$(AGAIN) lint-c
+	@+$(AGAIN) lint-c node_modules
+	npm run --silent lint
 	scripts/lint-python
 
 .PHONY: lint-c objects
@@ -71,7 +78,8 @@ $(BUILD)/tidy/%.ok: %.c $(BUILD)/objects/%.o .clang-tidy
 	@mkdir -p $(@D)
 	@echo "tidy $<"; clang-tidy --quiet $< -- $(PROJECT_CFLAGS) $(PACKAGE_CFLAGS) 2>/dev/null && touch $@
 
-format: ## lay out the C and Python sources
+format: node_modules ## lay out the C, Python and JavaScript sources
+	@npm run --silent format
 	@clang-format -i $(C_FILES)
 	scripts/lint-python --format
 
@@ -127,7 +135,12 @@ $(BUILD)/libviewer.a: $(call objects_of,$(filter-out viewer/main.c,$(VIEWER_SOUR
 # A running program keeps its file, so the new one takes its name only when it is whole.
 link = @mkdir -p $(@D); echo "link $@"; $(CC) $(LDFLAGS) $(2) $^ -o $@.new $(call libraries_of,$(CORE_PACKAGES) $(1)) && mv $@.new $@
 
-$(BUILD)/warpbeat: $(call objects_of,$(PROGRAM_SOURCES)) $(BUILD)/libcore.a
+ASSETS := $(sort $(wildcard schemas/*.json http/studio/*.* http/studio/*/*.*)) samples/slipstream.ogg
+$(BUILD)/objects/assets.o: scripts/embed-assets http/assets.h $(ASSETS) $(sort $(dir $(ASSETS)))
+	@mkdir -p $(@D)
+	@scripts/embed-assets $(ASSETS) | $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c - -o $@
+
+$(BUILD)/warpbeat: $(call objects_of,$(PROGRAM_SOURCES)) $(BUILD)/objects/assets.o $(BUILD)/libcore.a
 	$(call link,$(SERVER_PACKAGES))
 
 $(BUILD)/warpbeat-view: $(BUILD)/objects/viewer/main.o $(BUILD)/libviewer.a $(BUILD)/libcore.a

@@ -31,7 +31,7 @@ static bool is_foreign(const wb_exchange *exchange, wb_access access) {
     return access >= WB_ACCESS_READ && (!host || strcasecmp(origin + 7, host) != 0);
 }
 
-static bool asks_for_tokens(const wb_service *service) {
+bool wb_asks_for_tokens(const wb_service *service) {
     return service->options.token || !service->on_loopback || wb_store_has_tokens(service->store);
 }
 
@@ -60,7 +60,7 @@ bool wb_admit(wb_exchange *exchange, wb_access access) {
     bool foreign = is_foreign(exchange, access);
     if (access == WB_ACCESS_ANYONE && !foreign)
         return true;
-    if (!asks_for_tokens(exchange->service)) {
+    if (!wb_asks_for_tokens(exchange->service)) {
         exchange->authorized = !is_foreign(exchange, WB_ACCESS_READ);
         return !foreign || !wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN,
                                                "with no token set, this server answers only its own machine; "

@@ -38,6 +38,8 @@ const wb_endpoint wb_endpoints[] = {
     {"GET", "/v1/tracks/{id}/analysis", WB_ACCESS_READ, WB_BODY_NONE, wb_get_track_part, "analysis"},
     {"GET", "/v1/tracks/{id}/spectrum", WB_ACCESS_READ, WB_BODY_NONE, wb_get_track_part, "spectrum"},
     {"GET", "/v1/tracks/{id}/spectrum.png", WB_ACCESS_READ, WB_BODY_NONE, wb_get_track_part, "spectrum.png"},
+    {"GET", "/v1/tracks/{id}/thumbnail.png", WB_ACCESS_READ, WB_BODY_NONE, wb_get_track_part,
+     "thumbnail.png"},
     {"GET", "/v1/tracks/{id}/audio", WB_ACCESS_READ, WB_BODY_NONE, wb_get_track_part, "audio"},
     {"GET", "/v1/recipes", WB_ACCESS_READ, WB_BODY_NONE, wb_get_recipes, NULL},
     {"GET", "/v1/recipes/{recipe}", WB_ACCESS_READ, WB_BODY_NONE, wb_get_recipe, NULL},
@@ -48,6 +50,8 @@ const wb_endpoint wb_endpoints[] = {
     {"GET", "/healthz", WB_ACCESS_ANYONE, WB_BODY_NONE, wb_get_health, NULL},
     {"GET", "/metrics", WB_ACCESS_READ, WB_BODY_NONE, wb_get_metrics, NULL},
     {"GET", "/schemas/{name}", WB_ACCESS_ANYONE, WB_BODY_NONE, wb_get_asset, NULL},
+    {"GET", "/studio/{name}", WB_ACCESS_ANYONE, WB_BODY_NONE, wb_get_asset, NULL},
+    {"GET", "/studio/{folder}/{name}", WB_ACCESS_ANYONE, WB_BODY_NONE, wb_get_asset, NULL},
     {"GET", "/", WB_ACCESS_ANYONE, WB_BODY_NONE, wb_get_asset, NULL},
 };
 

@@ -129,7 +129,8 @@ bool wb_post_remix(wb_exchange *exchange) {
 bool wb_post_preview(wb_exchange *exchange) {
     wb_task task;
     json_t *orders = wb_brief_task(exchange->service, exchange->json,
-                                   (const char *[]){"difficulty", "analysis", NULL}, &task, &exchange->error);
+                                   (const char *[]){"difficulty", "analysis", "script_text", NULL}, &task,
+                                   &exchange->error);
     json_object_set(orders, "analysis", json_object_get(exchange->json, "analysis"));
     json_t *answer =
         orders ? wb_run_design(exchange->service, &task, "preview", orders, &exchange->error) : NULL;
@@ -151,8 +152,9 @@ bool wb_post_lock(wb_exchange *exchange) {
     if (reader.failed)
         return false;
     wb_task task;
-    json_t *orders = wb_brief_task(exchange->service, exchange->json,
-                                   (const char *[]){"name", "from", "to", NULL}, &task, &exchange->error);
+    json_t *orders =
+        wb_brief_task(exchange->service, exchange->json,
+                      (const char *[]){"name", "from", "to", "script_text", NULL}, &task, &exchange->error);
     json_object_update_new(orders, wb_json_pack("{ss sO sO}", "name", name, "from",
                                                 json_object_get(body.value, "from"), "to",
                                                 json_object_get(body.value, "to")));

@@ -51,10 +51,10 @@ bool wb_delete_track(wb_exchange *exchange) {
 }
 
 const char *wb_part_type(const char *part) {
-    return !strcmp(part, "audio")          ? "audio/ogg"
-           : !strcmp(part, "spectrum")     ? "application/octet-stream"
-           : !strcmp(part, "spectrum.png") ? "image/png"
-                                           : "application/json";
+    return !strcmp(part, "audio")        ? "audio/ogg"
+           : !strcmp(part, "spectrum")   ? "application/octet-stream"
+           : wb_has_suffix(part, ".png") ? "image/png"
+                                         : "application/json";
 }
 
 bool wb_get_track_part(wb_exchange *exchange) {

@@ -17,7 +17,13 @@
 #define MOST_MEMORY_BYTES (4ULL << 30U)
 #define LISTENING_SHARE 0.15 /* of a track's job; encoding is the rest */
 
-enum { NICENESS = 10, WALL_OVER_CPU = 5, WIDEST_PICTURE = 4096, GZIP_WINDOW = 15 + 16 };
+enum {
+    NICENESS = 10,
+    WALL_OVER_CPU = 5,
+    WIDEST_PICTURE = 4096,
+    THUMBNAIL_WIDTH = 256,
+    GZIP_WINDOW = 15 + 16
+};
 
 static const char *text_of(const json_t *task, const char *key) {
     return json_string_value(json_object_get(task, key));
@@ -90,7 +96,9 @@ static json_t *analyze(const json_t *task, wb_error *error) {
               write_json("analysis", wb_analysis_to_json(&music.analysis), error) &&
               wb_features_save(&heard.features, "out/features", error) &&
               wb_spectrum_png(&heard.features.spectrum, WIDEST_PICTURE, &bytes, error) &&
-              write_result("spectrum.png", &bytes, error);
+              write_result("spectrum.png", &bytes, error) &&
+              wb_spectrum_png(&heard.features.spectrum, THUMBNAIL_WIDTH, &bytes, error) &&
+              write_result("thumbnail.png", &bytes, error);
     if (ok)
         wb_spectrum_encode(&heard.features.spectrum, &bytes);
     wb_heard_free(&heard);

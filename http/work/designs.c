@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "base/json_write.h"
 #include "generator/recipe/layers.h"
 #include "generator/recipe/recipe.h"
@@ -97,6 +98,16 @@ bool wb_give_track(wb_task *task, const char *name, const char *id, wb_error *er
     return ok;
 }
 
+/* A script that is still being written, and so is not worth storing. */
+static bool give_script_text(wb_task *task, const wb_json *place, json_t *flat) {
+    const char *text = wb_json_text(place, NULL);
+    char *path = wb_format("%s/in/script", task->folder);
+    bool ok = !place->reader->failed && wb_write_file(path, text, strlen(text), place->reader->error);
+    json_object_set_new(flat, "script", json_string("script_text"));
+    free(path);
+    return ok;
+}
+
 json_t *wb_brief_task(wb_service *service, json_t *body, const char *const *more_keys, wb_task *task,
                       wb_error *error) {
     const char *keys[16] = {"track", "seed", "recipe", "tempo", "midi", "script"};
@@ -110,12 +121,14 @@ json_t *wb_brief_task(wb_service *service, json_t *body, const char *const *more
     int difficulty = wb_json_choice_or(&root, "difficulty", wb_difficulty_names, -1);
     json_t *own = own_recipe(&root),
            *flat = reader.failed ? NULL : flatten(&(shelf){.service = service}, own, error), *orders = NULL;
+    wb_json script_text = wb_json_member(&root, "script_text");
     wb_recipe_inputs inputs;
     *task = (wb_task){0};
     if (flat && wb_recipe_read_inputs(flat, &inputs, error) && wb_task_begin(task, service->store, error) &&
         wb_give_track(task, "track", track, error) &&
         (!inputs.midi || wb_task_give(task, "midi", inputs.midi, error)) &&
-        (!inputs.script || wb_task_give(task, "script", inputs.script, error)))
+        (script_text.value ? give_script_text(task, &script_text, flat)
+                           : !inputs.script || wb_task_give(task, "script", inputs.script, error)))
         orders = wb_json_pack("{sO sO sI si sf}", "own", own, "flat", flat, "seed",
                               (json_int_t)(seed < 0 ? inputs.seed : seed), "difficulty",
                               difficulty < 0 ? inputs.difficulty : difficulty, "cpu_seconds", CPU_SECONDS);

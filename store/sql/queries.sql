@@ -16,7 +16,7 @@ SELECT integrity_check AS problem FROM pragma_integrity_check WHERE integrity_ch
 SELECT 'a row of ' || "table" || ' refers to a missing one of ' || parent AS problem FROM pragma_foreign_key_check
 UNION ALL
 SELECT 'track ' || id || ' lacks some of its files' FROM tracks
-WHERE (SELECT count(*) FROM parts WHERE owner = id) < CASE status WHEN 'ready' THEN 6 ELSE 1 END
+WHERE (SELECT count(*) FROM parts WHERE owner = id) < CASE status WHEN 'ready' THEN 7 ELSE 1 END
 UNION ALL
 SELECT 'revision ' || number || ' of level ' || name || ' lacks some of its files' FROM revisions JOIN levels ON id = level
 WHERE (SELECT count(*) FROM parts WHERE owner = level || '/' || number) < 13

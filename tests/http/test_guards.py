@@ -104,6 +104,7 @@ def test_limits_are_named(tmp_path, clip):
         server.ask("POST", "/v1/tracks", iter([bytes(1_000_000)] * 3), status=413)
         with server.begin_upload(5 << 30) as link:
             assert b" 413 " in link.recv(100)
+
         def upload(name, *options, status=413):
             ffmpeg("-i", clip, *options, tmp_path / name)
             return server.json("POST", "/v1/tracks", (tmp_path / name).read_bytes(), status=status)

@@ -1,0 +1,18 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  {ignores: ["build/"]},
+  js.configs.recommended,
+  {languageOptions: {globals: globals.browser}, rules: {eqeqeq: "error", "prefer-const": "error"}},
+  {files: ["tests/**", "examples/**", "bench/**"], languageOptions: {globals: globals.node}},
+  {
+    files: ["http/studio/**"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({property, message: "Names stay text."})),
+      ],
+    },
+  },
+];

@@ -1,0 +1,122 @@
+/**
+ * Building and updating elements. Text is only ever put in as text nodes.
+ * @typedef {Node | string | number | false | null | undefined} Leaf
+ * @typedef {Leaf | (Leaf | Leaf[])[]} Child
+ * @typedef {Record<string, unknown>} Props attributes, and `on…` handlers, `value`, `checked` and `style`
+ */
+
+const SVG_TAGS = new Set(["svg", "path", "circle", "line", "rect", "text", "g"]);
+/** @type {WeakMap<Node, Props>} */
+const propsOf = new WeakMap();
+
+/** @param {HTMLElement | SVGElement} element @param {Props} props */
+function apply(element, props) {
+  const old = propsOf.get(element) ?? {};
+  for (const name of new Set([...Object.keys(old), ...Object.keys(props)])) {
+    const value = props[name];
+    if (name.startsWith("on") || name === "checked") Reflect.set(element, name, value ?? null);
+    else if (name === "style") Object.assign(element.style, value);
+    else if (name === "value") {
+      const typing = element === document.activeElement && value === old.value && element.localName !== "select";
+      if (!typing && Reflect.get(element, name) !== String(value ?? "")) Reflect.set(element, name, value ?? "");
+    } else if (value === old[name]) continue;
+    else if (value === undefined || value === null || value === false) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : String(value));
+  }
+  propsOf.set(element, props);
+}
+
+/** @param {Child[]} children @returns {Node[]} */
+const nodesOf = (children) =>
+  children
+    .flat(2)
+    .filter((child) => child !== false && child !== null && child !== undefined && child !== "")
+    .map((child) => (child instanceof Node ? child : document.createTextNode(String(child))));
+
+/**
+ * @template {string} Tag
+ * @param {Tag} tag
+ * @param {Props | string} [props] a string is the class
+ * @param {Child[]} children
+ * @returns {Tag extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Tag] : HTMLElement}
+ */
+export function h(tag, props = {}, ...children) {
+  const element = SVG_TAGS.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
+  element.append(...nodesOf(children));
+  apply(element, typeof props === "string" ? {class: props} : props);
+  return /** @type {any} */ (element);
+}
+
+/**
+ * Makes the children of `parent` like these, keeping the elements that are there, and so the focus, a drag and
+ * half-typed text. An element whose `data-key` differs is replaced.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function render(parent, ...children) {
+  const wanted = nodesOf(children);
+  wanted.forEach((fresh, index) => {
+    const old = parent.childNodes[index];
+    const props = propsOf.get(fresh);
+    if (!old) parent.append(fresh);
+    else if (old.nodeName !== fresh.nodeName || propsOf.get(old)?.["data-key"] !== props?.["data-key"])
+      old.replaceWith(fresh);
+    else if (props && (old instanceof HTMLElement || old instanceof SVGElement)) {
+      render(old, [...fresh.childNodes]);
+      apply(old, props);
+    } else if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+  });
+  while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
+}
+
+/**
+ * Follows a pointer from this press until it is let go.
+ * @param {(event: PointerEvent) => void} move
+ * @param {(event: PointerEvent) => void} [end]
+ */
+export function drag(move, end) {
+  const stop = new AbortController();
+  window.addEventListener("pointermove", move, stop);
+  window.addEventListener("pointercancel", () => stop.abort(), stop);
+  window.addEventListener(
+    "pointerup",
+    (event) => {
+      stop.abort();
+      end?.(event);
+    },
+    stop,
+  );
+}
+
+/** Sizes a canvas to its box, and gives a context that counts in CSS pixels. @param {HTMLCanvasElement} canvas */
+export function fitCanvas(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, {width: across, height: down});
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", {alpha: false}));
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.font = "11px system-ui, sans-serif";
+  context.textBaseline = "middle";
+  return {context, width, height};
+}
+
+/** Calls `draw` for every frame until the signal ends it. @param {AbortSignal} signal @param {() => void} draw */
+export function everyFrame(signal, draw) {
+  requestAnimationFrame(() => {
+    if (signal.aborted) return;
+    everyFrame(signal, draw);
+    draw();
+  });
+}
+
+/** Whether a key press belongs to a field or a dialog, not to the page's shortcuts. @param {KeyboardEvent} event */
+export function isForControl({target, key, ctrlKey, metaKey}) {
+  if (!(target instanceof Element)) return false;
+  if (target.closest("dialog, textarea, input:not([type=range], [type=checkbox])")) return true;
+  if (ctrlKey || metaKey) return false;
+  return (
+    target.matches("select, input, [role=slider]") || (target.matches("button, a, summary") && /^( |Enter)$/.test(key))
+  );
+}

@@ -1,0 +1,145 @@
+/** Playback on the Web Audio clock. Sound and clicks are scheduled ahead in pieces, which also makes loops seamless. */
+import {fetchBytes} from "../core/api.js";
+import {attempt} from "../core/dialogs.js";
+import {clamp} from "../core/format.js";
+import {countWhile} from "../reader/warpbeat-level.js";
+import {RATE, Tape} from "./tape.js";
+
+const AHEAD_SECONDS = 1.5; // a hidden tab's timers run once a second
+const PIECE_SECONDS = 0.5;
+const LEAD_SECONDS = 0.04;
+const GRAIN_SECONDS = 0.09;
+const CLICK_SECONDS = 0.03;
+const TICK_MILLISECONDS = 100;
+
+/** @typedef {{time: number, accent: boolean}} Click */
+
+export class Player {
+  playing = false;
+  /** @type {{start: number, end: number} | null} */
+  loop = null;
+  /** Called when it starts, stops, seeks or changes its loop. */
+  onchange = () => {};
+  /** @type {Click[]} */
+  #clicks = [];
+  /** @type {AudioContext | undefined} */
+  #context;
+  /** @type {GainNode | undefined} */
+  #output;
+  /** What is scheduled: the context's time of each piece, and the track's. @type {{at: number, from: number, to: number}[]} */
+  #pieces = [];
+  #rest = 0;
+  #tape;
+
+  /** @param {string} track @param {number} duration @param {AbortSignal} signal */
+  constructor(track, duration, signal) {
+    this.duration = duration;
+    this.#tape = fetchBytes(`v1/tracks/${track}/audio`).then((bytes) => new Tape(bytes));
+    this.#tape.catch(() => {}); // playing reports it
+    signal.addEventListener("abort", () => {
+      this.#silence();
+      this.#context?.close();
+    });
+  }
+
+  /** The time that is being heard. */
+  get time() {
+    const context = this.#context;
+    if (!this.playing || !context) return this.#rest;
+    const {contextTime = 0, performanceTime = 0} = context.getOutputTimestamp();
+    const now = Math.min(contextTime + (performance.now() - performanceTime) / 1000, context.currentTime);
+    const piece = this.#pieces.findLast(({at}) => at <= now);
+    return piece ? Math.min(piece.from + now - piece.at, piece.to) : this.#rest;
+  }
+
+  toggle() {
+    const [time, {loop}] = [this.time, this];
+    this.playing = !this.playing;
+    const outside = loop ? time < loop.start || time >= loop.end : time >= this.duration - 0.01;
+    this.seek(this.playing && outside ? (loop?.start ?? 0) : time);
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    this.#rest = clamp(time, 0, this.duration);
+    this.#silence();
+    if (this.playing) attempt(() => this.#run(this.#rest, this.duration));
+    this.onchange();
+  }
+
+  /** Seeks, and while paused sounds a grain of what is there. @param {number} time */
+  scrub(time) {
+    this.seek(time);
+    if (!this.playing) attempt(() => this.#run(this.#rest, Math.min(this.#rest + GRAIN_SECONDS, this.duration)));
+  }
+
+  /** @param {{start: number, end: number} | null} loop */
+  setLoop(loop) {
+    const {time} = this;
+    this.loop = loop && loop.end - loop.start > GRAIN_SECONDS ? loop : null;
+    this.seek(this.loop && (time < this.loop.start || time >= this.loop.end) ? this.loop.start : time);
+  }
+
+  /** They are heard from the next piece that is scheduled. @param {Click[]} clicks */
+  setClicks(clicks) {
+    this.#clicks = clicks.toSorted((a, b) => a.time - b.time);
+  }
+
+  #silence() {
+    this.#output?.disconnect();
+    this.#output = undefined;
+    this.#pieces = [];
+  }
+
+  /** Schedules until `end`, or until another run takes the output over. @param {number} from @param {number} end */
+  async #run(from, end) {
+    const context = (this.#context ??= new AudioContext({sampleRate: RATE}));
+    const output = (this.#output = new GainNode(context, {gain: 0.8}));
+    const current = () => this.#output === output;
+    const whole = (/** @type {number} */ time) => Math.round(time * RATE) / RATE;
+    output.connect(context.destination);
+    try {
+      const tape = await this.#tape;
+      await context.resume();
+      let at = 0;
+      for (from = whole(from); current();) {
+        const more = from < whole(end);
+        if (!more && context.currentTime >= at) break;
+        if (!more || at > context.currentTime + AHEAD_SECONDS) {
+          await new Promise((resolve) => setTimeout(resolve, TICK_MILLISECONDS));
+          continue;
+        }
+        const {buffer, start, end: chunkEnd} = await tape.chunkAt(from);
+        if (!current()) return;
+        const loop = this.playing && this.loop && from < whole(this.loop.end) ? this.loop : null;
+        const to = whole(Math.min(from + PIECE_SECONDS, chunkEnd, end, loop?.end ?? end));
+        if (at < context.currentTime + 0.005) at = whole(context.currentTime + LEAD_SECONDS);
+        const source = new AudioBufferSourceNode(context, {buffer});
+        source.connect(output);
+        source.start(at, Math.max(from - start, 0), to - from);
+        if (this.playing) this.#scheduleClicks(output, at, from, to);
+        this.#pieces = [...this.#pieces.filter((piece) => piece.at > at - 2 * AHEAD_SECONDS), {at, from, to}];
+        at += to - from;
+        from = loop && to >= whole(Math.min(loop.end, end)) ? whole(loop.start) : to;
+      }
+    } finally {
+      if (current() && this.playing) {
+        this.playing = false;
+        this.seek(from);
+      }
+    }
+  }
+
+  /** @param {GainNode} output @param {number} at @param {number} from @param {number} to */
+  #scheduleClicks(output, at, from, to) {
+    const before = (/** @type {number} */ time) => countWhile(this.#clicks, (click) => click.time < time);
+    for (const {time, accent} of this.#clicks.slice(before(from), before(to))) {
+      const tone = new OscillatorNode(output.context, {frequency: accent ? 1760 : 1175});
+      const [level, start] = [new GainNode(output.context), at + time - from];
+      level.gain.setValueAtTime(0.6, start).exponentialRampToValueAtTime(0.01, start + CLICK_SECONDS);
+      tone.connect(level).connect(output);
+      tone.start(start);
+      tone.stop(start + CLICK_SECONDS);
+    }
+  }
+}

@@ -1,0 +1,193 @@
+/**
+ * Mending the beats, attaching MIDI, and swapping in a new mix.
+ * @typedef {import("./context.js").Context} Context
+ */
+import {AUDIO_TYPES, DOUBTFUL_CONFIDENCE, listAll, readyTrack, storeFile, uploadTrack} from "../core/api.js";
+import {badge, button, checkbox, field, group, hint, numberBox, select} from "../core/controls.js";
+import {ask, chooseFiles, toast} from "../core/dialogs.js";
+import {h} from "../core/dom.js";
+import {percent, round} from "../core/format.js";
+import {correctTempo, listOf, put} from "../design/edits.js";
+import {swapMix} from "../design/saving.js";
+
+const [LOWEST_BPM, HIGHEST_BPM] = [20, 400];
+const FEWEST_TAPS = 4;
+const LONGEST_TAP_MILLISECONDS = 2500;
+
+/** The slope of a line through the taps, which one uneven tap hardly moves. @param {number[]} taps in milliseconds */
+function tappedBpm(taps) {
+  const middle = (taps.length - 1) / 2;
+  const slope =
+    taps.reduce((sum, tap, index) => sum + (index - middle) * tap, 0) /
+    taps.reduce((sum, _, index) => sum + (index - middle) ** 2, 0);
+  return Math.round(60000 / slope);
+}
+
+export class GridPanel {
+  /** @type {number[]} */
+  #taps = [];
+  #mixProgress = "";
+
+  /** @param {Context} context */
+  #tap({session}) {
+    const now = performance.now();
+    this.#taps = [...(now - (this.#taps.at(-1) ?? 0) < LONGEST_TAP_MILLISECONDS ? this.#taps : []), now];
+    const bpm = tappedBpm(this.#taps);
+    if (this.#taps.length >= FEWEST_TAPS && bpm <= HIGHEST_BPM) correctTempo(session, {bpm});
+    session.notify();
+  }
+
+  /** @param {Context} context */
+  #beats(context) {
+    const {
+      session,
+      player,
+      preview: {level, analysis, flat},
+    } = context;
+    const {bpm, meter, offset, confidence, grid} = analysis.tempo;
+    const own = session.design.recipe.tempo;
+    /** The first downbeat that is whole bars before a count of beats. @param {number} count */
+    const downbeatAt = (count) => {
+      const bars = Math.floor((count - level.beats(0) + 0.01) / meter);
+      return round(Math.max(level.beatSeconds(count - bars * meter), 0), 4);
+    };
+    /** @param {string} label @param {number} factor */
+    const scale = (label, factor) =>
+      button(label, () => correctTempo(session, {bpm: round(bpm * factor, 2)}), {
+        disabled: bpm * factor < LOWEST_BPM || bpm * factor > HIGHEST_BPM,
+      });
+    const state = own
+      ? badge("Corrected")
+      : !bpm
+        ? badge("No pulse found", "warn")
+        : confidence < DOUBTFUL_CONFIDENCE
+          ? badge(`Only ${percent(confidence)} sure: listen to it`, "warn")
+          : badge(`${percent(confidence)} sure, ${grid}`, "good");
+    return group(
+      ["Beats", state],
+      field(
+        "Tempo",
+        numberBox(own?.bpm ?? (bpm || undefined), (value) => correctTempo(session, {bpm: value}), {
+          min: LOWEST_BPM,
+          max: HIGHEST_BPM,
+          "aria-label": "BPM",
+        }),
+        scale("Half", 0.5),
+        scale("Double", 2),
+        button(
+          this.#taps.length % FEWEST_TAPS && this.#taps.length < FEWEST_TAPS ? `Tap ${this.#taps.length}` : "Tap",
+          () => this.#tap(context),
+          {title: "Tap four beats or more"},
+        ),
+      ),
+      field(
+        "Bar 1 at",
+        numberBox(own?.offset ?? (bpm ? offset : undefined), (value) => correctTempo(session, {offset: value}), {
+          min: 0,
+          max: level.duration,
+          "aria-label": "Offset in seconds",
+        }),
+        button("Shift half a beat", () => correctTempo(session, {offset: downbeatAt(level.beats(offset) + 0.5)}), {
+          disabled: !bpm,
+        }),
+        button(
+          "Downbeat here",
+          () => correctTempo(session, {offset: downbeatAt(Math.round(level.beats(player.time)))}),
+          {disabled: !bpm, title: "The beat nearest the playhead starts a bar"},
+        ),
+      ),
+      field(
+        "Beats a bar",
+        numberBox(own?.meter ?? (meter || undefined), (value) => correctTempo(session, {meter: value}), {
+          min: 2,
+          max: 12,
+          step: 1,
+        }),
+      ),
+      h(
+        "div",
+        "row",
+        checkbox("Hear a click on the beats", context.clickOn === "beats", (wanted) =>
+          context.setClick(wanted ? "beats" : ""),
+        ),
+        own && button("Back to what was heard", () => session.change(({recipe}) => delete recipe.tempo)),
+      ),
+      listOf(flat.regions).some(({locked}) => locked) &&
+        hint("Locked sections count in bars, so unlock them before you change the tempo."),
+    );
+  }
+
+  /** @param {Context} context */
+  async #chooseMix({session, track}) {
+    const others = (await listAll("v1/tracks")).filter(({id, status}) => status === "ready" && id !== track.id);
+    let chosen = others[0]?.id;
+    const [use, upload] = ["Use this track", "Upload a file"];
+    const answer = await ask(
+      "Swap in a new mix",
+      [
+        h("p", {}, "Your edits follow their bars into the new mix, and that is saved as a new revision."),
+        chosen &&
+          h(
+            "label",
+            "stacked",
+            "Track",
+            select(
+              others.map(({id, title}) => [id, title]),
+              chosen,
+              (id) => (chosen = id),
+            ),
+          ),
+      ],
+      chosen ? [use, upload] : [upload],
+    );
+    const [file] = answer === upload ? await chooseFiles(AUDIO_TYPES) : [];
+    if (answer !== use && !file) return;
+    /** @param {string} text */
+    const tell = (text) => {
+      this.#mixProgress = text;
+      session.notify();
+    };
+    try {
+      if (file) chosen = (await uploadTrack(file, (share) => tell(`Uploading, ${percent(share)}`))).id;
+      tell("Listening…");
+      await readyTrack(chosen);
+      await swapMix(session, chosen);
+    } finally {
+      tell("");
+    }
+  }
+
+  /** @param {Context} context */
+  render(context) {
+    const {session, track} = context;
+    const attach = async () => {
+      const [file] = await chooseFiles(".mid,.midi,.rmi");
+      if (!file) return;
+      const midi = await storeFile(file);
+      session.change(({recipe}) => put(recipe, "midi", midi));
+      await session.settled();
+      if (!session.error) toast(`${file.name} is attached. Rules can now listen to “midi”.`);
+    };
+    const attached = !!session.design.recipe.midi;
+    return [
+      this.#beats(context),
+      group(
+        "Sources",
+        h(
+          "div",
+          "row",
+          button(attached ? "Replace MIDI" : "Attach MIDI", attach),
+          attached && button("Detach", () => session.change(({recipe}) => delete recipe.midi)),
+        ),
+        hint("Its tempo map becomes the grid, and rules can spawn on its notes."),
+        h(
+          "div",
+          "row",
+          button("Swap in a new mix", () => this.#chooseMix(context), {disabled: !!this.#mixProgress}),
+          h("a", {class: "button", href: `#/mix/${track.id}`}, "See the mix"),
+        ),
+        this.#mixProgress && h("div", "row hint", h("progress"), this.#mixProgress),
+      ),
+    ];
+  }
+}

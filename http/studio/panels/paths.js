@@ -1,0 +1,154 @@
+/**
+ * A path's Bézier curves, with handles to drag. It lies as the timeline does: an object flies from the right to the
+ * ship's line on the left.
+ * @typedef {import("../core/api.js").Recipe} Recipe
+ * @typedef {[number, number]} Pair x in widths of the field, and y from 1 (far) to 0 (the ship)
+ */
+import {button, hint} from "../core/controls.js";
+import {askText} from "../core/dialogs.js";
+import {drag, h} from "../core/dom.js";
+import {clamp, counted, round} from "../core/format.js";
+import {listOf, put} from "../design/edits.js";
+
+const [WIDE, TALL] = [500, 170]; // the drawing's units to the depth, and to the field's width
+const KEY_STEP = 0.02;
+const NEW_PATH = {
+  points: [
+    [0.3, 1],
+    [0.3, 0.6],
+    [0, 0.4],
+    [0, 0],
+  ],
+};
+
+/** @type {(point: Pair) => [number, number]} */
+const drawn = ([x, y]) => [y * WIDE, x * TALL];
+
+/** Every point once: a later leg may repeat its start, or leave it out. @param {Recipe[]} legs @returns {Pair[]} */
+const pointsOf = (legs) => legs.flatMap(({points = []}, index) => points.slice(index ? points.length % 3 : 0));
+
+/** A point on the curve takes its handles with it. @param {Recipe | Recipe[]} path @param {number} index @param {Pair} to */
+function withPoint(path, index, [x, y]) {
+  const legs = structuredClone(listOf(path));
+  for (const leg of legs.slice(1)) if (leg.points) leg.points = leg.points.slice(leg.points.length % 3);
+  const points = pointsOf(legs);
+  const shift = [clamp(x, -0.6, 0.6) - points[index][0], clamp(y, -0.05, 1.1) - points[index][1]];
+  for (const point of index % 3 ? [points[index]] : points.slice(Math.max(index - 1, 0), index + 2))
+    point.splice(0, 2, round(point[0] + shift[0], 2), round(point[1] + shift[1], 2));
+  return Array.isArray(path) ? legs : legs[0];
+}
+
+/** @param {Recipe | Recipe[]} path @param {(path: Recipe) => void} set */
+function drawing(path, set) {
+  const points = pointsOf(listOf(path));
+  /** @param {Pair} point @param {number} index */
+  const handle = (point, index) => {
+    /** @param {PointerEvent & {target: SVGCircleElement}} event */
+    const onpointerdown = ({target}) => {
+      const matrix = target.getScreenCTM()?.inverse();
+      drag(({clientX, clientY}) => {
+        const {x, y} = new DOMPoint(clientX, clientY).matrixTransform(matrix);
+        set(withPoint(path, index, [y / TALL, x / WIDE]));
+      });
+    };
+    /** @param {KeyboardEvent} event */
+    const onkeydown = (event) => {
+      const step = {ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1]}[event.key];
+      if (!step) return;
+      event.preventDefault();
+      set(withPoint(path, index, [point[0] + step[0] * KEY_STEP, point[1] + step[1] * KEY_STEP]));
+    };
+    const [cx, cy] = drawn(point);
+    const label = `${index % 3 ? "Handle" : "Point"} ${index + 1}`;
+    return h("circle", {
+      class: index % 3 ? "handle" : "anchor",
+      cx,
+      cy,
+      r: 6,
+      tabindex: 0,
+      role: "slider",
+      "aria-label": label,
+      "aria-valuetext": point.join(", "),
+      onpointerdown,
+      onkeydown,
+    });
+  };
+  const arms = points.map((point, index) =>
+    index % 3 ? `M${drawn(point)}L${drawn(points[index % 3 === 1 ? index - 1 : index + 1] ?? point)}` : "",
+  );
+  return h(
+    "svg",
+    {class: "path", viewBox: `-50 ${-0.65 * TALL} ${WIDE + 115} ${1.3 * TALL}`},
+    h("rect", {x: 0, y: -TALL / 2, width: WIDE, height: TALL}),
+    h("path", {class: "ship", d: `M0,${-TALL / 2}v${TALL}`}),
+    h("text", {x: 0, y: 0.6 * TALL}, "ship"),
+    h("text", {x: WIDE, y: 0.6 * TALL}, "far"),
+    h("path", {class: "arms", d: arms.join("")}),
+    points.length % 3 === 1 &&
+      points.length > 1 &&
+      h("path", {class: "curve", d: `M${drawn(points[0])}C${points.slice(1).map(drawn).join(" ")}`}),
+    h("g", {}, points.map(handle)),
+  );
+}
+
+export class PathsPanel {
+  #chosen = "";
+
+  /** @param {import("./context.js").Context} context */
+  render({session, preview: {flat, level}}) {
+    const own = session.design.recipe.paths ?? {};
+    const paths = {...flat.paths, ...own};
+    const names = Object.keys(paths).filter((name) => paths[name]);
+    const name = names.includes(this.#chosen) ? this.#chosen : names[0];
+    /** @param {string} key @param {Recipe | undefined} path */
+    const set = (key, path) =>
+      session.change(({recipe}) => {
+        const table = recipe.paths ?? {};
+        put(table, key, path);
+        put(recipe, "paths", table);
+      }, `path ${key}`);
+    /** @param {string} wanted */
+    const choose = (wanted) => {
+      this.#chosen = wanted;
+      session.notify();
+    };
+    const add = async () => {
+      const wanted = await askText({
+        title: "Add a path",
+        about: "Then give it to a rule or to a spawn.",
+        label: "Name",
+        button: "Add",
+      });
+      if (names.includes(wanted)) throw new Error(`there is already a path called “${wanted}”`);
+      if (wanted) set((this.#chosen = wanted), NEW_PATH);
+    };
+    const flown = level.spawns.filter(({path}) => path === name).length;
+    const usable =
+      name && pointsOf(listOf(paths[name])).every((point) => Array.isArray(point) && point.every(Number.isFinite));
+    return [
+      h(
+        "div",
+        "chooser",
+        h(
+          "ul",
+          {},
+          names.map((each) =>
+            h(
+              "li",
+              "row",
+              button(each, () => choose(each), {"aria-pressed": String(each === name)}),
+            ),
+          ),
+        ),
+        name && hint(`Flown by ${counted(flown, "spawn")}.`),
+        h(
+          "div",
+          "row wrap",
+          button("Add path", add),
+          own[name] && button("Reset", () => set(name, undefined), {title: "Take your version out of the recipe"}),
+        ),
+      ),
+      usable ? drawing(paths[name], (path) => set(name, path)) : hint("There is no path to show."),
+    ];
+  }
+}

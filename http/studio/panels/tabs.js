@@ -1,0 +1,75 @@
+/** The panels under the timeline. */
+import {DOUBTFUL_CONFIDENCE} from "../core/api.js";
+import {badge} from "../core/controls.js";
+import {h, render} from "../core/dom.js";
+import {GridPanel} from "./grid.js";
+import {historyPanel} from "./history.js";
+import {levelPanel} from "./level.js";
+import {PathsPanel} from "./paths.js";
+import {reportPanel} from "./report.js";
+import {RulesPanel} from "./rules.js";
+import {TextPanel} from "./text.js";
+
+export class Tabs {
+  element = h("section", "tabs");
+  #open = "Level";
+  /** @type {Record<string, {render: (context: import("./context.js").Context) => import("../core/dom.js").Child}>} */
+  #panels = {
+    Level: {render: levelPanel},
+    Rules: new RulesPanel(),
+    Paths: new PathsPanel(),
+    Grid: new GridPanel(),
+    Text: new TextPanel(),
+    Report: {render: reportPanel},
+    History: {render: historyPanel},
+  };
+
+  /** @param {import("./context.js").Context} context */
+  render(context) {
+    const {session, preview} = context;
+    const names = Object.keys(this.#panels);
+    const findings = preview.report.faults.length + preview.report.warnings.length;
+    const doubtful = preview.analysis.tempo.confidence < DOUBTFUL_CONFIDENCE && !preview.flat.tempo;
+    /** @type {Record<string, HTMLElement | false>} */
+    const flags = {
+      Grid: doubtful && badge("check", "warn"),
+      Text: session.brokenText !== null && badge("error", "bad"),
+      Report: findings > 0 && badge(String(findings), "warn"),
+    };
+    /** @param {string} name */
+    const open = (name) => {
+      this.#open = name;
+      this.render(context);
+    };
+    /** @param {KeyboardEvent} event */
+    const onkeydown = (event) => {
+      const step = {ArrowLeft: -1, ArrowRight: 1}[event.key];
+      if (!step) return;
+      event.stopPropagation();
+      open(names[(names.indexOf(this.#open) + step + names.length) % names.length]);
+      /** @type {HTMLElement} */ (this.element.querySelector("[aria-selected=true]")).focus();
+    };
+    /** @param {string} name */
+    const tab = (name) =>
+      h(
+        "div",
+        {
+          role: "tab",
+          "aria-selected": String(name === this.#open),
+          tabindex: name === this.#open ? 0 : -1,
+          onclick: () => open(name),
+        },
+        name,
+        flags[name],
+      );
+    render(
+      this.element,
+      h("div", {role: "tablist", onkeydown}, names.map(tab)),
+      h(
+        "div",
+        {role: "tabpanel", "aria-label": this.#open, "data-key": this.#open},
+        this.#panels[this.#open].render(context),
+      ),
+    );
+  }
+}

@@ -1,0 +1,234 @@
+/**
+ * Reads a Warpbeat level and answers a game's questions about it. It imports nothing, and runs in a browser or
+ * in Node.js. docs/formats.md defines the file. Times are seconds from the start of the audio. MIT licence.
+ *
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {{bar: number, beat: number}} Position `beat` is 1 on a downbeat, and its fraction is the phase
+ * @typedef {Record<string, unknown>} Properties
+ * @typedef {{role: "pickup" | "hazard" | "enemy" | "decor", radius: number, score?: number, health?: number,
+ *   properties?: Properties}} Prototype
+ * @typedef {{rule: string, source: string, strength: number, formation?: string, frequency?: number,
+ *   note?: number}} Cause
+ * @typedef {{id: string, time: number, appear: number, leave: number, x: number, prototype: string, path?: string,
+ *   mirror?: boolean, crosses?: boolean, from?: [number, number], parent?: string, duration?: number,
+ *   placed?: boolean, properties?: Properties, cause?: Cause}} Spawn
+ * @typedef {{name: string, time: number, duration?: number, properties?: Properties}} Cue
+ * @typedef {{start: number, end: number, label: string, intensity: number}} Section
+ * @typedef {{seconds: number, points: [number, number][], ease?: string, ramp?: number}} Leg
+ * @typedef {{format: string, version: number, track: {id: string, title: string, duration: number},
+ *   difficulty: string, seed: number, depth: number, ship: {radius: number, max_speed: number, acceleration: number},
+ *   prototypes: Record<string, Prototype>, paths?: Record<string, {anchor: number, legs: Leg[]}>, spawns: Spawn[],
+ *   route: [number, number][], cues?: Cue[], sections?: Section[],
+ *   regions?: {name: string, start: number, end: number}[], tempo?: {bpm: number, meter: number},
+ *   beats?: (Position & {time: number})[], drums?: Record<string, number[]>,
+ *   intensity?: {rate: number, values: number[]},
+ *   envelopes?: {rate: number, low: number[], mid: number[], high: number[]}}} LevelFile
+ * @typedef {Leg & {start: number, vertices: (Point & {distance: number})[]}} MeasuredLeg
+ */
+
+const NEWEST_VERSION = 1;
+const CHORDS = 32;
+const BEHIND_THE_SHIP = 0.5;
+const PLAIN_BEATS = [
+  {time: 0, bar: 1, beat: 1},
+  {time: 0.5, bar: 1, beat: 2},
+];
+
+/** @type {(value: number, low: number, high: number) => number} */
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+/** @type {(a: number, b: number, share: number) => number} */
+const mix = (a, b, share) => a + (b - a) * share;
+/** @type {(a: Point, b: Point, share: number) => Point} */
+const between = (a, b, share) => ({x: mix(a.x, b.x, share), y: mix(a.y, b.y, share)});
+/** @type {(ease: string | undefined, s: number) => number} */
+const eased = (ease, s) =>
+  ease === "smoothstep" ? s * s * (3 - 2 * s) : ease === "smootherstep" ? s * s * s * (s * (6 * s - 15) + 10) : s;
+
+/**
+ * How many items at the start of a sorted list pass the test.
+ * @template T
+ * @param {ArrayLike<T>} items
+ * @param {(item: T) => boolean} test
+ */
+export function countWhile(items, test) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** @param {Leg[]} legs @returns {MeasuredLeg[]} */
+function measure(legs) {
+  let end = 0;
+  return legs.map((leg) => {
+    const points = leg.points.map(([x, y]) => ({x, y}));
+    const vertices = [{...points[0], distance: 0}];
+    for (let first = 0; first + 3 < points.length; first += 3) {
+      const [a, b, c, d] = points.slice(first, first + 4);
+      for (let chord = 1; chord <= CHORDS; chord++) {
+        const [t, last] = [chord / CHORDS, vertices[vertices.length - 1]];
+        const middle = between(b, c, t);
+        const point = between(between(between(a, b, t), middle, t), between(middle, between(c, d, t), t), t);
+        vertices.push({...point, distance: last.distance + Math.hypot(point.x - last.x, point.y - last.y)});
+      }
+    }
+    end += leg.seconds;
+    return {...leg, start: end - leg.seconds, vertices};
+  });
+}
+
+/** @param {MeasuredLeg[]} legs @param {number} seconds @returns {Point} */
+function pathPoint(legs, seconds) {
+  const leg = legs[Math.max(countWhile(legs, (each) => each.start < seconds) - 1, 0)];
+  const {vertices} = leg;
+  const share = eased(leg.ease, clamp((seconds - leg.start) / leg.seconds, 0, 1));
+  const along = (share + (leg.ramp ?? 0) * share * (share - 1)) * vertices[vertices.length - 1].distance;
+  const next = countWhile(vertices, (vertex) => vertex.distance < along);
+  if (next === 0 || next === vertices.length) return vertices[Math.max(next - 1, 0)];
+  const [a, b] = [vertices[next - 1], vertices[next]];
+  return between(a, b, (along - a.distance) / (b.distance - a.distance));
+}
+
+export class Level {
+  #paths;
+  #beats;
+  #meter;
+
+  /** Throws an Error that says why, if it is not a level that this reader knows. @param {LevelFile} file */
+  constructor(file) {
+    if (file?.format !== "warpbeat.level") throw new Error("this is not a Warpbeat level");
+    if (file.version !== NEWEST_VERSION)
+      throw new Error(`the level has version ${file.version}, and this reader knows up to ${NEWEST_VERSION}`);
+    if (!Array.isArray(file.spawns) || !Array.isArray(file.route) || !file.prototypes || !file.track)
+      throw new Error("the level lacks its track, prototypes, spawns or route");
+    this.file = file;
+    this.duration = file.track.duration;
+    this.cues = file.cues ?? [];
+    this.sections = file.sections ?? [];
+    this.hasPulse = (file.beats?.length ?? 0) >= 2;
+    this.#beats = (this.hasPulse && file.beats) || PLAIN_BEATS;
+    this.#meter = (this.hasPulse && file.tempo?.meter) || 4;
+    this.#paths = new Map(
+      Object.entries(file.paths ?? {}).map(([name, path]) => [name, {anchor: path.anchor, legs: measure(path.legs)}]),
+    );
+    /** In order of `appear`. */
+    this.spawns = file.spawns.map((spawn, index) => {
+      if (!Object.hasOwn(file.prototypes, spawn.prototype) || (spawn.path && !this.#paths.has(spawn.path)))
+        throw new Error(`spawns[${index}] names a prototype or path that the level does not have`);
+      if (!(spawn.appear < spawn.time) || spawn.appear < file.spawns[index - 1]?.appear)
+        throw new Error(`spawns[${index}] is out of order, or appears after its time`);
+      return spawn.leave === undefined ? {...spawn, leave: this.#naturalLeave(spawn)} : spawn;
+    });
+  }
+
+  /** @param {Spawn} spawn */
+  #naturalLeave(spawn) {
+    const path = this.#paths.get(spawn.path ?? "");
+    const share = path
+      ? path.legs.reduce((sum, leg) => sum + leg.seconds, 0) / path.anchor - 1
+      : (BEHIND_THE_SHIP + this.prototypeOf(spawn).radius) / (spawn.from?.[1] ?? this.file.depth);
+    return spawn.time + share * (spawn.time - spawn.appear);
+  }
+
+  /** @param {Spawn} spawn */
+  prototypeOf(spawn) {
+    return this.file.prototypes[spawn.prototype];
+  }
+
+  /** Where an object is, from its `appear` to its `leave`. @param {Spawn} spawn @param {number} time */
+  position(spawn, time) {
+    const share = (time - spawn.appear) / (spawn.time - spawn.appear);
+    const path = this.#paths.get(spawn.path ?? "");
+    const [x, y] = spawn.from ?? [spawn.x, this.file.depth];
+    if (!path) return between({x, y}, {x: spawn.x, y: 0}, share);
+    const point = pathPoint(path.legs, share * path.anchor);
+    return {x: spawn.x + (spawn.mirror ? -point.x : point.x), y: point.y};
+  }
+
+  /** The x of a ship that flies the proven route. @param {number} time */
+  route(time) {
+    const {route} = this.file;
+    const next = countWhile(route, (point) => point[0] < time);
+    if (next === 0 || next === route.length) return route[Math.max(next - 1, 0)]?.[1] ?? 0.5;
+    const [a, b] = [route[next - 1], route[next]];
+    return mix(a[1], b[1], eased("smoothstep", (time - a[0]) / (b[0] - a[0])));
+  }
+
+  /** Beats since the first. The grid carries on past both ends, and is 120 BPM with no pulse. @param {number} time */
+  beats(time) {
+    const beats = this.#beats;
+    const left = clamp(countWhile(beats, (beat) => beat.time < time) - 1, 0, beats.length - 2);
+    return left + (time - beats[left].time) / (beats[left + 1].time - beats[left].time);
+  }
+
+  /** The inverse of `beats`. @param {number} count */
+  beatSeconds(count) {
+    const left = clamp(Math.floor(count), 0, this.#beats.length - 2);
+    return mix(this.#beats[left].time, this.#beats[left + 1].time, count - left);
+  }
+
+  /** @param {number} time @returns {Position} */
+  barBeat(time) {
+    const [count, meter] = [this.beats(time), this.#meter];
+    const index = clamp(Math.floor(count), 0, this.#beats.length - 1);
+    const {bar, beat} = this.#beats[index];
+    const length = Math.max(beat, meter);
+    let into = beat - 1 + count - index;
+    if (into >= 0 && into < length) return {bar, beat: into + 1};
+    if (into >= length) into -= length - meter;
+    const bars = Math.floor(into / meter);
+    return {bar: bar + bars, beat: into - bars * meter + 1};
+  }
+
+  /** The inverse of `barBeat`. @param {Position} position */
+  seconds({bar, beat}) {
+    const earlier = countWhile(this.#beats, (each) => each.bar < bar);
+    const index = Math.min(earlier, this.#beats.length - 1);
+    const known = this.#beats[index];
+    const overrun = bar > known.bar ? Math.max(known.beat - this.#meter, 0) : 0;
+    return this.beatSeconds(index - known.beat + overrun + (bar - known.bar) * this.#meter + beat);
+  }
+
+  /** The first or last one outside the track. @param {number} time @returns {Section | undefined} */
+  sectionAt(time) {
+    return this.sections[Math.max(countWhile(this.sections, (section) => section.start <= time) - 1, 0)];
+  }
+
+  /** From 0 to 1. @param {"low" | "mid" | "high" | "intensity"} name @param {number} time */
+  envelope(name, time) {
+    const {intensity, envelopes} = this.file;
+    const [rate, values] =
+      name === "intensity" ? [intensity?.rate, intensity?.values] : [envelopes?.rate, envelopes?.[name]];
+    if (!rate || !values?.length) return 0;
+    const index = clamp(time * rate, 0, values.length - 1);
+    return mix(values[Math.floor(index)], values[Math.ceil(index)], index % 1);
+  }
+
+  /** Infinite before the first. @param {"kick" | "snare" | "hat"} drum @param {number} time */
+  sinceHit(drum, time) {
+    const hits = this.file.drums?.[drum] ?? [];
+    return time - (hits[countWhile(hits, (hit) => hit <= time) - 1] ?? -Infinity);
+  }
+
+  /**
+   * A cursor for playing from `start`. Call it every frame with the audio's time: it gives each spawn and cue once,
+   * beginning with the objects already in flight. Make a new one, and clear your objects, after a seek or a loop.
+   * @param {number} start
+   * @returns {(time: number) => {spawn?: Spawn, cue?: Cue}[]}
+   */
+  cursor(start) {
+    let [spawnIndex, cueIndex] = [0, countWhile(this.cues, (cue) => cue.time < start)];
+    return (time) => {
+      for (const due = []; ;) {
+        while (this.spawns[spawnIndex]?.leave < start) spawnIndex++;
+        const [spawn, cue] = [this.spawns[spawnIndex], this.cues[cueIndex]];
+        if (spawn?.appear <= time && !(cue?.time < spawn.appear)) due.push({spawn: this.spawns[spawnIndex++]});
+        else if (cue?.time <= time) due.push({cue: this.cues[cueIndex++]});
+        else return due;
+      }
+    };
+  }
+}

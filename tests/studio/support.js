@@ -1,0 +1,145 @@
+/** A real server and a real browser. A page that logs an error fails its test, unless the test expects it. */
+import assert from "node:assert/strict";
+import {execFileSync, spawn} from "node:child_process";
+import {once} from "node:events";
+import {mkdtempSync, readFileSync, rmSync} from "node:fs";
+import {tmpdir} from "node:os";
+import {join} from "node:path";
+import {chromium} from "playwright-core";
+
+export const PROGRAM = process.env.WARPBEAT_PROGRAM ?? "build/warpbeat";
+export const SAMPLE = "samples/slipstream.ogg";
+const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+
+export async function startStudio({tracks = [], token = ""} = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "studio-"));
+  const server = spawn(PROGRAM, ["serve", "--data", join(folder, "data"), "--port", "0", ...tracks], {
+    env: {...process.env, WARPBEAT_TOKEN: token},
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  process.on("exit", () => server.kill("SIGKILL"));
+  let printed = "";
+  server.stdout.on("data", (text) => (printed += text));
+  await until(() => printed.includes("http:") && printed.split("is loaded").length > tracks.length);
+  const url = /http:\S+\//.exec(printed)[0];
+  const executablePath =
+    process.env.CHROMIUM ??
+    execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"]).toString().trim();
+  const browser = await chromium.launch({executablePath, args: QUIET});
+  return {
+    url,
+    folder,
+    async api(method, path, body) {
+      const content = body instanceof Buffer ? body : JSON.stringify(body);
+      const response = await fetch(url + path, {method, body: content, headers: {Authorization: `Bearer ${token}`}});
+      assert.ok(response.ok, `${path}: ${response.status}`);
+      return response.json();
+    },
+    /** The sample through sox's effects. */
+    sound(name, ...effects) {
+      execFileSync("sox", ["-R", "-V1", SAMPLE, "-b", "16", join(folder, name), ...effects.map(String)]);
+      return join(folder, name);
+    },
+    /** Runs `act` on a page with storage of its own. */
+    async visit(hash, act, expected = /^$/) {
+      const context = await browser.newContext({
+        viewport: {width: 1280, height: 720},
+        permissions: ["clipboard-read", "clipboard-write"],
+      });
+      const page = await context.newPage();
+      const errors = [];
+      page.setDefaultTimeout(90000);
+      page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
+      page.on("pageerror", (error) => errors.push(error.stack));
+      page.on(
+        "request",
+        (request) => request.url().includes(url.slice(0, -1)) || errors.push(`left the server: ${request.url()}`),
+      );
+      try {
+        await page.goto(url + hash);
+        await act(page);
+      } finally {
+        await context.close();
+        assert.deepEqual(
+          errors.filter((error) => !expected.test(error)),
+          [],
+        );
+      }
+    },
+    async stop() {
+      await browser.close();
+      server.kill();
+      assert.equal((await once(server, "exit"))[0], 0);
+      rmSync(folder, {recursive: true});
+    },
+  };
+}
+
+export async function until(condition) {
+  for (
+    const deadline = Date.now() + 120000;
+    !(await condition());
+    await new Promise((resolve) => setTimeout(resolve, 25))
+  )
+    assert.ok(Date.now() < deadline, `waited in vain for ${condition}`);
+}
+
+export const press = (scope, name) => scope.getByRole("button", {name, exact: true}).click();
+export const answer = (page, name) => press(page.getByRole("dialog"), name);
+export const openTab = (page, name) => page.getByRole("tab", {name}).click();
+export const shows = (scope, text) => scope.getByText(text).first().waitFor();
+
+export async function fill(control, value) {
+  await control.fill(String(value));
+  await control.press("Tab");
+}
+
+/** Does something, and gives the server's answer to the preview that it causes, once the page shows it. */
+export async function previewAfter(page, act) {
+  let last;
+  const note = (response) => response.url().endsWith("/v1/preview") && (last = response);
+  page.on("response", note);
+  await act();
+  await until(() => last);
+  await page.waitForFunction(
+    () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(() => resolve(true)))),
+  );
+  await page.locator(".busy[hidden]").waitFor({state: "attached"});
+  page.off("response", note);
+  return {...(await last.json()), sent: last.request().postDataJSON()};
+}
+
+export async function choose(page, act, ...files) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), act()]);
+  await chooser.setFiles(files);
+}
+
+export async function downloaded(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return JSON.parse(readFileSync(await download.path(), "utf8"));
+}
+
+/** Where a time and an x are on the screen, in the view that the editor opens with. */
+export function pointOf(page, {time, x}, span = 30) {
+  return page.evaluate(
+    async ([share, across]) => {
+      const {layOutLanes, down} = await import("/studio/editor/lanes.js");
+      const box = document.querySelector(".stage canvas").getBoundingClientRect();
+      return [box.left + share * box.width, box.top + down({lanes: layOutLanes(box.height)}, across)];
+    },
+    [time / span, x],
+  );
+}
+
+export async function dragFrom(page, from, to) {
+  await page.mouse.move(...from);
+  await page.mouse.down();
+  await page.mouse.move(...to, {steps: 4});
+  await page.mouse.up();
+}
+
+export const within = (level, start, end) =>
+  level.spawns
+    .filter(({time}) => time >= start && time < end)
+    .map(({time, x, prototype}) => `${time} ${x} ${prototype}`)
+    .sort();
