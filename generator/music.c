@@ -5,10 +5,10 @@
 #define LEAST_INTENSITY 0.04
 
 wb_grid wb_grid_of(const wb_analysis *analysis, wb_arena *arena) {
-    wb_grid_beat *beats = wb_must(wb_arena_take(arena, analysis->beats.count, sizeof *beats));
+    wb_level_beat *beats = wb_must(wb_arena_take(arena, analysis->beats.count, sizeof *beats));
     for (size_t i = 0; i < analysis->beats.count; i++) {
         const wb_beat *beat = &analysis->beats.items[i];
-        beats[i] = (wb_grid_beat){beat->time, beat->bar, beat->beat};
+        beats[i] = (wb_level_beat){beat->time, beat->bar, beat->beat};
     }
     return (wb_grid){beats, analysis->beats.count, analysis->tempo.meter ? analysis->tempo.meter : 4};
 }

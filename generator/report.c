@@ -100,7 +100,7 @@ static json_t *measure_density(reporter *self, json_t **hardest) {
         json_array_append_new(windows, window);
         if (strain > most)
             most = strain, *hardest = window;
-        if (rate == 0 && intensity > LOUD && empty++ < MOST_OF_A_KIND)
+        if (rate == 0 && intensity > LOUD && end - start >= 1 && empty++ < MOST_OF_A_KIND)
             warn(self, start,
                  wb_format("The music is intense here, but nothing spawns for %.0f s.", end - start));
         start = end;

@@ -6,13 +6,12 @@
 #include "base/numbers.h"
 #include "generator/music.h"
 
-static json_t *hand_spawn(json_t *spawn, const wb_origin *origin) {
+static json_t *hand_spawn(json_t *spawn, const wb_origin *origin, bool in_bars) {
     double time = json_number_value(json_object_get(spawn, "time")),
            appear = json_number_value(json_object_get(spawn, "appear"));
-    json_t *hand =
-        wb_json_pack("{so sO sO sf}", "at", wb_write_when(time, origin, wb_grid_has_pulse(origin->grid)),
-                     "spawn", json_object_get(spawn, "prototype"), "x", json_object_get(spawn, "x"),
-                     "warning", wb_round(time - appear, 1e3));
+    json_t *hand = wb_json_pack("{so sO sO sf}", "at", wb_write_when(time, origin, in_bars), "spawn",
+                                json_object_get(spawn, "prototype"), "x", json_object_get(spawn, "x"),
+                                "warning", wb_round(time - appear, 1e3));
     for (const char *const *key = (const char *[]){"id", "path", "mirror", "from", "parent", "duration",
                                                    "properties", "cause", NULL};
          *key; key++)
@@ -21,14 +20,14 @@ static json_t *hand_spawn(json_t *spawn, const wb_origin *origin) {
     return hand;
 }
 
-static json_t *tier_region(json_t *level, const wb_origin *origin, double end) {
+static json_t *tier_region(json_t *level, const wb_origin *origin, double end, bool in_bars) {
     json_t *spawns = json_array(), *spawn, *difficulty = json_object_get(level, "difficulty");
     size_t index;
     json_array_foreach (json_object_get(level, "spawns"), index, spawn) {
         double time = json_number_value(json_object_get(spawn, "time"));
         if (!json_object_get(spawn, "placed") && time >= wb_round(origin->seconds, 1e3) &&
             time < wb_round(end, 1e3))
-            json_array_append_new(spawns, hand_spawn(spawn, origin));
+            json_array_append_new(spawns, hand_spawn(spawn, origin, in_bars));
     }
     return wb_json_pack("{sO sO so}", "name", difficulty, "only", difficulty, "spawns", spawns);
 }
@@ -61,7 +60,8 @@ bool wb_lock_region(json_t *recipe, const wb_lock *lock, const wb_analysis *anal
     wb_origin origin = start > 0 ? wb_origin_at(&grid, wb_round(start, 1e3)) : track;
     for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++)
         json_array_append_new(json_object_get(region, "regions"),
-                              tier_region(levels[difficulty], &origin, end));
+                              tier_region(levels[difficulty], &origin, end,
+                                          lock->from.unit != WB_SECONDS && wb_grid_has_pulse(&grid)));
     if (ok && !regions)
         json_object_set_new(recipe, "regions", regions = json_array());
     if (ok)

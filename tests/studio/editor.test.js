@@ -101,6 +101,12 @@ test("a locked section outlives a new seed, and its spawns can still be deleted"
     await previewAfter(page, () => press(page, "Lock"));
     const reseeded = await previewAfter(page, () => press(page, "Reroll all"));
     assert.deepEqual(within(reseeded.level, 7.28, 21.8), within(first.level, 7.28, 21.8));
+    await openTab(page, "Grid");
+    assert.deepEqual(
+      within((await previewAfter(page, () => press(page, "Half"))).level, 7.28, 21.8),
+      within(first.level, 7.28, 21.8),
+    );
+    await previewAfter(page, () => press(page, "Undo"));
     assert.notDeepEqual(within(reseeded.level, 22, 98), within(first.level, 22, 98));
     await page.keyboard.press(".");
     const less = await previewAfter(page, () => page.keyboard.press("Delete"));
@@ -155,6 +161,8 @@ test("errors in the recipe and the script are shown on their lines, and a reload
       const broken = '{"extends": "hyperspace",\n\n"density" 2}';
       await recipe.fill(broken);
       await shows(page, /Line 3.*Expected ':'/);
+      await press(page, "Reroll");
+      await shows(page, "Mend it or revert it");
       await page.reload();
       await openTab(page, "Text");
       assert.deepEqual([await recipe.inputValue(), await script.inputValue()], [broken, "wait(3)\nspawn('gem', 0.5)"]);
@@ -213,6 +221,66 @@ test("a new mix takes the edits with it", () =>
         difficulties: {normal: {spawns: [{id: "edit-1", at: 30, spawn: "gem", extra: true}]}},
       },
     },
+  ));
+
+test("a wall with no way through stays there to be mended, even after a reload", () =>
+  editing(
+    async (page) => {
+      await page.getByLabel("Kind to add").selectOption("wall");
+      await page.mouse.dblclick(...(await pointOf(page, {time: 1, x: 0.5})));
+      await shows(page, '"edit-1"');
+      await page.reload();
+      await press(page, "Show it");
+      const mended = await previewAfter(page, () => page.keyboard.press("Delete"));
+      assert.ok(mended.report.fair);
+    },
+    {recipe: {extends: "hyperspace", prototypes: {wall: {role: "hazard", radius: 0.6}}}, expected: /status of 422/},
+  ));
+
+test("a boss takes its shots with it", () =>
+  editing(async (page, first) => {
+    const boss = first.level.spawns.find(({prototype}) => prototype === "carrier");
+    const shotsOf = ({level}, id) =>
+      level.spawns
+        .filter(({parent}) => parent === id)
+        .map(({time}) => time)
+        .sort((a, b) => a - b);
+    await page.mouse.click(...(await pointOf(page, boss)));
+    await shows(page, "carrier at");
+    const moved = await previewAfter(page, () => page.keyboard.press("ArrowRight"));
+    const [before, after] = [shotsOf(first, boss.id), shotsOf(moved, "edit-1")];
+    assert.ok(before.length > 5 && before.every((time, index) => Math.abs(after[index] - time - BEAT / 4) < 0.003));
+    const {level, report} = await previewAfter(page, () => page.keyboard.press("Delete"));
+    assert.deepEqual([level.spawns.filter(({parent, time}) => parent && time < 50), report.warnings], [[], []]);
+  }));
+
+test("another tab's save leaves this tab's work alone", () =>
+  editing(async (page) => {
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await previewAfter(other, () => fill(other.getByLabel("Seed", {exact: true}), 3));
+    await page.bringToFront();
+    await previewAfter(page, () => fill(page.getByLabel("Seed", {exact: true}), 4));
+    await press(other, "Reroll all");
+    await press(other, "Save");
+    await shows(other, "Saved as revision 2");
+    assert.equal((await previewAfter(page, () => page.reload())).level.seed, 4);
+  }));
+
+test("a recipe of the wrong shape breaks no panel", () =>
+  editing(
+    async (page) => {
+      const odd = [null, 7, "x", [null], [[1]], {toString: 1}];
+      for (const value of odd) {
+        const keys = ["rules", "regions", "paths", "tempo", "eq", "density", "difficulties", "seed", "midi"];
+        await openTab(page, "Text");
+        const text = JSON.stringify({extends: "hyperspace", ...Object.fromEntries(keys.map((key) => [key, value]))});
+        await previewAfter(page, () => page.getByRole("textbox", {name: "Recipe"}).fill(text));
+        for (const tab of ["Level", "Rules", "Paths", "Grid", "Report"]) await openTab(page, tab);
+      }
+      assert.ok((await previewAfter(page, () => press(page, "Discard"))).report.fair);
+    },
+    {expected: /status of 422|cannot be parsed/},
   ));
 
 test("a warning leads to its moment", () =>
@@ -343,6 +411,6 @@ test("the EQ moves the peaks of two mixes side by side", async () => {
     const flat = await shares();
     await page.getByRole("slider", {name: "350 Hz"}).fill("-24");
     await until(async () => (await shares()).every((share, index) => share < flat[index] / 2));
-    assert.match((await previewAfter(page, () => press(page, "New level with this EQ"))).sent.recipe.eq, /350:-24/);
+    assert.match((await previewAfter(page, () => press(page, "Make a level with it"))).sent.recipe.eq, /350:-24/);
   });
 });

@@ -75,6 +75,7 @@ test("upload, edit, reroll, mend the grid, publish, fetch and roll back", () =>
 
     await openTab(page, "History");
     await press(page, "Roll back");
+    await answer(page, "Roll back");
     await shows(page, "Games now get revision 1");
     assert.deepEqual(await fetchLevel(), rerolled.level);
     await press(page, "Unpublish");

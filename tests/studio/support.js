@@ -9,6 +9,7 @@ import {chromium} from "playwright-core";
 
 export const PROGRAM = process.env.WARPBEAT_PROGRAM ?? "build/warpbeat";
 export const SAMPLE = "samples/slipstream.ogg";
+const PATIENCE_MILLISECONDS = 1000 * Number(process.env.WARPBEAT_PATIENCE ?? 90);
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
 export async function startStudio({tracks = [], token = ""} = {}) {
@@ -48,7 +49,7 @@ export async function startStudio({tracks = [], token = ""} = {}) {
       });
       const page = await context.newPage();
       const errors = [];
-      page.setDefaultTimeout(90000);
+      context.setDefaultTimeout(PATIENCE_MILLISECONDS);
       page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
       page.on("pageerror", (error) => errors.push(error.stack));
       page.on(
@@ -77,7 +78,7 @@ export async function startStudio({tracks = [], token = ""} = {}) {
 
 export async function until(condition) {
   for (
-    const deadline = Date.now() + 120000;
+    const deadline = Date.now() + PATIENCE_MILLISECONDS;
     !(await condition());
     await new Promise((resolve) => setTimeout(resolve, 25))
   )

@@ -60,7 +60,7 @@ export function askForToken() {
       : "Whoever runs it can make one with “warpbeat token create NAME”. It stays in this browser until you sign out.",
     label: "Token",
     button: "Sign in",
-    input: {type: "password", pattern: "[ -~]+"},
+    input: {type: "password", pattern: "[ -~]+", title: "A token has only plain letters, digits and signs"},
   }).then((token) => {
     asking = null;
     if (!token) throw new Error("this server needs a token");

@@ -16,7 +16,7 @@ const SAME_EDGE_SECONDS = 0.1;
 const SECTION_REGION = /^(reroll|lock) [\d.]+ s$/;
 
 /** @type {(value: unknown) => any[]} */
-export const listOf = (value) => (value === undefined || value === null ? [] : [value].flat());
+export const listOf = (value) => [value].flat().filter((item) => item !== undefined && item !== null);
 
 /** Sets a member, and removes it if there is nothing in it. @param {Recipe} owner @param {string} key @param {unknown} value */
 export function put(owner, key, value) {
@@ -71,8 +71,8 @@ export function editSpawns(session, removed, placed) {
     const gone = removed.map(({id}) => id).filter((id) => !own.get(id));
     const ids = placed.map(({id}) => (id && own.get(id) ? id : `edit-${number++}`));
     const entries = placed.map((spawn, index) => {
-      const before = removed.find(({id}) => id === spawn.id);
-      const keepsItsFlight = spawn.from && before;
+      const before = spawn.from && preview?.level.spawns.find(({id}) => id === spawn.id);
+
       return {
         id: ids[index],
         at: round(clamp(spawn.time, EARLIEST_SECONDS, (preview?.level.duration ?? Infinity) - 1e-3)),
@@ -80,9 +80,9 @@ export function editSpawns(session, removed, placed) {
         x: round(clamp(spawn.x, 0, 1)),
         path: spawn.path,
         mirror: spawn.mirror || undefined,
-        from: keepsItsFlight ? spawn.from : undefined,
-        parent: keepsItsFlight ? (ids[placed.findIndex(({id}) => id === spawn.parent)] ?? spawn.parent) : undefined,
-        warning: keepsItsFlight ? round(before.time - before.appear) : undefined,
+        from: spawn.from,
+        parent: spawn.parent && (ids[placed.findIndex(({id}) => id === spawn.parent)] ?? spawn.parent),
+        warning: before && round(before.time - before.appear),
         duration: spawn.duration,
         properties: spawn.properties,
         extra: true,
@@ -92,7 +92,7 @@ export function editSpawns(session, removed, placed) {
       put(layer, "remove", [...new Set([...listOf(layer.remove), ...gone])]);
       put(layer, "spawns", [...listOf(layer.spawns), ...JSON.parse(JSON.stringify(entries))]);
     });
-    session.selection = new Set(ids);
+    session.selection = new Set(ids.filter((_, index) => !ids.includes(entries[index].parent ?? "")));
   });
 }
 
@@ -111,7 +111,7 @@ export const forgetEdits = (session) =>
     }),
   );
 
-/** A new seed or a lock leaves nothing for the removals in its span to remove. @param {Recipe} recipe @param {Level} level @param {Span} span */
+/** A new seed, grid or lock leaves nothing for the removals in its span to remove. @param {Recipe} recipe @param {Level} level @param {Span} span */
 function dropRemovals(recipe, level, {start, end}) {
   const regions = new Set(level.file.regions?.map(({name}) => name));
   /** @param {string} id */
@@ -130,6 +130,7 @@ export const randomSeed = () => 2 + Math.floor(Math.random() * 99998);
 export const reseed = (session, seed) =>
   session.change((design) => {
     design.seed = seed;
+    delete design.recipe.seed;
   });
 
 /** The locks or rerolls of the recipe's own that hold a section's middle. @param {Session} session @param {Span} span @param {"lock" | "reroll"} kind */
@@ -192,7 +193,7 @@ export async function lockSection(session, level, span) {
 
 /** @param {Session} session @param {Record<string, number | undefined>} changes */
 export const correctTempo = (session, changes) =>
-  session.change(
-    ({recipe}) => put(recipe, "tempo", JSON.parse(JSON.stringify({...recipe.tempo, ...changes}))),
-    "tempo",
-  );
+  session.change(({recipe}) => {
+    put(recipe, "tempo", JSON.parse(JSON.stringify({...recipe.tempo, ...changes})));
+    if (session.preview) dropRemovals(recipe, session.preview.level, {start: -Infinity, end: Infinity});
+  }, "tempo");

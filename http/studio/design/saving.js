@@ -8,7 +8,7 @@ import {copyable} from "../core/controls.js";
 import {ask, askName, download, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {slug, tidyJson, when} from "../core/format.js";
-import {dropDraft} from "./drafts.js";
+import {releaseDraft} from "./drafts.js";
 import {designOf} from "./session.js";
 
 const STALE = 412;
@@ -42,7 +42,7 @@ async function adoptRevision(session, revision, design) {
     track: design.track,
     updated: revision.created,
   };
-  dropDraft(key);
+  releaseDraft(key);
   if (location.hash === `#/${key}`) history.replaceState(null, "", `#/${session.key}`);
   session.keep();
   await refreshHistory(session);
@@ -201,7 +201,7 @@ export async function importFiles(session, files) {
   session.change((design) => {
     if (given) {
       const {seed = design.seed, ...recipe} = given;
-      delete recipe.script;
+      for (const key of recipe.version > 1 ? ["script"] : ["script", "format", "version"]) delete recipe[key];
       Object.assign(design, {seed, recipe, script: ""});
     }
     design.script = script ?? design.script;

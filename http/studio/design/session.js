@@ -5,13 +5,14 @@
  * @typedef {{level: Level, report: import("../core/api.js").Report, flat: import("../core/api.js").Recipe,
  *   analysis: import("../core/api.js").Analysis, track: string}} Preview `flat` has what the recipe extends merged in
  */
-import {call, latestOnly, request} from "../core/api.js";
-import {reasonOf} from "../core/dialogs.js";
+import {call, hasStatus, latestOnly, request} from "../core/api.js";
+import {reasonOf, toast} from "../core/dialogs.js";
 import {Level} from "../reader/warpbeat-level.js";
-import {dropDraft, keepDraft, readDraft} from "./drafts.js";
+import {releaseDraft, keepDraft, readDraft} from "./drafts.js";
 
 export const DIFFICULTIES = ["easy", "normal", "hard", "expert"];
 const MOST_UNDOS = 200;
+const UNUSABLE = 422;
 const GESTURE_MILLISECONDS = 1000;
 
 /** @param {Revision} revision @returns {Promise<Design>} */
@@ -31,6 +32,24 @@ export const briefOf = ({track, seed, recipe, script}) => ({
   recipe,
   script_text: script.trim() ? script : undefined,
 });
+
+/** @param {Level} level @param {import("../core/api.js").Recipe[]} placed as a recipe has them */
+function withPlaced({file}, placed) {
+  const cause = {rule: "", source: "hand", strength: 1};
+  const sketched = placed
+    .filter(({id, at, spawn}) => id && Number.isFinite(at) && Object.hasOwn(file.prototypes, spawn))
+    .map(({id, at, x = 0.5, spawn}) => ({
+      id,
+      time: at,
+      appear: at - 1.5,
+      leave: at + 0.3,
+      x,
+      prototype: spawn,
+      placed: true,
+      cause,
+    }));
+  return new Level({...file, spawns: [...file.spawns, ...sketched].sort((a, b) => a.appear - b.appear)});
+}
 
 export class Session extends EventTarget {
   /** The level on the server; null until it is first saved. @type {import("../core/api.js").StoredLevel | null} */
@@ -67,7 +86,7 @@ export class Session extends EventTarget {
     this.base = draft?.base ?? this.savedBase;
     /** Recipe text that does not parse yet. */
     this.brokenText = draft?.brokenText ?? null;
-    if (draft) this.undos.push(saved);
+    if (draft) this.keep();
   }
 
   get key() {
@@ -86,7 +105,7 @@ export class Session extends EventTarget {
     const {base, design, brokenText} = this;
     this.kept = !this.unsaved || keepDraft(this.key, {base, design, brokenText});
     if (!this.unsaved) {
-      dropDraft(this.key);
+      releaseDraft(this.key);
       this.base = this.savedBase;
     }
     this.notify();
@@ -99,7 +118,7 @@ export class Session extends EventTarget {
   change(edit, gesture = "") {
     const [design, time] = [structuredClone(this.design), performance.now()];
     edit(design);
-    if (JSON.stringify(design) === JSON.stringify(this.design)) return this.keep();
+    if (JSON.stringify(design) === JSON.stringify(this.design) || this.#clashesWithText(design)) return this.keep();
     if (!gesture || gesture !== this.#gesture.name || time - this.#gesture.time > GESTURE_MILLISECONDS)
       this.undos = [...this.undos.slice(-MOST_UNDOS), this.design];
     this.redos = [];
@@ -110,10 +129,24 @@ export class Session extends EventTarget {
   /** @param {-1 | 1} direction back to undo, and forward to redo */
   step(direction) {
     const [from, to] = direction < 0 ? [this.undos, this.redos] : [this.redos, this.undos];
-    const design = from.pop();
-    if (!design) return;
+    const design = from.at(-1);
+    if (!design || this.#clashesWithText(design)) return;
+    from.pop();
     to.push(this.design);
     this.#adopt(design);
+  }
+
+  /** Back to what is saved, as a change that can be undone. */
+  discard() {
+    this.brokenText = null;
+    this.change((design) => Object.assign(design, this.saved));
+  }
+
+  /** Text that is being mended will replace the recipe, and would take this change with it. @param {Design} design */
+  #clashesWithText({recipe}) {
+    const clashes = this.brokenText !== null && JSON.stringify(recipe) !== JSON.stringify(this.design.recipe);
+    if (clashes) toast("The recipe's text is not JSON yet. Mend it or revert it under Text first.", "error");
+    return clashes;
   }
 
   /** @param {Design} design */
@@ -149,6 +182,7 @@ export class Session extends EventTarget {
       await this.#generate(this.design);
       this.error = "";
     } catch (error) {
+      if (hasStatus(error, UNUSABLE)) await this.#sketch(this.design);
       this.error = reasonOf(error);
     }
     this.busy = false;
@@ -170,9 +204,26 @@ export class Session extends EventTarget {
     this.#heardAs = heardAs;
   }
 
-  /** A design that was left broken opens over the plain level, with its error. */
+  /**
+   * What to show for a design that makes no level. Placed spawns that leave no way through must still be there to
+   * move, so they are laid over the level that it makes without them.
+   * @param {Design} design
+   */
+  async #sketch(design) {
+    const [without, {difficulty}] = [structuredClone(design), this];
+    try {
+      const layer = without.recipe.difficulties[difficulty];
+      const placed = layer.spawns.splice(0);
+      await this.#generate(without);
+      if (this.preview) this.preview.level = withPlaced(this.preview.level, placed);
+    } catch {
+      if (this.preview?.level.file.difficulty !== difficulty)
+        await this.#generate(freshDesign(design.track)).catch(() => {});
+    }
+  }
+
   async start() {
     await this.regenerate();
-    if (!this.preview) await this.#generate(freshDesign(this.design.track));
+    if (!this.preview) throw new Error(this.error);
   }
 }

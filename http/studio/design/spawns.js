@@ -2,6 +2,7 @@
  * What can be done to the selection, by mouse or keyboard alike.
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
  */
+import {round} from "../core/format.js";
 import {editSpawns} from "./edits.js";
 
 /** The grid's steps to a beat, and their names. @type {[string, string][]} */
@@ -46,15 +47,23 @@ export class SpawnTools {
     editSpawns(this.session, [], [{time: this.snapped(time), x, prototype: this.prototype}]);
   }
 
+  /** The shots of selected enemies, which go where their enemies go. */
+  get #shots() {
+    const {selection} = this.session;
+    return this.#level.spawns.filter(({id, parent}) => selection.has(parent ?? "") && !selection.has(id));
+  }
+
   /** @param {(spawn: Spawn) => Partial<Spawn>} changes */
   alter(changes) {
-    const {selected} = this.session;
-    if (selected.length)
-      editSpawns(
-        this.session,
-        selected,
-        selected.map((spawn) => ({...spawn, ...changes(spawn)})),
-      );
+    const [{selected}, shots] = [this.session, this.#shots];
+    const altered = selected.map((spawn) => ({...spawn, ...changes(spawn)}));
+    /** @param {Spawn} shot @returns {Spawn} */
+    const follow = (shot) => {
+      const index = selected.findIndex(({id}) => id === shot.parent);
+      const [later, across] = [altered[index].time - selected[index].time, altered[index].x - selected[index].x];
+      return {...shot, time: shot.time + later, from: shot.from && [round(shot.from[0] + across), shot.from[1]]};
+    };
+    if (selected.length) editSpawns(this.session, [...selected, ...shots], [...altered, ...shots.map(follow)]);
   }
 
   /** @param {number} steps of the snap @param {number} sideways */
@@ -71,7 +80,7 @@ export class SpawnTools {
 
   /** The copies follow the selection, a whole number of beats later. */
   clone() {
-    const [level, {selected}] = [this.#level, this.session];
+    const [level, selected] = [this.#level, [...this.session.selected, ...this.#shots]];
     if (!selected.length) return;
     const beats = selected.map(({time}) => level.beats(time));
     const shift = Math.floor(Math.max(...beats) - Math.min(...beats) + 0.01) + 1;
@@ -83,7 +92,7 @@ export class SpawnTools {
   }
 
   remove() {
-    if (this.session.selected.length) editSpawns(this.session, this.session.selected, []);
+    if (this.session.selected.length) editSpawns(this.session, [...this.session.selected, ...this.#shots], []);
   }
 
   /** Selects the next in time, from the selection or else from `time`. @param {-1 | 1} direction @param {number} time */

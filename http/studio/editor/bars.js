@@ -14,7 +14,7 @@ function states({stored, base, unsaved, kept}) {
   const {published} = stored ?? {};
   return [
     !stored
-      ? badge("Not saved")
+      ? !unsaved && badge("Not saved")
       : published === base
         ? badge(`Published: revision ${base}`, "good")
         : badge(`Draft: revision ${base}`),
@@ -30,6 +30,11 @@ export function titleBar({session, track}) {
     h("h1", {}, stored?.name ?? track.title),
     stored && h("span", "hint title", track.title),
     states(session),
+    unsaved &&
+      button("Discard", () => session.discard(), {
+        class: "link",
+        title: "Back to what is saved. Undo brings your changes back.",
+      }),
     h("span", "spacer"),
     iconButton("Undo", "M6 3L3 6l3 3M3 6h6a3.5 3.5 0 010 7H7", () => session.step(-1), {
       disabled: !session.undos.length,
@@ -71,10 +76,11 @@ export function transport(editor) {
         (value) => editor.setClick(value),
       ),
     ),
-    labelled(
-      "Snap",
-      select(SNAPS, String(tools.snap), (value) => Object.assign(tools, {snap: Number(value)})),
-    ),
+    editor.preview.level.hasPulse &&
+      labelled(
+        "Snap",
+        select(SNAPS, String(tools.snap), (value) => Object.assign(tools, {snap: Number(value)})),
+      ),
     h("span", "spacer"),
     h("span", {class: "busy", role: "status", "aria-label": "Composing", hidden: !session.busy}),
     iconButton("Zoom out", "M3 8h10", () => view.zoom(1 / 1.5, player.time)),

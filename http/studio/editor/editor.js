@@ -55,6 +55,9 @@ export class Editor {
       {signal},
     );
     window.addEventListener("beforeunload", (event) => session.kept || event.preventDefault(), {signal});
+    window.addEventListener("storage", (event) => event.newValue === null && session.unsaved && session.keep(), {
+      signal,
+    });
     everyFrame(signal, () => this.#frame());
   }
 
@@ -121,8 +124,20 @@ export class Editor {
     render(this.#transport, transport(this));
     this.#banner.hidden = !session.error;
     const undo = session.undos.length > 0 && button("Undo", () => session.step(-1));
-    render(this.#banner, h("span", "spacer", session.error), undo, button("Try again", session.regenerate));
+    const named = session.error && this.preview.level.spawns.find(({id}) => session.error.includes(`"${id}"`));
+    const show = () => {
+      session.select(named ? [named.id] : []);
+      this.goTo(named ? named.time : 0);
+    };
+    render(
+      this.#banner,
+      h("span", "spacer", session.error),
+      named ? button("Show it", show) : button("Try again", session.regenerate),
+      undo,
+    );
+    const focused = this.#inspector.contains(document.activeElement);
     render(this.#inspector, inspector(this));
+    if (focused && document.activeElement === document.body) this.#timeline.focus();
     this.#tabs.render(this);
     this.#timeline.invalidate();
     this.#flight.invalidate();
@@ -138,7 +153,7 @@ export async function showEditor(kind, key, signal) {
   const session = new Session(stored, design);
   await readyTrack(session.design.track, signal);
   const [recipes] = await Promise.all([listAll("v1/recipes"), session.start(), refreshHistory(session)]);
-  if (session.unsaved) toast("Your unsaved changes are back. Undo discards them.");
+  if (session.unsaved) toast("Your unsaved changes are back.");
   const page = h("div", "page");
   let [shown, leaving] = ["", new AbortController()];
   /** A new mix, or an old revision, brings another track, and so another player and timeline. */

@@ -12,6 +12,8 @@ import {across, boxOf, down, drawLanes, fieldPixels, layOutLanes, spawnsInView} 
 
 const GRAB_PIXELS = 4;
 const DRAG_PIXELS = 4;
+const EDGE_SECONDS = 0.05;
+const APPROACH_SECONDS = 0.3; // a clicked spawn shows in the preview this long before it crosses
 
 export class Timeline {
   #canvas = h("canvas", {
@@ -39,6 +41,10 @@ export class Timeline {
       this.#spectrogram = await Spectrogram.fetch(editor.track.id);
       this.invalidate();
     });
+  }
+
+  focus() {
+    this.#canvas.focus();
   }
 
   invalidate() {
@@ -149,7 +155,7 @@ export class Timeline {
 
   /** @param {PointerEvent} event @param {Spawn} grabbed */
   #dragSpawns(event, grabbed) {
-    const {session, tools} = this.editor;
+    const {session, player, tools} = this.editor;
     const others = [...session.selection].filter((id) => id !== grabbed.id);
     if (event.shiftKey) return session.select(session.selection.has(grabbed.id) ? others : [...others, grabbed.id]);
     if (!session.selection.has(grabbed.id)) session.select([grabbed.id]);
@@ -159,10 +165,14 @@ export class Timeline {
         const now = this.#locate(each);
         if (!this.#moved.length && Math.hypot(now.left - origin.left, now.top - origin.top) < DRAG_PIXELS) return;
         const free = grabbed.time + now.time - origin.time;
-        const later =
+        const wanted =
           Math.abs(now.left - origin.left) < DRAG_PIXELS
             ? 0
             : (each.altKey ? free : tools.snapped(free)) - grabbed.time;
+        const later = selected.reduce(
+          (shift, {time}) => clamp(shift, EDGE_SECONDS - time, player.duration - EDGE_SECONDS - time),
+          wanted,
+        );
         this.#moved = selected.map((spawn) => ({
           ...spawn,
           time: spawn.time + later,
@@ -172,6 +182,7 @@ export class Timeline {
       },
       async () => {
         const moved = this.#moved;
+        if (!moved.length && !player.playing) player.seek(grabbed.time - APPROACH_SECONDS);
         if (!moved.length) return session.select([grabbed.id]);
         tools.alter(({id}) => moved.find((spawn) => spawn.id === id) ?? {});
         await session.settled();

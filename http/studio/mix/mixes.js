@@ -13,6 +13,9 @@ const EQ_HERTZ = [45, 120, 350, 1000, 2800, 5000, 10000];
 const WIDEST_GAIN_DB = 24;
 const FIRST_VIEW_SECONDS = 40;
 
+/** They stay while other mixes are opened. */
+let gains = EQ_HERTZ.map(() => 0);
+
 /** @param {string[]} ids of one track or two @param {AbortSignal} signal */
 export async function showMixes(ids, signal) {
   const tracks = await Promise.all(ids.slice(0, 2).map((id) => readyTrack(id, signal)));
@@ -29,7 +32,7 @@ export async function showMixes(ids, signal) {
     }),
   );
   const controls = h("aside", "equaliser");
-  let [gains, heard] = [EQ_HERTZ.map(() => 0), sides[0]];
+  let heard = sides[0];
 
   /** Going over to the other mix keeps the place, for comparing by ear. @param {Side} side */
   function listen(side) {
@@ -82,7 +85,7 @@ export async function showMixes(ids, signal) {
           "div",
           "row",
           button("Flat", () => setGains(gains.map(() => 0)), {disabled: !shared.eq}),
-          button(shared.eq ? "New level with this EQ" : "New level", startLevel),
+          button(shared.eq ? "Make a level with it" : "Make a level", startLevel),
         ),
         shared.eq && copyable("EQ option", `--eq ${shared.eq}`),
       ),
@@ -90,7 +93,7 @@ export async function showMixes(ids, signal) {
         "Peaks",
         checkbox("Mark them", shared.showPeaks, (wanted) => (shared.showPeaks = wanted)),
         hint(
-          "A peak is a tone that stands out from its moment. Levels are built on them. A band that is 3 dB over the slope crowds the others.",
+          "A peak is a tone that stands out from its moment. Levels are built on them. A band that is 3 dB over the even slope that fits the mix crowds the others.",
         ),
         hint("Space plays, the wheel zooms, and + and − do too."),
       ),
@@ -119,7 +122,7 @@ export async function showMixes(ids, signal) {
     action();
   }
 
-  draw();
+  setGains(gains);
   document.title = `${tracks[0].title} · Warpbeat`;
   window.addEventListener("keydown", onKey, {signal});
   everyFrame(signal, () => sides.forEach((side) => side.frame()));

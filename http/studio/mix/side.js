@@ -107,7 +107,7 @@ export class Side {
       "tr",
       "hint",
       h("td", {}, "Band"),
-      h("td", {colspan: 3}, "Over the even slope that fits the mix"),
+      h("td", {colspan: 3}, "Louder or quieter than its neighbours suggest"),
       h("td", {colspan: 2}, "Share of the peaks"),
     );
     render(this.#balance, h("tbody", {}, head, balance.toReversed().map(row)));

@@ -7,7 +7,7 @@ import {badge, button, checkbox, field, group, hint, numberBox, select} from "..
 import {ask, chooseFiles, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {percent, round} from "../core/format.js";
-import {correctTempo, listOf, put} from "../design/edits.js";
+import {correctTempo, put} from "../design/edits.js";
 import {swapMix} from "../design/saving.js";
 
 const [LOWEST_BPM, HIGHEST_BPM] = [20, 400];
@@ -42,7 +42,7 @@ export class GridPanel {
     const {
       session,
       player,
-      preview: {level, analysis, flat},
+      preview: {level, analysis},
     } = context;
     const {bpm, meter, offset, confidence, grid} = analysis.tempo;
     const own = session.design.recipe.tempo;
@@ -112,8 +112,6 @@ export class GridPanel {
         ),
         own && button("Back to what was heard", () => session.change(({recipe}) => delete recipe.tempo)),
       ),
-      listOf(flat.regions).some(({locked}) => locked) &&
-        hint("Locked sections count in bars, so unlock them before you change the tempo."),
     );
   }
 

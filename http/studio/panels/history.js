@@ -9,8 +9,15 @@ import {openRevision, setPublished} from "../design/saving.js";
 export function historyPanel({session}) {
   const {stored, history} = session;
   if (!stored) return hint("Each save becomes a revision here, which you can reopen or publish at any time.");
-  /** @param {number} revision */
-  const publish = async (revision) => {
+  /** @param {number} revision @param {string} verb */
+  const publish = async (revision, verb) => {
+    const about = h("p", {}, `Games get revision ${revision} from their next fetch.`);
+    if (
+      !(await ask(verb === "Publish" ? `Publish revision ${revision}?` : `Roll back to revision ${revision}?`, about, [
+        verb,
+      ]))
+    )
+      return;
     await setPublished(session, revision);
     toast(`Games now get revision ${revision}.`);
   };
@@ -20,8 +27,10 @@ export function historyPanel({session}) {
     )
       await setPublished(session, null);
   };
+  /** @param {number} revision @param {string} verb @param {boolean} fair */
+  const publishButton = (revision, verb, fair) => button(verb, () => publish(revision, verb), {disabled: !fair});
   /** @param {import("../core/api.js").Revision} each */
-  const row = ({revision, created, author, note, seed, published, fair}) =>
+  const row = ({revision, created, author, note, seed, published, ever_published, fair}) =>
     h(
       "tr",
       {"aria-label": `Revision ${revision}`},
@@ -40,9 +49,11 @@ export function historyPanel({session}) {
         {},
         published
           ? button("Unpublish", unpublish)
-          : button(revision < (stored.published ?? 0) ? "Roll back" : "Publish", () => publish(revision), {
-              disabled: !fair,
-            }),
+          : publishButton(
+              revision,
+              ever_published && revision < (stored.published ?? 0) ? "Roll back" : "Publish",
+              fair,
+            ),
       ),
     );
   return h("table", "history", h("tbody", {}, history.map(row)));

@@ -21,7 +21,7 @@ const SOUNDS = {
 /** @param {Spawn} spawn */
 function explain({cause, parent}) {
   if (!cause) return "";
-  const shot = parent ? ` It is fired by ${parent}.` : "";
+  const shot = parent ? " An enemy fires it." : "";
   if (cause.source === "hand") return `Placed by hand.${shot}`;
   if (cause.source === "script") return `Placed by the script.${shot}`;
   const pitch =
@@ -75,6 +75,7 @@ function aboutSpawns({preview: {level, flat}, tools}, selected) {
       "row",
       button("Clone", () => tools.clone()),
       button("Delete", () => tools.remove()),
+      hint(`At ${level.file.difficulty} only`),
     ),
   );
 }

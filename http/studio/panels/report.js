@@ -5,12 +5,17 @@ import {clock, counted, round, sentence} from "../core/format.js";
 
 /** @param {import("./context.js").Context} context */
 export function reportPanel(context) {
+  if (context.session.error)
+    return hint("There is no report while the design makes no level. The banner above says why.");
   const {report} = context.preview;
   const {hardest, rests, density} = report;
   /** @param {{time?: number, position?: string}} moment */
   const link = ({time, position}) =>
     time !== undefined &&
-    button(position ?? clock(time), () => context.goTo(time), {class: "link", title: clock(time)});
+    button(position?.includes(":") ? position : clock(time, 1), () => context.goTo(time), {
+      class: "link",
+      title: clock(time),
+    });
   const findings = [...report.faults, ...report.warnings];
   const most = Math.max(...density.map(({rate}) => rate), 1);
   /** @param {import("../core/api.js").Window} window */
@@ -28,8 +33,8 @@ export function reportPanel(context) {
     ],
     ["The route", report.fair ? `is never hit, and meets ${report.pickups_met} of the pickups` : "fails"],
     ["Pace", `${round(report.rate, 1)} moments a second`],
-    ["Hardest", hardest ? [link(hardest), ` at ${round(hardest.rate, 1)} a second`] : "nowhere"],
-    ["Rests", rests.length ? rests.slice(0, 12).flatMap((rest) => [link(rest), " "]) : "none"],
+    ["Hardest", hardest ? [link(hardest), ` at ${round(hardest.rate, 1)} a second`] : "no part stands out"],
+    ["Rests at", rests.length ? rests.slice(0, 12).flatMap((rest) => [link(rest), " "]) : "none"],
   ];
   return [
     group(
@@ -39,7 +44,16 @@ export function reportPanel(context) {
         "facts",
         facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
       ),
-      h("div", {class: "chart", role: "img", "aria-label": "Pace over time"}, density.map(column)),
+      h(
+        "div",
+        {
+          class: "chart",
+          "data-title": `Pace over the track, up to ${round(most, 1)} a second`,
+          role: "img",
+          "aria-label": "Pace over time",
+        },
+        density.map(column),
+      ),
     ),
     group(
       "Warnings",

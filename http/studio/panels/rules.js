@@ -58,15 +58,15 @@ function listening(rule, set) {
     h(
       "div",
       "pairs",
-      number("Strength", "strength", {max: 1, placeholder: "any", title: "The least strength, from 0 to 1"}),
-      number("Rate", "rate", {placeholder: rule.fill ? "the level's" : "any", title: "The most moments a second"}),
+      number("Strength", "strength", {max: 1, placeholder: "0 to 1", title: "The least strength, from 0 to 1"}),
+      number("Rate", "rate", {placeholder: "a second", title: "The most moments a second"}),
       number("Density", "density", {placeholder: "1", title: "Multiplies the rate"}),
       field(
         "Gap",
         rule.min_gap instanceof Object
           ? hint("A curve; see Text")
           : textBox(rule.min_gap, (text) => set("min_gap")(text && isFinite(Number(text)) ? Number(text) : text), {
-              placeholder: "1/2",
+              placeholder: "0.2 or 1/2",
               title: "The least time between moments: seconds, or beats as 1/2",
             }),
       ),

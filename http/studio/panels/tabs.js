@@ -1,6 +1,6 @@
 /** The panels under the timeline. */
 import {DOUBTFUL_CONFIDENCE} from "../core/api.js";
-import {badge} from "../core/controls.js";
+import {badge, hint} from "../core/controls.js";
 import {h, render} from "../core/dom.js";
 import {GridPanel} from "./grid.js";
 import {historyPanel} from "./history.js";
@@ -23,6 +23,16 @@ export class Tabs {
     Report: {render: reportPanel},
     History: {render: historyPanel},
   };
+
+  /** A form cannot show a recipe of the wrong shape, which the banner already explains. @param {import("./context.js").Context} context */
+  #content(context) {
+    try {
+      return this.#panels[this.#open].render(context);
+    } catch (error) {
+      if (!context.session.error && !context.session.busy) throw error;
+      return hint("The recipe has a mistake. Mend it under Text.");
+    }
+  }
 
   /** @param {import("./context.js").Context} context */
   render(context) {
@@ -65,11 +75,7 @@ export class Tabs {
     render(
       this.element,
       h("div", {role: "tablist", onkeydown}, names.map(tab)),
-      h(
-        "div",
-        {role: "tabpanel", "aria-label": this.#open, "data-key": this.#open},
-        this.#panels[this.#open].render(context),
-      ),
+      h("div", {role: "tabpanel", "aria-label": this.#open, "data-key": this.#open}, this.#content(context)),
     );
   }
 }

@@ -75,7 +75,14 @@ export class TextPanel {
       if (session.brokenText !== null) return session.keep();
       const parsed = JSON.parse(typed);
       this.#typed = {text: typed, meaning: JSON.stringify(parsed)};
-      session.change((design) => Object.assign(design, {recipe: parsed, seed: parsed.seed ?? design.seed}), "recipe");
+      session.change(
+        (design) =>
+          Object.assign(design, {
+            recipe: parsed,
+            seed: Number.isInteger(parsed.seed) && parsed.seed >= 0 ? parsed.seed : design.seed,
+          }),
+        "recipe",
+      );
     };
     /** @param {string} typed */
     const setScript = (typed) => session.change((design) => Object.assign(design, {script: typed}), "script");
