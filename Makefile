@@ -13,29 +13,35 @@ PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fP
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
 CORE_PACKAGES := jansson nettle libpng sndfile ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f lua5.4
 SERVER_PACKAGES := sqlite3 libmicrohttpd zlib
-VIEWER_PACKAGES := sdl2 epoxy freetype2 fontconfig libcurl
+# Only their headers: the programs load these when they first need them.
+LOADED_PACKAGES := libcurl
+VIEWER_PACKAGES := sdl2 epoxy freetype2 fontconfig
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
 
 cflags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
-libraries_of = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm -pthread
+libraries_of = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm -ldl -pthread
 sources_in = $(sort $(wildcard $(addsuffix /*.c,$(1)) $(addsuffix /*/*.c,$(1))))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 CORE_SOURCES := $(filter-out analyzer/training/%,$(call sources_in,base level analyzer generator pipeline))
+LIBRARY_SOURCES := $(addprefix level/,load.c query.c path.c route.c grid.c) base/arena.c base/error.c base/json_read.c
 PROGRAM_SOURCES := $(call sources_in,store http cli)
 VIEWER_SOURCES := $(call sources_in,viewer)
 TEST_SOURCES := $(wildcard tests/*/*_test.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*_fuzz.c)
-SOURCES := $(CORE_SOURCES) $(PROGRAM_SOURCES) $(VIEWER_SOURCES) analyzer/training/bridge.c $(call sources_in,tests bench)
+SOURCES := $(CORE_SOURCES) $(PROGRAM_SOURCES) $(VIEWER_SOURCES) analyzer/training/bridge.c $(call sources_in,tests bench examples)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
-PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(SERVER_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES)))
+PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(SERVER_PACKAGES) $(LOADED_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES))) -Ilevel
 INSTALL_PACKAGES := scripts/install-packages
 AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
 .PHONY: all run test test-programs sanitize lint format fuzz fuzzers bench eval train sample clean help
 .SECONDARY:
 
-all: $(BUILD)/warpbeat $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view) ## build the programs
+PROGRAMS := $(BUILD)/warpbeat $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view)
+LIBRARIES := $(BUILD)/libwarpbeat-level.a $(BUILD)/libwarpbeat-level.so.1
+
+all: $(PROGRAMS) $(LIBRARIES) ## build the programs and the level library
 
 run: ## install, build, and serve the sample or TRACK=song.mp3 on PORT
 	@$(INSTALL_PACKAGES) build viewer
@@ -92,9 +98,9 @@ fuzz: ## fuzz each parser for FUZZ_SECONDS; 0 replays what is known
 	scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
 fuzzers: $(patsubst %.c,$(BUILD)/%,$(FUZZ_SOURCES))
 
-bench: ## time the analyzer, the viewer and the service; ONLY=analyzer picks one
+bench: ## time the analyzer, the viewer, the service and the studio; ONLY=analyzer picks one
 	@$(INSTALL_PACKAGES) build viewer bench
-	@+$(AGAIN) all $(BUILD)/bench/stages
+	@+$(AGAIN) all $(BUILD)/bench/stages node_modules
 	$(PYTHON) -m bench --build $(BUILD) $(ONLY)
 
 eval: all ## score the analysis against the labelled recordings under CORPUS=folder
@@ -116,7 +122,7 @@ clean: ## remove what was built
 	rm -rf $(BUILD)
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile packaging/rules.mk | expand -t 16
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -128,6 +134,17 @@ $(BUILD)/objects/analyzer/model/dense.o: EXTRA_CFLAGS = -ffp-contract=fast
 
 $(BUILD)/libcore.a: $(call objects_of,$(CORE_SOURCES))
 	@rm -f $@ && $(AR) rcs $@ $^
+
+# One object in which only the header's functions are global, so that nothing clashes with a game's own names.
+$(BUILD)/objects/warpbeat-level.o: $(call objects_of,$(LIBRARY_SOURCES))
+	@sed -n 's/^[a-z].*[ *]\(wb_[a-z_]*\)(.*/\1/p' level/warpbeat-level.h > $@.names
+	@$(LD) -r $^ -o $@.all && objcopy --keep-global-symbols=$@.names $@.all $@
+
+$(BUILD)/libwarpbeat-level.a: $(BUILD)/objects/warpbeat-level.o
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/libwarpbeat-level.so.1: $(BUILD)/objects/warpbeat-level.o
+	@$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F) $^ -o $@ $(call libraries_of,jansson)
 
 $(BUILD)/libviewer.a: $(call objects_of,$(filter-out viewer/main.c,$(VIEWER_SOURCES)))
 	@rm -f $@ && $(AR) rcs $@ $^
@@ -161,4 +178,5 @@ $(BUILD)/bench/%: $(BUILD)/objects/bench/%.o $(BUILD)/libcore.a
 $(BUILD)/libwarpbeat-training.so: $(call objects_of,analyzer/training/bridge.c $(filter base/% analyzer/%,$(CORE_SOURCES)))
 	$(call link,,-shared)
 
+include packaging/rules.mk
 -include $(patsubst %.c,$(BUILD)/objects/%.d,$(SOURCES))

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  {ignores: ["build/"]},
+  {ignores: ["build/", "examples/browser/warpbeat-level.js"]},
   js.configs.recommended,
   {languageOptions: {globals: globals.browser}, rules: {eqeqeq: "error", "prefer-const": "error"}},
   {files: ["tests/**", "examples/**", "bench/**"], languageOptions: {globals: globals.node}},

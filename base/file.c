@@ -75,6 +75,11 @@ bool wb_write_file(const char *path, const void *bytes, size_t count, wb_error *
     return ok;
 }
 
+bool wb_is_folder(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
 bool wb_make_folders(const char *path, wb_error *error) {
     char *partial = wb_format("%s/", path);
     bool ok = true;

@@ -16,6 +16,8 @@ bool wb_write_file(const char *path, const void *bytes, size_t count, wb_error *
 /* Writes through short counts and signals. Leaves errno set on failure. */
 bool wb_write_all(int descriptor, const void *bytes, size_t count);
 
+bool wb_is_folder(const char *path);
+
 /* Creates a folder and any that lead to it. */
 bool wb_make_folders(const char *path, wb_error *error);
 

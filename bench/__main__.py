@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from .service import bench_service
+from .service import bench_service, serving
 
 ROOT = Path(__file__).resolve().parent.parent
 SONG = Path("/usr/share/games/fretsonfire/data/songs/sectoid/War of freedom")
@@ -55,10 +55,17 @@ def bench_viewer(build: Path) -> None:
             print(f"{found['most_draw_calls']} draw calls, on {found['renderer']}")
 
 
+def bench_studio(build: Path, song: Path) -> None:
+    print("The studio in headless Chromium, on four minutes and on forty")
+    output("sox", song, song.with_name("long.wav"), "repeat", 9)
+    with serving(build, song, song.with_name("long.wav")) as base:
+        print(output("node", ROOT / "bench/studio.js", base.rstrip("/"), "song", "long"), end="")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
-    parser.add_argument("only", nargs="?", choices=("analyzer", "viewer", "service"))
+    parser.add_argument("only", nargs="?", choices=("analyzer", "viewer", "service", "studio"))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         song = Path(folder, "song.wav")
@@ -69,6 +76,8 @@ def main() -> None:
             bench_viewer(options.build)
         if options.only in (None, "service"):
             bench_service(options.build, song)
+        if options.only in (None, "studio"):
+            bench_studio(options.build, song)
 
 
 main()

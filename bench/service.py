@@ -1,11 +1,14 @@
 """Timeline fetches on loopback, beside nginx serving the same bytes."""
 
+import contextlib
 import os
 import re
 import socket
 import subprocess
+import tempfile
 import time
 import urllib.request
+from collections.abc import Iterator
 from pathlib import Path
 
 SECONDS, CONNECTIONS, QUEUED_TRACKS = 5, 32, 8
@@ -48,25 +51,28 @@ def compare(folder: Path, timeline: str) -> None:
             nginx.terminate()
 
 
+@contextlib.contextmanager
+def serving(build: Path, *songs: Path) -> Iterator[str]:
+    """The address of a new server that has a level for each song."""
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
+        words = [str(word) for word in (build / "warpbeat", "serve", "--data", f"{folder}/data", "--port", 0, *songs)]
+        environment = {**os.environ, "WARPBEAT_TOKEN": ""}
+        with subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=log, text=True) as server:
+            try:
+                assert server.stdout
+                yield [server.stdout.readline() for _ in range(1 + 3 * len(songs))][0].split()[-1]
+            finally:
+                server.terminate()
+
+
 def bench_service(build: Path, song: Path) -> None:
     print(f"Timeline fetches; wrk with {CONNECTIONS} connections for {SECONDS} s, both servers logging")
-    words = [str(word) for word in (build / "warpbeat", "serve", "--data", song.parent / "data", "--port", 0, song)]
-    environment = {**os.environ, "WARPBEAT_TOKEN": ""}
-    with (
-        (song.parent / "log").open("w") as log,
-        subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=log, text=True) as server,
-    ):
-        try:
-            assert server.stdout
-            base = server.stdout.readline().split()[-1]
-            server.stdout.readline()
-            timeline = f"{base}v1/levels/song/timeline"
-            compare(song.parent, timeline)
-            for number in range(QUEUED_TRACKS):
-                DIRECT.open(f"{base}v1/tracks", song.read_bytes() + bytes([number] * 4))
-            time.sleep(0.5)
-            rate, slowest = load(timeline, "gzip")
-            busy = re.findall(r'status="analyzing"\} (\d+)', DIRECT.open(f"{base}metrics").read().decode())[0]
-            print(f"  gzip, while {busy} tracks are analysed: {rate:.0f} a second, 99th percentile {slowest}")
-        finally:
-            server.terminate()
+    with serving(build, song) as base:
+        timeline = f"{base}v1/levels/song/timeline"
+        compare(song.parent, timeline)
+        for number in range(QUEUED_TRACKS):
+            DIRECT.open(f"{base}v1/tracks", song.read_bytes() + bytes([number] * 4))
+        time.sleep(0.5)
+        rate, slowest = load(timeline, "gzip")
+        busy = re.findall(r'status="analyzing"\} (\d+)', DIRECT.open(f"{base}metrics").read().decode())[0]
+        print(f"  gzip, while {busy} tracks are analysed: {rate:.0f} a second, 99th percentile {slowest}")

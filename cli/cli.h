@@ -8,10 +8,12 @@ typedef bool wb_command_function(wb_arguments *arguments);
 
 wb_command_function wb_analyze_command, wb_generate_command, wb_check_command, wb_lock_command,
     wb_remix_command, wb_recipe_command, wb_replay_command, wb_serve_command, wb_token_command,
-    wb_backup_command, wb_verify_command;
+    wb_backup_command, wb_verify_command, wb_export_command;
 
 /* Writes to the file of -o, or else to standard output, and clears `text`. */
 bool wb_output(const wb_arguments *arguments, wb_buffer *text);
+/* The same to a named file, or for "-" to standard output. */
+bool wb_output_to(const wb_arguments *arguments, const char *path, wb_buffer *text);
 /* The same for JSON, which it releases. NULL is a failure that has been reported. */
 bool wb_output_json(const wb_arguments *arguments, json_t *json);
 

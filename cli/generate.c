@@ -1,7 +1,9 @@
 /* warpbeat generate */
 #include <sys/mman.h>
 
+#include "base/file.h"
 #include "cli/cli.h"
+#include "pipeline/batch.h"
 
 enum { JSON_BLOCK = 4 << 20, JSON_ALIGNMENT = 8 };
 
@@ -24,7 +26,38 @@ static void keep_for_json(void *block) {
     (void)block;
 }
 
+static bool write_difficulties(const wb_batch *batch, wb_batch_item *item, wb_error *error) {
+    char *stem = wb_format("%s/%s", batch->folder, item->name), *folder = wb_path_beside(stem, ".");
+    wb_composed composed;
+    bool ok = wb_compose_item(batch, item, &composed, error) && wb_make_folders(folder, error);
+    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++) {
+        const wb_buffer *text = &composed.timelines[difficulty];
+        char *path = wb_format("%s.%s.json", stem, wb_difficulty_names[difficulty]);
+        ok = !text->count || wb_write_file(path, text->items, text->count, error);
+        free(path);
+    }
+    wb_composed_free(&composed);
+    free(stem);
+    free(folder);
+    return ok;
+}
+
+static bool generate_many(wb_arguments *arguments, const char *folder) {
+    wb_batch batch = {.request = wb_request_from(arguments), .folder = folder};
+    if (!folder || !strcmp(folder, "-") || wb_has_suffix(folder, ".json"))
+        wb_arguments_fail(arguments, "several tracks or a folder need -o FOLDER, for their levels");
+    WB_EACH (operand, &arguments->operands)
+        wb_batch_add_path(&batch, *operand);
+    bool ok = !arguments->failed && wb_batch_run(&batch, write_difficulties, arguments->error);
+    wb_batch_free(&batch);
+    return ok;
+}
+
 bool wb_generate_command(wb_arguments *arguments) {
+    const char *output = wb_argument(arguments, "output");
+    if (arguments->operands.count > 1 || wb_is_folder(arguments->operands.items[0]) ||
+        (output && (wb_has_suffix(output, "/") || wb_is_folder(output))))
+        return generate_many(arguments, output);
     /* The process ends with this one level, and freeing its JSON value by value would be a fifth of its time.
      */
     json_set_alloc_funcs(take_for_json, keep_for_json);

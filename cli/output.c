@@ -18,14 +18,17 @@ static bool is_an_input(const wb_arguments *arguments, const char *path) {
 }
 
 bool wb_output(const wb_arguments *arguments, wb_buffer *text) {
-    const char *path = wb_argument(arguments, "output");
+    return wb_output_to(arguments, wb_argument(arguments, "output"), text);
+}
+
+bool wb_output_to(const wb_arguments *arguments, const char *path, wb_buffer *text) {
     bool ok;
     if (!path || !strcmp(path, "-"))
         ok = wb_write_all(STDOUT_FILENO, text->items, text->count) ||
              wb_fail_system(arguments->error, "standard output cannot be written");
     else if (is_an_input(arguments, path))
         ok = wb_fail_as(arguments->error, WB_ERROR_USAGE,
-                        "%s: is the input, and would be lost; give -o another name", path);
+                        "%s: is the input, and would be lost; give the output another name", path);
     else
         ok = wb_write_file(path, text->items, text->count, arguments->error);
     WB_CLEAR(text);

@@ -6,7 +6,7 @@
 
 #define FARTHEST_BEAT 1e8 /* keeps bar numbers within an int */
 
-static const wb_grid_beat plain_beats[] = {{0, 1, 1}, {0.5, 1, 2}};
+static const wb_level_beat plain_beats[] = {{0, 1, 1}, {0.5, 1, 2}};
 static const wb_grid plain = {plain_beats, 2, 4};
 
 static const wb_grid *usable(const wb_grid *grid) {
@@ -17,7 +17,7 @@ double wb_grid_beats(const wb_grid *grid, double time) {
     grid = usable(grid);
     size_t next = WB_FIRST_FROM(grid->beats, grid->count, time, time);
     size_t left = WB_MIN(WB_MAX(next, 1), grid->count - 1) - 1;
-    const wb_grid_beat *pair = grid->beats + left;
+    const wb_level_beat *pair = grid->beats + left;
     return (double)left + (time - pair[0].time) / (pair[1].time - pair[0].time);
 }
 
@@ -37,7 +37,7 @@ double wb_grid_bar_start(const wb_grid *grid, int bar) {
         else
             high = middle;
     }
-    const wb_grid_beat *beat = &grid->beats[low];
+    const wb_level_beat *beat = &grid->beats[low];
     double start = (double)low - (beat->beat - 1);
     if (bar > beat->bar) /* the last bar may already be longer than the meter */
         start += WB_MAX(beat->beat - grid->meter, 0);
@@ -48,7 +48,7 @@ wb_position wb_grid_position(const wb_grid *grid, double beats) {
     grid = usable(grid);
     beats = fmin(fmax(beats, -FARTHEST_BEAT), FARTHEST_BEAT);
     size_t index = (size_t)wb_clamp(beats, 0, (double)grid->count - 1);
-    const wb_grid_beat *beat = &grid->beats[index];
+    const wb_level_beat *beat = &grid->beats[index];
     double into = beat->beat - 1 + (beats - (double)index), length = WB_MAX(beat->beat, grid->meter);
     if (into >= 0 && into < length)
         return (wb_position){beat->bar, into + 1};

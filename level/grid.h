@@ -4,14 +4,9 @@
 
 #include "level/warpbeat-level.h"
 
-typedef struct {
-    double time;
-    int bar, beat;
-} wb_grid_beat;
-
 /* With fewer than two beats it stands for 120 BPM in 4/4 from time 0. */
 typedef struct {
-    const wb_grid_beat *beats;
+    const wb_level_beat *beats;
     size_t count;
     int meter;
 } wb_grid;

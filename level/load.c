@@ -193,7 +193,7 @@ static double read_waypoint(loader *self, const wb_json *json, void *record) {
 
 static double read_beat(loader *self, const wb_json *json, void *record) {
     (void)self;
-    wb_grid_beat *beat = record;
+    wb_level_beat *beat = record;
     beat->bar = (int)wb_json_whole(json, "bar", json->index ? beat[-1].bar : 0, MOST_POINTS);
     beat->beat = (int)wb_json_whole(json, "beat", 1, MOST_POINTS);
     return beat->time = read_time(json, "time");
@@ -247,7 +247,7 @@ static void read_music(loader *self, const wb_json *root) {
     wb_json list = wb_json_member(root, "beats");
     level->info.bpm = wb_json_number_or(&tempo, "bpm", 0, 1e4, 0);
     level->grid.meter = (int)wb_json_whole_or(&tempo, "meter", 1, 64, 4);
-    level->grid.beats = read_records(self, &list, sizeof(wb_grid_beat), &level->grid.count, 1e-5, read_beat);
+    level->grid.beats = read_records(self, &list, sizeof(wb_level_beat), &level->grid.count, 1e-5, read_beat);
     list = wb_json_member(root, "sections");
     level->sections =
         read_records(self, &list, sizeof *level->sections, &level->section_count, 0, read_section);
@@ -291,6 +291,8 @@ static void read_level(loader *self, const wb_json *root) {
     level->warnings =
         read_records(self, &list, sizeof *level->warnings, &level->warning_count, 0, read_warning);
     read_music(self, root);
+    info->has_pulse = wb_grid_has_pulse(&level->grid), info->meter = level->grid.meter;
+    info->spawn_count = level->spawn_count, info->cue_count = level->cue_count;
 }
 
 wb_level *wb_level_from_json(json_t *json, wb_error *error) {

@@ -14,6 +14,10 @@ const wb_cue *wb_level_cue(const wb_level *level, size_t index) {
     return index < level->cue_count ? &level->cues[index] : NULL;
 }
 
+const wb_level_beat *wb_level_beat_number(const wb_level *level, size_t index) {
+    return index < level->grid.count ? &level->grid.beats[index] : NULL;
+}
+
 const wb_level_section *wb_level_section_number(const wb_level *level, size_t index) {
     return index < level->section_count ? &level->sections[index] : NULL;
 }

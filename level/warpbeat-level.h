@@ -1,4 +1,5 @@
 /* Reads a Warpbeat level and answers a game's questions about it. docs/formats.md defines the file.
+ * Build with `pkg-config --cflags --libs warpbeat-level`.
  *
  * Only loading allocates. A loaded level never changes, so any number of threads may read it, and every
  * pointer that it hands out lasts until it is freed. Times are seconds from the start of the audio.
@@ -31,6 +32,9 @@ typedef struct {
     double bpm; /* 0 if the music has no pulse */
     long long seed;
     wb_ship ship;
+    bool has_pulse;
+    int meter; /* the beats in most bars */
+    size_t spawn_count, cue_count;
 } wb_level_info;
 
 typedef enum { WB_ROLE_PICKUP, WB_ROLE_HAZARD, WB_ROLE_ENEMY, WB_ROLE_DECOR } wb_role;
@@ -77,6 +81,11 @@ typedef struct {
     const char *name;
 } wb_level_region;
 
+typedef struct {
+    double time;
+    int bar, beat; /* `beat` is 1 on a downbeat, and beats before the first are in bar 0 */
+} wb_level_beat;
+
 /* `beat` is 1 on a downbeat, and its fraction is the phase of the beat. */
 typedef struct {
     int bar;
@@ -95,6 +104,7 @@ const wb_level_info *wb_level_about(const wb_level *level);
 /* Each gives NULL past the last. Spawns are in order of `appear`, and the rest in order of time. */
 const wb_spawn *wb_level_spawn(const wb_level *level, size_t index);
 const wb_cue *wb_level_cue(const wb_level *level, size_t index);
+const wb_level_beat *wb_level_beat_number(const wb_level *level, size_t index);
 const wb_level_section *wb_level_section_number(const wb_level *level, size_t index);
 const wb_level_region *wb_level_region_number(const wb_level *level, size_t index);
 

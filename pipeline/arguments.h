@@ -20,6 +20,7 @@ typedef enum {
     WB_GROUP_SERVE = 1 << 12,
     WB_GROUP_TOKEN = 1 << 13,
     WB_GROUP_LIMITS = 1 << 14,
+    WB_GROUP_EXPORT = 1 << 15,
 } wb_option_group;
 
 typedef struct {

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tests.support import SAMPLE, SECTOID, result, run, save, sox
+from tests.support import SAMPLE, SECTOID, make, result, run, save, sox
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +36,13 @@ def songs(tmp_path_factory):
         sox("-m", SECTOID / name / "song.ogg", SECTOID / name / "guitar.ogg", made[name][0])
         run("analyze", made[name][0], "-o", made[name][1])
     return made
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    prefix = tmp_path_factory.mktemp("prefix")
+    make("install", f"PREFIX={prefix}")
+    return prefix
 
 
 @pytest.fixture

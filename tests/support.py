@@ -50,6 +50,21 @@ def tool(*words, **options):
     return subprocess.run(list(map(str, words)), check=True, capture_output=True, **options).stdout
 
 
+def make(*words):
+    """Under the sanitizers, their flags come down from the make that runs the tests."""
+    return tool("make", f"BUILD={BUILD.relative_to(ROOT) if BUILD.is_relative_to(ROOT) else BUILD}", *words, cwd=ROOT)
+
+
+def compile_against(prefix, compiler, source, program, *packages, static=False):
+    environment = {**os.environ, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
+    words = ["--cflags", "--libs", *(["--static"] * static), "warpbeat-level", *packages]
+    flags = tool("pkg-config", *words, env=environment).decode()
+    flags = flags.replace("-lwarpbeat-level", "-l:libwarpbeat-level.a") if static else flags
+    flags += f" -Wall -Wextra -Werror -Wl,-rpath,{prefix}/lib {os.environ.get('LDFLAGS', '')}"
+    tool(compiler, source, "-o", program, *flags.split())
+    return program
+
+
 def sox(*words):
     return tool("sox", "-R", "-V1", *words)
 

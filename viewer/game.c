@@ -17,7 +17,8 @@ const char *const wb_screen_names[] = {"play", "title", "pause", "results", "hel
 
 void wb_game_start(wb_game *game, const wb_stage *stage, double time) {
     const wb_replay *playback = game->playback;
-    wb_world_start(&game->world, stage->level, playback ? playback->seed : (uint64_t)stage->level->info.seed,
+    wb_world_start(&game->world, stage->level,
+                   playback ? playback->seed : (uint64_t)wb_level_about(stage->level)->seed,
                    playback ? playback->first_step : (int64_t)floor(time * WB_STEP_RATE));
     wb_replay_begin(&game->recording, &game->world);
     game->stage = stage, game->time = time, game->assisted = game->autopilot;

@@ -1,5 +1,4 @@
 /* warpbeat-view, which `warpbeat play` and `warpbeat render` become. */
-#include <curl/curl.h>
 #include <stdio.h>
 
 #include "generator/script/script.h"
@@ -16,9 +15,7 @@ int main(int count, char **words) {
     if (command < 0 || (ok && !arguments.operands.count))
         ok = wb_fail_as(&error, WB_ERROR_USAGE,
                         "run this program as \"warpbeat play\" or \"warpbeat render\"");
-    curl_global_init(CURL_GLOBAL_DEFAULT);
     ok = ok && (command ? wb_render_command : wb_play_command)(&arguments);
-    curl_global_cleanup();
     free((void *)arguments.operands.items);
     return ok ? 0 : wb_exit_with(&error);
 }

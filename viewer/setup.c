@@ -30,8 +30,9 @@ wb_setup wb_read_setup(wb_arguments *arguments) {
 }
 
 double wb_seconds_in(const wb_stage *stage, wb_when when, double fallback) {
-    wb_origin origin = wb_track_origin(&stage->level->grid);
-    return when.unit ? wb_when_seconds(when, &origin) : fallback;
+    return !when.unit                ? fallback
+           : when.unit == WB_SECONDS ? when.value
+                                     : wb_level_seconds(stage->level, (wb_position){when.bar, when.value});
 }
 
 bool wb_load_playback(const wb_setup *setup, const wb_stage *stage, wb_replay *replay, wb_game *game,
@@ -47,7 +48,8 @@ bool wb_load_playback(const wb_setup *setup, const wb_stage *stage, wb_replay *r
 }
 
 void wb_check_level_fits(const wb_setup *setup, const wb_stage *stage) {
-    if (setup->order.level_file && strcmp(stage->level->info.track_id, stage->music.analysis.track.id) != 0)
+    if (setup->order.level_file &&
+        strcmp(wb_level_about(stage->level)->track_id, stage->music.analysis.track.id) != 0)
         fprintf(stderr,
                 "warpbeat: warning: %s was made from another file than %s, so it may not match the music\n",
                 setup->order.level_file, setup->order.source);

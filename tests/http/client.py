@@ -54,6 +54,10 @@ class Server:
             self.process = subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=log, text=True)
         self.port = int(re.search(r":(\d+)/", self.process.stdout.readline())[1])
 
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
     def stop(self, number=signal.SIGTERM):
         self.process.send_signal(number)
         self.process.stdout.close()

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/numbers.h"
 #include "base/statistics.h"
-#include "viewer/content/fetch.h"
+#include "pipeline/fetch.h"
 
 #define LIVELY_SECONDS 12.0
 
@@ -65,12 +65,15 @@ static bool fetch(const wb_stage_order *order, wb_stage *stage, wb_error *error)
         return wb_fail_system(error, "%s: cannot create it; set TMPDIR", stage->song->path);
     wb_buffer text = {0};
     char problem[sizeof error->message];
-    bool ok = wb_fetch_level(order->source, difficulty < 0 ? NULL : wb_difficulty_names[difficulty], &text,
-                             audio, error) &&
+    char *revision = NULL;
+    bool ok = wb_fetch_timeline(order->source, difficulty < 0 ? NULL : wb_difficulty_names[difficulty], &text,
+                                &revision, error) &&
+              (audio < 0 || wb_fetch_part(revision, "audio", audio, error)) &&
               ((stage->level = wb_level_load(text.items, text.count, problem, sizeof problem)) ||
                wb_fail(error, "%s: %s", order->source, problem));
     if (audio >= 0)
         close(audio);
+    free(revision);
     free(text.items);
     return ok;
 }
@@ -85,7 +88,8 @@ static bool make_level(const wb_design *design, wb_stage *stage, wb_error *error
 static void measure_level(wb_stage *stage) {
     const wb_level *level = stage->level;
     wb_doubles warnings = {0};
-    for (const wb_spawn *spawn = level->spawns; spawn < level->spawns + level->spawn_count; spawn++)
+    const wb_spawn *spawn;
+    for (size_t i = 0; (spawn = wb_level_spawn(level, i)); i++)
         if (!spawn->path && !spawn->parent)
             WB_PUSH(&warnings, spawn->time - spawn->appear);
     stage->speed =
@@ -93,7 +97,7 @@ static void measure_level(wb_stage *stage) {
     free(warnings.items);
     double most = 0;
     WB_EACH (section, &stage->music.analysis.sections)
-        if (section->intensity > most && section->start + LIVELY_SECONDS < level->info.duration)
+        if (section->intensity > most && section->start + LIVELY_SECONDS < wb_level_about(level)->duration)
             most = section->intensity, stage->liveliest = section->start;
 }
 

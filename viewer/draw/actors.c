@@ -177,7 +177,7 @@ static void add_spawn(wb_actors *self, const wb_game *game, const wb_spawn *spaw
 }
 
 static void add_ship(wb_actors *self, const wb_game *game) {
-    const wb_ship *limits = &game->stage->level->info.ship;
+    const wb_ship *limits = &wb_level_about(game->stage->level)->ship;
     shape *ship = wb_must(find_shape(self, "ship"));
     double x = wb_game_ship(game, 0), size = limits->radius * SHIP_SCALE,
            height = 0.012 + ship->height * size;

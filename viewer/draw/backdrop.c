@@ -86,8 +86,8 @@ static void load_spectrum(const wb_backdrop *self, const wb_song *song, long fra
 static void load_timeline(const wb_level *level, long frame, int row) {
     double time = (double)frame / WB_SLOW_RATE;
     wb_position position = wb_level_position(level, time);
-    double length =
-        wb_grid_bar_start(&level->grid, position.bar + 1) - wb_grid_bar_start(&level->grid, position.bar);
+    double length = wb_level_beats(level, wb_level_seconds(level, (wb_position){position.bar + 1, 1})) -
+                    wb_level_beats(level, wb_level_seconds(level, (wb_position){position.bar, 1}));
     const wb_colour texels[] = {{(float)wb_level_beats(level, time),
                                  (float)(position.bar + (position.beat - 1) / fmax(length, 1)),
                                  (float)wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time), 0},

@@ -49,10 +49,12 @@ static double smoothed_intensity(const wb_level *level, double time) {
 
 /* How far the streaks have flown. They speed up with intensity, so this is its integral. */
 static double travel(const wb_level *level, double time) {
-    const wb_series *curve = &level->envelopes[WB_ENVELOPE_INTENSITY];
-    double sum = 0, place = fmax(time, 0) * curve->rate;
-    for (size_t i = 0; (double)i < place && i < curve->count; i++)
-        sum += curve->values[i] * curve->values[i] * fmin(place - (double)i, 1) / curve->rate;
+    const double step = 0.25, end = fmin(time, wb_level_about(level)->duration);
+    double sum = 0;
+    for (int i = 0; i * step < end; i++) {
+        double intensity = wb_level_envelope(level, WB_ENVELOPE_INTENSITY, i * step);
+        sum += intensity * intensity * fmin(end - i * step, step);
+    }
     return 1.5 * time + 7 * sum;
 }
 
@@ -104,7 +106,7 @@ wb_frame wb_make_frame(const wb_game *game, const wb_look *look) {
         intensity, wb_game_ship(game, 0));
     set(frame.pulse, exp(-7 * wb_level_since_hit(level, WB_HIT_KICK, time)),
         exp(-9 * wb_level_since_hit(level, WB_HIT_SNARE, time)), exp(-3.5 * fmax(time - game->crashed_at, 0)),
-        wb_grid_has_pulse(&level->grid));
+        wb_level_about(level)->has_pulse);
     set(frame.picture, look->width, look->height, !look->low_quality, game->stage->song->ceiling / 255.0);
     aim_camera(game, look, intensity, &frame);
     return frame;

@@ -22,7 +22,7 @@ static inline void wb_add_sprite(wb_sprites *sprites, wb_sprite_kind kind, wb_po
 }
 
 static inline wb_point wb_drawn(const wb_level *level, wb_point at) {
-    return (wb_point){at.x, at.y * WB_DRAWN_DEPTH / level->info.depth};
+    return (wb_point){at.x, at.y * WB_DRAWN_DEPTH / wb_level_about(level)->depth};
 }
 
 #endif

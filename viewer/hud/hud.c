@@ -39,12 +39,12 @@ static void draw_score(wb_canvas *canvas, const wb_game *game, const wb_overlay 
     int multiplier = wb_world_multiplier(&game->world);
     char text[32];
     wb_shade_top(canvas);
-    wb_text(canvas, 60, 88, (wb_type){36, wb_white(1), 0, true, 0, 760}, "%s", level->info.title);
-    double width =
-        wb_text(canvas, 60, 124, (wb_type){22, accent, 0, true, 0.08, 0}, "%s", level->info.difficulty);
-    if (level->info.bpm > 0)
+    wb_text(canvas, 60, 88, (wb_type){36, wb_white(1), 0, true, 0, 760}, "%s", wb_level_about(level)->title);
+    double width = wb_text(canvas, 60, 124, (wb_type){22, accent, 0, true, 0.08, 0}, "%s",
+                           wb_level_about(level)->difficulty);
+    if (wb_level_about(level)->bpm > 0)
         width += 22 + wb_text(canvas, 82 + width, 124, (wb_type){22, wb_white(0.7), 0, false, 0.06, 0},
-                              "%g BPM", wb_round(level->info.bpm, 100));
+                              "%g BPM", wb_round(wb_level_about(level)->bpm, 100));
     if (overlay->interactive && (game->autopilot || game->playback))
         wb_text(canvas, 82 + width, 124, (wb_type){22, WB_GOLD, 0, true, 0.08, 0},
                 game->playback ? "replay" : "autopilot");
@@ -58,7 +58,14 @@ static void draw_score(wb_canvas *canvas, const wb_game *game, const wb_overlay 
         wb_box(canvas, (wb_rectangle){1610 + 23 * pip, 143, 18, 8}, 3, lit ? accent : wb_white(0.18));
     }
     draw_popups(canvas, game);
-    size_t after = WB_FIRST_FROM(level->cues, level->cue_count, time, game->time);
+    size_t after = 0;
+    for (size_t end = wb_level_about(level)->cue_count; after < end;) {
+        size_t middle = (after + end) / 2;
+        if (wb_level_cue(level, middle)->time < game->time)
+            after = middle + 1;
+        else
+            end = middle;
+    }
     const wb_cue *cue = after ? wb_level_cue(level, after - 1) : NULL;
     if (cue && game->time < cue->time + fmax(cue->duration, CUE_SECONDS))
         wb_text(canvas, 960, 200, (wb_type){34, WB_GOLD, 0.5, true, 0.12, 900}, "%s", cue->name);
@@ -95,11 +102,13 @@ void wb_draw_hud(wb_canvas *canvas, const wb_game *game, wb_view view, const wb_
         wb_draw_strip(canvas, game, overlay);
     } else if (in_game) {
         wb_box(canvas, (wb_rectangle){60, 1046, 1800, 4}, 2, wb_white(0.14));
-        wb_box(canvas,
-               (wb_rectangle){
-                   60, 1046,
-                   1800 * wb_clamp(game->time / fmax(game->stage->level->info.duration, 1e-3), 0, 1), 4},
-               2, wb_white(0.8));
+        wb_box(
+            canvas,
+            (wb_rectangle){
+                60, 1046,
+                1800 * wb_clamp(game->time / fmax(wb_level_about(game->stage->level)->duration, 1e-3), 0, 1),
+                4},
+            2, wb_white(0.8));
     }
     if (view != WB_VIEW_SPECTRUM ||
         overlay->screen != WB_SCREEN_PAUSE) /* a musician pauses in order to look */

@@ -49,9 +49,10 @@ static void draw_time_marks(wb_canvas *canvas, const wb_game *game) {
     const wb_level *level = game->stage->level;
     wb_rectangle area = WB_SPECTROGRAM_AREA;
     double start = game->time - WB_SPECTROGRAM_BEFORE, end = game->time + WB_SPECTROGRAM_AFTER;
-    for (size_t i = WB_FIRST_FROM(level->grid.beats, level->grid.count, time, start), drawn = 0;
-         i < level->grid.count && level->grid.beats[i].time < end && drawn < MOST_MARKS; i++, drawn++) {
-        const wb_grid_beat *beat = &level->grid.beats[i];
+    size_t first = (size_t)fmax(ceil(wb_level_beats(level, start)), 0);
+    const wb_level_beat *beat;
+    for (size_t i = first;
+         i < first + MOST_MARKS && (beat = wb_level_beat_number(level, i)) && beat->time < end; i++) {
         double x = x_of(game, beat->time), reach = beat->beat == 1 ? 26 : 7;
         wb_box(canvas, (wb_rectangle){x - 0.75, area.y - reach, 1.5, reach}, 0, wb_white(0.6));
         wb_box(canvas, (wb_rectangle){x - 0.75, area.y, 1.5, area.height}, 0,
@@ -60,8 +61,8 @@ static void draw_time_marks(wb_canvas *canvas, const wb_game *game) {
             wb_text(canvas, x + 6, area.y - 10, (wb_type){18, wb_white(0.85), 0, false, 0, 0}, "%d",
                     beat->bar);
     }
-    for (const wb_level_section *section = level->sections; section < level->sections + level->section_count;
-         section++) {
+    const wb_level_section *section;
+    for (size_t i = 0; (section = wb_level_section_number(level, i)); i++) {
         double left = x_of(game, section->start), width = x_of(game, section->end) - left;
         wb_box(canvas, (wb_rectangle){left, area.y - 58, width - 2, 26}, 4,
                wb_shown(wb_label_colour(section->label, false), 0.55));
@@ -165,11 +166,11 @@ void wb_draw_instrument(wb_canvas *canvas, const wb_game *game, const wb_overlay
     wb_position position = wb_level_position(level, game->time + 1e-6);
     double time = fmax(game->time, 0);
     char place[96] = "no pulse";
-    if (wb_grid_has_pulse(&level->grid))
+    if (wb_level_about(level)->has_pulse)
         snprintf(place, sizeof place, "%d:%d      %g BPM in %d", position.bar, (int)position.beat,
-                 wb_round(level->info.bpm, 100), level->grid.meter);
+                 wb_round(wb_level_about(level)->bpm, 100), wb_level_about(level)->meter);
     wb_text(canvas, WB_SPECTROGRAM_AREA.x, 78, (wb_type){36, wb_white(1), 0, true, 0, 660}, "%s",
-            level->info.title);
+            wb_level_about(level)->title);
     wb_text(canvas, WB_SPECTROGRAM_AREA.x + WB_SPECTROGRAM_AREA.width, 78,
             (wb_type){24, wb_white(0.75), 1, false, 0, 0}, "%d:%02d      %s", (int)time / 60, (int)time % 60,
             place);

@@ -22,16 +22,17 @@ static void draw_hints(wb_canvas *canvas, double y, const char *const *pairs) {
 static void draw_title(wb_canvas *canvas, const wb_level *level, wb_colour accent) {
     wb_text(canvas, 960, 300, (wb_type){150, wb_white(1), 0.5, true, 0.16, 0}, "WARPBEAT");
     wb_box(canvas, (wb_rectangle){760, 346, 400, 4}, 2, accent);
-    wb_text(canvas, 960, 620, (wb_type){58, wb_white(1), 0.5, true, 0, 1500}, "%s", level->info.title);
-    int seconds = (int)level->info.duration;
-    if (level->info.bpm > 0)
+    wb_text(canvas, 960, 620, (wb_type){58, wb_white(1), 0.5, true, 0, 1500}, "%s",
+            wb_level_about(level)->title);
+    int seconds = (int)wb_level_about(level)->duration;
+    if (wb_level_about(level)->bpm > 0)
         wb_text(canvas, 960, 672, (wb_type){28, wb_white(0.75), 0.5, false, 0.04, 0}, "%d:%02d   ·   %g BPM",
-                seconds / 60, seconds % 60, wb_round(level->info.bpm, 100));
+                seconds / 60, seconds % 60, wb_round(wb_level_about(level)->bpm, 100));
     else
         wb_text(canvas, 960, 672, (wb_type){28, wb_white(0.75), 0.5, false, 0.04, 0},
                 "%d:%02d   ·   no pulse", seconds / 60, seconds % 60);
     for (int i = 0; i < WB_DIFFICULTIES; i++) {
-        bool chosen = !strcmp(level->info.difficulty, wb_difficulty_names[i]);
+        bool chosen = !strcmp(wb_level_about(level)->difficulty, wb_difficulty_names[i]);
         wb_box(canvas, (wb_rectangle){568 + 200 * i, 740, 184, 60}, 30, chosen ? accent : wb_ink(0.6));
         wb_text(canvas, 660 + 200 * i, 779,
                 (wb_type){28, chosen ? wb_ink(1) : wb_white(0.75), 0.5, true, 0.04, 0}, "%s",
@@ -47,7 +48,7 @@ static void draw_results(wb_canvas *canvas, const wb_game *game, wb_colour accen
     const wb_tally *tally = &game->world.tally;
     int pickups = tally->collected + tally->missed;
     double share = pickups ? (double)tally->collected / pickups : 1,
-           merit = share - 0.6 * tally->hits / fmax(game->stage->level->info.duration / 4, 10);
+           merit = share - 0.6 * tally->hits / fmax(wb_level_about(game->stage->level)->duration / 4, 10);
     const char *grade = !tally->hits && share >= 0.95 ? "S"
                         : merit >= 0.82               ? "A"
                         : merit >= 0.62               ? "B"
@@ -56,9 +57,9 @@ static void draw_results(wb_canvas *canvas, const wb_game *game, wb_colour accen
     char text[32];
     wb_box(canvas, (wb_rectangle){400, 170, 1120, 690}, 22, wb_ink(0.8));
     wb_text(canvas, 470, 266, (wb_type){46, wb_white(1), 0, true, 0, 980}, "%s",
-            game->stage->level->info.title);
+            wb_level_about(game->stage->level)->title);
     wb_text(canvas, 470, 308, (wb_type){24, accent, 0, true, 0.06, 0}, "%s%s",
-            game->stage->level->info.difficulty, game->assisted ? "  ·  with the autopilot" : "");
+            wb_level_about(game->stage->level)->difficulty, game->assisted ? "  ·  with the autopilot" : "");
     wb_text(canvas, 470, 460, (wb_type){112, wb_white(1), 0, true, 0.02, 0}, "%s",
             wb_score_text(tally->score, text));
     wb_text(canvas, 1330, 700, (wb_type){300, *grade == 'S' ? WB_GOLD : accent, 0.5, true, 0, 0}, "%s",
@@ -170,8 +171,12 @@ void wb_draw_screens(wb_canvas *canvas, const wb_game *game, const wb_overlay *o
     if (overlay->screen == WB_SCREEN_TITLE) {
         draw_title(canvas, level, accent);
     } else if (overlay->screen == WB_SCREEN_PAUSE) {
-        char position[WB_POSITION_SIZE];
-        wb_grid_name(&level->grid, fmax(game->time, 0), position);
+        char position[48];
+        wb_position place = wb_level_position(level, fmax(game->time, 0) + 1e-3);
+        if (wb_level_about(level)->has_pulse)
+            snprintf(position, sizeof position, "%d:%g", place.bar, floor(100 * place.beat) / 100);
+        else
+            snprintf(position, sizeof position, "%.2f s", fmax(game->time, 0));
         wb_box(canvas, (wb_rectangle){540, 150, 840, 270}, 22, wb_ink(0.85));
         wb_text(canvas, 960, 250, (wb_type){84, wb_white(1), 0.5, true, 0.2, 0}, "PAUSED");
         wb_text(canvas, 960, 304, (wb_type){28, accent, 0.5, true, 0.06, 0}, "at %s", position);

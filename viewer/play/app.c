@@ -32,11 +32,12 @@ void wb_app_tune(wb_app *app) {
     wb_doubles clicks = {0};
     for (int i = 1; screen == WB_SCREEN_CALIBRATE && i <= CALIBRATION_CLICKS; i++)
         WB_PUSH(&clicks, i * CALIBRATION_SECONDS);
-    for (size_t i = 0; screen == WB_SCREEN_PLAY && app->click == WB_CLICK_BEATS && i < level->grid.count; i++)
-        WB_PUSH(&clicks, level->grid.beats[i].time);
-    for (size_t i = 0; screen == WB_SCREEN_PLAY && app->click == WB_CLICK_SPAWNS && i < level->spawn_count;
+    for (size_t i = 0;
+         screen == WB_SCREEN_PLAY && app->click == WB_CLICK_BEATS && wb_level_beat_number(level, i); i++)
+        WB_PUSH(&clicks, wb_level_beat_number(level, i)->time);
+    for (size_t i = 0; screen == WB_SCREEN_PLAY && app->click == WB_CLICK_SPAWNS && wb_level_spawn(level, i);
          i++)
-        WB_PUSH(&clicks, level->spawns[i].time);
+        WB_PUSH(&clicks, wb_level_spawn(level, i)->time);
     wb_sort_apart(&clicks, 0);
     wb_player_set_clicks(app->player, clicks);
     wb_player_set_tape(app->player, screen == WB_SCREEN_CALIBRATE ? NULL : app->stage->song->tape,
@@ -83,7 +84,7 @@ void wb_app_show(wb_app *app, wb_screen screen) {
 
 void wb_app_seek(wb_app *app, double time) {
     app->overlay.screen = app->overlay.screen == WB_SCREEN_PAUSE ? WB_SCREEN_PAUSE : WB_SCREEN_PLAY;
-    restart(app, wb_clamp(time, 0, app->stage->level->info.duration));
+    restart(app, wb_clamp(time, 0, wb_level_about(app->stage->level)->duration));
     wb_app_show(app, app->overlay.screen);
 }
 
@@ -98,7 +99,7 @@ void wb_app_adopt(wb_app *app, wb_stage *stage) {
     if (!same_track)
         app->overlay.loop = (wb_interval){0}, wb_app_show(app, WB_SCREEN_TITLE);
     wb_app_notice(app, "%s: %s, %zu spawns", same_track ? "Reloaded" : "Loaded",
-                  stage->level->info.difficulty, stage->level->spawn_count);
+                  wb_level_about(stage->level)->difficulty, wb_level_about(stage->level)->spawn_count);
 }
 
 void wb_app_set_latency(wb_app *app, double seconds) {
@@ -143,7 +144,7 @@ void wb_app_advance(wb_app *app) {
     if (screen != WB_SCREEN_PLAY && screen != WB_SCREEN_TITLE)
         return;
     double time = wb_player_time(app->player, app->overlay.latency),
-           duration = app->stage->level->info.duration;
+           duration = wb_level_about(app->stage->level)->duration;
     app->game.autopilot = flies_itself(app);
     wb_game_advance(&app->game, time, &app->controls);
     sound_bursts(app);

@@ -7,7 +7,7 @@
 #define STEP_BACK_SECONDS 0.35 /* this soon after a bar line, "back" means the one before */
 
 static void step_difficulty(wb_app *app, int by) {
-    int wanted = wb_word_index(app->stage->level->info.difficulty, wb_difficulty_names) + by;
+    int wanted = wb_word_index(wb_level_about(app->stage->level)->difficulty, wb_difficulty_names) + by;
     if (wanted >= 0 && wanted < WB_DIFFICULTIES && !app->setup.order.level_file)
         wb_reloader_ask_difficulty(app->reloader, wanted);
 }
@@ -35,13 +35,14 @@ static void step_section(wb_app *app, int by) {
 static void toggle_loop(wb_app *app) {
     const wb_level *level = app->stage->level;
     const wb_level_section *section = wb_level_section_at(level, app->game.time);
-    wb_interval *loop = &app->overlay.loop, chosen = section ? (wb_interval){section->start, section->end}
-                                                             : (wb_interval){0, level->info.duration};
+    wb_interval *loop = &app->overlay.loop, chosen = section
+                                                         ? (wb_interval){section->start, section->end}
+                                                         : (wb_interval){0, wb_level_about(level)->duration};
     const char *name = NULL;
-    for (const wb_level_region *region = level->regions; region < level->regions + level->region_count;
-         region++)
+    const wb_level_region *region;
+    for (size_t i = 0; (region = wb_level_region_number(level, i)); i++)
         if (region->start <= app->game.time + 1e-3 && app->game.time < region->end &&
-            region->end - region->start < (name ? chosen.high - chosen.low : level->info.duration))
+            region->end - region->start < (name ? chosen.high - chosen.low : wb_level_about(level)->duration))
             chosen = (wb_interval){region->start, region->end}, name = region->name;
     *loop = loop->high > loop->low ? (wb_interval){0} : chosen;
     wb_app_notice(app, "Loop %s",
@@ -153,7 +154,7 @@ static void use_mouse(wb_app *app, int x, int y, bool held, bool clicked) {
     SDL_GetWindowSize(app->window.handle, &width, NULL);
     double share = strip_share(app, x, y);
     if (held && share >= 0)
-        wb_app_seek(app, share * app->stage->level->info.duration);
+        wb_app_seek(app, share * wb_level_about(app->stage->level)->duration);
     else if (clicked && app->overlay.screen == WB_SCREEN_TITLE)
         press(app, SDLK_RETURN, 0);
     else if (app->overlay.screen == WB_SCREEN_PLAY)

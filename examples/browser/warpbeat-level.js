@@ -1,0 +1,1 @@
+../../http/studio/reader/warpbeat-level.js

@@ -1,0 +1,68 @@
+# Plays a level, with the ship on its proven route.
+#   godot3 --path . --url=http://127.0.0.1:8080/v1/levels/slipstream/timeline
+#   godot3 --path . --bundle=/path/to/bundle --level=slipstream
+# With --silent it steps through the level at once and prints it, which needs no display or sound.
+extends Node2D
+
+const Source := preload("warpbeat_source.gd")
+const COLOURS := {pickup = Color.aquamarine, hazard = Color.salmon, enemy = Color.violet, decor = Color.gray}
+const SHIP_LINE := 0.9 # of the window's height
+
+var _source := Source.new()
+var _music := AudioStreamPlayer.new()
+var _objects := []
+var _now := 0.0
+
+
+func _ready() -> void:
+	var options := {url = "http://127.0.0.1:8080/v1/levels/slipstream/timeline", difficulty = "normal"}
+	for word in OS.get_cmdline_args():
+		options[word.split("=")[0].trim_prefix("--")] = word.substr(word.find("=") + 1, word.length())
+	add_child(_source)
+	add_child(_music)
+	if options.has("bundle"):
+		_source.open_bundle(options.bundle, options.get("level", ""), options.difficulty)
+	else:
+		yield(_source.fetch(options.url), "completed")
+	printerr(_source.outcome)
+	if not _source.level:
+		get_tree().quit(1)
+	elif options.has("silent"):
+		print("audio %.1f" % _source.audio.get_length())
+		while _now < _source.level.file.track.duration:
+			_advance(_now + 1.0 / 60)
+		get_tree().quit()
+	else:
+		_source.audio.loop = false
+		_music.stream = _source.audio
+		_music.play()
+
+
+func _process(_delta: float) -> void:
+	if _music.playing:
+		var heard := _music.get_playback_position() + AudioServer.get_time_since_last_mix() - AudioServer.get_output_latency()
+		_advance(max(heard, _now))
+		update()
+
+
+func _advance(time: float) -> void:
+	_now = time
+	for item in _source.level.due(time):
+		print("spawn " + item.id if item.has("id") else "cue " + item.name)
+		if item.has("id"):
+			_objects.append(item)
+	for index in range(_objects.size() - 1, -1, -1):
+		if _objects[index].leave < time:
+			_objects.remove(index)
+
+
+func _draw() -> void:
+	var level := _source.level
+	if not level:
+		return
+	var size := get_viewport_rect().size
+	for spawn in _objects:
+		var at := level.position(spawn, _now)
+		var prototype: Dictionary = level.file.prototypes[spawn.prototype]
+		draw_circle(Vector2(at.x, SHIP_LINE * (1 - at.y / level.file.depth)) * size, prototype.radius * size.x, COLOURS[prototype.role])
+	draw_circle(Vector2(level.route(_now), SHIP_LINE) * size, level.file.ship.radius * size.x, Color.skyblue)

@@ -1,0 +1,40 @@
+/* Many tracks at once, in parallel. One that fails is reported, and the rest carry on. */
+#ifndef WB_PIPELINE_BATCH_H
+#define WB_PIPELINE_BATCH_H
+
+#include "pipeline/pipeline.h"
+
+typedef struct {
+    char *source;
+    char *name;     /* of its results: its path within the folder that was given, without the extension */
+    json_t *result; /* the work's own; NULL if it failed */
+    wb_texts warnings;
+} wb_batch_item;
+
+typedef struct {
+    wb_request request;
+    const char *folder; /* for the results */
+    WB_LIST(wb_batch_item) items;
+} wb_batch;
+
+/* Takes the name. */
+void wb_batch_add(wb_batch *batch, const char *source, char *name);
+/* A file, or each audio file in and under a folder. */
+void wb_batch_add_path(wb_batch *batch, const char *path);
+void wb_batch_free(wb_batch *batch);
+
+typedef bool wb_batch_work(const wb_batch *batch, wb_batch_item *item, wb_error *error);
+
+/* Prints a line for each item as it ends. Fails if any did. */
+bool wb_batch_run(wb_batch *batch, wb_batch_work *work, wb_error *error);
+
+typedef struct {
+    wb_heard heard;
+    wb_buffer timelines[WB_DIFFICULTIES]; /* if the request names a difficulty, the others are empty */
+} wb_composed;
+
+/* By the recipe beside the track if there is one, and else by the request's. Always free `composed`. */
+bool wb_compose_item(const wb_batch *batch, wb_batch_item *item, wb_composed *composed, wb_error *error);
+void wb_composed_free(wb_composed *composed);
+
+#endif

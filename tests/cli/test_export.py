@@ -1,0 +1,142 @@
+"""Many tracks at once, bundles, and levels for other tools."""
+
+import csv
+import hashlib
+import json
+import shutil
+
+import mido
+import numpy as np
+import pytest
+
+from tests.http.client import TOKEN, Server
+from tests.support import DIFFICULTIES, ROOT, read_sound, refusal, result, run, save, times, validate, write_wav
+
+
+@pytest.fixture
+def music(clip, tmp_path):
+    (tmp_path / "music/world 2").mkdir(parents=True)
+    for name in ("one.wav", "world 2/two.wav", ".hidden.wav"):
+        shutil.copy(clip, tmp_path / "music" / name)
+    (tmp_path / "music/cover.jpg").write_text("not a track")
+    save(tmp_path / "music/world 2/two.recipe.json", {"extends": "assault", "seed": 5})
+    return tmp_path / "music"
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_folder_gets_every_difficulty_and_a_bad_file_stops_nothing(music, tmp_path):
+    (music / "bad.mp3").write_text("only words")
+    shutil.copy(music / "one.wav", music / "one.x.wav")
+    shutil.copy(music / "one.wav", music / "one.wv")
+    complaint = refusal("generate", music, "--recipe", "harvest", "-o", tmp_path / "out")
+    for words in ("bad.mp3: is not audio", "one.wv: has the same name as", "[5/5]", "2 of 5 failed"):
+        assert words in complaint
+    made = files_in(tmp_path / "out")
+    assert set(made) == {f"{name}.{tier}.json" for name in ("one", "one.x", "world 2/two") for tier in DIFFICULTIES}
+    for name, recipe in (("one", "harvest"), ("world 2/two", music / "world 2/two.recipe.json")):
+        alone = run("generate", music / f"{name}.wav", "--recipe", recipe, "--difficulty", "hard").stdout
+        assert made[f"{name}.hard.json"].decode() == alone
+
+
+def test_a_batch_says_what_it_needs(music, tmp_path):
+    assert "-o FOLDER" in refusal("generate", music, status=2)
+    (tmp_path / "empty").mkdir()
+    assert "no audio files" in refusal("generate", tmp_path / "empty", "-o", tmp_path / "out")
+    run("generate", music / "one.wav", "--difficulty", "easy", "-o", f"{tmp_path}/new/")
+    assert list(files_in(tmp_path / "new")) == ["one.easy.json"]
+    assert "--bundle DIR" in refusal("export", music, status=2)
+    assert "--seed cannot" in refusal("export", "http://127.0.0.1:1", "--seed", 2, "--csv", "-", status=2)
+
+
+def read_bundle(folder):
+    files = files_in(folder)
+    index = validate(json.loads(files.pop("index.json")), "bundle")
+    parts = [
+        part for each in index["levels"] for part in (each["audio"], each["spectrum"], *each["timelines"].values())
+    ]
+    found = {path: (len(data), hashlib.sha256(data).hexdigest()) for path, data in files.items()}
+    assert {part["path"]: (part["bytes"], part["sha256"]) for part in parts} == found
+    return [each["name"] for each in index["levels"]], files
+
+
+def test_a_bundle_is_aligned_and_grows_without_losing_anything(music, clip):
+    folder = music / "bundle"
+    run("export", music / "world 2", "--bundle", folder)
+    run("export", music, "--bundle", folder)
+    names, files = read_bundle(folder)
+    assert names == ["one", "two", "world 2/two"]
+    source, shipped = read_sound(clip), read_sound(folder / "one/audio.ogg")
+    assert len(shipped) == len(source)
+    assert np.correlate(shipped[49000:61000], source[50000:60000]).argmax() == 1000
+    (music / "one.wav").write_text("spoilt")
+    refusal("export", music / "one.wav", "--bundle", folder)
+    assert read_bundle(folder) == (names, files)
+    save(folder / "index.json", {"format": "warpbeat.bundle", "version": 2})
+    assert "version 2" in refusal("export", music, "--bundle", folder)
+
+
+def test_a_bundle_from_a_server_is_what_it_has_published(clip, tmp_path):
+    with Server(tmp_path) as server:
+        track = server.add(clip.read_bytes())
+        server.publish("clip", track=track)
+        for name in ("clip", "draft"):
+            server.ask("PUT", f"/v1/levels/{name}", {"track": track, "seed": 9})
+        assert "set WARPBEAT_TOKEN" in refusal("export", server.url, "--bundle", tmp_path / "served")
+        run("export", server.url, "--bundle", tmp_path / "served", env={"WARPBEAT_TOKEN": TOKEN})
+    run("export", clip, "--bundle", tmp_path / "local")
+    assert read_bundle(tmp_path / "served") == read_bundle(tmp_path / "local")
+    assert "is the service running?" in refusal("export", server.url, "--bundle", tmp_path / "served")
+
+
+def test_no_cell_of_the_table_is_a_formula(level, tmp_path):
+    names = ['=HYPERLINK("x")', "+1", "-2,\n3", " =3", "@sum", "é"]
+    made = level(spawns=[{"at": 2 + i, "spawn": "gem", "id": name, "movable": True} for i, name in enumerate(names)])
+    run("export", save(tmp_path / "level.json", made), "--csv", tmp_path / "spawns.csv")
+    with (tmp_path / "spawns.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["id"] for row in rows if row["source"] == "hand"] == [*(f"'{name}" for name in names[:-1]), "é"]
+    assert [float(row["time"]) for row in rows] == sorted(times(made["spawns"]))
+    assert ("13", "1") in {(row["bar"], row["beat"]) for row in rows if row["id"] == "phrases@13:1"}
+
+
+def test_labels_hold_the_sections_and_beats(sample, heard):
+    rows = [line.split("\t") for line in run("export", sample, "--labels", "-").stdout.splitlines()]
+    wanted = [(each["start"], each["end"], f"Section {each['label']}") for each in heard["sections"]]
+    wanted += [(each["time"], each["time"], f"{each['bar']}:{each['beat']}") for each in heard["beats"]]
+    assert [(float(start), float(end), label) for start, end, label in rows] == wanted
+
+
+def read_tempo_map(path):
+    """The time of each quarter note, whether it starts a bar, and the count of tempos."""
+    file, events, tick = mido.MidiFile(path), {}, 0
+    for message in file.tracks[0]:
+        tick += message.time
+        events.setdefault(tick // file.ticks_per_beat, {})[message.type] = message
+    found, time, left, state = [], 0, 0, {}
+    for quarter in range(max(events)):
+        state.update(events.get(quarter, {}))
+        found.append((time, left == 0))
+        left = (left or state["time_signature"].numerator) - 1
+        time += state["set_tempo"].tempo / 1e6
+    return found, sum("set_tempo" in each for each in events.values())
+
+
+@pytest.mark.parametrize("offset", [0, 0.1, 0.7, 3.3, None])
+def test_the_tempo_map_puts_every_bar_line_in_place(offset, sample, tmp_path):
+    uneven = json.loads((ROOT / "tests/level/duel.level.json").read_text())
+    made = uneven if offset is None else result("generate", sample, "--offset", offset, "--meter", 3)
+    run("export", save(tmp_path / "level.json", made), "--tempo-map", tmp_path / "grid.mid")
+    found, tempos = read_tempo_map(tmp_path / "grid.mid")
+    beats = [beat for beat in made["beats"] if beat["bar"] >= 1][1:]
+    assert found[0] == (0, True) and tempos <= 4
+    assert [time for time, _ in found[-len(beats) :]] == pytest.approx(times(beats), abs=0.001)
+    assert [starts for _, starts in found[-len(beats) :]] == [beat["beat"] == 1 for beat in beats]
+
+
+def test_no_pulse_has_no_tempo_map(tmp_path):
+    silence = write_wav(tmp_path / "silence.wav", np.zeros(99999))
+    assert "no pulse" in refusal("export", silence, "--tempo-map", tmp_path / "a.mid", "--csv", tmp_path / "a.csv")
+    assert not list(tmp_path.glob("a.*"))

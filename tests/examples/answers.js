@@ -1,0 +1,33 @@
+/** Prints the JavaScript reader's answers to the vectors, in their own form. */
+import {readFileSync} from "node:fs";
+import {Level} from "../../examples/browser/warpbeat-level.js";
+
+const answers = JSON.parse(readFileSync("examples/vectors.json", "utf8")).sets.map((set) => {
+  const level = new Level(set.level);
+  return {
+    moments: set.moments.map(({time}) => ({
+      time: level.seconds(level.barBeat(time)),
+      route: level.route(time),
+      beats: level.beats(time),
+      ...level.barBeat(time),
+      section: level.sectionAt(time)?.label ?? "",
+      low: level.envelope("low", time),
+      intensity: level.envelope("intensity", time),
+    })),
+    positions: set.positions.map(({spawn, time}) => ({spawn, time, ...level.position(level.spawns[spawn], time)})),
+    leaves: level.spawns.map(({leave}) => leave),
+    plays: set.plays.map(({from, frames}) => {
+      const cursor = level.cursor(from);
+      return {
+        from,
+        frames: frames.map(({time}) => ({
+          time,
+          due: cursor(time)
+            .map(({spawn, cue}) => spawn?.id ?? cue.name)
+            .join(" "),
+        })),
+      };
+    }),
+  };
+});
+console.log(JSON.stringify(answers));

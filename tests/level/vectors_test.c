@@ -1,0 +1,74 @@
+/* The library against examples/vectors.json, through its public header. */
+#include <jansson.h>
+
+#include "base/text.h"
+#include "level/warpbeat-level.h"
+#include "tests/unit.h"
+
+#define TOLERANCE 1e-4
+
+static double number(const json_t *object, const char *key) {
+    assert_true(json_is_number(json_object_get(object, key)));
+    return json_number_value(json_object_get(object, key));
+}
+
+static void check_moment(const wb_level *level, const json_t *moment) {
+    double time = number(moment, "time");
+    wb_position position = wb_level_position(level, time);
+    const wb_level_section *section = wb_level_section_at(level, time);
+    assert_near(wb_level_route(level, time), number(moment, "route"), TOLERANCE);
+    assert_near(wb_level_beats(level, time), number(moment, "beats"), TOLERANCE);
+    assert_near(position.bar, number(moment, "bar"), 0);
+    assert_near(position.beat, number(moment, "beat"), TOLERANCE);
+    assert_near(wb_level_seconds(level, position), time, TOLERANCE);
+    assert_string_equal(section ? section->label : "", json_string_value(json_object_get(moment, "section")));
+    assert_near(wb_level_envelope(level, WB_ENVELOPE_LOW, time), number(moment, "low"), TOLERANCE);
+    assert_near(wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time), number(moment, "intensity"),
+                TOLERANCE);
+}
+
+static void check_play(const wb_level *level, const json_t *play) {
+    wb_cursor cursor = wb_cursor_at(level, number(play, "from"));
+    size_t index;
+    json_t *frame;
+    json_array_foreach (json_object_get(play, "frames"), index, frame) {
+        wb_buffer names = {0};
+        wb_append(&names, "", 0);
+        for (wb_due due; wb_cursor_next(&cursor, number(frame, "time"), &due);)
+            wb_append_format(&names, "%s%s", names.count ? " " : "",
+                             due.spawn ? due.spawn->id : due.cue->name);
+        assert_string_equal(names.items, json_string_value(json_object_get(frame, "due")));
+        free(names.items);
+    }
+}
+
+TEST(the_library_agrees_with_the_vectors) {
+    json_t *vectors = json_load_file("examples/vectors.json", 0, NULL), *set, *item;
+    size_t i, j;
+    assert_int_equal(json_array_size(json_object_get(vectors, "sets")), 2);
+    json_array_foreach (json_object_get(vectors, "sets"), i, set) {
+        char *text = json_dumps(json_object_get(set, "level"), 0);
+        wb_level *level = wb_level_load(text, strlen(text), NULL, 0);
+        assert_non_null(level);
+        json_array_foreach (json_object_get(set, "moments"), j, item)
+            check_moment(level, item);
+        json_array_foreach (json_object_get(set, "positions"), j, item) {
+            wb_point point =
+                wb_spawn_position(wb_level_spawn(level, (size_t)number(item, "spawn")), number(item, "time"));
+            assert_near(point.x, number(item, "x"), TOLERANCE);
+            assert_near(point.y, number(item, "y"), TOLERANCE);
+        }
+        json_array_foreach (json_object_get(set, "leaves"), j, item)
+            assert_near(wb_level_spawn(level, j)->leave, json_number_value(item), TOLERANCE);
+        json_array_foreach (json_object_get(set, "plays"), j, item)
+            check_play(level, item);
+        wb_level_free(level);
+        free(text);
+    }
+    json_decref(vectors);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_library_agrees_with_the_vectors)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
