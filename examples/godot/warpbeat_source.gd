@@ -3,7 +3,7 @@ extends Node
 
 const Level := preload("warpbeat_level.gd")
 const CACHE := "user://warpbeat"
-const TIMEOUT_SECONDS := 20
+const TIMEOUT_MILLISECONDS := 30000
 
 var level: Level # null if there is none
 var audio := AudioStreamOGGVorbis.new()
@@ -51,22 +51,37 @@ func _use(copy: Dictionary, how: String) -> bool:
 	return not problem
 
 
-# [status, headers by their lower-case names, body]. The status is 0 if there was no answer.
+# [status, headers by their lower-case names, body]. The status is 0 if there was no whole answer.
+# HTTPRequest would be shorter, but it waits for a body after a 304.
 func _get_url(url: String, headers: Array) -> Array:
-	var request := HTTPRequest.new()
-	request.timeout = TIMEOUT_SECONDS
-	request.download_chunk_size = 1 << 20
-	add_child(request)
-	var reply := [FAILED, 0, [], PoolByteArray()]
-	yield(get_tree(), "idle_frame")
-	# Godot waits for a body after a 304 that has a length, until the connection closes.
-	if request.request(url, headers + ["Connection: close"]) == OK:
-		reply = yield(request, "request_completed")
-	request.queue_free()
-	var named := {}
-	for line in reply[2]:
-		named[line.split(":")[0].to_lower()] = line.substr(line.find(":") + 1, line.length()).strip_edges()
-	return [reply[1] if reply[0] == OK or reply[1] == 304 else 0, named, reply[3]]
+	var parts := RegEx.new()
+	parts.compile("^http(s?)://([^/:]+):?(\\d*)(.*)")
+	var found := parts.search(url)
+	var client := HTTPClient.new()
+	client.read_chunk_size = 1 << 20
+	if found:
+		var port := int(found.get_string(3)) if found.get_string(3) else -1
+		client.connect_to_host(found.get_string(2), port, found.get_string(1) == "s")
+	var answer := [0, {}, PoolByteArray()]
+	var asked := false
+	var deadline := OS.get_ticks_msec() + TIMEOUT_MILLISECONDS
+	while OS.get_ticks_msec() < deadline:
+		yield(get_tree(), "idle_frame")
+		client.poll()
+		var status := client.get_status()
+		if client.has_response():
+			answer[0] = client.get_response_code()
+			for line in client.get_response_headers():
+				answer[1][line.split(":")[0].to_lower()] = line.substr(line.find(":") + 1, line.length()).strip_edges()
+		if answer[0] and (answer[0] != 200 or status == HTTPClient.STATUS_CONNECTED):
+			return answer
+		if status == HTTPClient.STATUS_BODY:
+			answer[2] += client.read_response_body_chunk()
+		elif status == HTTPClient.STATUS_CONNECTED and not asked:
+			asked = client.request(HTTPClient.METHOD_GET, found.get_string(4), headers) == OK
+		elif not status in [HTTPClient.STATUS_RESOLVING, HTTPClient.STATUS_CONNECTING, HTTPClient.STATUS_REQUESTING]:
+			break
+	return [0, {}, PoolByteArray()]
 
 
 static func _bytes(path: String) -> PoolByteArray:
