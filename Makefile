@@ -14,7 +14,7 @@ PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fP
 CORE_PACKAGES := jansson nettle libpng sndfile ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f lua5.4
 SERVER_PACKAGES := sqlite3 libmicrohttpd zlib
 # Only their headers: the programs load these when they first need them.
-LOADED_PACKAGES := libcurl
+LOADED_PACKAGES := libcurl libpq
 VIEWER_PACKAGES := sdl2 epoxy freetype2 fontconfig
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
 
@@ -35,7 +35,7 @@ PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(SERVER_PACKAGES) $(LOADED_
 INSTALL_PACKAGES := scripts/install-packages
 AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all run test test-programs sanitize lint format fuzz fuzzers bench eval train sample clean help
+.PHONY: all run test test-programs test-cluster sanitize lint format fuzz fuzzers bench eval train sample clean help
 .SECONDARY:
 
 PROGRAMS := $(BUILD)/warpbeat $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view)
@@ -56,6 +56,12 @@ test: ## install, build, and run every test
 
 test-programs: all $(TESTS)
 
+test-cluster: ## the service's tests on PostgreSQL and S3, and with their failures
+	@$(INSTALL_PACKAGES) build viewer test cluster
+	@+$(AGAIN) all
+	WEED=$$(scripts/find-seaweedfs) WARPBEAT_STORE=cluster WARPBEAT_BUILD=$(BUILD) \
+		$(PYTHON) -m pytest tests/http tests/cluster $(PYTEST_FLAGS)
+
 # Only the studio's tests and linters need these.
 node_modules: package.json package-lock.json
 	@command -v npm >/dev/null || $(INSTALL_PACKAGES) node
@@ -63,8 +69,9 @@ node_modules: package.json package-lock.json
 	@touch $@
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-sanitize: ## the tests under ASan and UBSan
-	+$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS="-O2 -g -fno-omit-frame-pointer $(SANITIZERS)" LDFLAGS="$(SANITIZERS)"
+TESTED ?= test
+sanitize: ## the tests under ASan and UBSan; TESTED=test-cluster for those
+	+$(MAKE) $(TESTED) BUILD=$(BUILD)/sanitized CFLAGS="-O2 -g -fno-omit-frame-pointer $(SANITIZERS)" LDFLAGS="$(SANITIZERS)"
 
 C_FILES = $(SOURCES) $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 lint: ## format, static analysis, and warnings as errors under gcc and clang

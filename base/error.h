@@ -13,6 +13,7 @@ typedef enum {
     WB_ERROR_CONFLICT,  /* the state of a record forbids it */
     WB_ERROR_STALE,     /* someone else changed the record first */
     WB_ERROR_BUSY,      /* it may work later */
+    WB_ERROR_AWAY,      /* another machine does not answer */
     WB_ERROR_SYSTEM,    /* any other fault of the machine */
 } wb_error_kind;
 

@@ -5,11 +5,27 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+
+/* The caller frees the list, but not its texts. */
+static char **without_secrets(void) {
+    static const char *const starts[] = {"AWS_", "PG", "WARPBEAT_TOKEN=", "WARPBEAT_DATABASE="};
+    wb_texts kept = {0};
+    for (char **entry = environ; *entry; entry++) {
+        bool secret = false;
+        for (size_t i = 0; i < WB_COUNT(starts); i++)
+            secret |= !strncmp(*entry, starts[i], strlen(starts[i]));
+        if (!secret)
+            WB_PUSH(&kept, *entry);
+    }
+    WB_PUSH(&kept, NULL);
+    return kept.items;
+}
 
 bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *child, wb_error *error) {
     posix_spawn_file_actions_t actions;
@@ -30,7 +46,10 @@ bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *c
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setsigdefault(&attributes, &defaults);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    int code = posix_spawnp(child, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
+    char **environment = without_secrets();
+    int code =
+        posix_spawnp(child, arguments[0], &actions, &attributes, (char *const *)arguments, environment);
+    free((void *)environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (code == ENOENT)
@@ -49,6 +68,13 @@ int wb_wait_process(pid_t child) {
 char *wb_own_program(void) {
     char *path = realpath(WB_THIS_PROGRAM, NULL);
     return path ? path : wb_copy_text("warpbeat");
+}
+
+bool wb_wait_for(sem_t *semaphore, int seconds) {
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += seconds;
+    return !sem_timedwait(semaphore, &until);
 }
 
 double wb_now(void) {

@@ -2,6 +2,7 @@
 #ifndef WB_BASE_PROCESS_H
 #define WB_BASE_PROCESS_H
 
+#include <semaphore.h>
 #include <sys/types.h>
 
 #include "base/error.h"
@@ -14,7 +15,8 @@ typedef struct {
 /* This name stays the running program, even after an upgrade has replaced the file. */
 #define WB_THIS_PROGRAM "/proc/self/exe"
 
-/* Looks arguments[0] up on the PATH. Fails as WB_ERROR_NOT_FOUND if there is no such program. */
+/* Looks arguments[0] up on the PATH. Fails as WB_ERROR_NOT_FOUND if there is no such program. Children read
+ * untrusted input, so their environment has no tokens, passwords or keys. */
 bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *child, wb_error *error);
 
 /* Waits for the child and returns its status as waitpid gives it. */
@@ -22,6 +24,9 @@ int wb_wait_process(pid_t child);
 
 /* The path of the running program. The caller frees it. */
 char *wb_own_program(void);
+
+/* Waits on a semaphore for at most this long. */
+bool wb_wait_for(sem_t *semaphore, int seconds);
 
 /* Seconds on a clock that never steps. */
 double wb_now(void);

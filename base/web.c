@@ -114,6 +114,8 @@ static void configure(transfer *self, struct curl_slist *headers) {
     SET(HEADERFUNCTION, take_header), SET(HEADERDATA, self->answer);
     if (request->method && !strcmp(request->method, "HEAD"))
         SET(NOBODY, 1L);
+    if (request->authorities)
+        SET(CAINFO, request->authorities);
     if (request->bearer)
         SET(HTTPAUTH, CURLAUTH_BEARER), SET(XOAUTH2_BEARER, request->bearer);
     if (request->signing)
@@ -141,5 +143,5 @@ bool wb_web_ask(const wb_web_request *request, wb_web_answer *answer, wb_error *
     give_back(self.handle);
     library.curl_slist_free_all(headers);
     return !self.failed &&
-           (!code || wb_fail_as(error, WB_ERROR_BUSY, "%s", library.curl_easy_strerror(code)));
+           (!code || wb_fail_as(error, WB_ERROR_AWAY, "%s", library.curl_easy_strerror(code)));
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *const *headers;            /* ends with NULL; may be NULL */
     const char *bearer;                    /* a token, or NULL */
     const char *signing, *user, *password; /* for AWS signatures, as libcurl takes them; or NULL */
+    const char *authorities;               /* a file of certificates to trust, or NULL */
     int upload;                            /* the file to send, if `upload_bytes` is set */
     const long long *upload_bytes;
     int download; /* where a 200's body goes, if it is above 0; else into the answer */
@@ -23,7 +24,7 @@ typedef struct {
     char link[256]; /* the target of the first Link header */
 } wb_web_answer;
 
-/* Fails as busy if no whole answer came. The caller clears the body either way. */
+/* Fails as away if no whole answer came. The caller clears the body either way. */
 bool wb_web_ask(const wb_web_request *request, wb_web_answer *answer, wb_error *error);
 
 #endif

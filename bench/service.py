@@ -56,7 +56,7 @@ def serving(build: Path, *songs: Path) -> Iterator[str]:
     """The address of a new server that has a level for each song."""
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
         words = [str(word) for word in (build / "warpbeat", "serve", "--data", f"{folder}/data", "--port", 0, *songs)]
-        environment = {**os.environ, "WARPBEAT_TOKEN": ""}
+        environment = {**os.environ, "WARPBEAT_TOKEN": "", "WARPBEAT_DATABASE": "", "WARPBEAT_BLOBS": ""}
         with subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=log, text=True) as server:
             try:
                 assert server.stdout

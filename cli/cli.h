@@ -3,12 +3,13 @@
 #define WB_CLI_CLI_H
 
 #include "pipeline/arguments.h"
+#include "store/store.h"
 
 typedef bool wb_command_function(wb_arguments *arguments);
 
 wb_command_function wb_analyze_command, wb_generate_command, wb_check_command, wb_lock_command,
     wb_remix_command, wb_recipe_command, wb_replay_command, wb_serve_command, wb_token_command,
-    wb_backup_command, wb_verify_command, wb_export_command;
+    wb_backup_command, wb_verify_command, wb_export_command, wb_worker_command, wb_migrate_command;
 
 /* Writes to the file of -o, or else to standard output, and clears `text`. */
 bool wb_output(const wb_arguments *arguments, wb_buffer *text);
@@ -19,7 +20,7 @@ bool wb_output_json(const wb_arguments *arguments, json_t *json);
 
 void wb_warn(const char *message);
 
-const char *wb_store_folder(const wb_arguments *arguments);
+wb_store_place wb_store_place_from(wb_arguments *arguments);
 
 /* The list of commands if `command` is NULL. */
 void wb_write_help(const wb_command *command, wb_buffer *text);

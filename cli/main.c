@@ -19,7 +19,8 @@ static const struct {
     {"analyze", wb_analyze_command}, {"generate", wb_generate_command}, {"check", wb_check_command},
     {"lock", wb_lock_command},       {"remix", wb_remix_command},       {"recipe", wb_recipe_command},
     {"replay", wb_replay_command},   {"serve", wb_serve_command},       {"token", wb_token_command},
-    {"backup", wb_backup_command},   {"export", wb_export_command},     {"verify", wb_verify_command},
+    {"backup", wb_backup_command},   {"export", wb_export_command},     {"worker", wb_worker_command},
+    {"migrate", wb_migrate_command}, {"verify", wb_verify_command},
 };
 
 /* The viewer is a program of its own, so that everything else runs with no SDL or OpenGL installed. */

@@ -1,4 +1,4 @@
-/* warpbeat serve */
+/* warpbeat serve and worker */
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,6 +8,7 @@
 #include "cli/cli.h"
 #include "http/preload.h"
 #include "http/server.h"
+#include "http/work/worker.h"
 
 /* Returns false if a signal asks to stop. */
 static bool preload(wb_server *server, const char *path, const sigset_t *stop) {
@@ -28,10 +29,10 @@ static bool preload(wb_server *server, const char *path, const sigset_t *stop) {
     return true;
 }
 
-bool wb_serve_command(wb_arguments *arguments) {
+static wb_service_options read_options(wb_arguments *arguments) {
     wb_request request = wb_request_from(arguments);
     const char *token = getenv("WARPBEAT_TOKEN"), *address = wb_argument(arguments, "listen");
-    wb_service_options options = {.data = wb_store_folder(arguments),
+    wb_service_options options = {.store = wb_store_place_from(arguments),
                                   .address = address ? address : "127.0.0.1",
                                   .token = token && *token ? token : NULL,
                                   .most_bytes = request.listening.audio.most_bytes,
@@ -40,11 +41,46 @@ bool wb_serve_command(wb_arguments *arguments) {
     options.workers = (int)wb_whole_argument(arguments, "workers", 0, 256, request.listening.threads);
     options.most_queued = (int)wb_whole_argument(arguments, "max-queue", 1, 1e9, 1000);
     options.timeout_seconds = wb_number_argument(arguments, "timeout", 1, 3600, 30);
+    options.lease_seconds = wb_number_argument(arguments, "lease", 1, 3600, 30);
+    return options;
+}
+
+/* Before any thread starts, so that only sigwaitinfo takes them. */
+static sigset_t hold_stop_signals(void) {
     sigset_t stop;
     sigemptyset(&stop);
     sigaddset(&stop, SIGINT), sigaddset(&stop, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stop, NULL);
     signal(SIGPIPE, SIG_IGN);
+    return stop;
+}
+
+bool wb_worker_command(wb_arguments *arguments) {
+    wb_service_options options = read_options(arguments);
+    if (!options.store.database || !options.workers)
+        wb_arguments_fail(
+            arguments, options.workers
+                           ? "a worker needs --database; the embedded store's server has workers of its own"
+                           : "a worker needs --workers of 1 or more");
+    if (arguments->failed)
+        return false;
+    sigset_t stop = hold_stop_signals();
+    wb_service service = {0};
+    bool ok =
+        wb_service_open(&service, &options, arguments->error) && wb_start_workers(&service, arguments->error);
+    if (ok) {
+        wb_log("working on up to %d tracks at once", options.workers);
+        while (sigwaitinfo(&stop, NULL) < 0)
+            continue;
+        wb_log("stopping");
+    }
+    wb_service_close(&service);
+    return ok;
+}
+
+bool wb_serve_command(wb_arguments *arguments) {
+    wb_service_options options = read_options(arguments);
+    sigset_t stop = hold_stop_signals();
     wb_server *server = arguments->failed ? NULL : wb_server_start(&options, arguments->error);
     if (!server)
         return false;

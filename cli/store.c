@@ -1,14 +1,23 @@
-/* warpbeat token, backup and verify: the commands that look after a store. */
+/* warpbeat token, backup, verify and migrate: the commands that look after a store. */
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
 #include "http/exchange.h"
+#include "pipeline/progress.h"
 
-const char *wb_store_folder(const wb_arguments *arguments) {
+static const char *flag_or_variable(const wb_arguments *arguments, const char *flag, const char *variable) {
+    const char *value = wb_argument(arguments, flag) ? wb_argument(arguments, flag) : getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+wb_store_place wb_store_place_from(wb_arguments *arguments) {
     const char *folder = wb_argument(arguments, "data");
-    return folder ? folder : "warpbeat-data";
+    return (wb_store_place){.folder = folder ? folder : "warpbeat-data",
+                            .database = flag_or_variable(arguments, "database", "WARPBEAT_DATABASE"),
+                            .blobs = flag_or_variable(arguments, "blobs", "WARPBEAT_BLOBS"),
+                            .cache_bytes = wb_whole_argument(arguments, "cache", 0, 1e9, 2048) * (1 << 20)};
 }
 
 static bool list_tokens(wb_store *store, wb_error *error) {
@@ -34,14 +43,16 @@ bool wb_token_command(wb_arguments *arguments) {
     else if (!wb_is_name(name))
         wb_arguments_fail(arguments, WB_NAME_RULE);
     wb_error *error = arguments->error;
-    if (action == CREATE && access(wb_store_folder(arguments), F_OK))
+    wb_store_place place = wb_store_place_from(arguments);
+    place.blobs = NULL, place.folder = place.database ? NULL : place.folder;
+    if (action == CREATE && place.folder && access(place.folder, F_OK))
         fprintf(stderr,
                 "warpbeat: warning: making a new store in %s; for a server's store, give its --data\n",
-                wb_store_folder(arguments));
-    wb_store *store = arguments->failed
-                          ? NULL
-                          : wb_store_open(wb_store_folder(arguments),
-                                          action == CREATE ? WB_STORE_CREATE : WB_STORE_EXISTING, error);
+                place.folder);
+    wb_store *store =
+        arguments->failed
+            ? NULL
+            : wb_store_open(&place, action == CREATE ? WB_STORE_CREATE : WB_STORE_EXISTING, error);
     char *secret = store && action == CREATE
                        ? wb_store_create_token(store, name, wb_argument(arguments, "read-only"), error)
                        : NULL;
@@ -53,26 +64,58 @@ bool wb_token_command(wb_arguments *arguments) {
     return ok;
 }
 
+static wb_store *open_existing(wb_arguments *arguments) {
+    wb_store_place place = wb_store_place_from(arguments);
+    return wb_store_open(&place, WB_STORE_EXISTING, arguments->error);
+}
+
 bool wb_backup_command(wb_arguments *arguments) {
-    wb_store *store = wb_store_open(wb_store_folder(arguments), WB_STORE_EXISTING, arguments->error);
+    wb_store *store = open_existing(arguments);
     bool ok = store && wb_store_backup(store, arguments->operands.items[0], arguments->error);
     wb_store_close(store);
     return ok;
 }
 
-bool wb_verify_command(wb_arguments *arguments) {
-    const char *folder = wb_store_folder(arguments);
-    wb_store *store = wb_store_open(folder, WB_STORE_EXISTING, arguments->error);
-    wb_texts problems = {0};
-    size_t blobs = 0;
-    bool ok = store && wb_store_verify(store, &problems, &blobs, arguments->error);
-    WB_EACH (problem, &problems)
+static bool verify(wb_store *store, wb_error *error) {
+    wb_store_findings findings = {0};
+    bool ok = wb_store_verify(store, &findings, error);
+    WB_EACH (problem, &findings.problems)
         puts(*problem);
-    ok = ok && (!problems.count || wb_fail(arguments->error, "%s: has %zu problems; restore it from a backup",
-                                           folder, problems.count));
+    ok = ok &&
+         (!findings.problems.count ||
+          wb_fail(error, "the store has %zu problems; restore it from a backup", findings.problems.count));
     if (ok)
-        printf("%s: the records and all %zu files are sound\n", folder, blobs);
-    wb_texts_free(&problems);
+        printf("The records and all %zu files are sound.\n", findings.blobs);
+    if (ok && findings.strays)
+        printf("%zu more files are there that no record names.\n", findings.strays);
+    wb_texts_free(&findings.problems);
+    return ok;
+}
+
+bool wb_verify_command(wb_arguments *arguments) {
+    wb_store *store = open_existing(arguments);
+    bool ok = store && verify(store, arguments->error);
     wb_store_close(store);
+    return ok;
+}
+
+bool wb_migrate_command(wb_arguments *arguments) {
+    wb_store_place place = wb_store_place_from(arguments);
+    wb_error *error = arguments->error;
+    if (!place.database && !place.blobs)
+        wb_arguments_fail(arguments, "migrate needs --database, --blobs or both");
+    wb_store *source = arguments->failed ? NULL
+                                         : wb_store_open(&(wb_store_place){.folder = place.folder},
+                                                         WB_STORE_EXISTING, error);
+    wb_store *target = source ? wb_store_open(&place, WB_STORE_CREATE, error) : NULL;
+    wb_copy_report report = {.progress = wb_show_progress, .progress_context = "Copying"};
+    bool ok = target && wb_store_migrate(source, target, &report, error);
+    wb_show_progress(NULL, 1);
+    if (target)
+        printf("Copied %zu files; %zu were there already; %zu records are across.\n", report.copied,
+               report.skipped, report.records);
+    ok = ok && verify(target, error);
+    wb_store_close(target);
+    wb_store_close(source);
     return ok;
 }

@@ -31,8 +31,9 @@ static bool is_foreign(const wb_exchange *exchange, wb_access access) {
     return access >= WB_ACCESS_READ && (!host || strcasecmp(origin + 7, host) != 0);
 }
 
-bool wb_asks_for_tokens(const wb_service *service) {
-    return service->options.token || !service->on_loopback || wb_store_has_tokens(service->store);
+bool wb_asks_for_tokens(const wb_service *service, bool *asks, wb_error *error) {
+    return (*asks = service->options.token || !service->on_loopback) ||
+           wb_store_has_tokens(service->store, asks, error);
 }
 
 static bool is_same_secret(const char *a, const char *b) {
@@ -60,7 +61,10 @@ bool wb_admit(wb_exchange *exchange, wb_access access) {
     bool foreign = is_foreign(exchange, access);
     if (access == WB_ACCESS_ANYONE && !foreign)
         return true;
-    if (!wb_asks_for_tokens(exchange->service)) {
+    bool asks;
+    if (!wb_asks_for_tokens(exchange->service, &asks, &exchange->error))
+        return !wb_respond_error(exchange);
+    if (!asks) {
         exchange->authorized = !is_foreign(exchange, WB_ACCESS_READ);
         return !foreign || !wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN,
                                                "with no token set, this server answers only its own machine; "

@@ -14,6 +14,7 @@ typedef enum {
 /* Responds and returns false if the request may not go on. */
 bool wb_admit(wb_exchange *exchange, wb_access access);
 
-bool wb_asks_for_tokens(const wb_service *service);
+/* Fails if the store cannot tell. */
+bool wb_asks_for_tokens(const wb_service *service, bool *asks, wb_error *error);
 
 #endif

@@ -115,16 +115,17 @@ bool wb_respond_problem(wb_exchange *exchange, unsigned status, const char *deta
 /* A fault of the machine names its paths, so those words go only to the log. */
 bool wb_respond_error(wb_exchange *exchange) {
     static const unsigned statuses[] = {
-        [WB_ERROR_INPUT] = 422, [WB_ERROR_USAGE] = 400, [WB_ERROR_NOT_FOUND] = 404,
-        [WB_ERROR_LIMIT] = 413, [WB_ERROR_FULL] = 507,  [WB_ERROR_CONFLICT] = 409,
-        [WB_ERROR_STALE] = 412, [WB_ERROR_BUSY] = 503,  [WB_ERROR_SYSTEM] = 500};
+        [WB_ERROR_INPUT] = 422, [WB_ERROR_USAGE] = 400,    [WB_ERROR_NOT_FOUND] = 404, [WB_ERROR_LIMIT] = 413,
+        [WB_ERROR_FULL] = 507,  [WB_ERROR_CONFLICT] = 409, [WB_ERROR_STALE] = 412,     [WB_ERROR_BUSY] = 503,
+        [WB_ERROR_AWAY] = 503,  [WB_ERROR_SYSTEM] = 500};
     const wb_error *error = &exchange->error;
-    if (error->kind == WB_ERROR_SYSTEM || error->kind == WB_ERROR_FULL)
+    if (error->kind == WB_ERROR_SYSTEM || error->kind == WB_ERROR_FULL || error->kind == WB_ERROR_AWAY)
         wb_log("fault: %s", error->message);
     return wb_respond_problem(
         exchange, statuses[error->kind],
         error->kind == WB_ERROR_SYSTEM ? "the server met a fault, which its log describes"
         : error->kind == WB_ERROR_FULL ? "the server's disk is full, so nothing was saved"
+        : error->kind == WB_ERROR_AWAY ? "the server cannot reach its store; try again"
                                        : error->message);
 }
 

@@ -45,7 +45,7 @@ bool wb_preload_track(wb_service *service, const char *path, char id[WB_HASH_SIZ
     json_t *level = ok ? wb_store_level(service->store, name, &(wb_error){0}) : NULL;
     if (level && strcmp(json_string_value(json_object_get(level, "track")), id) != 0)
         snprintf(name + strlen(name), WB_NAME_SIZE - strlen(name), "-%.8s", id);
-    sem_post(&service->jobs);
+    wb_wake_workers(service);
     json_decref(level);
     free(folder);
     free(bytes.items);

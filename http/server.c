@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
-#include "base/parallel.h"
+
 #include "base/process.h"
 #include "http/dispatch.h"
 #include "http/work/worker.h"
@@ -25,7 +25,7 @@ enum {
 struct wb_server {
     wb_front front;
     struct MHD_Daemon *daemon;
-    WB_LIST(pthread_t) threads;
+
     char url[NI_MAXHOST + NI_MAXSERV + 16];
 };
 
@@ -49,11 +49,13 @@ static int listen_on(wb_server *server, wb_error *error) {
                             "--listen must be an IP address, such as 0.0.0.0 or ::1, not \"%.64s\"", name),
                -1;
     service->on_loopback = is_loopback(found->ai_addr);
+    bool has_tokens;
     bool ok =
-        service->on_loopback || service->options.token || wb_store_has_tokens(service->store) ||
-        wb_fail(error,
-                "listening on %s needs a token; set WARPBEAT_TOKEN, or run \"warpbeat token create NAME\"",
-                name);
+        wb_store_has_tokens(service->store, &has_tokens, error) &&
+        (service->on_loopback || service->options.token || has_tokens ||
+         wb_fail(error,
+                 "listening on %s needs a token; set WARPBEAT_TOKEN, or run \"warpbeat token create NAME\"",
+                 name));
     int descriptor = ok ? socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0) : -1;
     ok = ok &&
          ((descriptor >= 0 && !setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) &&
@@ -85,26 +87,14 @@ static void *patrol(void *context) {
     return NULL;
 }
 
-static bool start_thread(wb_server *server, void *(*run)(void *), void *context, wb_error *error) {
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run, context))
-        return wb_fail_as(error, WB_ERROR_SYSTEM, "cannot start a thread");
-    WB_PUSH(&server->threads, thread);
-    return true;
-}
-
 wb_server *wb_server_start(const wb_service_options *options, wb_error *error) {
     wb_server *server = WB_NEW(wb_server, 1);
     wb_front *front = &server->front;
-    front->service.options = *options;
+
     front->watchdog = (wb_watchdog){.lock = PTHREAD_MUTEX_INITIALIZER,
                                     .most = most_connections(),
                                     .timeout_seconds = options->timeout_seconds};
-    sem_init(&front->service.jobs, 0, 0);
-    sem_init(&front->service.composers, 0, 2 * (unsigned)wb_core_count());
-    json_object_seed(0);
-    front->service.store = wb_store_open(options->data, WB_STORE_SERVE, error);
-    int descriptor = front->service.store ? listen_on(server, error) : -1;
+    int descriptor = wb_service_open(&front->service, options, error) ? listen_on(server, error) : -1;
     if (descriptor >= 0)
         server->daemon = MHD_start_daemon(
             MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
@@ -115,9 +105,8 @@ wb_server *wb_server_start(const wb_service_options *options, wb_error *error) {
             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, MHD_OPTION_SIGPIPE_HANDLED_BY_APP,
             1, MHD_OPTION_END);
     bool ok = descriptor >= 0 && (server->daemon || wb_fail_system(error, "cannot start the HTTP server")) &&
-              start_thread(server, patrol, front, error);
-    for (int i = 0; ok && i < options->workers; i++)
-        ok = start_thread(server, wb_run_worker, &front->service, error);
+              wb_start_thread(&front->service, patrol, front, error) &&
+              wb_start_workers(&front->service, error);
     if (!ok)
         wb_server_stop(server);
     return ok ? server : NULL;
@@ -128,19 +117,14 @@ void wb_server_stop(wb_server *server) {
     int descriptor = server->daemon ? MHD_quiesce_daemon(server->daemon) : -1;
     if (descriptor >= 0)
         shutdown(descriptor, SHUT_RDWR); /* new clients are refused at once, not left waiting */
-    service->stopping = true;
-    for (size_t i = 0; i < server->threads.count; i++)
-        sem_post(&service->jobs);
+    wb_service_stop(service);
     for (double until = wb_now() + DRAIN_SECONDS; service->requests && wb_now() < until;)
         usleep(TICK_MICROSECONDS / 10);
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
     if (descriptor >= 0)
         close(descriptor);
-    WB_EACH (thread, &server->threads)
-        pthread_join(*thread, NULL);
-    wb_store_close(service->store);
-    free(server->threads.items);
+    wb_service_close(service);
     free(server);
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/parallel.h"
 
 enum { LONGEST_MESSAGE = 900 };
 
@@ -26,9 +27,38 @@ void wb_log(const char *format, ...) {
     wb_write_all(STDERR_FILENO, line, length);
 }
 
-bool wb_wait_for(sem_t *semaphore, int seconds) {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_sec += seconds;
-    return !sem_timedwait(semaphore, &until);
+bool wb_service_open(wb_service *service, const wb_service_options *options, wb_error *error) {
+    service->options = *options;
+    sem_init(&service->jobs, 0, 0);
+    sem_init(&service->composers, 0, 2 * (unsigned)wb_core_count());
+    json_object_seed(0);
+    return (service->store = wb_store_open(&options->store, WB_STORE_SERVE, error));
+}
+
+bool wb_start_thread(wb_service *service, void *(*run)(void *), void *context, wb_error *error) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run, context))
+        return wb_fail_as(error, WB_ERROR_SYSTEM, "cannot start a thread");
+    WB_PUSH(&service->threads, thread);
+    return true;
+}
+
+void wb_wake_workers(wb_service *service) {
+    int pending = 0;
+    for (sem_getvalue(&service->jobs, &pending); pending < service->options.workers; pending++)
+        sem_post(&service->jobs);
+}
+
+void wb_service_stop(wb_service *service) {
+    service->stopping = true;
+    for (int i = 0; i < service->options.workers; i++)
+        sem_post(&service->jobs);
+}
+
+void wb_service_close(wb_service *service) {
+    wb_service_stop(service);
+    WB_EACH (thread, &service->threads)
+        pthread_join(*thread, NULL);
+    WB_CLEAR(&service->threads);
+    wb_store_close(service->store);
 }

@@ -21,6 +21,7 @@ typedef enum {
     WB_GROUP_TOKEN = 1 << 13,
     WB_GROUP_LIMITS = 1 << 14,
     WB_GROUP_EXPORT = 1 << 15,
+    WB_GROUP_WORK = 1 << 16,
 } wb_option_group;
 
 typedef struct {

@@ -25,7 +25,7 @@ static bool get(char *url, bool private, int descriptor, wb_web_answer *answer, 
     if (!ok) {
         wb_error cause = *error;
         wb_error_set(error, WB_ERROR_INPUT, "%s: %s%s", url, cause.message,
-                     cause.kind == WB_ERROR_BUSY ? "; is the service running?" : "");
+                     cause.kind == WB_ERROR_AWAY ? "; is the service running?" : "");
     } else if (answer->status != 200) {
         json_t *problem = json_loads(answer->body.items, 0, NULL), *text = json_object_get(problem, "detail");
         char detail[200] = "";

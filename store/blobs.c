@@ -1,33 +1,17 @@
-/* Files named by their SHA-256, under blobs/ab/. A blob is in place before any record names it, and
- * leaves only after the last one has gone. */
-#include <dirent.h>
+/* A blob's bytes, in the store's folder or in its bucket. A blob never changes, so a cached one is never
+ * stale. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "store/inside.h"
 
-enum { SHARDS = 256 };
-
-char *wb_blob_path(const char *folder, const char *blob) {
-    return wb_format("%s/blobs/%.2s/%s", folder, blob, blob);
-}
-
-int wb_lock_store(const wb_store *store, const char *name, int operation) {
-    char *path = wb_format("%s/%s", store->folder, name);
-    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    free(path);
-    if (descriptor >= 0 && flock(descriptor, operation))
-        close(descriptor), descriptor = -1;
-    return descriptor;
-}
+enum { TRIMS_A_CACHEFUL = 10 };
 
 char *wb_store_scratch(wb_store *store, wb_error *error) {
-    char *path = wb_format("%s/scratch/XXXXXX", store->folder);
+    char *path = store->scratch ? wb_format("%s/XXXXXX", store->scratch) : wb_temporary_name();
     if (mkdtemp(path))
         return path;
     wb_error_set_system(error, "%s: cannot create the folder", path);
@@ -35,106 +19,91 @@ char *wb_store_scratch(wb_store *store, wb_error *error) {
     return NULL;
 }
 
-int wb_store_open_blob(wb_store *store, const char *blob, wb_error *error) {
-    char *path = wb_blob_path(store->folder, blob);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        wb_error_set_system(error, "%s: cannot open it", path);
-    free(path);
-    return descriptor;
+static void cache(wb_store *store, const char *blob, const char *path) {
+    struct stat status;
+    if (!store->files || stat(path, &status) || status.st_size > store->cache_bytes ||
+        !wb_folder_put(store->files, blob, path, &(wb_error){0}))
+        return;
+    if ((store->newly_cached += status.st_size) <= store->cache_bytes / TRIMS_A_CACHEFUL)
+        return;
+    store->newly_cached = 0;
+    wb_folder_trim(store->files, store->cache_bytes);
 }
 
 bool wb_store_fetch_blob(wb_store *store, const char *blob, const char *path, wb_error *error) {
-    char *source = wb_blob_path(store->folder, blob);
-    bool ok = !link(source, path) || (errno != ENOENT && !symlink(source, path)) ||
-              wb_fail_system(error, "%s: cannot fetch it", source);
+    char *source = wb_blob_path(store->files, blob);
+    bool ok = wb_link_or_copy(source, path, error);
+    if (ok && store->bucket)
+        utimensat(AT_FDCWD, source, NULL, 0);
+    else if (store->bucket && (ok = wb_bucket_get(store->bucket, blob, path, error)))
+        cache(store, blob, path);
     free(source);
     return ok;
 }
 
-bool wb_sync_file(const char *path, wb_error *error) {
+int wb_store_open_blob(wb_store *store, const char *blob, wb_error *error) {
+    char *path = wb_blob_path(store->files, blob), *folder = NULL;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    bool ok = (descriptor >= 0 && !fsync(descriptor)) || wb_fail_system(error, "%s: cannot sync it", path);
-    if (descriptor >= 0)
-        close(descriptor);
-    return ok;
-}
-
-json_t *wb_seal_files(const char *folder, wb_error *error) {
-    DIR *listing = opendir(folder);
-    json_t *sealed = json_object();
-    bool ok = listing || wb_fail_system(error, "%s: cannot list it", folder);
-    for (const struct dirent *entry; ok && (entry = readdir(listing));) {
-        char hash[WB_HASH_SIZE], *path = wb_format("%s/%s", folder, entry->d_name);
-        if (entry->d_name[0] != '.' && (ok = wb_hash_file(path, hash, error) && wb_sync_file(path, error)))
-            json_object_set_new(sealed, entry->d_name, json_string(hash));
-        free(path);
-    }
-    if (listing)
-        closedir(listing);
-    if (!ok)
-        json_decref(sealed);
-    return ok ? sealed : NULL;
-}
-
-bool wb_adopt_file(wb_store *store, const char *owner, const char *part, const char *path, const char *blob,
-                   wb_error *error) {
-    char *target = wb_blob_path(store->folder, blob), *shard = wb_path_beside(target, "."),
-         *all = wb_path_beside(target, "..");
-    bool ok = (!access(shard, F_OK) || (wb_make_folders(shard, error) && wb_sync_folder(all, error))) &&
-              (!rename(path, target) || wb_fail_system(error, "%s: cannot store it", target)) &&
-              wb_sync_folder(shard, error) &&
-              wb_execute(store->writer, "add_part",
-                         wb_json_pack("{ss ss ss}", "owner", owner, "part", part, "blob", blob), error);
-    free(target);
-    free(shard);
-    free(all);
-    return ok;
-}
-
-bool wb_adopt_files(wb_store *store, const char *owner, const char *folder, json_t *sealed, wb_error *error) {
-    const char *part;
-    json_t *blob;
     bool ok = true;
-    json_object_foreach (sealed, part, blob) {
-        char *path = wb_format("%s/%s", folder, part);
-        ok = ok && wb_adopt_file(store, owner, part, path, json_string_value(blob), error);
-        free(path);
+    if (descriptor >= 0 && store->bucket) {
+        futimens(descriptor, NULL);
+    } else if (store->bucket && (ok = (folder = wb_store_scratch(store, error)))) {
+        free(path), path = wb_format("%s/blob", folder);
+        ok = wb_store_fetch_blob(store, blob, path, error);
+        descriptor = ok ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     }
+    if (ok && descriptor < 0)
+        wb_error_set_system(error, "%s: cannot open it", path);
+    if (folder)
+        wb_remove_tree(folder);
+    free(folder);
+    free(path);
+    return descriptor;
+}
+
+bool wb_put_blob(wb_store *store, const char *blob, const char *path, wb_error *error) {
+    return store->bucket ? wb_bucket_put(store->bucket, blob, path, error)
+                         : wb_folder_put(store->files, blob, path, error);
+}
+
+bool wb_has_blob(wb_store *store, const char *blob, wb_error *error) {
+    if (store->bucket)
+        return wb_bucket_has(store->bucket, blob, error);
+    char *path = wb_blob_path(store->files, blob);
+    bool ok = !access(path, F_OK) || wb_fail_as(error, WB_ERROR_NOT_FOUND, "%s: is not there", path);
+    free(path);
     return ok;
 }
 
-/* A backup holds the lock, and whatever is left for that reason goes at the next start. */
-void wb_collect_blobs(wb_store *store, json_t *rows) {
-    int lock = json_array_size(rows) ? wb_lock_store(store, "blobs.lock", LOCK_EX | LOCK_NB) : -1;
-    if (lock >= 0) {
-        wb_error error;
-        bool ok = wb_begin(store->writer, &error);
-        for (size_t i = 0; ok && i < json_array_size(rows); i++) {
-            json_t *row = json_array_get(rows, i);
-            char *path = wb_blob_path(store->folder, wb_column_text(row, "blob"));
-            if (!wb_execute_one(store->writer, "blob_is_used", json_incref(row), "", &error) &&
-                error.kind == WB_ERROR_NOT_FOUND)
-                unlink(path);
-            free(path);
-        }
-        wb_end(store->writer, false, &error);
-        close(lock);
-    }
-    json_decref(rows);
+bool wb_delete_blob(wb_store *store, const char *blob, wb_error *error) {
+    char *path = wb_blob_path(store->files, blob);
+    bool ok = (!unlink(path) || errno == ENOENT || wb_fail_system(error, "%s: cannot remove it", path)) &&
+              (!store->bucket || wb_bucket_delete(store->bucket, blob, error));
+    free(path);
+    return ok;
 }
 
-void wb_collect_all_blobs(wb_store *store) {
-    for (int shard = 0; shard < SHARDS; shard++) {
-        char *path = wb_format("%s/blobs/%02x", store->folder, shard);
-        DIR *listing = opendir(path);
-        json_t *rows = json_array();
-        for (const struct dirent *entry; listing && (entry = readdir(listing));)
-            if (wb_is_hash(entry->d_name))
-                json_array_append_new(rows, wb_json_pack("{ss}", "blob", entry->d_name));
-        wb_collect_blobs(store, rows);
-        if (listing)
-            closedir(listing);
-        free(path);
+bool wb_list_blobs(wb_store *store, wb_blob_visitor *visit, void *context, wb_error *error) {
+    return store->bucket ? wb_bucket_list(store->bucket, visit, context, error)
+                         : wb_folder_list(store->files, visit, context, error);
+}
+
+bool wb_check_blob(wb_store *store, const char *blob, const char *path, wb_error *error) {
+    if (store->bucket) {
+        char *folder = path ? NULL : wb_store_scratch(store, error),
+             *own = folder ? wb_format("%s/blob", folder) : NULL;
+        bool ok = (path || own) && wb_bucket_get(store->bucket, blob, path ? path : own, error);
+        if (folder)
+            wb_remove_tree(folder);
+        free(folder);
+        free(own);
+        return ok;
     }
+    char hash[WB_HASH_SIZE], *source = wb_blob_path(store->files, blob);
+    bool ok =
+        wb_hash_file(source, hash, error) &&
+        (!strcmp(hash, blob) || wb_fail_as(error, WB_ERROR_SYSTEM, "%s: its bytes have changed", source)) &&
+        (!path || wb_copy_file(source, path, error));
+    free(source);
+    return ok;
 }

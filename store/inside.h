@@ -2,36 +2,40 @@
 #ifndef WB_STORE_INSIDE_H
 #define WB_STORE_INSIDE_H
 
+#include <stdatomic.h>
+
 #include "base/json_write.h"
-#include "store/database.h"
+#include "store/bytes/bucket.h"
+#include "store/records/database.h"
 #include "store/store.h"
 
 struct wb_store {
-    char *folder;
-    wb_database *writer, *reader; /* a read never waits for a write to reach the disk */
-    int serving;                  /* the lock that keeps other servers out, or -1 */
+    char *folder;  /* NULL if it keeps nothing on this machine */
+    char *files;   /* the blobs, or with a bucket the cache of them; may be NULL */
+    char *scratch; /* NULL unless it is serving */
+    wb_database *writer,
+        *reader;       /* in SQLite two, so that a read never waits for a write to reach the disk */
+    wb_bucket *bucket; /* may be NULL */
+    bool shared;       /* the records are in PostgreSQL */
+    int serving;       /* the lock that makes `scratch` this process's own, or -1 */
+    long long cache_bytes;
+    atomic_llong newly_cached;
 };
 
-/* The caller frees it. */
-char *wb_blob_path(const char *folder, const char *blob);
-
-/* Hashes the folder's files and makes them durable: slow work that comes before a transaction. Returns
- * an object from each name to its hash. */
-json_t *wb_seal_files(const char *folder, wb_error *error);
-bool wb_sync_file(const char *path, wb_error *error);
-
-/* Within a transaction, which is what keeps a blob from being collected before its use is recorded. */
-bool wb_adopt_file(wb_store *store, const char *owner, const char *part, const char *path, const char *blob,
-                   wb_error *error);
-bool wb_adopt_files(wb_store *store, const char *owner, const char *folder, json_t *sealed, wb_error *error);
-
-/* Removes those of these rows' blobs that nothing uses. Releases the rows. */
-void wb_collect_blobs(wb_store *store, json_t *rows);
-/* The same for every blob on the disk. */
-void wb_collect_all_blobs(wb_store *store);
-
-/* Takes a lock file of the store with flock's `operation`. Returns its descriptor, or -1. */
+/* Takes a lock file in the store's folder with flock's `operation`. Returns its descriptor, or -1. */
 int wb_lock_store(const wb_store *store, const char *name, int operation);
+
+/* These go past any cache. */
+bool wb_put_blob(wb_store *store, const char *blob, const char *path, wb_error *error);
+/* Fails as not found if it is not there. */
+bool wb_has_blob(wb_store *store, const char *blob, wb_error *error);
+bool wb_delete_blob(wb_store *store, const char *blob, wb_error *error);
+bool wb_list_blobs(wb_store *store, wb_blob_visitor *visit, void *context, wb_error *error);
+/* Checks its bytes against its name, and leaves a copy at `path` if that is not NULL. */
+bool wb_check_blob(wb_store *store, const char *blob, const char *path, wb_error *error);
+
+/* Each blob that the records name. */
+bool wb_each_used_blob(wb_store *store, wb_blob_visitor *visit, void *context, wb_error *error);
 
 /* The parameters of a query that lists a page, or that finds one key. */
 json_t *wb_page_values(wb_page page);
@@ -39,5 +43,8 @@ json_t *wb_key_values(const char *key);
 
 /* Fails as stale if `newest` is not what the writer expected. */
 bool wb_check_expected(long long newest, long long expected, wb_error *error);
+
+/* 256 random bits, as hexadecimal. */
+void wb_random_name(char name[WB_HASH_SIZE]);
 
 #endif

@@ -2,7 +2,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "store/inside.h"
+#include "store/holds.h"
 
 static const char no_level[] = "there is no level with that name",
                   no_revision[] = "there is no such level or revision";
@@ -19,10 +19,11 @@ static json_t *with(json_t *values, const char *key, json_t *value) {
 
 json_t *wb_store_add_revision(wb_store *store, const char *name, long long expected, json_t *draft,
                               const char *folder, wb_error *error) {
-    json_t *sealed = wb_seal_files(folder, error), *before = NULL, *state = NULL;
-    if (!sealed)
-        return NULL;
-    bool ok = wb_begin(store->writer, error) &&
+    json_t *before = NULL, *state = NULL;
+    wb_intake intake;
+    if (!wb_take_in_folder(store, folder, &intake, error))
+        return wb_end_intake(store, &intake, false), NULL;
+    bool ok = wb_begin(store->writer, name, error) &&
               (before = wb_query(store->writer, "level_state", named(name), error)) &&
               wb_check_expected(wb_column_number(json_array_get(before, 0), "head"), expected, error) &&
               (state = wb_query_one(store->writer, "advance_level", named(name), no_level, error));
@@ -32,9 +33,9 @@ json_t *wb_store_add_revision(wb_store *store, const char *name, long long expec
     ok = ok && !json_object_update(state, draft) &&
          wb_execute_one(store->writer, "add_revision", json_incref(state), "the track has been deleted",
                         error) &&
-         wb_adopt_files(store, owner, folder, sealed, error);
+         wb_adopt_parts(store, owner, &intake, error);
     ok = wb_end(store->writer, ok, error);
-    json_decref(sealed);
+    wb_end_intake(store, &intake, ok);
     json_decref(before);
     json_decref(state);
     return ok ? wb_store_revision(store, name, number, error) : NULL;
@@ -84,7 +85,7 @@ json_t *wb_store_revision_part(wb_store *store, const char *name, long long numb
 /* Begins a transaction, and returns the level's state if it is as the writer expects. */
 static json_t *begin_change(wb_store *store, const char *name, long long expected, bool even_if_published,
                             wb_error *error) {
-    json_t *state = wb_begin(store->writer, error)
+    json_t *state = wb_begin(store->writer, name, error)
                         ? wb_query_one(store->writer, "level_state", named(name), no_level, error)
                         : NULL;
     if (state && wb_check_expected(wb_column_number(state, "head"), expected, error) &&
@@ -117,7 +118,9 @@ bool wb_store_publish(wb_store *store, const char *name, long long expected, lon
 bool wb_store_rename_level(wb_store *store, const char *name, long long expected, const char *new_name,
                            wb_error *error) {
     json_t *state = begin_change(store, name, expected, false, error);
-    json_t *taken = state ? wb_query(store->writer, "name_is_taken", named(new_name), error) : NULL;
+    json_t *taken = state && wb_take_lock(store->writer, new_name, error)
+                        ? wb_query(store->writer, "name_is_taken", named(new_name), error)
+                        : NULL;
     bool ok =
         taken &&
         (!json_array_size(taken) ||
@@ -130,14 +133,14 @@ bool wb_store_rename_level(wb_store *store, const char *name, long long expected
 }
 
 bool wb_store_delete_level(wb_store *store, const char *name, long long expected, wb_error *error) {
-    json_t *state = begin_change(store, name, expected, false, error), *parts = NULL;
-    bool ok =
-        state && wb_execute(store->writer, "retire_name", json_incref(state), error) &&
-        wb_execute(store->writer, "delete_level", json_incref(state), error) &&
-        (parts = wb_query(store->writer, "delete_parts",
-                          with(state, "owner", json_sprintf("%lld", wb_column_number(state, "id"))), error));
-    ok = wb_end(store->writer, ok, error);
-    wb_collect_blobs(store, parts);
+    json_t *state = begin_change(store, name, expected, false, error);
+    char owner[24];
+    snprintf(owner, sizeof owner, "%lld", wb_column_number(state, "id"));
+    bool ok = state && wb_execute(store->writer, "retire_name", json_incref(state), error) &&
+              wb_execute(store->writer, "delete_level", json_incref(state), error) &&
+              wb_drop_parts(store, owner, error);
+    if ((ok = wb_end(store->writer, ok, error)))
+        wb_store_collect(store);
     json_decref(state);
     return ok;
 }

@@ -1,6 +1,6 @@
 /* What levels share: stored recipes, MIDI files and scripts. */
 #include "base/file.h"
-#include "store/inside.h"
+#include "store/holds.h"
 
 static const char no_recipe[] = "there is no stored recipe with that name or version";
 
@@ -11,7 +11,7 @@ static json_t *recipe_key(const char *name, long long version) {
 
 json_t *wb_store_add_recipe(wb_store *store, const char *name, long long expected, json_t *recipe,
                             wb_error *error) {
-    json_t *known = wb_begin(store->writer, error)
+    json_t *known = wb_begin(store->writer, name, error)
                         ? wb_query(store->writer, "find_recipe", recipe_key(name, 0), error)
                         : NULL;
     long long newest = wb_column_number(json_array_get(known, 0), "version");
@@ -43,11 +43,14 @@ bool wb_store_add_file(wb_store *store, const void *bytes, size_t count, char id
         return false;
     char *path = wb_format("%s/file", folder);
     wb_hash_bytes(bytes, count, id);
-    bool ok = wb_write_file(path, bytes, count, error);
+    wb_intake intake = {0};
+    bool ok =
+        wb_write_file(path, bytes, count, error) && wb_take_in_file(store, id, path, id, &intake, error);
     if (ok) {
-        ok = wb_begin(store->writer, error) && wb_adopt_file(store, "files", id, path, id, error);
+        ok = wb_begin(store->writer, id, error) && wb_adopt_parts(store, "files", &intake, error);
         ok = wb_end(store->writer, ok, error);
     }
+    wb_end_intake(store, &intake, ok);
     wb_remove_tree(folder);
     free(folder);
     free(path);

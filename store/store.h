@@ -13,14 +13,42 @@ typedef struct wb_store wb_store;
 typedef enum {
     WB_STORE_EXISTING,
     WB_STORE_CREATE,
-    WB_STORE_SERVE, /* creates it, excludes other servers, and clears up after one that was killed */
+    WB_STORE_SERVE, /* creates it, and clears up after a process that was killed; with SQLite, excludes other
+                       servers */
 } wb_store_use;
 
-wb_store *wb_store_open(const char *folder, wb_store_use use, wb_error *error);
+typedef struct {
+    const char
+        *folder; /* for whatever is not kept elsewhere. With a database, NULL opens the records alone. */
+    const char *database;  /* postgres://..., or NULL for SQLite */
+    const char *blobs;     /* s3://bucket/prefix, or NULL */
+    long long cache_bytes; /* of the bucket's blobs, kept in the folder */
+} wb_store_place;
+
+wb_store *wb_store_open(const wb_store_place *place, wb_store_use use, wb_error *error);
 void wb_store_close(wb_store *store);
+
+/* Deletes the blobs that nothing uses any more. */
+void wb_store_collect(wb_store *store);
+
+typedef struct {
+    wb_texts problems;
+    size_t blobs, strays; /* those that the records name, and those that are there besides */
+} wb_store_findings;
+
+bool wb_store_verify(wb_store *store, wb_store_findings *findings, wb_error *error);
+
+/* Makes an embedded store in a new folder, from a store of any kind. */
 bool wb_store_backup(wb_store *store, const char *folder, wb_error *error);
-/* Adds a text for each problem. */
-bool wb_store_verify(wb_store *store, wb_texts *problems, size_t *blob_count, wb_error *error);
+
+typedef struct {
+    size_t copied, skipped, records;
+    void (*progress)(void *context, double share); /* may be NULL */
+    void *progress_context;
+} wb_copy_report;
+
+/* While the embedded `source` is being served, it copies only the blobs, and then fails. */
+bool wb_store_migrate(wb_store *source, wb_store *target, wb_copy_report *report, wb_error *error);
 
 /* A new empty folder whose files the store can take in. The caller removes it and frees the path. */
 char *wb_store_scratch(wb_store *store, wb_error *error);
@@ -35,7 +63,7 @@ typedef struct {
     int limit;
 } wb_page;
 
-/* Takes the file at `path`, whose hash is `id`. A new or failed track is queued, if the queue has room. */
+/* Stores the file at `path`, whose hash is `id`. A new or failed track is queued, if the queue has room. */
 bool wb_store_add_track(wb_store *store, const char *path, const char *id, const char *name, int most_queued,
                         bool *queued, wb_error *error);
 json_t *wb_store_track(wb_store *store, const char *id, wb_error *error);
@@ -46,8 +74,11 @@ bool wb_store_track_part(wb_store *store, const char *id, const char *part, char
 bool wb_store_rename_track(wb_store *store, const char *id, const char *title, wb_error *error);
 bool wb_store_delete_track(wb_store *store, const char *id, wb_error *error);
 
-/* The oldest waiting track, as its id, name and attempt. Fails as not found if none waits. */
-json_t *wb_store_claim_job(wb_store *store, wb_error *error);
+/* The oldest waiting track, with its id and name. Fails as not found if none waits. The claim lapses unless
+ * it is updated within each `lease_seconds`, and a track fails at its third lapse. */
+json_t *wb_store_claim_job(wb_store *store, double lease_seconds, wb_error *error);
+/* Only with a database, and for one thread: waits a moment, and says whether a job may have been queued. */
+bool wb_store_hears_job(wb_store *store);
 
 typedef struct {
     const char *status, *error, *title; /* "queued" gives the job back */
@@ -57,7 +88,7 @@ typedef struct {
 } wb_job_update;
 
 /* Fails as stale if the job is no longer this claim's. */
-bool wb_store_update_job(wb_store *store, json_t *job, const wb_job_update *update, wb_error *error);
+bool wb_store_update_job(wb_store *store, const json_t *job, const wb_job_update *update, wb_error *error);
 
 /* What the writer believes the newest revision or version to be: a number, 0 for none, or one of these. */
 enum { WB_EXPECT_ANYTHING = -1, WB_EXPECT_SOMETHING = -2 };
@@ -98,7 +129,7 @@ char *wb_store_create_token(wb_store *store, const char *name, bool read_only, w
 bool wb_store_revoke_token(wb_store *store, const char *name, wb_error *error);
 json_t *wb_store_tokens(wb_store *store, wb_error *error);
 json_t *wb_store_find_token(wb_store *store, const char *secret, wb_error *error);
-/* Whether it ever had one. True if that cannot be read. */
-bool wb_store_has_tokens(wb_store *store);
+/* Whether it ever had one. */
+bool wb_store_has_tokens(wb_store *store, bool *has, wb_error *error);
 
 #endif

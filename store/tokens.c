@@ -1,6 +1,5 @@
 /* Tokens. A secret has 256 random bits, so one round of SHA-256 is enough to keep it. */
 #include <string.h>
-#include <sys/random.h>
 
 #include "store/inside.h"
 
@@ -11,11 +10,8 @@ static json_t *hashed(const char *secret) {
 }
 
 char *wb_store_create_token(wb_store *store, const char *name, bool read_only, wb_error *error) {
-    char noise[32], digits[WB_HASH_SIZE];
-    if (getrandom(noise, sizeof noise, 0) != sizeof noise &&
-        !wb_fail_system(error, "there is no source of randomness"))
-        return NULL;
-    wb_hash_bytes(noise, sizeof noise, digits);
+    char digits[WB_HASH_SIZE];
+    wb_random_name(digits);
     char *secret = wb_format("wb_%s", digits);
     json_t *values = hashed(secret);
     json_object_update_new(
@@ -42,7 +38,7 @@ json_t *wb_store_find_token(wb_store *store, const char *secret, wb_error *error
                         error);
 }
 
-bool wb_store_has_tokens(wb_store *store) {
-    wb_error error;
-    return wb_execute_one(store->reader, "any_token", NULL, "", &error) || error.kind != WB_ERROR_NOT_FOUND;
+bool wb_store_has_tokens(wb_store *store, bool *has, wb_error *error) {
+    return (*has = wb_execute_one(store->reader, "any_token", NULL, "", error)) ||
+           error->kind == WB_ERROR_NOT_FOUND;
 }

@@ -1,9 +1,9 @@
-/* Tracks, which are also the queue of jobs. */
+/* Tracks. */
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "store/inside.h"
+#include "store/holds.h"
 
 static const char no_track[] = "there is no track with that id";
 
@@ -17,24 +17,34 @@ static bool has_room(wb_store *store, int most_queued, wb_error *error) {
     return ok;
 }
 
+/* Whether the track is new or has failed, and so is to be queued. Fails if it is, and there is no room. */
+static bool needs_queueing(wb_store *store, const char *id, int most_queued, bool *needs, wb_error *error) {
+    json_t *known = wb_query(store->writer, "find_tracks", wb_key_values(id), error);
+    *needs = !json_array_size(known) || !strcmp(wb_column_text(json_array_get(known, 0), "status"), "failed");
+    json_decref(known);
+    return known && (!*needs || has_room(store, most_queued, error));
+}
+
 bool wb_store_add_track(wb_store *store, const char *path, const char *id, const char *name, int most_queued,
                         bool *queued, wb_error *error) {
     struct stat status;
-    if (!wb_sync_file(path, error) || (stat(path, &status) && !wb_fail_system(error, "%s", path)))
-        return false;
-    bool ok = wb_begin(store->writer, error);
-    json_t *known = ok ? wb_query(store->writer, "find_tracks", wb_key_values(id), error) : NULL;
-    *queued =
-        !json_array_size(known) || !strcmp(wb_column_text(json_array_get(known, 0), "status"), "failed");
-    ok = known &&
-         (!*queued ||
-          (has_room(store, most_queued, error) && wb_adopt_file(store, id, "source", path, id, error) &&
-           wb_execute(store->writer, "queue_track",
-                      wb_json_pack("{ss so sI}", "id", id, "name", wb_json_clean_string(name), "bytes",
-                                   (json_int_t)status.st_size),
-                      error)));
-    json_decref(known);
-    return wb_end(store->writer, ok, error);
+    bool ok = (!stat(path, &status) || wb_fail_system(error, "%s", path)) &&
+              needs_queueing(store, id, most_queued, queued, error);
+    if (!ok || !*queued)
+        return ok;
+    wb_intake intake;
+    if ((ok = wb_take_in_file(store, "source", path, id, &intake, error))) {
+        ok = wb_begin(store->writer, id, error) && needs_queueing(store, id, most_queued, queued, error) &&
+             (!*queued || (wb_adopt_parts(store, id, &intake, error) &&
+                           wb_execute(store->writer, "queue_track",
+                                      wb_json_pack("{ss so sI}", "id", id, "name", wb_json_clean_string(name),
+                                                   "bytes", (json_int_t)status.st_size),
+                                      error) &&
+                           wb_execute(store->writer, "announce_job", NULL, error)));
+        ok = wb_end(store->writer, ok, error);
+    }
+    wb_end_intake(store, &intake, ok && *queued);
+    return ok;
 }
 
 json_t *wb_store_track(wb_store *store, const char *id, wb_error *error) {
@@ -76,44 +86,17 @@ bool wb_store_rename_track(wb_store *store, const char *id, const char *title, w
 }
 
 bool wb_store_delete_track(wb_store *store, const char *id, wb_error *error) {
-    json_t *track = NULL, *parts = NULL;
+    json_t *track = NULL;
     bool ok =
-        wb_begin(store->writer, error) &&
+        wb_begin(store->writer, id, error) &&
         (track = wb_query_one(store->writer, "find_tracks", wb_key_values(id), no_track, error)) &&
         (!wb_column_number(track, "levels") ||
          wb_fail_as(error, WB_ERROR_CONFLICT, "the track is in use by %lld of the levels; delete them first",
                     wb_column_number(track, "levels"))) &&
         wb_execute(store->writer, "delete_track", json_incref(track), error) &&
-        (parts = wb_query(store->writer, "delete_parts", wb_json_pack("{ss}", "owner", id), error));
-    ok = wb_end(store->writer, ok, error);
-    wb_collect_blobs(store, parts);
+        wb_drop_parts(store, id, error);
+    if ((ok = wb_end(store->writer, ok, error)))
+        wb_store_collect(store);
     json_decref(track);
     return ok;
-}
-
-json_t *wb_store_claim_job(wb_store *store, wb_error *error) {
-    static const char none[] = "no track is waiting";
-    return wb_execute_one(store->reader, "next_job", NULL, none, error)
-               ? wb_query_one(store->writer, "claim_job", NULL, none, error)
-               : NULL;
-}
-
-bool wb_store_update_job(wb_store *store, json_t *job, const wb_job_update *update, wb_error *error) {
-    json_t *sealed = update->folder ? wb_seal_files(update->folder, error) : json_object();
-    if (!sealed)
-        return false;
-    json_t *values =
-        wb_json_pack("{ss sf so* so* sO*}", "status", update->status, "progress", update->progress, "error",
-                     update->error ? wb_json_clean_string(update->error) : NULL, "title",
-                     update->title ? wb_json_clean_string(update->title) : NULL, "summary", update->summary);
-    json_object_update(values, job);
-    bool ok = wb_begin(store->writer, error) &&
-              wb_execute_one(store->writer, "update_job", json_incref(values),
-                             "the track was deleted or taken over", error) &&
-              wb_adopt_files(store, wb_column_text(job, "id"), update->folder, sealed, error);
-    if (!ok && error->kind == WB_ERROR_NOT_FOUND)
-        error->kind = WB_ERROR_STALE;
-    json_decref(values);
-    json_decref(sealed);
-    return wb_end(store->writer, ok, error);
 }

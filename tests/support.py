@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import subprocess
+import time
 import wave
 from pathlib import Path
 
@@ -21,7 +22,10 @@ SAMPLE_BAR = 4 * 0.454545
 
 # A sanitizer's finding must not pass for one of the program's own exit statuses.
 os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
-os.environ.pop("WARPBEAT_TOKEN", None)
+# No test may reach a developer's own database or bucket.
+for name in list(os.environ):
+    if name.startswith(("AWS_", "PG")) or name in ("WARPBEAT_TOKEN", "WARPBEAT_DATABASE", "WARPBEAT_BLOBS"):
+        del os.environ[name]
 # Graphics drivers unload before the leak checker can name their allocations.
 VIEWER_ENVIRONMENT = {"ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
 
@@ -34,6 +38,14 @@ def run(*words, status=0, env=None, cwd=None):
     )
     assert done.returncode in (status if isinstance(status, tuple) else (status,)), done.stderr
     return done
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found
 
 
 def result(*words, **options):
@@ -117,16 +129,16 @@ def band(beats, places, seconds, seed=0):
     hat = 0.05 * np.diff(random.normal(size=len(t) + 2), 2) * np.exp(-80 * t)
     meter, root = max(places) + 1, 110
 
-    def add(time, part):
-        sound[round(time * RATE) :][: len(part)] += part
+    def add(start, part):
+        sound[round(start * RATE) :][: len(part)] += part
 
-    for time, gap, place in zip(beats, np.diff(beats, append=2 * beats[-1] - beats[-2]), places, strict=True):
+    for start, gap, place in zip(beats, np.diff(beats, append=2 * beats[-1] - beats[-2]), places, strict=True):
         if place == 0:
             root = 110 * 2 ** (random.choice([n for n in (0, 3, 5, 8, 10) if 110 * 2 ** (n / 12) != root]) / 12)
             long = np.arange(int(gap * meter * RATE)) / RATE
             chord = sum(np.sin(2 * np.pi * root * ratio * long) for ratio in (0.5, 1, 2, 2.38, 3, 4))
-            add(time, 0.12 * chord * np.exp(-1.2 * long) * np.minimum((long[-1] - long) * 30, 1))
-        add(time, kick * (1 if place == 0 else 0.7) if place == 0 or (place == 2 and meter == 4) else snare)
-        add(time, hat)
-        add(time + gap / 2, hat)
+            add(start, 0.12 * chord * np.exp(-1.2 * long) * np.minimum((long[-1] - long) * 30, 1))
+        add(start, kick * (1 if place == 0 else 0.7) if place == 0 or (place == 2 and meter == 4) else snare)
+        add(start, hat)
+        add(start + gap / 2, hat)
     return 0.45 * sound[: int(seconds * RATE)]

@@ -27,7 +27,9 @@ bool wb_get_health(wb_exchange *exchange) {
         return wb_fail_as(&exchange->error, WB_ERROR_BUSY, "the server is stopping");
     json_t *levels = wb_store_levels(exchange->service->store, (wb_page){"", "", 1}, &exchange->error);
     json_decref(levels);
-    return levels && wb_respond_json(exchange, MHD_HTTP_OK,
-                                     wb_json_pack("{ss ss sb}", "status", "ready", "version", WB_VERSION,
-                                                  "needs_token", wb_asks_for_tokens(exchange->service)));
+    bool asks;
+    return levels && wb_asks_for_tokens(exchange->service, &asks, &exchange->error) &&
+           wb_respond_json(
+               exchange, MHD_HTTP_OK,
+               wb_json_pack("{ss ss sb}", "status", "ready", "version", WB_VERSION, "needs_token", asks));
 }

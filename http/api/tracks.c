@@ -16,7 +16,7 @@ bool wb_post_track(wb_exchange *exchange) {
         return false;
     wb_add_header(exchange, "Location", "/v1/tracks/%s", id);
     if (queued)
-        sem_post(&exchange->service->jobs);
+        wb_wake_workers(exchange->service);
     return true;
 }
 

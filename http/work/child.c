@@ -38,7 +38,6 @@ static void confine(const json_t *task) {
 #endif
     alarm((unsigned)seconds * WALL_OVER_CPU);
     setpriority(PRIO_PROCESS, 0, NICENESS); /* requests from games come first */
-    unsetenv("WARPBEAT_TOKEN");
 }
 
 /* Clears the bytes. The store makes them durable. */

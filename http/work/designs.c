@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/json_write.h"
+#include "base/process.h"
 #include "generator/recipe/layers.h"
 #include "generator/recipe/recipe.h"
 

@@ -1,7 +1,10 @@
-/* A thread that takes tracks from the queue until the service stops. `service` is a wb_service. */
+/* The threads that analyse the queue's tracks, in a server or in a worker of its own. */
 #ifndef WB_HTTP_WORK_WORKER_H
 #define WB_HTTP_WORK_WORKER_H
 
-void *wb_run_worker(void *service);
+#include "http/service.h"
+
+/* They run until the service stops, and then give their jobs back. */
+bool wb_start_workers(wb_service *service, wb_error *error);
 
 #endif

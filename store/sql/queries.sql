@@ -1,21 +1,10 @@
--- Each query is run by its name. A column called "x?" is read as a boolean, and "x{}" as JSON.
+-- The queries that both databases share, each run by its name. A column called "x?" is read as a boolean, and
+-- "x{}" as JSON. The parameter "now" is this machine's time as text, and "clock" the database's in seconds.
 
--- name: begin
-BEGIN IMMEDIATE;
 -- name: commit
 COMMIT;
--- name: rollback
-ROLLBACK;
--- name: version
-PRAGMA user_version;
--- name: snapshot
-VACUUM INTO :path;
--- name: check_pages
-SELECT integrity_check AS problem FROM pragma_integrity_check WHERE integrity_check <> 'ok';
 -- name: check_records
-SELECT 'a row of ' || "table" || ' refers to a missing one of ' || parent AS problem FROM pragma_foreign_key_check
-UNION ALL
-SELECT 'track ' || id || ' lacks some of its files' FROM tracks
+SELECT 'track ' || id || ' lacks some of its files' AS problem FROM tracks
 WHERE (SELECT count(*) FROM parts WHERE owner = id) < CASE status WHEN 'ready' THEN 7 ELSE 1 END
 UNION ALL
 SELECT 'revision ' || number || ' of level ' || name || ' lacks some of its files' FROM revisions JOIN levels ON id = level
@@ -30,11 +19,30 @@ INSERT INTO parts VALUES (:owner, :part, :blob) ON CONFLICT DO NOTHING;
 -- name: find_part
 SELECT blob FROM parts WHERE owner = :owner AND part = :part;
 -- name: blob_is_used
-SELECT 1 FROM parts WHERE blob = :blob LIMIT 1;
+SELECT blob FROM parts WHERE blob = :blob LIMIT 1;
 -- name: list_blobs
 SELECT DISTINCT blob FROM parts WHERE blob > :after ORDER BY blob LIMIT 1000;
 -- name: delete_parts
 DELETE FROM parts WHERE owner = :owner OR (owner >= :owner || '/' AND owner < :owner || '0') RETURNING blob;
+
+-- name: hold_blob
+INSERT INTO holds SELECT :blob, :holder, :clock + :seconds
+WHERE NOT EXISTS (SELECT 1 FROM holds WHERE blob = :blob AND holder = 'deleting' AND expires >= :clock) RETURNING blob;
+-- name: drop_holds
+DELETE FROM holds WHERE holder = :holder RETURNING blob;
+-- name: expire_holds
+UPDATE holds SET expires = 0 WHERE holder = coalesce(:holder, holder);
+-- name: mark_blob
+INSERT INTO holds VALUES (:blob, 'unused', 0) ON CONFLICT DO NOTHING;
+-- name: expired_hold
+SELECT blob FROM holds WHERE expires < :clock LIMIT 1;
+-- name: take_expired_holds
+DELETE FROM holds WHERE expires < :clock AND blob IN (SELECT blob FROM holds WHERE expires < :clock LIMIT 100) RETURNING blob;
+-- name: doom_blob
+INSERT INTO holds SELECT :blob, 'deleting', :clock + :seconds
+WHERE NOT EXISTS (SELECT 1 FROM parts WHERE blob = :blob) AND NOT EXISTS (SELECT 1 FROM holds WHERE blob = :blob) RETURNING blob;
+-- name: forget_blob
+DELETE FROM holds WHERE blob = :blob AND holder = 'deleting';
 
 -- name: find_tracks
 SELECT id, coalesce(title, name) AS title, name, status, progress, error, bytes, summary AS "summary{}", created,
@@ -47,20 +55,24 @@ SELECT status, count(*) AS count FROM tracks GROUP BY status;
 SELECT count(*) AS count FROM tracks WHERE status = 'queued';
 -- name: queue_track
 INSERT INTO tracks (id, name, status, bytes, created) VALUES (:id, :name, 'queued', :bytes, :now)
-ON CONFLICT (id) DO UPDATE SET status = 'queued', progress = 0, error = NULL;
+ON CONFLICT (id) DO UPDATE SET status = 'queued', progress = 0, error = NULL, lapses = 0;
 -- name: rename_track
 UPDATE tracks SET title = :title WHERE id = :id RETURNING id;
 -- name: delete_track
 DELETE FROM tracks WHERE id = :id;
 
 -- name: next_job
-SELECT id FROM tracks WHERE status = 'queued' ORDER BY created LIMIT 1;
--- name: claim_job
-UPDATE tracks SET status = 'analyzing', progress = 0, attempt = attempt + 1
-WHERE id = (SELECT id FROM tracks WHERE status = 'queued' ORDER BY created LIMIT 1) RETURNING id, name, attempt;
+SELECT id FROM tracks WHERE status = 'queued' LIMIT 1;
+-- name: lapsed_job
+SELECT id FROM tracks WHERE status = 'analyzing' AND lease < :clock LIMIT 1;
+-- name: end_lapsed_jobs
+UPDATE tracks SET status = CASE WHEN lapses + 1 < :most THEN 'queued' ELSE 'failed' END, lapses = lapses + 1, progress = 0,
+    error = CASE WHEN lapses + 1 >= :most THEN :error END
+WHERE status = 'analyzing' AND lease < :clock;
 -- name: update_job
-UPDATE tracks SET status = :status, progress = :progress, error = :error, summary = :summary, title = coalesce(title, :title)
-WHERE id = :id AND attempt = :attempt AND status = 'analyzing' RETURNING id;
+UPDATE tracks SET status = :status, progress = :progress, error = :error, summary = :summary, title = coalesce(title, :title),
+    lease = :clock + :seconds
+WHERE id = :id AND claim = :claim AND status = 'analyzing' AND lease >= :clock RETURNING id;
 -- name: requeue_jobs
 UPDATE tracks SET status = 'queued', progress = 0 WHERE status = 'analyzing';
 
@@ -73,14 +85,14 @@ ORDER BY levels.name LIMIT :limit;
 SELECT id, head, published FROM levels WHERE name = :name;
 -- name: advance_level
 INSERT INTO levels (name, head) VALUES (:name, 1 + coalesce((SELECT head FROM retired_names WHERE name = :name), 0))
-ON CONFLICT (name) DO UPDATE SET head = head + 1 RETURNING id, head;
+ON CONFLICT (name) DO UPDATE SET head = levels.head + 1 RETURNING id, head;
 -- name: add_revision
 INSERT INTO revisions (level, number, track, seed, recipe, fair, author, note, created)
 SELECT :id, :head, id, :seed, :recipe, :fair, :author, :note, :now FROM tracks WHERE id = :track AND status = 'ready'
 RETURNING number;
 -- name: find_revisions
 SELECT name, number AS revision, track, seed, CASE WHEN :limit = 1 THEN recipe END AS "recipe{}", fair AS "fair?",
-    number IS published AS "published?", ever_published AS "ever_published?", author, note, created
+    CASE WHEN number = published THEN 1 END AS "published?", ever_published AS "ever_published?", author, note, created
 FROM levels JOIN revisions ON level = id WHERE name = :name AND number < :before ORDER BY number DESC LIMIT :limit;
 -- name: find_revision_part
 SELECT number AS revision, ever_published AS "public?",
@@ -92,7 +104,7 @@ UPDATE revisions SET ever_published = 1 WHERE level = :id AND number = :revision
 UPDATE levels SET published = :revision WHERE id = :id;
 -- name: retire_name
 INSERT INTO retired_names SELECT name, head FROM levels
-WHERE id = :id AND EXISTS (SELECT 1 FROM revisions WHERE level = id AND ever_published)
+WHERE id = :id AND EXISTS (SELECT 1 FROM revisions WHERE level = id AND ever_published = 1)
 ON CONFLICT (name) DO UPDATE SET head = excluded.head;
 -- name: name_is_taken
 SELECT name FROM levels WHERE name = :name UNION ALL SELECT name FROM retired_names WHERE name = :name;
@@ -122,3 +134,35 @@ SELECT name, read_only AS "read_only?", created, revoked FROM tokens ORDER BY cr
 SELECT name, read_only AS "read_only?" FROM tokens WHERE hash = :hash AND revoked IS NULL;
 -- name: any_token
 SELECT 1 FROM tokens LIMIT 1;
+
+-- Copying a store reads and writes each table whole.
+-- name: dump_tracks
+SELECT id, name, title, status, progress, error, bytes, summary, created, claim, lease, lapses FROM tracks ORDER BY id;
+-- name: load_tracks
+INSERT INTO tracks (id, name, title, status, progress, error, bytes, summary, created, claim, lease, lapses)
+VALUES (:id, :name, :title, :status, :progress, :error, :bytes, :summary, :created, :claim, :lease, :lapses);
+-- name: dump_levels
+SELECT id, name, head, published FROM levels ORDER BY id;
+-- name: load_levels
+INSERT INTO levels (id, name, head, published) VALUES (:id, :name, :head, :published);
+-- name: dump_revisions
+SELECT level, number, track, seed, recipe, fair, ever_published, author, note, created FROM revisions ORDER BY level, number;
+-- name: load_revisions
+INSERT INTO revisions (level, number, track, seed, recipe, fair, ever_published, author, note, created)
+VALUES (:level, :number, :track, :seed, :recipe, :fair, :ever_published, :author, :note, :created);
+-- name: dump_retired_names
+SELECT name, head FROM retired_names ORDER BY name;
+-- name: load_retired_names
+INSERT INTO retired_names (name, head) VALUES (:name, :head);
+-- name: dump_recipes
+SELECT name, version, recipe, created FROM recipes ORDER BY name, version;
+-- name: load_recipes
+INSERT INTO recipes (name, version, recipe, created) VALUES (:name, :version, :recipe, :created);
+-- name: dump_parts
+SELECT owner, part, blob FROM parts ORDER BY owner, part;
+-- name: load_parts
+INSERT INTO parts (owner, part, blob) VALUES (:owner, :part, :blob);
+-- name: dump_tokens
+SELECT hash, name, read_only, created, revoked FROM tokens ORDER BY hash;
+-- name: load_tokens
+INSERT INTO tokens (hash, name, read_only, created, revoked) VALUES (:hash, :name, :read_only, :created, :revoked);

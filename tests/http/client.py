@@ -7,22 +7,14 @@ import re
 import signal
 import socket
 import subprocess
-import time
 
 import jsonschema
 
-from tests.support import PROGRAM, ROOT, schema
+from tests.http.stores import store_in
+from tests.support import PROGRAM, ROOT, run, schema, wait_until
 
 TOKEN = "a-token-for-the-tests"
 API = schema("openapi.json")
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return found
 
 
 def check_against_openapi(method, path, reply):
@@ -43,16 +35,21 @@ def check_against_openapi(method, path, reply):
 
 
 class Server:
-    def __init__(self, folder, *flags, token=TOKEN):
+    def __init__(self, folder, *flags, token=TOKEN, store=None):
+        self.store = store or store_in(folder)
         self.data, self.log, self.flags, self.token = folder / "data", folder / "log", flags, token
         self.start()
 
     def start(self):
-        words = [PROGRAM, "serve", "--data", self.data, "--port", "0", *map(str, self.flags)]
+        words = [PROGRAM, "serve", "--data", self.data, *self.store.flags, "--port", "0", *map(str, self.flags)]
         with self.log.open("a") as log:
-            environment = {**os.environ, "WARPBEAT_TOKEN": self.token or ""}
+            environment = {**os.environ, **self.store.environment, "WARPBEAT_TOKEN": self.token or ""}
             self.process = subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=log, text=True)
         self.port = int(re.search(r":(\d+)/", self.process.stdout.readline())[1])
+
+    def command(self, *words, **options):
+        """Runs one of those that look after its store."""
+        return run(*words, "--data", self.data, *self.store.flags, env=self.store.environment, **options)
 
     @property
     def url(self):
@@ -70,18 +67,19 @@ class Server:
         if self.process.returncode is None:
             self.stop()
 
-    def ask(self, method, path, body=None, status=None, token=True, **headers):
+    def ask(self, method, path, body=None, status=None, token=True, patience=120, **headers):
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
         if token and (secret := self.token if token is True else token):
             headers["Authorization"] = f"Bearer {secret}"
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=patience)
         try:
             connection.request(method, path, json.dumps(body) if isinstance(body, dict) else body, headers)
             reply = connection.getresponse()
             reply.body = reply.read()
         finally:
             connection.close()
-        assert reply.status == status if status else reply.status < 300, (reply.status, reply.body[:500])
+        wanted = status if isinstance(status, tuple) else [status] if status else range(200, 300)
+        assert reply.status in wanted, (reply.status, reply.body[:500])
         if method not in ("HEAD", "OPTIONS"):
             check_against_openapi(method, path, reply)
         return reply

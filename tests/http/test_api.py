@@ -182,7 +182,7 @@ def test_lists_renames_and_deletes(tmp_path, clip):
         for name in "acd":
             server.ask("DELETE", f"/v1/levels/{name}")
         server.ask("DELETE", f"/v1/tracks/{track}")
-        assert not list(server.data.glob("blobs/*/*"))
+        assert server.store.blobs() == [] == server.store.execute("SELECT * FROM holds")
 
 
 def test_a_track_on_the_command_line_is_published(tmp_path):

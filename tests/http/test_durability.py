@@ -16,8 +16,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.http.client import Server, wait_until
-from tests.support import BUILD, SAMPLE, refusal, run
+from tests.http.client import Server
+from tests.http.stores import Embedded
+from tests.support import BUILD, SAMPLE, refusal, run, wait_until
 
 KILLS = int(os.environ.get("WARPBEAT_KILLS", 12))
 GONE = (OSError, http.client.HTTPException)
@@ -59,7 +60,7 @@ def test_kill_9_at_random_moments(tmp_path, clip):
         assert {server.settled(track)["status"] for track in tracks} == {"ready"}
         for revision, seed in revisions.items():
             assert server.json("GET", f"/v1/levels/a/revisions/{revision}/timeline")["seed"] == seed
-        assert "sound" in run("verify", "--data", server.data).stdout
+        assert "sound" in server.command("verify").stdout
 
 
 def test_twenty_uploads_at_once(server, clip):
@@ -108,14 +109,15 @@ def test_a_full_disk_gives_507_and_harms_nothing(tmp_path, clip):
         before = server.ask("GET", "/v1/levels/a/timeline").body
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (8192, resource.RLIM_INFINITY))
         server.ask("POST", "/v1/tracks", snippet(clip, 1), status=507)
-        server.ask("POST", "/v1/tracks", b"so small that only its record fails", status=507)
         server.ask("PUT", "/v1/levels/a", {"track": track}, status=507)
-        server.ask("POST", "/v1/levels/a/unpublish", status=507)
+        if not server.store.flags:  # the records are on that disk too
+            server.ask("POST", "/v1/tracks", b"so small that only its record fails", status=507)
+            server.ask("POST", "/v1/levels/a/unpublish", status=507)
         assert server.ask("GET", "/v1/levels/a/timeline").body == before
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
         assert server.publish("a", track=track) == 2
         wait_until(lambda: not server.scratch())
-        run("verify", "--data", server.data)
+        server.command("verify")
 
 
 def test_a_soak_leaves_memory_and_descriptors_flat(tmp_path, clip):
@@ -145,14 +147,15 @@ def test_a_soak_leaves_memory_and_descriptors_flat(tmp_path, clip):
 
 def test_backup_and_verify(server, track, tmp_path):
     server.publish("kept", track=track)
-    run("backup", tmp_path / "data", "--data", server.data)
-    assert "already there" in refusal("backup", tmp_path / "data", "--data", server.data)
-    with Server(tmp_path, "--workers", 0) as copy:
+    server.command("backup", tmp_path / "data")
+    assert "already there" in server.command("backup", tmp_path / "data", status=1).stderr
+    with Server(tmp_path, "--workers", 0, store=Embedded(tmp_path / "data")) as copy:
         assert copy.ask("GET", "/v1/levels/kept/audio").body == server.ask("GET", "/v1/levels/kept/audio").body
         assert "another server" in refusal("serve", "--data", copy.data, "--port", 0)
     run("verify", "--data", copy.data)
     (copy.data / "blobs" / track[:2] / track).write_bytes(b"rotten")
     assert f"{track}: its bytes have changed" in run("verify", "--data", copy.data, status=1).stdout
+    server.command("verify")
     (copy.data / "warpbeat.sqlite").unlink()
     assert "restore that from a backup" in refusal("serve", "--data", copy.data, "--port", 0)
 

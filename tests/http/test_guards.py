@@ -2,17 +2,16 @@
 
 import contextlib
 import re
-import sqlite3
 import time
 
 import pytest
 
-from tests.http.client import API, Server, wait_until
-from tests.support import ROOT, ffmpeg, refusal, run
+from tests.http.client import API, Server
+from tests.support import ROOT, ffmpeg, refusal, wait_until
 
 
 def test_every_private_route_needs_a_token_and_writes_need_more(server):
-    reader = run("token", "create", "reader", "--read-only", "--data", server.data).stdout.strip()
+    reader = server.command("token", "create", "reader", "--read-only").stdout.strip()
     for path, methods in API["paths"].items():
         for method, operation in methods.items():
             request = method.upper(), re.sub(r"\{\w+\}", "1", path)
@@ -27,15 +26,15 @@ def test_every_private_route_needs_a_token_and_writes_need_more(server):
 def test_tokens_are_hashed_and_revoked_at_once(tmp_path):
     with Server(tmp_path, token=None) as server:
         server.ask("GET", "/v1/tracks")
-        secret = run("token", "create", "ana", "--data", server.data).stdout.strip()
+        secret = server.command("token", "create", "ana").stdout.strip()
         server.ask("GET", "/v1/tracks", status=401)
         server.ask("GET", "/v1/tracks", token=secret)
-        assert all(secret.encode() not in path.read_bytes() for path in server.data.glob("warpbeat.sqlite*"))
-        assert "already" in refusal("token", "create", "ana", "--data", server.data)
-        run("token", "revoke", "ana", "--data", server.data)
+        assert "ana" in server.store.dump() and secret not in server.store.dump()
+        assert "already" in server.command("token", "create", "ana", status=1).stderr
+        server.command("token", "revoke", "ana")
         server.ask("GET", "/v1/tracks", status=401, token=secret)
         server.ask("GET", "/v1/tracks", status=401)
-        assert re.match("ana +revoked", run("token", "list", "--data", server.data).stdout)
+        assert re.match("ana +revoked", server.command("token", "list").stdout)
 
 
 def test_with_no_token_no_web_page_can_drive_it(tmp_path):
@@ -92,8 +91,7 @@ def test_an_upload_that_is_no_audio_fails_with_a_reason(server):
 
 def test_an_unfair_revision_cannot_be_published(server, track):
     server.ask("PUT", "/v1/levels/unfair", {"track": track})
-    with contextlib.closing(sqlite3.connect(server.data / "warpbeat.sqlite")) as database, database:
-        database.execute("UPDATE revisions SET fair = 0")  # the generator never makes one
+    server.store.execute("UPDATE revisions SET fair = 0")  # the generator never makes one
     assert "not fair" in server.json("POST", "/v1/levels/unfair/publish", {"revision": 1}, status=409)["detail"]
     server.ask("GET", "/v1/levels/unfair/revisions/1/timeline", status=401, token=False)
 

@@ -15,7 +15,7 @@ const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-c
 export async function startStudio({tracks = [], token = ""} = {}) {
   const folder = mkdtempSync(join(tmpdir(), "studio-"));
   const server = spawn(PROGRAM, ["serve", "--data", join(folder, "data"), "--port", "0", ...tracks], {
-    env: {...process.env, WARPBEAT_TOKEN: token},
+    env: {...process.env, WARPBEAT_TOKEN: token, WARPBEAT_DATABASE: "", WARPBEAT_BLOBS: ""},
     stdio: ["ignore", "pipe", "ignore"],
   });
   process.on("exit", () => server.kill("SIGKILL"));

@@ -10,7 +10,6 @@ import time
 import numpy as np
 import pytest
 
-from tests.http.client import wait_until
 from tests.support import (
     PROGRAM,
     RATE,
@@ -22,6 +21,7 @@ from tests.support import (
     run,
     sox,
     tool,
+    wait_until,
     write_wav,
 )
 

@@ -1,10 +1,12 @@
--- Version 1 of the store. A released file never changes: a later version adds schema-2.sql.
+-- Version 1 of the store. A released file never changes: a later version adds a file for each database.
 CREATE TABLE tracks (
     id TEXT PRIMARY KEY, -- also the blob of the upload
     name TEXT NOT NULL,  -- of the uploaded file
     title TEXT,
     status TEXT NOT NULL CHECK (status IN ('queued', 'analyzing', 'ready', 'failed')),
-    attempt INTEGER NOT NULL DEFAULT 0,
+    claim TEXT, -- the random name of the newest claim on its job
+    lease REAL, -- when that claim lapses
+    lapses INTEGER NOT NULL DEFAULT 0,
     progress REAL NOT NULL DEFAULT 0,
     error TEXT,
     bytes INTEGER NOT NULL,
@@ -54,6 +56,14 @@ CREATE TABLE parts (
     PRIMARY KEY (owner, part)
 ) WITHOUT ROWID;
 CREATE INDEX parts_by_blob ON parts (blob);
+
+-- Blobs on their way in or out. store/holds.c explains them.
+CREATE TABLE holds (
+    blob TEXT NOT NULL,
+    holder TEXT NOT NULL,
+    expires REAL NOT NULL,
+    PRIMARY KEY (blob, holder)
+);
 
 -- A revoked token keeps its row, so that a store never falls back to asking for none.
 CREATE TABLE tokens (

@@ -1,0 +1,54 @@
+/* SQLite or PostgreSQL, running the named queries of sql/. Any thread may use one. */
+#ifndef WB_STORE_RECORDS_DATABASE_H
+#define WB_STORE_RECORDS_DATABASE_H
+
+#include <jansson.h>
+
+#include "base/error.h"
+
+typedef struct wb_database wb_database;
+
+/* Each brings the schema up to date, and refuses a newer one untouched. */
+wb_database *wb_open_sqlite(const char *path, wb_error *error);
+/* No error repeats the URL, which may hold a password. */
+wb_database *wb_open_postgres(const char *url, bool create, wb_error *error);
+void wb_database_close(wb_database *database);
+
+/* Waits a moment on PostgreSQL, and says whether a job may have been queued. For one thread. */
+bool wb_postgres_hears_job(wb_database *database);
+
+typedef bool wb_row_visitor(json_t *row, void *context, wb_error *error);
+
+/* Each takes `values`, which holds the parameters by name, and may be NULL; absent ones are null. */
+bool wb_query_each(wb_database *database, const char *name, json_t *values, wb_row_visitor *visit,
+                   void *context, wb_error *error);
+/* Returns the rows. */
+json_t *wb_query(wb_database *database, const char *name, json_t *values, wb_error *error);
+/* The first row. With none it fails as not found, saying `missing`. */
+json_t *wb_query_one(wb_database *database, const char *name, json_t *values, const char *missing,
+                     wb_error *error);
+bool wb_execute(wb_database *database, const char *name, json_t *values, wb_error *error);
+/* Fails as not found unless it gives a row. */
+bool wb_execute_one(wb_database *database, const char *name, json_t *values, const char *missing,
+                    wb_error *error);
+
+/* A transaction belongs to its thread, and excludes all others with the same key, in any process. Always end
+ * it: that commits if `ok`, and returns whether all went well. */
+bool wb_begin(wb_database *database, const char *key, wb_error *error);
+/* One that only reads, sees one moment, and may take its time. */
+bool wb_begin_snapshot(wb_database *database, wb_error *error);
+bool wb_end(wb_database *database, bool ok, wb_error *error);
+
+/* Within a transaction: excludes a second key, or lifts the limits that keep requests prompt. */
+bool wb_take_lock(wb_database *database, const char *key, wb_error *error);
+bool wb_take_time(wb_database *database, wb_error *error);
+
+static inline const char *wb_column_text(const json_t *row, const char *name) {
+    return json_string_value(json_object_get(row, name));
+}
+
+static inline long long wb_column_number(const json_t *row, const char *name) {
+    return json_integer_value(json_object_get(row, name));
+}
+
+#endif

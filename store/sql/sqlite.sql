@@ -1,0 +1,26 @@
+-- SQLite's own queries. A transaction that writes excludes all others, so locks need do nothing.
+
+-- name: begin
+BEGIN IMMEDIATE;
+-- name: begin_snapshot
+BEGIN;
+-- name: lock
+SELECT 1 WHERE 0;
+-- name: take_time
+SELECT 1 WHERE 0;
+-- name: find_version
+SELECT 1;
+-- name: version
+SELECT user_version AS version FROM pragma_user_version;
+-- name: check_database
+SELECT integrity_check AS problem FROM pragma_integrity_check WHERE integrity_check <> 'ok'
+UNION ALL
+SELECT 'a row of ' || "table" || ' refers to a missing one of ' || parent FROM pragma_foreign_key_check;
+-- name: resume_numbering
+SELECT 1 WHERE 0;
+
+-- name: claim_job
+UPDATE tracks SET status = 'analyzing', progress = 0, claim = :claim, lease = :clock + :seconds
+WHERE id = (SELECT id FROM tracks WHERE status = 'queued' ORDER BY created LIMIT 1) RETURNING id, name, claim;
+-- name: announce_job
+SELECT 1 WHERE 0;

@@ -1,0 +1,32 @@
+"""What the HTTP tests keep their data in: the embedded store, or with WARPBEAT_STORE=cluster, PostgreSQL and S3."""
+
+import contextlib
+import functools
+import os
+import sqlite3
+
+
+class Embedded:
+    flags, environment = (), {}
+
+    def __init__(self, data):
+        self.data = data
+
+    def execute(self, sql):
+        with contextlib.closing(sqlite3.connect(self.data / "warpbeat.sqlite")) as database, database:
+            return database.execute(sql).fetchall()
+
+    def dump(self):
+        return b"".join(path.read_bytes() for path in self.data.glob("warpbeat.sqlite*")).decode("latin-1")
+
+    def blobs(self):
+        return [path.name for path in self.data.glob("blobs/*/*")]
+
+
+@functools.cache
+def store_in(folder):
+    if os.environ.get("WARPBEAT_STORE") != "cluster":
+        return Embedded(folder / "data")
+    from tests.cluster.services import Shared
+
+    return Shared()
