@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from .service import bench_service, serving
+from .workers import bench_workers
 
 ROOT = Path(__file__).resolve().parent.parent
 SONG = Path("/usr/share/games/fretsonfire/data/songs/sectoid/War of freedom")
@@ -65,7 +66,7 @@ def bench_studio(build: Path, song: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
-    parser.add_argument("only", nargs="?", choices=("analyzer", "viewer", "service", "studio"))
+    parser.add_argument("only", nargs="?", choices=("analyzer", "viewer", "service", "studio", "workers"))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         song = Path(folder, "song.wav")
@@ -78,6 +79,8 @@ def main() -> None:
             bench_service(options.build, song)
         if options.only in (None, "studio"):
             bench_studio(options.build, song)
+        if options.only in (None, "workers"):
+            bench_workers(options.build, song)
 
 
 main()

@@ -1,30 +1,8 @@
 /* warpbeat generate */
-#include <sys/mman.h>
-
 #include "base/file.h"
+#include "base/json_memory.h"
 #include "cli/cli.h"
 #include "pipeline/batch.h"
-
-enum { JSON_BLOCK = 4 << 20, JSON_ALIGNMENT = 8 };
-
-/* Large blocks can have huge pages, which spares thousands of page faults. */
-static void *take_for_json(size_t size) {
-    static char *next;
-    static size_t left;
-    size = (size + JSON_ALIGNMENT - 1) / JSON_ALIGNMENT * JSON_ALIGNMENT;
-    if (size > left) {
-        left = (size / JSON_BLOCK + 1) * JSON_BLOCK;
-        next = mmap(NULL, left, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        wb_must(next == MAP_FAILED ? NULL : next);
-        madvise(next, left, MADV_HUGEPAGE);
-    }
-    left -= size, next += size;
-    return next - size;
-}
-
-static void keep_for_json(void *block) {
-    (void)block;
-}
 
 static bool write_difficulties(const wb_batch *batch, wb_batch_item *item, wb_error *error) {
     char *stem = wb_format("%s/%s", batch->folder, item->name), *folder = wb_path_beside(stem, ".");
@@ -58,9 +36,7 @@ bool wb_generate_command(wb_arguments *arguments) {
     if (arguments->operands.count > 1 || wb_is_folder(arguments->operands.items[0]) ||
         (output && (wb_has_suffix(output, "/") || wb_is_folder(output))))
         return generate_many(arguments, output);
-    /* The process ends with this one level, and freeing its JSON value by value would be a fifth of its time.
-     */
-    json_set_alloc_funcs(take_for_json, keep_for_json);
+    wb_never_free_json();
     wb_request request = wb_request_from(arguments);
     wb_error *error = arguments->error;
     wb_design design = {0};

@@ -10,6 +10,7 @@
 
 #include "analyzer/encode.h"
 #include "base/file.h"
+#include "base/json_memory.h"
 #include "base/json_write.h"
 #include "generator/report.h"
 #include "pipeline/edits.h"
@@ -244,6 +245,8 @@ int wb_run_child(char *const *words) {
         fputs("warpbeat: \"" WB_CHILD_COMMAND "\" is for the server's own use\n", stderr);
         return 2;
     }
+    if (words[2])
+        wb_never_free_json();
     signal(SIGINT, SIG_IGN); /* a terminal sends it to the whole group, and the server decides */
     wb_error error;
     json_t *task = wb_read_json_file("in/task.json", &error), *result = NULL;

@@ -93,7 +93,8 @@ static json_t *run_child(const wb_task *task, wb_error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) && !wb_fail_system(error, "cannot start the work"))
         return NULL;
-    const char *const words[] = {WB_THIS_PROGRAM, WB_CHILD_COMMAND, task->folder, parent, NULL};
+    const char *const words[] = {
+        WB_THIS_PROGRAM, WB_CHILD_COMMAND, task->folder, parent, task->brief ? "brief" : NULL, NULL};
     pid_t child;
     bool started = wb_spawn_process(words, (wb_streams){-1, ends[1], -1}, &child, error);
     close(ends[1]);

@@ -1,28 +1,41 @@
-"""The designer's guide is run as it is written."""
+"""The manual's commands are run as they are written. tests/cluster runs those that need PostgreSQL."""
 
 import json
-import os
 import re
-import subprocess
+import shutil
 
+import pytest
+
+from tests.cli.manual import commands_of, run_commands
 from tests.generator.judge import assert_fair
-from tests.support import BUILD, ROOT, VIEWER_ENVIRONMENT, validate
+from tests.http.client import Server
+from tests.support import ROOT, SAMPLE, ffmpeg, validate
+
+PAGES = ["README.md", *(str(path.relative_to(ROOT)) for path in sorted(ROOT.glob("docs/*.md")))]
 
 
-def test_the_guides_commands_work(tmp_path):
-    for name in ("samples", "docs"):
-        (tmp_path / name).symlink_to(ROOT / name)
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/designers.md").read_text(), re.DOTALL)
-    script = "\n".join(line for line in "".join(blocks).splitlines() if not line.startswith("warpbeat play"))
-    environment = {**os.environ, **VIEWER_ENVIRONMENT, "PATH": f"{BUILD}:{os.environ['PATH']}"}
-    done = subprocess.run(["sh", "-e"], input=script, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+def test_the_designers_commands_make_fair_levels(installed, tmp_path):
+    run_commands("".join(commands_of("docs/designers.md")), tmp_path, installed)
     levels = [json.loads(path.read_text()) for path in tmp_path.glob("*.level.json")]
     assert len(levels) >= 6
     for level in levels:
         assert_fair(level)
         assert len(level["spawns"]) > 100
         assert not level["warnings"]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands_of(page) and page != "docs/designers.md"])
+def test_a_pages_commands_work(page, clip, installed, tmp_path):
+    """The README's `make` commands are run by tests/packages/check."""
+    text = "".join(block for block in commands_of(page) if "postgres:" not in block and not block.startswith("make"))
+    (tmp_path / "music").mkdir()
+    ffmpeg("-i", clip, tmp_path / "song.mp3")
+    shutil.copy(tmp_path / "song.mp3", tmp_path / "music")
+    (tmp_path / "warpbeat-data").symlink_to("data")
+    with Server(tmp_path, *([SAMPLE] * ("slipstream" in text)), token=None) as server:
+        assert "slipstream" not in text or "is loaded" in server.process.stdout.readline()
+        text = text.replace(":8080", f":{server.port}").replace("build/warpbeat", "warpbeat")
+        run_commands(text, tmp_path, installed)
 
 
 def test_the_guide_shows_its_examples_as_they_are():
@@ -33,7 +46,12 @@ def test_the_guide_shows_its_examples_as_they_are():
             validate(json.loads(path.read_text()), "recipe")
 
 
-def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
-            assert target.startswith("https://") or (page.parent / target).exists(), (page.name, target)
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere_and_no_command_hides_from_the_tests(page):
+    text = (ROOT / page).read_text()
+    for target, heading in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", text):
+        path = (ROOT / page).parent / target if target else ROOT / page
+        assert path.exists(), target
+        assert not heading or f"# {heading.replace('-', ' ')}\n" in path.read_text().lower(), heading
+    for language, block in re.findall(r"```(\w*)\n(.*?)```", text, re.DOTALL):
+        assert language == "sh" or not re.search(r"^(build/)?(warpbeat|curl) ", block, re.MULTILINE)

@@ -1,7 +1,10 @@
 """From the embedded store to PostgreSQL and S3."""
 
+import re
+
 import pytest
 
+from tests.cli.manual import commands_of, run_commands
 from tests.cluster.services import seaweed
 from tests.http.client import Server
 from tests.http.stores import Embedded
@@ -53,6 +56,15 @@ def test_it_resumes_and_keeps_every_url_and_tag(old, cluster):
     assert "already has other records" in migrate(old, store, status=1).stderr
     old.start()
     assert answers(old, token) == before
+
+
+def test_the_manuals_commands_work(old, cluster, installed, tmp_path):
+    old.stop()
+    (tmp_path / "warpbeat-data").symlink_to("data")
+    (text,) = (block for block in commands_of("docs/operators.md") if "postgres:" in block)
+    text = re.sub(r"s3://\S+", cluster.store.flags[3], re.sub(r"postgres://\S+", cluster.store.flags[1], text))
+    assert "files are sound" in run_commands(text, tmp_path, installed, **cluster.store.environment)
+    assert cluster.store.execute("SELECT name FROM tokens") == [("designers",)]
 
 
 def test_a_rotten_file_stops_it_before_any_record(old, cluster):

@@ -107,8 +107,8 @@ export class Side {
       "tr",
       "hint",
       h("td", {}, "Band"),
-      h("td", {colspan: 3}, "Louder or quieter than its neighbours suggest"),
-      h("td", {colspan: 2}, "Share of the peaks"),
+      h("td", {colspan: 3}, "Above or below the slope"),
+      h("td", {colspan: 2}, "Peaks won"),
     );
     render(this.#balance, h("tbody", {}, head, balance.toReversed().map(row)));
     this.#drawn = "";

@@ -1,0 +1,40 @@
+"""Runs the `sh` blocks of a page of the manual as they are written."""
+
+import os
+import re
+import subprocess
+
+from tests.support import ROOT, VIEWER_ENVIRONMENT
+
+# A window becomes a picture, and a command that would run for ever is stopped once it is up.
+SHELL = """
+warpbeat() {
+    case $1 in
+    play) shift; command warpbeat render $(echo "$@" | sed 's/--from/--at/; /--at/!s/$/ --at 5/') --size 160x90 -o played.png ;;
+    serve | worker)
+        "$(which warpbeat)" "$@" $([ $1 = worker ] || echo --port 0) >started 2>&1 &
+        until grep -q 'is at\\|working on' started; do kill -0 $! || { cat started >&2; exit 1; }; sleep 0.1; done
+        kill $!; wait $!; rm started ;;
+    *) command warpbeat "$@" ;;
+    esac
+}
+curl() { command curl --fail-with-body --silent --noproxy '*' "$@"; }
+cc() { command cc "$@" $LDFLAGS; }
+"""
+
+
+def commands_of(page):
+    return re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def run_commands(text, folder, installed, **environment):
+    for name in ("samples", "docs", "examples"):
+        (folder / name).symlink_to(installed / "share/warpbeat" / name)
+    paths = {"PKG_CONFIG_PATH": f"{installed}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{installed}/lib"}
+    environment = {**os.environ, **VIEWER_ENVIRONMENT, **paths, **environment, "HOME": str(folder)}
+    environment["PATH"] = f"{installed}/bin:{os.environ['PATH']}"
+    done = subprocess.run(
+        ["sh", "-ec", SHELL + text], cwd=folder, env=environment, capture_output=True, errors="replace", timeout=900
+    )
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done.stdout
