@@ -76,7 +76,8 @@ bool wb_backup_command(wb_arguments *arguments) {
     return ok;
 }
 
-static bool verify(wb_store *store, wb_error *error) {
+/* It says where it looked, since the environment can choose a store that --data does not show. */
+static bool verify(wb_store *store, wb_store_place place, wb_error *error) {
     wb_store_findings findings = {0};
     bool ok = wb_store_verify(store, &findings, error);
     WB_EACH (problem, &findings.problems)
@@ -85,7 +86,9 @@ static bool verify(wb_store *store, wb_error *error) {
          (!findings.problems.count ||
           wb_fail(error, "the store has %zu problems; restore it from a backup", findings.problems.count));
     if (ok)
-        printf("The records and all %zu files are sound.\n", findings.blobs);
+        printf("Records in %s, files in %s: the records and all %zu files are sound.\n",
+               place.database ? "PostgreSQL" : place.folder, place.blobs ? place.blobs : place.folder,
+               findings.blobs);
     if (ok && findings.strays)
         printf("%zu more files are there that no record names.\n", findings.strays);
     wb_texts_free(&findings.problems);
@@ -94,7 +97,7 @@ static bool verify(wb_store *store, wb_error *error) {
 
 bool wb_verify_command(wb_arguments *arguments) {
     wb_store *store = open_existing(arguments);
-    bool ok = store && verify(store, arguments->error);
+    bool ok = store && verify(store, wb_store_place_from(arguments), arguments->error);
     wb_store_close(store);
     return ok;
 }
@@ -114,7 +117,7 @@ bool wb_migrate_command(wb_arguments *arguments) {
     if (target)
         printf("Copied %zu files; %zu were there already; %zu records are across.\n", report.copied,
                report.skipped, report.records);
-    ok = ok && verify(target, error);
+    ok = ok && verify(target, place, error);
     wb_store_close(target);
     wb_store_close(source);
     return ok;

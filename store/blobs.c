@@ -24,7 +24,8 @@ static void cache(wb_store *store, const char *blob, const char *path) {
     if (!store->files || stat(path, &status) || status.st_size > store->cache_bytes ||
         !wb_folder_put(store->files, blob, path, &(wb_error){0}))
         return;
-    if ((store->newly_cached += status.st_size) <= store->cache_bytes / TRIMS_A_CACHEFUL)
+    if (atomic_fetch_add(&store->newly_cached, status.st_size) + status.st_size <=
+        store->cache_bytes / TRIMS_A_CACHEFUL)
         return;
     store->newly_cached = 0;
     wb_folder_trim(store->files, store->cache_bytes);

@@ -78,7 +78,9 @@ void wb_bucket_close(wb_bucket *bucket) {
 static bool judge(const wb_web_answer *answer, wb_error *error) {
     long status = answer->status;
     const char *tag = strstr(answer->body.items, "<Code>"), *code = tag ? tag + strlen("<Code>") : "";
-    bool passing = status >= 500 || status == 429 || status == 408 || !strncmp(code, "RequestTimeout<", 15);
+    /* Credentials that have run out are an outage too. Otherwise one worker would fail the whole queue. */
+    bool passing = status >= 500 || status == 429 || status == 408 || status == 401 || status == 403 ||
+                   !strncmp(code, "RequestTimeout<", 15) || !strncmp(code, "ExpiredToken<", 13);
     return status / 100 == 2 ||
            wb_fail_as(error,
                       passing         ? WB_ERROR_AWAY
@@ -167,7 +169,8 @@ bool wb_bucket_delete(const wb_bucket *bucket, const char *blob, wb_error *error
 }
 
 static void add_to_query(wb_buffer *query, const char *name, const char *value, size_t length) {
-    wb_append_format(query, length ? "%s%s=" : "", query->count ? "&" : "", name);
+    if (length)
+        wb_append_format(query, "%s%s=", query->count ? "&" : "", name);
     for (size_t i = 0; i < length; i++)
         wb_append_format(query, strchr(NAME_LETTERS "~", value[i]) ? "%c" : "%%%02X",
                          (unsigned char)value[i]);

@@ -1,24 +1,13 @@
-/* Opening and closing a store, and what its kinds of record have in common. */
-#include <fcntl.h>
+/* Opening and closing a store. */
 #include <stdio.h>
 #include <sys/file.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "store/holds.h"
+#include "store/inside.h"
 
 enum { LOCK_TRIES = 40, LOCK_PAUSE_MICROSECONDS = 25000, MOST_PROCESSES = 1024, SAMPLED_BLOBS = 3 };
-
-int wb_lock_store(const wb_store *store, const char *name, int operation) {
-    char *path = wb_format("%s/%s", store->folder, name);
-    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    free(path);
-    if (descriptor >= 0 && flock(descriptor, operation))
-        close(descriptor), descriptor = -1;
-    return descriptor;
-}
 
 /* Processes that share a database and a folder each take the first scratch folder that is free. With SQLite
  * there is one server, though one that was just killed may take a moment to let go. */
@@ -105,7 +94,7 @@ wb_store *wb_store_open(const wb_store_place *place, wb_store_use use, wb_error 
                                  wb_bucket_check(store->bucket, error))) &&
               (!store->shared || (store->reader = store->writer =
                                       wb_open_postgres(place->database, use != WB_STORE_EXISTING, error))) &&
-              ((store->shared && (store->bucket || !place->folder) && use != WB_STORE_SERVE) ||
+              (!place->folder || (store->shared && store->bucket && use != WB_STORE_SERVE) ||
                open_folder(store, place->folder, use, error)) &&
               (use != WB_STORE_SERVE || start_serving(store, error));
     if (ok)
@@ -127,32 +116,4 @@ void wb_store_close(wb_store *store) {
     free(store->files);
     free(store->scratch);
     free(store);
-}
-
-void wb_random_name(char name[WB_HASH_SIZE]) {
-    char noise[32];
-    if (getrandom(noise, sizeof noise, 0) != sizeof noise)
-        abort(); /* at this size it fails only on a kernel that has no such call */
-    wb_hash_bytes(noise, sizeof noise, name);
-}
-
-/* Keys are printable ASCII, so DEL sorts after them all. */
-json_t *wb_page_values(wb_page page) {
-    json_t *after = wb_json_clean_string(page.after);
-    return wb_json_pack("{sO so ss so si}", "first", after, "after", after, "last", "\x7f", "search",
-                        wb_json_clean_string(page.search), "limit", page.limit);
-}
-
-json_t *wb_key_values(const char *key) {
-    json_t *only = wb_must(json_string_nocheck(key));
-    return wb_json_pack("{sO so ss ss si}", "first", only, "last", only, "after", "", "search", "", "limit",
-                        1);
-}
-
-bool wb_check_expected(long long newest, long long expected, wb_error *error) {
-    if (expected == WB_EXPECT_ANYTHING || (expected == WB_EXPECT_SOMETHING ? newest > 0 : newest == expected))
-        return true;
-    return newest ? wb_fail_as(error, WB_ERROR_STALE,
-                               "someone else has saved since; the newest is number %lld", newest)
-                  : wb_fail_as(error, WB_ERROR_STALE, "it does not exist, or no longer does");
 }
