@@ -66,7 +66,13 @@ bool wb_token_command(wb_arguments *arguments) {
 
 static wb_store *open_existing(wb_arguments *arguments) {
     wb_store_place place = wb_store_place_from(arguments);
-    return wb_store_open(&place, WB_STORE_EXISTING, arguments->error);
+    char *embedded = wb_format("%s/warpbeat.sqlite", place.folder);
+    if (wb_argument(arguments, "data") && !access(embedded, F_OK) && place.database &&
+        !wb_argument(arguments, "database"))
+        wb_arguments_fail(arguments, "--data names an embedded store, and WARPBEAT_DATABASE another; unset "
+                                     "that and WARPBEAT_BLOBS, or leave --data out");
+    free(embedded);
+    return arguments->failed ? NULL : wb_store_open(&place, WB_STORE_EXISTING, arguments->error);
 }
 
 bool wb_backup_command(wb_arguments *arguments) {
@@ -84,7 +90,9 @@ static bool verify(wb_store *store, wb_store_place place, wb_error *error) {
         puts(*problem);
     ok = ok &&
          (!findings.problems.count ||
-          wb_fail(error, "the store has %zu problems; restore it from a backup", findings.problems.count));
+          wb_fail(error, "the store has %zu problems; %s", findings.problems.count,
+                  findings.problems.count == findings.blobs ? "no file is sound, so check --blobs and --data"
+                                                            : "restore it from a backup"));
     if (ok)
         printf("Records in %s, files in %s: the records and all %zu files are sound.\n",
                place.database ? "PostgreSQL" : place.folder, place.blobs ? place.blobs : place.folder,

@@ -9,6 +9,8 @@
 #include "base/file.h"
 #include "store/inside.h"
 
+#define OTHER_RECORDS "the database already has other records, and was left as it is; give an empty one"
+
 /* In an order that satisfies their references. */
 static const struct {
     const char *dump, *load;
@@ -103,24 +105,33 @@ static bool copy_records(copying *self, wb_error *error) {
     for (size_t i = 0; ok && empty && i < WB_COUNT(tables); i++)
         self->load = tables[i].load,
         ok = wb_query_each(self->source->reader, tables[i].dump, NULL, load_row, self, error);
-    ok =
-        ok &&
-        (!empty ||
-         (wb_execute(target, "resume_numbering", NULL, error) && digest_records(target, &found, error))) &&
-        (!strcmp(wanted.hash, found.hash) ||
-         wb_fail(error,
-                 empty ? "the records did not arrive as they left, so none were kept"
-                       : "the database already has other records, and was left as it is; give an empty one"));
+    ok = ok &&
+         (!empty ||
+          (wb_execute(target, "resume_numbering", NULL, error) && digest_records(target, &found, error))) &&
+         (!strcmp(wanted.hash, found.hash) ||
+          wb_fail(error,
+                  empty ? "the records did not arrive as they left, so none were kept" : OTHER_RECORDS));
     self->report->records = ok ? found.rows : 0;
     return wb_end(target, ok, error);
+}
+
+/* Before the files move, which can take hours. */
+static bool check_target(const copying *self, wb_error *error) {
+    digest wanted, found;
+    bool ok =
+        wb_begin_snapshot(self->target->reader, error) && digest_records(self->target->reader, &found, error);
+    return wb_end(self->target->reader, ok, error) &&
+           (!self->target->shared || !found.rows ||
+            (digest_records(self->source->reader, &wanted, error) &&
+             (!strcmp(wanted.hash, found.hash) || wb_fail(error, OTHER_RECORDS))));
 }
 
 static bool copy(wb_store *source, wb_store *target, bool with_records, wb_copy_report *report,
                  wb_error *error) {
     copying self = {.source = source, .target = target, .report = report};
     int lock = source->folder ? wb_lock_store(source, "blobs.lock", LOCK_SH) : -1;
-    bool ok = wb_begin_snapshot(source->reader, error) && copy_blobs(&self, error) &&
-              (!with_records || copy_records(&self, error));
+    bool ok = wb_begin_snapshot(source->reader, error) && check_target(&self, error) &&
+              copy_blobs(&self, error) && (!with_records || copy_records(&self, error));
     if (lock >= 0)
         close(lock);
     return wb_end(source->reader, ok, error);

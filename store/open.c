@@ -47,9 +47,22 @@ static bool check_blobs_are_here(wb_store *store, wb_error *error) {
                           store->bucket ? "that bucket and prefix" : store->files));
 }
 
+static bool claim_bucket(wb_store *store, wb_error *error) {
+    if (!store->bucket)
+        return true;
+    char name[WB_HASH_SIZE];
+    wb_random_name(name);
+    json_t *row = wb_query_one(store->writer, "identify", wb_json_pack("{ss}", "name", name),
+                               "the store has no name", error);
+    bool ok = row && wb_bucket_claim(store->bucket, wb_column_text(row, "name"), error);
+    json_decref(row);
+    return ok;
+}
+
 /* With SQLite no other process holds jobs or blobs, so what a killed one left is cleared at once. */
 static bool start_serving(wb_store *store, wb_error *error) {
     bool ok = take_scratch(store, error) && check_blobs_are_here(store, error) &&
+              claim_bucket(store, error) &&
               (store->shared || (wb_execute(store->writer, "requeue_jobs", NULL, error) &&
                                  wb_execute(store->writer, "expire_holds", NULL, error)));
     if (ok && store->bucket)
@@ -96,6 +109,7 @@ wb_store *wb_store_open(const wb_store_place *place, wb_store_use use, wb_error 
                                       wb_open_postgres(place->database, use != WB_STORE_EXISTING, error))) &&
               (!place->folder || (store->shared && store->bucket && use != WB_STORE_SERVE) ||
                open_folder(store, place->folder, use, error)) &&
+              (use != WB_STORE_CREATE || claim_bucket(store, error)) &&
               (use != WB_STORE_SERVE || start_serving(store, error));
     if (ok)
         return store;

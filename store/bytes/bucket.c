@@ -1,14 +1,17 @@
 #include "store/bytes/bucket.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/process.h"
 #include "base/web.h"
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+#define OWNER_KEY "owner"
 #define EMPTY_HASH "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 #define FIRST_PAUSE_SECONDS 0.05
 #define RETRY_SECONDS 2.0 /* no try starts later than this, so that an outage gets a prompt answer */
@@ -89,12 +92,13 @@ static bool judge(const wb_web_answer *answer, wb_error *error) {
                       "the answer was %ld %.*s", status, (int)strspn(code, NAME_LETTERS), code);
 }
 
-/* For a blob, or with none for the query. Older libcurls do not send the body's hash, so this does. */
-static bool ask(const wb_bucket *self, wb_web_request request, const char *blob, const char *query,
+/* `other` is a key under the prefix, or a query from its "?"; if it is NULL the request is for `blob`. An
+ * upload's hash is `blob`, which older libcurls do not send by themselves. */
+static bool ask(const wb_bucket *self, wb_web_request request, const char *blob, const char *other,
                 wb_buffer *body, wb_error *error) {
-    char *key = blob ? wb_format("%.2s/%s", blob, blob) : wb_copy_text("");
-    char *url = blob ? wb_format("%s/%s%s", self->address, self->prefix, key)
-                     : wb_format("%s/?%s", self->address, query);
+    bool listing = other && *other == '?';
+    char *key = other ? wb_copy_text(listing ? "" : other) : wb_format("%.2s/%s", blob, blob);
+    char *url = wb_format("%s/%s%s", self->address, listing ? other : self->prefix, key);
     char *hash_header = wb_format("x-amz-content-sha256: %s", request.upload_bytes ? blob : EMPTY_HASH);
     request.url = url, request.headers = (const char *[]){hash_header, self->session_header, NULL};
     request.signing = self->signing, request.user = self->key, request.password = self->secret;
@@ -120,6 +124,9 @@ static bool ask(const wb_bucket *self, wb_web_request request, const char *blob,
     }
     if (!ok)
         wb_error_add_context(error, "%s%s", self->name, key);
+    if (!ok && error->kind == WB_ERROR_AWAY)
+        wb_error_add_context(error, "%s",
+                             strchr(self->address, '@') ? strrchr(self->address, '@') + 1 : self->address);
     free(key);
     free(url);
     free(hash_header);
@@ -131,6 +138,34 @@ static bool expected(bool ok, wb_error *error) {
     if (!ok && error->kind == WB_ERROR_NOT_FOUND)
         error->kind = WB_ERROR_SYSTEM;
     return ok;
+}
+
+bool wb_bucket_claim(const wb_bucket *bucket, const char *name, wb_error *error) {
+    wb_buffer owner = {0};
+    if (ask(bucket, (wb_web_request){0}, NULL, OWNER_KEY, &owner, error)) {
+        bool own = !strcmp(owner.items, name);
+        free(owner.items);
+        return own ||
+               wb_fail(
+                   error,
+                   "%s: belongs to another database; give this one a prefix of its own. If that one is gone "
+                   "for good, delete the object \"" OWNER_KEY "\" there",
+                   bucket->name);
+    }
+    if (error->kind != WB_ERROR_NOT_FOUND)
+        return false;
+    char hash[WB_HASH_SIZE];
+    wb_hash_bytes(name, strlen(name), hash);
+    int file = memfd_create(OWNER_KEY, MFD_CLOEXEC);
+    bool ok = ((file >= 0 && wb_write_all(file, name, strlen(name))) ||
+               wb_fail_system(error, "cannot make a file")) &&
+              ask(bucket,
+                  (wb_web_request){
+                      .method = "PUT", .upload = file, .upload_bytes = &(long long){(long long)strlen(name)}},
+                  hash, OWNER_KEY, NULL, error);
+    if (file >= 0)
+        close(file);
+    return expected(ok, error);
 }
 
 bool wb_bucket_put(const wb_bucket *bucket, const char *blob, const char *path, wb_error *error) {
@@ -170,7 +205,7 @@ bool wb_bucket_delete(const wb_bucket *bucket, const char *blob, wb_error *error
 
 static void add_to_query(wb_buffer *query, const char *name, const char *value, size_t length) {
     if (length)
-        wb_append_format(query, "%s%s=", query->count ? "&" : "", name);
+        wb_append_format(query, "%s%s=", query->count ? "&" : "?", name);
     for (size_t i = 0; i < length; i++)
         wb_append_format(query, strchr(NAME_LETTERS "~", value[i]) ? "%c" : "%%%02X",
                          (unsigned char)value[i]);

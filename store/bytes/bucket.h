@@ -14,6 +14,10 @@ void wb_bucket_close(wb_bucket *bucket);
 /* Whether the bucket is there, and takes these credentials. */
 bool wb_bucket_check(const wb_bucket *bucket, wb_error *error);
 
+/* Writes the database's name under the prefix, and fails if another's is there: two that shared one would
+ * delete each other's blobs. */
+bool wb_bucket_claim(const wb_bucket *bucket, const char *name, wb_error *error);
+
 bool wb_bucket_put(const wb_bucket *bucket, const char *blob, const char *path, wb_error *error);
 /* Writes a new file, and checks its hash. */
 bool wb_bucket_get(const wb_bucket *bucket, const char *blob, const char *path, wb_error *error);

@@ -69,6 +69,8 @@ CREATE TABLE holds (
     PRIMARY KEY (blob, holder)
 );
 
+CREATE TABLE identity (one BIGINT PRIMARY KEY CHECK (one = 1), name bytewise NOT NULL);
+
 CREATE TABLE tokens (
     hash bytewise PRIMARY KEY,
     name bytewise NOT NULL,

@@ -14,6 +14,9 @@ SELECT 'level ' || name || ' points at a missing revision' FROM levels
 WHERE (SELECT count(DISTINCT number) FROM revisions WHERE level = id AND number IN (head, published))
     < CASE WHEN published <> head THEN 2 ELSE 1 END;
 
+-- name: identify
+INSERT INTO identity VALUES (1, :name) ON CONFLICT (one) DO UPDATE SET one = 1 RETURNING name;
+
 -- name: add_part
 INSERT INTO parts VALUES (:owner, :part, :blob) ON CONFLICT DO NOTHING;
 -- name: find_part

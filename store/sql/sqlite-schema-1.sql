@@ -65,6 +65,9 @@ CREATE TABLE holds (
     PRIMARY KEY (blob, holder)
 );
 
+-- This database's random name, which its bucket has too. A copy of the store gets a name of its own.
+CREATE TABLE identity (one INTEGER PRIMARY KEY CHECK (one = 1), name TEXT NOT NULL);
+
 -- A revoked token keeps its row, so that a store never falls back to asking for none.
 CREATE TABLE tokens (
     hash TEXT PRIMARY KEY,

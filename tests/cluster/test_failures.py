@@ -77,7 +77,7 @@ def test_every_accepted_track_ends_ready_exactly_once(cluster, clip):
     with seaweed().stopped():
         assert_unavailable(fronts[1], timeline, design, ("POST", "/v1/tracks", short_track(clip)))
         assert fronts[0].ask(*timeline).body == published["level0"]  # from its cache
-        wait_until(lambda: "waiting for the store: s3" in waiter.log.read_text() or track in readied())
+        wait_until(lambda: "waiting for the store: http" in waiter.log.read_text() or track in readied())
     carry_on()
 
     assert {fronts[1].settled(track)["status"] for track in accepted} == {"ready"}

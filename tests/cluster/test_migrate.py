@@ -5,10 +5,10 @@ import re
 import pytest
 
 from tests.cli.manual import commands_of, run_commands
-from tests.cluster.services import seaweed
+from tests.cluster.services import Shared, seaweed
 from tests.http.client import Server
 from tests.http.stores import Embedded
-from tests.support import run
+from tests.support import refusal, run
 
 PATHS = [
     f"/v1/levels/a/{revision}{part}" for revision in ("", "revisions/1/") for part in ("timeline", "audio", "spectrum")
@@ -65,6 +65,18 @@ def test_the_manuals_commands_work(old, cluster, installed, tmp_path):
     text = re.sub(r"s3://\S+", cluster.store.flags[3], re.sub(r"postgres://\S+", cluster.store.flags[1], text))
     assert "files are sound" in run_commands(text, tmp_path, installed, **cluster.store.environment)
     assert cluster.store.execute("SELECT name FROM tokens") == [("designers",)]
+
+
+def test_a_copy_cannot_share_the_originals_prefix_or_pass_for_it(cluster, tmp_path):
+    front, other = cluster.front(), Shared()
+    front.ask("POST", "/v1/files", b"something")
+    front.command("backup", tmp_path / "copy")
+    flags, environment = (*other.flags[:2], *cluster.store.flags[2:]), other.environment
+    for words in (("migrate", "--data", tmp_path / "copy"), ("worker", "--data", tmp_path / "local")):
+        assert "belongs to another database" in refusal(*words, *flags, env=environment)
+    run("migrate", "--data", tmp_path / "copy", *other.flags, env=environment)
+    environment = {**environment, "WARPBEAT_DATABASE": other.flags[1], "WARPBEAT_BLOBS": other.flags[3]}
+    assert "unset that" in refusal("verify", "--data", tmp_path / "copy", env=environment, status=2)
 
 
 def test_a_rotten_file_stops_it_before_any_record(old, cluster):
