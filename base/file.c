@@ -80,6 +80,12 @@ bool wb_is_folder(const char *path) {
     return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
+bool wb_is_same_file(const char *path, const char *other) {
+    struct stat first, second;
+    return other && !stat(path, &first) && !stat(other, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool wb_make_folders(const char *path, wb_error *error) {
     char *partial = wb_format("%s/", path);
     bool ok = true;

@@ -17,6 +17,8 @@ bool wb_write_file(const char *path, const void *bytes, size_t count, wb_error *
 bool wb_write_all(int descriptor, const void *bytes, size_t count);
 
 bool wb_is_folder(const char *path);
+/* False if either is not there. `other` may be NULL. */
+bool wb_is_same_file(const char *path, const char *other);
 
 /* Creates a folder and any that lead to it. */
 bool wb_make_folders(const char *path, wb_error *error);

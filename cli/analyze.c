@@ -1,10 +1,11 @@
 /* warpbeat analyze */
-#include "base/file.h"
+
 #include "cli/cli.h"
 
 enum { WIDEST_PICTURE = 16384 };
 
-static bool write_spectrum(const wb_heard *heard, const char *path, wb_error *error) {
+static bool write_spectrum(const wb_arguments *arguments, const wb_heard *heard, const char *path) {
+    wb_error *error = arguments->error;
     if (heard->saved)
         return wb_fail(error, "%s: an analysis holds no spectrogram; give the track", heard->path);
     wb_buffer bytes = {0};
@@ -13,7 +14,7 @@ static bool write_spectrum(const wb_heard *heard, const char *path, wb_error *er
         ok = wb_spectrum_png(&heard->features.spectrum, WIDEST_PICTURE, &bytes, error);
     else
         wb_spectrum_encode(&heard->features.spectrum, &bytes);
-    ok = ok && wb_write_file(path, bytes.items, bytes.count, error);
+    ok = ok && wb_output_to(arguments, path, &bytes);
     free(bytes.items);
     return ok;
 }
@@ -28,7 +29,7 @@ bool wb_analyze_command(wb_arguments *arguments) {
     bool ok = !arguments->failed && wb_load_design(&request, &design, error) &&
               wb_hear(arguments->operands.items[0], &request, &heard, error) &&
               wb_prepare_music(&heard, &design, &music, error) &&
-              (!spectrum || write_spectrum(&heard, spectrum, error)) &&
+              (!spectrum || write_spectrum(arguments, &heard, spectrum)) &&
               wb_output_json(arguments, wb_analysis_to_json(&music.analysis));
     WB_EACH (warning, &music.analysis.warnings)
         wb_warn(*warning);

@@ -17,13 +17,26 @@ static json_t *fetch_level(const char *url, const wb_request *request, wb_error 
     return json;
 }
 
+/* A server has every difficulty of a level, and a file has one. */
+static bool leaves_as_made(wb_arguments *arguments, bool served) {
+    for (const wb_flag *flag = wb_flags; flag->name; flag++)
+        if (flag->group & (WB_GROUP_LEVEL | WB_GROUP_ANALYSIS) && wb_argument(arguments, flag->name) &&
+            !(served && !strcmp(flag->name, "difficulty")))
+            wb_arguments_fail(arguments, "that level is already made, so --%s cannot change it", flag->name);
+    return !arguments->failed;
+}
+
 /* A level's file is taken as it is, and a track or an analysis becomes one. */
-static json_t *read_or_make_level(const char *path, const wb_request *request, wb_error *error) {
+static json_t *read_or_make_level(wb_arguments *arguments, const wb_request *request) {
+    const char *path = arguments->operands.items[0];
+    wb_error *error = arguments->error;
+    wb_warn_of_unused_recipe(arguments);
     wb_design design = {0};
     wb_heard heard = {0};
     wb_music music = {0};
     bool ok = wb_load_design(request, &design, error) && wb_hear(path, request, &heard, error);
-    json_t *json = json_object_get(heard.saved, "spawns") ? json_incref(heard.saved)
+    json_t *json = json_object_get(heard.saved, "spawns")
+                       ? (leaves_as_made(arguments, false) ? json_incref(heard.saved) : NULL)
                    : ok && wb_prepare_music(&heard, &design, &music, error)
                        ? wb_make_level(&music, &design, design.inputs.difficulty, error)
                        : NULL;
@@ -33,13 +46,14 @@ static json_t *read_or_make_level(const char *path, const wb_request *request, w
     return json;
 }
 
-static bool export_level(const wb_arguments *arguments, const wb_request *request) {
+static bool export_level(wb_arguments *arguments, const wb_request *request) {
     enum { TABLE, LABELS, TEMPO_MAP, KINDS };
     const char *source = arguments->operands.items[0],
                *paths[KINDS] = {wb_argument(arguments, "csv"), wb_argument(arguments, "labels"),
                                 wb_argument(arguments, "tempo-map")};
     wb_error *error = arguments->error;
-    json_t *json = (wb_is_url(source) ? fetch_level : read_or_make_level)(source, request, error);
+    json_t *json =
+        wb_is_url(source) ? fetch_level(source, request, error) : read_or_make_level(arguments, request);
     wb_level *level = json ? wb_level_from_json(json, error) : NULL;
     wb_buffer files[KINDS] = {0};
     bool ok =
@@ -64,11 +78,8 @@ bool wb_export_command(wb_arguments *arguments) {
         wb_arguments_fail(arguments,
                           "export takes --bundle DIR; or one level with --csv, --labels or --tempo-map");
     WB_EACH (operand, &arguments->operands)
-        for (const wb_flag *flag = wb_flags; wb_is_url(*operand) && flag->name; flag++)
-            if (flag->group & (WB_GROUP_LEVEL | WB_GROUP_ANALYSIS) && wb_argument(arguments, flag->name) &&
-                strcmp(flag->name, "difficulty") != 0)
-                wb_arguments_fail(
-                    arguments, "a level from a server is already made, so --%s cannot change it", flag->name);
+        if (wb_is_url(*operand))
+            leaves_as_made(arguments, true);
     bool ok = !arguments->failed;
     if (of_one)
         return ok && export_level(arguments, &batch.request);

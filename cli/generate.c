@@ -37,6 +37,7 @@ bool wb_generate_command(wb_arguments *arguments) {
         (output && (wb_has_suffix(output, "/") || wb_is_folder(output))))
         return generate_many(arguments, output);
     wb_never_free_json();
+    wb_warn_of_unused_recipe(arguments);
     wb_request request = wb_request_from(arguments);
     wb_error *error = arguments->error;
     wb_design design = {0};

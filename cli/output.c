@@ -7,14 +7,18 @@
 #include "base/file.h"
 #include "base/json_write.h"
 #include "cli/cli.h"
+#include "pipeline/batch.h"
 
+/* The commands that edit a recipe may write it back. A track is never an output, even if it was not given. */
 static bool is_an_input(const wb_arguments *arguments, const char *path) {
-    struct stat output, input;
+    struct stat status;
+    bool edits = wb_word_index(arguments->command->name, (const char *[]){"lock", "remix", NULL}) >= 0,
+         found = wb_looks_like_audio(path) || wb_is_same_file(path, wb_argument(arguments, "midi")) ||
+                 wb_is_same_file(path, wb_argument(arguments, "script")) ||
+                 (!edits && wb_is_same_file(path, wb_argument(arguments, "recipe")));
     WB_EACH (operand, &arguments->operands)
-        if (!stat(path, &output) && S_ISREG(output.st_mode) && !stat(*operand, &input) &&
-            input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-            return true;
-    return false;
+        found |= wb_is_same_file(path, *operand);
+    return found && !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
 bool wb_output(const wb_arguments *arguments, wb_buffer *text) {
@@ -28,7 +32,7 @@ bool wb_output_to(const wb_arguments *arguments, const char *path, wb_buffer *te
              wb_fail_system(arguments->error, "standard output cannot be written");
     else if (is_an_input(arguments, path))
         ok = wb_fail_as(arguments->error, WB_ERROR_USAGE,
-                        "%s: is the input, and would be lost; give the output another name", path);
+                        "%s: is an input or a track, and would be lost; give the output another name", path);
     else
         ok = wb_write_file(path, text->items, text->count, arguments->error);
     WB_CLEAR(text);
@@ -42,6 +46,15 @@ bool wb_output_json(const wb_arguments *arguments, json_t *json) {
     wb_json_write(json, &text);
     json_decref(json);
     return wb_output(arguments, &text);
+}
+
+void wb_warn_of_unused_recipe(const wb_arguments *arguments) {
+    char *beside = wb_argument(arguments, "recipe") ? NULL : wb_recipe_beside(arguments->operands.items[0]);
+    if (beside)
+        fprintf(stderr,
+                "warpbeat: warning: %s is used only for a folder of levels; here, give it as --recipe\n",
+                beside);
+    free(beside);
 }
 
 void wb_warn(const char *message) {

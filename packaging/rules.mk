@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 VERSION := $(shell sed -n 's/.*WB_VERSION "\(.*\)"/\1/p' base/version.h)
 ROOT = $(DESTDIR)$(PREFIX)
-MANUAL = README.md LICENSE level/warpbeat-level.h docs examples schemas samples/README.md samples/slipstream.ogg samples/slipstream.mid
+MANUAL = README.md LICENSE level/warpbeat-level.h viewer/data/shapes.json docs examples schemas samples/README.md samples/slipstream.ogg samples/slipstream.mid
 
 .PHONY: install uninstall dist deb test-packages
 

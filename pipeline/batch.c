@@ -22,9 +22,7 @@ static char *without_extension(const char *path) {
     return wb_format("%.*s", (int)length, path);
 }
 
-/* A file that is named is always tried. In a folder the name decides, so that covers and notes are passed
- * over. */
-static bool looks_like_audio(const char *name) {
+bool wb_looks_like_audio(const char *name) {
     static const char *const suffixes[] = {".wav",  ".aif",  ".aiff", ".aifc", ".flac", ".ogg",
                                            ".oga",  ".opus", ".mp3",  ".m4a",  ".aac",  ".mp4",
                                            ".webm", ".mka",  ".wma",  ".caf",  ".w64",  ".wv"};
@@ -34,10 +32,11 @@ static bool looks_like_audio(const char *name) {
     return false;
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return b && !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+bool wb_is_bundled_audio(const char *path) {
+    char *spectrum = wb_path_beside(path, "spectrum.bin");
+    bool bundled = wb_has_suffix(path, "/audio.ogg") && !access(spectrum, F_OK);
+    free(spectrum);
+    return bundled;
 }
 
 /* Links to folders are not followed, and the results of an earlier run are not taken for tracks. */
@@ -50,9 +49,9 @@ static void add_folder(wb_batch *batch, const char *folder, size_t root_length) 
         char *path = wb_format("%s%s", folder, entries[i]->d_name), *inside = wb_format("%s/", path);
         struct stat status;
         bool shown = entries[i]->d_name[0] != '.' && !lstat(path, &status);
-        if (shown && S_ISDIR(status.st_mode) && !is_same_file(path, batch->folder))
+        if (shown && S_ISDIR(status.st_mode) && !wb_is_same_file(path, batch->folder))
             add_folder(batch, inside, root_length);
-        else if (shown && !S_ISDIR(status.st_mode) && looks_like_audio(path))
+        else if (shown && !S_ISDIR(status.st_mode) && wb_looks_like_audio(path) && !wb_is_bundled_audio(path))
             wb_batch_add(batch, path, without_extension(path + root_length));
         free(path);
         free(inside);
@@ -74,7 +73,7 @@ void wb_batch_free(wb_batch *batch) {
     WB_EACH (item, &batch->items) {
         free(item->source);
         free(item->name);
-        json_decref(item->result);
+
         wb_texts_free(&item->warnings);
     }
     WB_CLEAR(&batch->items);
@@ -111,7 +110,8 @@ static void run_item(void *context, size_t index) {
 bool wb_batch_run(wb_batch *batch, wb_batch_work *work, wb_error *error) {
     size_t count = batch->items.count;
     if (!count)
-        return wb_fail(error, "there are no audio files or published levels there");
+        return wb_fail(error, "there is nothing to do: no folder that was given has audio files, and no "
+                              "server a published level");
     if (!wb_make_folders(batch->folder, error))
         return false;
     wb_listen_options *listening = &batch->request.listening;
@@ -126,8 +126,7 @@ bool wb_batch_run(wb_batch *batch, wb_batch_work *work, wb_error *error) {
                    self.failed < count ? "; the rest are in " : "", self.failed < count ? batch->folder : "");
 }
 
-/* song.recipe.json or song.mp3.recipe.json, or NULL. The caller frees it. */
-static char *recipe_beside(const char *track) {
+char *wb_recipe_beside(const char *track) {
     char *stem = without_extension(track), *path = wb_format("%s.recipe.json", track);
     if (access(path, F_OK))
         free(path), path = wb_format("%s.recipe.json", stem);
@@ -152,7 +151,7 @@ static void keep_warnings(const json_t *level, wb_texts *kept) {
 
 bool wb_compose_item(const wb_batch *batch, wb_batch_item *item, wb_composed *composed, wb_error *error) {
     wb_request request = batch->request;
-    char *beside = recipe_beside(item->source);
+    char *beside = wb_recipe_beside(item->source);
     request.recipe = beside ? beside : request.recipe;
     wb_design design = {0};
     wb_music music = {0};

@@ -6,8 +6,8 @@
 
 typedef struct {
     char *source;
-    char *name;     /* of its results: its path within the folder that was given, without the extension */
-    json_t *result; /* the work's own; NULL if it failed */
+    char *name; /* of its results: its path within the folder that was given, without the extension */
+
     wb_texts warnings;
 } wb_batch_item;
 
@@ -15,7 +15,15 @@ typedef struct {
     wb_request request;
     const char *folder; /* for the results */
     WB_LIST(wb_batch_item) items;
+    void *context; /* the work's own */
 } wb_batch;
+
+/* By its name. A file that is given is always tried; in a folder this passes over covers and notes. */
+bool wb_looks_like_audio(const char *name);
+/* Whether an export wrote it, so that it is no track of the user's. */
+bool wb_is_bundled_audio(const char *path);
+/* song.recipe.json or song.mp3.recipe.json, or NULL. The caller frees it. */
+char *wb_recipe_beside(const char *track);
 
 /* Takes the name. */
 void wb_batch_add(wb_batch *batch, const char *source, char *name);

@@ -8,7 +8,7 @@ const wb_command wb_commands[] = {
      "warpbeat analyze song.mp3 -o song.analysis.json",
      WB_GROUP_COMMON | WB_GROUP_LIMITS | WB_GROUP_OUTPUT | WB_GROUP_ANALYSIS | WB_GROUP_SPECTRUM, 1, 1},
     {"generate", "TRACK|ANALYSIS|FOLDER...",
-     "Compose a level as JSON; or, with -o FOLDER/, every difficulty of many tracks.",
+     "Compose a level as JSON; with -o FOLDER/, every difficulty of many, each by its TRACK.recipe.json.",
      "warpbeat generate song.mp3 --difficulty hard --seed 7 -o level.json", MAKING | WB_GROUP_OUTPUT, 1,
      SIZE_MAX},
     {"export", "TRACK|FOLDER|LEVEL|URL...", "Write levels for a game to ship, or a level for other tools.",

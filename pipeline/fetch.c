@@ -33,7 +33,7 @@ static bool get(char *url, bool private, int descriptor, wb_web_answer *answer, 
             wb_clean_text(detail, sizeof detail, json_string_value(text), json_string_length(text));
         json_decref(problem);
         ok = wb_fail(error, "%s: the service answered %ld%s%s%s", url, answer->status, *detail ? ": " : "",
-                     detail, answer->status == 401 ? "; set WARPBEAT_TOKEN" : "");
+                     detail, answer->status == 401 ? "; set WARPBEAT_TOKEN to one that it accepts" : "");
     }
     free(url);
     return ok;
@@ -78,6 +78,10 @@ bool wb_fetch_part(const char *revision, const char *part, int descriptor, wb_er
 
 bool wb_fetch_published(const char *url, wb_texts *levels, wb_error *error) {
     char *base = bare(url), *after = wb_copy_text("");
+    if (wb_has_suffix(base, "/v1/levels"))
+        *strrchr(base, '/') = '\0';
+    if (wb_has_suffix(base, "/v1"))
+        *strrchr(base, '/') = '\0';
     bool ok = true;
     while (ok && after) {
         wb_web_answer answer;

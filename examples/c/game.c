@@ -70,6 +70,8 @@ static wb_level *obtain(const char *path, const char *url) {
             : status == 304 ? "unchanged"
             : kept          ? "from disk"
                             : "no level");
+    if (status >= 400)
+        fprintf(stderr, "the service answered %ld\n", status);
     if (fetched)
         wb_level_free(kept);
     return fetched ? fetched : kept;

@@ -23,7 +23,7 @@ func _ready() -> void:
 	if options.has("bundle"):
 		_source.open_bundle(options.bundle, options.get("level", ""), options.difficulty)
 	else:
-		yield(_source.fetch(options.url), "completed")
+		yield(_source.fetch(options.url + ("" if "?" in options.url else "?difficulty=" + options.difficulty)), "completed")
 	printerr(_source.outcome)
 	if not _source.level:
 		get_tree().quit(1)

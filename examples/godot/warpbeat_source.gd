@@ -33,7 +33,9 @@ func fetch(url: String) -> void:
 
 # From a folder that `warpbeat export --bundle` wrote, such as res://levels.
 func open_bundle(folder: String, name: String, difficulty: String) -> void:
-	var index = parse_json(_bytes(folder.plus_file("index.json")).get_string_from_utf8())
+	var listed := _bytes(folder.plus_file("index.json"))
+	var index = parse_json(listed.get_string_from_utf8()) if listed.size() else null
+	outcome = "no level: " + ("it is not in the index, or has changed" if index else "there is no index.json in " + folder)
 	for entry in index.levels if index else []:
 		if entry.name == name and entry.timelines.has(difficulty):
 			var text := _bytes(folder.plus_file(entry.timelines[difficulty].path)).get_string_from_utf8()

@@ -9,12 +9,10 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/json_write.h"
+#include "pipeline/export/index.h"
 #include "pipeline/fetch.h"
 
-#define BUNDLE_FORMAT "warpbeat.bundle"
 #define LEVELS_PATH "/v1/levels/"
-
-enum { BUNDLE_VERSION = 1 };
 
 bool wb_bundle_add(wb_batch *batch, const char *source, wb_error *error) {
     if (!wb_is_url(source))
@@ -46,10 +44,11 @@ typedef struct {
 static bool stage_track(staged *self, wb_error *error) {
     wb_listen_options listening = self->batch->request.listening;
     listening.progress_context = "Encoding";
-    if (!wb_compose_item(self->batch, self->item, &self->composed, error))
-        return false;
+    bool composed = wb_compose_item(self->batch, self->item, &self->composed, error);
     if (self->composed.heard.saved)
-        return wb_fail(error, "is an analysis, and a bundle needs the audio; give the track");
+        return wb_fail(error, "is JSON, and a bundle needs the audio; give the track, or the level's URL");
+    if (!composed)
+        return false;
     wb_buffer bytes = {0};
     wb_spectrum_encode(&self->composed.heard.features.spectrum, &bytes);
     bool ok = wb_write_file(self->spectrum, bytes.items, bytes.count, error) &&
@@ -123,16 +122,28 @@ static bool stage_timelines(const staged *self, json_t *entry, wb_error *error) 
     return ok;
 }
 
+static bool replaces_no_track(const wb_batch *batch, const wb_batch_item *item, wb_error *error) {
+    char *path = wb_format("%s/%s/audio.ogg", batch->folder, item->name);
+    bool ok =
+        access(path, F_OK) || wb_is_bundled_audio(path) ||
+        wb_fail(error, "%s: is not a bundle's, and would be lost; give --bundle a folder of its own", path);
+    free(path);
+    return ok;
+}
+
 static bool bundle_item(const wb_batch *batch, wb_batch_item *item, wb_error *error) {
     json_t *entry = json_pack("{ss}", "name", item->name), *timelines = json_object();
-    staged self = {.batch = batch, .item = item, .staging = wb_format("%s/.partial-XXXXXX", batch->folder)};
-    bool made = (entry || wb_fail(error, "has a name that is not UTF-8; rename it")) &&
+    staged self = {
+        .batch = batch, .item = item, .staging = wb_format("%s/" WB_STAGING_PREFIX "XXXXXX", batch->folder)};
+    bool made = replaces_no_track(batch, item, error) &&
+                (entry || wb_fail(error, "has a name that is not UTF-8; rename it")) &&
                 (mkdtemp(self.staging) || wb_fail_system(error, "%s: cannot write there", batch->folder));
     self.audio = wb_format("%s/audio.ogg", self.staging),
     self.spectrum = wb_format("%s/spectrum.bin", self.staging);
     bool ok = made && (wb_is_url(item->source) ? stage_url : stage_track)(&self, error) &&
-              stage_timelines(&self, entry, error) && install(&self, "audio.ogg", entry, "audio", error) &&
-              install(&self, "spectrum.bin", entry, "spectrum", error);
+              stage_timelines(&self, entry, error) &&
+              install(&self, "spectrum.bin", entry, "spectrum", error) &&
+              install(&self, "audio.ogg", entry, "audio", error);
     for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++) {
         char file[32];
         snprintf(file, sizeof file, "%s.json", wb_difficulty_names[difficulty]);
@@ -140,7 +151,7 @@ static bool bundle_item(const wb_batch *batch, wb_batch_item *item, wb_error *er
              install(&self, file, timelines, wb_difficulty_names[difficulty], error);
     }
     json_object_set_new(entry, "timelines", timelines);
-    item->result = ok ? json_incref(entry) : NULL;
+    ok = ok && wb_index_add(batch->context, entry, error);
     json_decref(entry);
     if (made)
         wb_remove_tree(self.staging);
@@ -151,50 +162,11 @@ static bool bundle_item(const wb_batch *batch, wb_batch_item *item, wb_error *er
     return ok;
 }
 
-static json_t *read_index(const char *path, wb_error *error) {
-    if (access(path, F_OK))
-        return wb_json_pack("{ss si s[]}", "format", BUNDLE_FORMAT, "version", BUNDLE_VERSION, "levels");
-    json_t *index = wb_read_json_file(path, error);
-    wb_json_reader reader = {.error = error};
-    wb_json root = wb_json_root(index, &reader), levels = wb_json_member(&root, "levels");
-    bool ok = index && wb_json_check_format(&root, BUNDLE_FORMAT, BUNDLE_VERSION) && wb_json_require(&levels);
-    for (size_t i = 0, count = ok ? wb_json_length(&levels, SIZE_MAX) : 0; i < count; i++) {
-        wb_json level = wb_json_item(&levels, i);
-        wb_json_text(&level, "name");
-    }
-    if (ok && !reader.failed)
-        return index;
-    if (index)
-        wb_error_add_context(error, "%s", path);
-    json_decref(index);
-    return NULL;
-}
-
-/* Keeps the list in order of name. */
-static void add_entry(json_t *levels, const wb_batch_item *item) {
-    size_t place = 0;
-    int order = 1;
-    while (place < json_array_size(levels) &&
-           (order = strcmp(item->name,
-                           json_string_value(json_object_get(json_array_get(levels, place), "name")))) > 0)
-        place++;
-    (order ? json_array_insert : json_array_set)(levels, place, item->result);
-}
-
 bool wb_write_bundle(wb_batch *batch, wb_error *error) {
-    char *path = wb_format("%s/index.json", batch->folder);
-    json_t *index = read_index(path, error);
-    bool ok = index && wb_batch_run(batch, bundle_item, error), changed = false;
-    WB_EACH (item, &batch->items)
-        if (item->result)
-            add_entry(json_object_get(index, "levels"), item), changed = true;
-    wb_buffer text = {0};
-    if (changed) {
-        wb_json_write(index, &text);
-        ok = wb_write_file(path, text.items, text.count, error) && ok;
-    }
-    json_decref(index);
-    free(text.items);
-    free(path);
+    wb_index index;
+    batch->context = &index;
+    bool ok = wb_index_open(&index, batch->folder, error) && wb_batch_run(batch, bundle_item, error);
+    wb_index_close(&index);
+    batch->context = NULL;
     return ok;
 }

@@ -4,13 +4,28 @@ import csv
 import hashlib
 import json
 import shutil
+import subprocess
 
 import mido
 import numpy as np
 import pytest
 
 from tests.http.client import TOKEN, Server
-from tests.support import DIFFICULTIES, ROOT, read_sound, refusal, result, run, save, times, validate, write_wav
+from tests.support import (
+    DIFFICULTIES,
+    PROGRAM,
+    ROOT,
+    SAMPLE,
+    read_sound,
+    refusal,
+    result,
+    run,
+    save,
+    times,
+    validate,
+    wait_until,
+    write_wav,
+)
 
 
 @pytest.fixture
@@ -44,7 +59,7 @@ def test_a_folder_gets_every_difficulty_and_a_bad_file_stops_nothing(music, tmp_
 def test_a_batch_says_what_it_needs(music, tmp_path):
     assert "-o FOLDER" in refusal("generate", music, status=2)
     (tmp_path / "empty").mkdir()
-    assert "no audio files" in refusal("generate", tmp_path / "empty", "-o", tmp_path / "out")
+    assert "has audio files" in refusal("generate", tmp_path / "empty", "-o", tmp_path / "out")
     run("generate", music / "one.wav", "--difficulty", "easy", "-o", f"{tmp_path}/new/")
     assert list(files_in(tmp_path / "new")) == ["one.easy.json"]
     assert "--bundle DIR" in refusal("export", music, status=2)
@@ -71,11 +86,43 @@ def test_a_bundle_is_aligned_and_grows_without_losing_anything(music, clip):
     source, shipped = read_sound(clip), read_sound(folder / "one/audio.ogg")
     assert len(shipped) == len(source)
     assert np.correlate(shipped[49000:61000], source[50000:60000]).argmax() == 1000
+    run("export", music, "--bundle", folder, "--difficulty", "hard", "--seed", 8)
+    before, (names, files) = files, read_bundle(folder)
+    assert {path.split("/")[-1] for path in files if files[path] != before[path]} == {"hard.json"}
+    assert "[2/2]" in run("generate", music, "--difficulty", "easy", "-o", music / "levels").stderr
     (music / "one.wav").write_text("spoilt")
     refusal("export", music / "one.wav", "--bundle", folder)
     assert read_bundle(folder) == (names, files)
     save(folder / "index.json", {"format": "warpbeat.bundle", "version": 2})
     assert "version 2" in refusal("export", music, "--bundle", folder)
+
+
+def test_a_bundle_that_is_cut_off_lists_what_it_finished(clip, tmp_path):
+    words = ["export", clip, SAMPLE, "--bundle", tmp_path, "--threads", "1"]
+    with subprocess.Popen([PROGRAM, *words], stderr=subprocess.PIPE) as process:
+        assert b"[1/2]" in process.stderr.readline()
+        wait_until(lambda: list(tmp_path.glob(".partial-*")))
+        process.kill()
+    assert [each["name"] for each in json.loads((tmp_path / "index.json").read_text())["levels"]] == ["clip"]
+    run("export", clip, "--bundle", tmp_path)
+    assert read_bundle(tmp_path)[0] == ["clip"] and not list(tmp_path.glob(".*"))
+
+
+def test_no_output_replaces_an_input_or_a_track(music):
+    shutil.copy(ROOT / "samples/slipstream.mid", midi := music / "one.mid")
+    (music / "one").mkdir()
+    (music / "one/audio.ogg").write_text("the user's own")
+    track, recipe, before = music / "one.wav", music / "world 2/two.recipe.json", files_in(music)
+    for words in (
+        ("export", track, "--midi", midi, "--tempo-map", midi),
+        ("export", "--csv", music / "world 2/two.wav", track),
+        ("export", track, "--bundle", music),
+        ("analyze", track, "--spectrum", track),
+        ("generate", track, "--recipe", recipe, "-o", recipe),
+    ):
+        assert "would be lost" in refusal(*words, status=(1, 2))
+    assert files_in(music) == before
+    assert "give it as --recipe" in run("generate", music / "world 2/two.wav").stderr
 
 
 def test_a_bundle_from_a_server_is_what_it_has_published(clip, tmp_path):
