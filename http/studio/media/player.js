@@ -132,7 +132,8 @@ export class Player {
 
   /** @param {GainNode} output @param {number} at @param {number} from @param {number} to */
   #scheduleClicks(output, at, from, to) {
-    const before = (/** @type {number} */ time) => countWhile(this.#clicks, (click) => click.time < time);
+    /** The edges are rounded to samples, and a click on one belongs to the piece after it. @param {number} time */
+    const before = (time) => countWhile(this.#clicks, (click) => click.time < time - 1 / RATE);
     for (const {time, accent} of this.#clicks.slice(before(from), before(to))) {
       const tone = new OscillatorNode(output.context, {frequency: accent ? 1760 : 1175});
       const [level, start] = [new GainNode(output.context), at + time - from];
