@@ -98,7 +98,7 @@ static bool load_row(json_t *row, void *context, wb_error *error) {
 /* Within a snapshot of the source. A target that already has these very records is done. */
 static bool copy_records(copying *self, wb_error *error) {
     wb_database *target = self->target->writer;
-    digest wanted, found;
+    digest wanted = {0}, found = {0};
     bool ok = wb_begin(target, "all records", error) && wb_take_time(target, error) &&
               digest_records(self->source->reader, &wanted, error) && digest_records(target, &found, error);
     bool empty = ok && !found.rows;
@@ -117,7 +117,7 @@ static bool copy_records(copying *self, wb_error *error) {
 
 /* Before the files move, which can take hours. */
 static bool check_target(const copying *self, wb_error *error) {
-    digest wanted, found;
+    digest wanted = {0}, found = {0};
     bool ok =
         wb_begin_snapshot(self->target->reader, error) && digest_records(self->target->reader, &found, error);
     return wb_end(self->target->reader, ok, error) &&
