@@ -53,7 +53,11 @@ test("upload, edit, reroll, mend the grid, publish, fetch and roll back", () =>
     }
     const rerolled = await previewAfter(page, () => press(page, "Reroll"));
     assert.notDeepEqual(within(rerolled.level, 24, 48), within(edited.level, 24, 48));
-    assert.deepEqual(within(rerolled.level, 0, 18), within(edited.level, 0, 18));
+    // A twin that closes a safe lane may land anywhere in the minute.
+    const [was, is] = [edited, rerolled].map(({level}) => ({
+      spawns: level.spawns.filter(({id}) => !id.includes("#lane")),
+    }));
+    assert.deepEqual(within(is, 0, 18), within(was, 0, 18));
 
     await press(page, "Publish");
     assert.equal(await page.getByLabel("Name", {exact: true}).inputValue(), "my-song");

@@ -47,6 +47,11 @@ export async function startStudio({tracks = [], token = ""} = {}) {
         viewport: {width: 1280, height: 720},
         permissions: ["clipboard-read", "clipboard-write"],
       });
+      // Rerolls take their seeds from this, and a test must make the same levels on every run.
+      await context.addInitScript(() => {
+        let state = 12345;
+        Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+      });
       const page = await context.newPage();
       const errors = [];
       context.setDefaultTimeout(PATIENCE_MILLISECONDS);
