@@ -51,8 +51,7 @@ void wb_wake_workers(wb_service *service) {
 
 void wb_service_stop(wb_service *service) {
     service->stopping = true;
-    for (int i = 0; i < service->options.workers; i++)
-        sem_post(&service->jobs);
+    wb_wake_workers(service);
 }
 
 void wb_service_close(wb_service *service) {

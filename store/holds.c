@@ -22,6 +22,7 @@ static json_t *held_by(const wb_intake *intake) {
     return wb_json_pack("{ss}", "holder", intake->holder);
 }
 
+/* Fails as not found while one of them is being deleted. */
 static bool hold(wb_store *store, const wb_intake *intake, json_t *paths, wb_error *error) {
     const char *blob;
     json_t *path;
@@ -31,8 +32,6 @@ static bool hold(wb_store *store, const wb_intake *intake, json_t *paths, wb_err
                                   wb_json_pack("{ss ss si}", "blob", blob, "holder", intake->holder,
                                                "seconds", WRITING_SECONDS),
                                   "the same bytes are just being deleted; try again", error);
-    if (!ok && error->kind == WB_ERROR_NOT_FOUND)
-        error->kind = WB_ERROR_CONFLICT;
     return wb_end(store->writer, ok, error);
 }
 
@@ -41,9 +40,10 @@ static bool take_in(wb_store *store, json_t *paths, wb_intake *intake, wb_error 
     wb_random_name(intake->holder);
     bool ok = false;
     for (int i = 0;
-         i < HOLD_TRIES && !(ok = hold(store, intake, paths, error)) && error->kind == WB_ERROR_CONFLICT; i++)
+         i < HOLD_TRIES && !(ok = hold(store, intake, paths, error)) && error->kind == WB_ERROR_NOT_FOUND;
+         i++)
         usleep(HOLD_PAUSE_MICROSECONDS);
-    if (!ok && error->kind == WB_ERROR_CONFLICT)
+    if (!ok && error->kind == WB_ERROR_NOT_FOUND)
         error->kind = WB_ERROR_BUSY;
     intake->held = ok ? json_object_size(paths) : 0;
     const char *blob;
@@ -51,7 +51,7 @@ static bool take_in(wb_store *store, json_t *paths, wb_intake *intake, wb_error 
     json_object_foreach (paths, blob, path)
         ok =
             ok &&
-            (wb_execute_one(store->reader, "blob_is_used", wb_json_pack("{ss}", "blob", blob), "", error) ||
+            (wb_blob_is_used(store, blob, error) ||
              (error->kind == WB_ERROR_NOT_FOUND && wb_put_blob(store, blob, json_string_value(path), error)));
     json_decref(paths);
     return ok;

@@ -14,6 +14,10 @@ int wb_lock_store(const wb_store *store, const char *name, int operation) {
     return descriptor;
 }
 
+bool wb_blob_is_used(wb_store *store, const char *blob, wb_error *error) {
+    return wb_execute_one(store->reader, "blob_is_used", wb_json_pack("{ss}", "blob", blob), "", error);
+}
+
 void wb_random_name(char name[WB_HASH_SIZE]) {
     char noise[32];
     if (getrandom(noise, sizeof noise, 0) != sizeof noise)

@@ -34,6 +34,8 @@ bool wb_list_blobs(wb_store *store, wb_blob_visitor *visit, void *context, wb_er
 /* Checks its bytes against its name, and leaves a copy at `path` if that is not NULL. */
 bool wb_check_blob(wb_store *store, const char *blob, const char *path, wb_error *error);
 
+/* Fails as not found if no record names it. */
+bool wb_blob_is_used(wb_store *store, const char *blob, wb_error *error);
 /* Each blob that the records name. */
 bool wb_each_used_blob(wb_store *store, wb_blob_visitor *visit, void *context, wb_error *error);
 

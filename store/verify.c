@@ -25,8 +25,7 @@ typedef struct {
 
 static bool is_unused(wb_store *store, const char *blob) {
     wb_error error;
-    return !wb_execute_one(store->reader, "blob_is_used", wb_json_pack("{ss}", "blob", blob), "", &error) &&
-           error.kind == WB_ERROR_NOT_FOUND;
+    return !wb_blob_is_used(store, blob, &error) && error.kind == WB_ERROR_NOT_FOUND;
 }
 
 /* An outage says nothing about the blob, and another machine may just have deleted it. */

@@ -11,7 +11,7 @@ import {call} from "../core/api.js";
 import {clamp, round} from "../core/format.js";
 import {DIFFICULTIES, briefOf} from "./session.js";
 
-const EARLIEST_SECONDS = 0.05;
+export const EARLIEST_SECONDS = 0.05;
 const SAME_EDGE_SECONDS = 0.1;
 const SECTION_REGION = /^(reroll|lock) [\d.]+ s$/;
 

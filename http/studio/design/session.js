@@ -102,9 +102,9 @@ export class Session extends EventTarget {
   }
 
   keep() {
-    const {base, design, brokenText} = this;
-    this.kept = !this.unsaved || keepDraft(this.key, {base, design, brokenText});
-    if (!this.unsaved) {
+    const {base, design, brokenText, unsaved} = this;
+    this.kept = !unsaved || keepDraft(this.key, {base, design, brokenText});
+    if (!unsaved) {
       releaseDraft(this.key);
       this.base = this.savedBase;
     }

@@ -6,13 +6,12 @@
 import {attempt} from "../core/dialogs.js";
 import {drag, fitCanvas, h} from "../core/dom.js";
 import {clamp} from "../core/format.js";
-import {listOf} from "../design/edits.js";
+import {EARLIEST_SECONDS, listOf} from "../design/edits.js";
 import {Spectrogram} from "../media/spectrogram.js";
 import {across, boxOf, down, drawLanes, fieldPixels, layOutLanes, spawnsInView} from "./lanes.js";
 
 const GRAB_PIXELS = 4;
 const DRAG_PIXELS = 4;
-const EDGE_SECONDS = 0.05;
 const APPROACH_SECONDS = 0.3; // a clicked spawn shows in the preview this long before it crosses
 
 export class Timeline {
@@ -170,7 +169,7 @@ export class Timeline {
             ? 0
             : (each.altKey ? free : tools.snapped(free)) - grabbed.time;
         const later = selected.reduce(
-          (shift, {time}) => clamp(shift, EDGE_SECONDS - time, player.duration - EDGE_SECONDS - time),
+          (shift, {time}) => clamp(shift, EARLIEST_SECONDS - time, player.duration - EARLIEST_SECONDS - time),
           wanted,
         );
         this.#moved = selected.map((spawn) => ({
