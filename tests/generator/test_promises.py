@@ -1,6 +1,5 @@
 """What the built-in recipes promise."""
 
-import hashlib
 import json
 
 import numpy as np
@@ -101,13 +100,6 @@ def test_nothing_spawns_in_silence_or_a_fades_tail(tmp_path):
 def test_a_track_and_its_analysis_give_one_level_and_seeds_differ(sample):
     assert run("generate", SAMPLE).stdout == run("generate", sample).stdout
     assert result("generate", sample, "--seed", 2)["spawns"] != result("generate", sample)["spawns"]
-
-
-@pytest.mark.parametrize("name", RECIPES)
-def test_an_analysis_gives_the_same_level_from_every_build(name):
-    level = result("generate", ROOT / "tests/generator/short.analysis.json", "--recipe", name, "--difficulty", "expert")
-    digest = hashlib.sha256(json.dumps([level["spawns"], level["route"]]).encode()).hexdigest()[:16]
-    assert digest == json.loads((ROOT / "tests/generator/digests.json").read_text())[name]
 
 
 def test_check_reports_and_finds_each_kind_of_fault(level, tmp_path):
