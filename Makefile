@@ -11,27 +11,28 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 # Contraction is off so that every compiler and processor rounds the generator's sums alike.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fPIC -fno-semantic-interposition \
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
-CORE_PACKAGES := jansson nettle libpng sndfile ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f lua5.4
-SERVER_PACKAGES := sqlite3 libmicrohttpd zlib
-# Only their headers: the programs load these when they first need them.
-LOADED_PACKAGES := libcurl libpq
+CORE_PACKAGES := jansson nettle
+HOST_PACKAGES := libpng sndfile ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f lua5.4 libcurl
+SERVER_PACKAGES := sqlite3 libpq libmicrohttpd zlib
 VIEWER_PACKAGES := sdl2 epoxy freetype2 fontconfig
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
 
 cflags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
-libraries_of = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm -ldl -pthread
-sources_in = $(sort $(wildcard $(addsuffix /*.c,$(1)) $(addsuffix /*/*.c,$(1))))
+libraries_of = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm -pthread
+sources_in = $(sort $(wildcard $(addsuffix /*.c,$(1)) $(addsuffix /*/*.c,$(1)) $(addsuffix /*/*/*.c,$(1))))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-CORE_SOURCES := $(filter-out analyzer/training/%,$(call sources_in,base level analyzer generator pipeline))
-LIBRARY_SOURCES := $(addprefix level/,load.c query.c path.c route.c grid.c) base/arena.c base/error.c base/json_read.c
+CORE_SOURCES := $(filter-out analyzer/training/%,$(call sources_in,base level rules analyzer generator))
+HOST_SOURCES := $(call sources_in,host)
+LIBRARY_SOURCES := $(addprefix level/,load.c query.c path.c route.c grid.c) base/arena.c base/error.c base/json_read.c \
+	bindings/level/memory.c
 PROGRAM_SOURCES := $(call sources_in,store http cli)
 VIEWER_SOURCES := $(call sources_in,viewer)
 TEST_SOURCES := $(wildcard tests/*/*_test.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*_fuzz.c)
-SOURCES := $(CORE_SOURCES) $(PROGRAM_SOURCES) $(VIEWER_SOURCES) analyzer/training/bridge.c $(call sources_in,tests bench examples)
+SOURCES := $(CORE_SOURCES) $(HOST_SOURCES) $(PROGRAM_SOURCES) $(VIEWER_SOURCES) analyzer/training/bridge.c $(call sources_in,bindings tests bench examples)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
-PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(SERVER_PACKAGES) $(LOADED_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES))) -Ilevel
+PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVER_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES))) -Ilevel
 INSTALL_PACKAGES := scripts/install-packages
 AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
@@ -39,6 +40,7 @@ AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),
 .SECONDARY:
 
 PROGRAMS := $(BUILD)/warpbeat $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view)
+CORE_AND_HOST := $(BUILD)/libhost.a $(BUILD)/libcore.a
 LIBRARIES := $(BUILD)/libwarpbeat-level.a $(BUILD)/libwarpbeat-level.so.1
 
 all: $(PROGRAMS) $(LIBRARIES) ## build the programs and the level library
@@ -84,7 +86,7 @@ lint: ## format, static analysis, and warnings as errors under gcc and clang
 .PHONY: lint-c objects
 lint-c: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES))
 	@+$(MAKE) objects BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror"
-	@+$(MAKE) objects BUILD=$(BUILD)/clang CC=clang CFLAGS="-O1 -Werror"
+	@+$(MAKE) objects BUILD=$(BUILD)/clang CC=clang CFLAGS="-O1 -Werror -Wcomma"
 objects: $(call objects_of,$(SOURCES))
 
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/objects/%.o .clang-tidy
@@ -142,6 +144,9 @@ $(BUILD)/objects/analyzer/model/dense.o: EXTRA_CFLAGS = -ffp-contract=fast
 $(BUILD)/libcore.a: $(call objects_of,$(CORE_SOURCES))
 	@rm -f $@ && $(AR) rcs $@ $^
 
+$(BUILD)/libhost.a: $(call objects_of,$(HOST_SOURCES))
+	@rm -f $@ && $(AR) rcs $@ $^
+
 # One object in which only the header's functions are global, so that nothing clashes with a game's own names.
 $(BUILD)/objects/warpbeat-level.o: $(call objects_of,$(LIBRARY_SOURCES))
 	@sed -n 's/^[a-z].*[ *]\(wb_[a-z_]*\)(.*/\1/p' level/warpbeat-level.h > $@.names
@@ -157,32 +162,34 @@ $(BUILD)/libviewer.a: $(call objects_of,$(filter-out viewer/main.c,$(VIEWER_SOUR
 	@rm -f $@ && $(AR) rcs $@ $^
 
 # A running program keeps its file, so the new one takes its name only when it is whole.
-link = @mkdir -p $(@D); echo "link $@"; $(CC) $(LDFLAGS) $(2) $^ -o $@.new $(call libraries_of,$(CORE_PACKAGES) $(1)) && mv $@.new $@
+# The host calls the core, and the core calls back for memory and threads, so the archives are one group.
+link = @mkdir -p $(@D); echo "link $@"; $(CC) $(LDFLAGS) $(2) -Wl,--start-group $^ -Wl,--end-group -o $@.new \
+	$(call libraries_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(1)) && mv $@.new $@
 
-ASSETS := $(sort $(wildcard schemas/*.json http/studio/*.* http/studio/*/*.*)) samples/slipstream.ogg
+ASSETS := $(sort $(wildcard schemas/*.json studio/*.* studio/*/*.*)) samples/slipstream.ogg
 $(BUILD)/objects/assets.o: scripts/embed-assets http/assets.h $(ASSETS) $(sort $(dir $(ASSETS)))
 	@mkdir -p $(@D)
 	@scripts/embed-assets $(ASSETS) | $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c - -o $@
 
-$(BUILD)/warpbeat: $(call objects_of,$(PROGRAM_SOURCES)) $(BUILD)/objects/assets.o $(BUILD)/libcore.a
+$(BUILD)/warpbeat: $(call objects_of,$(PROGRAM_SOURCES)) $(BUILD)/objects/assets.o $(CORE_AND_HOST)
 	$(call link,$(SERVER_PACKAGES))
 
-$(BUILD)/warpbeat-view: $(BUILD)/objects/viewer/main.o $(BUILD)/libviewer.a $(BUILD)/libcore.a
+$(BUILD)/warpbeat-view: $(BUILD)/objects/viewer/main.o $(BUILD)/libviewer.a $(CORE_AND_HOST)
 	$(call link,$(VIEWER_PACKAGES))
 
-$(BUILD)/tests/viewer/%_test: $(BUILD)/objects/tests/viewer/%_test.o $(BUILD)/libviewer.a $(BUILD)/libcore.a
+$(BUILD)/tests/viewer/%_test: $(BUILD)/objects/tests/viewer/%_test.o $(BUILD)/libviewer.a $(CORE_AND_HOST)
 	$(call link,cmocka $(VIEWER_PACKAGES))
 
-$(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(BUILD)/libcore.a
+$(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(CORE_AND_HOST)
 	$(call link,cmocka)
 
-$(BUILD)/tests/%_fuzz: $(BUILD)/objects/tests/%_fuzz.o $(BUILD)/libcore.a
+$(BUILD)/tests/%_fuzz: $(BUILD)/objects/tests/%_fuzz.o $(CORE_AND_HOST)
 	$(call link,,-fsanitize=fuzzer)
 
-$(BUILD)/bench/%: $(BUILD)/objects/bench/%.o $(BUILD)/libcore.a
+$(BUILD)/bench/%: $(BUILD)/objects/bench/%.o $(CORE_AND_HOST)
 	$(call link)
 
-$(BUILD)/libwarpbeat-training.so: $(call objects_of,analyzer/training/bridge.c $(filter base/% analyzer/%,$(CORE_SOURCES)))
+$(BUILD)/libwarpbeat-training.so: $(call objects_of,analyzer/training/bridge.c $(filter base/% analyzer/%,$(CORE_SOURCES))) $(BUILD)/libhost.a
 	$(call link,,-shared)
 
 include packaging/rules.mk

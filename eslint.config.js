@@ -7,7 +7,7 @@ export default [
   {languageOptions: {globals: globals.browser}, rules: {eqeqeq: "error", "prefer-const": "error"}},
   {files: ["tests/**", "examples/**", "bench/**"], languageOptions: {globals: globals.node}},
   {
-    files: ["http/studio/**"],
+    files: ["studio/**"],
     rules: {
       "no-restricted-properties": [
         "error",

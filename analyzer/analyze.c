@@ -6,8 +6,8 @@
 #include "analyzer/grid/grid.h"
 #include "analyzer/grid/replace.h"
 #include "analyzer/onsets.h"
+#include "base/host.h"
 #include "base/numbers.h"
-#include "base/parallel.h"
 
 typedef struct {
     const wb_features *features;
@@ -63,7 +63,7 @@ bool wb_analyze(const wb_features *features, const wb_analyze_options *options, 
     WB_EACH (warning, &features->warnings)
         WB_PUSH(&analysis->warnings, wb_copy_text(*warning));
     wb_find_onsets(features, &analysis->onsets);
-    wb_parallel_for(2, options->threads, run_half, &(analysis_job){features, options, analysis});
+    wb_host_parallel_for(2, options->threads, run_half, &(analysis_job){features, options, analysis});
     return true;
 }
 

@@ -1,4 +1,5 @@
 #include "analyzer/features.h"
+#include "host/system/errors.h"
 
 #include <stdio.h>
 #include <string.h>

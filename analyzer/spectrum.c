@@ -4,7 +4,7 @@
 
 #include "analyzer/signal/rates.h"
 #include "base/numbers.h"
-#include "base/png.h"
+#include "host/system/png.h"
 
 #define PICTURE_RANGE_DB 66.0
 

@@ -1,14 +1,17 @@
 #include "base/arena.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/host.h"
+
+/* 64 KiB where a unit has 32 bytes: a small level fits in a few blocks. */
 enum { BLOCK_UNITS = 2048 };
 
 struct wb_arena_block {
     wb_arena_block *older;
-    size_t used, size; /* in units */
+    size_t used; /* units */
+    size_t size; /* units */
     max_align_t units[];
 };
 
@@ -19,15 +22,16 @@ void *wb_arena_take(wb_arena *arena, size_t count, size_t size) {
     wb_arena_block *block = arena->newest;
     if (!block || block->size - block->used < wanted) {
         size_t units = wanted > BLOCK_UNITS ? wanted : BLOCK_UNITS;
-        block = calloc(1, sizeof *block + units * sizeof(max_align_t));
+        block = wb_host_allocate(1, sizeof *block + units * sizeof(max_align_t));
         if (!block)
             return NULL;
         block->older = arena->newest;
         block->size = units;
         arena->newest = block;
     }
+    void *taken = block->units + block->used;
     block->used += wanted;
-    return block->units + block->used - wanted;
+    return taken;
 }
 
 char *wb_arena_text(wb_arena *arena, const char *text) {
@@ -40,6 +44,6 @@ void wb_arena_free(wb_arena *arena) {
     while (arena->newest) {
         wb_arena_block *block = arena->newest;
         arena->newest = block->older;
-        free(block);
+        wb_host_free(block);
     }
 }

@@ -14,6 +14,7 @@ typedef enum {
     WB_ERROR_STALE,     /* someone else changed the record first */
     WB_ERROR_BUSY,      /* it may work later */
     WB_ERROR_AWAY,      /* another machine does not answer */
+    WB_ERROR_CANCELLED, /* the caller asked to stop */
     WB_ERROR_SYSTEM,    /* any other fault of the machine */
 } wb_error_kind;
 
@@ -25,15 +26,12 @@ typedef struct {
 #define WB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 void wb_error_set(wb_error *error, wb_error_kind kind, const char *format, ...) WB_PRINTF(3);
-/* Appends the meaning of errno, and takes the kind from it. */
-void wb_error_set_system(wb_error *error, const char *format, ...) WB_PRINTF(2);
 /* Puts "context: " before the message. */
 void wb_error_add_context(wb_error *error, const char *format, ...) WB_PRINTF(2);
 
-/* Each is false, so that `return wb_fail(...)` reports and leaves. */
+/* Each is false, so that `return wb_fail(...)` reports and leaves. Use them only after `return`. */
 #define wb_fail(error, ...) (wb_error_set(error, WB_ERROR_INPUT, __VA_ARGS__), false)
 #define wb_fail_as(error, kind, ...) (wb_error_set(error, kind, __VA_ARGS__), false)
-#define wb_fail_system(error, ...) (wb_error_set_system(error, __VA_ARGS__), false)
 #define wb_fail_within(error, ...) (wb_error_add_context(error, __VA_ARGS__), false)
 
 #endif

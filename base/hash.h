@@ -4,7 +4,7 @@
 
 #include <nettle/sha2.h>
 
-#include "base/error.h"
+#include <stdbool.h>
 
 enum { WB_HASH_SIZE = 2 * SHA256_DIGEST_SIZE + 1 };
 
@@ -15,7 +15,6 @@ void wb_hash_add(wb_hasher *hasher, const void *bytes, size_t count);
 void wb_hash_end(wb_hasher *hasher, char hash[WB_HASH_SIZE]);
 
 void wb_hash_bytes(const void *bytes, size_t count, char hash[WB_HASH_SIZE]);
-bool wb_hash_file(const char *path, char hash[WB_HASH_SIZE], wb_error *error);
 bool wb_is_hash(const char *text);
 
 #endif

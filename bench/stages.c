@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "base/json_write.h"
-#include "base/process.h"
-#include "pipeline/arguments.h"
+#include "host/options/arguments.h"
+#include "host/system/process.h"
 
 enum { BLOCK = 1 << 15 };
 
@@ -29,14 +29,14 @@ int main(int count, char **words) {
     request.listening.threads = 1;
     wb_error error = {WB_ERROR_USAGE, "give one track"};
     wb_design design;
-    wb_heard heard;
+    wb_loaded_track heard;
     wb_music music;
     wb_buffer text = {0};
     lap();
     if (count != 2 || !decode(words[1], &request.listening.audio, &error))
         return wb_exit_with(&error);
     double decoding = lap();
-    if (!wb_load_design(&request, &design, &error) || !wb_hear(words[1], &request, &heard, &error))
+    if (!wb_load_design(&request, &design, &error) || !wb_load_track(words[1], &request, &heard, &error))
         return wb_exit_with(&error);
     printf("decode %.0f ms, spectra and model %.0f ms, ", decoding, lap() - decoding);
     if (!wb_prepare_music(&heard, &design, &music, &error))

@@ -4,7 +4,7 @@
 
 enum { WIDEST_PICTURE = 16384 };
 
-static bool write_spectrum(const wb_arguments *arguments, const wb_heard *heard, const char *path) {
+static bool write_spectrum(const wb_arguments *arguments, const wb_loaded_track *heard, const char *path) {
     wb_error *error = arguments->error;
     if (heard->saved)
         return wb_fail(error, "%s: an analysis holds no spectrogram; give the track", heard->path);
@@ -24,17 +24,17 @@ bool wb_analyze_command(wb_arguments *arguments) {
     wb_error *error = arguments->error;
     const char *spectrum = wb_argument(arguments, "spectrum");
     wb_design design = {0};
-    wb_heard heard = {0};
+    wb_loaded_track heard = {0};
     wb_music music = {0};
     bool ok = !arguments->failed && wb_load_design(&request, &design, error) &&
-              wb_hear(arguments->operands.items[0], &request, &heard, error) &&
+              wb_load_track(arguments->operands.items[0], &request, &heard, error) &&
               wb_prepare_music(&heard, &design, &music, error) &&
               (!spectrum || write_spectrum(arguments, &heard, spectrum)) &&
               wb_output_json(arguments, wb_analysis_to_json(&music.analysis));
     WB_EACH (warning, &music.analysis.warnings)
         wb_warn(*warning);
     wb_music_free(&music);
-    wb_heard_free(&heard);
+    wb_loaded_track_free(&heard);
     wb_design_free(&design);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef WB_CLI_CLI_H
 #define WB_CLI_CLI_H
 
-#include "pipeline/arguments.h"
+#include "host/options/arguments.h"
 #include "store/store.h"
 
 typedef bool wb_command_function(wb_arguments *arguments);

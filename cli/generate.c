@@ -1,8 +1,7 @@
 /* warpbeat generate */
-#include "base/file.h"
-#include "base/json_memory.h"
 #include "cli/cli.h"
-#include "pipeline/batch.h"
+#include "host/pipeline/batch.h"
+#include "host/system/file.h"
 
 static bool write_difficulties(const wb_batch *batch, wb_batch_item *item, wb_error *error) {
     char *stem = wb_format("%s/%s", batch->folder, item->name), *folder = wb_path_beside(stem, ".");
@@ -36,17 +35,16 @@ bool wb_generate_command(wb_arguments *arguments) {
     if (arguments->operands.count > 1 || wb_is_folder(arguments->operands.items[0]) ||
         (output && (wb_has_suffix(output, "/") || wb_is_folder(output))))
         return generate_many(arguments, output);
-    wb_never_free_json();
     wb_warn_of_unused_recipe(arguments);
     wb_request request = wb_request_from(arguments);
     wb_error *error = arguments->error;
     wb_design design = {0};
-    wb_heard heard = {0};
+    wb_loaded_track heard = {0};
     wb_music music = {0};
     bool ok = !arguments->failed && wb_load_design(&request, &design, error) &&
-              wb_hear(arguments->operands.items[0], &request, &heard, error) &&
+              wb_load_track(arguments->operands.items[0], &request, &heard, error) &&
               wb_prepare_music(&heard, &design, &music, error);
-    wb_heard_free(&heard);
+    wb_loaded_track_free(&heard);
     json_t *level = ok ? wb_make_level(&music, &design, design.inputs.difficulty, error) : NULL, *warning;
     if (ok && !level && request.recipe && !design.inputs.script)
         wb_error_add_context(error, "%s", request.recipe);

@@ -5,11 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/process.h"
 #include "base/version.h"
 #include "cli/cli.h"
-#include "generator/script/script.h"
+#include "host/script/script.h"
+#include "host/system/file.h"
+#include "host/system/process.h"
 #include "http/work/child.h"
 
 static const struct {

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/json_write.h"
 #include "cli/cli.h"
-#include "pipeline/batch.h"
+#include "host/pipeline/batch.h"
+#include "host/system/file.h"
 
 /* The commands that edit a recipe may write it back. A track is never an output, even if it was not given. */
 static bool is_an_input(const wb_arguments *arguments, const char *path) {

@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/json_write.h"
 #include "cli/cli.h"
 #include "generator/recipe/layers.h"
-#include "pipeline/edits.h"
+#include "host/pipeline/edits.h"
+#include "host/system/file.h"
 
 bool wb_recipe_command(wb_arguments *arguments) {
     const char *name = arguments->operands.items[0], *recipe = wb_built_in_recipe(name);
@@ -56,14 +56,14 @@ bool wb_lock_command(wb_arguments *arguments) {
         wb_arguments_fail(arguments, "lock needs --from and --to");
     lock.name = lock.name ? lock.name : "locked";
     wb_design design = {0};
-    wb_heard heard = {0};
+    wb_loaded_track heard = {0};
     json_t *own = NULL;
     bool ok = !arguments->failed && wb_load_design(&request, &design, error) &&
               (own = wb_own_recipe(&request, error)) &&
-              wb_hear(arguments->operands.items[0], &request, &heard, error) &&
+              wb_load_track(arguments->operands.items[0], &request, &heard, error) &&
               wb_lock_passage(own, &heard, &design, &lock, error) && output_recipe(arguments, own);
     json_decref(own);
-    wb_heard_free(&heard);
+    wb_loaded_track_free(&heard);
     wb_design_free(&design);
     return ok;
 }
@@ -72,13 +72,13 @@ bool wb_remix_command(wb_arguments *arguments) {
     wb_request request = wb_request_from(arguments);
     wb_error *error = arguments->error;
     wb_design design = {0};
-    wb_heard old = {0}, fresh = {0};
+    wb_loaded_track old = {0}, fresh = {0};
     wb_texts notes = {0};
     json_t *own = NULL, *moved = NULL;
     bool ok = !arguments->failed && wb_load_design(&request, &design, error) &&
               (own = wb_own_recipe(&request, error)) &&
-              wb_hear(arguments->operands.items[0], &request, &old, error) &&
-              wb_hear(arguments->operands.items[1], &request, &fresh, error) &&
+              wb_load_track(arguments->operands.items[0], &request, &old, error) &&
+              wb_load_track(arguments->operands.items[1], &request, &fresh, error) &&
               (moved = wb_follow_mix(own, &old, &fresh, &design, &notes, error)) &&
               output_recipe(arguments, moved);
     WB_EACH (note, &notes)
@@ -86,8 +86,8 @@ bool wb_remix_command(wb_arguments *arguments) {
     wb_texts_free(&notes);
     json_decref(own);
     json_decref(moved);
-    wb_heard_free(&old);
-    wb_heard_free(&fresh);
+    wb_loaded_track_free(&old);
+    wb_loaded_track_free(&fresh);
     wb_design_free(&design);
     return ok;
 }

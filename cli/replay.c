@@ -1,5 +1,5 @@
 /* warpbeat replay */
-#include "level/replay.h"
+#include "rules/ship/replay.h"
 #include "cli/cli.h"
 
 bool wb_replay_command(wb_arguments *arguments) {

@@ -11,9 +11,9 @@
 #include "generator/recipe/merge.h"
 #include "generator/route/settle.h"
 #include "generator/scopes.h"
-#include "generator/script/script.h"
 #include "generator/write.h"
-#include "level/fairness.h"
+#include "host/script/script.h"
+#include "rules/ship/fairness.h"
 
 enum { THINNING_TRIES = 4 };
 

@@ -32,8 +32,8 @@ void wb_plan_warn(wb_plan *plan, double time, const char *format, ...) {
     va_end(arguments);
 }
 
-wb_moment_in_time wb_plan_moment(const wb_plan *plan, const wb_origin *origin, double time) {
-    return (wb_moment_in_time){origin, time, wb_analysis_intensity(plan->analysis, time)};
+wb_curve_input wb_plan_moment(const wb_plan *plan, const wb_origin *origin, double time) {
+    return (wb_curve_input){origin, time, wb_analysis_intensity(plan->analysis, time)};
 }
 
 static void set_leave(wb_spawn *spawn) {

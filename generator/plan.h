@@ -92,7 +92,7 @@ static inline wb_route wb_plan_route(const wb_plan *plan) {
     return (wb_route){plan->route.items, plan->route.count};
 }
 
-wb_moment_in_time wb_plan_moment(const wb_plan *plan, const wb_origin *origin, double time);
+wb_curve_input wb_plan_moment(const wb_plan *plan, const wb_origin *origin, double time);
 
 /* Sets `appear`, `leave` and the rest of a flight from its `time`, `x` and prototype. */
 void wb_plan_flight(const wb_plan *plan, wb_spawn *spawn, int path, double warning_seconds);

@@ -3,7 +3,7 @@
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "base/statistics.h"
-#include "level/fairness.h"
+#include "rules/ship/fairness.h"
 
 #define WINDOW_BEATS 16.0
 #define LEAST_WINDOW_SECONDS 2.0

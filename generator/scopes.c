@@ -111,7 +111,7 @@ size_t wb_stretch_index(const wb_plan *plan, double time) {
     return WB_MAX(after, 1) - 1;
 }
 
-double wb_setting_at(const wb_plan *plan, const wb_rule *rule, wb_setting setting, wb_moment_in_time at) {
+double wb_setting_at(const wb_plan *plan, const wb_rule *rule, wb_setting setting, wb_curve_input at) {
     static const double defaults[WB_SETTINGS] = {INFINITY, 1, 1.8, 0.07, 0.5, 0.5, 0.07};
     const wb_scope *scopes[] = {plan->scopes.items, NULL,
                                 plan->stretches.items[wb_stretch_index(plan, at.time)].setters[setting]};
@@ -124,7 +124,7 @@ double wb_setting_at(const wb_plan *plan, const wb_rule *rule, wb_setting settin
                                                        : NULL;
         if (!settings)
             continue;
-        wb_moment_in_time there = {scopes[i] ? &scopes[i]->origin : at.origin, at.time, at.intensity};
+        wb_curve_input there = {scopes[i] ? &scopes[i]->origin : at.origin, at.time, at.intensity};
         value = setting == WB_SET_DENSITY ? value * wb_curve_at(&settings->curves[setting], there, 1)
                                           : wb_curve_at(&settings->curves[setting], there, value);
     }

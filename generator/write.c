@@ -5,7 +5,7 @@
 #include "base/version.h"
 
 /* Adds properties with each curve read at a time. Prototypes keep their plain ones to themselves. */
-static void add_properties(wb_plan *plan, json_t *properties, wb_moment_in_time at, bool plain_ones,
+static void add_properties(wb_plan *plan, json_t *properties, wb_curve_input at, bool plain_ones,
                            json_t **result) {
     wb_json_reader reader = {.error = &(wb_error){0}};
     wb_json root = wb_json_root(properties, &reader);
@@ -60,8 +60,8 @@ static json_t *spawn_json(wb_plan *plan, const wb_planned *planned) {
     set_if(json, "placed", planned->by_hand ? json_true() : NULL);
     json_t *properties = NULL;
     add_properties(plan, prototype_properties(plan, spawn->prototype),
-                   (wb_moment_in_time){&plan->scopes.items->origin, spawn->time, 0}, false, &properties);
-    add_properties(plan, planned->properties, (wb_moment_in_time){planned->origin, spawn->time, 0}, true,
+                   (wb_curve_input){&plan->scopes.items->origin, spawn->time, 0}, false, &properties);
+    add_properties(plan, planned->properties, (wb_curve_input){planned->origin, spawn->time, 0}, true,
                    &properties);
     set_if(json, "properties", properties);
     set_if(json, "cause", cause_json(planned));
@@ -94,7 +94,7 @@ static json_t *cues_json(wb_plan *plan) {
         double duration =
             wb_round(wb_length_seconds(planned->cue->duration, &plan->grid, planned->time), WB_SPAWN_STEPS);
         set_if(json, "duration", duration > 0 ? json_real(fmin(duration, WB_LATEST)) : NULL);
-        add_properties(plan, planned->cue->properties, (wb_moment_in_time){planned->origin, planned->time, 0},
+        add_properties(plan, planned->cue->properties, (wb_curve_input){planned->origin, planned->time, 0},
                        true, &properties);
         set_if(json, "properties", properties);
         json_array_append_new(cues, json);

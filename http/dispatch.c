@@ -6,7 +6,7 @@
 
 #include "base/json_read.h"
 #include "base/json_write.h"
-#include "base/process.h"
+#include "host/system/process.h"
 #include "http/metrics.h"
 #include "http/routes.h"
 #include "http/upload.h"

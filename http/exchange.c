@@ -1,4 +1,5 @@
 #include "http/exchange.h"
+#include "host/system/errors.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/json_write.h"
+#include "host/system/file.h"
 #include "http/work/designs.h"
 
 enum { LONGEST_STEM = 48 };

@@ -8,7 +8,7 @@
 
 #include "base/numbers.h"
 
-#include "base/process.h"
+#include "host/system/process.h"
 #include "http/dispatch.h"
 #include "http/work/worker.h"
 

@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/parallel.h"
+#include "host/system/file.h"
+#include "host/system/threads.h"
 
 enum { LONGEST_MESSAGE = 900 };
 

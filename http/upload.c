@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/json_write.h"
+#include "host/system/file.h"
 #include "http/work/task.h"
 
 #define PROBE_CPU_SECONDS 3.0

@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 
 #include "base/memory.h"
-#include "base/process.h"
+#include "host/system/process.h"
 
 #define SLOWEST_BYTES_A_SECOND 4096.0
 #define CROWDED_PATIENCE_SECONDS 1.0

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "host/system/file.h"
 #include "store/inside.h"
 
 enum { TRIMS_A_CACHEFUL = 10 };

@@ -6,7 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "host/system/file.h"
 #include "store/inside.h"
 
 #define OTHER_RECORDS "the database already has other records, and was left as it is; give an empty one"

@@ -4,6 +4,7 @@
  * - A blob with only expired holds and no part gets the hold "deleting", which keeps writers off until it is
  * gone. */
 #include "store/holds.h"
+#include "host/system/errors.h"
 
 #include <dirent.h>
 #include <sys/file.h>

@@ -1,5 +1,5 @@
 /* What levels share: stored recipes, MIDI files and scripts. */
-#include "base/file.h"
+#include "host/system/file.h"
 #include "store/holds.h"
 
 static const char no_recipe[] = "there is no stored recipe with that name or version";

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "host/system/file.h"
 #include "store/inside.h"
 
 enum { LOCK_TRIES = 40, LOCK_PAUSE_MICROSECONDS = 25000, MOST_PROCESSES = 1024, SAMPLED_BLOBS = 3 };

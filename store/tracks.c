@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "host/system/errors.h"
 #include "store/holds.h"
 
 static const char no_track[] = "there is no track with that id";

@@ -1,8 +1,8 @@
 #include "viewer/game.h"
 
-#include "base/file.h"
 #include "base/json_write.h"
 #include "base/numbers.h"
+#include "host/system/file.h"
 
 /* A tap on a key nudges the ship, and holding it builds to full speed. */
 #define TAP_SHARE 0.3

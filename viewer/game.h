@@ -3,7 +3,7 @@
 #ifndef WB_VIEWER_GAME_H
 #define WB_VIEWER_GAME_H
 
-#include "level/replay.h"
+#include "rules/ship/replay.h"
 #include "viewer/content/stage.h"
 
 enum { WB_TRAIL_STEPS = 128, WB_MOST_BURSTS = 512 };

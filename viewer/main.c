@@ -1,7 +1,7 @@
 /* warpbeat-view, which `warpbeat play` and `warpbeat render` become. */
 #include <stdio.h>
 
-#include "generator/script/script.h"
+#include "host/script/script.h"
 #include "viewer/export/render.h"
 #include "viewer/play/play.h"
 

@@ -2,7 +2,7 @@
 #ifndef WB_VIEWER_SETUP_H
 #define WB_VIEWER_SETUP_H
 
-#include "pipeline/arguments.h"
+#include "host/options/arguments.h"
 #include "viewer/draw/frame.h"
 
 typedef struct {

@@ -4,9 +4,9 @@
 
 #include "analyzer/signal/mel.h"
 #include "analyzer/signal/vector.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "base/parallel.h"
 
 #define LEVEL_CENTRE 0.75F
 #define FLUX_GAIN 4.0F
@@ -148,7 +148,7 @@ void wb_network_back(const wb_network *network, const float *summaries, size_t c
     back_pass pass = {network, 0, count, WB_NEW(float, size), WB_NEW(float, size), pulse};
     memcpy(pass.state + (size_t)BACK_MARGIN * WIDTH, summaries, count * WIDTH * sizeof *summaries);
     for (; pass.block < WB_BACK_BLOCKS; pass.block++) {
-        wb_parallel_for((count + BACK_PIECE - 1) / BACK_PIECE, threads, run_back_piece, &pass);
+        wb_host_parallel_for((count + BACK_PIECE - 1) / BACK_PIECE, threads, run_back_piece, &pass);
         float *swapped = pass.state;
         pass.state = pass.next, pass.next = swapped;
     }

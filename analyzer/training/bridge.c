@@ -1,7 +1,7 @@
 /* What the trainer calls besides the feature extractor: the whole analysis, with weights of its choice. */
 #include "analyzer/analyze.h"
-#include "analyzer/listen.h"
 #include "base/json_write.h"
+#include "host/audio/listen.h"
 
 char *wb_training_analyze(const void *weights, size_t size, const char *path, double slowest_bpm);
 void wb_training_free(char *text);

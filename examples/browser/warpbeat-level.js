@@ -1,1 +1,1 @@
-../../http/studio/reader/warpbeat-level.js
+../../studio/reader/warpbeat-level.js

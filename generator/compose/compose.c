@@ -32,7 +32,7 @@ static int pick_formation(const composer *self, const wb_phrase *phrase, wb_occa
                           bool any_intensity, const double *fatigue) {
     const wb_choice *choice = &self->voice.rule->formations;
     const wb_phrase *origin = &self->voice.plan->phrases.items[phrase->origin];
-    wb_moment_in_time at = {&self->voice.scope->origin, (phrase->start + phrase->end) / 2, origin->intensity};
+    wb_curve_input at = {&self->voice.scope->origin, (phrase->start + phrase->end) / 2, origin->intensity};
     uint64_t key = phrase_key(self, self->program_seed, phrase);
     double best = 0;
     int picked = -1;

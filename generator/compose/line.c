@@ -26,7 +26,7 @@ wb_interval wb_place_range(const wb_voice *voice, const wb_place *place, const w
     if (place->notes && moment->note >= 0 &&
         place->notes[moment->note].low <= place->notes[moment->note].high)
         return place->notes[moment->note];
-    wb_moment_in_time at = wb_voice_at(voice, moment->time);
+    wb_curve_input at = wb_voice_at(voice, moment->time);
     bool fixed = place->kind == WB_PLACE_FIXED;
     wb_interval range = {wb_curve_at(&place->low, at, fixed ? 0.5 : 0),
                          wb_curve_at(&place->high, at, fixed ? 0.5 : 1)};

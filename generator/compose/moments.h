@@ -28,7 +28,7 @@ typedef struct {
     const wb_scope *scope;
 } wb_voice;
 
-static inline wb_moment_in_time wb_voice_at(const wb_voice *voice, double time) {
+static inline wb_curve_input wb_voice_at(const wb_voice *voice, double time) {
     return wb_plan_moment(voice->plan, &voice->scope->origin, time);
 }
 

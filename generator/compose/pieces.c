@@ -112,7 +112,7 @@ static bool prepare(placer *self, const wb_piece *piece, uint64_t key) {
     const wb_voice *voice = self->voice;
     const wb_moment *moment = self->moment;
     wb_plan *plan = voice->plan;
-    wb_moment_in_time at = wb_voice_at(voice, moment->time);
+    wb_curve_input at = wb_voice_at(voice, moment->time);
     int prototype = wb_choose(&piece->spawn, at, wb_random(key, DRAW_PROTOTYPE));
     if (prototype < 0 || wb_random(key, DRAW_CHANCE) >= wb_curve_at(&piece->chance, at, 1))
         return false;
@@ -143,7 +143,7 @@ static bool prepare(placer *self, const wb_piece *piece, uint64_t key) {
 
 static void place_piece(placer *self, const wb_piece *piece) {
     const wb_voice *voice = self->voice;
-    wb_moment_in_time at = wb_voice_at(voice, self->moment->time);
+    wb_curve_input at = wb_voice_at(voice, self->moment->time);
     double gap = wb_setting_at(voice->plan, voice->rule, WB_SET_GAP, at) * wb_curve_at(&piece->gap, at, 1) *
                  (1 - RETURN_TIGHTENING * WB_MIN(self->moment->phrase->returns, 2));
     double side = piece->at == WB_AT_OUTSIDE ? -self->inside : self->inside;

@@ -43,7 +43,7 @@ bool wb_crowds(const wb_doubles *times, double time, double distance) {
 
 double wb_least_gap(const wb_voice *voice, double time) {
     const wb_rule *rule = voice->rule;
-    wb_moment_in_time at = wb_voice_at(voice, time);
+    wb_curve_input at = wb_voice_at(voice, time);
     double gap = wb_curve_at(&rule->min_gap_seconds, at,
                              wb_length_seconds(rule->min_gap_beats, &voice->plan->grid, time));
     return fmax(gap, wb_setting_at(voice->plan, rule, WB_SET_SPACING, at)) - ROUNDING;
@@ -102,7 +102,7 @@ static double cell_intensity(const wb_plan *plan, const wb_phrase *phrase, doubl
 }
 
 /* How many moments the rule may have between two beats. With no rate, density thins what there is. */
-static double quota(const wb_voice *voice, const wb_formation *formation, wb_moment_in_time at, double start,
+static double quota(const wb_voice *voice, const wb_formation *formation, wb_curve_input at, double start,
                     double end, size_t offered) {
     const wb_plan *plan = voice->plan;
     double rate = wb_setting_at(plan, voice->rule, WB_SET_RATE, at);
@@ -140,8 +140,8 @@ static void thin(const wb_voice *voice, const wb_phrase *phrase, const wb_format
         double end = wb_grid_seconds(&plan->grid, next);
         while (to < moments->count && moments->items[to].beats < next - 1e-6)
             to++;
-        wb_moment_in_time at = {&voice->scope->origin, (start + end) / 2,
-                                cell_intensity(plan, phrase, beats.low, next)};
+        wb_curve_input at = {&voice->scope->origin, (start + end) / 2,
+                             cell_intensity(plan, phrase, beats.low, next)};
         double wanted = fmax(quota(voice, formation, at, start, end, to - from), 0) + carried;
         rank(moments, from, to, &order);
         WB_EACH (best, &order)
@@ -158,7 +158,7 @@ static void thin(const wb_voice *voice, const wb_phrase *phrase, const wb_format
     moments->count = kept;
 }
 
-static void mark_accents(const wb_voice *voice, const wb_formation *formation, wb_moment_in_time at,
+static void mark_accents(const wb_voice *voice, const wb_formation *formation, wb_curve_input at,
                          wb_moments *moments) {
     ranking order = {0};
     rank(moments, 0, moments->count, &order);
@@ -185,6 +185,6 @@ void wb_choose_rhythm(const wb_voice *voice, const wb_phrase *phrase, const wb_f
     thin(voice, phrase, formation, beats, moments);
     mark_accents(
         voice, formation,
-        (wb_moment_in_time){&voice->scope->origin, (phrase->start + phrase->end) / 2, origin->intensity},
+        (wb_curve_input){&voice->scope->origin, (phrase->start + phrase->end) / 2, origin->intensity},
         moments);
 }

@@ -143,12 +143,12 @@ wb_curve wb_read_curve(const wb_json *owner, const char *key, double low, double
     return curve;
 }
 
-static double point_place(const wb_curve *curve, size_t index, wb_moment_in_time at) {
+static double point_place(const wb_curve *curve, size_t index, wb_curve_input at) {
     return curve->kind == WB_CURVE_INTENSITY ? (double)index / (double)WB_MAX(curve->count - 1, 1)
                                              : wb_when_seconds(curve->points[index].when, at.origin);
 }
 
-double wb_curve_at(const wb_curve *curve, wb_moment_in_time at, double fallback) {
+double wb_curve_at(const wb_curve *curve, wb_curve_input at, double fallback) {
     if (curve->kind == WB_CURVE_CONSTANT)
         return curve->value;
     if (!curve->count)
@@ -231,7 +231,7 @@ wb_choice wb_read_choice(const wb_json *owner, const char *key, const char *cons
     return choice;
 }
 
-int wb_choose(const wb_choice *choice, wb_moment_in_time at, double random) {
+int wb_choose(const wb_choice *choice, wb_curve_input at, double random) {
     double weights[MOST_OPTIONS], total = 0;
     for (size_t i = 0; i < choice->count; i++)
         weights[i] = total += wb_curve_at(&choice->options[i].weight, at, 1);

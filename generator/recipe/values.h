@@ -2,8 +2,8 @@
 #ifndef WB_GENERATOR_RECIPE_VALUES_H
 #define WB_GENERATOR_RECIPE_VALUES_H
 
-#include "base/arena.h"
 #include "base/json_read.h"
+#include "base/memory.h"
 #include "level/grid.h"
 #include "level/path.h"
 
@@ -54,10 +54,10 @@ typedef struct {
 typedef struct {
     const wb_origin *origin;
     double time, intensity;
-} wb_moment_in_time;
+} wb_curve_input;
 
 wb_curve wb_read_curve(const wb_json *owner, const char *key, double low, double high, wb_arena *arena);
-double wb_curve_at(const wb_curve *curve, wb_moment_in_time at, double fallback);
+double wb_curve_at(const wb_curve *curve, wb_curve_input at, double fallback);
 /* Whether a free-form property is a curve: an object with "curve" or "intensity" and nothing unknown. */
 bool wb_is_curve_property(const json_t *value);
 
@@ -73,7 +73,7 @@ typedef struct {
 wb_choice wb_read_choice(const wb_json *owner, const char *key, const char *const *names, const char *what,
                          wb_arena *arena);
 /* `random` is from 0 to 1. Gives -1 if there is nothing to choose. */
-int wb_choose(const wb_choice *choice, wb_moment_in_time at, double random);
+int wb_choose(const wb_choice *choice, wb_curve_input at, double random);
 
 /* The index of a name, or a report that suggests the nearest. */
 int wb_read_name(const wb_json *place, const char *name, const char *const *names, const char *what);
@@ -84,7 +84,5 @@ void wb_check_keys(const wb_json *object, const char *const *keys);
 /* A value that may be a list, or one item on its own. */
 size_t wb_count_of(const wb_json *json, size_t most);
 wb_json wb_one_of(const wb_json *json, size_t index);
-
-#define WB_TAKE(arena, type, count) ((type *)wb_must(wb_arena_take(arena, count, sizeof(type))))
 
 #endif

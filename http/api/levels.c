@@ -131,7 +131,6 @@ bool wb_post_preview(wb_exchange *exchange) {
     json_t *orders = wb_brief_task(exchange->service, exchange->json,
                                    (const char *[]){"difficulty", "analysis", "script_text", NULL}, &task,
                                    &exchange->error);
-    task.brief = true;
     json_object_set(orders, "analysis", json_object_get(exchange->json, "analysis"));
     json_t *answer =
         orders ? wb_run_design(exchange->service, &task, "preview", orders, &exchange->error) : NULL;

@@ -8,12 +8,11 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "analyzer/encode.h"
-#include "base/file.h"
-#include "base/json_memory.h"
 #include "base/json_write.h"
 #include "generator/report.h"
-#include "pipeline/edits.h"
+#include "host/audio/encode.h"
+#include "host/pipeline/edits.h"
+#include "host/system/file.h"
 
 #define MOST_MEMORY_BYTES (4ULL << 30U)
 #define LISTENING_SHARE 0.15 /* of a track's job; encoding is the rest */
@@ -88,7 +87,7 @@ static json_t *analyze(const json_t *task, wb_error *error) {
     listening->threads = 1;
     listening->audio = audio_options(task);
     listening->progress = tell_progress, listening->progress_context = &(wb_interval){0, LISTENING_SHARE};
-    wb_heard heard = {.path = listening->audio.name};
+    wb_loaded_track heard = {.path = listening->audio.name};
     wb_music music = {0};
     wb_buffer bytes = {0};
     bool ok = wb_listen("in/source", listening, &heard.features, error) &&
@@ -101,7 +100,7 @@ static json_t *analyze(const json_t *task, wb_error *error) {
               write_result("thumbnail.png", &bytes, error);
     if (ok)
         wb_spectrum_encode(&heard.features.spectrum, &bytes);
-    wb_heard_free(&heard);
+    wb_loaded_track_free(&heard);
     listening->progress_context = &(wb_interval){LISTENING_SHARE, 0.99};
     ok = ok && write_result("spectrum", &bytes, error) &&
          wb_encode_ogg("in/source", listening, "out/audio", error);
@@ -116,12 +115,12 @@ static json_t *analyze(const json_t *task, wb_error *error) {
 }
 
 /* A correction needs the features. Without one the stored analysis stands, whatever version made it. */
-static bool recall(const char *track, const wb_design *design, wb_heard *heard, wb_error *error) {
+static bool recall(const char *track, const wb_design *design, wb_loaded_track *heard, wb_error *error) {
     const wb_recipe_inputs *inputs = &design->inputs;
     bool corrected = inputs->corrections.bpm > 0 || inputs->corrections.has_offset ||
                      inputs->corrections.meter || inputs->eq || inputs->peaks_per_second > 0;
     char *features = wb_format("in/%s.features", track), *analysis = wb_format("in/%s.analysis", track);
-    *heard = (wb_heard){.path = "the track"};
+    *heard = (wb_loaded_track){.path = "the track"};
     bool ok = (corrected && wb_features_load(features, &heard->features, error)) ||
               (heard->saved = wb_read_json_file(analysis, error));
     free(features);
@@ -170,7 +169,7 @@ static bool save_difficulty(const wb_music *music, const wb_design *design, int 
     return ok;
 }
 
-static json_t *save(const wb_heard *heard, const wb_design *design, wb_error *error) {
+static json_t *save(const wb_loaded_track *heard, const wb_design *design, wb_error *error) {
     wb_music music = {0};
     bool fair = true, ok = wb_prepare_music(heard, design, &music, error);
     for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++)
@@ -180,7 +179,8 @@ static json_t *save(const wb_heard *heard, const wb_design *design, wb_error *er
                                                                           : NULL;
 }
 
-static json_t *preview(const json_t *task, const wb_heard *heard, const wb_design *design, wb_error *error) {
+static json_t *preview(const json_t *task, const wb_loaded_track *heard, const wb_design *design,
+                       wb_error *error) {
     wb_music music = {0};
     json_t *level = wb_prepare_music(heard, design, &music, error)
                         ? wb_make_level(&music, design, design->inputs.difficulty, error)
@@ -198,21 +198,22 @@ static json_t *preview(const json_t *task, const wb_heard *heard, const wb_desig
     return ok ? json_object() : NULL;
 }
 
-static json_t *lock(json_t *task, const wb_heard *heard, const wb_design *design, wb_error *error) {
+static json_t *lock(json_t *task, const wb_loaded_track *heard, const wb_design *design, wb_error *error) {
     wb_json root = wb_json_root(task, &(wb_json_reader){.error = error});
     wb_lock passage = {text_of(task, "name"), wb_read_when(&root, "from"), wb_read_when(&root, "to")};
     json_t *own = json_object_get(task, "own");
     return wb_lock_passage(own, heard, design, &passage, error) ? wb_json_pack("{sO}", "recipe", own) : NULL;
 }
 
-static json_t *remix(const json_t *task, const wb_heard *heard, const wb_design *design, wb_error *error) {
-    wb_heard fresh = {0};
+static json_t *remix(const json_t *task, const wb_loaded_track *heard, const wb_design *design,
+                     wb_error *error) {
+    wb_loaded_track fresh = {0};
     wb_texts notes = {0};
     json_t *moved = recall("mix", design, &fresh, error)
                         ? wb_follow_mix(json_object_get(task, "own"), heard, &fresh, design, &notes, error)
                         : NULL;
     json_t *result = moved ? wb_json_pack("{so so}", "recipe", moved, "notes", wb_json_texts(&notes)) : NULL;
-    wb_heard_free(&fresh);
+    wb_loaded_track_free(&fresh);
     wb_texts_free(&notes);
     return result;
 }
@@ -221,7 +222,7 @@ static json_t *design_task(json_t *task, wb_error *error) {
     const char *kind = text_of(task, "kind");
     wb_design design = {.recipe = json_incref(json_object_get(task, "flat")), .threads = 1};
     wb_recipe_inputs *inputs = &design.inputs;
-    wb_heard heard = {0};
+    wb_loaded_track heard = {0};
     bool ok = wb_recipe_read_inputs(design.recipe, inputs, error) &&
               (!inputs->midi || wb_read_file("in/midi", WB_MOST_RECIPE_BYTES, &design.midi, error)) &&
               (!inputs->script || wb_read_file("in/script", WB_MOST_RECIPE_BYTES, &design.script, error)) &&
@@ -234,7 +235,7 @@ static json_t *design_task(json_t *task, wb_error *error) {
                      : !strcmp(kind, "preview") ? preview(task, &heard, &design, error)
                      : !strcmp(kind, "lock")    ? lock(task, &heard, &design, error)
                                                 : remix(task, &heard, &design, error);
-    wb_heard_free(&heard);
+    wb_loaded_track_free(&heard);
     wb_design_free(&design);
     return result;
 }
@@ -245,8 +246,6 @@ int wb_run_child(char *const *words) {
         fputs("warpbeat: \"" WB_CHILD_COMMAND "\" is for the server's own use\n", stderr);
         return 2;
     }
-    if (words[2])
-        wb_never_free_json();
     signal(SIGINT, SIG_IGN); /* a terminal sends it to the whole group, and the server decides */
     wb_error error;
     json_t *task = wb_read_json_file("in/task.json", &error), *result = NULL;

@@ -6,8 +6,7 @@
 
 #define WB_CHILD_COMMAND "work"
 
-/* `words` are the folder, the parent's process id, and for one small enough to keep all its JSON, "brief".
- * Returns the exit status. */
+/* `words` are the folder and the parent's process id. Returns the exit status. */
 int wb_run_child(char *const *words);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/json_write.h"
-#include "base/process.h"
 #include "generator/recipe/layers.h"
 #include "generator/recipe/recipe.h"
+#include "host/system/file.h"
+#include "host/system/process.h"
 
 #define CPU_SECONDS 120.0
 

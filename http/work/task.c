@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/json_read.h"
-#include "base/process.h"
+#include "host/system/file.h"
+#include "host/system/process.h"
 #include "http/work/child.h"
 
 enum { WATCH_MILLISECONDS = 200, MOST_ANSWER_BYTES = 64 << 20 };
@@ -93,8 +93,7 @@ static json_t *run_child(const wb_task *task, wb_error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) && !wb_fail_system(error, "cannot start the work"))
         return NULL;
-    const char *const words[] = {
-        WB_THIS_PROGRAM, WB_CHILD_COMMAND, task->folder, parent, task->brief ? "brief" : NULL, NULL};
+    const char *const words[] = {WB_THIS_PROGRAM, WB_CHILD_COMMAND, task->folder, parent, NULL};
     pid_t child;
     bool started = wb_spawn_process(words, (wb_streams){-1, ends[1], -1}, &child, error);
     close(ends[1]);

@@ -10,7 +10,6 @@ typedef struct {
     /* Called at least five times a second with the share that is done. False stops the child. May be NULL. */
     bool (*watch)(void *context, double share);
     void *context;
-    bool brief; /* it makes one level, so it need not free its JSON */
 } wb_task;
 
 /* Always end a task, even if this fails. */

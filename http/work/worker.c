@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
-#include "base/process.h"
+#include "host/system/process.h"
 #include "http/work/task.h"
 
 #define PROGRESS_SECONDS 0.4

@@ -5,10 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/process.h"
-#include "base/web.h"
+#include "host/net/web.h"
+#include "host/system/file.h"
+#include "host/system/process.h"
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 #define OWNER_KEY "owner"

@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "host/system/file.h"
 
 enum { SHARDS = 256 };
 

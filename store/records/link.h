@@ -6,7 +6,7 @@
 
 typedef struct pg_conn wb_link;
 
-/* Loads libpq, and checks the URL's form. */
+/* Checks the URL's form. */
 bool wb_link_prepare(const char *url, wb_error *error);
 wb_link *wb_link_open(const char *url, wb_error *error);
 void wb_link_close(wb_link *link);

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/embed.h"
-#include "base/process.h"
+#include "host/system/process.h"
 #include "store/records/driver.h"
 #include "store/records/link.h"
 

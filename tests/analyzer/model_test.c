@@ -1,8 +1,8 @@
 /* The C network against the trainer's answers, which analyzer/training/parity.py recorded. */
 #include "analyzer/model/network.h"
 #include "analyzer/signal/mel.h"
-#include "base/file.h"
 #include "base/numbers.h"
+#include "host/system/file.h"
 #include "tests/unit.h"
 
 enum { FRAMES = 600, EVERY = 5 };

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "generator/recipe/layers.h"
-#include "pipeline/pipeline.h"
+#include "host/pipeline/pipeline.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -1,8 +1,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "analyzer/decode/sniff.h"
-#include "base/file.h"
+#include "host/audio/decode/sniff.h"
+#include "host/system/file.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -1,6 +1,6 @@
 /* The library that games link, and the game's rules. */
-#include "base/file.h"
-#include "level/world.h"
+#include "host/system/file.h"
+#include "rules/ship/world.h"
 #include "tests/unit.h"
 
 static wb_level *level;

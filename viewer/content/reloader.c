@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 #include <sys/stat.h>
 
-#include "base/process.h"
 #include "base/random.h"
+#include "host/system/process.h"
 
 #define POLL_SECONDS 0.05
 #define QUIET_SECONDS 0.2 /* a file that has not changed for this long has been written */

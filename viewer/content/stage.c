@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/numbers.h"
 #include "base/statistics.h"
-#include "pipeline/fetch.h"
+#include "host/net/fetch.h"
+#include "host/system/file.h"
 
 #define LIVELY_SECONDS 12.0
 
@@ -37,7 +37,7 @@ static void measure_tops(wb_song *song) {
 
 static void free_song(wb_song *song) {
     wb_tape_close(song->tape);
-    wb_heard_free(&song->heard);
+    wb_loaded_track_free(&song->heard);
     if (wb_is_url(song->source))
         unlink(song->path);
     free(song->source);
@@ -48,7 +48,7 @@ static void free_song(wb_song *song) {
 static bool hear_song(const wb_stage_order *order, wb_song *song, wb_error *error) {
     wb_request request = order->request;
     request.listening.audio.name = song->source;
-    if (!wb_hear(song->path, &request, &song->heard, error))
+    if (!wb_load_track(song->path, &request, &song->heard, error))
         return false;
     if (song->heard.saved)
         return wb_fail(error, "%s: the viewer needs the audio; give the track, and a level file with --level",

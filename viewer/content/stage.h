@@ -2,13 +2,13 @@
 #ifndef WB_VIEWER_CONTENT_STAGE_H
 #define WB_VIEWER_CONTENT_STAGE_H
 
-#include "pipeline/pipeline.h"
+#include "host/pipeline/pipeline.h"
 #include "viewer/sound/tape.h"
 
 typedef struct {
     char *source; /* a path or a URL */
     char *path;   /* of the audio */
-    wb_heard heard;
+    wb_loaded_track heard;
     wb_tape *tape;
     int ceiling;                   /* the spectrum's loudest level */
     float tops[WB_SPECTRUM_BANDS]; /* what counts as loud in each band */

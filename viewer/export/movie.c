@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "analyzer/signal/rates.h"
-#include "base/file.h"
 #include "base/numbers.h"
-#include "base/process.h"
+#include "host/system/file.h"
+#include "host/system/process.h"
 
 enum { BLOCK = 4096 };
 

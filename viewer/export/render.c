@@ -3,11 +3,11 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "base/file.h"
-#include "base/png.h"
-#include "base/process.h"
 #include "base/statistics.h"
-#include "pipeline/progress.h"
+#include "host/options/progress.h"
+#include "host/system/file.h"
+#include "host/system/png.h"
+#include "host/system/process.h"
 #include "viewer/export/movie.h"
 #include "viewer/painter.h"
 #include "viewer/setup.h"

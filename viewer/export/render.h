@@ -2,7 +2,7 @@
 #ifndef WB_VIEWER_EXPORT_RENDER_H
 #define WB_VIEWER_EXPORT_RENDER_H
 
-#include "pipeline/arguments.h"
+#include "host/options/arguments.h"
 
 bool wb_render_command(wb_arguments *arguments);
 

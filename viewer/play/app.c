@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "base/process.h"
 #include "base/statistics.h"
+#include "host/system/process.h"
 #include "viewer/play/preferences.h"
 
 #define NOTICE_SECONDS 2.5

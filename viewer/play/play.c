@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "base/process.h"
+#include "host/system/process.h"
 #include "viewer/play/input.h"
 #include "viewer/play/preferences.h"
 

@@ -2,7 +2,7 @@
 #ifndef WB_VIEWER_PLAY_PLAY_H
 #define WB_VIEWER_PLAY_PLAY_H
 
-#include "pipeline/arguments.h"
+#include "host/options/arguments.h"
 
 bool wb_play_command(wb_arguments *arguments);
 

@@ -1,8 +1,8 @@
 #include "viewer/play/preferences.h"
 
-#include "base/file.h"
 #include "base/json_write.h"
 #include "base/numbers.h"
+#include "host/system/file.h"
 
 static char *file_name(void) {
     const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");

@@ -5,7 +5,7 @@
 
 #include "analyzer/signal/rates.h"
 #include "base/numbers.h"
-#include "base/process.h"
+#include "host/system/process.h"
 #include "viewer/sound/clock.h"
 #include "viewer/sound/equalizer.h"
 

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "analyzer/signal/rates.h"
-#include "base/file.h"
 #include "base/numbers.h"
+#include "host/system/file.h"
 
 #define FULL_SCALE 32767.0
 

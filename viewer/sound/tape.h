@@ -3,7 +3,7 @@
 #ifndef WB_VIEWER_SOUND_TAPE_H
 #define WB_VIEWER_SOUND_TAPE_H
 
-#include "analyzer/decode/audio.h"
+#include "host/audio/decode/audio.h"
 
 typedef struct wb_tape wb_tape;
 

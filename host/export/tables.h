@@ -1,0 +1,14 @@
+/* A level as text for other tools. */
+#ifndef WB_HOST_EXPORT_TABLES_H
+#define WB_HOST_EXPORT_TABLES_H
+
+#include "base/text.h"
+#include "level/warpbeat-level.h"
+
+/* A row for each spawn, in order of time. No cell can be taken for a formula. */
+void wb_write_spawn_table(const wb_level *level, wb_buffer *text);
+
+/* Audacity's labels: a span for each section, and a point for each beat. */
+void wb_write_labels(const wb_level *level, wb_buffer *text);
+
+#endif

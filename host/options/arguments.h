@@ -1,0 +1,76 @@
+/* The command line of both programs: one table of options, from which each command takes some groups. */
+#ifndef WB_HOST_OPTIONS_ARGUMENTS_H
+#define WB_HOST_OPTIONS_ARGUMENTS_H
+
+#include "host/pipeline/pipeline.h"
+
+typedef enum {
+    WB_GROUP_COMMON = 1 << 0,
+    WB_GROUP_OUTPUT = 1 << 1,
+    WB_GROUP_ANALYSIS = 1 << 2,
+    WB_GROUP_SPECTRUM = 1 << 3,
+    WB_GROUP_LEVEL = 1 << 4,
+    WB_GROUP_JSON = 1 << 5,
+    WB_GROUP_SPAN = 1 << 6,
+    WB_GROUP_NAME = 1 << 7,
+    WB_GROUP_VIEW = 1 << 8,
+    WB_GROUP_PLAY = 1 << 9,
+    WB_GROUP_RENDER = 1 << 10,
+    WB_GROUP_STORE = 1 << 11,
+    WB_GROUP_SERVE = 1 << 12,
+    WB_GROUP_TOKEN = 1 << 13,
+    WB_GROUP_LIMITS = 1 << 14,
+    WB_GROUP_EXPORT = 1 << 15,
+    WB_GROUP_WORK = 1 << 16,
+} wb_option_group;
+
+typedef struct {
+    const char *name;
+    const char *value; /* what its value is called; NULL for a switch */
+    wb_option_group group;
+    const char *help;
+} wb_flag;
+
+/* Ends with a NULL name. */
+extern const wb_flag wb_flags[];
+enum { WB_MOST_FLAGS = 64 };
+
+typedef struct {
+    const char *name, *operands, *summary, *example;
+    unsigned groups;
+    size_t fewest_operands, most_operands;
+} wb_command;
+
+/* Ends with a NULL name. */
+extern const wb_command wb_commands[];
+
+/* Like a JSON reader, it keeps the first mistake and then answers with the fallbacks. */
+typedef struct {
+    const wb_command *command;
+    const char *values[WB_MOST_FLAGS];
+    WB_LIST(const char *) operands;
+    wb_error *error;
+    bool failed;
+} wb_arguments;
+
+/* `words` starts at the command's name. The caller clears the operands. */
+bool wb_parse_arguments(char *const *words, wb_arguments *arguments, wb_error *error);
+
+void wb_arguments_fail(wb_arguments *arguments, const char *format, ...) WB_PRINTF(2);
+
+/* NULL if it was not given, and "" for a switch that was. */
+const char *wb_argument(const wb_arguments *arguments, const char *name);
+double wb_number_argument(wb_arguments *arguments, const char *name, double low, double high,
+                          double fallback);
+long long wb_whole_argument(wb_arguments *arguments, const char *name, double low, double high,
+                            long long fallback);
+int wb_choice_argument(wb_arguments *arguments, const char *name, const char *const *words, int fallback);
+/* Seconds or bar:beat; unset if it was not given. */
+wb_when wb_time_argument(wb_arguments *arguments, const char *name);
+
+wb_request wb_request_from(wb_arguments *arguments);
+
+/* Prints the error, and returns the exit status for it. */
+int wb_exit_with(const wb_error *error);
+
+#endif

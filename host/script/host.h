@@ -1,0 +1,18 @@
+/* What C gives to prelude.lua, which builds the script's world from it. */
+#ifndef WB_HOST_SCRIPT_HOST_H
+#define WB_HOST_SCRIPT_HOST_H
+
+#include <lua.h>
+
+#include "generator/generate.h"
+
+#define WB_SCRIPT_BYTES ((size_t)64 << 20U)
+
+/* Runs the script to its end, and writes its layer of the recipe as JSON. It frees nothing, since its
+ * process ends next. */
+bool wb_host_script(lua_State *lua, const wb_generate_options *options, wb_buffer *layer, wb_error *error);
+
+/* The line of the user's script that is running, or 0. */
+int wb_script_line(lua_State *lua);
+
+#endif

@@ -1,0 +1,44 @@
+/* Whole files: bounded reads, and writes that leave either the old bytes or the new. */
+#ifndef WB_HOST_SYSTEM_FILE_H
+#define WB_HOST_SYSTEM_FILE_H
+
+#include <stdint.h>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "host/system/errors.h"
+
+/* Refuses a file of more than `limit` bytes. The caller clears `bytes` on success. */
+bool wb_read_file(const char *path, size_t limit, wb_buffer *bytes, wb_error *error);
+
+/* Replaces the file atomically. A device or a pipe is written in place. */
+bool wb_write_file(const char *path, const void *bytes, size_t count, wb_error *error);
+
+/* Writes through short counts and signals. Leaves errno set on failure. */
+bool wb_write_all(int descriptor, const void *bytes, size_t count);
+
+bool wb_hash_file(const char *path, char hash[WB_HASH_SIZE], wb_error *error);
+
+bool wb_is_folder(const char *path);
+/* False if either is not there. `other` may be NULL. */
+bool wb_is_same_file(const char *path, const char *other);
+
+/* Creates a folder and any that lead to it. */
+bool wb_make_folders(const char *path, wb_error *error);
+
+/* Makes a folder's entries durable, as is needed after a rename. */
+bool wb_sync_folder(const char *path, wb_error *error);
+
+/* Removes a file, or a folder with all that is in it. */
+void wb_remove_tree(const char *path);
+
+/* The way to an existing file from the folder of `neighbour`, or NULL. The caller frees it. */
+char *wb_path_from(const char *neighbour, const char *path);
+
+/* A pattern for mkstemp, in TMPDIR. The caller frees it. */
+char *wb_temporary_name(void);
+
+/* `path` if it is absolute, else that name in the folder of `neighbour`. The caller frees it. */
+char *wb_path_beside(const char *neighbour, const char *path);
+
+#endif

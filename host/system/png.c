@@ -1,0 +1,16 @@
+#include "host/system/png.h"
+
+#include <png.h>
+
+bool wb_encode_png(const uint8_t *pixels, size_t width, size_t height, wb_buffer *bytes, wb_error *error) {
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)width,
+                       .height = (png_uint_32)height,
+                       .format = PNG_FORMAT_RGB};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    WB_RESERVE(bytes, bytes->count + size);
+    if (!png_image_write_to_memory(&image, bytes->items + bytes->count, &size, 0, pixels, 0, NULL))
+        return wb_fail_as(error, WB_ERROR_SYSTEM, "cannot encode a PNG: %s", image.message);
+    bytes->count += size;
+    return true;
+}

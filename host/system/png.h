@@ -1,0 +1,13 @@
+/* PNG output. */
+#ifndef WB_HOST_SYSTEM_PNG_H
+#define WB_HOST_SYSTEM_PNG_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* `pixels` are rows of red, green and blue bytes, from the top. */
+bool wb_encode_png(const uint8_t *pixels, size_t width, size_t height, wb_buffer *bytes, wb_error *error);
+
+#endif

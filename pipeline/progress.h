@@ -1,8 +1,0 @@
-/* A progress bar on standard error, if that is a terminal. */
-#ifndef WB_PIPELINE_PROGRESS_H
-#define WB_PIPELINE_PROGRESS_H
-
-/* `label` is a text. A share of 1 erases the bar. */
-void wb_show_progress(void *label, double share);
-
-#endif
