@@ -12,9 +12,9 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fPIC -fno-semantic-interposition \
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
 CORE_PACKAGES := jansson nettle
-HOST_PACKAGES := libpng sndfile ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f lua5.4 libcurl
-SERVER_PACKAGES := sqlite3 libpq libmicrohttpd zlib
-VIEWER_PACKAGES := sdl2 epoxy freetype2 fontconfig
+HOST_PACKAGES := libpng sndfile ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f lua5.4
+SERVICE_PACKAGES := libcurl sqlite3 libpq libmicrohttpd zlib
+VIEWER_PACKAGES := libcurl sdl2 epoxy freetype2 fontconfig
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
 
 cflags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
@@ -26,20 +26,23 @@ CORE_SOURCES := $(filter-out analyzer/training/%,$(call sources_in,base level ru
 HOST_SOURCES := $(call sources_in,host)
 LIBRARY_SOURCES := $(addprefix level/,load.c query.c path.c route.c grid.c) base/arena.c base/error.c base/json_read.c \
 	bindings/level/memory.c
-PROGRAM_SOURCES := $(call sources_in,store http cli)
+SHARED_CLI_SOURCES := cli/program.c cli/help.c cli/output.c
+MAIN_SOURCES := $(wildcard cli/*.c)
+SERVICE_SOURCES := $(call sources_in,store http cli/service)
 VIEWER_SOURCES := $(call sources_in,viewer)
 TEST_SOURCES := $(wildcard tests/*/*_test.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*_fuzz.c)
-SOURCES := $(CORE_SOURCES) $(HOST_SOURCES) $(PROGRAM_SOURCES) $(VIEWER_SOURCES) analyzer/training/bridge.c $(call sources_in,bindings tests bench examples)
+SOURCES := $(CORE_SOURCES) $(HOST_SOURCES) $(MAIN_SOURCES) $(SERVICE_SOURCES) $(VIEWER_SOURCES) \
+	analyzer/training/bridge.c $(call sources_in,bindings tests bench examples)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
-PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVER_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES))) -Ilevel
+PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVICE_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES))) -Ilevel
 INSTALL_PACKAGES := scripts/install-packages
 AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
 .PHONY: all run test test-programs test-cluster sanitize lint format fuzz fuzzers bench eval train sample clean help
 .SECONDARY:
 
-PROGRAMS := $(BUILD)/warpbeat $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view)
+PROGRAMS := $(BUILD)/warpbeat $(BUILD)/warpbeat-service $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view)
 CORE_AND_HOST := $(BUILD)/libhost.a $(BUILD)/libcore.a
 LIBRARIES := $(BUILD)/libwarpbeat-level.a $(BUILD)/libwarpbeat-level.so.1
 
@@ -171,14 +174,22 @@ $(BUILD)/objects/assets.o: scripts/embed-assets http/assets.h $(ASSETS) $(sort $
 	@mkdir -p $(@D)
 	@scripts/embed-assets $(ASSETS) | $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c - -o $@
 
-$(BUILD)/warpbeat: $(call objects_of,$(PROGRAM_SOURCES)) $(BUILD)/objects/assets.o $(CORE_AND_HOST)
-	$(call link,$(SERVER_PACKAGES))
+$(BUILD)/warpbeat: $(call objects_of,$(MAIN_SOURCES)) $(CORE_AND_HOST)
+	$(call link)
+
+$(BUILD)/warpbeat-service: $(call objects_of,$(SERVICE_SOURCES) $(SHARED_CLI_SOURCES)) $(BUILD)/objects/assets.o $(CORE_AND_HOST)
+	$(call link,$(SERVICE_PACKAGES))
 
 $(BUILD)/warpbeat-view: $(BUILD)/objects/viewer/main.o $(BUILD)/libviewer.a $(CORE_AND_HOST)
 	$(call link,$(VIEWER_PACKAGES))
 
 $(BUILD)/tests/viewer/%_test: $(BUILD)/objects/tests/viewer/%_test.o $(BUILD)/libviewer.a $(CORE_AND_HOST)
 	$(call link,cmocka $(VIEWER_PACKAGES))
+
+# These are their own host, as a game would be, so they link neither ours nor its libraries.
+$(BUILD)/tests/core/%_test: HOST_PACKAGES :=
+$(BUILD)/tests/core/%_test: $(BUILD)/objects/tests/core/%_test.o $(BUILD)/libcore.a
+	$(call link,cmocka)
 
 $(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(CORE_AND_HOST)
 	$(call link,cmocka)

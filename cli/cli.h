@@ -7,9 +7,23 @@
 
 typedef bool wb_command_function(wb_arguments *arguments);
 
-wb_command_function wb_analyze_command, wb_generate_command, wb_check_command, wb_lock_command,
-    wb_remix_command, wb_recipe_command, wb_replay_command, wb_serve_command, wb_token_command,
-    wb_backup_command, wb_verify_command, wb_export_command, wb_worker_command, wb_migrate_command;
+/* In warpbeat. */
+wb_command_function wb_analyze_command;
+wb_command_function wb_generate_command;
+wb_command_function wb_check_command;
+wb_command_function wb_lock_command;
+wb_command_function wb_remix_command;
+wb_command_function wb_recipe_command;
+wb_command_function wb_replay_command;
+
+/* In warpbeat-service. */
+wb_command_function wb_serve_command;
+wb_command_function wb_worker_command;
+wb_command_function wb_migrate_command;
+wb_command_function wb_token_command;
+wb_command_function wb_backup_command;
+wb_command_function wb_verify_command;
+wb_command_function wb_export_command;
 
 /* Writes to the file of -o, or else to standard output, and clears `text`. */
 bool wb_output(const wb_arguments *arguments, wb_buffer *text);
@@ -24,7 +38,7 @@ void wb_warn_of_unused_recipe(const wb_arguments *arguments);
 
 wb_store_place wb_store_place_from(wb_arguments *arguments);
 
-/* The list of commands if `command` is NULL. */
-void wb_write_help(const wb_command *command, wb_buffer *text);
+void wb_write_command_list(wb_buffer *text);
+void wb_write_command_help(const wb_command *command, wb_buffer *text);
 
 #endif

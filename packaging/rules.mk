@@ -25,8 +25,8 @@ install: all $(BUILD)/warpbeat.1 ## install under PREFIX, or stage under DESTDIR
 	@case "$(DESTDIR):$(LIBDIR):$$(id -u)" in :/usr/*:0) ldconfig ;; esac
 
 uninstall: ## remove what install put under PREFIX
-	cd "$(ROOT)" && rm -rf share/warpbeat && rm -f bin/warpbeat bin/warpbeat-view include/warpbeat-level.h \
-		share/man/man1/warpbeat.1 share/bash-completion/completions/warpbeat
+	cd "$(ROOT)" && rm -rf share/warpbeat && rm -f bin/warpbeat bin/warpbeat-service bin/warpbeat-view \
+		include/warpbeat-level.h share/man/man1/warpbeat.1 share/bash-completion/completions/warpbeat
 	cd "$(DESTDIR)$(LIBDIR)" && rm -f $(notdir $(LIBRARIES)) libwarpbeat-level.so pkgconfig/warpbeat-level.pc
 
 dist: ## a source archive of the last commit, in the build folder

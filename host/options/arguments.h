@@ -1,4 +1,4 @@
-/* The command line of both programs: one table of options, from which each command takes some groups. */
+/* The command line of every program: one table of options, from which each command takes some groups. */
 #ifndef WB_HOST_OPTIONS_ARGUMENTS_H
 #define WB_HOST_OPTIONS_ARGUMENTS_H
 
@@ -35,10 +35,22 @@ typedef struct {
 extern const wb_flag wb_flags[];
 enum { WB_MOST_FLAGS = 64 };
 
+/* The programs that share the commands. cli/program.h says why there are three. */
+typedef enum {
+    WB_PROGRAM_MAIN,    /* warpbeat */
+    WB_PROGRAM_SERVICE, /* warpbeat-service */
+    WB_PROGRAM_VIEWER,  /* warpbeat-view */
+} wb_program;
+
 typedef struct {
-    const char *name, *operands, *summary, *example;
-    unsigned groups;
-    size_t fewest_operands, most_operands;
+    const char *name;
+    wb_program program;   /* the one that runs it */
+    const char *operands; /* as the help shows them */
+    size_t fewest_operands;
+    size_t most_operands;
+    unsigned groups; /* the wb_option_group of each flag that it takes */
+    const char *summary;
+    const char *example;
 } wb_command;
 
 /* Ends with a NULL name. */
@@ -69,6 +81,9 @@ int wb_choice_argument(wb_arguments *arguments, const char *name, const char *co
 wb_when wb_time_argument(wb_arguments *arguments, const char *name);
 
 wb_request wb_request_from(wb_arguments *arguments);
+
+/* The exit status for a wrong command line. Any other failure gives EXIT_FAILURE. */
+enum { WB_EXIT_USAGE = 2 };
 
 /* Prints the error, and returns the exit status for it. */
 int wb_exit_with(const wb_error *error);

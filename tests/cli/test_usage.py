@@ -3,11 +3,12 @@
 import os
 import pty
 import re
+import shutil
 import subprocess
 
 import pytest
 
-from tests.support import PROGRAM, SAMPLE, refusal, run, tool
+from tests.support import BUILD, PROGRAM, ROOT, SAMPLE, refusal, run, tool
 
 
 @pytest.mark.parametrize(
@@ -53,5 +54,31 @@ def test_progress_shows_only_on_a_terminal():
     assert run("analyze", SAMPLE).stderr == ""
 
 
-def test_the_main_program_links_no_graphics():
-    assert not re.search(r"SDL|epoxy|libGL", tool("readelf", "-d", PROGRAM).decode())
+def test_each_program_loads_only_the_libraries_that_it_needs():
+    assert not re.search(r"SDL|epoxy|libGL|curl|libpq|sqlite|microhttpd", tool("ldd", PROGRAM).decode())
+    assert not re.search(r"SDL|epoxy|libGL", tool("ldd", BUILD / "warpbeat-service").decode())
+
+
+def test_only_the_service_holds_the_studio():
+    page = (ROOT / "studio/index.html").read_bytes()
+    assert page in (BUILD / "warpbeat-service").read_bytes()
+    assert page not in PROGRAM.read_bytes()
+
+
+@pytest.mark.parametrize(("words", "missing"), [(["verify"], "warpbeat-service"), (["play", "x"], "warpbeat-view")])
+def test_a_missing_program_is_named_and_help_works_without_it(words, missing, tmp_path):
+    alone = shutil.copy(PROGRAM, tmp_path)
+    done = subprocess.run([alone, *words], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert f"{tmp_path / missing} is not there" in done.stderr
+    assert b"Usage" in tool(alone, words[0], "--help")
+
+
+def test_serve_names_the_program_as_it_was_typed_and_takes_its_signals(clip, tmp_path):
+    (tmp_path / "wb").symlink_to(PROGRAM)
+    words = ["./wb", "serve", "--port", "0", clip]
+    with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        advice = next((line for line in server.stdout if "Fly it with" in line), "")
+        server.terminate()
+    assert "  ./wb play http://" in advice
+    assert server.returncode == 0
