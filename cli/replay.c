@@ -11,10 +11,10 @@ bool wb_replay_command(wb_arguments *arguments) {
     bool ok = json && (wb_replay_from_json(json, level, &replay, error) || wb_fail_within(error, "%s", path));
     if (ok) {
         wb_world world;
-        wb_happenings happenings;
+        wb_world_events events;
         wb_world_start(&world, level, replay.seed, replay.first_step);
         while (world.step < replay.last_step)
-            wb_world_step(&world, wb_replay_input(&replay, &world), &happenings);
+            wb_world_step(&world, wb_replay_input(&replay, &world), &events);
         ok = wb_output_json(arguments, wb_result_json(&world)) &&
              (wb_world_hash(&world) == replay.hash ||
               wb_fail(error, "%s: its inputs do not lead to the result that it records", path));

@@ -3,6 +3,7 @@
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "host/system/file.h"
+#include "rules/ship/steering.h"
 
 /* A tap on a key nudges the ship, and holding it builds to full speed. */
 #define TAP_SHARE 0.3
@@ -53,22 +54,22 @@ static void step(wb_game *game, const wb_controls *controls) {
     wb_input input = game->playback    ? wb_replay_input(game->playback, world)
                      : game->autopilot ? wb_autopilot(world)
                                        : human_input(game, controls);
-    wb_happenings happenings;
+    wb_world_events events;
     wb_replay_record(&game->recording, world, input);
-    wb_world_step(world, input, &happenings);
+    wb_world_step(world, input, &events);
     game->assisted |= game->autopilot;
     game->trail[trail_index(world->step)] = world->x;
     game->followed += (world->x - game->followed) / (CAMERA_SECONDS * WB_STEP_RATE);
-    for (size_t i = 0; i < happenings.count; i++) {
+    for (size_t i = 0; i < events.count; i++) {
         game->bursts[game->burst_count++ % WB_MOST_BURSTS] =
-            (wb_burst){happenings.items[i], wb_world_time(world), false};
+            (wb_burst){events.items[i], wb_world_time(world), false};
         game->crashed_at =
-            happenings.items[i].kind == WB_HAPPENED_CRASH ? wb_world_time(world) : game->crashed_at;
+            events.items[i].kind == WB_WORLD_EVENT_CRASH ? wb_world_time(world) : game->crashed_at;
     }
     for (size_t i = 0; i < WB_MOST_MISSILES && world->step % EXHAUST_STEPS == 0; i++)
         if (world->missiles[i].flying)
             game->bursts[game->burst_count++ % WB_MOST_BURSTS] =
-                (wb_burst){{.at = world->missiles[i].at}, wb_world_time(world), true};
+                (wb_burst){{.position = world->missiles[i].position}, wb_world_time(world), true};
 }
 
 void wb_game_advance(wb_game *game, double time, const wb_controls *controls) {

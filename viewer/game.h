@@ -21,7 +21,7 @@ extern const char *const wb_view_names[], *const wb_screen_names[];
 
 /* Something that happened, from which particles follow as a function of time. */
 typedef struct {
-    wb_happening what;
+    wb_world_event what;
     double time;
     bool exhaust; /* a puff behind a missile, not a happening */
 } wb_burst;

@@ -1,84 +1,141 @@
 #include "rules/ship/replay.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "base/random.h"
 
+/* A day of steps. It bounds the work that a replay file can ask for. */
 #define LAST_STEP (86400.0 * WB_STEP_RATE)
+/* The largest range of whole numbers that every JSON reader holds exactly. */
+#define LARGEST_SEED 0x1p53
+/* A fingerprint rounds each number to this many steps to a unit, so that its last bits do not matter. */
+#define FINGERPRINT_STEPS 1e4
 
 static uint64_t fingerprint(const wb_level *level) {
     uint64_t key = wb_key_text(0, level->info.track_id);
-    for (const wb_spawn *spawn = level->spawns; spawn < level->spawns + level->spawn_count; spawn++) {
+    for (size_t i = 0; i < level->spawn_count; i++) {
+        const wb_spawn *spawn = &level->spawns[i];
         const double values[] = {spawn->time, spawn->appear, spawn->x, spawn->prototype->radius,
                                  spawn->prototype->role};
-        for (size_t i = 0; i < WB_COUNT(values); i++)
-            key = wb_key(key, (uint64_t)llround(values[i] * 1e4));
+        for (size_t j = 0; j < WB_COUNT(values); j++)
+            key = wb_key(key, (uint64_t)llround(values[j] * FINGERPRINT_STEPS));
     }
     return key;
 }
 
 void wb_replay_begin(wb_replay *replay, const wb_world *world) {
-    replay->level = fingerprint(world->level), replay->seed = world->seed;
+    replay->level_fingerprint = fingerprint(world->level);
+    replay->seed = world->seed;
     replay->first_step = world->step;
     replay->inputs.count = 0;
 }
 
+/* The input that holds once this many changes have been made. */
+static wb_input input_after(const wb_replay *replay, size_t changes) {
+    assert(changes <= replay->inputs.count);
+    if (changes == 0)
+        return (wb_input){0};
+    return replay->inputs.items[changes - 1].input;
+}
+
 void wb_replay_record(wb_replay *replay, const wb_world *world, wb_input input) {
-    wb_input last =
-        replay->inputs.count ? replay->inputs.items[replay->inputs.count - 1].input : (wb_input){0};
+    assert(world->step >= replay->first_step);
+    wb_input last = input_after(replay, replay->inputs.count);
     if (last.steer != input.steer || last.fire != input.fire)
-        WB_PUSH(&replay->inputs, (wb_stamped_input){(double)world->step, input});
+        WB_PUSH(&replay->inputs, (wb_input_change){.step = (double)world->step, .input = input});
 }
 
 wb_input wb_replay_input(const wb_replay *replay, const wb_world *world) {
-    size_t after = WB_FIRST_FROM(replay->inputs.items, replay->inputs.count, step, (double)world->step + 0.5);
-    return after ? replay->inputs.items[after - 1].input : (wb_input){0};
+    double next_step = (double)(world->step + 1);
+    return input_after(replay, WB_FIRST_FROM(replay->inputs.items, replay->inputs.count, step, next_step));
+}
+
+static void set_integer(json_t *object, const char *key, json_int_t value) {
+    json_object_set_new(object, key, wb_must(json_integer(value)));
+}
+
+/* As hexadecimal text, because a JSON number cannot hold 64 bits. */
+static void set_hash(json_t *object, const char *key, uint64_t hash) {
+    json_object_set_new(object, key, wb_must(json_sprintf("%016" PRIx64, hash)));
+}
+
+static uint64_t read_hash(const wb_json *object, const char *key) {
+    return strtoull(wb_json_text(object, key), NULL, 16);
 }
 
 json_t *wb_result_json(const wb_world *world) {
-    const wb_tally *tally = &world->tally;
-    return wb_json_pack("{sI si si si si si si so}", "score", (json_int_t)tally->score, "collected",
-                        tally->collected, "missed", tally->missed, "hits", tally->hits, "destroyed",
-                        tally->destroyed, "close_calls", tally->close_calls, "best_combo", tally->best_combo,
-                        "hash", json_sprintf("%016" PRIx64, wb_world_hash(world)));
+    const wb_scoreboard *scoreboard = &world->scoreboard;
+    json_t *result = wb_must(json_object());
+    set_integer(result, "score", scoreboard->score);
+    set_integer(result, "collected", scoreboard->collected);
+    set_integer(result, "missed", scoreboard->missed);
+    set_integer(result, "hits", scoreboard->hits);
+    set_integer(result, "destroyed", scoreboard->destroyed);
+    set_integer(result, "close_calls", scoreboard->close_calls);
+    set_integer(result, "best_combo", scoreboard->best_combo);
+    set_hash(result, "hash", wb_world_hash(world));
+    return result;
 }
 
 json_t *wb_replay_to_json(const wb_replay *replay, const wb_world *world) {
-    json_t *inputs = json_array();
-    WB_EACH (stamped, &replay->inputs)
-        json_array_append_new(inputs, wb_json_pack("[Iii]", (json_int_t)stamped->step, stamped->input.steer,
-                                                   stamped->input.fire));
-    return wb_json_pack("{ss si so sI sI sI so so}", "format", WB_REPLAY_FORMAT, "version", WB_REPLAY_VERSION,
-                        "level", json_sprintf("%016" PRIx64, replay->level), "seed", (json_int_t)replay->seed,
-                        "first_step", (json_int_t)replay->first_step, "last_step", (json_int_t)world->step,
-                        "result", wb_result_json(world), "inputs", inputs);
+    json_t *inputs = wb_must(json_array());
+    WB_EACH (change, &replay->inputs) {
+        json_t *item =
+            wb_json_pack("[Iii]", (json_int_t)change->step, change->input.steer, change->input.fire);
+        json_array_append_new(inputs, item);
+    }
+
+    json_t *json = wb_json_pack("{ss si}", "format", WB_REPLAY_FORMAT, "version", WB_REPLAY_VERSION);
+    set_hash(json, "level", replay->level_fingerprint);
+    set_integer(json, "seed", (json_int_t)replay->seed);
+    set_integer(json, "first_step", replay->first_step);
+    set_integer(json, "last_step", world->step);
+    json_object_set_new(json, "result", wb_result_json(world));
+    json_object_set_new(json, "inputs", inputs);
+    return json;
+}
+
+/* Reads [step, steer, fire]. */
+static wb_input_change read_input_change(const wb_json *item, double earliest_step) {
+    wb_json step = wb_json_item(item, 0);
+    wb_json steer = wb_json_item(item, 1);
+    wb_json fire = wb_json_item(item, 2);
+    wb_input_change change;
+    change.step = (double)wb_json_whole(&step, NULL, earliest_step, LAST_STEP);
+    change.input.steer = (int16_t)wb_json_whole(&steer, NULL, -WB_FULL_STEER, WB_FULL_STEER);
+    change.input.fire = wb_json_whole(&fire, NULL, 0, 1) != 0;
+    return change;
+}
+
+static void read_inputs(const wb_json *root, wb_replay *replay) {
+    wb_json list = wb_json_member(root, "inputs");
+    double earliest_step = -LAST_STEP;
+    for (size_t i = 0; i < wb_json_length(&list, (size_t)LAST_STEP); i++) {
+        wb_json item = wb_json_item(&list, i);
+        wb_input_change change = read_input_change(&item, earliest_step);
+        WB_PUSH(&replay->inputs, change);
+        earliest_step = change.step;
+    }
 }
 
 bool wb_replay_from_json(json_t *json, const wb_level *level, wb_replay *replay, wb_error *error) {
     wb_json_reader reader = {.error = error};
-    wb_json root = wb_json_root(json, &reader), list = wb_json_member(&root, "inputs"),
-            result = wb_json_member(&root, "result");
+    wb_json root = wb_json_root(json, &reader);
+    wb_json result = wb_json_member(&root, "result");
     *replay = (wb_replay){0};
     if (!wb_json_check_format(&root, WB_REPLAY_FORMAT, WB_REPLAY_VERSION))
         return false;
-    replay->level = strtoull(wb_json_text(&root, "level"), NULL, 16);
-    replay->hash = strtoull(wb_json_text(&result, "hash"), NULL, 16);
-    replay->seed = (uint64_t)wb_json_whole(&root, "seed", 0, 0x1p53);
+
+    replay->level_fingerprint = read_hash(&root, "level");
+    replay->hash = read_hash(&result, "hash");
+    replay->seed = (uint64_t)wb_json_whole(&root, "seed", 0, LARGEST_SEED);
     replay->first_step = wb_json_whole(&root, "first_step", -LAST_STEP, LAST_STEP);
     replay->last_step = wb_json_whole(&root, "last_step", (double)replay->first_step, LAST_STEP);
-    for (size_t i = 0; i < wb_json_length(&list, (size_t)LAST_STEP); i++) {
-        wb_json item = wb_json_item(&list, i), step = wb_json_item(&item, 0), steer = wb_json_item(&item, 1),
-                fire = wb_json_item(&item, 2);
-        wb_stamped_input stamped = {
-            .step = (double)wb_json_whole(&step, NULL, i ? replay->inputs.items[i - 1].step : -LAST_STEP,
-                                          LAST_STEP)};
-        stamped.input.steer = (int16_t)wb_json_whole(&steer, NULL, -WB_FULL_STEER, WB_FULL_STEER);
-        stamped.input.fire = wb_json_whole(&fire, NULL, 0, 1);
-        WB_PUSH(&replay->inputs, stamped);
-    }
-    if (replay->level != fingerprint(level))
+    read_inputs(&root, replay);
+    if (replay->level_fingerprint != fingerprint(level))
         wb_json_fail(&root,
                      "was recorded on another level; give the same track, recipe, difficulty and seed");
     return !reader.failed;

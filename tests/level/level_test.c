@@ -1,12 +1,15 @@
 /* The library that games link, and the game's rules. */
 #include "host/system/file.h"
-#include "rules/ship/world.h"
+#include "rules/ship/steering.h"
 #include "tests/unit.h"
 
 static wb_level *level;
 static wb_world world;
+
+/* The spawns of duel.level.json, by index. */
 enum { COIN, ROCK, ENEMY, SHOT };
 
+/* `wanted` names all that falls due by that time, each followed by a space. */
 static void assert_due(wb_cursor *cursor, double time, const char *wanted) {
     wb_buffer names = {0};
     wb_append(&names, "", 0);
@@ -49,23 +52,24 @@ TEST(bars_convert_both_ways_beyond_the_beats) {
     assert_near(wb_level_envelope(level, WB_ENVELOPE_LOW, 0.25), 0.25, 1e-9);
 }
 
+/* Steers toward `x`, or follows the route if that is NAN. */
 static void fly(double until, double x, bool fire) {
     while (wb_world_time(&world) < until) {
         wb_input input = isnan(x) ? wb_autopilot(&world) : wb_steer_to(&world, x);
         input.fire = fire;
-        wb_world_step(&world, input, &(wb_happenings){0});
+        wb_world_step(&world, input, &(wb_world_events){0});
     }
 }
 
 TEST(a_parked_ship_is_hit_and_the_autopilot_is_not) {
     wb_world_start(&world, level, 1, 0);
     fly(12, 0.5, false);
-    assert_int_equal(world.tally.collected, 1);
-    assert_int_equal(world.tally.hits, 2);
+    assert_int_equal(world.scoreboard.collected, 1);
+    assert_int_equal(world.scoreboard.hits, 2);
     wb_world_start(&world, level, 1, 0);
     fly(12, NAN, false);
-    assert_int_equal(world.tally.hits + world.fired, 0);
-    assert_int_equal(world.tally.score, 100);
+    assert_int_equal(world.scoreboard.hits + world.shots_fired, 0);
+    assert_int_equal(world.scoreboard.score, 100);
 }
 
 TEST(the_ship_stops_on_a_spot) {
@@ -81,7 +85,7 @@ TEST(the_ship_stops_on_a_spot) {
 static int64_t score_passing_at(double x) {
     wb_world_start(&world, level, 1, 0);
     fly(4, x, false);
-    return world.tally.score;
+    return world.scoreboard.score;
 }
 
 TEST(closer_calls_score_more) {
@@ -94,13 +98,13 @@ static int64_t score_firing_from(double time, double x) {
     wb_world_start(&world, level, 1, (int64_t)4 * WB_STEP_RATE);
     fly(time, x, false);
     fly(9, x, true);
-    assert_int_equal(world.tally.destroyed, 1);
-    return world.tally.score;
+    assert_int_equal(world.scoreboard.destroyed, 1);
+    return world.scoreboard.score;
 }
 
 TEST(missiles_home_and_a_late_kill_scores_more) {
     int64_t early = score_firing_from(4.6, 0.38);
-    assert_true(wb_world_is_gone(&world, wb_level_spawn(level, SHOT)));
+    assert_true(wb_world_is_removed(&world, wb_level_spawn(level, SHOT)));
     assert_true(score_firing_from(7.4, 0.35) > early);
 }
 
@@ -109,10 +113,10 @@ TEST(a_hit_knocks_the_picture_back_and_it_recovers) {
     fly(4.6, 0.5, false);
     fly(4.65, 0.5, true);
     fly(5.2, 0.5, false);
-    const wb_wound *wound = wb_world_wound(&world, wb_level_spawn(level, ENEMY));
-    assert_true(wound && wound->offset.y > 0.05);
+    const wb_damaged_enemy *damaged = wb_world_damaged_enemy(&world, wb_level_spawn(level, ENEMY));
+    assert_true(damaged && damaged->offset.y > 0.05);
     fly(6.4, 0.5, false);
-    assert_true(wound && fabs(wound->offset.y) < 1e-3);
+    assert_true(damaged && fabs(damaged->offset.y) < 1e-3);
 }
 
 int main(void) {

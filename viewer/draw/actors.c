@@ -147,7 +147,7 @@ static costume costume_of(wb_actors *self, const wb_prototype *prototype) {
 
 static void add_spawn(wb_actors *self, const wb_game *game, const wb_spawn *spawn) {
     const wb_level *level = game->stage->level;
-    const wb_wound *wound = wb_world_wound(&game->world, spawn);
+    const wb_damaged_enemy *wound = wb_world_damaged_enemy(&game->world, spawn);
     costume worn = costume_of(self, spawn->prototype);
     shape *form = worn.shape;
     double time = game->time, age = time - spawn->appear, luck = wb_random(wb_key_text(0, spawn->id), 0);
@@ -213,8 +213,8 @@ static void add_effects(wb_actors *self, const wb_game *game) {
          missile++) {
         wb_point ends[2];
         for (int i = 0; i < 2; i++)
-            ends[i] = wb_drawn(level, (wb_point){missile->at.x - missile->velocity.x * (late + i * 0.025),
-                                                 missile->at.y - missile->velocity.y * (late + i * 0.025)});
+            ends[i] = wb_drawn(level, (wb_point){missile->position.x - missile->velocity.x * (late + i * 0.025),
+                                                 missile->position.y - missile->velocity.y * (late + i * 0.025)});
         if (missile->flying)
             wb_add_sprite(&self->above, WB_SPRITE_SHOT, ends[0], ends[1], 0.035, 0.026,
                           (wb_colour){0.3F, 1.4F, 3, 0});
@@ -240,9 +240,9 @@ static void draw_sprites(const wb_actors *self, wb_sprites *sprites) {
 
 void wb_actors_draw(wb_actors *actors, const wb_game *game) {
     const wb_world *world = &game->world;
-    for (size_t i = world->first, drawn = 0; i < world->next && drawn < MOST_DRAWN; i++) {
+    for (size_t i = world->first_spawn, drawn = 0; i < world->next_spawn && drawn < MOST_DRAWN; i++) {
         const wb_spawn *spawn = wb_level_spawn(world->level, i);
-        if (game->time >= spawn->appear && game->time <= spawn->leave && !wb_world_is_gone(world, spawn))
+        if (game->time >= spawn->appear && game->time <= spawn->leave && !wb_world_is_removed(world, spawn))
             add_spawn(actors, game, spawn), drawn++;
     }
     add_ship(actors, game);

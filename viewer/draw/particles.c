@@ -9,7 +9,7 @@ WB_EMBED(effects_json, "viewer/data/effects.json");
 
 #define HEIGHT 0.035
 
-/* In the order of wb_happening_kind, and then a missile's exhaust. */
+/* In the order of wb_world_event_kind, and then a missile's exhaust. */
 static const char *const effect_names[] = {"collect", "miss",  "crash",   "close_call",
                                            "fire",    "wound", "destroy", "exhaust"};
 
@@ -62,7 +62,7 @@ static void fly(const emitter *source, wb_point from, const double direction[3],
 void wb_add_particles(const wb_effects *effects, const wb_game *game, const wb_burst *burst, wb_colour colour,
                       wb_sprites *sprites) {
     double age = fmax(game->time - burst->time, 0);
-    wb_point from = wb_drawn(game->stage->level, burst->what.at);
+    wb_point from = wb_drawn(game->stage->level, burst->what.position);
     uint64_t key = wb_key((uint64_t)llround(burst->time * WB_STEP_RATE),
                           (uint64_t)llround(from.x * 1e3)); /* not the rules' stream */
     WB_EACH (source, &effects->emitters[burst->exhaust ? WB_COUNT(effect_names) - 1 : burst->what.kind])

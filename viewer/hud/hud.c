@@ -15,9 +15,9 @@
 enum { MOST_POPUPS = 4 };
 
 static void draw_popups(wb_canvas *canvas, const wb_game *game) {
-    static const char *const words[] = {[WB_HAPPENED_COLLECT] = "",
-                                        [WB_HAPPENED_CLOSE_CALL] = "CLOSE CALL  ",
-                                        [WB_HAPPENED_DESTROY] = "DESTROYED  "};
+    static const char *const words[] = {[WB_WORLD_EVENT_COLLECT] = "",
+                                        [WB_WORLD_EVENT_CLOSE_CALL] = "CLOSE CALL  ",
+                                        [WB_WORLD_EVENT_DESTROY] = "DESTROYED  "};
     for (size_t back = 1, shown = 0;
          back <= WB_MIN(game->burst_count, (size_t)WB_MOST_BURSTS) && shown < MOST_POPUPS; back++) {
         const wb_burst *burst = &game->bursts[(game->burst_count - back) % WB_MOST_BURSTS];
@@ -34,7 +34,7 @@ static void draw_popups(wb_canvas *canvas, const wb_game *game) {
 
 static void draw_score(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay) {
     const wb_level *level = game->stage->level;
-    const wb_tally *tally = &game->world.tally;
+    const wb_scoreboard *tally = &game->world.scoreboard;
     wb_colour accent = wb_shown(wb_colour_at(level, game->time, true), 1);
     int multiplier = wb_world_multiplier(&game->world);
     char text[32];
@@ -53,8 +53,8 @@ static void draw_score(wb_canvas *canvas, const wb_game *game, const wb_overlay 
     wb_text(canvas, 1860, 160,
             (wb_type){40, multiplier == WB_TOP_MULTIPLIER ? WB_GOLD : accent, 1, true, 0, 0}, "×%d",
             multiplier);
-    for (int pip = 0; pip < WB_COMBO_A_TIER; pip++) {
-        bool lit = multiplier == WB_TOP_MULTIPLIER || pip < tally->combo % WB_COMBO_A_TIER;
+    for (int pip = 0; pip < WB_COMBO_PER_TIER; pip++) {
+        bool lit = multiplier == WB_TOP_MULTIPLIER || pip < tally->combo % WB_COMBO_PER_TIER;
         wb_box(canvas, (wb_rectangle){1610 + 23 * pip, 143, 18, 8}, 3, lit ? accent : wb_white(0.18));
     }
     draw_popups(canvas, game);

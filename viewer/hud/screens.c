@@ -45,7 +45,7 @@ static void draw_title(wb_canvas *canvas, const wb_level *level, wb_colour accen
 }
 
 static void draw_results(wb_canvas *canvas, const wb_game *game, wb_colour accent) {
-    const wb_tally *tally = &game->world.tally;
+    const wb_scoreboard *tally = &game->world.scoreboard;
     int pickups = tally->collected + tally->missed;
     double share = pickups ? (double)tally->collected / pickups : 1,
            merit = share - 0.6 * tally->hits / fmax(wb_level_about(game->stage->level)->duration / 4, 10);

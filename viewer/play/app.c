@@ -79,7 +79,7 @@ void wb_app_show(wb_app *app, wb_screen screen) {
                    screen == WB_SCREEN_PLAY || screen == WB_SCREEN_TITLE || screen == WB_SCREEN_CALIBRATE);
     if (app->verbose)
         fprintf(stderr, "%s at %.3f, x %.2f, score %lld, hits %d\n", wb_screen_names[screen], app->game.time,
-                app->game.world.x, (long long)app->game.world.tally.score, app->game.world.tally.hits);
+                app->game.world.x, (long long)app->game.world.scoreboard.score, app->game.world.scoreboard.hits);
 }
 
 void wb_app_seek(wb_app *app, double time) {
@@ -124,17 +124,17 @@ void wb_app_tap(wb_app *app, double seconds_ago) {
 
 static void sound_bursts(wb_app *app) {
     static const int sounds[] = {
-        [WB_HAPPENED_COLLECT] = WB_SOUND_COLLECT, [WB_HAPPENED_MISS] = -1,
-        [WB_HAPPENED_CRASH] = WB_SOUND_CRASH,     [WB_HAPPENED_CLOSE_CALL] = WB_SOUND_WHOOSH,
-        [WB_HAPPENED_FIRE] = WB_SOUND_FIRE,       [WB_HAPPENED_WOUND] = WB_SOUND_WOUND,
-        [WB_HAPPENED_DESTROY] = WB_SOUND_BLAST};
+        [WB_WORLD_EVENT_COLLECT] = WB_SOUND_COLLECT, [WB_WORLD_EVENT_MISS] = -1,
+        [WB_WORLD_EVENT_CRASH] = WB_SOUND_CRASH,     [WB_WORLD_EVENT_CLOSE_CALL] = WB_SOUND_WHOOSH,
+        [WB_WORLD_EVENT_FIRE] = WB_SOUND_FIRE,       [WB_WORLD_EVENT_DAMAGE] = WB_SOUND_WOUND,
+        [WB_WORLD_EVENT_DESTROY] = WB_SOUND_BLAST};
     bool audible = app->overlay.screen == WB_SCREEN_PLAY && app->setup.look.view != WB_VIEW_SPECTRUM;
     for (; app->sounded < app->game.burst_count; app->sounded++) {
         const wb_burst *burst = &app->game.bursts[app->sounded % WB_MOST_BURSTS];
         if (!audible || burst->exhaust || sounds[burst->what.kind] < 0)
             continue;
-        wb_player_sound(app->player, (wb_sound_kind)sounds[burst->what.kind], burst->what.at.x);
-        if (app->pad && burst->what.kind == WB_HAPPENED_CRASH)
+        wb_player_sound(app->player, (wb_sound_kind)sounds[burst->what.kind], burst->what.position.x);
+        if (app->pad && burst->what.kind == WB_WORLD_EVENT_CRASH)
             SDL_GameControllerRumble(app->pad, 0xa000, 0x6000, 200);
     }
 }
