@@ -9,6 +9,9 @@
 #include "base/host.h"
 #include "base/numbers.h"
 
+/* A rough share of the work, for the progress only. */
+#define ONSETS_PROGRESS_SHARE 0.1
+
 typedef struct {
     const wb_features *features;
     const wb_analyze_options *options;
@@ -52,18 +55,34 @@ static void run_half(void *context, size_t half) {
     wb_find_sections(job->features, analysis);
 }
 
+static bool run_stages(analysis_job *job, wb_error *error) {
+    const wb_progress *progress = &job->options->progress;
+    if (!wb_report_progress(progress, 0, error))
+        return false;
+    wb_find_onsets(job->features, &job->analysis->onsets);
+    if (!wb_report_progress(progress, ONSETS_PROGRESS_SHARE, error))
+        return false;
+    wb_host_parallel_for(2, job->options->threads, run_half, job);
+    return wb_report_progress(progress, 1, error);
+}
+
 bool wb_analyze(const wb_features *features, const wb_analyze_options *options, wb_analysis *analysis,
                 wb_error *error) {
-    *analysis = (wb_analysis){.track = features->track,
-                              .corrections = options->corrections,
-                              .peaks_per_second = options->peaks.per_second,
-                              .eq = options->peaks.eq};
+    *analysis = (wb_analysis){
+        .track = features->track,
+        .corrections = options->corrections,
+        .peaks_per_second = options->peaks.per_second,
+        .eq = options->peaks.eq,
+    };
     if (!wb_check_corrections(&options->corrections, features->track.duration, error))
         return false;
     WB_EACH (warning, &features->warnings)
         WB_PUSH(&analysis->warnings, wb_copy_text(*warning));
-    wb_find_onsets(features, &analysis->onsets);
-    wb_host_parallel_for(2, options->threads, run_half, &(analysis_job){features, options, analysis});
+    analysis_job job = {features, options, analysis};
+    if (!run_stages(&job, error)) {
+        wb_analysis_free(analysis);
+        return false;
+    }
     return true;
 }
 
@@ -92,6 +111,6 @@ bool wb_regrid(wb_analysis *analysis, const wb_corrections *corrections, wb_erro
     wb_fit_grid(&pulse, analysis);
     analysis->corrections = wanted;
     wb_carry_form(&old, analysis);
-    free(frames);
+    wb_free(frames);
     return true;
 }

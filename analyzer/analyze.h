@@ -4,16 +4,19 @@
 
 #include "analyzer/features.h"
 #include "analyzer/peaks.h"
+#include "base/progress.h"
 
 typedef struct {
     wb_peak_options peaks;
     wb_corrections corrections;
     int threads;
+    wb_progress progress; /* called between stages, on the calling thread */
 } wb_analyze_options;
 
 wb_analyze_options wb_analyze_defaults(void);
 
-/* Fails only for corrections that cannot hold. The caller frees `analysis` on success. */
+/* Fails only for corrections that cannot hold, or if the progress cancels. The caller frees `analysis` on
+ * success. */
 bool wb_analyze(const wb_features *features, const wb_analyze_options *options, wb_analysis *analysis,
                 wb_error *error);
 

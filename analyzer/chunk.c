@@ -18,7 +18,7 @@ struct wb_extractor {
 wb_extractor *wb_extractor_create(const wb_network *network) {
     wb_extractor *self = WB_NEW(wb_extractor, 1);
     self->network = network;
-    self->mel = wb_must(wb_mel_create());
+    self->mel = wb_mel_create();
     self->spectrogram = wb_spectrogram_create();
     for (int band = 0; band < WB_MEL_BANDS; band++) {
         self->edges[WB_BAND_MID] += wb_mel_frequency(band) < MID_HZ;
@@ -31,7 +31,7 @@ wb_extractor *wb_extractor_create(const wb_network *network) {
 void wb_extractor_destroy(wb_extractor *extractor) {
     wb_mel_destroy(extractor->mel);
     wb_spectrogram_destroy(extractor->spectrogram);
-    free(extractor);
+    wb_free(extractor);
 }
 
 static void sum_by_band(const wb_extractor *self, const float *values, float sums[WB_BAND_KINDS]) {

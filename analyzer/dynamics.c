@@ -48,7 +48,7 @@ static double quantile_above(const double *values, size_t count, double least, d
         if (values[i] > least)
             WB_PUSH(&kept, values[i]);
     double result = kept.count ? wb_quantile(kept.items, kept.count, share) : least;
-    free(kept.items);
+    wb_free(kept.items);
     return result;
 }
 
@@ -60,7 +60,7 @@ static void measure_envelope(const wb_features *features, int band, double silen
     for (size_t i = 0; i < count; i++)
         WB_PUSH(envelope,
                 wb_round(wb_clamp(1 + (decibels(power[i]) - top) / ENVELOPE_RANGE_DB, 0, 1), WB_CURVE_STEPS));
-    free(power);
+    wb_free(power);
 }
 
 static void smooth(double *values, size_t count) {
@@ -73,7 +73,7 @@ static void smooth(double *values, size_t count) {
         }
         values[i] = sum / weights;
     }
-    free(raw);
+    wb_free(raw);
 }
 
 static void measure_intensity(const wb_features *features, double silence, wb_analysis *analysis) {
@@ -83,7 +83,7 @@ static void measure_intensity(const wb_features *features, double silence, wb_an
         double *power = band_power(features, band, WB_INTENSITY_RATE, count);
         for (size_t i = 0; i < count; i++)
             loudness[i] += hearing[band] * power[i];
-        free(power);
+        wb_free(power);
     }
     WB_EACH (onset, &analysis->onsets)
         busyness[WB_MIN((size_t)lround(onset->time * WB_INTENSITY_RATE), count - 1)] += onset->strength;
@@ -100,8 +100,8 @@ static void measure_intensity(const wb_features *features, double silence, wb_an
         double audible = loudness[i] > silence ? wb_clamp((FADED_DB - under) / 10, 0, 1) : 0;
         WB_PUSH(&analysis->intensity, wb_round(wb_mix(0.06, 1, value) * audible, WB_CURVE_STEPS));
     }
-    free(loudness);
-    free(busyness);
+    wb_free(loudness);
+    wb_free(busyness);
 }
 
 void wb_measure_dynamics(const wb_features *features, wb_analysis *analysis) {

@@ -1,4 +1,5 @@
-/* What is kept of the audio once it has streamed past. A correction reruns only what comes after this. */
+/* Features are what is kept of the audio once it has streamed past: the first step of analysis makes them,
+ * and the second reads nothing else. So a correction to the grid reruns only the second. */
 #ifndef WB_ANALYZER_FEATURES_H
 #define WB_ANALYZER_FEATURES_H
 
@@ -6,6 +7,13 @@
 #include "analyzer/model/network.h"
 #include "analyzer/signal/rates.h"
 #include "analyzer/signal/spectrogram.h"
+
+/* Raise this with any change to the code that makes the same audio give other features: the decoding, the
+ * spectra, the chunks or the network's arithmetic. Stored features of another revision are then made again.
+ * New weights need no new revision, because stored features name their weights too.
+ *
+ *   1  Release 1. */
+enum { WB_EXTRACTION_REVISION = 1 };
 
 typedef struct {
     float power[WB_BAND_KINDS]; /* where a full-scale sine is about 1.5 */
@@ -27,12 +35,5 @@ typedef struct {
 } wb_features;
 
 void wb_features_free(wb_features *features);
-
-/* Features as a cache file, in this build's own layout. It is no format to keep: a build with another
- * layout refuses it, and the caller listens to the audio again. */
-#define WB_FEATURES_MAGIC "WBHEARD1"
-bool wb_features_save(const wb_features *features, const char *path, wb_error *error);
-/* The caller frees `features` on success. */
-bool wb_features_load(const char *path, wb_features *features, wb_error *error);
 
 #endif

@@ -148,7 +148,7 @@ static void scale_strengths(wb_onset_list *onsets) {
     double top = wb_quantile(strengths.items, strengths.count, 0.97) + 1e-30;
     WB_EACH (onset, onsets)
         onset->strength = wb_round(wb_clamp(onset->strength / top, 0.01, 1), WB_SHARE_STEPS);
-    free(strengths.items);
+    wb_free(strengths.items);
 }
 
 /* A drum that no onset came with must be a sure one. */
@@ -185,5 +185,5 @@ void wb_find_onsets(const wb_features *features, wb_onset_list *onsets) {
         }
     }
     scale_strengths(onsets);
-    free(events.items);
+    wb_free(events.items);
 }

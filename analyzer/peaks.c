@@ -180,7 +180,7 @@ void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, con
         }
     }
     finish_silent_tones(&tracker, SIZE_MAX);
-    free(tracker.sounding.items);
+    wb_free(tracker.sounding.items);
     demote_harmonics(peaks);
     wb_thin_peaks(peaks, (size_t)ceil(options->per_second * (double)sounding_frames / WB_SLOW_RATE));
     WB_EACH (peak, peaks)

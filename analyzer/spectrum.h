@@ -31,7 +31,4 @@ int wb_spectrum_ceiling(const wb_spectrum *spectrum);
 /* The binary form of docs/formats.md. */
 void wb_spectrum_encode(const wb_spectrum *spectrum, wb_buffer *bytes);
 
-/* A picture with time to the right and low notes at the bottom, squeezed to at most `most_width`. */
-bool wb_spectrum_png(const wb_spectrum *spectrum, size_t most_width, wb_buffer *bytes, wb_error *error);
-
 #endif

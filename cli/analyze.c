@@ -1,6 +1,7 @@
 /* warpbeat analyze */
 
 #include "cli/cli.h"
+#include "host/audio/spectrum_png.h"
 
 enum { WIDEST_PICTURE = 16384 };
 

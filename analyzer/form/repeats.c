@@ -32,7 +32,7 @@ static float *measure_distances(const wb_sketches *sketches) {
     float median = (float)fmax(wb_quantile(samples.items, samples.count, 0.5), LEAST_MEDIAN);
     for (size_t i = 0; i < sketches->count * STATES; i++)
         distances[i] = i % STATES ? sqrtf(distances[i] / median) : NEW_MUSIC_DISTANCE;
-    free(samples.items);
+    wb_free(samples.items);
     return distances;
 }
 
@@ -55,6 +55,6 @@ void wb_find_repeats(const wb_sketches *sketches, wb_bar *bars) {
         bars[bar].likeness =
             best ? wb_round(wb_clamp(1 - distances[bar * STATES + best], 0, 1), WB_CURVE_STEPS) : 0;
     }
-    free(came_from);
-    free(distances);
+    wb_free(came_from);
+    wb_free(distances);
 }

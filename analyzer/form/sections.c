@@ -85,9 +85,9 @@ static void cut(form *self) {
     WB_RESERVE(&self->parts, self->parts.count);
     for (size_t end = count, index = self->parts.count; end; end = starts[end])
         self->parts.items[--index] = (part){.first = starts[end], .end = end};
-    free(starts);
-    free(costs);
-    free(bonus);
+    wb_free(starts);
+    wb_free(costs);
+    wb_free(bonus);
 }
 
 /* The label of the earlier part that most of this one's bars repeat, or that sounds the same; else -1. */
@@ -108,7 +108,7 @@ static int earlier_label(const form *self, const part *own, int labels) {
     for (int other = 0; other < labels; other++)
         if (2 * votes[other] > (double)(own->end - own->first))
             label = other;
-    free(votes);
+    wb_free(votes);
     return label;
 }
 
@@ -153,7 +153,7 @@ void wb_find_sections(const wb_features *features, wb_analysis *analysis) {
                     own->label);
     if (!self.parts.count)
         add_section(analysis, 0, analysis->track.duration, 0);
-    free(self.parts.items);
-    free(self.sketches.items);
-    free(self.bars);
+    wb_free(self.parts.items);
+    wb_free(self.sketches.items);
+    wb_free(self.bars);
 }

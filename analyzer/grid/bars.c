@@ -55,6 +55,6 @@ int wb_find_downbeats(const wb_pulse *pulse, const wb_marks *marks, int meter, b
         is_downbeat[i] = !states[best].place;
         triple_beats += states[best].meter == 3;
     }
-    free(came_from);
+    wb_free(came_from);
     return meter ? meter : 2 * triple_beats > marks->count ? 3 : 4;
 }

@@ -73,7 +73,7 @@ static void resample(const wb_pulse *pulse, wb_marks *marks, double first, doubl
         bool joint = marks->items[left].joint || (step > 1 && left && marks->items[left - 1].joint);
         WB_PUSH(&result, (wb_mark){time, wb_pulse_near(pulse, time).beat, joint});
     }
-    free(marks->items);
+    wb_free(marks->items);
     *marks = result;
 }
 
@@ -163,7 +163,7 @@ static void count_bars(const wb_pulse *pulse, const wb_marks *marks, wb_analysis
             is_downbeat[i] = i >= first && (agreed ? is_downbeat[i] : (i - first) % (size_t)meter == 0);
     }
     number_beats(marks, is_downbeat, analysis);
-    free(is_downbeat);
+    wb_free(is_downbeat);
 }
 
 /* How much more the model believes in the beats than in the places between them, in the better
@@ -180,7 +180,7 @@ static double measure_confidence(const wb_pulse *pulse, const wb_marks *marks) {
     size_t from = margins.count / 4;
     for (size_t i = from; i < margins.count; i++)
         sum += margins.items[i] / (double)(margins.count - from);
-    free(margins.items);
+    wb_free(margins.items);
     return wb_round(sqrt(wb_clamp(sum, 0, 1)), WB_CURVE_STEPS);
 }
 
@@ -216,5 +216,5 @@ void wb_fit_grid(const wb_pulse *evidence, wb_analysis *analysis) {
         if (tempo->confidence < DOUBTFUL_CONFIDENCE && !corrected)
             WB_PUSH(&analysis->warnings, wb_copy_text(doubtful_pulse));
     }
-    free(marks.items);
+    wb_free(marks.items);
 }

@@ -44,7 +44,7 @@ double wb_typical_period(const wb_mark *marks, size_t count) {
     double below = 0;
     for (size_t i = 0; i < gaps.count && below < total / 2; i++)
         below += gaps.items[i].weight, period = gaps.items[i].time;
-    free(gaps.items);
+    wb_free(gaps.items);
     return period;
 }
 

@@ -52,7 +52,7 @@ wb_analysis wb_take_grid(wb_analysis *analysis) {
     analysis->tempo = empty.tempo, analysis->beats = empty.beats, analysis->bars = empty.bars;
     WB_EACH (warning, &analysis->warnings)
         if (wb_is_grid_warning(*warning))
-            free(*warning);
+            wb_free(*warning);
         else
             analysis->warnings.items[kept++] = *warning;
     analysis->warnings.count = kept;
@@ -107,7 +107,7 @@ void wb_adopt_beats(wb_analysis *analysis, const wb_beat_list *beats) {
                      : 0;
     wb_tempo mapped;
     describe_tempo(beats, &mapped);
-    free(mapped.stretches.items);
+    wb_free(mapped.stretches.items);
     for (long i = -before, last = closing - opening; i <= last + after; i++) {
         wb_beat beat = opening[WB_MIN(WB_MAX(i, 0), last)];
         long beyond = i < 0 ? i : WB_MAX(i - last, 0);

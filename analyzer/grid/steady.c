@@ -112,7 +112,7 @@ static void assign(fitting *self) {
         self->owners[i] = (uint8_t)(best < self->line_count ? best : TRACKED);
         best = came_from[i * states + best];
     }
-    free(came_from);
+    wb_free(came_from);
 }
 
 /* Fits each line to the marks that it was given, and drops those that got none. */
@@ -168,7 +168,7 @@ static wb_tempo_stretch add_stretch(const fitting *self, size_t from, size_t to,
         mark->joint = result->count == before;
         WB_PUSH(result, *mark);
     }
-    free(own.items);
+    wb_free(own.items);
     start = result->count > before ? fmax(result->items[before].time, 0) : fmax(start, 0);
     return (wb_tempo_stretch){wb_round(start, WB_TIME_STEPS),
                               period > 0 ? wb_round(60 / period, steady ? 1e3 : 10) : 0, steady};
@@ -208,7 +208,7 @@ void wb_steady_marks(const wb_pulse *pulse, wb_marks *marks, wb_tempo *tempo) {
             WB_PUSH(&tempo->stretches, stretch);
     }
     summarise(pulse, tempo);
-    free(self.owners);
-    free(marks->items);
+    wb_free(self.owners);
+    wb_free(marks->items);
     *marks = result;
 }

@@ -47,7 +47,7 @@ static float *measure_gains(const wb_pulse *pulse) {
         gains[frame] = fminf(local / CLEAR_PULSE, 1) *
                        logf((pulse->frames[frame].beat / local + GAIN_FLOOR) / BREAK_EVEN);
     }
-    free(tops);
+    wb_free(tops);
     return gains;
 }
 
@@ -133,7 +133,7 @@ void wb_track_beats(const wb_pulse *pulse, wb_marks *marks) {
     for (size_t frame = 0; frame < pulse->count; frame++)
         advance(self, frame, gains[frame]);
     trace_back(self, pulse, marks);
-    free(gains);
-    free(self->steps);
-    free(self);
+    wb_free(gains);
+    wb_free(self->steps);
+    wb_free(self);
 }

@@ -85,8 +85,8 @@ static void run_planes(const wb_network *network, const float *mel, size_t frame
         }
         run(network, &network->gather, gathered, count, state + start * WIDTH);
     }
-    free(input);
-    free(middle);
+    wb_free(input);
+    wb_free(middle);
 }
 
 static float sigmoid(float logit) {
@@ -114,8 +114,8 @@ void wb_network_front(const wb_network *network, const float *mel, size_t frames
             events[frame].chance[kind] = sigmoid(next[frame * WB_DENSE_COLUMNS + kind]);
     pool(state, frames / 2, WIDTH, next);
     run(network, &network->slow, next, frames / 2, summaries);
-    free(state);
-    free(next);
+    wb_free(state);
+    wb_free(next);
 }
 
 typedef struct {
@@ -152,6 +152,6 @@ void wb_network_back(const wb_network *network, const float *summaries, size_t c
         float *swapped = pass.state;
         pass.state = pass.next, pass.next = swapped;
     }
-    free(pass.state);
-    free(pass.next);
+    wb_free(pass.state);
+    wb_free(pass.next);
 }

@@ -6,6 +6,7 @@
 
 #include "analyzer/model/dense.h"
 #include "base/error.h"
+#include "base/hash.h"
 
 enum {
     WB_MODEL_WIDTH = 48, /* floats in a summary */
@@ -39,6 +40,8 @@ typedef struct {
 bool wb_network_load(const void *bytes, size_t size, wb_network *network, wb_error *error);
 /* The same for the weights that are built in. */
 bool wb_network_built_in(wb_network *network, wb_error *error);
+/* The SHA-256 of the built-in weights file. Each call hashes all of it. */
+void wb_network_built_in_digest(char digest[WB_HASH_SIZE]);
 
 /* `mel` holds an even number of `frames`, with WB_FRONT_REACH more before and after them. Writes
  * `frames` events and half as many summaries. */

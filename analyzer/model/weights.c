@@ -52,7 +52,14 @@ bool wb_network_load(const void *bytes, size_t size, wb_network *network, wb_err
     return true;
 }
 
+static size_t built_in_size(void) {
+    return (uintptr_t)wb_model_weights_end - (uintptr_t)wb_model_weights;
+}
+
 bool wb_network_built_in(wb_network *network, wb_error *error) {
-    return wb_network_load(wb_model_weights, (uintptr_t)wb_model_weights_end - (uintptr_t)wb_model_weights,
-                           network, error);
+    return wb_network_load(wb_model_weights, built_in_size(), network, error);
+}
+
+void wb_network_built_in_digest(char digest[WB_HASH_SIZE]) {
+    wb_hash_bytes(wb_model_weights, built_in_size(), digest);
 }

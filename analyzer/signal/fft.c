@@ -1,57 +1,52 @@
 #include "analyzer/signal/fft.h"
 
-#include <fftw3.h>
+#include <assert.h>
 #include <math.h>
-#include <pthread.h>
-#include <stdlib.h>
 
 #include "analyzer/signal/vector.h"
+#include "base/memory.h"
+
+enum { ALIGNMENT_FLOATS = WB_FFT_ALIGNMENT / sizeof(float) };
 
 struct wb_fft {
     size_t size;
-    float *window, *input, *output, *power;
-    fftwf_plan plan;
+    wb_host_fft_plan *plan;
+    float *block; /* holds the four buffers below */
+    float *window;
+    float *input;
+    float *power;
+    float *output;
 };
 
-/* Only the execution of a plan is thread-safe. */
-static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
+static float *next_aligned(float *address) {
+    size_t bytes_over = (uintptr_t)address % WB_FFT_ALIGNMENT;
+    size_t bytes_short = (WB_FFT_ALIGNMENT - bytes_over) % WB_FFT_ALIGNMENT;
+    return address + bytes_short / sizeof(float);
+}
 
 wb_fft *wb_fft_create(size_t size) {
-    wb_fft *fft = calloc(1, sizeof *fft);
-    if (!fft)
-        return NULL;
+    assert(size >= ALIGNMENT_FLOATS && (size & (size - 1)) == 0);
+    wb_fft *fft = WB_NEW(wb_fft, 1);
     fft->size = size;
-    pthread_mutex_lock(&planner);
-    fft->window = fftwf_alloc_real(size);
-    fft->input = fftwf_alloc_real(size);
-    fft->output = fftwf_alloc_real(size + 2);
-    fft->power = fftwf_alloc_real(size / 2 + 1);
-    /* A measured plan may differ from run to run, and its bits with it. */
-    if (fft->window && fft->input && fft->output && fft->power)
-        fft->plan = fftwf_plan_dft_r2c_1d((int)size, fft->input, (fftwf_complex *)fft->output,
-                                          FFTW_ESTIMATE | FFTW_DESTROY_INPUT);
-    pthread_mutex_unlock(&planner);
-    if (!fft->plan) {
-        wb_fft_destroy(fft);
-        return NULL;
-    }
+
+    /* Each buffer has room for the longest, which is the output's size + 2 values, and stays aligned. */
+    size_t stride = size + ALIGNMENT_FLOATS;
+    fft->block = WB_NEW(float, 4 * stride + ALIGNMENT_FLOATS);
+    fft->window = next_aligned(fft->block);
+    fft->input = fft->window + stride;
+    fft->power = fft->input + stride;
+    fft->output = fft->power + stride;
+
     for (size_t i = 0; i < size; i++)
         fft->window[i] = (float)((1 - cos(2 * M_PI * (double)i / (double)size)) * 2 / (double)size);
+    fft->plan = wb_must(wb_host_fft_create(size, fft->input, fft->output));
     return fft;
 }
 
 void wb_fft_destroy(wb_fft *fft) {
-    if (!fft)
-        return;
-    pthread_mutex_lock(&planner);
-    if (fft->plan)
-        fftwf_destroy_plan(fft->plan);
-    fftwf_free(fft->window);
-    fftwf_free(fft->input);
-    fftwf_free(fft->output);
-    fftwf_free(fft->power);
-    pthread_mutex_unlock(&planner);
-    free(fft);
+    wb_host_fft_destroy(fft->plan);
+    wb_free(fft->block);
+    wb_free(fft);
 }
 
 WB_VECTORISED static void apply_window(const float *restrict samples, const float *restrict window,
@@ -60,14 +55,15 @@ WB_VECTORISED static void apply_window(const float *restrict samples, const floa
         windowed[i] = samples[i] * window[i];
 }
 
-WB_VECTORISED static void square(const float *restrict pairs, size_t count, float *restrict power) {
+WB_VECTORISED static void square_magnitudes(const float *restrict pairs, size_t count,
+                                            float *restrict power) {
     for (size_t i = 0; i < count; i++)
         power[i] = pairs[2 * i] * pairs[2 * i] + pairs[2 * i + 1] * pairs[2 * i + 1];
 }
 
 const float *wb_fft_power(wb_fft *fft, const float *centre) {
     apply_window(centre - fft->size / 2, fft->window, fft->size, fft->input);
-    fftwf_execute(fft->plan);
-    square(fft->output, fft->size / 2 + 1, fft->power);
+    wb_host_fft_run(fft->plan);
+    square_magnitudes(fft->output, fft->size / 2 + 1, fft->power);
     return fft->power;
 }

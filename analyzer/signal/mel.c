@@ -1,11 +1,11 @@
 #include "analyzer/signal/mel.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "analyzer/signal/fft.h"
 #include "analyzer/signal/rates.h"
 #include "analyzer/signal/vector.h"
+#include "base/memory.h"
 
 #define LOWEST_HZ 10.0
 #define HIGHEST_HZ 16000.0 /* lossy files hold little above this */
@@ -30,14 +30,8 @@ double wb_mel_frequency(int band) {
 }
 
 wb_mel *wb_mel_create(void) {
-    wb_mel *mel = calloc(1, sizeof *mel);
-    if (!mel)
-        return NULL;
+    wb_mel *mel = WB_NEW(wb_mel, 1);
     mel->fft = wb_fft_create(WB_MEL_WINDOW);
-    if (!mel->fft) {
-        free(mel);
-        return NULL;
-    }
     const double bins_per_hz = (double)WB_MEL_WINDOW / WB_SAMPLE_RATE;
     for (int band = 0; band < WB_MEL_BANDS; band++) {
         double low = wb_mel_frequency(band - 1) * bins_per_hz;
@@ -54,9 +48,8 @@ wb_mel *wb_mel_create(void) {
 }
 
 void wb_mel_destroy(wb_mel *mel) {
-    if (mel)
-        wb_fft_destroy(mel->fft);
-    free(mel);
+    wb_fft_destroy(mel->fft);
+    wb_free(mel);
 }
 
 static inline float lane_sum(const float lanes[LANES]) {

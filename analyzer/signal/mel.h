@@ -8,7 +8,6 @@ enum { WB_MEL_BANDS = 96, WB_MEL_WINDOW = 2048 };
 
 typedef struct wb_mel wb_mel;
 
-/* Returns NULL when memory runs out. */
 wb_mel *wb_mel_create(void);
 void wb_mel_destroy(wb_mel *mel);
 

@@ -25,7 +25,7 @@ struct wb_spectrogram {
 
 wb_spectrogram *wb_spectrogram_create(void) {
     wb_spectrogram *self = WB_NEW(wb_spectrogram, 1);
-    self->fft = wb_must(wb_fft_create(WB_SPECTROGRAM_WINDOW));
+    self->fft = wb_fft_create(WB_SPECTROGRAM_WINDOW);
     for (int band = 0; band <= WB_SPECTRUM_BANDS; band++) {
         double low = wb_band_frequency(band - 0.5) * BINS_PER_HZ,
                centre = wb_band_frequency(band) * BINS_PER_HZ;
@@ -41,7 +41,7 @@ wb_spectrogram *wb_spectrogram_create(void) {
 
 void wb_spectrogram_destroy(wb_spectrogram *spectrogram) {
     wb_fft_destroy(spectrogram->fft);
-    free(spectrogram);
+    wb_free(spectrogram);
 }
 
 WB_VECTORISED static void quantise(const float *restrict power, uint8_t *restrict levels) {

@@ -36,5 +36,5 @@ char *wb_training_analyze(const void *weights, size_t size, const char *path, do
 }
 
 void wb_training_free(char *text) {
-    free(text);
+    wb_free(text);
 }

@@ -1,151 +1,173 @@
+/* The calling thread decodes into a ring of chunks, and helper threads extract them. When the ring is full
+ * the calling thread extracts too, until the oldest chunk can be collected and its slot filled again. The
+ * first thread with nothing else to do hashes the file. */
 #include "host/audio/listen.h"
 
+#include <assert.h>
 #include <pthread.h>
-#include <string.h>
 
-#include "analyzer/chunk.h"
+#include "analyzer/feature_stream.h"
 #include "base/numbers.h"
 #include "host/system/file.h"
 #include "host/system/threads.h"
 
-enum { MOST_THREADS = 16, SLOTS_PER_THREAD = 2 };
+enum {
+    MOST_THREADS = 16,    /* one thread decodes for all of them, and each costs two chunks of memory */
+    SLOTS_PER_THREAD = 2, /* a chunk in work and one waiting, so that no thread waits for the decoder */
+};
 
-/* Chunks go round a ring of slots: filled in order, worked in any order, collected in order. */
 typedef struct {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    size_t slots, filled, claimed, collected;
-    wb_chunk *chunks;
-    bool *worked;
-    bool closing;
-    bool hash_claimed, hashed;
-    wb_error hash_error;
+    wb_chunk chunk;
+    bool extracted; /* under the lock */
+} ring_slot;
+
+typedef struct {
     const char *path;
     const wb_network *network;
     wb_features *features;
-    WB_LIST(float) summaries;
-} pipeline;
+    ring_slot *slots; /* chunk i lies in slot i % slot_count */
+    size_t slot_count;
+
+    /* The calling thread's alone. */
+    wb_feature_stream stream;
+    size_t chunks_collected;
+
+    /* Under the lock. */
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t chunks_offered;
+    size_t chunks_claimed;
+    bool hash_claimed;
+    bool closing;
+
+    /* Written by the thread that claimed the hash, and read once all have ended. */
+    bool hashed;
+    wb_error hash_error;
+} chunk_ring;
 
 wb_listen_options wb_listen_defaults(void) {
     return (wb_listen_options){.audio = wb_audio_defaults(), .threads = wb_core_count()};
 }
 
-/* With the lock held: works the next chunk, or waits for news if there is none. */
-static void work_or_wait(pipeline *self, wb_extractor *extractor) {
-    if (self->claimed == self->filled) {
-        pthread_cond_wait(&self->changed, &self->lock);
+static ring_slot *slot_of(const chunk_ring *ring, size_t chunk_index) {
+    return &ring->slots[chunk_index % ring->slot_count];
+}
+
+/* With the lock held: extracts the next chunk, or waits for a change if there is none. */
+static void extract_or_wait(chunk_ring *ring, wb_extractor *extractor) {
+    if (ring->chunks_claimed == ring->chunks_offered) {
+        pthread_cond_wait(&ring->changed, &ring->lock);
         return;
     }
-    size_t slot = self->claimed++ % self->slots;
-    pthread_mutex_unlock(&self->lock);
-    wb_extract_chunk(extractor, &self->chunks[slot]);
-    pthread_mutex_lock(&self->lock);
-    self->worked[slot] = true;
-    pthread_cond_broadcast(&self->changed);
+    ring_slot *slot = slot_of(ring, ring->chunks_claimed);
+    ring->chunks_claimed++;
+    pthread_mutex_unlock(&ring->lock);
+    wb_extract_chunk(extractor, &slot->chunk);
+    pthread_mutex_lock(&ring->lock);
+    slot->extracted = true;
+    pthread_cond_broadcast(&ring->changed);
 }
 
 /* With the lock held. */
-static void hash_once(pipeline *self) {
-    if (self->hash_claimed)
+static void hash_file_once(chunk_ring *ring) {
+    if (ring->hash_claimed)
         return;
-    self->hash_claimed = true;
-    pthread_mutex_unlock(&self->lock);
-    self->hashed = wb_hash_file(self->path, self->features->track.id, &self->hash_error);
-    pthread_mutex_lock(&self->lock);
+    ring->hash_claimed = true;
+    pthread_mutex_unlock(&ring->lock);
+    ring->hashed = wb_hash_file(ring->path, ring->features->track.id, &ring->hash_error);
+    pthread_mutex_lock(&ring->lock);
 }
 
-static void *help(void *argument) {
-    pipeline *self = argument;
-    wb_extractor *extractor = wb_extractor_create(self->network);
-    pthread_mutex_lock(&self->lock);
-    hash_once(self);
-    while (!self->closing)
-        work_or_wait(self, extractor);
-    pthread_mutex_unlock(&self->lock);
+static void *run_helper(void *argument) {
+    chunk_ring *ring = argument;
+    wb_extractor *extractor = wb_extractor_create(ring->network);
+    pthread_mutex_lock(&ring->lock);
+    hash_file_once(ring);
+    while (!ring->closing)
+        extract_or_wait(ring, extractor);
+    pthread_mutex_unlock(&ring->lock);
     wb_extractor_destroy(extractor);
     return NULL;
 }
 
-#define APPEND(list, values, number) \
-    (WB_RESERVE(list, (list)->count + (number)), \
-     memcpy((list)->items + (list)->count, values, (number) * sizeof *(list)->items), \
-     (list)->count += (number))
-
-/* Takes the oldest chunk's results, and works on chunks until they are there. */
-static void collect(pipeline *self, wb_extractor *extractor) {
-    size_t slot = self->collected++ % self->slots;
-    pthread_mutex_lock(&self->lock);
-    while (!self->worked[slot])
-        work_or_wait(self, extractor);
-    self->worked[slot] = false;
-    pthread_mutex_unlock(&self->lock);
-    const wb_chunk *chunk = &self->chunks[slot];
-    APPEND(&self->features->events, chunk->events, chunk->frames);
-    APPEND(&self->features->energy, chunk->energy, chunk->frames);
-    APPEND(&self->features->spectrum, chunk->spectrum, chunk->frames / 2);
-    APPEND(&self->features->partials, chunk->partials, chunk->frames / 2);
-    APPEND(&self->features->attacks, chunk->attacks, chunk->frames * WB_FRAME_HOP / WB_ATTACK_HOP);
-    APPEND(&self->summaries, chunk->summaries, chunk->frames / 2 * WB_MODEL_WIDTH);
+static size_t chunks_in_ring(const chunk_ring *ring) {
+    return ring->stream.chunks_filled - ring->chunks_collected;
 }
 
-static bool stream(pipeline *self, wb_audio *audio, const wb_listen_options *options, wb_error *error) {
-    wb_extractor *extractor = wb_extractor_create(self->network);
-    const wb_chunk *previous = NULL;
-    size_t total = 0;
-    float reference = 0;
-    bool ok = true;
-    do {
-        if (self->filled - self->collected == self->slots)
-            collect(self, extractor);
-        wb_chunk *chunk = &self->chunks[self->filled % self->slots];
-        size_t kept = previous ? 2 * WB_CHUNK_MARGIN : WB_CHUNK_MARGIN,
-               wanted = WB_COUNT(chunk->samples) - kept, got;
-        if (previous)
-            memcpy(chunk->samples, previous->samples + WB_CHUNK_SAMPLES, kept * sizeof(float));
-        if (!(ok = wb_audio_read(audio, chunk->samples + kept, wanted, &got, error)))
-            break;
-        memset(chunk->samples + kept + got, 0, (wanted - got) * sizeof(float));
-        total += got;
-        size_t own = WB_MIN(total - self->filled * WB_CHUNK_SAMPLES, (size_t)WB_CHUNK_SAMPLES);
-        chunk->frames = (own + WB_SLOW_HOP - 1) / WB_SLOW_HOP * 2;
-        reference = fmaxf(reference, wb_loudest_power(chunk->samples, WB_COUNT(chunk->samples)));
-        chunk->reference = reference;
-        previous = chunk;
-        pthread_mutex_lock(&self->lock);
-        self->filled++;
-        pthread_cond_broadcast(&self->changed);
-        pthread_mutex_unlock(&self->lock);
+/* Takes the oldest chunk's results, and extracts chunks until they are there. */
+static void collect_oldest(chunk_ring *ring, wb_extractor *extractor) {
+    assert(chunks_in_ring(ring) > 0);
+    ring_slot *slot = slot_of(ring, ring->chunks_collected);
+    pthread_mutex_lock(&ring->lock);
+    while (!slot->extracted)
+        extract_or_wait(ring, extractor);
+    slot->extracted = false;
+    pthread_mutex_unlock(&ring->lock);
+    wb_feature_stream_collect(&ring->stream, &slot->chunk, ring->features);
+    ring->chunks_collected++;
+}
+
+static bool read_samples(void *audio, float *samples, size_t wanted, size_t *count, wb_error *error) {
+    return wb_audio_read(audio, samples, wanted, count, error);
+}
+
+static bool fill_chunks(chunk_ring *ring, wb_extractor *extractor, wb_audio *audio,
+                        const wb_listen_options *options, wb_error *error) {
+    const wb_sample_reader reader = {read_samples, audio};
+    while (wb_feature_stream_has_more(&ring->stream)) {
+        if (chunks_in_ring(ring) == ring->slot_count)
+            collect_oldest(ring, extractor);
+        ring_slot *slot = slot_of(ring, ring->stream.chunks_filled);
+        if (!wb_feature_stream_fill(&ring->stream, &reader, &slot->chunk, error))
+            return false;
+        pthread_mutex_lock(&ring->lock);
+        ring->chunks_offered++;
+        pthread_cond_broadcast(&ring->changed);
+        pthread_mutex_unlock(&ring->lock);
         if (options->progress)
             options->progress(options->progress_context, wb_audio_progress(audio));
-    } while (self->filled * WB_CHUNK_SAMPLES < total);
-    while (self->collected < self->filled)
-        collect(self, extractor);
-    wb_extractor_destroy(extractor);
-    self->features->track.duration = wb_round((double)total / WB_SAMPLE_RATE, 1e6);
-    return ok;
+    }
+    return true;
 }
 
-static bool run(pipeline *self, wb_audio *audio, const wb_listen_options *options, wb_error *error) {
-    int threads = WB_MAX(1, WB_MIN(options->threads, MOST_THREADS)), started = 0;
-    self->slots = (size_t)threads * SLOTS_PER_THREAD + 1;
-    self->chunks = WB_NEW(wb_chunk, self->slots);
-    self->worked = WB_NEW(bool, self->slots);
+/* Returns how many started. A thread that cannot start costs only time. */
+static int start_helpers(chunk_ring *ring, pthread_t *helpers, int wanted) {
+    for (int i = 0; i < wanted; i++)
+        if (pthread_create(&helpers[i], NULL, run_helper, ring) != 0)
+            return i;
+    return wanted;
+}
+
+static void stop_helpers(chunk_ring *ring, const pthread_t *helpers, int count) {
+    pthread_mutex_lock(&ring->lock);
+    hash_file_once(ring);
+    ring->closing = true;
+    pthread_cond_broadcast(&ring->changed);
+    pthread_mutex_unlock(&ring->lock);
+    for (int i = 0; i < count; i++)
+        pthread_join(helpers[i], NULL);
+}
+
+static bool run_ring(chunk_ring *ring, wb_audio *audio, const wb_listen_options *options, wb_error *error) {
+    int threads = WB_MAX(1, WB_MIN(options->threads, MOST_THREADS));
+    ring->slot_count = (size_t)threads * SLOTS_PER_THREAD + 1;
+    ring->slots = WB_NEW(ring_slot, ring->slot_count);
     pthread_t helpers[MOST_THREADS];
-    while (started + 1 < threads && pthread_create(&helpers[started], NULL, help, self) == 0)
-        started++;
-    bool ok = stream(self, audio, options, error);
-    pthread_mutex_lock(&self->lock);
-    hash_once(self);
-    self->closing = true;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
-    while (started)
-        pthread_join(helpers[--started], NULL);
-    free(self->chunks);
-    free(self->worked);
-    if (ok && !self->hashed)
-        *error = self->hash_error;
-    return ok && self->hashed;
+    int helper_count = start_helpers(ring, helpers, threads - 1);
+
+    wb_extractor *extractor = wb_extractor_create(ring->network);
+    bool decoded = fill_chunks(ring, extractor, audio, options, error);
+    while (chunks_in_ring(ring) > 0)
+        collect_oldest(ring, extractor);
+    wb_extractor_destroy(extractor);
+
+    stop_helpers(ring, helpers, helper_count);
+    wb_free(ring->slots);
+    if (!decoded)
+        return false;
+    if (!ring->hashed)
+        *error = ring->hash_error;
+    return ring->hashed;
 }
 
 bool wb_listen(const char *path, const wb_listen_options *options, wb_features *features, wb_error *error) {
@@ -158,23 +180,22 @@ bool wb_listen(const char *path, const wb_listen_options *options, wb_features *
     wb_audio *audio = wb_audio_open(path, &mono, error);
     if (!audio)
         return false;
-    pipeline self = {.lock = PTHREAD_MUTEX_INITIALIZER,
-                     .changed = PTHREAD_COND_INITIALIZER,
-                     .path = path,
-                     .network = options->network ? options->network : &built_in,
-                     .features = features};
-    bool ok = run(&self, audio, options, error);
-    if (ok) {
+    chunk_ring ring = {
+        .path = path,
+        .network = options->network ? options->network : &built_in,
+        .features = features,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+    };
+    bool listened = run_ring(&ring, audio, options, error);
+    if (listened) {
         wb_clean_text(features->track.title, sizeof features->track.title, wb_audio_title(audio), SIZE_MAX);
         wb_audio_warnings(audio, &features->warnings);
-        features->pulse.count = features->spectrum.count;
-        WB_RESERVE(&features->pulse, features->pulse.count);
-        wb_network_back(self.network, self.summaries.items, features->pulse.count, options->threads,
-                        features->pulse.items);
+        wb_feature_stream_finish(&ring.stream, ring.network, options->threads, features);
     } else {
         wb_features_free(features);
     }
-    WB_CLEAR(&self.summaries);
+    wb_feature_stream_free(&ring.stream);
     wb_audio_close(audio);
-    return ok;
+    return listened;
 }

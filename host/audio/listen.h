@@ -1,5 +1,5 @@
-/* The first step of analysis: audio streams through and becomes features. The calling thread decodes
- * while the others work on chunks, and the result is the same for any number of them. */
+/* Listening turns an audio file into features, on several threads. The result is the same for any number of
+ * them, and the same as analyzer/feature_stream.h gives for the file's samples. */
 #ifndef WB_HOST_AUDIO_LISTEN_H
 #define WB_HOST_AUDIO_LISTEN_H
 

@@ -11,6 +11,8 @@
 #include "base/json_write.h"
 #include "generator/report.h"
 #include "host/audio/encode.h"
+#include "host/audio/feature_cache.h"
+#include "host/audio/spectrum_png.h"
 #include "host/pipeline/edits.h"
 #include "host/system/file.h"
 

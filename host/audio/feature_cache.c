@@ -1,0 +1,253 @@
+#include "host/audio/feature_cache.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/hash.h"
+#include "host/system/errors.h"
+
+#define FORMAT_NAME "WBFEATUR"
+#define RELEASE_1_FORMAT_NAME "WBHEARD1"
+
+enum { FORMAT_VERSION = 2, NAME_SIZE = 8, DIGEST_SIZE = WB_HASH_SIZE - 1 };
+enum { EVENTS, ENERGY, PULSE, SPECTRUM, PARTIALS, ATTACKS, WARNINGS, LIST_COUNT };
+
+/* What made the features. */
+typedef struct {
+    uint32_t extraction_revision;
+    char weights_digest[DIGEST_SIZE];
+} model_identity;
+
+/* What follows the name and the identity, in both versions. */
+typedef struct {
+    uint64_t item_sizes[LIST_COUNT];
+    uint64_t counts[LIST_COUNT];
+    wb_track track;
+} table_of_contents;
+
+static const model_identity release_1_model = {
+    .extraction_revision = 1,
+    .weights_digest = "9b3607fba767703ca48941ae86a58073212d6bc8ef1046ef53ba6322de896ee7",
+};
+
+static const uint64_t item_sizes[LIST_COUNT] = {
+    [EVENTS] = sizeof(wb_event_frame),
+    [ENERGY] = sizeof(wb_energy_frame),
+    [PULSE] = sizeof(wb_pulse_frame),
+    [SPECTRUM] = sizeof(wb_spectrum_frame),
+    [PARTIALS] = sizeof(wb_partial_frame),
+    [ATTACKS] = sizeof(float),
+    [WARNINGS] = sizeof(char),
+};
+
+static model_identity built_in_model;
+
+static void identify_built_in_model(void) {
+    char digest[WB_HASH_SIZE];
+    wb_network_built_in_digest(digest);
+    built_in_model.extraction_revision = WB_EXTRACTION_REVISION;
+    memcpy(built_in_model.weights_digest, digest, DIGEST_SIZE);
+}
+
+/* The weights are hashed once, and only in a process that uses a cache file. */
+static const model_identity *current_model(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, identify_built_in_model);
+    return &built_in_model;
+}
+
+/* A failure shows in ferror. */
+static void write_contents(const wb_features *features, const wb_buffer *warnings, FILE *file) {
+    const struct {
+        const void *items;
+        size_t count;
+    } lists[LIST_COUNT] = {
+        [EVENTS] = {features->events.items, features->events.count},
+        [ENERGY] = {features->energy.items, features->energy.count},
+        [PULSE] = {features->pulse.items, features->pulse.count},
+        [SPECTRUM] = {features->spectrum.items, features->spectrum.count},
+        [PARTIALS] = {features->partials.items, features->partials.count},
+        [ATTACKS] = {features->attacks.items, features->attacks.count},
+        [WARNINGS] = {warnings->items, warnings->count},
+    };
+    /* The padding is zeroed too, so that equal features give equal bytes. */
+    table_of_contents contents;
+    memset(&contents, 0, sizeof contents);
+    memcpy(contents.track.id, features->track.id, sizeof contents.track.id);
+    memcpy(contents.track.title, features->track.title, sizeof contents.track.title);
+    contents.track.duration = features->track.duration;
+    for (int list = 0; list < LIST_COUNT; list++) {
+        contents.item_sizes[list] = item_sizes[list];
+        contents.counts[list] = lists[list].count;
+    }
+
+    const uint32_t version = FORMAT_VERSION;
+    fwrite(FORMAT_NAME, NAME_SIZE, 1, file);
+    fwrite(&version, sizeof version, 1, file);
+    fwrite(current_model(), sizeof(model_identity), 1, file);
+    fwrite(&contents, sizeof contents, 1, file);
+    for (int list = 0; list < LIST_COUNT; list++)
+        if (lists[list].count)
+            fwrite(lists[list].items, item_sizes[list], lists[list].count, file);
+}
+
+bool wb_features_save(const wb_features *features, const char *path, wb_error *error) {
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return wb_fail_system(error, "%s: cannot be written", path);
+    wb_buffer warnings = {0};
+    WB_EACH (warning, &features->warnings)
+        wb_append(&warnings, *warning, strlen(*warning) + 1);
+    write_contents(features, &warnings, file);
+    WB_CLEAR(&warnings);
+    bool written = !ferror(file);
+    bool closed = fclose(file) == 0;
+    if (!written || !closed)
+        return wb_fail_system(error, "%s: cannot be written", path);
+    return true;
+}
+
+static bool read_bytes(FILE *file, void *bytes, size_t count, wb_error *error) {
+    if (fread(bytes, 1, count, file) == count)
+        return true;
+    if (ferror(file))
+        return wb_fail_system(error, "cannot be read");
+    return wb_fail_as(error, WB_ERROR_STALE, "is a feature cache that is cut short");
+}
+
+static bool read_model_identity(FILE *file, model_identity *model, wb_error *error) {
+    char name[NAME_SIZE];
+    if (!read_bytes(file, name, sizeof name, error))
+        return false;
+    if (memcmp(name, RELEASE_1_FORMAT_NAME, NAME_SIZE) == 0) {
+        *model = release_1_model;
+        return true;
+    }
+    if (memcmp(name, FORMAT_NAME, NAME_SIZE) != 0)
+        return wb_fail_as(error, WB_ERROR_STALE, "is not a feature cache");
+    uint32_t version;
+    if (!read_bytes(file, &version, sizeof version, error))
+        return false;
+    if (version != FORMAT_VERSION)
+        return wb_fail_as(error, WB_ERROR_STALE, "is not a feature cache of this version");
+    return read_bytes(file, model, sizeof *model, error);
+}
+
+static bool lists_fill_exactly(const table_of_contents *contents, uint64_t bytes_left) {
+    for (int list = 0; list < LIST_COUNT; list++) {
+        if (contents->counts[list] > bytes_left / item_sizes[list])
+            return false;
+        bytes_left -= contents->counts[list] * item_sizes[list];
+    }
+    return bytes_left == 0;
+}
+
+/* The analyzer indexes each list by the others' lengths and by the duration, so they must all agree. */
+static bool lengths_agree(const table_of_contents *contents) {
+    const uint64_t *counts = contents->counts;
+    uint64_t slow_frames = counts[PULSE];
+    uint64_t frames = slow_frames * (WB_FRAME_RATE / WB_SLOW_RATE);
+    uint64_t attack_blocks = slow_frames * (WB_ATTACK_RATE / WB_SLOW_RATE);
+    double samples = round(contents->track.duration * WB_SAMPLE_RATE);
+    bool fits_duration = samples > 0 && ceil(samples / WB_SLOW_HOP) == (double)slow_frames;
+    return fits_duration && counts[EVENTS] == frames && counts[ENERGY] == frames &&
+           counts[SPECTRUM] == slow_frames && counts[PARTIALS] == slow_frames &&
+           counts[ATTACKS] == attack_blocks;
+}
+
+static bool texts_are_terminated(const wb_track *track) {
+    return memchr(track->id, 0, sizeof track->id) && memchr(track->title, 0, sizeof track->title);
+}
+
+/* Leaves the file at the first list. */
+static bool read_header(FILE *file, table_of_contents *contents, wb_error *error) {
+    model_identity model;
+    if (!read_model_identity(file, &model, error))
+        return false;
+    if (memcmp(&model, current_model(), sizeof model) != 0)
+        return wb_fail_as(error, WB_ERROR_STALE, "is a feature cache of another model");
+    if (!read_bytes(file, contents, sizeof *contents, error))
+        return false;
+    if (memcmp(contents->item_sizes, item_sizes, sizeof item_sizes) != 0)
+        return wb_fail_as(error, WB_ERROR_STALE, "is a feature cache of another layout");
+
+    struct stat status;
+    off_t header_size = ftello(file);
+    if (header_size < 0 || fstat(fileno(file), &status) != 0)
+        return wb_fail_system(error, "cannot be read");
+    uint64_t bytes_left = (uint64_t)(status.st_size - header_size);
+    bool whole = lists_fill_exactly(contents, bytes_left) && lengths_agree(contents) &&
+                 texts_are_terminated(&contents->track);
+    if (!whole)
+        return wb_fail_as(error, WB_ERROR_STALE, "is a damaged feature cache");
+    return true;
+}
+
+static bool split_warnings(const wb_buffer *texts, wb_texts *warnings, wb_error *error) {
+    if (texts->count && *WB_LAST(texts) != '\0')
+        return wb_fail_as(error, WB_ERROR_STALE, "is a damaged feature cache");
+    for (size_t at = 0; at < texts->count; at += strlen(texts->items + at) + 1)
+        WB_PUSH(warnings, wb_copy_text(texts->items + at));
+    return true;
+}
+
+#define RESIZE(list, new_count) \
+    do { \
+        WB_RESERVE(list, (size_t)(new_count)); \
+        (list)->count = (size_t)(new_count); \
+    } while (0)
+
+/* The caller frees `features` and `warnings`, whatever the result. */
+static bool read_contents(FILE *file, wb_features *features, wb_buffer *warnings, wb_error *error) {
+    table_of_contents contents;
+    if (!read_header(file, &contents, error))
+        return false;
+    features->track = contents.track;
+    RESIZE(&features->events, contents.counts[EVENTS]);
+    RESIZE(&features->energy, contents.counts[ENERGY]);
+    RESIZE(&features->pulse, contents.counts[PULSE]);
+    RESIZE(&features->spectrum, contents.counts[SPECTRUM]);
+    RESIZE(&features->partials, contents.counts[PARTIALS]);
+    RESIZE(&features->attacks, contents.counts[ATTACKS]);
+    RESIZE(warnings, contents.counts[WARNINGS]);
+    void *const lists[LIST_COUNT] = {
+        [EVENTS] = features->events.items,     [ENERGY] = features->energy.items,
+        [PULSE] = features->pulse.items,       [SPECTRUM] = features->spectrum.items,
+        [PARTIALS] = features->partials.items, [ATTACKS] = features->attacks.items,
+        [WARNINGS] = warnings->items,
+    };
+    for (int list = 0; list < LIST_COUNT; list++)
+        if (!read_bytes(file, lists[list], (size_t)(contents.counts[list] * item_sizes[list]), error))
+            return false;
+    return split_warnings(warnings, &features->warnings, error);
+}
+
+bool wb_features_load(const char *path, wb_features *features, wb_error *error) {
+    *features = (wb_features){0};
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return wb_fail_system(error, "%s: cannot be read", path);
+    wb_buffer warnings = {0};
+    bool loaded = read_contents(file, features, &warnings, error);
+    WB_CLEAR(&warnings);
+    fclose(file);
+    if (!loaded) {
+        wb_features_free(features);
+        return wb_fail_within(error, "%s", path);
+    }
+    return true;
+}
+
+bool wb_features_are_current(const char *path) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    table_of_contents contents;
+    wb_error ignored;
+    bool current = read_header(file, &contents, &ignored);
+    fclose(file);
+    return current;
+}

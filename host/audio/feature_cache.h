@@ -1,0 +1,36 @@
+/* Features as a cache file, so that a correction need not decode the audio again.
+ *
+ * The file is no format to keep or to exchange: it is in this machine's byte order, and it holds only while
+ * the format and the model stay the same. So it starts by naming both:
+ *
+ *   offset  bytes
+ *        0      8  the format's name, "WBFEATUR"
+ *        8      4  the format's version, 2
+ *       12      4  WB_EXTRACTION_REVISION (analyzer/features.h)
+ *       16     64  the SHA-256 of analyzer/model/weights.bin, in lower-case hexadecimal
+ *       80     56  the size of one item in each of the seven lists, 8 bytes each
+ *      136     56  the number of items in each
+ *      192    336  the wb_track
+ *      528         the lists: events, energy, pulse, spectrum, partials, attacks, and the warnings as one
+ *                  run of texts, each with its NUL
+ *
+ * Version 1, which release 1 wrote, has the 8 bytes "WBHEARD1" in place of the first 80. It names no model,
+ * and is read as naming release 1's. */
+#ifndef WB_HOST_AUDIO_FEATURE_CACHE_H
+#define WB_HOST_AUDIO_FEATURE_CACHE_H
+
+#include "analyzer/features.h"
+
+/* The features must come from the built-in network, because that is the one that the file will name. */
+bool wb_features_save(const wb_features *features, const char *path, wb_error *error);
+
+/* Fails as WB_ERROR_STALE if the file is of another format, layout or model, or if its lengths do not add up:
+ * the caller should then listen to the audio again. Fails as a system error if the file cannot be read.
+ * The caller frees `features` on success. */
+bool wb_features_load(const char *path, wb_features *features, wb_error *error);
+
+/* Whether wb_features_load would accept the file, as far as its header and its size tell. Reads only the
+ * header. False for a file that cannot be read. */
+bool wb_features_are_current(const char *path);
+
+#endif
