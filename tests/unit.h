@@ -13,7 +13,8 @@
 
 #define assert_near(value, wanted, tolerance) \
     do { \
-        double found_ = (value), wanted_ = (wanted); \
+        double found_ = (value); \
+        double wanted_ = (wanted); \
         if (!(fabs(found_ - wanted_) <= (tolerance))) \
             fail_msg("%s is %.9g, not %.9g", #value, found_, wanted_); \
     } while (0)

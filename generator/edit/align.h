@@ -5,19 +5,24 @@
 #include "analyzer/analysis.h"
 #include "level/grid.h"
 
-/* Old beats from `first` up to `end` are `shift` later in the new mix, and then `nudge` seconds more. */
-typedef struct {
-    double first, end, shift, nudge;
-} wb_passage;
-
+/* One mix of a track, with the grid of its analysis. */
 typedef struct {
     const wb_analysis *analysis;
     wb_grid grid;
-} wb_mix_heard;
+} wb_analysed_mix;
 
-typedef WB_LIST(wb_passage) wb_passages;
+/* Bars of the old mix that the new mix has too, one after another. */
+typedef struct {
+    double first_beat;    /* on the old grid */
+    double end_beat;      /* the first that is past the span */
+    double shift_beats;   /* add this to get a beat of the new grid */
+    double shift_seconds; /* and then this to its time; 0 if both mixes have a pulse */
+} wb_matched_span;
 
-/* In order in both mixes. Bars that the new mix lacks are in none. */
-void wb_align_mixes(const wb_mix_heard *old, const wb_mix_heard *fresh, wb_passages *passages);
+typedef WB_LIST(wb_matched_span) wb_matched_spans;
+
+/* The spans are in order in both mixes. Bars that the new mix lacks are in none. The caller clears the list.
+ */
+wb_matched_spans wb_align_mixes(const wb_analysed_mix *old_mix, const wb_analysed_mix *new_mix);
 
 #endif

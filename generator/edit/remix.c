@@ -1,283 +1,336 @@
+/* It works on a copy of the recipe's JSON, not on the typed recipe, so that all that it does not move stays
+ * as the designer wrote it. */
 #include "generator/edit/remix.h"
 
 #include <string.h>
 
 #include "base/json_write.h"
 #include "base/numbers.h"
-#include "generator/edit/align.h"
+#include "generator/edit/mix_map.h"
 #include "generator/music.h"
-#include "generator/recipe/values.h"
 
-#define LEAST_SHARED 0.25   /* of the shorter mix */
-#define NEW_BAR_KEYS 100000 /* added bars take keys from here, which no old bar has */
+/* The share of the shorter mix that must be found in the other. Unrelated tracks match in a few bars by
+ * chance. */
+#define LEAST_SHARED 0.25
+#define SHORTEST_REGION_SECONDS 1e-2 /* a region that the cuts leave no longer than this is lost */
+#define INSIDE_BEAT 0.5 /* a bar is looked up this many beats in, clear of rounding at its line */
+
+enum { FIRST_NEW_BAR_KEY = 100000 }; /* added bars take random keys from here, which no old bar has */
 
 typedef struct {
-    wb_mix_heard old, fresh;
-    wb_passages passages;
+    const wb_mix_map *map;
     wb_texts *notes;
     json_t *unplaced;
-} remix;
+} remix_state;
 
-/* The same region's origin in both mixes. */
-typedef struct {
-    wb_origin old, fresh;
-} frame;
-
-typedef enum { EXACTLY, OR_LATER, AS_AN_END } leniency;
-
-/* A time in the new mix. If its music is gone: NAN, or else the edge of the cut. */
-static double follow(const remix *self, double time, leniency lenient) {
-    double beats = wb_grid_beats(&self->old.grid, time),
-           probe = beats + (lenient == AS_AN_END ? -1e-2 : 1e-2);
-    size_t next = WB_FIRST_FROM(self->passages.items, self->passages.count, end, probe);
-    bool inside = next < self->passages.count && self->passages.items[next].first <= probe;
-    if (!inside && lenient == EXACTLY)
-        return NAN;
-    next -= next == self->passages.count || (!inside && lenient == AS_AN_END && next);
-    const wb_passage *passage = &self->passages.items[next];
-    return wb_grid_seconds(&self->fresh.grid,
-                           wb_clamp(beats, passage->first, passage->end) + passage->shift) +
-           passage->nudge;
-}
-
-static wb_when when_of(json_t *value) {
-    wb_json json = wb_json_root(value, &(wb_json_reader){.error = &(wb_error){0}});
-    return wb_read_when(&json, NULL);
-}
-
-/* The value that says the same in the new mix: the old one if that still does, and NULL if it is lost. */
-static json_t *moved_time(const remix *self, json_t *value, const frame *within, leniency lenient) {
-    wb_when when = when_of(value);
-    double time = follow(self, wb_when_seconds(when, &within->old), lenient);
-    if (isnan(time) || (lenient == EXACTLY && (time <= 0 || time > self->fresh.analysis->track.duration)))
-        return NULL;
-    if (fabs(wb_when_seconds(when, &within->fresh) - time) < 1e-3)
-        return json_incref(value);
-    return wb_write_when(when.unit == WB_SECONDS ? wb_round(time, 1e3) : time, &within->fresh,
-                         when.unit != WB_SECONDS);
-}
-
-static json_t *moved_id(const remix *self, json_t *id) {
-    const char *text = json_string_value(id), *at = text ? strchr(text, '@') : NULL;
-    if (!at)
-        return json_incref(id);
-    char position[WB_POSITION_SIZE];
-    const char *suffix = at + strcspn(at, "#");
-    wb_clean_text(position, sizeof position, at + 1, (size_t)(suffix - at - 1));
-    char *end;
-    wb_when when = {WB_SECONDS, strtod(position, &end), 0};
-    if ((end == position || *end || !isfinite(when.value)) && !wb_parse_when(position, &when))
-        return json_incref(id);
-    wb_origin origin = wb_track_origin(&self->old.grid);
-    double time = follow(self, wb_when_seconds(when, &origin), EXACTLY);
-    if (isnan(time))
-        return NULL;
-    wb_grid_name(&self->fresh.grid, time, position);
-    return json_sprintf("%.*s@%s%s", (int)(at - text), text, position, suffix);
-}
-
-static void lose(remix *self, const char *kind, json_t *item, double time) {
-    char position[WB_POSITION_SIZE];
+/* An id is its own name. */
+static const char *name_of_item(const json_t *item) {
     const char *name = json_string_value(item);
-    for (const char *const *key = (const char *[]){"name", "spawn", NULL}; *key && !name; key++)
-        name = json_string_value(json_object_get(item, *key));
-    wb_grid_name(&self->old.grid, isnan(time) ? 0 : time, position);
-    WB_PUSH(self->notes, wb_format("Lost its place: the %s \"%s\"%s%s.", kind, name ? name : "",
-                                   isnan(time) ? "" : " at ", isnan(time) ? "" : position));
-    json_array_append_new(self->unplaced, wb_json_pack("{ss ss* sO}", "kind", kind, "was_at",
-                                                       isnan(time) ? NULL : position, "item", item));
+    if (!name)
+        name = json_string_value(json_object_get(item, "name"));
+    if (!name)
+        name = json_string_value(json_object_get(item, "spawn"));
+    return name ? name : "";
 }
 
-static void move_curve(const remix *self, json_t *points, const frame *within) {
-    size_t index;
-    json_t *point;
-    json_array_foreach (points, index, point)
-        if (json_array_size(point) == 2 && when_of(json_array_get(point, 0)).unit)
-            json_array_set_new(point, 0, moved_time(self, json_array_get(point, 0), within, OR_LATER));
+/* Adds a note, and keeps the item under "unplaced". `old_seconds` is NAN for an item with no time of its own.
+ */
+static void record_lost_item(remix_state *remix, const char *kind, json_t *item, double old_seconds) {
+    const char *name = name_of_item(item);
+    json_t *record = wb_json_pack("{ss}", "kind", kind);
+    if (isnan(old_seconds)) {
+        WB_PUSH(remix->notes, wb_format("Lost its place: the %s \"%s\".", kind, name));
+    } else {
+        char position[WB_POSITION_SIZE];
+        wb_grid_name(&remix->map->old_mix.grid, old_seconds, position);
+        WB_PUSH(remix->notes, wb_format("Lost its place: the %s \"%s\" at %s.", kind, name, position));
+        json_object_set_new(record, "was_at", json_string(position));
+    }
+    json_object_set(record, "item", item);
+    json_array_append_new(remix->unplaced, record);
+}
+
+static void move_curve(const wb_mix_map *map, json_t *points, const wb_origin_pair *origins) {
+    for (size_t i = 0; i < json_array_size(points); i++) {
+        json_t *point = json_array_get(points, i);
+        json_t *time = json_array_get(point, 0);
+        if (json_array_size(point) == 2 && wb_when_of_value(time).unit != WB_UNSET)
+            json_array_set_new(point, 0, wb_map_time_value(map, time, origins, WB_IF_CUT_ADVANCE));
+    }
+}
+
+static bool looks_like_curve(const json_t *json) {
+    const json_t *first_point = json_array_get(json, 0);
+    return json_array_size(first_point) == 2 && json_is_number(json_array_get(first_point, 1));
 }
 
 /* Any list of [time, value] pairs is a curve, except in paths and in free-form properties. */
-static void move_curves(const remix *self, json_t *json, const frame *within, bool free_form) {
-    static const char *const skipped[] = {"regions", "paths", "difficulties", "bar_keys", "unplaced", NULL};
+static void move_curves(const wb_mix_map *map, json_t *json, const wb_origin_pair *origins,
+                        bool is_free_form) {
+    /* These hold no curves, or are moved on their own. */
+    static const char *const skipped_keys[] = {"regions",  "paths",    "difficulties",
+                                               "bar_keys", "unplaced", NULL};
+    if (!is_free_form && looks_like_curve(json))
+        move_curve(map, json, origins);
+    for (size_t i = 0; i < json_array_size(json); i++)
+        move_curves(map, json_array_get(json, i), origins, is_free_form);
     const char *key;
-    size_t index;
-    json_t *value, *first = json_array_get(json, 0);
-    if (!free_form && json_array_size(first) == 2 && json_is_number(json_array_get(first, 1)))
-        move_curve(self, json, within);
-    json_array_foreach (json, index, value)
-        move_curves(self, value, within, free_form);
-    json_object_foreach (json, key, value)
-        if (wb_word_index(key, skipped) < 0)
-            move_curves(self, value, within,
-                        (free_form || !strcmp(key, "properties")) && !wb_is_curve_property(json));
+    json_t *member;
+    json_object_foreach (json, key, member) {
+        if (wb_word_index(key, skipped_keys) >= 0)
+            continue;
+        bool is_in_properties = is_free_form || strcmp(key, "properties") == 0;
+        move_curves(map, member, origins, is_in_properties && !wb_is_curve_property(json));
+    }
 }
 
-static void move_points(remix *self, json_t *list, const char *kind, const frame *within) {
-    for (size_t i = 0; i < json_array_size(list);) {
-        json_t *item = json_array_get(list, i), *at = json_object_get(item, "at"),
-               *moved = moved_time(self, at, within, EXACTLY);
-        if (!moved) {
-            lose(self, kind, item, wb_when_seconds(when_of(at), &within->old));
-            json_array_remove(list, i);
+/* An id whose position is lost stays as it is. */
+static void move_id_member(const wb_mix_map *map, json_t *item, const char *key) {
+    json_t *moved = wb_map_spawn_id(map, json_object_get(item, key));
+    if (moved)
+        json_object_set_new(item, key, moved);
+}
+
+/* Moves a list of spawns or of cues. */
+static void move_placed_items(remix_state *remix, json_t *items, const char *kind,
+                              const wb_origin_pair *origins) {
+    size_t index = 0;
+    while (index < json_array_size(items)) {
+        json_t *item = json_array_get(items, index);
+        json_t *old_time = json_object_get(item, "at");
+        json_t *new_time = wb_map_time_value(remix->map, old_time, origins, WB_IF_CUT_LOSE);
+        if (!new_time) {
+            record_lost_item(remix, kind, item,
+                             wb_when_seconds(wb_when_of_value(old_time), &origins->in_old));
+            json_array_remove(items, index);
             continue;
         }
-        json_object_set_new(item, "at", moved);
-        for (const char *const *key = (const char *[]){"id", "parent", NULL}; *key; key++)
-            if ((moved = moved_id(self, json_object_get(item, *key))))
-                json_object_set_new(item, *key, moved);
-        i++;
+        json_object_set_new(item, "at", new_time);
+        move_id_member(remix->map, item, "id");
+        move_id_member(remix->map, item, "parent");
+        index++;
     }
 }
 
-static void move_label(const remix *self, json_t *label) {
-    WB_EACH (section, &self->old.analysis->sections) {
-        double time = follow(self, (section->start + section->end) / 2, EXACTLY);
-        if (json_is_string(label) && !strcmp(section->label, json_string_value(label)) && !isnan(time) &&
-            self->fresh.analysis->sections.count) {
-            json_string_set(
-                label,
-                self->fresh.analysis->sections.items[wb_section_index(self->fresh.analysis, time)].label);
-            return;
+static void move_removals(remix_state *remix, json_t *region) {
+    json_t *ids = json_object_get(region, "remove");
+    if (json_is_string(ids)) {
+        ids = wb_json_pack("[O]", ids);
+        json_object_set_new(region, "remove", ids);
+    }
+    size_t index = 0;
+    while (index < json_array_size(ids)) {
+        json_t *old_id = json_array_get(ids, index);
+        json_t *new_id = wb_map_spawn_id(remix->map, old_id);
+        if (!new_id) {
+            record_lost_item(remix, "removal", old_id, NAN);
+            json_array_remove(ids, index);
+            continue;
         }
+        json_array_set_new(ids, index, new_id);
+        index++;
     }
+}
+
+/* Sections are labelled afresh in each mix. A label becomes that of the new section which holds the middle of
+ * the first old section that had it and was not cut. `label` may be a list of them. */
+static void move_section_label(const wb_mix_map *map, json_t *label) {
     for (size_t i = 0; i < json_array_size(label); i++)
-        move_label(self, json_array_get(label, i));
+        move_section_label(map, json_array_get(label, i));
+    const wb_analysis *new_analysis = map->new_mix.analysis;
+    if (!json_is_string(label) || !new_analysis->sections.count)
+        return;
+    WB_EACH (section, &map->old_mix.analysis->sections) {
+        if (strcmp(section->label, json_string_value(label)) != 0)
+            continue;
+        double new_middle = wb_map_seconds(map, (section->start + section->end) / 2, WB_IF_CUT_LOSE);
+        if (isnan(new_middle))
+            continue;
+        json_string_set(label,
+                        new_analysis->sections.items[wb_section_index(new_analysis, new_middle)].label);
+        return;
+    }
 }
 
-static void move_contents(remix *self, json_t *region, const frame *within);
-
-static wb_origin origin_of(json_t *region, const wb_origin *parent) {
+static wb_origin origin_of_region(json_t *region, const wb_origin *parent) {
     json_t *from = json_object_get(region, "from");
-    return from ? wb_origin_at(parent->grid, wb_when_seconds(when_of(from), parent)) : *parent;
+    if (!from)
+        return *parent;
+    return wb_origin_at(parent->grid, wb_when_seconds(wb_when_of_value(from), parent));
 }
 
-/* A region that repeats or follows a section is a pattern, which moves as a whole. */
-static bool move_region(remix *self, json_t *region, const frame *within) {
-    json_t *from = json_object_get(region, "from"), *to = json_object_get(region, "to");
-    if (json_object_get(region, "section")) {
-        move_label(self, json_object_get(region, "section"));
+/* The end, in the new mix, of a region that keeps its length in beats. */
+static double end_after_same_beats(const wb_mix_map *map, const wb_origin_pair *start, double old_end) {
+    const wb_grid *old_grid = &map->old_mix.grid;
+    double beats = wb_grid_beats(old_grid, old_end) - wb_grid_beats(old_grid, start->in_old.seconds);
+    wb_when length = {.unit = WB_BEATS, .value = beats};
+    return start->in_new.seconds + wb_length_seconds(length, &map->new_mix.grid, start->in_new.seconds);
+}
+
+static void move_contents(remix_state *remix, json_t *region, const wb_origin_pair *origins);
+
+/* Returns false if all of the region's music was cut. A region that repeats or follows a section is a
+ * pattern, so it moves as a whole and its contents stay as they are. */
+static bool move_region(remix_state *remix, json_t *region, const wb_origin_pair *parent) {
+    const wb_mix_map *map = remix->map;
+    json_t *section = json_object_get(region, "section");
+    if (section) {
+        move_section_label(map, section);
         return true;
     }
-    frame own = {origin_of(region, &within->old), {0}};
-    double end = to ? wb_when_seconds(when_of(to), &within->old) : INFINITY,
-           start = follow(self, own.old.seconds, OR_LATER);
-    if (to && follow(self, end, AS_AN_END) <= start + 1e-2) {
-        lose(self, "region", region, own.old.seconds);
-        return false;
+    json_t *from = json_object_get(region, "from");
+    json_t *to = json_object_get(region, "to");
+    wb_origin_pair own = {.in_old = origin_of_region(region, &parent->in_old)};
+    double old_end = INFINITY;
+    if (to) {
+        old_end = wb_when_seconds(wb_when_of_value(to), &parent->in_old);
+        double new_start = wb_map_seconds(map, own.in_old.seconds, WB_IF_CUT_ADVANCE);
+        double new_end = wb_map_seconds(map, old_end, WB_IF_CUT_RETREAT);
+        if (new_end <= new_start + SHORTEST_REGION_SECONDS) {
+            record_lost_item(remix, "region", region, own.in_old.seconds);
+            return false;
+        }
     }
+
     if (from)
-        json_object_set_new(region, "from", moved_time(self, from, within, OR_LATER));
-    own.fresh = origin_of(region, &within->fresh);
+        json_object_set_new(region, "from", wb_map_time_value(map, from, parent, WB_IF_CUT_ADVANCE));
+    own.in_new = origin_of_region(region, &parent->in_new);
     if (to && json_object_get(region, "repeat")) {
-        double beats = wb_grid_beats(&self->old.grid, end) - wb_grid_beats(&self->old.grid, own.old.seconds);
-        double length =
-            wb_length_seconds((wb_when){WB_BEATS, beats, 0}, &self->fresh.grid, own.fresh.seconds);
-        json_object_set_new(region, "to",
-                            wb_write_when(own.fresh.seconds + length, &within->fresh, json_is_string(to)));
+        double new_end = end_after_same_beats(map, &own, old_end);
+        json_object_set_new(region, "to", wb_write_when(new_end, &parent->in_new, json_is_string(to)));
         return true;
     }
     if (to)
-        json_object_set_new(region, "to", moved_time(self, to, within, AS_AN_END));
-    move_contents(self, region, &own);
+        json_object_set_new(region, "to", wb_map_time_value(map, to, parent, WB_IF_CUT_RETREAT));
+    move_contents(remix, region, &own);
     return true;
 }
 
-static void move_contents(remix *self, json_t *region, const frame *within) {
-    json_t *regions = json_object_get(region, "regions"), *removals = json_object_get(region, "remove"),
-           *rule;
-    size_t index;
-    move_curves(self, region, within, false);
-    move_points(self, json_object_get(region, "spawns"), "spawn", within);
-    move_points(self, json_object_get(region, "cues"), "cue", within);
-    json_array_foreach (json_object_get(region, "rules"), index, rule)
-        move_label(self, json_object_get(rule, "section"));
-    for (size_t i = 0; i < json_array_size(regions);)
-        if (move_region(self, json_array_get(regions, i), within))
-            i++;
+/* `region` may also be the whole recipe, or its part for one difficulty. */
+static void move_contents(remix_state *remix, json_t *region, const wb_origin_pair *origins) {
+    move_curves(remix->map, region, origins, false);
+    move_placed_items(remix, json_object_get(region, "spawns"), "spawn", origins);
+    move_placed_items(remix, json_object_get(region, "cues"), "cue", origins);
+
+    json_t *rules = json_object_get(region, "rules");
+    for (size_t i = 0; i < json_array_size(rules); i++)
+        move_section_label(remix->map, json_object_get(json_array_get(rules, i), "section"));
+
+    json_t *children = json_object_get(region, "regions");
+    size_t index = 0;
+    while (index < json_array_size(children)) {
+        bool kept = move_region(remix, json_array_get(children, index), origins);
+        if (kept)
+            index++;
         else
-            json_array_remove(regions, i);
-    if (json_is_string(removals))
-        json_object_set_new(region, "remove", removals = wb_json_pack("[O]", removals));
-    for (size_t i = 0; i < json_array_size(removals);) {
-        json_t *moved = moved_id(self, json_array_get(removals, i));
-        if (!moved)
-            lose(self, "removal", json_array_get(removals, i), NAN), json_array_remove(removals, i);
-        else
-            json_array_set_new(removals, i++, moved);
+            json_array_remove(children, index);
     }
+    move_removals(remix, region);
 }
 
-static int key_of(const json_t *keys, int bar) {
+/* "bar_keys" is a list of [bar, key]. From each such bar the keys count up; before the first, a bar's key is
+ * its number. */
+static int key_of_bar(const json_t *bar_keys, int bar) {
     double key = bar;
-    for (size_t i = 0; i < json_array_size(keys); i++) {
-        double first = json_number_value(json_array_get(json_array_get(keys, i), 0));
-        key =
-            first <= bar ? json_number_value(json_array_get(json_array_get(keys, i), 1)) + bar - first : key;
+    for (size_t i = 0; i < json_array_size(bar_keys); i++) {
+        const json_t *run = json_array_get(bar_keys, i);
+        double first_bar = json_number_value(json_array_get(run, 0));
+        double first_key = json_number_value(json_array_get(run, 1));
+        if (first_bar <= bar)
+            key = first_key + bar - first_bar;
     }
     return (int)key;
 }
 
+static int key_of_new_bar(const wb_mix_map *map, const json_t *old_bar_keys, int bar) {
+    double new_beat = wb_grid_bar_start(&map->new_mix.grid, bar) + INSIDE_BEAT;
+    int key = FIRST_NEW_BAR_KEY + bar;
+    WB_EACH (span, &map->spans) {
+        double old_beat = new_beat - span->shift_beats;
+        if (old_beat >= span->first_beat && old_beat < span->end_beat)
+            key = key_of_bar(old_bar_keys, wb_grid_position(&map->old_mix.grid, old_beat).bar);
+    }
+    return key;
+}
+
 /* Each new bar takes the random key of the old bar that it is, so generated patterns follow the music too. */
-static void move_bar_keys(const remix *self, json_t *recipe) {
-    const wb_grid *grid = &self->fresh.grid;
-    json_t *keys = json_array();
-    int last_bar = wb_grid_position(grid, wb_grid_beats(grid, self->fresh.analysis->track.duration)).bar;
-    for (int bar = 1, expected = 1; bar <= last_bar; bar++, expected++) {
-        double beats = wb_grid_bar_start(grid, bar) + 0.5;
-        int key = NEW_BAR_KEYS + bar;
-        WB_EACH (passage, &self->passages)
-            if (beats - passage->shift >= passage->first && beats - passage->shift < passage->end)
-                key = key_of(json_object_get(recipe, "bar_keys"),
-                             wb_grid_position(&self->old.grid, beats - passage->shift).bar);
-        if (key != expected)
-            json_array_append_new(keys, wb_json_pack("[ii]", bar, expected = key));
+static void move_bar_keys(const wb_mix_map *map, json_t *recipe) {
+    const wb_grid *grid = &map->new_mix.grid;
+    int last_bar = wb_grid_position(grid, wb_grid_beats(grid, map->new_mix.analysis->track.duration)).bar;
+    const json_t *old_bar_keys = json_object_get(recipe, "bar_keys");
+    json_t *bar_keys = json_array();
+    int previous_key = 0;
+    for (int bar = 1; bar <= last_bar; bar++) {
+        int key = key_of_new_bar(map, old_bar_keys, bar);
+        if (key != previous_key + 1)
+            json_array_append_new(bar_keys, wb_json_pack("[ii]", bar, key));
+        previous_key = key;
     }
     json_object_del(recipe, "bar_keys");
-    if (json_array_size(keys))
-        json_object_set(recipe, "bar_keys", keys);
-    json_decref(keys);
+    if (json_array_size(bar_keys))
+        json_object_set(recipe, "bar_keys", bar_keys);
+    json_decref(bar_keys);
 }
 
-static void describe(const remix *self) {
-    WB_EACH (passage, &self->passages) {
-        int first = wb_grid_position(&self->old.grid, passage->first).bar,
-            last = wb_grid_position(&self->old.grid, passage->end - 1).bar;
-        int now = wb_grid_position(&self->fresh.grid, passage->first + passage->shift + 0.5).bar;
-        WB_PUSH(self->notes, wb_format("Bars %d to %d are %s %d to %d.", first, last,
-                                       now == first ? "still" : "now", now, now + last - first));
+static void describe_spans(const wb_mix_map *map, wb_texts *notes) {
+    WB_EACH (span, &map->spans) {
+        int old_first = wb_grid_position(&map->old_mix.grid, span->first_beat).bar;
+        int old_last = wb_grid_position(&map->old_mix.grid, span->end_beat - 1).bar;
+        int new_first =
+            wb_grid_position(&map->new_mix.grid, span->first_beat + span->shift_beats + INSIDE_BEAT).bar;
+        int new_last = new_first + old_last - old_first;
+        const char *adverb = new_first == old_first ? "still" : "now";
+        WB_PUSH(notes, wb_format("Bars %d to %d are %s %d to %d.", old_first, old_last, adverb, new_first,
+                                 new_last));
     }
 }
 
-json_t *wb_remix_recipe(const json_t *recipe, const wb_analysis *old, const wb_analysis *fresh,
-                        wb_texts *notes, wb_error *error) {
+static bool share_enough_music(const wb_mix_map *map) {
+    const wb_grid *grid = &map->old_mix.grid;
+    double shared_seconds = 0;
+    WB_EACH (span, &map->spans)
+        shared_seconds += wb_grid_seconds(grid, span->end_beat) - wb_grid_seconds(grid, span->first_beat);
+    double shorter_seconds =
+        fmin(map->old_mix.analysis->track.duration, map->new_mix.analysis->track.duration);
+    return map->spans.count > 0 && shared_seconds >= LEAST_SHARED * shorter_seconds;
+}
+
+static json_t *move_recipe(const wb_mix_map *map, const json_t *original, wb_texts *notes) {
+    json_t *recipe = wb_must(json_deep_copy(original));
+    remix_state remix = {.map = map, .notes = notes, .unplaced = json_array()};
+    json_array_extend(remix.unplaced, json_object_get(recipe, "unplaced"));
+
+    wb_origin_pair track = {.in_old = wb_track_origin(&map->old_mix.grid),
+                            .in_new = wb_track_origin(&map->new_mix.grid)};
+    move_contents(&remix, recipe, &track);
+    const char *difficulty;
+    json_t *overrides;
+    json_object_foreach (json_object_get(recipe, "difficulties"), difficulty, overrides)
+        move_contents(&remix, overrides, &track);
+    move_bar_keys(map, recipe);
+
+    if (json_array_size(remix.unplaced))
+        json_object_set(recipe, "unplaced", remix.unplaced);
+    json_decref(remix.unplaced);
+    return recipe;
+}
+
+json_t *wb_remix_recipe(const json_t *recipe, const wb_analysis *old_analysis,
+                        const wb_analysis *new_analysis, wb_texts *notes, wb_error *error) {
     wb_arena arena = {0};
-    remix self = {{old, wb_grid_of(old, &arena)}, {fresh, wb_grid_of(fresh, &arena)}, .notes = notes};
-    wb_align_mixes(&self.old, &self.fresh, &self.passages);
-    double shared = 0;
-    WB_EACH (passage, &self.passages)
-        shared +=
-            wb_grid_seconds(&self.old.grid, passage->end) - wb_grid_seconds(&self.old.grid, passage->first);
-    json_t *moved = NULL, *tier;
-    if (self.passages.count && shared >= LEAST_SHARED * fmin(old->track.duration, fresh->track.duration)) {
-        const char *key;
-        frame track = {wb_track_origin(&self.old.grid), wb_track_origin(&self.fresh.grid)};
-        moved = wb_must(json_deep_copy(recipe));
-        self.unplaced = json_array();
-        json_array_extend(self.unplaced, json_object_get(moved, "unplaced"));
-        describe(&self);
-        move_contents(&self, moved, &track);
-        json_object_foreach (json_object_get(moved, "difficulties"), key, tier)
-            move_contents(&self, tier, &track);
-        move_bar_keys(&self, moved);
-        if (json_array_size(self.unplaced))
-            json_object_set(moved, "unplaced", self.unplaced);
-        json_decref(self.unplaced);
+    wb_mix_map map = {.old_mix = {old_analysis, wb_grid_of(old_analysis, &arena)},
+                      .new_mix = {new_analysis, wb_grid_of(new_analysis, &arena)}};
+    map.spans = wb_align_mixes(&map.old_mix, &map.new_mix);
+    json_t *moved = NULL;
+    if (share_enough_music(&map)) {
+        describe_spans(&map, notes);
+        moved = move_recipe(&map, recipe, notes);
     } else {
         wb_error_set(error, WB_ERROR_INPUT,
                      "the two mixes share too little music to be aligned; if their tempos were heard "
                      "differently, set \"tempo\" in the recipe");
     }
-    free(self.passages.items);
+    WB_CLEAR(&map.spans);
     wb_arena_free(&arena);
     return moved;
 }

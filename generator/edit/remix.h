@@ -6,7 +6,7 @@
 
 /* Returns the designer's own recipe with every time and id moved. What has no place in the new mix goes
  * under "unplaced". `notes` says what moved and what was lost. NULL if the mixes share no music. */
-json_t *wb_remix_recipe(const json_t *recipe, const wb_analysis *old, const wb_analysis *fresh,
-                        wb_texts *notes, wb_error *error);
+json_t *wb_remix_recipe(const json_t *recipe, const wb_analysis *old_analysis,
+                        const wb_analysis *new_analysis, wb_texts *notes, wb_error *error);
 
 #endif

@@ -1,119 +1,198 @@
-/* Every pair of a note and an onset votes for the shift between them. Music repeats, so many shifts get
- * votes, but only the true one gets them from the first bar to the last and from the right drums. */
+/* Finds how far a MIDI file must be shifted in time to meet its recording.
+ *
+ * Every pair of a chord and an onset votes for the shift between them. Music repeats, so many shifts get
+ * votes, but only the true one gets them from the first bar to the last and from the right drums. The winner
+ * is refined by the median lateness of the onsets that it meets, and believed only if it meets clearly more
+ * than chance. */
+#include <assert.h>
+
 #include "base/numbers.h"
 #include "base/statistics.h"
 #include "generator/midi/midi.h"
 
+/* Seconds. A wider search allows a longer count-in or cut intro, and offers more false matches. */
 #define FARTHEST_SHIFT 40.0
-#define NEARNESS 0.001 /* of a shift's score is lost for each second of it */
-#define BIN_SECONDS 0.01
-#define TOGETHER_SECONDS 0.025
-#define LEAST_LIFT 0.3    /* how far from chance toward all of them the matched share must be */
-#define LEAST_ON_GRID 0.7 /* of the notes */
-#define ON_GRID_SECONDS 0.015
-#define SHORTEST_BEAT 0.1
+#define BIN_SECONDS 0.01      /* the width of a bin of votes; the median lateness gives the rest */
+enum { BINS = 2 * 4000 + 1 }; /* FARTHEST_SHIFT / BIN_SECONDS to each side of no shift */
 
-enum { BINS = 2 * 4000 + 1 };
+#define TOGETHER_SECONDS 0.025 /* sounds that start this close are taken as one */
+#define SAME_DRUM_VOTE 0.5     /* added for a kick or a snare that the chord and the onset both have */
+#define MIDDLE_BIN_WEIGHT 1.01 /* a bin is scored with its two neighbours, and this breaks their tie */
+#define PENALTY_PER_SECOND \
+    0.001 /* the share of a score that is lost, so that of two equals the nearer wins */
+
+/* What it takes to believe a shift. */
+enum { FEWEST_MATCHES = 4 };
+#define LEAST_LIFT 0.3     /* the matched share must be this far along the way from chance to 1 */
+#define HIGHEST_CHANCE 0.9 /* so that dense music is not asked for a perfect match */
+
+/* What it takes to believe the tempo map. A live take that was recorded with no click has one that is false.
+ */
+#define LEAST_SHARE_ON_GRID 0.7
+#define ON_GRID_SECONDS 0.015
+#define ON_GRID_PARTS_OF_BEAT 30  /* or within one such part, if that is less, lest all of a fast beat count \
+                                   */
+#define SHORTEST_BEAT_SECONDS 0.1 /* 600 BPM, which is past any tempo that the analyzer gives */
+
+#define HIGHEST_VELOCITY 127.0
+
+/* General MIDI's percussion keys. */
+enum { ACOUSTIC_BASS_DRUM = 35, BASS_DRUM = 36, ACOUSTIC_SNARE = 38, ELECTRIC_SNARE = 40 };
 
 /* Notes that start together. */
 typedef struct {
-    double time, weight;
+    double time;
+    double weight; /* 1 for each note at full velocity */
     bool drums[WB_DRUM_KINDS];
-} chord;
+} midi_chord;
 
-typedef WB_LIST(chord) chord_list;
+typedef WB_LIST(midi_chord) midi_chords;
 
-static void list_chords(const wb_midi *midi, chord_list *chords) {
+static midi_chords group_into_chords(const wb_midi *midi) {
+    midi_chords chords = {0};
     WB_EACH (note, &midi->notes) {
-        if (!chords->count || note->time - chords->items[chords->count - 1].time > TOGETHER_SECONDS)
-            WB_PUSH(chords, (chord){.time = note->time});
-        chord *last = &chords->items[chords->count - 1];
-        last->weight += note->velocity / 127.0;
-        last->drums[WB_DRUM_KICK] |= note->drum && (note->pitch == 35 || note->pitch == 36);
-        last->drums[WB_DRUM_SNARE] |= note->drum && note->pitch >= 38 && note->pitch <= 40;
-    }
-}
-
-static double best_shift(const chord_list *chords, const wb_onset_list *onsets, double duration) {
-    double *votes = WB_NEW(double, BINS), most = 0, shift = 0;
-    WB_EACH (notes, chords)
-        for (size_t i = WB_FIRST_FROM(onsets->items, onsets->count, time, notes->time - FARTHEST_SHIFT);
-             i < onsets->count && onsets->items[i].time < notes->time + FARTHEST_SHIFT; i++) {
-            const wb_onset *onset = &onsets->items[i];
-            double vote = sqrt(notes->weight * onset->strength);
-            for (int drum = WB_DRUM_KICK; drum <= WB_DRUM_SNARE; drum++)
-                vote += notes->drums[drum] && onset->drums[drum] ? 0.5 : 0;
-            votes[(size_t)round((onset->time - notes->time + FARTHEST_SHIFT) / BIN_SECONDS)] += vote;
-        }
-    /* Part of the way to a correlation, or a busier verse would outvote the right one. Of two that are alike,
-     * the nearer wins. */
-    double *before = WB_NEW(double, chords->count + 1);
-    for (size_t i = 0; i < chords->count; i++)
-        before[i + 1] = before[i] + chords->items[i].weight;
-    double length = chords->count ? chords->items[chords->count - 1].time + 1 : 1;
-    double usual = before[chords->count] * fmin(duration / length, 1);
-    for (size_t bin = 1; bin + 1 < BINS; bin++) {
-        double trial = (double)bin * BIN_SECONDS - FARTHEST_SHIFT;
-        double inside = before[WB_FIRST_FROM(chords->items, chords->count, time, duration - trial)] -
-                        before[WB_FIRST_FROM(chords->items, chords->count, time, -trial)];
-        double score = (votes[bin - 1] + 1.01 * votes[bin] + votes[bin + 1]) / sqrt(inside + usual) *
-                       (1 - NEARNESS * fabs(trial));
-        if (score > most)
-            most = score, shift = trial;
-    }
-    free(before);
-    free(votes);
-    return shift;
-}
-
-/* How late each onset is for the chord that it meets at this shift. */
-static void measure_lateness(const chord_list *chords, const wb_onset_list *onsets, double shift,
-                             wb_doubles *lateness) {
-    WB_EACH (notes, chords) {
-        size_t i = WB_FIRST_FROM(onsets->items, onsets->count, time, notes->time + shift - TOGETHER_SECONDS);
-        if (i < onsets->count && onsets->items[i].time <= notes->time + shift + TOGETHER_SECONDS)
-            WB_PUSH(lateness, onsets->items[i].time - notes->time - shift);
-    }
-}
-
-static bool played_to_grid(const chord_list *chords, const wb_beat_list *beats) {
-    double on_grid = 0, total = 0;
-    for (size_t i = 1; i < beats->count; i++)
-        if (beats->items[i].time - beats->items[i - 1].time < SHORTEST_BEAT)
-            return false;
-    WB_EACH (notes, chords) {
-        size_t next = WB_MAX(WB_FIRST_FROM(beats->items, beats->count, time, notes->time), 1);
-        total += notes->weight;
-        if (next >= beats->count)
+        if (!chords.count || note->time - WB_LAST(&chords)->time > TOGETHER_SECONDS)
+            WB_PUSH(&chords, (midi_chord){.time = note->time});
+        midi_chord *chord = WB_LAST(&chords);
+        chord->weight += note->velocity / HIGHEST_VELOCITY;
+        if (!note->drum)
             continue;
-        double length = beats->items[next].time - beats->items[next - 1].time;
-        double share = (notes->time - beats->items[next - 1].time) / length;
-        double away = fmin(fabs(share - wb_round(share, 4)), fabs(share - wb_round(share, 3)));
-        on_grid += away * length <= fmin(ON_GRID_SECONDS, length / 30) ? notes->weight : 0;
+        if (note->pitch == ACOUSTIC_BASS_DRUM || note->pitch == BASS_DRUM)
+            chord->drums[WB_DRUM_KICK] = true;
+        if (note->pitch >= ACOUSTIC_SNARE && note->pitch <= ELECTRIC_SNARE) /* the hand clap lies between */
+            chord->drums[WB_DRUM_SNARE] = true;
     }
-    return on_grid >= LEAST_ON_GRID * total;
+    return chords;
+}
+
+static size_t first_onset_from(const wb_onset_list *onsets, double time) {
+    return WB_FIRST_FROM(onsets->items, onsets->count, time, time);
+}
+
+static size_t first_chord_from(const midi_chords *chords, double time) {
+    return WB_FIRST_FROM(chords->items, chords->count, time, time);
+}
+
+static double vote_of(const midi_chord *chord, const wb_onset *onset) {
+    double vote = sqrt(chord->weight * onset->strength);
+    for (int drum = WB_DRUM_KICK; drum <= WB_DRUM_SNARE; drum++)
+        if (chord->drums[drum] && onset->drums[drum])
+            vote += SAME_DRUM_VOTE;
+    return vote;
+}
+
+/* The caller frees the BINS sums. */
+static double *count_votes(const midi_chords *chords, const wb_onset_list *onsets) {
+    double *votes = WB_NEW(double, BINS);
+    WB_EACH (chord, chords) {
+        size_t first = first_onset_from(onsets, chord->time - FARTHEST_SHIFT);
+        size_t end = first_onset_from(onsets, chord->time + FARTHEST_SHIFT);
+        for (size_t i = first; i < end; i++) {
+            const wb_onset *onset = &onsets->items[i];
+            size_t bin = (size_t)round((onset->time - chord->time + FARTHEST_SHIFT) / BIN_SECONDS);
+            votes[bin] += vote_of(chord, onset);
+        }
+    }
+    return votes;
+}
+
+/* A shift's votes are divided by the root of the weight of the chords that it puts inside the track, as in a
+ * correlation, or a busier verse would outvote the right one. Adding the weight that is expected there keeps
+ * a shift that puts few chords inside from winning by that alone. */
+static double find_best_shift(const midi_chords *chords, const wb_onset_list *onsets, double duration) {
+    double *votes = count_votes(chords, onsets);
+    double *weight_before = WB_NEW(double, chords->count + 1);
+    for (size_t i = 0; i < chords->count; i++)
+        weight_before[i + 1] = weight_before[i] + chords->items[i].weight;
+    double midi_seconds = chords->count ? WB_LAST(chords)->time + 1 : 1;
+    double expected_weight = weight_before[chords->count] * fmin(duration / midi_seconds, 1);
+
+    double best_score = 0;
+    double best_shift = 0;
+    for (size_t bin = 1; bin + 1 < BINS; bin++) {
+        double shift = (double)bin * BIN_SECONDS - FARTHEST_SHIFT;
+        double weight_inside = weight_before[first_chord_from(chords, duration - shift)] -
+                               weight_before[first_chord_from(chords, -shift)];
+        double nearby_votes = votes[bin - 1] + MIDDLE_BIN_WEIGHT * votes[bin] + votes[bin + 1];
+        double nearness = 1 - PENALTY_PER_SECOND * fabs(shift);
+        double score = nearby_votes / sqrt(weight_inside + expected_weight) * nearness;
+        if (score > best_score) {
+            best_score = score;
+            best_shift = shift;
+        }
+    }
+    wb_free(weight_before);
+    wb_free(votes);
+    return best_shift;
+}
+
+/* For each chord that meets an onset at this shift, how late that onset is. The caller clears the list. */
+static wb_doubles measure_lateness(const midi_chords *chords, const wb_onset_list *onsets, double shift) {
+    wb_doubles lateness = {0};
+    WB_EACH (chord, chords) {
+        double time = chord->time + shift;
+        size_t next = first_onset_from(onsets, time - TOGETHER_SECONDS);
+        if (next < onsets->count && onsets->items[next].time <= time + TOGETHER_SECONDS)
+            WB_PUSH(&lateness, onsets->items[next].time - chord->time - shift);
+    }
+    return lateness;
+}
+
+/* A file may hold one part of the mix, or notes too soft to hear, so the sparser side is judged. */
+static bool is_better_than_chance(size_t match_count, size_t chord_count, const wb_analysis *analysis) {
+    size_t sparser_count = WB_MIN(chord_count, analysis->onsets.count);
+    size_t denser_count = WB_MAX(chord_count, analysis->onsets.count);
+    if (match_count < FEWEST_MATCHES)
+        return false;
+    assert(sparser_count > 0);
+    double covered_seconds = (double)denser_count * 2 * TOGETHER_SECONDS;
+    double chance = fmin(covered_seconds / fmax(analysis->track.duration, 1), HIGHEST_CHANCE);
+    return (double)match_count / (double)sparser_count >= wb_mix(chance, 1, LEAST_LIFT);
+}
+
+/* Whether a time is on a quarter or a third of a beat. */
+static bool is_on_grid(double time, const wb_beat_list *beats) {
+    size_t next = WB_FIRST_FROM(beats->items, beats->count, time, time);
+    next = WB_MAX(next, 1);
+    if (next >= beats->count)
+        return false;
+    double beat_start = beats->items[next - 1].time;
+    double beat_seconds = beats->items[next].time - beat_start;
+    double share = (time - beat_start) / beat_seconds;
+    double beats_off = fmin(fabs(share - wb_round(share, 4)), fabs(share - wb_round(share, 3)));
+    return beats_off * beat_seconds <= fmin(ON_GRID_SECONDS, beat_seconds / ON_GRID_PARTS_OF_BEAT);
+}
+
+static bool was_played_to_grid(const midi_chords *chords, const wb_beat_list *beats) {
+    for (size_t i = 1; i < beats->count; i++)
+        if (beats->items[i].time - beats->items[i - 1].time < SHORTEST_BEAT_SECONDS)
+            return false;
+    double weight_on_grid = 0;
+    double total_weight = 0;
+    WB_EACH (chord, chords) {
+        total_weight += chord->weight;
+        if (is_on_grid(chord->time, beats))
+            weight_on_grid += chord->weight;
+    }
+    return weight_on_grid >= LEAST_SHARE_ON_GRID * total_weight;
 }
 
 wb_midi_fit wb_midi_align(wb_midi *midi, const wb_analysis *analysis) {
-    chord_list chords = {0};
-    wb_doubles lateness = {0};
-    list_chords(midi, &chords);
-    wb_midi_fit fit = {.shift = best_shift(&chords, &analysis->onsets, analysis->track.duration)};
-    measure_lateness(&chords, &analysis->onsets, fit.shift, &lateness);
-    fit.shift = wb_round(fit.shift + wb_quantile(lateness.items, lateness.count, 0.5), WB_TIME_STEPS);
-    /* A file may hold one part of the mix, or notes too soft to hear, so the sparser side is judged. */
-    size_t sparser = WB_MAX(WB_MIN(chords.count, analysis->onsets.count), 1);
-    double denser = (double)WB_MAX(chords.count, analysis->onsets.count);
-    double chance = fmin(denser * 2 * TOGETHER_SECONDS / fmax(analysis->track.duration, 1), 0.9);
-    fit.matches =
-        lateness.count >= 4 && (double)lateness.count / (double)sparser >= wb_mix(chance, 1, LEAST_LIFT);
-    fit.grid_fits = fit.matches && played_to_grid(&chords, &midi->beats);
-    fit.shift = fit.matches ? fit.shift : 0;
+    midi_chords chords = group_into_chords(midi);
+    double rough_shift = find_best_shift(&chords, &analysis->onsets, analysis->track.duration);
+    wb_doubles lateness = measure_lateness(&chords, &analysis->onsets, rough_shift);
+
+    wb_midi_fit fit = {.matches = is_better_than_chance(lateness.count, chords.count, analysis)};
+    if (fit.matches) {
+        double median_lateness = wb_quantile(lateness.items, lateness.count, 0.5);
+        fit.shift = wb_round(rough_shift + median_lateness, WB_TIME_STEPS);
+        fit.grid_fits = was_played_to_grid(&chords, &midi->beats);
+    }
     WB_EACH (note, &midi->notes)
         note->time = wb_round(note->time + fit.shift, WB_TIME_STEPS);
     WB_EACH (beat, &midi->beats)
         beat->time = wb_round(beat->time + fit.shift, WB_TIME_STEPS);
-    free(chords.items);
-    free(lateness.items);
+    WB_CLEAR(&chords);
+    WB_CLEAR(&lateness);
     return fit;
 }

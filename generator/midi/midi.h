@@ -7,15 +7,18 @@
 #include "analyzer/analysis.h"
 
 typedef struct {
-    double time, duration;
-    uint16_t track;
-    uint8_t channel, pitch, velocity;
-    bool drum;
+    double time;
+    double duration;
+    uint16_t track;  /* from 0 */
+    uint8_t channel; /* from 0 */
+    uint8_t pitch;
+    uint8_t velocity;
+    bool drum; /* its pitch names a drum of the General MIDI kit */
 } wb_note;
 
 typedef struct {
     WB_LIST(wb_note) notes; /* in order of time */
-    wb_beat_list beats;     /* of the tempo map; none if the file counts in frames */
+    wb_beat_list beats;     /* of the tempo map; none if the file counts time in SMPTE frames */
 } wb_midi;
 
 /* The caller frees `midi` on success. */
