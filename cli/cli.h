@@ -33,7 +33,7 @@ bool wb_output_to(const wb_arguments *arguments, const char *path, wb_buffer *te
 bool wb_output_json(const wb_arguments *arguments, json_t *json);
 
 void wb_warn(const char *message);
-/* If one lies beside the first operand. */
+/* Warns if a recipe lies beside the first operand and --recipe was not given. */
 void wb_warn_of_unused_recipe(const wb_arguments *arguments);
 
 wb_store_place wb_store_place_from(wb_arguments *arguments);

@@ -1,5 +1,6 @@
 #include "host/export/bundle.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -13,160 +14,259 @@
 #include "host/system/file.h"
 
 #define LEVELS_PATH "/v1/levels/"
+#define AUDIO_FILE "audio.ogg"
+#define SPECTRUM_FILE "spectrum.bin"
 
-bool wb_bundle_add(wb_batch *batch, const char *source, wb_error *error) {
-    if (!wb_is_url(source))
-        return wb_batch_add_path(batch, source), true;
+enum { FILE_NAME_SIZE = 32 };
+
+/* The level's name becomes a folder's, so it may be neither empty, hidden nor "..". */
+static bool add_level_url(wb_batch *batch, const char *url, wb_error *error) {
+    const char *path = strstr(url, LEVELS_PATH);
+    assert(path);
+    const char *name = path + strlen(LEVELS_PATH);
+    int length = (int)strcspn(name, "/?#");
+    if (length == 0 || name[0] == '.')
+        return wb_fail(error, "%s: names no level", url);
+    wb_batch_add(batch, url, wb_format("%.*s", length, name));
+    return true;
+}
+
+static bool add_published_levels(wb_batch *batch, const char *service_url, wb_error *error) {
     wb_texts urls = {0};
-    bool ok = true;
-    if (strstr(source, LEVELS_PATH))
-        WB_PUSH(&urls, wb_copy_text(source));
-    else
-        ok = wb_fetch_published(source, &urls, error);
-    WB_EACH (url, &urls) {
-        const char *name = strstr(*url, LEVELS_PATH) + strlen(LEVELS_PATH);
-        int length = (int)strcspn(name, "/?#");
-        ok = ok && ((length && *name != '.') || wb_fail(error, "%s: names no level", *url));
-        wb_batch_add(batch, *url, wb_format("%.*s", length, name));
-    }
+    bool ok = wb_fetch_published(service_url, &urls, error);
+    for (size_t i = 0; ok && i < urls.count; i++)
+        ok = add_level_url(batch, urls.items[i], error);
     wb_texts_free(&urls);
     return ok;
+}
+
+bool wb_bundle_add(wb_batch *batch, const char *source, wb_error *error) {
+    if (!wb_is_url(source)) {
+        wb_batch_add_path(batch, source);
+        return true;
+    }
+    if (strstr(source, LEVELS_PATH))
+        return add_level_url(batch, source, error);
+    return add_published_levels(batch, source, error);
 }
 
 /* A level's files gather in a hidden folder, and replace the old ones only when all are there. */
 typedef struct {
     const wb_batch *batch;
     wb_batch_item *item;
-    char *staging, *audio, *spectrum;
+    char *folder;
+    char *audio_path;
+    char *spectrum_path;
     wb_composed composed;
-} staged;
+    json_t *entry; /* the level's, for the index */
+} staged_level;
 
-static bool stage_track(staged *self, wb_error *error) {
-    wb_listen_options listening = self->batch->request.listening;
-    listening.progress_context = "Encoding";
-    bool composed = wb_compose_item(self->batch, self->item, &self->composed, error);
-    if (self->composed.heard.saved)
-        return wb_fail(error, "is JSON, and a bundle needs the audio; give the track, or the level's URL");
-    if (!composed)
-        return false;
+static bool stage_spectrum(const staged_level *staged, wb_error *error) {
     wb_buffer bytes = {0};
-    wb_spectrum_encode(&self->composed.heard.features.spectrum, &bytes);
-    bool ok = wb_write_file(self->spectrum, bytes.items, bytes.count, error) &&
-              wb_encode_ogg(self->item->source, &listening, self->audio, error);
-    free(bytes.items);
-    if (listening.progress)
-        listening.progress(NULL, 1);
+    wb_spectrum_encode(&staged->composed.heard.features.spectrum, &bytes);
+    bool ok = wb_write_file(staged->spectrum_path, bytes.items, bytes.count, error);
+    WB_CLEAR(&bytes);
     return ok;
 }
 
-static bool fetch_to(const char *revision, const char *part, const char *path, wb_error *error) {
+static bool stage_audio(const staged_level *staged, wb_error *error) {
+    wb_listen_options options = staged->batch->request.listening;
+    options.progress_context = "Encoding";
+    bool ok = wb_encode_ogg(staged->item->source, &options, staged->audio_path, error);
+    if (options.progress)
+        options.progress(NULL, 1);
+    return ok;
+}
+
+static bool stage_from_track(staged_level *staged, wb_error *error) {
+    bool composed = wb_compose_item(staged->batch, staged->item, &staged->composed, error);
+    if (staged->composed.heard.saved)
+        return wb_fail(error, "is JSON, and a bundle needs the audio; give the track, or the level's URL");
+    if (!composed || !stage_spectrum(staged, error))
+        return false;
+    return stage_audio(staged, error);
+}
+
+static bool fetch_to_file(const char *revision_url, const char *part, const char *path, wb_error *error) {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return wb_fail_system(error, "%s: cannot write it", path);
-    bool ok = wb_fetch_part(revision, part, descriptor, error);
+    bool ok = wb_fetch_part(revision_url, part, descriptor, error);
     close(descriptor);
     return ok;
 }
 
-/* The first answer names the revision that the rest come from, whatever is published meanwhile. */
-static bool stage_url(staged *self, wb_error *error) {
-    char *revision = wb_copy_text(self->item->source), *pinned;
-    int only = self->batch->request.difficulty;
-    bool ok = true;
-    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++)
-        if ((only < 0 || difficulty == only) &&
-            (ok = wb_fetch_timeline(revision, wb_difficulty_names[difficulty],
-                                    &self->composed.timelines[difficulty], &pinned, error)))
-            free(revision), revision = pinned;
-    ok = ok && fetch_to(revision, "audio", self->audio, error) &&
-         fetch_to(revision, "spectrum", self->spectrum, error);
-    free(revision);
-    return ok;
-}
-
-/* Moves a staged file into the bundle, and describes it under `key`. */
-static bool install(const staged *self, const char *file, json_t *owner, const char *key, wb_error *error) {
-    char hash[WB_HASH_SIZE],
-        *from = wb_format("%s/%s", self->staging, file), *inside = wb_format("%s/%s", self->item->name, file),
-        *to = wb_format("%s/%s", self->batch->folder, inside), *folder = wb_path_beside(to, ".");
-    struct stat status;
-    bool ok =
-        wb_hash_file(from, hash, error) && wb_make_folders(folder, error) &&
-        ((!stat(from, &status) && !rename(from, to)) || wb_fail_system(error, "%s: cannot write it", to));
-    if (ok)
-        json_object_set_new(
-            owner, key,
-            wb_json_pack("{ss sI ss}", "path", inside, "bytes", (json_int_t)status.st_size, "sha256", hash));
-    free(from);
-    free(inside);
-    free(to);
-    free(folder);
-    return ok;
-}
-
-static bool stage_timelines(const staged *self, json_t *entry, wb_error *error) {
-    bool ok = true;
-    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++) {
-        const wb_buffer *text = &self->composed.timelines[difficulty];
-        if (!text->items)
+/* The first answer names the revision that the rest come from, whatever is published meanwhile. `url` becomes
+ * that revision's. */
+static bool fetch_level(staged_level *staged, char **url, wb_error *error) {
+    int only_difficulty = staged->batch->request.difficulty;
+    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
+        if (only_difficulty >= 0 && difficulty != only_difficulty)
             continue;
-        char *path = wb_format("%s/%s.json", self->staging, wb_difficulty_names[difficulty]);
-        wb_level *level = wb_level_load(text->items, text->count, error->message, sizeof error->message);
-        error->kind = WB_ERROR_INPUT;
-        if ((ok = level && wb_write_file(path, text->items, text->count, error)))
-            json_object_update_new(entry, wb_json_pack("{ss sf sf}", "title", level->info.title, "duration",
-                                                       level->info.duration, "bpm", level->info.bpm));
-        wb_level_free(level);
-        free(path);
+        wb_buffer *timeline = &staged->composed.timelines[difficulty];
+        char *revision_url;
+        if (!wb_fetch_timeline(*url, wb_difficulty_names[difficulty], timeline, &revision_url, error))
+            return false;
+        free(*url);
+        *url = revision_url;
     }
+    if (!fetch_to_file(*url, "audio", staged->audio_path, error))
+        return false;
+    return fetch_to_file(*url, "spectrum", staged->spectrum_path, error);
+}
+
+static bool stage_from_url(staged_level *staged, wb_error *error) {
+    char *url = wb_copy_text(staged->item->source);
+    bool ok = fetch_level(staged, &url, error);
+    free(url);
     return ok;
 }
 
-static bool replaces_no_track(const wb_batch *batch, const wb_batch_item *item, wb_error *error) {
-    char *path = wb_format("%s/%s/audio.ogg", batch->folder, item->name);
-    bool ok =
-        access(path, F_OK) || wb_is_bundled_audio(path) ||
-        wb_fail(error, "%s: is not a bundle's, and would be lost; give --bundle a folder of its own", path);
+static void name_timeline_file(int difficulty, char name[FILE_NAME_SIZE]) {
+    snprintf(name, FILE_NAME_SIZE, "%s.json", wb_difficulty_names[difficulty]);
+}
+
+/* Loading it as a game would checks what a server sent, and gives the index its title, length and tempo. */
+static bool stage_timeline(const staged_level *staged, int difficulty, wb_error *error) {
+    const wb_buffer *text = &staged->composed.timelines[difficulty];
+    wb_level *level = wb_level_load(text->items, text->count, error->message, sizeof error->message);
+    if (!level) {
+        error->kind = WB_ERROR_INPUT;
+        return false;
+    }
+    json_t *summary = wb_json_pack("{ss sf sf}", "title", level->info.title, "duration", level->info.duration,
+                                   "bpm", level->info.bpm);
+    json_object_update_new(staged->entry, summary);
+    wb_level_free(level);
+
+    char name[FILE_NAME_SIZE];
+    name_timeline_file(difficulty, name);
+    char *path = wb_format("%s/%s", staged->folder, name);
+    bool ok = wb_write_file(path, text->items, text->count, error);
     free(path);
     return ok;
 }
 
-static bool bundle_item(const wb_batch *batch, wb_batch_item *item, wb_error *error) {
-    json_t *entry = json_pack("{ss}", "name", item->name), *timelines = json_object();
-    staged self = {
-        .batch = batch, .item = item, .staging = wb_format("%s/" WB_STAGING_PREFIX "XXXXXX", batch->folder)};
-    bool made = replaces_no_track(batch, item, error) &&
-                (entry || wb_fail(error, "has a name that is not UTF-8; rename it")) &&
-                (mkdtemp(self.staging) || wb_fail_system(error, "%s: cannot write there", batch->folder));
-    self.audio = wb_format("%s/audio.ogg", self.staging),
-    self.spectrum = wb_format("%s/spectrum.bin", self.staging);
-    bool ok = made && (wb_is_url(item->source) ? stage_url : stage_track)(&self, error) &&
-              stage_timelines(&self, entry, error) &&
-              install(&self, "spectrum.bin", entry, "spectrum", error) &&
-              install(&self, "audio.ogg", entry, "audio", error);
-    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++) {
-        char file[32];
-        snprintf(file, sizeof file, "%s.json", wb_difficulty_names[difficulty]);
-        ok = !self.composed.timelines[difficulty].items ||
-             install(&self, file, timelines, wb_difficulty_names[difficulty], error);
+static bool has_timeline(const staged_level *staged, int difficulty) {
+    return staged->composed.timelines[difficulty].items != NULL;
+}
+
+static bool stage_level(staged_level *staged, wb_error *error) {
+    bool ok;
+    if (wb_is_url(staged->item->source))
+        ok = stage_from_url(staged, error);
+    else
+        ok = stage_from_track(staged, error);
+    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++)
+        if (has_timeline(staged, difficulty))
+            ok = stage_timeline(staged, difficulty, error);
+    return ok;
+}
+
+/* Returns the index's record of the file, in which its path is `path_in_bundle`. */
+static json_t *move_and_describe(const char *source, const char *target, const char *path_in_bundle,
+                                 wb_error *error) {
+    char hash[WB_HASH_SIZE];
+    if (!wb_hash_file(source, hash, error))
+        return NULL;
+    char *target_folder = wb_path_beside(target, ".");
+    bool has_folder = wb_make_folders(target_folder, error);
+    free(target_folder);
+    if (!has_folder)
+        return NULL;
+    struct stat status;
+    if (stat(source, &status) != 0 || rename(source, target) != 0) {
+        wb_error_set_system(error, "%s: cannot write it", target);
+        return NULL;
     }
-    json_object_set_new(entry, "timelines", timelines);
-    ok = ok && wb_index_add(batch->context, entry, error);
+    return wb_json_pack("{ss sI ss}", "path", path_in_bundle, "bytes", (json_int_t)status.st_size, "sha256",
+                        hash);
+}
+
+/* Moves a staged file into the bundle, and describes it as the member `key` of `owner`. */
+static bool install_file(const staged_level *staged, const char *name, json_t *owner, const char *key,
+                         wb_error *error) {
+    char *source = wb_format("%s/%s", staged->folder, name);
+    char *path_in_bundle = wb_format("%s/%s", staged->item->name, name);
+    char *target = wb_format("%s/%s", staged->batch->folder, path_in_bundle);
+    json_t *record = move_and_describe(source, target, path_in_bundle, error);
+    free(source);
+    free(path_in_bundle);
+    free(target);
+    if (!record)
+        return false;
+    json_object_set_new(owner, key, record);
+    return true;
+}
+
+static bool install_level(const staged_level *staged, wb_error *error) {
+    if (!install_file(staged, SPECTRUM_FILE, staged->entry, "spectrum", error))
+        return false;
+    if (!install_file(staged, AUDIO_FILE, staged->entry, "audio", error))
+        return false;
+    json_t *timelines = json_object();
+    json_object_set_new(staged->entry, "timelines", timelines);
+    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
+        if (!has_timeline(staged, difficulty))
+            continue;
+        char name[FILE_NAME_SIZE];
+        name_timeline_file(difficulty, name);
+        if (!install_file(staged, name, timelines, wb_difficulty_names[difficulty], error))
+            return false;
+    }
+    return wb_bundle_index_add(staged->batch->context, staged->entry, error);
+}
+
+static bool stage_and_install(staged_level *staged, wb_error *error) {
+    if (!mkdtemp(staged->folder))
+        return wb_fail_system(error, "%s: cannot write there", staged->batch->folder);
+    staged->audio_path = wb_format("%s/" AUDIO_FILE, staged->folder);
+    staged->spectrum_path = wb_format("%s/" SPECTRUM_FILE, staged->folder);
+    bool ok = stage_level(staged, error);
+    if (ok)
+        ok = install_level(staged, error);
+    wb_remove_tree(staged->folder);
+    wb_composed_free(&staged->composed);
+    free(staged->audio_path);
+    free(staged->spectrum_path);
+    return ok;
+}
+
+/* A track of the user's own may have the very name that the level's audio would take. */
+static bool check_no_track_is_replaced(const wb_batch *batch, const wb_batch_item *item, wb_error *error) {
+    char *path = wb_format("%s/%s/" AUDIO_FILE, batch->folder, item->name);
+    bool is_users_track = access(path, F_OK) == 0 && !wb_is_bundled_audio(path);
+    if (is_users_track)
+        wb_error_set(error, WB_ERROR_INPUT,
+                     "%s: is not a bundle's, and would be lost; give --bundle a folder of its own", path);
+    free(path);
+    return !is_users_track;
+}
+
+static bool bundle_item(const wb_batch *batch, wb_batch_item *item, wb_error *error) {
+    if (!check_no_track_is_replaced(batch, item, error))
+        return false;
+    json_t *entry = json_pack("{ss}", "name", item->name);
+    if (!entry)
+        return wb_fail(error, "has a name that is not UTF-8; rename it");
+    staged_level staged = {.batch = batch,
+                           .item = item,
+                           .folder = wb_format("%s/" WB_STAGING_PATTERN, batch->folder),
+                           .entry = entry};
+    bool ok = stage_and_install(&staged, error);
+    free(staged.folder);
     json_decref(entry);
-    if (made)
-        wb_remove_tree(self.staging);
-    wb_composed_free(&self.composed);
-    free(self.staging);
-    free(self.audio);
-    free(self.spectrum);
     return ok;
 }
 
 bool wb_write_bundle(wb_batch *batch, wb_error *error) {
-    wb_index index;
-    batch->context = &index;
-    bool ok = wb_index_open(&index, batch->folder, error) && wb_batch_run(batch, bundle_item, error);
-    wb_index_close(&index);
-    batch->context = NULL;
+    wb_bundle_index index;
+    bool ok = wb_bundle_index_open(&index, batch->folder, error);
+    if (ok) {
+        batch->context = &index;
+        ok = wb_batch_run(batch, bundle_item, error);
+        batch->context = NULL;
+    }
+    wb_bundle_index_close(&index);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "host/export/index.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -12,67 +13,98 @@
 
 enum { BUNDLE_VERSION = 1 };
 
-static json_t *read_index(const char *path, wb_error *error) {
-    if (access(path, F_OK))
-        return wb_json_pack("{ss si s[]}", "format", BUNDLE_FORMAT, "version", BUNDLE_VERSION, "levels");
-    json_t *index = wb_read_json_file(path, error);
+/* Only what this file relies on is checked: a list of levels that have names. */
+static bool check_index(json_t *json, wb_error *error) {
     wb_json_reader reader = {.error = error};
-    wb_json root = wb_json_root(index, &reader), levels = wb_json_member(&root, "levels");
-    bool ok = index && wb_json_check_format(&root, BUNDLE_FORMAT, BUNDLE_VERSION) && wb_json_require(&levels);
-    for (size_t i = 0, count = ok ? wb_json_length(&levels, SIZE_MAX) : 0; i < count; i++) {
+    wb_json root = wb_json_root(json, &reader);
+    wb_json levels = wb_json_member(&root, "levels");
+    if (!wb_json_check_format(&root, BUNDLE_FORMAT, BUNDLE_VERSION) || !wb_json_require(&levels))
+        return false;
+    size_t count = wb_json_length(&levels, SIZE_MAX);
+    for (size_t i = 0; i < count; i++) {
         wb_json level = wb_json_item(&levels, i);
         wb_json_text(&level, "name");
     }
-    if (ok && !reader.failed)
-        return index;
-    if (index)
-        wb_error_add_context(error, "%s", path);
-    json_decref(index);
-    return NULL;
+    return !reader.failed;
 }
 
-bool wb_index_open(wb_index *index, const char *folder, wb_error *error) {
-    *index = (wb_index){.path = wb_format("%s/index.json", folder), .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (!wb_make_folders(folder, error))
-        return false;
-    if (!(index->folder = opendir(folder)))
-        return wb_fail_system(error, "%s: cannot open it", folder);
-    flock(dirfd(index->folder), LOCK_EX);
-    for (const struct dirent *entry; (entry = readdir(index->folder));) {
+/* An empty one if there is no such file. */
+static json_t *read_index(const char *path, wb_error *error) {
+    if (access(path, F_OK) != 0)
+        return wb_json_pack("{ss si s[]}", "format", BUNDLE_FORMAT, "version", BUNDLE_VERSION, "levels");
+    json_t *json = wb_read_json_file(path, error);
+    if (json && !check_index(json, error)) {
+        wb_error_add_context(error, "%s", path);
+        json_decref(json);
+        return NULL;
+    }
+    return json;
+}
+
+static bool is_staging_name(const char *name) {
+    return strncmp(name, WB_STAGING_PREFIX, strlen(WB_STAGING_PREFIX)) == 0 &&
+           strlen(name) == strlen(WB_STAGING_PATTERN);
+}
+
+static void remove_staging_folders(DIR *listing, const char *folder) {
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
+        if (!is_staging_name(entry->d_name))
+            continue;
         char *path = wb_format("%s/%s", folder, entry->d_name);
-        if (!strncmp(entry->d_name, WB_STAGING_PREFIX, strlen(WB_STAGING_PREFIX)) &&
-            strlen(entry->d_name) == strlen(WB_STAGING_PREFIX "XXXXXX"))
-            wb_remove_tree(path);
+        wb_remove_tree(path);
         free(path);
     }
-    return (index->json = read_index(index->path, error));
 }
 
-static const char *name_of(const json_t *entry) {
-    return json_string_value(json_object_get(entry, "name"));
+bool wb_bundle_index_open(wb_bundle_index *index, const char *folder, wb_error *error) {
+    *index = (wb_bundle_index){.path = wb_format("%s/index.json", folder), .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!wb_make_folders(folder, error))
+        return false;
+    index->folder = opendir(folder);
+    if (!index->folder)
+        return wb_fail_system(error, "%s: cannot open it", folder);
+    flock(dirfd(index->folder), LOCK_EX);
+    remove_staging_folders(index->folder, folder);
+    index->json = read_index(index->path, error);
+    return index->json != NULL;
 }
 
-bool wb_index_add(wb_index *index, json_t *entry, wb_error *error) {
-    pthread_mutex_lock(&index->lock);
-    json_t *levels = json_object_get(index->json, "levels");
+static int compare_names(const json_t *entry, const json_t *other) {
+    const char *name = json_string_value(json_object_get(entry, "name"));
+    const char *other_name = json_string_value(json_object_get(other, "name"));
+    assert(name && other_name);
+    return strcmp(name, other_name);
+}
+
+/* Keeps the levels in order of name, so that the file is the same whichever thread ends first. */
+static void put_entry(json_t *levels, json_t *entry) {
     size_t place = 0;
-    int order = 1;
-    while (place < json_array_size(levels) &&
-           (order = strcmp(name_of(entry), name_of(json_array_get(levels, place)))) > 0)
+    while (place < json_array_size(levels) && compare_names(entry, json_array_get(levels, place)) > 0)
         place++;
-    json_t *old = order ? NULL : json_array_get(levels, place);
-    if (old && json_equal(json_object_get(old, "audio"), json_object_get(entry, "audio")))
-        json_object_update_missing(json_object_get(entry, "timelines"), json_object_get(old, "timelines"));
-    (old ? json_array_set_new : json_array_insert_new)(levels, place, json_deep_copy(entry));
+    json_t *existing = json_array_get(levels, place);
+    if (!existing || compare_names(entry, existing) != 0) {
+        json_array_insert_new(levels, place, json_deep_copy(entry));
+        return;
+    }
+    bool has_same_audio = json_equal(json_object_get(existing, "audio"), json_object_get(entry, "audio"));
+    if (has_same_audio)
+        json_object_update_missing(json_object_get(entry, "timelines"),
+                                   json_object_get(existing, "timelines"));
+    json_array_set_new(levels, place, json_deep_copy(entry));
+}
+
+bool wb_bundle_index_add(wb_bundle_index *index, json_t *entry, wb_error *error) {
     wb_buffer text = {0};
+    pthread_mutex_lock(&index->lock);
+    put_entry(json_object_get(index->json, "levels"), entry);
     wb_json_write(index->json, &text);
     bool ok = wb_write_file(index->path, text.items, text.count, error);
     pthread_mutex_unlock(&index->lock);
-    free(text.items);
+    WB_CLEAR(&text);
     return ok;
 }
 
-void wb_index_close(wb_index *index) {
+void wb_bundle_index_close(wb_bundle_index *index) {
     if (index->folder)
         closedir(index->folder);
     json_decref(index->json);

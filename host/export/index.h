@@ -8,20 +8,24 @@
 
 #include "base/error.h"
 
+/* For mkdtemp: the hidden folder in which a level's files gather before they join the bundle. */
 #define WB_STAGING_PREFIX ".partial-"
+#define WB_STAGING_PATTERN WB_STAGING_PREFIX "XXXXXX"
 
 typedef struct {
     char *path;
     json_t *json;
-    DIR *folder; /* locked, so that two exports take turns */
-    pthread_mutex_t lock;
-} wb_index;
+    DIR *folder;          /* held with flock, so that two exports take turns */
+    pthread_mutex_t lock; /* over `json` and the file */
+} wb_bundle_index;
 
 /* Removes what an earlier export left half staged. Always close it, even if this fails. */
-bool wb_index_open(wb_index *index, const char *folder, wb_error *error);
-/* From any thread. It replaces a level of that name, keeping its other difficulties if the audio is the same.
- */
-bool wb_index_add(wb_index *index, json_t *entry, wb_error *error);
-void wb_index_close(wb_index *index);
+bool wb_bundle_index_open(wb_bundle_index *index, const char *folder, wb_error *error);
+
+/* Any thread may call it. The entry replaces a level of the same name, and gains that level's other
+ * difficulties if the audio is the same. */
+bool wb_bundle_index_add(wb_bundle_index *index, json_t *entry, wb_error *error);
+
+void wb_bundle_index_close(wb_bundle_index *index);
 
 #endif

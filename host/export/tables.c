@@ -3,60 +3,89 @@
 #include "base/numbers.h"
 #include "level/model.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf" /* tells Excel that the file is UTF-8 */
+#define BEAT_STEPS 1e2 /* beats are given to a hundredth, so that one just short of a bar line is on it */
+
 /* A spreadsheet runs a cell that starts with one of these, quoted or not, unless an apostrophe leads. */
-static void add_cell(wb_buffer *text, const char *cell, char after) {
+static bool looks_like_formula(const char *cell) {
     char first = cell[strspn(cell, " ")];
-    wb_append(text, "\"'", first && strchr("=+-@\t\r\n", first) ? 2 : 1);
-    for (; *cell; cell++)
-        wb_append(text, *cell == '"' ? "\"\"" : cell, *cell == '"' ? 2 : 1);
-    wb_append_format(text, "\"%c", after);
+    return first != '\0' && strchr("=+-@\t\r\n", first) != NULL;
 }
 
-static int compare_times(const void *a, const void *b) {
-    const wb_spawn *first = a, *second = b;
-    return first->time != second->time ? WB_COMPARE(first->time, second->time)
-                                       : WB_COMPARE(first->index, second->index);
+static void add_text_cell(wb_buffer *text, const char *cell, char separator) {
+    wb_append(text, "\"", 1);
+    if (looks_like_formula(cell))
+        wb_append(text, "'", 1);
+    for (size_t i = 0; cell[i]; i++) {
+        if (cell[i] == '"')
+            wb_append(text, "\"", 1);
+        wb_append(text, &cell[i], 1);
+    }
+    wb_append_format(text, "\"%c", separator);
 }
 
-/* The byte order mark tells Excel that it is UTF-8. Bar and beat are apart, since "13:1" would become a time
- * of day. */
+static void add_number_cell(wb_buffer *text, double number) {
+    wb_append_format(text, "%.10g,", number);
+}
+
+/* Bar and beat have a cell each, since a spreadsheet would take "13:1" for a time of day. */
+static void add_position_cells(wb_buffer *text, const wb_level *level, double time) {
+    if (!level->info.has_pulse) {
+        wb_append_format(text, ",,");
+        return;
+    }
+    double beats = wb_round(wb_level_beats(level, time), BEAT_STEPS);
+    wb_position position = wb_grid_position(&level->grid, beats);
+    wb_append_format(text, "%d,%.6g,", position.bar, position.beat);
+}
+
+static void add_spawn_row(wb_buffer *text, const wb_level *level, const wb_spawn *spawn) {
+    add_text_cell(text, spawn->id, ',');
+    add_number_cell(text, spawn->time);
+    add_position_cells(text, level, spawn->time);
+    add_number_cell(text, spawn->appear);
+    add_number_cell(text, spawn->leave);
+    add_number_cell(text, spawn->x);
+    add_number_cell(text, spawn->prototype->radius);
+    add_number_cell(text, spawn->strength);
+    add_text_cell(text, spawn->prototype->name, ',');
+    add_text_cell(text, wb_role_names[spawn->prototype->role], ',');
+    add_text_cell(text, spawn->path ? spawn->path->name : "", ',');
+    add_text_cell(text, spawn->parent ? spawn->parent->id : "", ',');
+    add_text_cell(text, spawn->rule, ',');
+    add_text_cell(text, spawn->source, ',');
+    add_text_cell(text, spawn->properties, '\n');
+}
+
+static int compare_spawn_times(const void *a, const void *b) {
+    const wb_spawn *first = a;
+    const wb_spawn *second = b;
+    if (first->time != second->time)
+        return WB_COMPARE(first->time, second->time);
+    return WB_COMPARE(first->index, second->index);
+}
+
 void wb_write_spawn_table(const wb_level *level, wb_buffer *text) {
     wb_spawn *spawns = WB_NEW(wb_spawn, level->spawn_count);
-    memcpy(spawns, level->spawns, level->spawn_count * sizeof *spawns);
-    wb_sort(spawns, level->spawn_count, sizeof *spawns, compare_times);
-    wb_append_format(text, "\xef\xbb\xbfid,time,bar,beat,appear,leave,x,radius,strength,prototype,role,path,"
-                           "parent,rule,source,properties\n");
-    for (const wb_spawn *spawn = spawns; spawn < spawns + level->spawn_count; spawn++) {
-        wb_position place = wb_grid_position(&level->grid, wb_round(wb_level_beats(level, spawn->time), 1e2));
-        add_cell(text, spawn->id, ',');
-        wb_append_format(text, "%.10g,", spawn->time);
-        if (level->info.has_pulse)
-            wb_append_format(text, "%d,%.6g,", place.bar, place.beat);
-        else
-            wb_append_format(text, ",,");
-        wb_append_format(text, "%.10g,%.10g,%.10g,%.10g,%.10g,", spawn->appear, spawn->leave, spawn->x,
-                         spawn->prototype->radius, spawn->strength);
-        const char *cells[] = {spawn->prototype->name,
-                               wb_role_names[spawn->prototype->role],
-                               spawn->path ? spawn->path->name : "",
-                               spawn->parent ? spawn->parent->id : "",
-                               spawn->rule,
-                               spawn->source,
-                               spawn->properties};
-        for (size_t i = 0; i < WB_COUNT(cells); i++)
-            add_cell(text, cells[i], i + 1 < WB_COUNT(cells) ? ',' : '\n');
-    }
+    for (size_t i = 0; i < level->spawn_count; i++)
+        spawns[i] = level->spawns[i];
+    wb_sort(spawns, level->spawn_count, sizeof *spawns, compare_spawn_times);
+    wb_append_format(text, BYTE_ORDER_MARK "id,time,bar,beat,appear,leave,x,radius,strength,"
+                                           "prototype,role,path,parent,rule,source,properties\n");
+    for (size_t i = 0; i < level->spawn_count; i++)
+        add_spawn_row(text, level, &spawns[i]);
     free(spawns);
 }
 
 void wb_write_labels(const wb_level *level, wb_buffer *text) {
-    const wb_level_section *section;
-    for (size_t i = 0; (section = wb_level_section_number(level, i)); i++) {
+    for (size_t i = 0; wb_level_section_number(level, i); i++) {
+        const wb_level_section *section = wb_level_section_number(level, i);
         char label[64];
         wb_clean_text(label, sizeof label, section->label, strlen(section->label));
         wb_append_format(text, "%.6f\t%.6f\tSection %s\n", section->start, section->end, label);
     }
-    const wb_level_beat *beat;
-    for (size_t i = 0; (beat = wb_level_beat_number(level, i)); i++)
+    for (size_t i = 0; wb_level_beat_number(level, i); i++) {
+        const wb_level_beat *beat = wb_level_beat_number(level, i);
         wb_append_format(text, "%.6f\t%.6f\t%d:%d\n", beat->time, beat->time, beat->bar, beat->beat);
+    }
 }

@@ -1,5 +1,5 @@
-/* A level's grid as a standard MIDI file, so that a DAW's bar lines fall on the track's when both start at 0.
- */
+/* A level's grid as a Standard MIDI File, so that a DAW's bar lines fall on the track's when both start
+ * at 0. */
 #ifndef WB_HOST_EXPORT_TEMPO_MAP_H
 #define WB_HOST_EXPORT_TEMPO_MAP_H
 

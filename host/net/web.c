@@ -1,5 +1,6 @@
 #include "host/net/web.h"
 
+#include <assert.h>
 #include <curl/curl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -8,127 +9,194 @@
 #include "base/version.h"
 #include "host/system/file.h"
 
-enum { KEPT_HANDLES = 16, MOST_REDIRECTS = 5, MOST_REFUSAL_BYTES = 1 << 20 };
+enum {
+    MOST_IDLE_HANDLES = 16, /* each keeps its connections open, so this bounds the idle sockets */
+    MOST_REDIRECTS = 5,
+    MOST_ERROR_BODY_BYTES =
+        1 << 20, /* the body of anything but a 200 is only a message, and is kept in memory */
+};
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static CURL *idle[KEPT_HANDLES];
-static size_t idle_count;
+/* Handles that no request is using. Taking one reuses its connections. */
+static struct {
+    pthread_mutex_t lock;
+    CURL *handles[MOST_IDLE_HANDLES];
+    size_t count;
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void start_libcurl(void) {
     curl_global_init(CURL_GLOBAL_DEFAULT);
 }
 
-static CURL *take_handle(void) {
+static CURL *acquire_handle(void) {
     static pthread_once_t started = PTHREAD_ONCE_INIT;
     pthread_once(&started, start_libcurl);
-    pthread_mutex_lock(&lock);
-    CURL *handle = idle_count ? idle[--idle_count] : wb_must(curl_easy_init());
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_lock(&pool.lock);
+    CURL *handle;
+    if (pool.count > 0) {
+        pool.count--;
+        handle = pool.handles[pool.count];
+    } else {
+        handle = wb_must(curl_easy_init());
+    }
+    pthread_mutex_unlock(&pool.lock);
     return handle;
 }
 
-static void give_back(CURL *handle) {
+static void release_handle(CURL *handle) {
     curl_easy_reset(handle);
-    pthread_mutex_lock(&lock);
-    bool kept = idle_count < KEPT_HANDLES;
-    if (kept)
-        idle[idle_count++] = handle;
-    pthread_mutex_unlock(&lock);
-    if (!kept)
+    pthread_mutex_lock(&pool.lock);
+    bool has_room = pool.count < MOST_IDLE_HANDLES;
+    if (has_room) {
+        pool.handles[pool.count] = handle;
+        pool.count++;
+    }
+    pthread_mutex_unlock(&pool.lock);
+    if (!has_room)
         curl_easy_cleanup(handle);
 }
 
+/* What libcurl's callbacks share during one request. */
 typedef struct {
     const wb_web_request *request;
     wb_web_answer *answer;
     CURL *handle;
-    size_t received;
-    off_t sent;
+    size_t received_bytes;
+    off_t upload_offset;
     wb_error *error;
-    bool failed; /* here, and not on the network */
-} transfer;
+    bool callback_failed; /* the fault is on this machine, and `error` has it */
+} web_transfer;
 
-static size_t take_body(char *bytes, size_t size, size_t count, void *context) {
-    transfer *self = context;
-    const wb_web_request *request = self->request;
-    curl_easy_getinfo(self->handle, CURLINFO_RESPONSE_CODE, &self->answer->status);
-    bool wanted = self->answer->status == 200;
-    if ((self->received += count *= size) > (wanted ? request->most_bytes : MOST_REFUSAL_BYTES))
-        self->failed = !wb_fail_as(self->error, WB_ERROR_LIMIT, "the answer is too large");
-    else if (!wanted || request->download <= 0)
-        wb_append(&self->answer->body, bytes, count);
-    else if (!wb_write_all(request->download, bytes, count))
-        self->failed = !wb_fail_system(self->error, "cannot write what was fetched");
-    return self->failed ? 0 : count;
+static bool store_body(web_transfer *transfer, const char *bytes, size_t count) {
+    const wb_web_request *request = transfer->request;
+    wb_web_answer *answer = transfer->answer;
+    curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &answer->status);
+    bool succeeded = answer->status == WB_WEB_OK;
+    size_t limit = succeeded ? request->most_bytes : MOST_ERROR_BODY_BYTES;
+    transfer->received_bytes += count;
+    if (transfer->received_bytes > limit)
+        return wb_fail_as(transfer->error, WB_ERROR_LIMIT, "the answer is too large");
+    if (!succeeded || request->download <= 0) {
+        wb_append(&answer->body, bytes, count);
+        return true;
+    }
+    if (!wb_write_all(request->download, bytes, count))
+        return wb_fail_system(transfer->error, "cannot write what was fetched");
+    return true;
 }
 
-static size_t take_header(char *line, size_t size, size_t count, void *context) {
-    static const char name[] = "Link: <";
+static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
+    web_transfer *transfer = context;
+    if (!store_body(transfer, bytes, size * count)) {
+        transfer->callback_failed = true;
+        return 0;
+    }
+    return size * count;
+}
+
+/* Keeps the target of the first Link header. `line` does not end in a NUL. */
+static size_t on_header(char *line, size_t size, size_t count, void *context) {
+    static const char prefix[] = "Link: <";
+    const size_t prefix_length = sizeof prefix - 1;
     wb_web_answer *answer = context;
-    const char *end = (count *= size) > sizeof name && !strncasecmp(line, name, sizeof name - 1)
-                          ? memchr(line, '>', count)
-                          : NULL;
-    if (end && !*answer->link)
-        snprintf(answer->link, sizeof answer->link, "%.*s", (int)(end - line) - (int)sizeof name + 1,
-                 line + sizeof name - 1);
-    return count;
+    size_t length = size * count;
+    bool is_link = length > prefix_length && strncasecmp(line, prefix, prefix_length) == 0;
+    if (!is_link || answer->link[0])
+        return length;
+    const char *target = line + prefix_length;
+    const char *target_end = memchr(target, '>', length - prefix_length);
+    if (target_end)
+        snprintf(answer->link, sizeof answer->link, "%.*s", (int)(target_end - target), target);
+    return length;
 }
 
-static size_t give_body(char *bytes, size_t size, size_t count, void *context) {
-    transfer *self = context;
-    ssize_t got = pread(self->request->upload, bytes, size * count, self->sent);
-    if (got < 0)
-        return self->failed = !wb_fail_system(self->error, "cannot read what is to be sent"),
-               CURL_READFUNC_ABORT;
-    self->sent += got;
-    return (size_t)got;
+static size_t on_upload_read(char *bytes, size_t size, size_t count, void *context) {
+    web_transfer *transfer = context;
+    ssize_t read_bytes = pread(transfer->request->upload, bytes, size * count, transfer->upload_offset);
+    if (read_bytes < 0) {
+        wb_error_set_system(transfer->error, "cannot read what is to be sent");
+        transfer->callback_failed = true;
+        return CURL_READFUNC_ABORT;
+    }
+    transfer->upload_offset += read_bytes;
+    return (size_t)read_bytes;
 }
 
-/* A kept connection may have died, and then libcurl sends the body again. */
-static int seek_body(void *context, curl_off_t offset, int origin) {
+/* A kept connection may have died, and then libcurl sends the body again. It seeks only from the start. */
+static int on_upload_seek(void *context, curl_off_t offset, int origin) {
     (void)origin;
-    ((transfer *)context)->sent = offset;
+    web_transfer *transfer = context;
+    transfer->upload_offset = offset;
     return CURL_SEEKFUNC_OK;
 }
 
-#define SET(option, value) curl_easy_setopt(self->handle, CURLOPT_##option, value)
+static void set_request_options(CURL *handle, const wb_web_request *request, struct curl_slist *headers) {
+    curl_easy_setopt(handle, CURLOPT_URL, request->url);
+    curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request->method);
+    if (request->method && strcmp(request->method, "HEAD") == 0)
+        curl_easy_setopt(handle, CURLOPT_NOBODY, 1L);
+    curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(handle, CURLOPT_USERAGENT, "warpbeat/" WB_VERSION);
+    if (!request->signing)
+        curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, ""); /* every compression that libcurl knows */
+    curl_easy_setopt(handle, CURLOPT_FOLLOWLOCATION, (long)request->follow_redirects);
+    curl_easy_setopt(handle, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
 
-static void configure(transfer *self, struct curl_slist *headers) {
-    const wb_web_request *request = self->request;
-    SET(URL, request->url), SET(CUSTOMREQUEST, request->method), SET(HTTPHEADER, headers);
-    SET(USERAGENT, "warpbeat/" WB_VERSION), SET(NOSIGNAL, 1L);
-    SET(FOLLOWLOCATION, (long)request->follow_redirects), SET(MAXREDIRS, (long)MOST_REDIRECTS);
-    SET(CONNECTTIMEOUT, request->connect_seconds);
-    SET(LOW_SPEED_LIMIT, 1L), SET(LOW_SPEED_TIME, request->stall_seconds);
-    SET(WRITEFUNCTION, take_body), SET(WRITEDATA, self);
-    SET(HEADERFUNCTION, take_header), SET(HEADERDATA, self->answer);
-    if (request->method && !strcmp(request->method, "HEAD"))
-        SET(NOBODY, 1L);
+    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L); /* timing out by a signal is not safe among threads */
+    curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, request->connect_seconds);
+    curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L); /* bytes a second */
+    curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, request->stall_seconds);
+}
+
+static void set_credentials(CURL *handle, const wb_web_request *request) {
     if (request->authorities)
-        SET(CAINFO, request->authorities);
-    if (request->bearer)
-        SET(HTTPAUTH, CURLAUTH_BEARER), SET(XOAUTH2_BEARER, request->bearer);
-    if (request->signing)
-        SET(AWS_SIGV4, request->signing), SET(USERNAME, request->user), SET(PASSWORD, request->password);
-    else
-        SET(ACCEPT_ENCODING, "");
-    if (request->upload_bytes) {
-        SET(UPLOAD, 1L), SET(INFILESIZE_LARGE, (curl_off_t)*request->upload_bytes);
-        SET(READFUNCTION, give_body), SET(READDATA, self), SET(SEEKFUNCTION, seek_body), SET(SEEKDATA, self);
+        curl_easy_setopt(handle, CURLOPT_CAINFO, request->authorities);
+    if (request->bearer) {
+        curl_easy_setopt(handle, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(handle, CURLOPT_XOAUTH2_BEARER, request->bearer);
+    }
+    if (request->signing) {
+        curl_easy_setopt(handle, CURLOPT_AWS_SIGV4, request->signing);
+        curl_easy_setopt(handle, CURLOPT_USERNAME, request->user);
+        curl_easy_setopt(handle, CURLOPT_PASSWORD, request->password);
     }
 }
 
+static void set_callbacks(CURL *handle, web_transfer *transfer) {
+    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
+    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(handle, CURLOPT_HEADERDATA, transfer->answer);
+    if (!transfer->request->upload_bytes)
+        return;
+    curl_easy_setopt(handle, CURLOPT_UPLOAD, 1L);
+    curl_easy_setopt(handle, CURLOPT_INFILESIZE_LARGE, (curl_off_t)*transfer->request->upload_bytes);
+    curl_easy_setopt(handle, CURLOPT_READFUNCTION, on_upload_read);
+    curl_easy_setopt(handle, CURLOPT_READDATA, transfer);
+    curl_easy_setopt(handle, CURLOPT_SEEKFUNCTION, on_upload_seek);
+    curl_easy_setopt(handle, CURLOPT_SEEKDATA, transfer);
+}
+
 bool wb_web_ask(const wb_web_request *request, wb_web_answer *answer, wb_error *error) {
+    assert(request->url);
     *answer = (wb_web_answer){0};
-    wb_append(&answer->body, "", 0);
-    transfer self = {.request = request, .answer = answer, .handle = take_handle(), .error = error};
+    wb_append(&answer->body, "", 0); /* so that no body is an empty text, not NULL */
     struct curl_slist *headers = NULL;
-    for (const char *const *header = request->headers; header && *header; header++)
-        headers = wb_must(curl_slist_append(headers, *header));
-    configure(&self, headers);
-    CURLcode code = curl_easy_perform(self.handle);
-    curl_easy_getinfo(self.handle, CURLINFO_RESPONSE_CODE, &answer->status);
-    give_back(self.handle);
+    for (size_t i = 0; request->headers && request->headers[i]; i++)
+        headers = wb_must(curl_slist_append(headers, request->headers[i]));
+
+    CURL *handle = acquire_handle();
+    web_transfer transfer = {.request = request, .answer = answer, .handle = handle, .error = error};
+    set_request_options(handle, request, headers);
+    set_credentials(handle, request);
+    set_callbacks(handle, &transfer);
+    CURLcode code = curl_easy_perform(handle);
+    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &answer->status);
+    release_handle(handle);
     curl_slist_free_all(headers);
-    return !self.failed && (!code || wb_fail_as(error, WB_ERROR_AWAY, "%s", curl_easy_strerror(code)));
+
+    if (transfer.callback_failed)
+        return false;
+    if (code != CURLE_OK)
+        return wb_fail_as(error, WB_ERROR_AWAY, "%s", curl_easy_strerror(code));
+    return true;
 }

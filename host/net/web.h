@@ -4,19 +4,30 @@
 
 #include "base/text.h"
 
+/* Any text but the URL may be NULL. */
 typedef struct {
-    const char *method, *url;              /* NULL is GET */
-    const char *const *headers;            /* ends with NULL; may be NULL */
-    const char *bearer;                    /* a token, or NULL */
-    const char *signing, *user, *password; /* for AWS signatures, as libcurl takes them; or NULL */
-    const char *authorities;               /* a file of certificates to trust, or NULL */
-    int upload;                            /* the file to send, if `upload_bytes` is set */
+    const char *method; /* NULL is GET */
+    const char *url;
+    const char *const *headers; /* ends with NULL */
+    const char *bearer;         /* a token */
+    const char *authorities;    /* a file of the certificate authorities to trust */
+
+    /* For AWS signatures, as libcurl takes them. */
+    const char *signing;
+    const char *user;
+    const char *password;
+
+    int upload; /* the descriptor of the file to send, if `upload_bytes` is set */
     const long long *upload_bytes;
-    int download; /* where a 200's body goes, if it is above 0; else into the answer */
-    size_t most_bytes;
-    long connect_seconds, stall_seconds;
+    int download; /* the descriptor that a 200's body goes to, if it is above 0; else it goes into the answer
+                   */
+    size_t most_bytes; /* of a 200's body */
+    long connect_seconds;
+    long stall_seconds; /* it gives up after this long with no bytes moving */
     bool follow_redirects;
 } wb_web_request;
+
+enum { WB_WEB_OK = 200, WB_WEB_UNAUTHORIZED = 401 };
 
 typedef struct {
     long status;
@@ -24,7 +35,7 @@ typedef struct {
     char link[256]; /* the target of the first Link header */
 } wb_web_answer;
 
-/* Fails as away if no whole answer came. The caller clears the body either way. */
+/* Fails as WB_ERROR_AWAY if no whole answer came. The caller clears the body either way. */
 bool wb_web_ask(const wb_web_request *request, wb_web_answer *answer, wb_error *error);
 
 #endif

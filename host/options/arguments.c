@@ -1,5 +1,6 @@
 #include "host/options/arguments.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -7,154 +8,202 @@
 
 #include "host/options/progress.h"
 
+#define LATEST_SECONDS 1e5 /* of a time: past the end of any track, since --max-seconds stops at a day */
+
+enum { FLAG_NAME_SIZE = 64, NO_FLAG = -1 };
+
 void wb_arguments_fail(wb_arguments *arguments, const char *format, ...) {
     if (arguments->failed)
         return;
-    char message[400];
+    char message[400]; /* leaves room in the error for the line that follows it */
     va_list values;
     va_start(values, format);
     vsnprintf(message, sizeof message, format, values);
     va_end(values);
-    const wb_command *command = arguments->command;
-    wb_error_set(arguments->error, WB_ERROR_USAGE, "%s\nSee \"warpbeat %s%s--help\".", message,
-                 command ? command->name : "", command ? " " : "");
+    if (arguments->command)
+        wb_error_set(arguments->error, WB_ERROR_USAGE, "%s\nSee \"warpbeat %s --help\".", message,
+                     arguments->command->name);
+    else
+        wb_error_set(arguments->error, WB_ERROR_USAGE, "%s\nSee \"warpbeat --help\".", message);
     arguments->failed = true;
 }
 
-static char *const *read_flag(wb_arguments *arguments, char *const *words) {
-    const char *names[WB_MOST_FLAGS] = {0}, *word = *words, *equals = strchr(word, '=');
-    const char *start = !strcmp(word, "-o")   ? "output"
-                        : !strcmp(word, "-h") ? "help"
-                                              : word + 1 + (word[1] == '-');
-    char name[64];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
+static int find_flag(const char *name) {
+    for (int i = 0; wb_flags[i].name; i++)
+        if (strcmp(wb_flags[i].name, name) == 0)
+            return i;
+    return NO_FLAG;
+}
+
+static bool takes_flag(const wb_command *command, int flag) {
+    return (wb_flags[flag].group & command->groups) != 0;
+}
+
+static const char *nearest_flag_name(const wb_command *command, const char *name) {
+    const char *names[WB_MOST_FLAGS] = {0};
     size_t count = 0;
-    for (const wb_flag *flag = wb_flags; flag->name; flag++) {
-        if (!(flag->group & arguments->command->groups))
+    for (int flag = 0; wb_flags[flag].name; flag++) {
+        if (!takes_flag(command, flag))
             continue;
-        names[count++] = flag->name;
-        if (strcmp(flag->name, name) != 0)
-            continue;
-        const char *value = equals ? equals + 1 : flag->value ? words[1] : "";
-        if (!value || (equals && !flag->value))
-            wb_arguments_fail(arguments, "--%s %s", name, value ? "takes no value" : "needs a value");
-        arguments->values[flag - wb_flags] = value;
-        return words + (value && flag->value && !equals);
+        names[count] = wb_flags[flag].name;
+        count++;
     }
-    wb_arguments_fail(arguments, "%s has no option %.64s; did you mean --%s?", arguments->command->name, word,
-                      wb_nearest_word(name, names));
-    return words;
+    return wb_nearest_word(name, names);
+}
+
+/* One dash is as good as two. */
+static void copy_flag_name(const char *word, char name[FLAG_NAME_SIZE]) {
+    assert(word[0] == '-');
+    const char *start = word[1] == '-' ? word + 2 : word + 1;
+    if (strcmp(word, "-o") == 0)
+        start = "output";
+    if (strcmp(word, "-h") == 0)
+        start = "help";
+    snprintf(name, FLAG_NAME_SIZE, "%.*s", (int)strcspn(start, "="), start);
+}
+
+/* Reads "--switch", "--name=value" or "--name value". Returns whether it used `next_word`, which may be NULL.
+ */
+static bool read_flag(wb_arguments *arguments, const char *word, const char *next_word) {
+    const wb_command *command = arguments->command;
+    char name[FLAG_NAME_SIZE];
+    copy_flag_name(word, name);
+    int flag = find_flag(name);
+    if (flag == NO_FLAG || !takes_flag(command, flag)) {
+        wb_arguments_fail(arguments, "%s has no option %.64s; did you mean --%s?", command->name, word,
+                          nearest_flag_name(command, name));
+        return false;
+    }
+    const char *equals_sign = strchr(word, '=');
+    bool is_switch = !wb_flags[flag].value;
+    if (is_switch) {
+        if (equals_sign)
+            wb_arguments_fail(arguments, "--%s takes no value", name);
+        arguments->values[flag] = "";
+        return false;
+    }
+    if (equals_sign) {
+        arguments->values[flag] = equals_sign + 1;
+        return false;
+    }
+    if (!next_word) {
+        wb_arguments_fail(arguments, "--%s needs a value", name);
+        return false;
+    }
+    arguments->values[flag] = next_word;
+    return true;
+}
+
+static bool read_command(wb_arguments *arguments, const char *word) {
+    const char *names[WB_MOST_COMMANDS] = {0};
+    for (size_t i = 0; wb_commands[i].name; i++) {
+        names[i] = wb_commands[i].name;
+        if (strcmp(names[i], word) == 0) {
+            arguments->command = &wb_commands[i];
+            return true;
+        }
+    }
+    wb_arguments_fail(arguments, "there is no command \"%.64s\"; did you mean \"%s\"?", word,
+                      wb_nearest_word(word, names));
+    return false;
+}
+
+static void check_operand_count(wb_arguments *arguments) {
+    const wb_command *command = arguments->command;
+    size_t count = arguments->operands.count;
+    if (count >= command->fewest_operands && count <= command->most_operands)
+        return;
+    const char *wanted = command->operands[0] ? command->operands : "only options";
+    wb_arguments_fail(arguments, "%s takes %s, as in: %s", command->name, wanted, command->example);
 }
 
 bool wb_parse_arguments(char *const *words, wb_arguments *arguments, wb_error *error) {
-    const char *names[32] = {0};
+    assert(words[0]);
     *arguments = (wb_arguments){.error = error};
-    for (const wb_command *command = wb_commands; command->name; command++)
-        if (!strcmp(names[command - wb_commands] = command->name, *words))
-            arguments->command = command;
-    if (!arguments->command) {
-        wb_arguments_fail(arguments, "there is no command \"%.64s\"; did you mean \"%s\"?", *words,
-                          wb_nearest_word(*words, names));
+    if (!read_command(arguments, words[0]))
         return false;
-    }
     bool flags_ended = false;
-    while (*++words)
-        if (flags_ended || **words != '-' || !(*words)[1])
-            WB_PUSH(&arguments->operands, *words);
-        else if (!strcmp(*words, "--"))
+    for (size_t i = 1; words[i]; i++) {
+        const char *word = words[i];
+        bool is_flag = !flags_ended && word[0] == '-' && word[1] != '\0';
+        if (!is_flag) {
+            WB_PUSH(&arguments->operands, word);
+        } else if (strcmp(word, "--") == 0) {
             flags_ended = true;
-        else
-            words = read_flag(arguments, words);
-    const wb_command *command = arguments->command;
-    if (!wb_argument(arguments, "help") && (arguments->operands.count < command->fewest_operands ||
-                                            arguments->operands.count > command->most_operands))
-        wb_arguments_fail(arguments, "%s takes %s, as in: %s", command->name,
-                          *command->operands ? command->operands : "only options", command->example);
+        } else {
+            bool used_next_word = read_flag(arguments, word, words[i + 1]);
+            if (used_next_word)
+                i++;
+        }
+    }
+    if (!wb_argument(arguments, "help"))
+        check_operand_count(arguments);
     return !arguments->failed;
 }
 
 const char *wb_argument(const wb_arguments *arguments, const char *name) {
-    for (const wb_flag *flag = wb_flags; flag->name; flag++)
-        if (!strcmp(flag->name, name))
-            return arguments->values[flag - wb_flags];
-    return NULL;
+    int flag = find_flag(name);
+    return flag == NO_FLAG ? NULL : arguments->values[flag];
 }
 
-static double read_number(wb_arguments *arguments, const char *name, wb_interval range, bool whole,
-                          double fallback) {
+static double read_number(wb_arguments *arguments, const char *name, double low, double high,
+                          bool must_be_whole, double fallback) {
+    assert(low <= high);
     const char *text = wb_argument(arguments, name);
     if (!text)
         return fallback;
     char *end;
     double number = strtod(text, &end);
-    if (end != text && !*end && number >= range.low && number <= range.high &&
-        (!whole || number == floor(number)))
+    bool is_number = end != text && *end == '\0';
+    bool is_in_range = number >= low && number <= high;
+    bool is_whole = number == floor(number);
+    if (is_number && is_in_range && (is_whole || !must_be_whole))
         return number;
-    wb_arguments_fail(arguments, "--%s must be a %snumber from %.15g to %.15g, not \"%.40s\"", name,
-                      whole ? "whole " : "", range.low, range.high, text);
+    wb_arguments_fail(arguments, "--%s must be a %s from %.15g to %.15g, not \"%.40s\"", name,
+                      must_be_whole ? "whole number" : "number", low, high, text);
     return fallback;
 }
 
 double wb_number_argument(wb_arguments *arguments, const char *name, double low, double high,
                           double fallback) {
-    return read_number(arguments, name, (wb_interval){low, high}, false, fallback);
+    return read_number(arguments, name, low, high, false, fallback);
 }
 
 long long wb_whole_argument(wb_arguments *arguments, const char *name, double low, double high,
                             long long fallback) {
-    return (long long)read_number(arguments, name, (wb_interval){low, high}, true, (double)fallback);
+    return (long long)read_number(arguments, name, low, high, true, (double)fallback);
 }
 
 int wb_choice_argument(wb_arguments *arguments, const char *name, const char *const *words, int fallback) {
     const char *text = wb_argument(arguments, name);
-    int index = text ? wb_word_index(text, words) : -1;
-    if (text && index < 0)
-        wb_arguments_fail(arguments, "there is no %s \"%.40s\"; did you mean \"%s\"?", name, text,
-                          wb_nearest_word(text, words));
-    return index < 0 ? fallback : index;
+    if (!text)
+        return fallback;
+    int index = wb_word_index(text, words);
+    if (index >= 0)
+        return index;
+    wb_arguments_fail(arguments, "there is no %s \"%.40s\"; did you mean \"%s\"?", name, text,
+                      wb_nearest_word(text, words));
+    return fallback;
 }
 
 wb_when wb_time_argument(wb_arguments *arguments, const char *name) {
     const char *text = wb_argument(arguments, name);
     wb_when when = {0};
-    if (text && !strchr(text, ':'))
-        return (wb_when){WB_SECONDS, wb_number_argument(arguments, name, 0, 1e5, 0), 0};
-    if (text && !wb_parse_when(text, &when))
+    if (!text)
+        return when;
+    if (!strchr(text, ':')) {
+        when.unit = WB_SECONDS;
+        when.value = wb_number_argument(arguments, name, 0, LATEST_SECONDS, 0);
+    } else if (!wb_parse_when(text, &when)) {
         wb_arguments_fail(arguments,
                           "--%s must be seconds or bar:beat, with beats counted from 1, not \"%.40s\"", name,
                           text);
+    }
     return when;
-}
-
-wb_request wb_request_from(wb_arguments *arguments) {
-    wb_request request = wb_request_defaults();
-    wb_listen_options *listening = &request.listening;
-    listening->threads = (int)wb_whole_argument(arguments, "threads", 1, 256, listening->threads);
-    listening->audio.most_bytes =
-        wb_whole_argument(arguments, "max-bytes", 1, 1e15, listening->audio.most_bytes);
-    listening->audio.most_seconds =
-        wb_number_argument(arguments, "max-seconds", 1, 86400, listening->audio.most_seconds);
-    listening->progress = wb_show_progress;
-    listening->progress_context = "Listening";
-    request.corrections.bpm = wb_number_argument(arguments, "bpm", WB_LOWEST_BPM, WB_HIGHEST_BPM, 0);
-    request.corrections.offset = wb_number_argument(arguments, "offset", 0, 86400, 0);
-    request.corrections.has_offset = wb_argument(arguments, "offset") != NULL;
-    request.corrections.meter =
-        (int)wb_whole_argument(arguments, "meter", WB_SHORTEST_METER, WB_LONGEST_METER, 0);
-    request.peaks_per_second = wb_number_argument(arguments, "peaks-per-second", WB_FEWEST_PEAKS_PER_SECOND,
-                                                  WB_MOST_PEAKS_PER_SECOND, 0);
-    request.difficulty = wb_choice_argument(arguments, "difficulty", wb_difficulty_names, -1);
-    request.seed = wb_whole_argument(arguments, "seed", 0, WB_LARGEST_SEED, -1);
-    request.eq = wb_argument(arguments, "eq"), request.recipe = wb_argument(arguments, "recipe");
-    request.midi = wb_argument(arguments, "midi"), request.script = wb_argument(arguments, "script");
-    wb_error problem;
-    if (request.eq && !wb_eq_parse(request.eq, &(wb_eq){0}, &problem))
-        wb_arguments_fail(arguments, "%s", problem.message);
-    return request;
 }
 
 int wb_exit_with(const wb_error *error) {
     wb_show_progress(NULL, 1);
     fprintf(stderr, "warpbeat: %s\n", error->message);
-    return error->kind == WB_ERROR_USAGE ? 2 : 1;
+    return error->kind == WB_ERROR_USAGE ? WB_EXIT_USAGE : EXIT_FAILURE;
 }

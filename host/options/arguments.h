@@ -55,11 +55,12 @@ typedef struct {
 
 /* Ends with a NULL name. */
 extern const wb_command wb_commands[];
+enum { WB_MOST_COMMANDS = 32 };
 
 /* Like a JSON reader, it keeps the first mistake and then answers with the fallbacks. */
 typedef struct {
     const wb_command *command;
-    const char *values[WB_MOST_FLAGS];
+    const char *values[WB_MOST_FLAGS]; /* in the order of wb_flags */
     WB_LIST(const char *) operands;
     wb_error *error;
     bool failed;
@@ -68,10 +69,12 @@ typedef struct {
 /* `words` starts at the command's name. The caller clears the operands. */
 bool wb_parse_arguments(char *const *words, wb_arguments *arguments, wb_error *error);
 
+/* Reports a mistake of usage, unless one has been reported already. */
 void wb_arguments_fail(wb_arguments *arguments, const char *format, ...) WB_PRINTF(2);
 
 /* NULL if it was not given, and "" for a switch that was. */
 const char *wb_argument(const wb_arguments *arguments, const char *name);
+/* These give the fallback for a flag that is absent, or that is wrong and has been reported. */
 double wb_number_argument(wb_arguments *arguments, const char *name, double low, double high,
                           double fallback);
 long long wb_whole_argument(wb_arguments *arguments, const char *name, double low, double high,
@@ -80,6 +83,7 @@ int wb_choice_argument(wb_arguments *arguments, const char *name, const char *co
 /* Seconds or bar:beat; unset if it was not given. */
 wb_when wb_time_argument(wb_arguments *arguments, const char *name);
 
+/* Reads the flags that say how to analyse a track and make its level. */
 wb_request wb_request_from(wb_arguments *arguments);
 
 /* The exit status for a wrong command line. Any other failure gives EXIT_FAILURE. */

@@ -228,3 +228,4 @@ const wb_flag wb_flags[] = {
 };
 
 _Static_assert(WB_COUNT(wb_flags) <= WB_MOST_FLAGS, "wb_arguments has a value for each flag");
+_Static_assert(WB_COUNT(wb_commands) <= WB_MOST_COMMANDS, "a list of the commands' names has room for each");

@@ -3,17 +3,20 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { CELLS = 30 };
+#define FULL_BAR "=============================="
+
+enum { BAR_CELLS = sizeof FULL_BAR - 1, NO_BAR = -1 };
 
 void wb_show_progress(void *label, double share) {
-    static _Thread_local int shown = -1;
-    int percent = share < 1 ? (int)(100 * share) : -1, filled = percent * CELLS / 100;
-    if (percent == shown || !isatty(STDERR_FILENO))
+    static _Thread_local int shown_percent = NO_BAR;
+    int percent = share < 1 ? (int)(100 * share) : NO_BAR;
+    if (percent == shown_percent || !isatty(STDERR_FILENO))
         return;
-    if (percent < 0)
-        fputs("\r\033[K", stderr);
-    else
-        fprintf(stderr, "\r%s [%.*s%*s] %2d%%", (const char *)label, filled,
-                "==============================", CELLS - filled, "", percent);
-    shown = percent;
+    shown_percent = percent;
+    if (percent < 0) {
+        fputs("\r\033[K", stderr); /* to the start of the line, and erase it */
+        return;
+    }
+    int filled_cells = percent * BAR_CELLS / 100;
+    fprintf(stderr, "\r%s [%-*.*s] %2d%%", (const char *)label, BAR_CELLS, filled_cells, FULL_BAR, percent);
 }

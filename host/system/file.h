@@ -1,4 +1,4 @@
-/* Whole files: bounded reads, and writes that leave either the old bytes or the new. */
+/* Files, folders and paths. Reads are bounded, and a write leaves either the old bytes or the new. */
 #ifndef WB_HOST_SYSTEM_FILE_H
 #define WB_HOST_SYSTEM_FILE_H
 
@@ -32,7 +32,7 @@ bool wb_sync_folder(const char *path, wb_error *error);
 /* Removes a file, or a folder with all that is in it. */
 void wb_remove_tree(const char *path);
 
-/* The way to an existing file from the folder of `neighbour`, or NULL. The caller frees it. */
+/* The relative path to an existing file from the folder of `neighbour`, or NULL. The caller frees it. */
 char *wb_path_from(const char *neighbour, const char *path);
 
 /* A pattern for mkstemp, in TMPDIR. The caller frees it. */

@@ -22,5 +22,5 @@ void wb_host_free(void *block) {
  * the right answer here. */
 void wb_host_out_of_memory(void) {
     fputs("warpbeat: out of memory\n", stderr);
-    _exit(1);
+    _exit(EXIT_FAILURE);
 }

@@ -9,7 +9,8 @@ bool wb_encode_png(const uint8_t *pixels, size_t width, size_t height, wb_buffer
                        .format = PNG_FORMAT_RGB};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     WB_RESERVE(bytes, bytes->count + size);
-    if (!png_image_write_to_memory(&image, bytes->items + bytes->count, &size, 0, pixels, 0, NULL))
+    bool encoded = png_image_write_to_memory(&image, bytes->items + bytes->count, &size, 0, pixels, 0, NULL);
+    if (!encoded)
         return wb_fail_as(error, WB_ERROR_SYSTEM, "cannot encode a PNG: %s", image.message);
     bytes->count += size;
     return true;

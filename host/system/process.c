@@ -1,5 +1,6 @@
 #include "host/system/process.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -12,57 +13,78 @@
 
 #include "base/memory.h"
 
+/* `variable` is "NAME=value". */
+static bool is_secret(const char *variable) {
+    static const char *const prefixes[] = {"AWS_", "PG", "WARPBEAT_TOKEN=", "WARPBEAT_DATABASE="};
+    for (size_t i = 0; i < WB_COUNT(prefixes); i++)
+        if (strncmp(variable, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
 /* The caller frees the list, but not its texts. */
-static char **without_secrets(void) {
-    static const char *const starts[] = {"AWS_", "PG", "WARPBEAT_TOKEN=", "WARPBEAT_DATABASE="};
+static char **environment_without_secrets(void) {
     wb_texts kept = {0};
-    for (char **entry = environ; *entry; entry++) {
-        bool secret = false;
-        for (size_t i = 0; i < WB_COUNT(starts); i++)
-            secret |= !strncmp(*entry, starts[i], strlen(starts[i]));
-        if (!secret)
-            WB_PUSH(&kept, *entry);
-    }
+    for (size_t i = 0; environ[i]; i++)
+        if (!is_secret(environ[i]))
+            WB_PUSH(&kept, environ[i]);
     WB_PUSH(&kept, NULL);
     return kept.items;
 }
 
+static void redirect(posix_spawn_file_actions_t *actions, int source, int target) {
+    if (source < 0)
+        posix_spawn_file_actions_addopen(actions, target, "/dev/null", O_RDWR, 0);
+    else
+        posix_spawn_file_actions_adddup2(actions, source, target);
+}
+
+/* The child must not inherit the signals that a server blocks or ignores. */
+static void reset_signals(posix_spawnattr_t *attributes) {
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    posix_spawnattr_setsigmask(attributes, &blocked);
+    sigset_t restored;
+    sigemptyset(&restored);
+    sigaddset(&restored, SIGPIPE);
+    posix_spawnattr_setsigdefault(attributes, &restored);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+}
+
 bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *child, wb_error *error) {
+    const char *program = arguments[0];
+    assert(program);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    const int sources[] = {streams.input, streams.output, streams.errors};
-    for (int target = 0; target < 3; target++)
-        if (sources[target] < 0)
-            posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);
-        else
-            posix_spawn_file_actions_adddup2(&actions, sources[target], target);
-    /* The child must not inherit the signals that a server blocks or ignores. */
+    redirect(&actions, streams.input, STDIN_FILENO);
+    redirect(&actions, streams.output, STDOUT_FILENO);
+    redirect(&actions, streams.errors, STDERR_FILENO);
     posix_spawnattr_t attributes;
-    sigset_t none, defaults;
-    sigemptyset(&none);
-    sigemptyset(&defaults);
-    sigaddset(&defaults, SIGPIPE);
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &defaults);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    char **environment = without_secrets();
-    int code =
-        posix_spawnp(child, arguments[0], &actions, &attributes, (char *const *)arguments, environment);
+    reset_signals(&attributes);
+    char **environment = environment_without_secrets();
+
+    int code = posix_spawnp(child, program, &actions, &attributes, (char *const *)arguments, environment);
+
     free((void *)environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (code == ENOENT)
-        return wb_fail_as(error, WB_ERROR_NOT_FOUND, "%s is not installed", arguments[0]);
-    errno = code;
-    return code == 0 || wb_fail_system(error, "cannot start %s", arguments[0]);
+        return wb_fail_as(error, WB_ERROR_NOT_FOUND, "%s is not installed", program);
+    if (code != 0) {
+        errno = code;
+        return wb_fail_system(error, "cannot start %s", program);
+    }
+    return true;
 }
 
 int wb_wait_process(pid_t child) {
     int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status;
+    for (;;) {
+        pid_t ended = waitpid(child, &status, 0);
+        if (ended >= 0 || errno != EINTR)
+            return status;
+    }
 }
 
 char *wb_own_program(void) {
@@ -74,7 +96,7 @@ bool wb_wait_for(sem_t *semaphore, int seconds) {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_sec += seconds;
-    return !sem_timedwait(semaphore, &until);
+    return sem_timedwait(semaphore, &until) == 0;
 }
 
 double wb_now(void) {

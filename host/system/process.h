@@ -1,4 +1,4 @@
-/* Child programs, started with no shell. */
+/* Child programs, started with no shell, and the clock and the waiting that go with them. */
 #ifndef WB_HOST_SYSTEM_PROCESS_H
 #define WB_HOST_SYSTEM_PROCESS_H
 
@@ -9,7 +9,9 @@
 
 /* Descriptors for the child's three streams. -1 is the null device. */
 typedef struct {
-    int input, output, errors;
+    int input;
+    int output;
+    int errors;
 } wb_streams;
 
 /* This name stays the running program, even after an upgrade has replaced the file. */
@@ -25,7 +27,7 @@ int wb_wait_process(pid_t child);
 /* The path of the running program. The caller frees it. */
 char *wb_own_program(void);
 
-/* Waits on a semaphore for at most this long. */
+/* Waits on a semaphore for at most this long. False if the time ran out or a signal came. */
 bool wb_wait_for(sem_t *semaphore, int seconds);
 
 /* Seconds on a clock that never steps. */

@@ -4,37 +4,55 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-enum { MOST_HELPERS = 63 };
+#include "base/numbers.h"
 
+enum { MOST_EXTRA_THREADS = 63 }; /* with the caller's own, 64 */
+
+/* Each thread takes the next index that nobody has, so a slow item holds up no other. */
 typedef struct {
-    atomic_size_t next;
+    atomic_size_t next_index;
     size_t count;
-    void (*work)(void *, size_t);
+    wb_parallel_work *work;
     void *context;
-} shared_work;
+} parallel_loop;
 
 int wb_core_count(void) {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return 1;
+    return CPU_COUNT(&cores);
 }
 
-static void *take_work(void *argument) {
-    shared_work *shared = argument;
-    for (size_t index = shared->next++; index < shared->count; index = shared->next++)
-        shared->work(shared->context, index);
-    return NULL;
+static void *run_loop(void *argument) {
+    parallel_loop *loop = argument;
+    for (;;) {
+        size_t index = atomic_fetch_add(&loop->next_index, 1);
+        if (index >= loop->count)
+            return NULL;
+        loop->work(loop->context, index);
+    }
 }
 
-void wb_host_parallel_for(size_t count, int threads, void (*work)(void *context, size_t index),
-                          void *context) {
-    shared_work shared = {0, count, work, context};
-    pthread_t helpers[MOST_HELPERS];
-    int started = 0;
-    /* A thread that cannot start costs only time. */
-    while (started + 1 < threads && (size_t)started + 1 < count && started < MOST_HELPERS &&
-           pthread_create(&helpers[started], NULL, take_work, &shared) == 0)
+/* The caller works too, and a thread with no item would be wasted. */
+static size_t count_extra_threads(size_t item_count, int threads) {
+    if (threads <= 1 || item_count <= 1)
+        return 0;
+    size_t useful = WB_MIN((size_t)threads, item_count);
+    return WB_MIN(useful - 1, MOST_EXTRA_THREADS);
+}
+
+void wb_host_parallel_for(size_t count, int threads, wb_parallel_work *work, void *context) {
+    parallel_loop loop = {.count = count, .work = work, .context = context};
+    pthread_t extra_threads[MOST_EXTRA_THREADS];
+    size_t wanted = count_extra_threads(count, threads);
+    size_t started = 0;
+    while (started < wanted) {
+        int code = pthread_create(&extra_threads[started], NULL, run_loop, &loop);
+        if (code != 0)
+            break; /* a thread that cannot start costs only time */
         started++;
-    take_work(&shared);
-    while (started)
-        pthread_join(helpers[--started], NULL);
+    }
+    run_loop(&loop);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(extra_threads[i], NULL);
 }
