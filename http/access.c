@@ -2,15 +2,22 @@
 
 #include <nettle/memops.h>
 #include <stdio.h>
-#include <string.h>
+
+#include "base/json_write.h"
+#include "http/respond.h"
+
+static bool is_port_or_nothing(const char *text) {
+    if (*text != ':')
+        return *text == '\0';
+    const char *digits = text + 1;
+    return digits[strspn(digits, "0123456789")] == '\0';
+}
 
 static bool is_loopback_host(const char *host) {
     static const char *const names[] = {"localhost", "127.0.0.1", "[::1]"};
     for (size_t i = 0; i < WB_COUNT(names); i++) {
         size_t length = strlen(names[i]);
-        if (!strncasecmp(host, names[i], length) &&
-            (!host[length] ||
-             (host[length] == ':' && !host[length + 1 + strspn(host + length + 1, "0123456789")])))
+        if (strncasecmp(host, names[i], length) == 0 && is_port_or_nothing(host + length))
             return true;
     }
     return false;
@@ -19,69 +26,101 @@ static bool is_loopback_host(const char *host) {
 /* With no token, a web page must not be able to drive the server, by a form or by rebinding its own name.
  * A game under development on another local port may still fetch what is public. */
 static bool is_foreign(const wb_exchange *exchange, wb_access access) {
-    const char *host = wb_header(exchange, "Host"), *origin = wb_header(exchange, "Origin"),
-               *site = wb_header(exchange, "Sec-Fetch-Site");
+    bool is_private = access >= WB_ACCESS_READ;
+    const char *host = wb_header(exchange, "Host");
     if (host && !is_loopback_host(host))
         return true;
-    if (!origin)
-        return access >= WB_ACCESS_READ && site && strcmp(site, "same-origin") != 0 &&
-               strcmp(site, "none") != 0;
-    if (strncmp(origin, "http://", 7) != 0 || !is_loopback_host(origin + 7))
+    const char *origin = wb_header(exchange, "Origin");
+    if (!origin) {
+        const char *site = wb_header(exchange, "Sec-Fetch-Site");
+        bool is_from_another_site = site && strcmp(site, "same-origin") != 0 && strcmp(site, "none") != 0;
+        return is_private && is_from_another_site;
+    }
+    if (strncmp(origin, "http://", strlen("http://")) != 0)
         return true;
-    return access >= WB_ACCESS_READ && (!host || strcasecmp(origin + 7, host) != 0);
+    const char *origin_host = origin + strlen("http://");
+    if (!is_loopback_host(origin_host))
+        return true;
+    bool is_own_page = host && strcasecmp(origin_host, host) == 0;
+    return is_private && !is_own_page;
 }
 
 bool wb_asks_for_tokens(const wb_service *service, bool *asks, wb_error *error) {
-    return (*asks = service->options.token || !service->on_loopback) ||
-           wb_store_has_tokens(service->store, asks, error);
+    if (service->options.token || !service->on_loopback) {
+        *asks = true;
+        return true;
+    }
+    return wb_store_has_tokens(service->store, asks, error);
 }
 
-static bool is_same_secret(const char *a, const char *b) {
-    char hashes[2][WB_HASH_SIZE];
-    wb_hash_bytes(a, strlen(a), hashes[0]);
-    wb_hash_bytes(b, strlen(b), hashes[1]);
-    return memeql_sec(hashes[0], hashes[1], WB_HASH_SIZE);
+/* It takes the same time however much of the secret is right. */
+static bool is_same_secret(const char *given, const char *known) {
+    char given_hash[WB_HASH_SIZE];
+    char known_hash[WB_HASH_SIZE];
+    wb_hash_bytes(given, strlen(given), given_hash);
+    wb_hash_bytes(known, strlen(known), known_hash);
+    return memeql_sec(given_hash, known_hash, WB_HASH_SIZE);
 }
 
-static json_t *identify(wb_exchange *exchange) {
+/* The record of the request's token. Fails as not found if it has none that is valid. */
+static json_t *find_token(wb_exchange *exchange) {
     const wb_service *service = exchange->service;
-    const char *header = wb_header(exchange, "Authorization");
-    if (!header || strncasecmp(header, "Bearer ", 7) != 0) {
+    const char *secret = wb_header_after(exchange, "Authorization", "Bearer ");
+    if (!secret) {
         wb_error_set(&exchange->error, WB_ERROR_NOT_FOUND,
                      "this needs a token, as \"Authorization: Bearer TOKEN\"");
         return NULL;
     }
-    const char *secret = header + 7 + strspn(header + 7, " ");
+    secret += strspn(secret, " ");
     if (service->options.token && is_same_secret(secret, service->options.token))
-        return wb_must(json_pack("{ss}", "name", "WARPBEAT_TOKEN"));
+        return wb_json_pack("{ss}", "name", "WARPBEAT_TOKEN");
     return wb_store_find_token(service->store, secret, &exchange->error);
 }
 
-bool wb_admit(wb_exchange *exchange, wb_access access) {
-    bool foreign = is_foreign(exchange, access);
-    if (access == WB_ACCESS_ANYONE && !foreign)
+static bool admit_by_origin(wb_exchange *exchange, wb_access access) {
+    exchange->authorized = !is_foreign(exchange, WB_ACCESS_READ);
+    if (!is_foreign(exchange, access))
         return true;
-    bool asks;
-    if (!wb_asks_for_tokens(exchange->service, &asks, &exchange->error))
-        return !wb_respond_error(exchange);
-    if (!asks) {
-        exchange->authorized = !is_foreign(exchange, WB_ACCESS_READ);
-        return !foreign || !wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN,
-                                               "with no token set, this server answers only its own machine; "
-                                               "create one with \"warpbeat token create\"");
+    wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN,
+                       "with no token set, this server answers only its own machine; "
+                       "create one with \"warpbeat token create\"");
+    return false;
+}
+
+static bool admit_by_token(wb_exchange *exchange, wb_access access) {
+    json_t *token = find_token(exchange);
+    if (!token && exchange->error.kind != WB_ERROR_NOT_FOUND) {
+        wb_respond_error(exchange);
+        return false;
     }
+    if (!token && access == WB_ACCESS_REVISION)
+        return true;
+    if (!token) {
+        wb_respond_problem(exchange, MHD_HTTP_UNAUTHORIZED, exchange->error.message);
+        return false;
+    }
+    exchange->authorized = true;
+    snprintf(exchange->user, sizeof exchange->user, "%s", json_string_value(json_object_get(token, "name")));
+    bool is_read_only = json_is_true(json_object_get(token, "read_only"));
+    json_decref(token);
+    if (access == WB_ACCESS_WRITE && is_read_only) {
+        wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN, "this token is read-only");
+        return false;
+    }
+    return true;
+}
+
+bool wb_admit(wb_exchange *exchange, wb_access access) {
+    if (access == WB_ACCESS_ANYONE && !is_foreign(exchange, access))
+        return true;
+    bool asks_for_tokens;
+    if (!wb_asks_for_tokens(exchange->service, &asks_for_tokens, &exchange->error)) {
+        wb_respond_error(exchange);
+        return false;
+    }
+    if (!asks_for_tokens)
+        return admit_by_origin(exchange, access);
     if (access == WB_ACCESS_ANYONE)
         return true;
-    json_t *token = identify(exchange);
-    bool read_only = json_is_true(json_object_get(token, "read_only"));
-    if ((exchange->authorized = token != NULL))
-        snprintf(exchange->user, sizeof exchange->user, "%s",
-                 json_string_value(json_object_get(token, "name")));
-    json_decref(token);
-    if (!exchange->authorized && exchange->error.kind != WB_ERROR_NOT_FOUND)
-        return !wb_respond_error(exchange);
-    if (!exchange->authorized && access != WB_ACCESS_REVISION)
-        return !wb_respond_problem(exchange, MHD_HTTP_UNAUTHORIZED, exchange->error.message);
-    return access != WB_ACCESS_WRITE || !read_only ||
-           !wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN, "this token is read-only");
+    return admit_by_token(exchange, access);
 }

@@ -3,7 +3,9 @@
 #define WB_HTTP_ASSETS_H
 
 typedef struct {
-    const char *path, *bytes, *end;
+    const char *path;
+    const char *bytes;
+    const char *end;
 } wb_asset;
 
 /* Ends with a NULL path. */

@@ -2,186 +2,236 @@
 
 #include <arpa/inet.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/json_read.h"
 #include "base/json_write.h"
 #include "host/system/process.h"
 #include "http/metrics.h"
+#include "http/respond.h"
 #include "http/routes.h"
 #include "http/upload.h"
 
-/* A body of JSON holds a recipe and a little more. A refusal waits for a modest body to arrive, because
- * many clients read no response until they have sent it all. */
-enum { MOST_BODY_BYTES = (4 << 20) + (1 << 12), MOST_DRAINED_BYTES = 64 << 20 };
+enum {
+    /* A body of JSON holds a recipe and a little more. */
+    MOST_BODY_BYTES = (4 << 20) + (1 << 12),
+    /* A refusal waits for a body of up to this size, because many clients read no response until they have
+     * sent it all. */
+    MOST_DISCARDED_BYTES = 64 << 20,
+    LOGGED_REQUEST_SIZE = 200,
+};
+
+#define PREFLIGHT_CACHE_SECONDS "86400"
 
 typedef struct {
     wb_exchange exchange;
     const wb_endpoint *endpoint;
     double began;
-    size_t drained;
+    size_t discarded_bytes;
     bool answered;
-    char request_line[200];
-} request;
+    char method_and_path[LOGGED_REQUEST_SIZE];
+} open_request;
 
-static void add_policy(const request *self) {
-    const wb_exchange *exchange = &self->exchange;
+static void add_policy_headers(const open_request *request) {
+    const wb_exchange *exchange = &request->exchange;
     if (!MHD_get_response_header(exchange->response, "Cache-Control"))
         wb_add_header(exchange, "Cache-Control", "private, no-cache");
     wb_add_header(exchange, "X-Content-Type-Options", "nosniff");
-    if (self->endpoint->access <= WB_ACCESS_REVISION && exchange->status != MHD_HTTP_FORBIDDEN) {
+    bool is_for_games = request->endpoint->access <= WB_ACCESS_REVISION;
+    if (is_for_games && exchange->status != MHD_HTTP_FORBIDDEN) {
         wb_add_header(exchange, "Access-Control-Allow-Origin", "*");
         wb_add_header(exchange, "Access-Control-Expose-Headers",
                       "ETag, Link, Content-Location, Content-Range");
     }
-    if (!strcmp(exchange->path, "/"))
+    if (strcmp(exchange->path, "/") == 0)
         wb_add_header(exchange, "Content-Security-Policy",
                       "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
                       "img-src 'self' blob:; media-src blob:; base-uri 'none'; form-action 'none'; "
                       "frame-ancestors 'none'");
 }
 
-static enum MHD_Result answer(wb_front *front, request *self) {
-    wb_upload_end(&self->exchange);
-    add_policy(self);
-    self->answered = true;
-    wb_watch_phase(&front->watchdog, self->exchange.connection, WB_ANSWERING);
-    return MHD_queue_response(self->exchange.connection, self->exchange.status, self->exchange.response);
+static enum MHD_Result send_response(wb_dispatcher *dispatcher, open_request *request) {
+    wb_exchange *exchange = &request->exchange;
+    wb_upload_end(exchange);
+    add_policy_headers(request);
+    request->answered = true;
+    wb_watch_phase(&dispatcher->watchdog, exchange->connection, WB_ANSWERING);
+    return MHD_queue_response(exchange->connection, exchange->status, exchange->response);
 }
 
-static bool refuse_size(wb_exchange *exchange) {
+static bool check_body_size(wb_exchange *exchange, double bytes) {
+    if (bytes <= MOST_BODY_BYTES)
+        return true;
     return wb_fail_as(&exchange->error, WB_ERROR_LIMIT,
                       "the body is larger than the limit of 4 MiB for a recipe, script or MIDI file");
 }
 
-static enum MHD_Result begin(wb_front *front, request *self) {
-    wb_exchange *exchange = &self->exchange;
-    const char *header = wb_header(exchange, "Content-Length");
-    double length = header ? strtod(header, NULL) : 0;
-    self->endpoint = wb_find_endpoint(exchange);
-    if (self->endpoint->handle && wb_admit(exchange, self->endpoint->access) &&
-        !(self->endpoint->body == WB_BODY_AUDIO ? wb_upload_begin(exchange)
-                                                : length <= MOST_BODY_BYTES || refuse_size(exchange)))
-        wb_respond_error(exchange), wb_upload_end(exchange);
-    if (exchange->response && (length > MOST_DRAINED_BYTES || wb_header(exchange, "Expect")))
-        return answer(front, self);
-    wb_watch_phase(&front->watchdog, exchange->connection, WB_AWAITING_BODY);
+/* The rest of the body will be discarded. */
+static void refuse_body(wb_exchange *exchange) {
+    wb_respond_error(exchange);
+    wb_upload_end(exchange);
+}
+
+static bool prepare_for_body(open_request *request, double declared_bytes) {
+    if (request->endpoint->body == WB_BODY_AUDIO)
+        return wb_upload_begin(&request->exchange);
+    return check_body_size(&request->exchange, declared_bytes);
+}
+
+static enum MHD_Result take_headers(wb_dispatcher *dispatcher, open_request *request) {
+    wb_exchange *exchange = &request->exchange;
+    const char *content_length = wb_header(exchange, "Content-Length");
+    double declared_bytes = content_length ? strtod(content_length, NULL) : 0;
+    request->endpoint = wb_find_endpoint(exchange);
+    bool is_admitted = request->endpoint->handle && wb_admit(exchange, request->endpoint->access);
+    if (is_admitted && !prepare_for_body(request, declared_bytes))
+        refuse_body(exchange);
+    bool can_skip_body = declared_bytes > MOST_DISCARDED_BYTES || wb_header(exchange, "Expect");
+    if (exchange->response && can_skip_body)
+        return send_response(dispatcher, request);
+    wb_watch_phase(&dispatcher->watchdog, exchange->connection, WB_AWAITING_BODY);
     return MHD_YES;
 }
 
 /* libmicrohttpd cannot queue a response in mid-upload, so an endless body gets its refusal by hand. */
-static enum MHD_Result cut_off(request *self) {
-    const wb_exchange *exchange = &self->exchange;
+static void write_refusal_to_socket(const wb_exchange *exchange) {
     const char *reason = MHD_get_reason_phrase_for(exchange->status);
-    json_t *problem = wb_json_pack(
-        "{ss ss si so}", "type", "about:blank", "title", reason, "status", (int)exchange->status, "detail",
-        wb_json_clean_string(exchange->error.kind == WB_ERROR_LIMIT ? exchange->error.message : reason));
+    const char *detail = exchange->error.kind == WB_ERROR_LIMIT ? exchange->error.message : reason;
+    json_t *problem = wb_problem_json(exchange->status, detail);
     wb_buffer body = {0};
     wb_json_write(problem, &body);
-    dprintf(MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
-            "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Type: "
-            "application/problem+json\r\nContent-Length: %zu\r\n\r\n%s",
+    int socket = MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    dprintf(socket,
+            "HTTP/1.1 %u %s\r\n"
+            "Connection: close\r\n"
+            "Content-Type: application/problem+json\r\n"
+            "Content-Length: %zu\r\n\r\n%s",
             exchange->status, reason, body.count, body.items);
     free(body.items);
     json_decref(problem);
-    self->answered = true;
+}
+
+static enum MHD_Result discard_body(open_request *request, size_t count) {
+    request->discarded_bytes += count;
+    if (request->discarded_bytes <= MOST_DISCARDED_BYTES)
+        return MHD_YES;
+    write_refusal_to_socket(&request->exchange);
+    request->answered = true;
     return MHD_NO;
 }
 
-static enum MHD_Result take_body(request *self, const char *bytes, size_t count) {
-    wb_exchange *exchange = &self->exchange;
+static bool keep_body(wb_exchange *exchange, const char *bytes, size_t count) {
+    if (exchange->upload)
+        return wb_upload_add(exchange, bytes, count);
+    wb_append(&exchange->body, bytes, count);
+    return check_body_size(exchange, (double)exchange->body.count);
+}
+
+static enum MHD_Result take_body(open_request *request, const char *bytes, size_t count) {
+    wb_exchange *exchange = &request->exchange;
     if (exchange->response)
-        return (self->drained += count) > MOST_DRAINED_BYTES ? cut_off(self) : MHD_YES;
-    if (!exchange->upload)
-        wb_append(&exchange->body, bytes, count);
-    if (exchange->upload ? !wb_upload_add(exchange, bytes, count)
-                         : exchange->body.count > MOST_BODY_BYTES && !refuse_size(exchange))
-        wb_respond_error(exchange), wb_upload_end(exchange);
+        return discard_body(request, count);
+    if (!keep_body(exchange, bytes, count))
+        refuse_body(exchange);
     return MHD_YES;
 }
 
-static bool handle(request *self) {
-    wb_exchange *exchange = &self->exchange;
-    if (!strcmp(exchange->method, "OPTIONS")) {
-        wb_respond(exchange, MHD_HTTP_NO_CONTENT, NULL, "", 0);
-        wb_add_header(exchange, "Access-Control-Allow-Methods", "GET, HEAD");
-        wb_add_header(exchange, "Access-Control-Allow-Headers",
-                      "If-None-Match, If-Range, Range, Authorization");
-        wb_add_header(exchange, "Access-Control-Max-Age", "86400");
-        return true;
-    }
-    if (self->endpoint->body != WB_BODY_NONE)
-        wb_append(&exchange->body, "", 0);
-    if (self->endpoint->body == WB_BODY_JSON) {
-        exchange->json = wb_json_parse(exchange->body.items, exchange->body.count, &exchange->error);
-        if (exchange->json && !json_is_object(exchange->json))
-            wb_error_set(&exchange->error, WB_ERROR_USAGE, "the body must be a JSON object");
-        if (!json_is_object(exchange->json))
-            return exchange->error.kind = WB_ERROR_USAGE, false;
-    }
-    return self->endpoint->handle(exchange);
+static bool respond_to_preflight(wb_exchange *exchange) {
+    wb_respond_no_content(exchange);
+    wb_add_header(exchange, "Access-Control-Allow-Methods", "GET, HEAD");
+    wb_add_header(exchange, "Access-Control-Allow-Headers", "If-None-Match, If-Range, Range, Authorization");
+    wb_add_header(exchange, "Access-Control-Max-Age", PREFLIGHT_CACHE_SECONDS);
+    return true;
 }
 
-enum MHD_Result wb_dispatch(void *front, struct MHD_Connection *connection, const char *path,
+static bool parse_json_body(wb_exchange *exchange) {
+    exchange->json = wb_json_parse(exchange->body.items, exchange->body.count, &exchange->error);
+    if (!exchange->json) {
+        exchange->error.kind = WB_ERROR_USAGE;
+        return false;
+    }
+    if (!json_is_object(exchange->json))
+        return wb_fail_as(&exchange->error, WB_ERROR_USAGE, "the body must be a JSON object");
+    return true;
+}
+
+static bool run_handler(open_request *request) {
+    wb_exchange *exchange = &request->exchange;
+    if (strcmp(exchange->method, "OPTIONS") == 0)
+        return respond_to_preflight(exchange);
+    if (request->endpoint->body != WB_BODY_NONE)
+        wb_append(&exchange->body, "", 0); /* so that an empty body is not NULL */
+    if (request->endpoint->body == WB_BODY_JSON && !parse_json_body(exchange))
+        return false;
+    return request->endpoint->handle(exchange);
+}
+
+enum MHD_Result wb_dispatch(void *context, struct MHD_Connection *connection, const char *path,
                             const char *method, const char *version, const char *bytes, size_t *count,
                             void **state) {
     (void)version;
-    wb_front *owner = front;
-    request *self = *state;
-    if (!self) {
-        *state = self = WB_NEW(request, 1);
-        self->exchange = (wb_exchange){
-            .service = &owner->service, .connection = connection, .method = method, .path = path};
-        self->began = wb_now();
-        snprintf(self->request_line, sizeof self->request_line, "%.16s %s", method, path);
-        owner->service.requests++;
-        return begin(owner, self);
+    wb_dispatcher *dispatcher = context;
+    open_request *request = *state;
+    if (!request) {
+        request = WB_NEW(open_request, 1);
+        *state = request;
+        request->exchange = (wb_exchange){
+            .service = &dispatcher->service, .connection = connection, .method = method, .path = path};
+        request->began = wb_now();
+        snprintf(request->method_and_path, sizeof request->method_and_path, "%.16s %s", method, path);
+        dispatcher->service.open_requests++;
+        return take_headers(dispatcher, request);
     }
-    if (*count) {
-        size_t size = *count;
-        *count = 0;
-        wb_watch_bytes(&owner->watchdog, connection, size);
-        return take_body(self, bytes, size);
+    if (*count > 0) {
+        size_t received = *count;
+        *count = 0; /* which tells libmicrohttpd that all were taken */
+        wb_watch_bytes(&dispatcher->watchdog, connection, received);
+        return take_body(request, bytes, received);
     }
-    wb_watch_phase(&owner->watchdog, connection, WB_ANSWERING);
-    if (!self->exchange.response && !handle(self))
-        wb_respond_error(&self->exchange);
-    return answer(owner, self);
+    wb_watch_phase(&dispatcher->watchdog, connection, WB_ANSWERING);
+    if (!request->exchange.response && !run_handler(request))
+        wb_respond_error(&request->exchange);
+    return send_response(dispatcher, request);
 }
 
-static void log_request(const request *self, unsigned status, double seconds) {
-    const wb_exchange *exchange = &self->exchange;
+static void log_request(const open_request *request, unsigned status, double seconds) {
+    const wb_exchange *exchange = &request->exchange;
     const struct sockaddr *peer =
         MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
     char address[INET6_ADDRSTRLEN] = "-";
-    inet_ntop(peer->sa_family,
-              peer->sa_family == AF_INET ? (const void *)&((const struct sockaddr_in *)peer)->sin_addr
-                                         : &((const struct sockaddr_in6 *)peer)->sin6_addr,
-              address, sizeof address);
-    wb_log("%s %s %03u %zuB %dms %s", address, *exchange->user ? exchange->user : "-", status,
-           exchange->response_bytes, (int)(seconds * 1e3), self->request_line);
+    if (peer->sa_family == AF_INET)
+        inet_ntop(AF_INET, &((const struct sockaddr_in *)peer)->sin_addr, address, sizeof address);
+    else
+        inet_ntop(peer->sa_family, &((const struct sockaddr_in6 *)peer)->sin6_addr, address, sizeof address);
+    const char *user = *exchange->user ? exchange->user : "-";
+    int milliseconds = (int)(seconds * 1e3);
+    wb_log("%s %s %03u %zuB %dms %s", address, user, status, exchange->response_bytes, milliseconds,
+           request->method_and_path);
 }
 
-void wb_complete(void *front, struct MHD_Connection *connection, void **state,
-                 enum MHD_RequestTerminationCode code) {
-    (void)code;
-    wb_front *owner = front;
-    request *self = *state;
-    if (!self)
-        return;
-    wb_exchange *exchange = &self->exchange;
-    double seconds = wb_now() - self->began;
-    unsigned status = self->answered ? exchange->status : 0;
-    wb_count_request((size_t)(self->endpoint - wb_endpoints), self->endpoint->method, self->endpoint->pattern,
-                     status, seconds);
-    log_request(self, status, seconds);
+static void free_request(open_request *request) {
+    wb_exchange *exchange = &request->exchange;
     wb_upload_end(exchange);
     if (exchange->response)
         MHD_destroy_response(exchange->response);
     json_decref(exchange->json);
     free(exchange->body.items);
-    free(self);
+    free(request);
+}
+
+void wb_complete(void *context, struct MHD_Connection *connection, void **state,
+                 enum MHD_RequestTerminationCode code) {
+    (void)code;
+    wb_dispatcher *dispatcher = context;
+    open_request *request = *state;
+    if (!request)
+        return;
+    const wb_endpoint *endpoint = request->endpoint;
+    double seconds = wb_now() - request->began;
+    unsigned status = request->answered ? request->exchange.status : 0;
+    wb_count_request((size_t)(endpoint - wb_endpoints), endpoint->method, endpoint->pattern, status, seconds);
+    log_request(request, status, seconds);
+    free_request(request);
     *state = NULL;
-    wb_watch_phase(&owner->watchdog, connection, WB_AWAITING_HEADERS);
-    owner->service.requests--;
+    wb_watch_phase(&dispatcher->watchdog, connection, WB_AWAITING_HEADERS);
+    dispatcher->service.open_requests--;
 }

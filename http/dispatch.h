@@ -1,4 +1,4 @@
-/* The life of a request: libmicrohttpd's callbacks, whose context is a wb_front. */
+/* The life of a request: libmicrohttpd's callbacks, whose context is a wb_dispatcher. */
 #ifndef WB_HTTP_DISPATCH_H
 #define WB_HTTP_DISPATCH_H
 
@@ -8,12 +8,14 @@
 typedef struct {
     wb_service service;
     wb_watchdog watchdog;
-} wb_front;
+} wb_dispatcher;
 
-enum MHD_Result wb_dispatch(void *front, struct MHD_Connection *connection, const char *path,
+/* Called for the headers, then for each piece of the body, and then once more to respond. */
+enum MHD_Result wb_dispatch(void *context, struct MHD_Connection *connection, const char *path,
                             const char *method, const char *version, const char *bytes, size_t *count,
                             void **state);
-void wb_complete(void *front, struct MHD_Connection *connection, void **state,
+/* Called when the request has ended, whether or not it was answered. */
+void wb_complete(void *context, struct MHD_Connection *connection, void **state,
                  enum MHD_RequestTerminationCode code);
 
 #endif

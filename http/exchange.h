@@ -13,14 +13,16 @@ typedef struct wb_upload wb_upload;
 typedef struct {
     wb_service *service;
     struct MHD_Connection *connection;
-    const char *method, *path;
-    char values[WB_MOST_PATH_VALUES]
-               [WB_NAME_SIZE]; /* of the route's placeholders, which hold only safe letters */
-    const char *detail;        /* the route's own, for a handler that serves several */
-    bool authorized;
-    char user[WB_NAME_SIZE];
+    const char *method;
+    const char *path;
+    /* What stands for the route's placeholders, in order. They hold only safe letters, and unused ones are
+     * empty. */
+    char path_values[WB_MOST_PATH_VALUES][WB_NAME_SIZE];
+    const char *part;        /* which the route serves, for a handler that serves several */
+    bool authorized;         /* to read drafts */
+    char user[WB_NAME_SIZE]; /* the token's name, or empty */
     wb_buffer body;
-    json_t *json;
+    json_t *json; /* the body, on a route that takes JSON */
     wb_upload *upload;
     wb_error error;
     unsigned status;
@@ -28,12 +30,16 @@ typedef struct {
     size_t response_bytes;
 } wb_exchange;
 
-/* It either responds, or returns false with an error that becomes a problem. */
+/* It either responds, or returns false with an error in the exchange, which becomes the response. */
 typedef bool wb_handler(wb_exchange *exchange);
 
 /* Each is NULL if it is absent. */
 const char *wb_header(const wb_exchange *exchange, const char *name);
 const char *wb_query_value(const wb_exchange *exchange, const char *name);
+
+/* What follows `prefix` in a header's value, in either case of letters; NULL if it is absent or starts
+ * otherwise. */
+const char *wb_header_after(const wb_exchange *exchange, const char *name, const char *prefix);
 
 /* Letters, digits, dots, dashes and underscores; at most 64, and a letter or digit first. */
 bool wb_is_name(const char *text);
@@ -42,21 +48,8 @@ bool wb_is_name(const char *text);
 
 /* What If-Match or If-None-Match expects, for the store. */
 long long wb_expected_version(const wb_exchange *exchange);
+/* The page's limit is one more than the client's, so that the extra row tells whether another page follows.
+ */
 bool wb_read_page(wb_exchange *exchange, wb_page *page);
-
-/* These respond and return true. Those that take JSON release it, and return false for NULL. */
-bool wb_respond(wb_exchange *exchange, unsigned status, const char *type, const void *bytes, size_t count);
-bool wb_respond_json(wb_exchange *exchange, unsigned status, json_t *json);
-/* With the number under `key` as its ETag. */
-bool wb_respond_versioned(wb_exchange *exchange, unsigned status, json_t *json, const char *key);
-/* {name: rows, "next": the key to ask after}. The rows were asked for with one more than the limit. */
-bool wb_respond_page(wb_exchange *exchange, const char *name, json_t *rows, int limit, const char *key);
-bool wb_respond_problem(wb_exchange *exchange, unsigned status, const char *detail);
-bool wb_respond_error(wb_exchange *exchange);
-/* Takes the descriptor. With a `blob`, it has an ETag and answers conditions and ranges. */
-bool wb_respond_file(wb_exchange *exchange, int descriptor, const char *type, const char *blob);
-bool wb_respond_blob(wb_exchange *exchange, const char *blob, const char *type);
-
-void wb_add_header(const wb_exchange *exchange, const char *name, const char *format, ...) WB_PRINTF(3);
 
 #endif

@@ -3,71 +3,107 @@
 #include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/json_write.h"
 #include "host/system/file.h"
-#include "http/work/designs.h"
+#include "http/jobs/designs.h"
 
+/* This leaves room within a name's 64 letters for a dash and the start of the track's id. */
 enum { LONGEST_STEM = 48 };
 
-static void name_after(const char *file, const char *id, char name[WB_NAME_SIZE]) {
+/* "My Song (live).mp3" gives "my-song-live". */
+static void name_from_file(const char *file, const char *id, char name[WB_NAME_SIZE]) {
     const char *dot = strrchr(file, '.');
+    size_t stem_length = dot ? (size_t)(dot - file) : strlen(file);
     size_t length = 0;
-    for (const char *at = file; *at && at != dot && length < LONGEST_STEM; at++)
-        if (isalnum((unsigned char)*at))
-            name[length++] = (char)tolower((unsigned char)*at);
-        else if (length && name[length - 1] != '-')
-            name[length++] = '-';
-    name[length - (length && name[length - 1] == '-')] = '\0';
-    if (!*name)
+    for (size_t i = 0; i < stem_length && length < LONGEST_STEM; i++) {
+        unsigned char letter = (unsigned char)file[i];
+        bool follows_word = length > 0 && name[length - 1] != '-';
+        if (!isalnum(letter) && !follows_word)
+            continue;
+        name[length] = (char)(isalnum(letter) ? tolower(letter) : '-');
+        length++;
+    }
+    if (length > 0 && name[length - 1] == '-')
+        length--;
+    name[length] = '\0';
+    if (length == 0)
         snprintf(name, WB_NAME_SIZE, "track-%.8s", id);
+}
+
+/* Another song with the same file name gets a level of its own. */
+static void make_name_unique(wb_store *store, const char *id, char name[WB_NAME_SIZE]) {
+    wb_error ignored;
+    json_t *level = wb_store_level(store, name, &ignored);
+    if (level && strcmp(json_string_value(json_object_get(level, "track")), id) != 0) {
+        size_t length = strlen(name);
+        snprintf(name + length, WB_NAME_SIZE - length, "-%.8s", id);
+    }
+    json_decref(level);
+}
+
+/* The store links to the file that it is given, so it gets a copy that the user cannot change. */
+static bool store_copy(wb_store *store, const wb_buffer *bytes, const char *id, const char *file,
+                       wb_error *error) {
+    char *folder = wb_store_scratch(store, error);
+    if (!folder)
+        return false;
+    char *copy = wb_format("%s/upload", folder);
+    bool queued;
+    bool ok = wb_write_file(copy, bytes->items, bytes->count, error) &&
+              wb_store_add_track(store, copy, id, file, INT_MAX, &queued, error);
+    free(copy);
+    wb_store_remove_scratch(folder);
+    return ok;
 }
 
 bool wb_preload_track(wb_service *service, const char *path, char id[WB_HASH_SIZE], char name[WB_NAME_SIZE],
                       wb_error *error) {
-    const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *slash = strrchr(path, '/');
+    const char *file = slash ? slash + 1 : path;
     wb_buffer bytes = {0};
-    char *folder = wb_read_file(path, (size_t)service->options.most_bytes, &bytes, error)
-                       ? wb_store_scratch(service->store, error)
-                       : NULL;
-    bool ok = folder != NULL, queued;
-    if (folder) {
-        char *copy = wb_format("%s/upload", folder);
-        wb_hash_bytes(bytes.items, bytes.count, id);
-        name_after(file, id, name);
-        ok = wb_write_file(copy, bytes.items, bytes.count, error) &&
-             wb_store_add_track(service->store, copy, id, file, INT_MAX, &queued, error);
-        wb_remove_tree(folder);
-        free(copy);
-    }
-    /* Another song with the same file name gets a level of its own. */
-    json_t *level = ok ? wb_store_level(service->store, name, &(wb_error){0}) : NULL;
-    if (level && strcmp(json_string_value(json_object_get(level, "track")), id) != 0)
-        snprintf(name + strlen(name), WB_NAME_SIZE - strlen(name), "-%.8s", id);
-    wb_wake_workers(service);
-    json_decref(level);
-    free(folder);
+    if (!wb_read_file(path, (size_t)service->options.most_bytes, &bytes, error))
+        return false;
+    wb_hash_bytes(bytes.items, bytes.count, id);
+    bool stored = store_copy(service->store, &bytes, id, file, error);
     free(bytes.items);
-    return ok;
+    if (!stored)
+        return false;
+    name_from_file(file, id, name);
+    make_name_unique(service->store, id, name);
+    wb_wake_workers(service);
+    return true;
+}
+
+static bool check_ready(const json_t *track, wb_error *error) {
+    const char *status = json_string_value(json_object_get(track, "status"));
+    if (strcmp(status, "failed") == 0)
+        return wb_fail(error, "%s", json_string_value(json_object_get(track, "error")));
+    if (strcmp(status, "ready") != 0)
+        return wb_fail_as(error, WB_ERROR_BUSY, "not ready");
+    return true;
+}
+
+static bool publish_new_level(wb_service *service, const char *id, const char *name, wb_error *error) {
+    json_t *body = wb_json_pack("{ss}", "track", id);
+    json_t *revision = wb_save_level(service, name, 0, NULL, body, error);
+    json_decref(body);
+    if (!revision)
+        return false;
+    long long number = json_integer_value(json_object_get(revision, "revision"));
+    json_decref(revision);
+    return wb_store_publish(service->store, name, WB_EXPECT_ANYTHING, number, error);
 }
 
 bool wb_preload_level(wb_service *service, const char *id, const char *name, wb_error *error) {
-    json_t *track = wb_store_track(service->store, id, error),
-           *level = wb_store_level(service->store, name, &(wb_error){0});
-    const char *status = json_string_value(json_object_get(track, "status"));
-    bool ok = track && (!strcmp(status, "ready") ||
-                        (strcmp(status, "failed")
-                             ? wb_fail_as(error, WB_ERROR_BUSY, "not ready")
-                             : wb_fail(error, "%s", json_string_value(json_object_get(track, "error")))));
-    if (ok && !level) {
-        json_t *body = wb_json_pack("{ss}", "track", id);
-        level = wb_save_level(service, name, 0, NULL, body, error);
-        ok = level && wb_store_publish(service->store, name, WB_EXPECT_ANYTHING,
-                                       json_integer_value(json_object_get(level, "revision")), error);
-        json_decref(body);
-    }
+    json_t *track = wb_store_track(service->store, id, error);
+    bool is_ready = track && check_ready(track, error);
     json_decref(track);
+    if (!is_ready)
+        return false;
+    json_t *level = wb_store_level(service->store, name, error);
+    if (!level)
+        return publish_new_level(service, id, name, error);
     json_decref(level);
-    return ok;
+    return true;
 }

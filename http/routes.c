@@ -1,10 +1,11 @@
 #include "http/routes.h"
 
-#include <stdio.h>
+#include <assert.h>
 #include <string.h>
 
 #include "http/api/api.h"
 #include "http/metrics.h"
+#include "http/respond.h"
 
 #define REVISION "/v1/levels/{name}/revisions/{n}"
 
@@ -57,64 +58,117 @@ const wb_endpoint wb_endpoints[] = {
 
 _Static_assert(WB_COUNT(wb_endpoints) <= WB_MOST_ROUTES, "each route has its own metrics");
 
+enum { MOST_DIGITS = 15 }; /* so that every JSON reader holds the number exactly */
+
 static bool is_number(const char *text) {
-    return *text != '0' && *text && strlen(text) < 16 && !text[strspn(text, "0123456789")];
+    size_t digits = strspn(text, "0123456789");
+    return digits > 0 && digits <= MOST_DIGITS && text[0] != '0' && text[digits] == '\0';
 }
 
-/* "{recipe}" is a name that may end in @ and a version. */
-static bool fits(const char *placeholder, char *value) {
-    char *at = strncmp(placeholder, "{recipe}", 8) ? NULL : strchr(value, '@');
-    if (at)
-        *at = '\0';
-    bool ok =
-        !strncmp(placeholder, "{n}", 3) ? is_number(value) : wb_is_name(value) && (!at || is_number(at + 1));
-    if (at)
-        *at = '@';
+/* A name that may end in @ and a version. */
+static bool is_recipe_name(const char *text) {
+    const char *at_sign = strchr(text, '@');
+    if (!at_sign)
+        return wb_is_name(text);
+    char *bare_name = wb_format("%.*s", (int)(at_sign - text), text);
+    bool ok = wb_is_name(bare_name) && is_number(at_sign + 1);
+    free(bare_name);
     return ok;
 }
 
-static bool matches(const char *pattern, wb_exchange *exchange, bool *bad_name) {
-    const char *path = exchange->path;
-    bool all_fit = true;
-    exchange->values[0][0] = exchange->values[1][0] = '\0';
-    for (size_t count = 0; *pattern;) {
-        if (*pattern != '{') {
-            if (*pattern++ != *path++)
-                return false;
-            continue;
-        }
-        size_t length = strcspn(path, "/"), kept = length < WB_NAME_SIZE ? length : 0;
-        memcpy(exchange->values[count], path, kept);
-        exchange->values[count][kept] = '\0';
-        all_fit &= fits(pattern, exchange->values[count++]);
-        path += length, pattern = strchr(pattern, '}') + 1;
-    }
-    *bad_name |= !*path && !all_fit;
-    return !*path && all_fit;
+/* `placeholder` is the rest of a pattern, from a brace. */
+static bool fits_placeholder(const char *placeholder, const char *value) {
+    if (strncmp(placeholder, "{n}", strlen("{n}")) == 0)
+        return is_number(value);
+    if (strncmp(placeholder, "{recipe}", strlen("{recipe}")) == 0)
+        return is_recipe_name(value);
+    return wb_is_name(value);
 }
 
-const wb_endpoint *wb_find_endpoint(wb_exchange *exchange) {
-    bool preflight = !strcmp(exchange->method, "OPTIONS"), bad_name = false;
-    const char *method = preflight || !strcmp(exchange->method, "HEAD") ? "GET" : exchange->method;
-    char allowed[64] = "";
-    for (const wb_endpoint *endpoint = wb_endpoints + 1; endpoint < wb_endpoints + WB_COUNT(wb_endpoints);
-         endpoint++) {
-        if (!matches(endpoint->pattern, exchange, &bad_name))
-            continue;
-        if (!strcmp(endpoint->method, method) && !(preflight && endpoint->access >= WB_ACCESS_READ))
-            return exchange->detail = endpoint->detail, endpoint;
-        size_t used = strlen(allowed);
-        snprintf(allowed + used, sizeof allowed - used, "%s%s%s", used ? ", " : "", endpoint->method,
-                 strcmp(endpoint->method, "GET") ? "" : ", HEAD");
+typedef enum {
+    PATH_DIFFERS,
+    PATH_HAS_BAD_VALUE, /* it has the pattern's shape, but a value does not fit its placeholder */
+    PATH_MATCHES,
+} path_match;
+
+static path_match match_path(const char *pattern, wb_exchange *exchange) {
+    const char *path = exchange->path;
+    for (size_t i = 0; i < WB_MOST_PATH_VALUES; i++)
+        exchange->path_values[i][0] = '\0';
+    bool all_fit = true;
+    for (size_t index = 0;; index++) {
+        size_t literal_length = strcspn(pattern, "{");
+        if (strncmp(pattern, path, literal_length) != 0)
+            return PATH_DIFFERS;
+        pattern += literal_length;
+        path += literal_length;
+        if (*pattern == '\0')
+            break;
+        assert(index < WB_MOST_PATH_VALUES);
+        char *value = exchange->path_values[index];
+        size_t length = strcspn(path, "/");
+        if (length < WB_NAME_SIZE) { /* a longer one stays empty, which fits nothing */
+            memcpy(value, path, length);
+            value[length] = '\0';
+        }
+        if (!fits_placeholder(pattern, value))
+            all_fit = false;
+        path += length;
+        pattern = strchr(pattern, '}') + 1;
     }
-    if (*allowed) {
+    if (*path != '\0')
+        return PATH_DIFFERS;
+    return all_fit ? PATH_MATCHES : PATH_HAS_BAD_VALUE;
+}
+
+/* HEAD is a GET with no body, and a browser's preflight asks about a GET. */
+static bool is_kind_of_get(const char *method) {
+    return strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0 || strcmp(method, "OPTIONS") == 0;
+}
+
+static bool takes_method(const wb_endpoint *endpoint, const char *method) {
+    bool is_private = endpoint->access >= WB_ACCESS_READ;
+    if (is_private && strcmp(method, "OPTIONS") == 0)
+        return false;
+    return strcmp(endpoint->method, is_kind_of_get(method) ? "GET" : method) == 0;
+}
+
+static void add_allowed_method(wb_buffer *allowed, const char *method) {
+    wb_append_format(allowed, "%s%s", allowed->count ? ", " : "", method);
+    if (strcmp(method, "GET") == 0)
+        wb_append_format(allowed, ", HEAD");
+}
+
+static void respond_unmatched(wb_exchange *exchange, const wb_buffer *allowed, bool has_bad_value) {
+    if (allowed->count > 0) {
         wb_respond_problem(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, "this path does not take that method");
-        wb_add_header(exchange, "Allow", "%s", allowed);
-    } else if (bad_name && strcmp(method, "GET") != 0) {
+        wb_add_header(exchange, "Allow", "%s", allowed->items);
+    } else if (has_bad_value && !is_kind_of_get(exchange->method)) {
         wb_respond_problem(exchange, MHD_HTTP_BAD_REQUEST, WB_NAME_RULE);
     } else {
         wb_respond_problem(exchange, MHD_HTTP_NOT_FOUND,
                            "there is no such route; /schemas/openapi.json lists them");
     }
-    return wb_endpoints;
+}
+
+const wb_endpoint *wb_find_endpoint(wb_exchange *exchange) {
+    wb_buffer allowed = {0};
+    bool has_bad_value = false;
+    for (size_t i = 1; i < WB_COUNT(wb_endpoints); i++) {
+        const wb_endpoint *endpoint = &wb_endpoints[i];
+        path_match match = match_path(endpoint->pattern, exchange);
+        if (match == PATH_HAS_BAD_VALUE)
+            has_bad_value = true;
+        if (match != PATH_MATCHES)
+            continue;
+        if (takes_method(endpoint, exchange->method)) {
+            free(allowed.items);
+            exchange->part = endpoint->part;
+            return endpoint;
+        }
+        add_allowed_method(&allowed, endpoint->method);
+    }
+    respond_unmatched(exchange, &allowed, has_bad_value);
+    free(allowed.items);
+    return &wb_endpoints[0];
 }

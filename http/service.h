@@ -6,15 +6,20 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
+#include "http/log.h"
 #include "store/store.h"
 
 typedef struct {
     wb_store_place store;
     const char *address;
+    int port;
     const char *token; /* from the environment; may be NULL */
-    int port, workers, most_queued;
-    long long most_bytes;
-    double most_seconds, timeout_seconds, lease_seconds;
+    int workers;
+    int most_queued;
+    long long most_bytes;   /* of an upload */
+    double most_seconds;    /* of its audio */
+    double timeout_seconds; /* for a client that is idle or slow */
+    double lease_seconds;
 } wb_service_options;
 
 typedef struct {
@@ -22,23 +27,28 @@ typedef struct {
     wb_store *store;
     bool on_loopback;
     atomic_bool stopping;
-    atomic_int uploads, requests; /* in progress */
-    atomic_llong jobs_ready, jobs_failed;
-    sem_t jobs;      /* wakes a worker */
-    sem_t composers; /* the children that may be making levels at once */
+    atomic_int open_uploads;
+    atomic_int open_requests;
+    atomic_llong jobs_ready;
+    atomic_llong jobs_failed;
+    sem_t job_signal; /* wakes a worker */
+    sem_t task_slots; /* how many more children requests may start */
     WB_LIST(pthread_t) threads;
 } wb_service;
 
-/* A line on standard error, after the time. Control characters are escaped. */
-void wb_log(const char *format, ...) WB_PRINTF(1);
-
 /* `service` starts zeroed. Always close it, even if this fails. */
 bool wb_service_open(wb_service *service, const wb_service_options *options, wb_error *error);
-/* The thread must end soon after the service stops. */
-bool wb_start_thread(wb_service *service, void *(*run)(void *), void *context, wb_error *error);
-void wb_wake_workers(wb_service *service);
 void wb_service_stop(wb_service *service);
 /* Stops it, and waits for its threads. */
 void wb_service_close(wb_service *service);
+
+/* The thread must end soon after the service stops. */
+bool wb_start_thread(wb_service *service, void *(*run)(void *), void *context, wb_error *error);
+void wb_sleep_unless_stopping(const wb_service *service, double seconds);
+void wb_wake_workers(wb_service *service);
+
+/* A request holds a slot while its child works. Fails as busy if none comes free soon. */
+bool wb_take_task_slot(wb_service *service, wb_error *error);
+void wb_release_task_slot(wb_service *service);
 
 #endif

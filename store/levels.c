@@ -1,146 +1,184 @@
-/* Levels and their revisions. */
+/* Levels and their revisions. A level's "state" is its row: its id, its newest revision, which is called its
+ * head, and its published one. */
 #include <limits.h>
-#include <stdio.h>
 
 #include "store/holds.h"
+#include "store/parameters.h"
 
-static const char no_level[] = "there is no level with that name",
-                  no_revision[] = "there is no such level or revision";
+#define NO_LEVEL "there is no level with that name"
+#define NO_REVISION "there is no such level or revision"
 
-static json_t *named(const char *name) {
-    return wb_json_pack("{so}", "name", wb_json_clean_string(name));
+static bool check_head(wb_store *store, const char *name, long long expected, wb_error *error) {
+    json_t *states = wb_query(store->writer, "level_state", wb_name_parameters(name), error);
+    if (!states)
+        return false;
+    long long head = wb_column_number(json_array_get(states, 0), "head");
+    json_decref(states);
+    return wb_check_expected(head, expected, error);
 }
 
-static json_t *with(json_t *values, const char *key, json_t *value) {
-    json_t *copy = wb_must(json_copy(values));
-    json_object_set_new(copy, key, value);
-    return copy;
+/* Within a transaction. It creates the level if there is none. */
+static bool insert_revision(wb_store *store, const char *name, json_t *draft, const wb_staged_parts *staged,
+                            long long *number, wb_error *error) {
+    json_t *state = wb_query_one(store->writer, "advance_level", wb_name_parameters(name), NO_LEVEL, error);
+    if (!state)
+        return false;
+    *number = wb_column_number(state, "head");
+    char *owner = wb_format("%lld/%lld", wb_column_number(state, "id"), *number);
+    json_object_update(state, draft);
+    bool ok = wb_execute_one(store->writer, "add_revision", state, "the track has been deleted", error) &&
+              wb_attach_parts(store, owner, staged, error);
+    free(owner);
+    return ok;
 }
 
 json_t *wb_store_add_revision(wb_store *store, const char *name, long long expected, json_t *draft,
                               const char *folder, wb_error *error) {
-    json_t *before = NULL, *state = NULL;
-    wb_intake intake;
-    if (!wb_take_in_folder(store, folder, &intake, error))
-        return wb_end_intake(store, &intake, false), NULL;
-    bool ok = wb_begin(store->writer, name, error) &&
-              (before = wb_query(store->writer, "level_state", named(name), error)) &&
-              wb_check_expected(wb_column_number(json_array_get(before, 0), "head"), expected, error) &&
-              (state = wb_query_one(store->writer, "advance_level", named(name), no_level, error));
-    long long number = wb_column_number(state, "head");
-    char owner[48];
-    snprintf(owner, sizeof owner, "%lld/%lld", wb_column_number(state, "id"), number);
-    ok = ok && !json_object_update(state, draft) &&
-         wb_execute_one(store->writer, "add_revision", json_incref(state), "the track has been deleted",
-                        error) &&
-         wb_adopt_parts(store, owner, &intake, error);
-    ok = wb_end(store->writer, ok, error);
-    wb_end_intake(store, &intake, ok);
-    json_decref(before);
-    json_decref(state);
-    return ok ? wb_store_revision(store, name, number, error) : NULL;
+    long long number = 0;
+    wb_staged_parts staged;
+    bool ok = wb_stage_folder(store, folder, &staged, error);
+    if (ok) {
+        ok = wb_begin_transaction(store->writer, name, error) && check_head(store, name, expected, error) &&
+             insert_revision(store, name, draft, &staged, &number, error);
+        ok = wb_end_transaction(store->writer, ok, error);
+    }
+    wb_end_staging(store, &staged, ok);
+    if (!ok)
+        return NULL;
+    return wb_store_revision(store, name, number, error);
 }
 
 json_t *wb_store_level(wb_store *store, const char *name, wb_error *error) {
-    return wb_query_one(store->reader, "find_levels", wb_key_values(name), no_level, error);
+    return wb_query_one(store->reader, "find_levels", wb_key_parameters(name), NO_LEVEL, error);
 }
 
 json_t *wb_store_levels(wb_store *store, wb_page page, wb_error *error) {
-    return wb_query(store->reader, "find_levels", wb_page_values(page), error);
+    return wb_query(store->reader, "find_levels", wb_page_parameters(page), error);
 }
 
-static json_t *revisions_before(const char *name, long long before, int limit) {
+static json_t *history_parameters(const char *name, long long before, int limit) {
     return wb_json_pack("{so sI si}", "name", wb_json_clean_string(name), "before", (json_int_t)before,
                         "limit", limit);
 }
 
 json_t *wb_store_revision(wb_store *store, const char *name, long long number, wb_error *error) {
-    json_t *revision = wb_query_one(store->reader, "find_revisions", revisions_before(name, number + 1, 1),
-                                    no_revision, error);
-    if (!revision || wb_column_number(revision, "revision") == number)
-        return revision;
-    json_decref(revision);
-    wb_error_set(error, WB_ERROR_NOT_FOUND, no_revision);
-    return NULL;
+    json_t *parameters = history_parameters(name, number + 1, 1);
+    json_t *revision = wb_query_one(store->reader, "find_revisions", parameters, NO_REVISION, error);
+    if (revision && wb_column_number(revision, "revision") != number) {
+        json_decref(revision);
+        wb_error_set(error, WB_ERROR_NOT_FOUND, NO_REVISION);
+        return NULL;
+    }
+    return revision;
 }
 
 json_t *wb_store_history(wb_store *store, const char *name, long long before, int limit, wb_error *error) {
-    if (!wb_execute_one(store->reader, "level_state", named(name), no_level, error))
+    if (!wb_execute_one(store->reader, "level_state", wb_name_parameters(name), NO_LEVEL, error))
         return NULL;
-    json_t *rows = wb_query(store->reader, "find_revisions",
-                            revisions_before(name, before ? before : LLONG_MAX, limit), error);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        json_object_del(json_array_get(rows, i), "recipe");
-    return rows;
+    json_t *parameters = history_parameters(name, before ? before : LLONG_MAX, limit);
+    json_t *revisions = wb_query(store->reader, "find_revisions", parameters, error);
+    for (size_t i = 0; i < json_array_size(revisions); i++)
+        json_object_del(json_array_get(revisions, i), "recipe");
+    return revisions;
 }
 
 json_t *wb_store_revision_part(wb_store *store, const char *name, long long number, const char *part,
                                wb_error *error) {
-    json_t *values = wb_json_pack("{so ss so*}", "name", json_string_nocheck(name), "part", part, "revision",
-                                  number ? json_integer(number) : NULL);
-    return wb_query_one(store->reader, "find_revision_part", values,
-                        number ? no_revision : "there is no published level with that name", error);
+    json_t *parameters = wb_json_pack("{so ss}", "name", json_string_nocheck(name), "part", part);
+    if (number != 0)
+        json_object_set_new(parameters, "revision", json_integer(number));
+    const char *missing = number ? NO_REVISION : "there is no published level with that name";
+    return wb_query_one(store->reader, "find_revision_part", parameters, missing, error);
 }
 
-/* Begins a transaction, and returns the level's state if it is as the writer expects. */
-static json_t *begin_change(wb_store *store, const char *name, long long expected, bool even_if_published,
-                            wb_error *error) {
-    json_t *state = wb_begin(store->writer, name, error)
-                        ? wb_query_one(store->writer, "level_state", named(name), no_level, error)
-                        : NULL;
-    if (state && wb_check_expected(wb_column_number(state, "head"), expected, error) &&
-        (even_if_published || !wb_column_number(state, "published") ||
-         wb_fail_as(error, WB_ERROR_CONFLICT,
-                    "the level is published, and games depend on its name; unpublish it first")))
-        return state;
-    json_decref(state);
-    return NULL;
+/* Begins a transaction, which the caller always ends. Returns the level's state if it is as the writer
+ * expects. */
+static json_t *begin_change(wb_store *store, const char *name, long long expected, wb_error *error) {
+    if (!wb_begin_transaction(store->writer, name, error))
+        return NULL;
+    json_t *state = wb_query_one(store->writer, "level_state", wb_name_parameters(name), NO_LEVEL, error);
+    if (state && !wb_check_expected(wb_column_number(state, "head"), expected, error)) {
+        json_decref(state);
+        return NULL;
+    }
+    return state;
+}
+
+static bool set_published(wb_store *store, json_t *state, long long number, wb_error *error) {
+    if (number != 0) {
+        json_object_set_new(state, "revision", json_integer(number));
+        json_t *revision =
+            wb_query_one(store->writer, "mark_published", json_incref(state), NO_REVISION, error);
+        if (!revision)
+            return false;
+        bool is_fair = wb_column_flag(revision, "fair");
+        json_decref(revision);
+        if (!is_fair)
+            return wb_fail_as(error, WB_ERROR_CONFLICT,
+                              "revision %lld is not fair, so it cannot be published; see its report", number);
+    }
+    return wb_execute(store->writer, "publish", json_incref(state), error);
 }
 
 bool wb_store_publish(wb_store *store, const char *name, long long expected, long long number,
                       wb_error *error) {
-    json_t *state = begin_change(store, name, expected, true, error), *revision = NULL;
-    bool ok = state != NULL;
-    if (ok && number) {
-        json_object_set_new(state, "revision", json_integer(number));
-        revision = wb_query_one(store->writer, "mark_published", json_incref(state), no_revision, error);
-        ok = revision &&
-             (json_is_true(json_object_get(revision, "fair")) ||
-              wb_fail_as(error, WB_ERROR_CONFLICT,
-                         "revision %lld is not fair, so it cannot be published; see its report", number));
-    }
-    ok = ok && wb_execute(store->writer, "publish", json_incref(state), error);
+    json_t *state = begin_change(store, name, expected, error);
+    bool ok = state && set_published(store, state, number, error);
     json_decref(state);
-    json_decref(revision);
-    return wb_end(store->writer, ok, error);
+    return wb_end_transaction(store->writer, ok, error);
+}
+
+static bool check_unpublished(const json_t *state, wb_error *error) {
+    if (wb_column_number(state, "published") != 0)
+        return wb_fail_as(error, WB_ERROR_CONFLICT,
+                          "the level is published, and games depend on its name; unpublish it first");
+    return true;
+}
+
+/* The name stays free until the transaction ends. */
+static bool reserve_name(wb_store *store, const char *name, wb_error *error) {
+    if (!wb_lock_key(store->writer, name, error))
+        return false;
+    if (wb_execute_one(store->writer, "name_is_taken", wb_name_parameters(name), "", error))
+        return wb_fail_as(error, WB_ERROR_CONFLICT, "that name is in use, or was once published");
+    return error->kind == WB_ERROR_NOT_FOUND;
+}
+
+static bool rename_level(wb_store *store, json_t *state, const char *new_name, wb_error *error) {
+    if (!check_unpublished(state, error) || !reserve_name(store, new_name, error))
+        return false;
+    if (!wb_execute(store->writer, "retire_name", json_incref(state), error))
+        return false;
+    json_object_set_new(state, "name", wb_json_clean_string(new_name));
+    return wb_execute(store->writer, "rename_level", json_incref(state), error);
 }
 
 bool wb_store_rename_level(wb_store *store, const char *name, long long expected, const char *new_name,
                            wb_error *error) {
-    json_t *state = begin_change(store, name, expected, false, error);
-    json_t *taken = state && wb_take_lock(store->writer, new_name, error)
-                        ? wb_query(store->writer, "name_is_taken", named(new_name), error)
-                        : NULL;
-    bool ok =
-        taken &&
-        (!json_array_size(taken) ||
-         wb_fail_as(error, WB_ERROR_CONFLICT, "that name is in use, or was once published")) &&
-        wb_execute(store->writer, "retire_name", json_incref(state), error) &&
-        wb_execute(store->writer, "rename_level", with(state, "name", wb_json_clean_string(new_name)), error);
+    json_t *state = begin_change(store, name, expected, error);
+    bool ok = state && rename_level(store, state, new_name, error);
     json_decref(state);
-    json_decref(taken);
-    return wb_end(store->writer, ok, error);
+    return wb_end_transaction(store->writer, ok, error);
+}
+
+static bool delete_level(wb_store *store, json_t *state, wb_error *error) {
+    if (!check_unpublished(state, error))
+        return false;
+    if (!wb_execute(store->writer, "retire_name", json_incref(state), error) ||
+        !wb_execute(store->writer, "delete_level", json_incref(state), error))
+        return false;
+    char *owner = wb_format("%lld", wb_column_number(state, "id")); /* which covers each "id/revision" */
+    bool ok = wb_drop_parts(store, owner, error);
+    free(owner);
+    return ok;
 }
 
 bool wb_store_delete_level(wb_store *store, const char *name, long long expected, wb_error *error) {
-    json_t *state = begin_change(store, name, expected, false, error);
-    char owner[24];
-    snprintf(owner, sizeof owner, "%lld", wb_column_number(state, "id"));
-    bool ok = state && wb_execute(store->writer, "retire_name", json_incref(state), error) &&
-              wb_execute(store->writer, "delete_level", json_incref(state), error) &&
-              wb_drop_parts(store, owner, error);
-    if ((ok = wb_end(store->writer, ok, error)))
-        wb_store_collect(store);
+    json_t *state = begin_change(store, name, expected, error);
+    bool ok = state && delete_level(store, state, error);
     json_decref(state);
-    return ok;
+    if (!wb_end_transaction(store->writer, ok, error))
+        return false;
+    wb_store_collect_garbage(store);
+    return true;
 }

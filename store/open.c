@@ -1,120 +1,193 @@
 /* Opening and closing a store. */
-#include <stdio.h>
+#include <assert.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "host/system/file.h"
-#include "store/inside.h"
+#include "store/blobs.h"
+#include "store/parameters.h"
+#include "store/random_name.h"
 
-enum { LOCK_TRIES = 40, LOCK_PAUSE_MICROSECONDS = 25000, MOST_PROCESSES = 1024, SAMPLED_BLOBS = 3 };
+enum {
+    /* A server that was just killed may take a moment to let go of its lock, so the next waits for a second.
+     */
+    LOCK_TRIES = 40,
+    LOCK_PAUSE_MICROSECONDS = 25000,
+    /* That share one folder. It only bounds the search for a free lock. */
+    MOST_PROCESSES = 1024,
+    /* More than one, so that a single lost file does not stop the server; few, so that it starts promptly. */
+    SAMPLED_BLOBS = 3,
+};
+
+/* Sets the store's scratch folder if the lock for it is free. */
+static void try_scratch_slot(wb_store *store, int slot) {
+    char *suffix = slot == 0 ? wb_copy_text("") : wb_format("-%d", slot);
+    char *lock_name = slot == 0 ? wb_copy_text(WB_SERVE_LOCK) : wb_format("serve%s.lock", suffix);
+    store->scratch_lock = wb_take_lock_file(store, lock_name, LOCK_EX | LOCK_NB);
+    if (store->scratch_lock >= 0)
+        store->scratch = wb_format("%s/scratch%s", store->folder, suffix);
+    free(suffix);
+    free(lock_name);
+}
 
 /* Processes that share a database and a folder each take the first scratch folder that is free. With SQLite
- * there is one server, though one that was just killed may take a moment to let go. */
+ * there is one server, and so one folder. */
 static bool take_scratch(wb_store *store, wb_error *error) {
-    char suffix[16] = "", lock[32];
-    for (int i = 0; store->serving < 0 && i < (store->shared ? MOST_PROCESSES : LOCK_TRIES); i++) {
-        if (i && store->shared)
-            snprintf(suffix, sizeof suffix, "-%d", i);
-        else if (i)
+    try_scratch_slot(store, 0);
+    if (store->uses_postgres) {
+        for (int slot = 1; !store->scratch && slot < MOST_PROCESSES; slot++)
+            try_scratch_slot(store, slot);
+    } else {
+        for (int tries = 1; !store->scratch && tries < LOCK_TRIES; tries++) {
             usleep(LOCK_PAUSE_MICROSECONDS);
-        snprintf(lock, sizeof lock, "serve%s.lock", suffix);
-        store->serving = wb_lock_store(store, lock, LOCK_EX | LOCK_NB);
+            try_scratch_slot(store, 0);
+        }
     }
-    if (store->serving < 0)
-        return access(store->folder, W_OK)
-                   ? wb_fail_system(error, "%s: cannot write there", store->folder)
-                   : wb_fail(error,
-                             "%s: another server is using it; stop that one, or give --data another folder",
-                             store->folder);
-    store->scratch = wb_format("%s/scratch%s", store->folder, suffix);
-    wb_remove_tree(store->scratch);
-    return wb_make_folders(store->scratch, error);
+    if (store->scratch) {
+        wb_remove_tree(store->scratch);
+        return wb_make_folders(store->scratch, error);
+    }
+    if (access(store->folder, W_OK) != 0)
+        return wb_fail_system(error, "%s: cannot write there", store->folder);
+    return wb_fail(error, "%s: another server is using it; stop that one, or give --data another folder",
+                   store->folder);
+}
+
+static bool find_any_blob(wb_store *store, const json_t *rows, wb_error *error) {
+    for (size_t i = 0; i < SAMPLED_BLOBS && i < json_array_size(rows); i++) {
+        if (wb_has_blob(store, wb_column_text(json_array_get(rows, i), "blob"), error))
+            return true;
+        if (error->kind != WB_ERROR_NOT_FOUND)
+            return false;
+    }
+    const char *place = store->bucket ? "that bucket and prefix" : store->blob_folder;
+    return wb_fail(error, "the store's files are not in %s; give the --blobs or --data that it was made with",
+                   place);
 }
 
 /* Records whose blobs are all elsewhere mean a wrong or missing --blobs, and serving would split the store.
  */
 static bool check_blobs_are_here(wb_store *store, wb_error *error) {
     json_t *rows = wb_query(store->reader, "list_blobs", wb_json_pack("{ss}", "after", ""), error);
-    bool ok = rows && !json_array_size(rows), missing = rows != NULL;
-    for (size_t i = 0; !ok && missing && i < SAMPLED_BLOBS && i < json_array_size(rows); i++)
-        missing = !(ok = wb_has_blob(store, wb_column_text(json_array_get(rows, i), "blob"), error)) &&
-                  error->kind == WB_ERROR_NOT_FOUND;
+    if (!rows)
+        return false;
+    bool ok = json_array_size(rows) == 0 || find_any_blob(store, rows, error);
     json_decref(rows);
-    return ok || (missing &&
-                  wb_fail(error,
-                          "the store's files are not in %s; give the --blobs or --data that it was made with",
-                          store->bucket ? "that bucket and prefix" : store->files));
+    return ok;
 }
 
 static bool claim_bucket(wb_store *store, wb_error *error) {
     if (!store->bucket)
         return true;
-    char name[WB_HASH_SIZE];
-    wb_random_name(name);
-    json_t *row = wb_query_one(store->writer, "identify", wb_json_pack("{ss}", "name", name),
-                               "the store has no name", error);
-    bool ok = row && wb_bucket_claim(store->bucket, wb_column_text(row, "name"), error);
-    json_decref(row);
+    char name_if_new[WB_HASH_SIZE];
+    wb_random_name(name_if_new);
+    json_t *identity = wb_query_one(store->writer, "identify", wb_name_parameters(name_if_new),
+                                    "the store has no name", error);
+    bool ok = identity && wb_bucket_claim(store->bucket, wb_column_text(identity, "name"), error);
+    json_decref(identity);
     return ok;
 }
 
-/* With SQLite no other process holds jobs or blobs, so what a killed one left is cleared at once. */
+/* With SQLite no other process holds jobs or blobs, so what a killed one left need not wait to expire. */
+static bool clear_abandoned_work(wb_store *store, wb_error *error) {
+    return wb_execute(store->writer, "requeue_jobs", NULL, error) &&
+           wb_execute(store->writer, "expire_holds", NULL, error);
+}
+
 static bool start_serving(wb_store *store, wb_error *error) {
-    bool ok = take_scratch(store, error) && check_blobs_are_here(store, error) &&
-              claim_bucket(store, error) &&
-              (store->shared || (wb_execute(store->writer, "requeue_jobs", NULL, error) &&
-                                 wb_execute(store->writer, "expire_holds", NULL, error)));
-    if (ok && store->bucket)
-        wb_folder_trim(store->files, store->cache_bytes);
-    if (ok)
-        wb_store_collect(store);
-    return ok;
+    if (!take_scratch(store, error) || !check_blobs_are_here(store, error) || !claim_bucket(store, error))
+        return false;
+    if (!store->uses_postgres && !clear_abandoned_work(store, error))
+        return false;
+    if (store->bucket)
+        wb_folder_trim(store->blob_folder, store->cache_bytes);
+    wb_store_collect_garbage(store);
+    return true;
 }
 
-/* Blobs with no database are the remains of a store, which a new database would hide. */
-static bool open_folder(wb_store *store, const char *folder, wb_store_use use, wb_error *error) {
-    char *database = wb_format("%s/warpbeat.sqlite", folder), *blobs = wb_format("%s/blobs", folder);
+static bool holds_a_store(const wb_store *store, const char *folder, const char *sqlite_path) {
+    if (store->uses_postgres)
+        return wb_is_folder(folder);
     struct stat status;
-    bool exists = store->shared ? wb_is_folder(folder) : !stat(database, &status) && status.st_size > 0,
-         fresh = access(folder, F_OK);
-    bool ok =
-        exists ||
-        (!access(blobs, F_OK)
-             ? wb_fail(error, "%s: has blobs but no warpbeat.sqlite; restore that from a backup", folder)
-         : use == WB_STORE_EXISTING
-             ? wb_fail(error, "%s: there is no store here; give its folder with --data", folder)
-             : wb_make_folders(folder, error));
-    if (ok && fresh)
-        chmod(folder, 0700);
-    ok = ok &&
-         ((store->folder = realpath(folder, NULL)) || wb_fail_system(error, "%s: cannot open it", folder));
-    if (ok && (!store->bucket || use == WB_STORE_SERVE))
-        store->files = wb_format("%s/%s", store->folder, store->bucket ? "cache" : "blobs");
-    ok = ok && (store->shared ||
-                ((store->writer = wb_open_sqlite(database, error)) &&
-                 (store->reader = wb_open_sqlite(database, error))) ||
-                wb_fail_within(error, "%s", folder));
-    free(database);
+    return stat(sqlite_path, &status) == 0 && status.st_size > 0;
+}
+
+static bool create_folder(const char *folder, wb_store_use use, wb_error *error) {
+    /* Blobs with no database are the remains of a store, which a new database would hide. */
+    char *blobs = wb_format("%s/blobs", folder);
+    bool has_blobs = access(blobs, F_OK) == 0;
     free(blobs);
+    if (has_blobs)
+        return wb_fail(error, "%s: has blobs but no warpbeat.sqlite; restore that from a backup", folder);
+    if (use == WB_STORE_EXISTING)
+        return wb_fail(error, "%s: there is no store here; give its folder with --data", folder);
+    bool is_new = access(folder, F_OK) != 0;
+    if (!wb_make_folders(folder, error))
+        return false;
+    if (is_new)
+        chmod(folder, 0700);
+    return true;
+}
+
+static bool open_folder(wb_store *store, const char *folder, const char *sqlite_path, wb_store_use use,
+                        wb_error *error) {
+    if (!holds_a_store(store, folder, sqlite_path) && !create_folder(folder, use, error))
+        return false;
+    store->folder = realpath(folder, NULL);
+    if (!store->folder)
+        return wb_fail_system(error, "%s: cannot open it", folder);
+    if (!store->bucket)
+        store->blob_folder = wb_format("%s/blobs", store->folder);
+    else if (use == WB_STORE_SERVE)
+        store->blob_folder = wb_format("%s/cache", store->folder);
+    if (store->uses_postgres)
+        return true;
+    store->writer = wb_open_sqlite(sqlite_path, error);
+    if (store->writer)
+        store->reader = wb_open_sqlite(sqlite_path, error);
+    if (!store->reader)
+        return wb_fail_within(error, "%s", folder);
+    return true;
+}
+
+static bool open_place(wb_store *store, const wb_store_place *place, wb_store_use use, wb_error *error) {
+    if (place->blobs) {
+        store->bucket = wb_bucket_open(place->blobs, error);
+        if (!store->bucket || !wb_bucket_check(store->bucket, error))
+            return false;
+    }
+    if (store->uses_postgres) {
+        store->writer = wb_open_postgres(place->database, use != WB_STORE_EXISTING, error);
+        store->reader = store->writer;
+        if (!store->writer)
+            return false;
+    }
+    bool is_all_elsewhere = store->uses_postgres && store->bucket && use != WB_STORE_SERVE;
+    if (!place->folder || is_all_elsewhere)
+        return true;
+    char *sqlite_path = wb_format("%s/warpbeat.sqlite", place->folder);
+    bool ok = open_folder(store, place->folder, sqlite_path, use, error);
+    free(sqlite_path);
     return ok;
 }
 
 wb_store *wb_store_open(const wb_store_place *place, wb_store_use use, wb_error *error) {
+    assert(place->folder || place->database);
     wb_store *store = WB_NEW(wb_store, 1);
-    store->serving = -1, store->shared = place->database, store->cache_bytes = place->cache_bytes;
-    bool ok = (!place->blobs || ((store->bucket = wb_bucket_open(place->blobs, error)) &&
-                                 wb_bucket_check(store->bucket, error))) &&
-              (!store->shared || (store->reader = store->writer =
-                                      wb_open_postgres(place->database, use != WB_STORE_EXISTING, error))) &&
-              (!place->folder || (store->shared && store->bucket && use != WB_STORE_SERVE) ||
-               open_folder(store, place->folder, use, error)) &&
-              (use != WB_STORE_CREATE || claim_bucket(store, error)) &&
-              (use != WB_STORE_SERVE || start_serving(store, error));
-    if (ok)
-        return store;
-    wb_store_close(store);
-    return NULL;
+    store->scratch_lock = -1;
+    store->uses_postgres = place->database != NULL;
+    store->cache_bytes = place->cache_bytes;
+    bool ok = open_place(store, place, use, error);
+    if (ok && use == WB_STORE_CREATE)
+        ok = claim_bucket(store, error);
+    if (ok && use == WB_STORE_SERVE)
+        ok = start_serving(store, error);
+    if (!ok) {
+        wb_store_close(store);
+        return NULL;
+    }
+    return store;
 }
 
 void wb_store_close(wb_store *store) {
@@ -124,10 +197,9 @@ void wb_store_close(wb_store *store) {
         wb_database_close(store->reader);
     wb_database_close(store->writer);
     wb_bucket_close(store->bucket);
-    if (store->serving >= 0)
-        close(store->serving);
+    wb_release_lock_file(store->scratch_lock);
     free(store->folder);
-    free(store->files);
+    free(store->blob_folder);
     free(store->scratch);
     free(store);
 }

@@ -1,5 +1,8 @@
 /* Records, blobs and the job queue. Any thread may call any function, and whatever has returned true is
- * on disk. Records are JSON, as the HTTP API shows them; the caller releases them, and NULL is a failure. */
+ * on disk. Records are JSON, as the HTTP API shows them; the caller releases them, and NULL is a failure.
+ *
+ * A blob is a file that is named by its SHA-256. A part is a blob that a track or a revision owns under a
+ * name, such as "audio". */
 #ifndef WB_STORE_STORE_H
 #define WB_STORE_STORE_H
 
@@ -13,13 +16,13 @@ typedef struct wb_store wb_store;
 typedef enum {
     WB_STORE_EXISTING,
     WB_STORE_CREATE,
-    WB_STORE_SERVE, /* creates it, and clears up after a process that was killed; with SQLite, excludes other
-                       servers */
+    /* Creates it, and clears up after a process that was killed. With SQLite it excludes other servers. */
+    WB_STORE_SERVE,
 } wb_store_use;
 
 typedef struct {
-    const char
-        *folder; /* for whatever is not kept elsewhere. With a database, NULL opens the records alone. */
+    /* For whatever is not kept elsewhere. With a database, NULL opens the records alone. */
+    const char *folder;
     const char *database;  /* postgres://..., or NULL for SQLite */
     const char *blobs;     /* s3://bucket/prefix, or NULL */
     long long cache_bytes; /* of the bucket's blobs, kept in the folder */
@@ -29,11 +32,12 @@ wb_store *wb_store_open(const wb_store_place *place, wb_store_use use, wb_error 
 void wb_store_close(wb_store *store);
 
 /* Deletes the blobs that nothing uses any more. */
-void wb_store_collect(wb_store *store);
+void wb_store_collect_garbage(wb_store *store);
 
 typedef struct {
     wb_texts problems;
-    size_t blobs, strays; /* those that the records name, and those that are there besides */
+    size_t used_blobs;  /* those that the records name */
+    size_t stray_blobs; /* those that are there besides */
 } wb_store_findings;
 
 bool wb_store_verify(wb_store *store, wb_store_findings *findings, wb_error *error);
@@ -42,7 +46,9 @@ bool wb_store_verify(wb_store *store, wb_store_findings *findings, wb_error *err
 bool wb_store_backup(wb_store *store, const char *folder, wb_error *error);
 
 typedef struct {
-    size_t copied, skipped, records;
+    size_t copied_blobs;
+    size_t skipped_blobs; /* which the target had already */
+    size_t records;
     void (*progress)(void *context, double share); /* may be NULL */
     void *progress_context;
 } wb_copy_report;
@@ -50,8 +56,10 @@ typedef struct {
 /* While the embedded `source` is being served, it copies only the blobs, and then fails. */
 bool wb_store_migrate(wb_store *source, wb_store *target, wb_copy_report *report, wb_error *error);
 
-/* A new empty folder whose files the store can take in. The caller removes it and frees the path. */
+/* A new empty folder whose files the store can take in. */
 char *wb_store_scratch(wb_store *store, wb_error *error);
+/* Removes such a folder with all that is in it, and frees the path. Accepts NULL. */
+void wb_store_remove_scratch(char *folder);
 /* A descriptor for reading, or -1. */
 int wb_store_open_blob(wb_store *store, const char *blob, wb_error *error);
 /* Puts a blob, only for reading, at a path in a scratch folder. */
@@ -59,7 +67,8 @@ bool wb_store_fetch_blob(wb_store *store, const char *blob, const char *path, wb
 
 /* Items whose key sorts after `after`, and whose name holds `search`. */
 typedef struct {
-    const char *after, *search;
+    const char *after;
+    const char *search;
     int limit;
 } wb_page;
 
@@ -78,10 +87,12 @@ bool wb_store_delete_track(wb_store *store, const char *id, wb_error *error);
  * it is updated within each `lease_seconds`, and a track fails at its third lapse. */
 json_t *wb_store_claim_job(wb_store *store, double lease_seconds, wb_error *error);
 /* Only with a database, and for one thread: waits a moment, and says whether a job may have been queued. */
-bool wb_store_hears_job(wb_store *store);
+bool wb_store_await_job_notice(wb_store *store);
 
 typedef struct {
-    const char *status, *error, *title; /* "queued" gives the job back */
+    const char *status; /* "queued" gives the job back */
+    const char *error;
+    const char *title;
     double progress;
     json_t *summary;
     const char *folder; /* each file in it becomes a part of the track */

@@ -1,103 +1,146 @@
-/* Tracks. */
+/* Tracks: uploaded audio, and the parts that analysing it adds. */
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "host/system/errors.h"
 #include "store/holds.h"
+#include "store/parameters.h"
 
-static const char no_track[] = "there is no track with that id";
+#define NO_TRACK "there is no track with that id"
 
-static bool has_room(wb_store *store, int most_queued, wb_error *error) {
+typedef struct {
+    const char *id;
+    const char *name;
+    long long bytes;
+    int most_queued;
+} new_track;
+
+static bool check_queue_has_room(wb_store *store, int most_queued, wb_error *error) {
     json_t *row = wb_query_one(store->writer, "count_queued", NULL, "", error);
-    bool ok =
-        row && (wb_column_number(row, "count") < most_queued ||
-                wb_fail_as(error, WB_ERROR_BUSY,
-                           "the queue is at its limit of %d waiting tracks; try again later", most_queued));
+    if (!row)
+        return false;
+    long long count = wb_column_number(row, "count");
     json_decref(row);
-    return ok;
+    if (count >= most_queued)
+        return wb_fail_as(error, WB_ERROR_BUSY,
+                          "the queue is at its limit of %d waiting tracks; try again later", most_queued);
+    return true;
 }
 
-/* Whether the track is new or has failed, and so is to be queued. Fails if it is, and there is no room. */
-static bool needs_queueing(wb_store *store, const char *id, int most_queued, bool *needs, wb_error *error) {
-    json_t *known = wb_query(store->writer, "find_tracks", wb_key_values(id), error);
-    *needs = !json_array_size(known) || !strcmp(wb_column_text(json_array_get(known, 0), "status"), "failed");
-    json_decref(known);
-    return known && (!*needs || has_room(store, most_queued, error));
+/* A track is to be queued if it is new or has failed. Fails if it is to be, and there is no room. */
+static bool decide_queueing(wb_store *store, const new_track *track, bool *should_queue, wb_error *error) {
+    json_t *rows = wb_query(store->writer, "find_tracks", wb_key_parameters(track->id), error);
+    if (!rows)
+        return false;
+    const char *status = wb_column_text(json_array_get(rows, 0), "status");
+    *should_queue = !status || strcmp(status, "failed") == 0;
+    json_decref(rows);
+    if (!*should_queue)
+        return true;
+    return check_queue_has_room(store, track->most_queued, error);
+}
+
+/* Within a transaction. It decides again, since the same file may have arrived while this one was staged. */
+static bool queue_track(wb_store *store, const new_track *track, const wb_staged_parts *staged, bool *queued,
+                        wb_error *error) {
+    if (!decide_queueing(store, track, queued, error))
+        return false;
+    if (!*queued)
+        return true;
+    if (!wb_attach_parts(store, track->id, staged, error))
+        return false;
+    json_t *row = wb_json_pack("{ss so sI}", "id", track->id, "name", wb_json_clean_string(track->name),
+                               "bytes", (json_int_t)track->bytes);
+    return wb_execute(store->writer, "queue_track", row, error) &&
+           wb_execute(store->writer, "announce_job", NULL, error);
 }
 
 bool wb_store_add_track(wb_store *store, const char *path, const char *id, const char *name, int most_queued,
                         bool *queued, wb_error *error) {
     struct stat status;
-    bool ok = (!stat(path, &status) || wb_fail_system(error, "%s", path)) &&
-              needs_queueing(store, id, most_queued, queued, error);
-    if (!ok || !*queued)
-        return ok;
-    wb_intake intake;
-    if ((ok = wb_take_in_file(store, "source", path, id, &intake, error))) {
-        ok = wb_begin(store->writer, id, error) && needs_queueing(store, id, most_queued, queued, error) &&
-             (!*queued || (wb_adopt_parts(store, id, &intake, error) &&
-                           wb_execute(store->writer, "queue_track",
-                                      wb_json_pack("{ss so sI}", "id", id, "name", wb_json_clean_string(name),
-                                                   "bytes", (json_int_t)status.st_size),
-                                      error) &&
-                           wb_execute(store->writer, "announce_job", NULL, error)));
-        ok = wb_end(store->writer, ok, error);
+    if (stat(path, &status) != 0)
+        return wb_fail_system(error, "%s", path);
+    new_track track = {.id = id, .name = name, .bytes = status.st_size, .most_queued = most_queued};
+    if (!decide_queueing(store, &track, queued, error))
+        return false;
+    if (!*queued)
+        return true;
+    wb_staged_parts staged;
+    bool ok = wb_stage_file(store, "source", path, id, &staged, error);
+    if (ok) {
+        ok = wb_begin_transaction(store->writer, id, error) &&
+             queue_track(store, &track, &staged, queued, error);
+        ok = wb_end_transaction(store->writer, ok, error);
     }
-    wb_end_intake(store, &intake, ok && *queued);
+    wb_end_staging(store, &staged, ok && *queued);
     return ok;
 }
 
 json_t *wb_store_track(wb_store *store, const char *id, wb_error *error) {
-    return wb_query_one(store->reader, "find_tracks", wb_key_values(id), no_track, error);
+    return wb_query_one(store->reader, "find_tracks", wb_key_parameters(id), NO_TRACK, error);
 }
 
 json_t *wb_store_tracks(wb_store *store, wb_page page, wb_error *error) {
-    return wb_query(store->reader, "find_tracks", wb_page_values(page), error);
+    return wb_query(store->reader, "find_tracks", wb_page_parameters(page), error);
 }
 
 json_t *wb_store_track_counts(wb_store *store, wb_error *error) {
     return wb_query(store->reader, "count_tracks", NULL, error);
 }
 
+static bool check_ready(const json_t *track, wb_error *error) {
+    const char *status = wb_column_text(track, "status");
+    if (strcmp(status, "failed") == 0)
+        return wb_fail_as(error, WB_ERROR_CONFLICT, "the track could not be analysed: %s",
+                          wb_column_text(track, "error"));
+    if (strcmp(status, "ready") != 0)
+        return wb_fail_as(error, WB_ERROR_CONFLICT,
+                          "the track is still %s; wait until its status is \"ready\"", status);
+    return true;
+}
+
+static bool find_part(wb_database *database, const char *id, const char *part, char blob[WB_HASH_SIZE],
+                      wb_error *error) {
+    json_t *parameters = wb_json_pack("{ss ss}", "owner", id, "part", part);
+    json_t *row = wb_query_one(database, "find_part", parameters, NO_TRACK, error);
+    if (!row)
+        return false;
+    snprintf(blob, WB_HASH_SIZE, "%s", wb_column_text(row, "blob"));
+    json_decref(row);
+    return true;
+}
+
 bool wb_store_track_part(wb_store *store, const char *id, const char *part, char blob[WB_HASH_SIZE],
                          wb_error *error) {
-    json_t *track = wb_store_track(store, id, error), *row = NULL;
-    const char *status = wb_column_text(track, "status");
-    if (status && !strcmp(status, "failed"))
-        wb_error_set(error, WB_ERROR_CONFLICT, "the track could not be analysed: %s",
-                     wb_column_text(track, "error"));
-    else if (status && strcmp(status, "ready") != 0)
-        wb_error_set(error, WB_ERROR_CONFLICT, "the track is still %s; wait until its status is \"ready\"",
-                     status);
-    else if (status)
-        row = wb_query_one(store->reader, "find_part", wb_json_pack("{ss ss}", "owner", id, "part", part),
-                           no_track, error);
-    if (row)
-        snprintf(blob, WB_HASH_SIZE, "%s", wb_column_text(row, "blob"));
+    json_t *track = wb_store_track(store, id, error);
+    bool is_ready = track && check_ready(track, error);
     json_decref(track);
-    json_decref(row);
-    return row != NULL;
+    return is_ready && find_part(store->reader, id, part, blob, error);
 }
 
 bool wb_store_rename_track(wb_store *store, const char *id, const char *title, wb_error *error) {
-    return wb_execute_one(store->writer, "rename_track",
-                          wb_json_pack("{ss so}", "id", id, "title", wb_json_clean_string(title)), no_track,
-                          error);
+    json_t *parameters = wb_json_pack("{ss so}", "id", id, "title", wb_json_clean_string(title));
+    return wb_execute_one(store->writer, "rename_track", parameters, NO_TRACK, error);
+}
+
+/* Within a transaction. */
+static bool delete_track(wb_store *store, const char *id, wb_error *error) {
+    json_t *track = wb_query_one(store->writer, "find_tracks", wb_key_parameters(id), NO_TRACK, error);
+    if (!track)
+        return false;
+    long long level_count = wb_column_number(track, "levels");
+    json_decref(track);
+    if (level_count > 0)
+        return wb_fail_as(error, WB_ERROR_CONFLICT,
+                          "the track is in use by %lld of the levels; delete them first", level_count);
+    return wb_execute(store->writer, "delete_track", wb_json_pack("{ss}", "id", id), error) &&
+           wb_drop_parts(store, id, error);
 }
 
 bool wb_store_delete_track(wb_store *store, const char *id, wb_error *error) {
-    json_t *track = NULL;
-    bool ok =
-        wb_begin(store->writer, id, error) &&
-        (track = wb_query_one(store->writer, "find_tracks", wb_key_values(id), no_track, error)) &&
-        (!wb_column_number(track, "levels") ||
-         wb_fail_as(error, WB_ERROR_CONFLICT, "the track is in use by %lld of the levels; delete them first",
-                    wb_column_number(track, "levels"))) &&
-        wb_execute(store->writer, "delete_track", json_incref(track), error) &&
-        wb_drop_parts(store, id, error);
-    if ((ok = wb_end(store->writer, ok, error)))
-        wb_store_collect(store);
-    json_decref(track);
-    return ok;
+    bool ok = wb_begin_transaction(store->writer, id, error) && delete_track(store, id, error);
+    if (!wb_end_transaction(store->writer, ok, error))
+        return false;
+    wb_store_collect_garbage(store);
+    return true;
 }

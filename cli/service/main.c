@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/program.h"
-#include "http/work/child.h"
+#include "http/jobs/child/main.h"
 
 static const wb_command_handler handlers[] = {
     {"serve", wb_serve_command},     {"worker", wb_worker_command},

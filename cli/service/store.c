@@ -1,132 +1,182 @@
 /* warpbeat token, backup, verify and migrate: the commands that look after a store. */
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
 #include "host/options/progress.h"
 #include "http/exchange.h"
 
+enum { DEFAULT_CACHE_MIB = 2048, MOST_CACHE_MIB = 1000000000, BYTES_PER_MIB = 1 << 20 };
+
 static const char *flag_or_variable(const wb_arguments *arguments, const char *flag, const char *variable) {
-    const char *value = wb_argument(arguments, flag) ? wb_argument(arguments, flag) : getenv(variable);
+    const char *value = wb_argument(arguments, flag);
+    if (!value)
+        value = getenv(variable);
     return value && *value ? value : NULL;
 }
 
 wb_store_place wb_store_place_from(wb_arguments *arguments) {
     const char *folder = wb_argument(arguments, "data");
+    long long cache_mib = wb_whole_argument(arguments, "cache", 0, MOST_CACHE_MIB, DEFAULT_CACHE_MIB);
     return (wb_store_place){.folder = folder ? folder : "warpbeat-data",
                             .database = flag_or_variable(arguments, "database", "WARPBEAT_DATABASE"),
                             .blobs = flag_or_variable(arguments, "blobs", "WARPBEAT_BLOBS"),
-                            .cache_bytes = wb_whole_argument(arguments, "cache", 0, 1e9, 2048) * (1 << 20)};
+                            .cache_bytes = cache_mib * BYTES_PER_MIB};
+}
+
+static const char *token_rights(const json_t *token) {
+    if (json_is_string(json_object_get(token, "revoked")))
+        return "revoked";
+    return json_is_true(json_object_get(token, "read_only")) ? "read-only" : "read-write";
 }
 
 static bool list_tokens(wb_store *store, wb_error *error) {
-    json_t *tokens = wb_store_tokens(store, error), *token;
-    size_t index;
-    json_array_foreach (tokens, index, token)
-        printf("%-24s %-10s created %.10s\n", json_string_value(json_object_get(token, "name")),
-               json_is_string(json_object_get(token, "revoked"))   ? "revoked"
-               : json_is_true(json_object_get(token, "read_only")) ? "read-only"
-                                                                   : "read-write",
-               json_string_value(json_object_get(token, "created")));
+    json_t *tokens = wb_store_tokens(store, error);
+    if (!tokens)
+        return false;
+    for (size_t i = 0; i < json_array_size(tokens); i++) {
+        const json_t *token = json_array_get(tokens, i);
+        const char *name = json_string_value(json_object_get(token, "name"));
+        const char *created = json_string_value(json_object_get(token, "created"));
+        printf("%-24s %-10s created %.10s\n", name, token_rights(token), created);
+    }
     json_decref(tokens);
-    return tokens != NULL;
+    return true;
+}
+
+static bool create_token(wb_store *store, const char *name, bool read_only, wb_error *error) {
+    char *secret = wb_store_create_token(store, name, read_only, error);
+    if (!secret)
+        return false;
+    bool printed = puts(secret) >= 0;
+    free(secret);
+    return printed;
+}
+
+/* Tokens need only the records, so this opens no bucket, and with a database no folder. */
+static wb_store *open_records(wb_arguments *arguments, wb_store_use use) {
+    wb_store_place place = wb_store_place_from(arguments);
+    if (arguments->failed)
+        return NULL;
+    place.blobs = NULL;
+    if (place.database)
+        place.folder = NULL;
+    if (use == WB_STORE_CREATE && place.folder && access(place.folder, F_OK) != 0)
+        fprintf(stderr,
+                "warpbeat: warning: making a new store in %s; for a server's store, give its --data\n",
+                place.folder);
+    return wb_store_open(&place, use, arguments->error);
 }
 
 bool wb_token_command(wb_arguments *arguments) {
     enum { CREATE, REVOKE, LIST };
-    int action =
-        wb_word_index(arguments->operands.items[0], (const char *[]){"create", "revoke", "list", NULL});
-    const char *name = arguments->operands.items[arguments->operands.count - 1];
-    if (action < 0 || arguments->operands.count != (action == LIST ? 1 : 2))
+    static const char *const actions[] = {[CREATE] = "create", [REVOKE] = "revoke", [LIST] = "list", NULL};
+    int action = wb_word_index(arguments->operands.items[0], actions);
+    const char *name = *WB_LAST(&arguments->operands);
+    size_t wanted_operands = action == LIST ? 1 : 2;
+    if (action < 0 || arguments->operands.count != wanted_operands)
         wb_arguments_fail(arguments, "token takes %s", arguments->command->operands);
     else if (!wb_is_name(name))
         wb_arguments_fail(arguments, WB_NAME_RULE);
-    wb_error *error = arguments->error;
-    wb_store_place place = wb_store_place_from(arguments);
-    place.blobs = NULL, place.folder = place.database ? NULL : place.folder;
-    if (action == CREATE && place.folder && access(place.folder, F_OK))
-        fprintf(stderr,
-                "warpbeat: warning: making a new store in %s; for a server's store, give its --data\n",
-                place.folder);
-    wb_store *store =
-        arguments->failed
-            ? NULL
-            : wb_store_open(&place, action == CREATE ? WB_STORE_CREATE : WB_STORE_EXISTING, error);
-    char *secret = store && action == CREATE
-                       ? wb_store_create_token(store, name, wb_argument(arguments, "read-only"), error)
-                       : NULL;
-    bool ok = store && (action == CREATE   ? secret && puts(secret) >= 0
-                        : action == REVOKE ? wb_store_revoke_token(store, name, error)
-                                           : list_tokens(store, error));
-    free(secret);
+    wb_store *store = open_records(arguments, action == CREATE ? WB_STORE_CREATE : WB_STORE_EXISTING);
+    if (!store)
+        return false;
+    bool ok;
+    if (action == CREATE)
+        ok = create_token(store, name, wb_argument(arguments, "read-only") != NULL, arguments->error);
+    else if (action == REVOKE)
+        ok = wb_store_revoke_token(store, name, arguments->error);
+    else
+        ok = list_tokens(store, arguments->error);
     wb_store_close(store);
     return ok;
 }
 
-static wb_store *open_existing(wb_arguments *arguments) {
-    wb_store_place place = wb_store_place_from(arguments);
-    char *embedded = wb_format("%s/warpbeat.sqlite", place.folder);
-    if (wb_argument(arguments, "data") && !access(embedded, F_OK) && place.database &&
-        !wb_argument(arguments, "database"))
+static bool is_embedded_store(const char *folder) {
+    char *database = wb_format("%s/warpbeat.sqlite", folder);
+    bool exists = access(database, F_OK) == 0;
+    free(database);
+    return exists;
+}
+
+static wb_store *open_existing(wb_arguments *arguments, const wb_store_place *place) {
+    bool flag_names_embedded = wb_argument(arguments, "data") && is_embedded_store(place->folder);
+    bool variable_names_database = place->database && !wb_argument(arguments, "database");
+    if (flag_names_embedded && variable_names_database)
         wb_arguments_fail(arguments, "--data names an embedded store, and WARPBEAT_DATABASE another; unset "
                                      "that and WARPBEAT_BLOBS, or leave --data out");
-    free(embedded);
-    return arguments->failed ? NULL : wb_store_open(&place, WB_STORE_EXISTING, arguments->error);
+    if (arguments->failed)
+        return NULL;
+    return wb_store_open(place, WB_STORE_EXISTING, arguments->error);
 }
 
 bool wb_backup_command(wb_arguments *arguments) {
-    wb_store *store = open_existing(arguments);
+    wb_store_place place = wb_store_place_from(arguments);
+    wb_store *store = open_existing(arguments, &place);
     bool ok = store && wb_store_backup(store, arguments->operands.items[0], arguments->error);
     wb_store_close(store);
     return ok;
 }
 
 /* It says where it looked, since the environment can choose a store that --data does not show. */
-static bool verify(wb_store *store, wb_store_place place, wb_error *error) {
+static bool print_verdict(const wb_store_findings *findings, const wb_store_place *place, wb_error *error) {
+    size_t problem_count = findings->problems.count;
+    if (problem_count > 0) {
+        const char *advice = problem_count == findings->used_blobs
+                                 ? "no file is sound, so check --blobs and --data"
+                                 : "restore it from a backup";
+        return wb_fail(error, "the store has %zu problems; %s", problem_count, advice);
+    }
+    const char *records_place = place->database ? "PostgreSQL" : place->folder;
+    const char *files_place = place->blobs ? place->blobs : place->folder;
+    printf("Records in %s, files in %s: the records and all %zu files are sound.\n", records_place,
+           files_place, findings->used_blobs);
+    if (findings->stray_blobs > 0)
+        printf("%zu more files are there that no record names.\n", findings->stray_blobs);
+    return true;
+}
+
+static bool verify(wb_store *store, const wb_store_place *place, wb_error *error) {
     wb_store_findings findings = {0};
-    bool ok = wb_store_verify(store, &findings, error);
+    bool finished = wb_store_verify(store, &findings, error);
     WB_EACH (problem, &findings.problems)
         puts(*problem);
-    ok = ok &&
-         (!findings.problems.count ||
-          wb_fail(error, "the store has %zu problems; %s", findings.problems.count,
-                  findings.problems.count == findings.blobs ? "no file is sound, so check --blobs and --data"
-                                                            : "restore it from a backup"));
-    if (ok)
-        printf("Records in %s, files in %s: the records and all %zu files are sound.\n",
-               place.database ? "PostgreSQL" : place.folder, place.blobs ? place.blobs : place.folder,
-               findings.blobs);
-    if (ok && findings.strays)
-        printf("%zu more files are there that no record names.\n", findings.strays);
+    bool ok = finished && print_verdict(&findings, place, error);
     wb_texts_free(&findings.problems);
     return ok;
 }
 
 bool wb_verify_command(wb_arguments *arguments) {
-    wb_store *store = open_existing(arguments);
-    bool ok = store && verify(store, wb_store_place_from(arguments), arguments->error);
+    wb_store_place place = wb_store_place_from(arguments);
+    wb_store *store = open_existing(arguments, &place);
+    bool ok = store && verify(store, &place, arguments->error);
     wb_store_close(store);
+    return ok;
+}
+
+static bool migrate_to(wb_store *source, const wb_store_place *place, wb_error *error) {
+    wb_store *target = wb_store_open(place, WB_STORE_CREATE, error);
+    if (!target)
+        return false;
+    wb_copy_report report = {.progress = wb_show_progress, .progress_context = "Copying"};
+    bool copied = wb_store_migrate(source, target, &report, error);
+    wb_show_progress(NULL, 1);
+    printf("Copied %zu files; %zu were there already; %zu records are across.\n", report.copied_blobs,
+           report.skipped_blobs, report.records);
+    bool ok = copied && verify(target, place, error);
+    wb_store_close(target);
     return ok;
 }
 
 bool wb_migrate_command(wb_arguments *arguments) {
     wb_store_place place = wb_store_place_from(arguments);
-    wb_error *error = arguments->error;
     if (!place.database && !place.blobs)
         wb_arguments_fail(arguments, "migrate needs --database, --blobs or both");
-    wb_store *source = arguments->failed ? NULL
-                                         : wb_store_open(&(wb_store_place){.folder = place.folder},
-                                                         WB_STORE_EXISTING, error);
-    wb_store *target = source ? wb_store_open(&place, WB_STORE_CREATE, error) : NULL;
-    wb_copy_report report = {.progress = wb_show_progress, .progress_context = "Copying"};
-    bool ok = target && wb_store_migrate(source, target, &report, error);
-    wb_show_progress(NULL, 1);
-    if (target)
-        printf("Copied %zu files; %zu were there already; %zu records are across.\n", report.copied,
-               report.skipped, report.records);
-    ok = ok && verify(target, place, error);
-    wb_store_close(target);
+    if (arguments->failed)
+        return false;
+    wb_store_place embedded = {.folder = place.folder};
+    wb_store *source = wb_store_open(&embedded, WB_STORE_EXISTING, arguments->error);
+    bool ok = source && migrate_to(source, &place, arguments->error);
     wb_store_close(source);
     return ok;
 }

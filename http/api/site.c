@@ -1,35 +1,61 @@
 /* The page, the schemas and the health check. */
-#include <string.h>
-
 #include "base/json_write.h"
 #include "base/version.h"
 #include "http/access.h"
 #include "http/api/api.h"
 #include "http/assets.h"
 
-bool wb_get_asset(wb_exchange *exchange) {
-    const char *path = strcmp(exchange->path, "/") ? exchange->path : "/studio/index.html";
-    const char *type = wb_has_suffix(path, ".json")  ? "application/json"
-                       : wb_has_suffix(path, ".js")  ? "text/javascript; charset=utf-8"
-                       : wb_has_suffix(path, ".css") ? "text/css; charset=utf-8"
-                       : wb_has_suffix(path, ".ogg") ? "audio/ogg"
-                       : wb_has_suffix(path, ".svg") ? "image/svg+xml"
-                                                     : "text/html; charset=utf-8";
+static const char *asset_type(const char *path) {
+    static const struct {
+        const char *suffix;
+        const char *type;
+    } types[] = {
+        {".json", "application/json"},       {".js", "text/javascript; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"}, {".ogg", "audio/ogg"},
+        {".svg", "image/svg+xml"},
+    };
+    for (size_t i = 0; i < WB_COUNT(types); i++)
+        if (wb_has_suffix(path, types[i].suffix))
+            return types[i].type;
+    return "text/html; charset=utf-8";
+}
+
+static const wb_asset *find_asset(const char *request_path) {
     /* The page has one address, where it gets its policy and its relative links hold. */
-    for (const wb_asset *asset = wb_assets; asset->path && !wb_has_suffix(exchange->path, ".html"); asset++)
-        if (!strcmp(asset->path, path))
-            return wb_respond(exchange, MHD_HTTP_OK, type, asset->bytes, (size_t)(asset->end - asset->bytes));
-    return wb_fail_as(&exchange->error, WB_ERROR_NOT_FOUND, "there is no such file");
+    if (wb_has_suffix(request_path, ".html"))
+        return NULL;
+    const char *path = strcmp(request_path, "/") == 0 ? "/studio/index.html" : request_path;
+    for (size_t i = 0; wb_assets[i].path; i++)
+        if (strcmp(wb_assets[i].path, path) == 0)
+            return &wb_assets[i];
+    return NULL;
+}
+
+bool wb_get_asset(wb_exchange *exchange) {
+    const wb_asset *asset = find_asset(exchange->path);
+    if (!asset)
+        return wb_fail_as(&exchange->error, WB_ERROR_NOT_FOUND, "there is no such file");
+    size_t size = (size_t)(asset->end - asset->bytes);
+    return wb_respond(exchange, MHD_HTTP_OK, asset_type(asset->path), asset->bytes, size);
+}
+
+static bool check_records_answer(wb_store *store, wb_error *error) {
+    wb_page first_level = {.after = "", .search = "", .limit = 1};
+    json_t *levels = wb_store_levels(store, first_level, error);
+    bool ok = levels != NULL;
+    json_decref(levels);
+    return ok;
 }
 
 bool wb_get_health(wb_exchange *exchange) {
-    if (exchange->service->stopping)
+    const wb_service *service = exchange->service;
+    if (service->stopping)
         return wb_fail_as(&exchange->error, WB_ERROR_BUSY, "the server is stopping");
-    json_t *levels = wb_store_levels(exchange->service->store, (wb_page){"", "", 1}, &exchange->error);
-    json_decref(levels);
-    bool asks;
-    return levels && wb_asks_for_tokens(exchange->service, &asks, &exchange->error) &&
-           wb_respond_json(
-               exchange, MHD_HTTP_OK,
-               wb_json_pack("{ss ss sb}", "status", "ready", "version", WB_VERSION, "needs_token", asks));
+    bool needs_token;
+    if (!check_records_answer(service->store, &exchange->error) ||
+        !wb_asks_for_tokens(service, &needs_token, &exchange->error))
+        return false;
+    json_t *health =
+        wb_json_pack("{ss ss sb}", "status", "ready", "version", WB_VERSION, "needs_token", needs_token);
+    return wb_respond_json(exchange, MHD_HTTP_OK, health);
 }

@@ -1,18 +1,21 @@
 /* /v1/tracks */
-#include <string.h>
-
 #include "generator/recipe/values.h"
 #include "http/api/api.h"
 #include "http/upload.h"
 
-enum { LONGEST_TITLE = 255 };
+enum { LONGEST_TITLE_BYTES = 255 }; /* as much as an analysis holds of one */
+
+static const char *track_id(const wb_exchange *exchange) {
+    return exchange->path_values[0];
+}
 
 bool wb_post_track(wb_exchange *exchange) {
     char id[WB_HASH_SIZE];
     bool queued;
-    if (!wb_upload_finish(exchange, id, &queued) ||
-        !wb_respond_json(exchange, queued ? MHD_HTTP_ACCEPTED : MHD_HTTP_OK,
-                         wb_store_track(exchange->service->store, id, &exchange->error)))
+    if (!wb_upload_finish(exchange, id, &queued))
+        return false;
+    json_t *track = wb_store_track(exchange->service->store, id, &exchange->error);
+    if (!wb_respond_json(exchange, queued ? MHD_HTTP_ACCEPTED : MHD_HTTP_OK, track))
         return false;
     wb_add_header(exchange, "Location", "/v1/tracks/%s", id);
     if (queued)
@@ -22,15 +25,15 @@ bool wb_post_track(wb_exchange *exchange) {
 
 bool wb_get_tracks(wb_exchange *exchange) {
     wb_page page;
-    return wb_read_page(exchange, &page) &&
-           wb_respond_page(exchange, "tracks",
-                           wb_store_tracks(exchange->service->store, page, &exchange->error), page.limit,
-                           "id");
+    if (!wb_read_page(exchange, &page))
+        return false;
+    json_t *tracks = wb_store_tracks(exchange->service->store, page, &exchange->error);
+    return wb_respond_page(exchange, "tracks", tracks, page, "id");
 }
 
 bool wb_get_track(wb_exchange *exchange) {
-    return wb_respond_json(exchange, MHD_HTTP_OK,
-                           wb_store_track(exchange->service->store, exchange->values[0], &exchange->error));
+    json_t *track = wb_store_track(exchange->service->store, track_id(exchange), &exchange->error);
+    return wb_respond_json(exchange, MHD_HTTP_OK, track);
 }
 
 bool wb_patch_track(wb_exchange *exchange) {
@@ -38,28 +41,36 @@ bool wb_patch_track(wb_exchange *exchange) {
     wb_json body = wb_json_root(exchange->json, &reader);
     WB_CHECK_KEYS(&body, "title");
     const char *title = wb_json_text(&body, "title");
-    if (!title[strspn(title, " ")] || strlen(title) > LONGEST_TITLE)
-        wb_json_fail(&body, "a title has 1 to %d bytes", LONGEST_TITLE);
-    return !reader.failed &&
-           wb_store_rename_track(exchange->service->store, exchange->values[0], title, &exchange->error) &&
-           wb_get_track(exchange);
+    bool is_blank = title[strspn(title, " ")] == '\0';
+    if (is_blank || strlen(title) > LONGEST_TITLE_BYTES)
+        wb_json_fail(&body, "a title has 1 to %d bytes", LONGEST_TITLE_BYTES);
+    if (reader.failed)
+        return false;
+    if (!wb_store_rename_track(exchange->service->store, track_id(exchange), title, &exchange->error))
+        return false;
+    return wb_get_track(exchange);
 }
 
 bool wb_delete_track(wb_exchange *exchange) {
-    return wb_store_delete_track(exchange->service->store, exchange->values[0], &exchange->error) &&
-           wb_respond(exchange, MHD_HTTP_NO_CONTENT, NULL, "", 0);
+    if (!wb_store_delete_track(exchange->service->store, track_id(exchange), &exchange->error))
+        return false;
+    return wb_respond_no_content(exchange);
 }
 
 const char *wb_part_type(const char *part) {
-    return !strcmp(part, "audio")        ? "audio/ogg"
-           : !strcmp(part, "spectrum")   ? "application/octet-stream"
-           : wb_has_suffix(part, ".png") ? "image/png"
-                                         : "application/json";
+    if (strcmp(part, "audio") == 0)
+        return "audio/ogg";
+    if (strcmp(part, "spectrum") == 0)
+        return "application/octet-stream";
+    if (wb_has_suffix(part, ".png"))
+        return "image/png";
+    return "application/json";
 }
 
 bool wb_get_track_part(wb_exchange *exchange) {
     char blob[WB_HASH_SIZE];
-    return wb_store_track_part(exchange->service->store, exchange->values[0], exchange->detail, blob,
-                               &exchange->error) &&
-           wb_respond_blob(exchange, blob, wb_part_type(exchange->detail));
+    if (!wb_store_track_part(exchange->service->store, track_id(exchange), exchange->part, blob,
+                             &exchange->error))
+        return false;
+    return wb_respond_blob(exchange, blob, wb_part_type(exchange->part));
 }

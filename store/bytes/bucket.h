@@ -1,5 +1,4 @@
-/* Blobs in an S3 bucket, laid out as in a folder. A request is tried a few times, and then fails as away.
- * Credentials come from the environment alone, and no error holds them. */
+/* Blobs in an S3 bucket, laid out as in a folder. In an outage each function fails as away. */
 #ifndef WB_STORE_BYTES_BUCKET_H
 #define WB_STORE_BYTES_BUCKET_H
 

@@ -1,160 +1,208 @@
 /* PostgreSQL: a pool of connections. A statement is never sent twice, since the first may have been done. */
+#include <assert.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <unistd.h>
 
 #include "base/embed.h"
 #include "host/system/process.h"
+#include "store/records/connection.h"
 #include "store/records/driver.h"
-#include "store/records/link.h"
 
 WB_EMBED(postgres_schema_1, "store/sql/postgres-schema-1.sql");
 WB_EMBED(postgres_queries, "store/sql/postgres.sql");
 
 enum {
+    /* Connections of one process. More serve more requests at once, and leave room for fewer processes. */
     POOL_SIZE = 10,
+    /* These two bound how long a request hangs in an outage. */
     POOL_WAIT_SECONDS = 3,
-    PATIENCE_SECONDS = 5,
-    LONG_PATIENCE_SECONDS = 3600,
-    LISTENING_MILLISECONDS = 200
+    TIMEOUT_SECONDS = 5, /* a second more than the statement_timeout of postgres.sql, so that comes first */
+    /* For migrations, copies and checks, which read whole tables. */
+    LIFTED_TIMEOUT_SECONDS = 3600,
+    /* The listening thread notices within this time that the service is stopping. */
+    LISTENING_MILLISECONDS = 200,
+    RECONNECT_PAUSE_SECONDS = 1,
 };
 
 typedef struct {
     wb_database database;
     char *url;
-    pthread_mutex_t lock;
-    WB_LIST(wb_link *) idle;
-    sem_t places;
-    pthread_key_t pinned;
-    wb_link *listener;
+    pthread_mutex_t lock; /* for `idle` */
+    WB_LIST(wb_pg_connection *) idle;
+    sem_t free_slots;
+    pthread_key_t transaction; /* the thread's pool_use while it is in a transaction */
+    wb_pg_connection *listener;
 } postgres_database;
 
 /* A thread's use of the pool, for one statement or one transaction. */
 typedef struct {
-    wb_link *link;
-    bool tried, patient;
-} loan;
+    wb_pg_connection *connection;
+    bool tried_to_connect;
+    bool time_limits_lifted;
+} pool_use;
 
-static bool run_plain(postgres_database *self, wb_link *link, const char *name, wb_error *error) {
-    return wb_link_run(link, wb_query_text(&self->database, name), json_null(), PATIENCE_SECONDS, NULL, NULL,
-                       error);
+static wb_pg_connection *connect_and_run(postgres_database *self, const char *query, wb_error *error) {
+    wb_pg_connection *connection = wb_pg_connect(self->url, error);
+    if (!connection)
+        return NULL;
+    const char *text = wb_query_text(&self->database, query);
+    if (!wb_pg_run(connection, text, json_null(), TIMEOUT_SECONDS, NULL, NULL, error)) {
+        wb_pg_close(connection);
+        return NULL;
+    }
+    return connection;
 }
 
-static wb_link *connect_for(postgres_database *self, const char *first_query, wb_error *error) {
-    wb_link *link = wb_link_open(self->url, error);
-    if (!link || run_plain(self, link, first_query, error))
-        return link;
-    wb_link_close(link);
-    return NULL;
+/* Closes any broken ones on the way. Returns NULL if none is left. */
+static wb_pg_connection *take_idle_connection(postgres_database *self) {
+    wb_pg_connection *found = NULL;
+    pthread_mutex_lock(&self->lock);
+    while (!found && self->idle.count > 0) {
+        self->idle.count--;
+        wb_pg_connection *connection = self->idle.items[self->idle.count];
+        if (wb_pg_state_of(connection) == WB_PG_IDLE)
+            found = connection;
+        else
+            wb_pg_close(connection);
+    }
+    pthread_mutex_unlock(&self->lock);
+    return found;
 }
 
-static bool borrow(postgres_database *self, loan *own, wb_error *error) {
-    if (own->tried)
-        return own->link || wb_fail_as(error, WB_ERROR_AWAY, "PostgreSQL: the connection was lost");
-    own->tried = true;
-    if (!wb_wait_for(&self->places, POOL_WAIT_SECONDS))
+static bool acquire_connection(postgres_database *self, pool_use *use, wb_error *error) {
+    if (use->connection)
+        return true;
+    /* A transaction cannot go on in another connection. */
+    if (use->tried_to_connect)
+        return wb_fail_as(error, WB_ERROR_AWAY, "PostgreSQL: the connection was lost");
+    use->tried_to_connect = true;
+    if (!wb_wait_for(&self->free_slots, POOL_WAIT_SECONDS))
         return wb_fail_as(error, WB_ERROR_AWAY, "PostgreSQL: all %d connections are busy", POOL_SIZE);
-    pthread_mutex_lock(&self->lock);
-    while (!own->link && self->idle.count)
-        if (wb_link_check(own->link = self->idle.items[--self->idle.count]) != WB_LINK_IDLE)
-            wb_link_close(own->link), own->link = NULL;
-    pthread_mutex_unlock(&self->lock);
-    if (!own->link && !(own->link = connect_for(self, "settings", error)))
-        sem_post(&self->places);
-    return own->link;
+    use->connection = take_idle_connection(self);
+    if (!use->connection)
+        use->connection = connect_and_run(self, "settings", error);
+    if (!use->connection)
+        sem_post(&self->free_slots);
+    return use->connection != NULL;
 }
 
-static void give_back(postgres_database *self, loan *own) {
-    if (!own->link)
+static void release_connection(postgres_database *self, const pool_use *use) {
+    if (!use->connection)
         return;
-    if (wb_link_check(own->link) == WB_LINK_IN_TRANSACTION)
-        wb_link_run(own->link, "ROLLBACK", NULL, PATIENCE_SECONDS, NULL, NULL, &(wb_error){0});
+    wb_error ignored; /* a connection that cannot roll back is closed, which does the same */
+    if (wb_pg_state_of(use->connection) == WB_PG_IN_TRANSACTION)
+        wb_pg_run(use->connection, "ROLLBACK", NULL, TIMEOUT_SECONDS, NULL, NULL, &ignored);
     pthread_mutex_lock(&self->lock);
-    if (wb_link_check(own->link) == WB_LINK_IDLE)
-        WB_PUSH(&self->idle, own->link);
+    if (wb_pg_state_of(use->connection) == WB_PG_IDLE)
+        WB_PUSH(&self->idle, use->connection);
     else
-        wb_link_close(own->link);
+        wb_pg_close(use->connection);
     pthread_mutex_unlock(&self->lock);
-    sem_post(&self->places);
+    sem_post(&self->free_slots);
 }
 
-static bool run(wb_database *database, const char *name, const json_t *values, wb_row_visitor *visit,
+static bool run(wb_database *database, const char *name, const json_t *parameters, wb_row_visitor *visit,
                 void *context, wb_error *error) {
     postgres_database *self = (postgres_database *)database;
-    loan single = {0}, *pinned = pthread_getspecific(self->pinned), *own = pinned ? pinned : &single;
-    own->patient |= !strcmp(name, "take_time");
-    bool ok = borrow(self, own, error) &&
-              wb_link_run(own->link, wb_query_text(database, name), values ? values : json_null(),
-                          own->patient ? LONG_PATIENCE_SECONDS : PATIENCE_SECONDS, visit, context, error);
-    give_back(self, &single);
+    pool_use single_statement = {0};
+    pool_use *transaction = pthread_getspecific(self->transaction);
+    pool_use *use = transaction ? transaction : &single_statement;
+    if (strcmp(name, "lift_time_limits") == 0)
+        use->time_limits_lifted = true;
+    if (!acquire_connection(self, use, error))
+        return false;
+    int timeout_seconds = use->time_limits_lifted ? LIFTED_TIMEOUT_SECONDS : TIMEOUT_SECONDS;
+    bool ok = wb_pg_run(use->connection, wb_query_text(database, name), parameters ? parameters : json_null(),
+                        timeout_seconds, visit, context, error);
+    release_connection(self, &single_statement);
     return ok;
 }
 
-/* Only within a transaction. */
 static bool run_text(wb_database *database, const char *text, wb_error *error) {
-    const loan *own = pthread_getspecific(((postgres_database *)database)->pinned);
-    return wb_link_run(own->link, text, NULL, LONG_PATIENCE_SECONDS, NULL, NULL, error);
+    const postgres_database *self = (postgres_database *)database;
+    const pool_use *transaction = pthread_getspecific(self->transaction);
+    assert(transaction && transaction->connection);
+    return wb_pg_run(transaction->connection, text, NULL, LIFTED_TIMEOUT_SECONDS, NULL, NULL, error);
 }
 
 static void pin(wb_database *database) {
-    pthread_setspecific(((postgres_database *)database)->pinned, WB_NEW(loan, 1));
+    const postgres_database *self = (postgres_database *)database;
+    assert(!pthread_getspecific(self->transaction));
+    pthread_setspecific(self->transaction, WB_NEW(pool_use, 1));
 }
 
 static void unpin(wb_database *database) {
     postgres_database *self = (postgres_database *)database;
-    loan *own = pthread_getspecific(self->pinned);
-    give_back(self, own);
-    pthread_setspecific(self->pinned, NULL);
-    free(own);
+    pool_use *transaction = pthread_getspecific(self->transaction);
+    assert(transaction);
+    release_connection(self, transaction);
+    pthread_setspecific(self->transaction, NULL);
+    free(transaction);
 }
 
 static void close_database(wb_database *database) {
     postgres_database *self = (postgres_database *)database;
-    WB_EACH (link, &self->idle)
-        wb_link_close(*link);
-    wb_link_close(self->listener);
-    pthread_key_delete(self->pinned);
-    free((void *)self->idle.items);
+    WB_EACH (connection, &self->idle)
+        wb_pg_close(*connection);
+    wb_pg_close(self->listener);
+    pthread_key_delete(self->transaction);
+    WB_CLEAR(&self->idle);
     free(self->url);
     free(self);
 }
 
-wb_database *wb_open_postgres(const char *url, bool create, wb_error *error) {
-    static const wb_driver driver = {.queries = postgres_queries,
-                                     .migrations = {postgres_schema_1},
-                                     .set_version = "UPDATE warpbeat_schema SET version =",
-                                     .run = run,
-                                     .run_text = run_text,
-                                     .pin = pin,
-                                     .unpin = unpin,
-                                     .close = close_database};
-    if (!wb_link_prepare(url, error))
-        return NULL;
-    postgres_database *self = WB_NEW(postgres_database, 1);
-    *self = (postgres_database){
-        .database = {&driver}, .url = wb_copy_text(url), .lock = PTHREAD_MUTEX_INITIALIZER};
-    sem_init(&self->places, 0, POOL_SIZE);
-    pthread_key_create(&self->pinned, NULL);
+static const wb_database_driver driver = {
+    .queries = postgres_queries,
+    .migrations = {postgres_schema_1},
+    .set_version = "UPDATE warpbeat_schema SET version =",
+    .run = run,
+    .run_text = run_text,
+    .pin = pin,
+    .unpin = unpin,
+    .close = close_database,
+};
+
+static bool prepare_schema(wb_database *database, bool create, wb_error *error) {
     int version;
-    if (wb_read_version(&self->database, &version, error) &&
-        (version || create ||
-         wb_fail(error, "there is no store in that database; serve or migrate makes one")) &&
-        wb_migrate(&self->database, version, error))
-        return &self->database;
-    close_database(&self->database);
-    return NULL;
+    if (!wb_read_version(database, &version, error))
+        return false;
+    if (version == 0 && !create)
+        return wb_fail(error, "there is no store in that database; serve or migrate makes one");
+    return wb_migrate(database, version, error);
 }
 
-/* Whatever was announced while it was not listening is lost, so a new connection counts as news. */
-bool wb_postgres_hears_job(wb_database *database) {
+wb_database *wb_open_postgres(const char *url, bool create, wb_error *error) {
+    if (!wb_pg_check_url(url, error))
+        return NULL;
+    postgres_database *self = WB_NEW(postgres_database, 1);
+    self->database.driver = &driver;
+    self->url = wb_copy_text(url);
+    pthread_mutex_init(&self->lock, NULL);
+    sem_init(&self->free_slots, 0, POOL_SIZE);
+    pthread_key_create(&self->transaction, NULL);
+    if (!prepare_schema(&self->database, create, error)) {
+        close_database(&self->database);
+        return NULL;
+    }
+    return &self->database;
+}
+
+bool wb_postgres_await_job_notice(wb_database *database) {
     postgres_database *self = (postgres_database *)database;
     if (!self->listener) {
-        if (!(self->listener = connect_for(self, "listen_for_jobs", &(wb_error){0})))
-            sleep(1);
-        return self->listener;
+        wb_error ignored;
+        self->listener = connect_and_run(self, "listen_for_jobs", &ignored);
+        if (!self->listener)
+            sleep(RECONNECT_PAUSE_SECONDS);
+        /* Whatever was announced while it was not listening is lost, so a new connection counts as news. */
+        return self->listener != NULL;
     }
-    bool heard = wb_link_hears(self->listener, LISTENING_MILLISECONDS);
-    if (!heard && wb_link_check(self->listener) == WB_LINK_BROKEN)
-        wb_link_close(self->listener), self->listener = NULL;
-    return heard;
+    if (wb_pg_await_notification(self->listener, LISTENING_MILLISECONDS))
+        return true;
+    if (wb_pg_state_of(self->listener) == WB_PG_BROKEN) {
+        wb_pg_close(self->listener);
+        self->listener = NULL;
+    }
+    return false;
 }

@@ -11,7 +11,7 @@ BEGIN;
 BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
 -- name: lock
 SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || ' ' || :key, 0));
--- name: take_time
+-- name: lift_time_limits
 SELECT set_config('statement_timeout', '0', true), set_config('idle_in_transaction_session_timeout', '0', true);
 -- name: find_version
 SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'warpbeat_schema';

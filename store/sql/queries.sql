@@ -35,16 +35,16 @@ WHERE NOT EXISTS (SELECT 1 FROM holds WHERE blob = :blob AND holder = 'deleting'
 DELETE FROM holds WHERE holder = :holder RETURNING blob;
 -- name: expire_holds
 UPDATE holds SET expires = 0 WHERE holder = coalesce(:holder, holder);
--- name: mark_blob
+-- name: add_expired_hold
 INSERT INTO holds VALUES (:blob, 'unused', 0) ON CONFLICT DO NOTHING;
 -- name: expired_hold
 SELECT blob FROM holds WHERE expires < :clock LIMIT 1;
 -- name: take_expired_holds
 DELETE FROM holds WHERE expires < :clock AND blob IN (SELECT blob FROM holds WHERE expires < :clock LIMIT 100) RETURNING blob;
--- name: doom_blob
+-- name: hold_for_deletion
 INSERT INTO holds SELECT :blob, 'deleting', :clock + :seconds
 WHERE NOT EXISTS (SELECT 1 FROM parts WHERE blob = :blob) AND NOT EXISTS (SELECT 1 FROM holds WHERE blob = :blob) RETURNING blob;
--- name: forget_blob
+-- name: drop_deletion_hold
 DELETE FROM holds WHERE blob = :blob AND holder = 'deleting';
 
 -- name: find_tracks

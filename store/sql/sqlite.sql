@@ -6,7 +6,7 @@ BEGIN IMMEDIATE;
 BEGIN;
 -- name: lock
 SELECT 1 WHERE 0;
--- name: take_time
+-- name: lift_time_limits
 SELECT 1 WHERE 0;
 -- name: find_version
 SELECT 1;

@@ -1,6 +1,6 @@
 /* The threads that analyse the queue's tracks, in a server or in a worker of its own. */
-#ifndef WB_HTTP_WORK_WORKER_H
-#define WB_HTTP_WORK_WORKER_H
+#ifndef WB_HTTP_JOBS_WORKER_H
+#define WB_HTTP_JOBS_WORKER_H
 
 #include "http/service.h"
 

@@ -1,0 +1,25 @@
+/* /v1/files: the MIDI files and scripts that recipes name. */
+#include "base/json_write.h"
+#include "generator/recipe/recipe.h"
+#include "http/api/api.h"
+
+bool wb_post_file(wb_exchange *exchange) {
+    const wb_buffer *body = &exchange->body;
+    if (wb_header_after(exchange, "Content-Type", "multipart/"))
+        return wb_fail_as(&exchange->error, WB_ERROR_USAGE,
+                          "send the file itself as the body, as curl --data-binary does");
+    if (body->count > WB_MOST_RECIPE_BYTES)
+        return wb_fail_as(&exchange->error, WB_ERROR_LIMIT, "the file is larger than the limit of 4 MiB");
+    char id[WB_HASH_SIZE];
+    if (!wb_store_add_file(exchange->service->store, body->items, body->count, id, &exchange->error))
+        return false;
+    json_t *record = wb_json_pack("{ss sI}", "id", id, "bytes", (json_int_t)body->count);
+    return wb_respond_json(exchange, MHD_HTTP_CREATED, record);
+}
+
+bool wb_get_file(wb_exchange *exchange) {
+    const char *id = exchange->path_values[0];
+    if (!wb_store_has_file(exchange->service->store, id, &exchange->error))
+        return false;
+    return wb_respond_blob(exchange, id, "application/octet-stream");
+}

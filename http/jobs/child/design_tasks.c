@@ -1,0 +1,206 @@
+/* The tasks that generate levels from a design. */
+#include <zlib.h>
+
+#include "base/json_write.h"
+#include "generator/report.h"
+#include "host/audio/feature_cache.h"
+#include "host/pipeline/edits.h"
+#include "host/system/file.h"
+#include "http/jobs/child/tasks.h"
+
+/* zlib's largest window, and its way of asking for a gzip header. */
+enum { GZIP_WINDOW_BITS = MAX_WBITS + 16 };
+
+typedef struct {
+    json_t *arguments;
+    wb_design design;
+    wb_loaded_track track;
+} design_inputs;
+
+/* A correction needs the features. Without one the stored analysis stands, whatever version made it. */
+static bool load_track(const design_inputs *inputs, const char *role, wb_loaded_track *track,
+                       wb_error *error) {
+    const wb_recipe_inputs *recipe = &inputs->design.inputs;
+    bool corrected = recipe->corrections.bpm > 0 || recipe->corrections.has_offset ||
+                     recipe->corrections.meter || recipe->eq || recipe->peaks_per_second > 0;
+    char *features = wb_format("in/%s.features", role);
+    char *analysis = wb_format("in/%s.analysis", role);
+    *track = (wb_loaded_track){.path = "the track"};
+    bool ok = corrected && wb_features_load(features, &track->features, error);
+    if (!ok) {
+        track->saved = wb_read_json_file(analysis, error);
+        ok = track->saved != NULL;
+    }
+    free(features);
+    free(analysis);
+    return ok;
+}
+
+static bool load_design(const json_t *arguments, wb_design *design, wb_error *error) {
+    *design = (wb_design){.recipe = json_incref(json_object_get(arguments, "flat_recipe")), .threads = 1};
+    wb_recipe_inputs *inputs = &design->inputs;
+    if (!wb_recipe_read_inputs(design->recipe, inputs, error))
+        return false;
+    inputs->seed = json_integer_value(json_object_get(arguments, "seed"));
+    inputs->difficulty = (int)json_integer_value(json_object_get(arguments, "difficulty"));
+    /* The recipe names its files by their hashes, so messages get plainer names for them. */
+    if (inputs->midi) {
+        inputs->midi = "the MIDI file";
+        if (!wb_read_file("in/midi", WB_MOST_RECIPE_BYTES, &design->midi, error))
+            return false;
+    }
+    if (inputs->script) {
+        inputs->script = "script";
+        if (!wb_read_file("in/script", WB_MOST_RECIPE_BYTES, &design->script, error))
+            return false;
+    }
+    return true;
+}
+
+typedef json_t *design_step(const design_inputs *inputs, wb_error *error);
+
+static json_t *load_and_run(json_t *arguments, design_step *step, wb_error *error) {
+    design_inputs inputs = {.arguments = arguments};
+    json_t *answer = NULL;
+    if (load_design(arguments, &inputs.design, error) && load_track(&inputs, "track", &inputs.track, error))
+        answer = step(&inputs, error);
+    wb_loaded_track_free(&inputs.track);
+    wb_design_free(&inputs.design);
+    return answer;
+}
+
+/* Returns an object with the "level", and the "report" on it as a game would load it. */
+static json_t *generate_and_report(const wb_music *music, const wb_design *design, int difficulty,
+                                   wb_error *error) {
+    json_t *json = wb_make_level(music, design, difficulty, error);
+    if (!json)
+        return NULL;
+    wb_level *level = wb_level_from_json(json, error);
+    if (!level) {
+        json_decref(json);
+        return NULL;
+    }
+    json_t *report = wb_report(level);
+    wb_level_free(level);
+    return wb_json_pack("{so so}", "level", json, "report", report);
+}
+
+static json_t *preview(const design_inputs *inputs, wb_error *error) {
+    const wb_design *design = &inputs->design;
+    wb_music music;
+    if (!wb_prepare_music(&inputs->track, design, &music, error))
+        return NULL;
+    json_t *body = generate_and_report(&music, design, design->inputs.difficulty, error);
+    if (body) {
+        json_object_set(body, "recipe", design->recipe);
+        if (json_is_true(json_object_get(inputs->arguments, "analysis")))
+            json_object_set_new(body, "analysis", wb_analysis_to_json(&music.analysis));
+    }
+    wb_music_free(&music);
+    if (!body || !wb_write_json_output("preview", body, error))
+        return NULL;
+    return json_object();
+}
+
+json_t *wb_preview_task(json_t *arguments, wb_error *error) {
+    return load_and_run(arguments, preview, error);
+}
+
+static void gzip(const wb_buffer *plain, wb_buffer *packed) {
+    z_stream stream = {.next_in = (Bytef *)plain->items, .avail_in = (uInt)plain->count};
+    int status = deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL,
+                              Z_DEFAULT_STRATEGY);
+    if (status != Z_OK)
+        wb_host_out_of_memory();
+    WB_RESERVE(packed, deflateBound(&stream, plain->count));
+    stream.next_out = (Bytef *)packed->items;
+    stream.avail_out = (uInt)packed->capacity;
+    deflate(&stream, Z_FINISH);
+    packed->count = stream.total_out;
+    deflateEnd(&stream);
+}
+
+/* Writes a file such as "hard.level", and clears `bytes`. */
+static bool write_part(int difficulty, const char *suffix, wb_buffer *bytes, wb_error *error) {
+    char *name = wb_format("%s.%s", wb_difficulty_names[difficulty], suffix);
+    bool ok = wb_write_output(name, bytes, error);
+    free(name);
+    return ok;
+}
+
+/* Clears `all_fair` if this level is not. */
+static bool save_difficulty(const wb_music *music, const wb_design *design, int difficulty, bool *all_fair,
+                            wb_error *error) {
+    json_t *made = generate_and_report(music, design, difficulty, error);
+    if (!made)
+        return wb_fail_within(error, "at %s", wb_difficulty_names[difficulty]);
+    const json_t *report = json_object_get(made, "report");
+    if (!json_is_true(json_object_get(report, "fair")))
+        *all_fair = false;
+    wb_buffer level_text = {0};
+    wb_buffer level_gzip = {0};
+    wb_buffer report_text = {0};
+    wb_json_write(json_object_get(made, "level"), &level_text);
+    gzip(&level_text, &level_gzip);
+    wb_json_write(report, &report_text);
+    json_decref(made);
+    bool ok = write_part(difficulty, "level", &level_text, error) &&
+              write_part(difficulty, "level.gz", &level_gzip, error) &&
+              write_part(difficulty, "report", &report_text, error);
+    WB_CLEAR(&level_gzip);
+    WB_CLEAR(&report_text);
+    return ok;
+}
+
+static json_t *save(const design_inputs *inputs, wb_error *error) {
+    const wb_design *design = &inputs->design;
+    wb_music music;
+    if (!wb_prepare_music(&inputs->track, design, &music, error))
+        return NULL;
+    bool all_fair = true;
+    bool ok = true;
+    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++)
+        ok = save_difficulty(&music, design, difficulty, &all_fair, error);
+    wb_music_free(&music);
+    if (!ok || !wb_write_json_output("recipe", json_incref(design->recipe), error))
+        return NULL;
+    return wb_json_pack("{sb}", "fair", all_fair);
+}
+
+json_t *wb_save_task(json_t *arguments, wb_error *error) {
+    return load_and_run(arguments, save, error);
+}
+
+static json_t *lock(const design_inputs *inputs, wb_error *error) {
+    wb_json_reader reader = {.error = error};
+    wb_json root = wb_json_root(inputs->arguments, &reader);
+    wb_lock passage = {wb_text_argument(inputs->arguments, "name"), wb_read_when(&root, "from"),
+                       wb_read_when(&root, "to")};
+    json_t *recipe = json_object_get(inputs->arguments, "own_recipe");
+    if (!wb_lock_passage(recipe, &inputs->track, &inputs->design, &passage, error))
+        return NULL;
+    return wb_json_pack("{sO}", "recipe", recipe);
+}
+
+json_t *wb_lock_task(json_t *arguments, wb_error *error) {
+    return load_and_run(arguments, lock, error);
+}
+
+static json_t *remix(const design_inputs *inputs, wb_error *error) {
+    const json_t *recipe = json_object_get(inputs->arguments, "own_recipe");
+    wb_loaded_track mix = {0};
+    wb_texts notes = {0};
+    json_t *moved = NULL;
+    if (load_track(inputs, "mix", &mix, error))
+        moved = wb_follow_mix(recipe, &inputs->track, &mix, &inputs->design, &notes, error);
+    json_t *answer = NULL;
+    if (moved)
+        answer = wb_json_pack("{so so}", "recipe", moved, "notes", wb_json_texts(&notes));
+    wb_loaded_track_free(&mix);
+    wb_texts_free(&notes);
+    return answer;
+}
+
+json_t *wb_remix_task(json_t *arguments, wb_error *error) {
+    return load_and_run(arguments, remix, error);
+}

@@ -1,0 +1,39 @@
+/* The kinds of task that a child runs, and how they write their files. */
+#ifndef WB_HTTP_JOBS_CHILD_TASKS_H
+#define WB_HTTP_JOBS_CHILD_TASKS_H
+
+#include <jansson.h>
+
+#include "base/text.h"
+
+/* `arguments` is what in/task.json holds. Returns the answer for the server, or NULL. */
+typedef json_t *wb_child_task(json_t *arguments, wb_error *error);
+
+/* Tasks on an upload, which is in/source. They take "name" and "most_seconds". */
+
+/* Answers with a "refusal" if the file's header shows that it is past a limit. */
+wb_child_task wb_probe_task;
+/* Writes all of a track's parts, and answers with its "title" and "summary". */
+wb_child_task wb_analyze_task;
+
+/* Tasks on a design. http/jobs/designs.h says what they all take. */
+
+/* Writes the body of the response as out/preview, with the analysis if "analysis" is true. */
+wb_child_task wb_preview_task;
+/* Writes all of a revision's parts, and answers whether it is "fair". */
+wb_child_task wb_save_task;
+/* Takes "name", "from" and "to", and answers with the "recipe" that locks that passage. */
+wb_child_task wb_lock_task;
+/* Answers with the "recipe" for the track "mix", and "notes" on it. */
+wb_child_task wb_remix_task;
+
+static inline const char *wb_text_argument(const json_t *arguments, const char *key) {
+    return json_string_value(json_object_get(arguments, key));
+}
+
+/* Writes a file in out/, and clears `bytes`. The store makes it durable. */
+bool wb_write_output(const char *name, wb_buffer *bytes, wb_error *error);
+/* The same for JSON, which it releases. */
+bool wb_write_json_output(const char *name, json_t *json, wb_error *error);
+
+#endif

@@ -1,0 +1,111 @@
+/* The tasks that decode an upload. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "analyzer/analyze.h"
+#include "base/json_write.h"
+#include "base/numbers.h"
+#include "host/audio/encode.h"
+#include "host/audio/feature_cache.h"
+#include "host/audio/spectrum_png.h"
+#include "http/jobs/child/tasks.h"
+
+#define SOURCE_PATH "in/source"
+
+/* Shares of a track's job, for its progress: listening, and then encoding the Ogg, which takes most of the
+ * time. The last hundredth stands for storing the files. */
+#define LISTENED_SHARE 0.15
+#define ENCODED_SHARE 0.99
+
+enum {
+    /* Each report can become a write to the database, so smaller steps are not told. */
+    PROGRESS_STEP_PERCENT = 4,
+    PICTURE_MOST_PIXELS = 4096, /* across; wider shows more of a long track, in a larger file */
+    THUMBNAIL_MOST_PIXELS = 256,
+};
+
+typedef struct {
+    double start_share; /* of the stage that is running */
+    double end_share;
+    int reported_percent;
+} progress_reporter;
+
+static void report_progress(void *context, double stage_share) {
+    progress_reporter *reporter = context;
+    int percent = (int)(100 * wb_mix(reporter->start_share, reporter->end_share, stage_share));
+    if (percent < reporter->reported_percent + PROGRESS_STEP_PERCENT)
+        return;
+    reporter->reported_percent = percent;
+    dprintf(STDOUT_FILENO, "progress %.2f\n", percent / 100.0);
+}
+
+static wb_listen_options listen_options(const json_t *arguments) {
+    wb_listen_options options = wb_listen_defaults();
+    options.threads = 1;
+    options.audio.name = wb_text_argument(arguments, "name");
+    options.audio.most_bytes = INT64_MAX; /* the upload was held to the limit */
+    options.audio.most_seconds = json_number_value(json_object_get(arguments, "most_seconds"));
+    return options;
+}
+
+json_t *wb_probe_task(json_t *arguments, wb_error *error) {
+    wb_listen_options options = listen_options(arguments);
+    json_t *answer = json_object();
+    if (!wb_audio_check_limits(SOURCE_PATH, &options.audio, error) && error->kind == WB_ERROR_LIMIT)
+        json_object_set_new(answer, "refusal", wb_json_clean_string(error->message));
+    return answer;
+}
+
+static bool write_picture(const char *name, const wb_spectrum *spectrum, size_t most_pixels,
+                          wb_error *error) {
+    wb_buffer png = {0};
+    return wb_spectrum_png(spectrum, most_pixels, &png, error) && wb_write_output(name, &png, error);
+}
+
+static bool write_spectrum(const wb_spectrum *spectrum, wb_error *error) {
+    if (!write_picture("spectrum.png", spectrum, PICTURE_MOST_PIXELS, error) ||
+        !write_picture("thumbnail.png", spectrum, THUMBNAIL_MOST_PIXELS, error))
+        return false;
+    wb_buffer bytes = {0};
+    wb_spectrum_encode(spectrum, &bytes);
+    return wb_write_output("spectrum", &bytes, error);
+}
+
+/* Writes the features. The caller frees them and `analysis` whether or not this succeeds. */
+static bool listen_and_analyze(const wb_listen_options *options, wb_features *features, wb_analysis *analysis,
+                               wb_error *error) {
+    if (!wb_listen(SOURCE_PATH, options, features, error))
+        return false;
+    wb_analyze_options uncorrected = wb_analyze_defaults();
+    return wb_analyze(features, &uncorrected, analysis, error) &&
+           wb_features_save(features, "out/features", error);
+}
+
+static json_t *describe_track(const wb_analysis *analysis) {
+    const wb_tempo *tempo = &analysis->tempo;
+    json_t *summary = wb_json_pack("{sf sf sf si so}", "duration", analysis->track.duration, "bpm",
+                                   tempo->bpm, "confidence", tempo->confidence, "meter", tempo->meter,
+                                   "warnings", wb_json_texts(&analysis->warnings));
+    return wb_json_pack("{ss so}", "title", analysis->track.title, "summary", summary);
+}
+
+json_t *wb_analyze_task(json_t *arguments, wb_error *error) {
+    progress_reporter reporter = {.start_share = 0, .end_share = LISTENED_SHARE};
+    wb_listen_options options = listen_options(arguments);
+    options.progress = report_progress;
+    options.progress_context = &reporter;
+    wb_features features = {0};
+    wb_analysis analysis = {0};
+    bool ok = listen_and_analyze(&options, &features, &analysis, error) &&
+              wb_write_json_output("analysis", wb_analysis_to_json(&analysis), error) &&
+              write_spectrum(&features.spectrum, error);
+    wb_features_free(&features);
+
+    reporter.start_share = LISTENED_SHARE;
+    reporter.end_share = ENCODED_SHARE;
+    json_t *answer = NULL;
+    if (ok && wb_encode_ogg(SOURCE_PATH, &options, "out/audio", error))
+        answer = describe_track(&analysis);
+    wb_analysis_free(&analysis);
+    return answer;
+}

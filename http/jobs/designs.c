@@ -1,0 +1,170 @@
+#include "http/jobs/designs.h"
+
+#include <assert.h>
+
+#include "base/json_write.h"
+#include "generator/recipe/layers.h"
+#include "generator/recipe/recipe.h"
+#include "host/system/file.h"
+#include "http/jobs/stored_recipes.h"
+
+/* Far more than any honest design takes. It bounds what a hostile one can cost. */
+#define DESIGN_CPU_SECONDS 120.0
+
+enum {
+    MOST_NOTE_BYTES = 1000, /* a page of history holds many notes */
+    MOST_BODY_KEYS = 15,
+    NOT_GIVEN = -1,
+};
+
+static void check_body_keys(const wb_json *body, const char *const *extra_keys) {
+    const char *keys[MOST_BODY_KEYS + 1] = {"track", "seed", "recipe", "tempo", "midi", "script"};
+    size_t count = 0;
+    while (keys[count])
+        count++;
+    for (size_t i = 0; extra_keys && extra_keys[i]; i++) {
+        assert(count + i < MOST_BODY_KEYS);
+        keys[count + i] = extra_keys[i];
+    }
+    wb_check_keys(body, keys);
+}
+
+/* The body's recipe, with its tempo and attachments written into it. A built-in name gets its version, so
+ * that the revision means the same in a later release. */
+static json_t *read_own_recipe(const wb_json *body) {
+    wb_json given = wb_json_member(body, "recipe");
+    json_t *recipe;
+    if (json_is_object(given.value))
+        recipe = json_deep_copy(given.value);
+    else
+        recipe = wb_json_pack("{ss}", "extends", wb_json_text_or(&given, NULL, WB_DEFAULT_RECIPE));
+    const char *extends = json_string_value(json_object_get(recipe, "extends"));
+    if (extends && wb_built_in_version(extends))
+        json_object_set_new(recipe, "extends", json_string(wb_built_in_version(extends)));
+    static const char *const overriding_keys[] = {"tempo", "midi", "script"};
+    for (size_t i = 0; i < WB_COUNT(overriding_keys); i++) {
+        json_t *value = wb_json_member(body, overriding_keys[i]).value;
+        if (value)
+            json_object_set(recipe, overriding_keys[i], value);
+    }
+    return recipe;
+}
+
+static bool add_track_part(wb_task *task, const char *role, const char *id, const char *part,
+                           wb_error *error) {
+    char blob[WB_HASH_SIZE];
+    char *name = wb_format("%s.%s", role, part);
+    bool ok =
+        wb_store_track_part(task->store, id, part, blob, error) && wb_task_add_input(task, name, blob, error);
+    free(name);
+    return ok;
+}
+
+static bool add_track(wb_design_task *design, const char *role, const char *id, wb_error *error) {
+    return add_track_part(&design->task, role, id, "analysis", error) &&
+           add_track_part(&design->task, role, id, "features", error);
+}
+
+/* A script that is still being written, and so is not worth storing. */
+static bool add_script_text(wb_task *task, const wb_json *script_text, json_t *flat) {
+    const char *text = wb_json_text(script_text, NULL);
+    if (script_text->reader->failed)
+        return false;
+    json_object_set_new(flat, "script", json_string("script_text"));
+    char *path = wb_task_input_path(task, "script");
+    bool ok = wb_write_file(path, text, strlen(text), script_text->reader->error);
+    free(path);
+    return ok;
+}
+
+static bool add_attachments(wb_task *task, const wb_json *body, const wb_recipe_inputs *inputs, json_t *flat,
+                            wb_error *error) {
+    if (inputs->midi && !wb_task_add_input(task, "midi", inputs->midi, error))
+        return false;
+    wb_json script_text = wb_json_member(body, "script_text");
+    if (script_text.value)
+        return add_script_text(task, &script_text, flat);
+    if (inputs->script)
+        return wb_task_add_input(task, "script", inputs->script, error);
+    return true;
+}
+
+bool wb_design_task_begin(wb_design_task *design, wb_service *service, json_t *body,
+                          const char *const *extra_keys, wb_error *error) {
+    json_t *arguments = wb_json_pack("{sf}", "cpu_seconds", DESIGN_CPU_SECONDS);
+    *design = (wb_design_task){.service = service, .arguments = arguments};
+    wb_json_reader reader = {.error = error};
+    wb_json root = wb_json_root(body, &reader);
+    check_body_keys(&root, extra_keys);
+    const char *track = wb_json_text(&root, "track");
+    long long seed = wb_json_whole_or(&root, "seed", 0, WB_LARGEST_SEED, NOT_GIVEN);
+    int difficulty = wb_json_choice_or(&root, "difficulty", wb_difficulty_names, NOT_GIVEN);
+    json_t *own = read_own_recipe(&root);
+    json_object_set_new(arguments, "own_recipe", own);
+    if (reader.failed)
+        return false;
+
+    json_t *flat = wb_flatten_from_store(service->store, own, error);
+    if (!flat)
+        return false;
+    json_object_set_new(arguments, "flat_recipe", flat);
+    wb_recipe_inputs inputs;
+    if (!wb_recipe_read_inputs(flat, &inputs, error))
+        return false;
+    json_object_set_new(arguments, "seed", json_integer(seed == NOT_GIVEN ? inputs.seed : seed));
+    json_object_set_new(arguments, "difficulty",
+                        json_integer(difficulty == NOT_GIVEN ? inputs.difficulty : difficulty));
+
+    return wb_task_begin(&design->task, service->store, error) && add_track(design, "track", track, error) &&
+           add_attachments(&design->task, &root, &inputs, flat, error);
+}
+
+bool wb_design_task_add_mix(wb_design_task *design, const char *id, wb_error *error) {
+    return add_track(design, "mix", id, error);
+}
+
+json_t *wb_design_task_run(wb_design_task *design, const char *kind, wb_error *error) {
+    if (!wb_take_task_slot(design->service, error))
+        return NULL;
+    json_object_set_new(design->arguments, "kind", json_string(kind));
+    json_t *answer = wb_task_run(&design->task, json_incref(design->arguments), error);
+    wb_release_task_slot(design->service);
+    return answer;
+}
+
+void wb_design_task_end(wb_design_task *design) {
+    wb_task_end(&design->task);
+    json_decref(design->arguments);
+}
+
+/* Runs the task, and returns the record of the revision for the store. */
+static json_t *generate_draft(wb_design_task *design, json_t *body, const char *author, wb_error *error) {
+    json_t *answer = wb_design_task_run(design, "save", error);
+    if (!answer)
+        return NULL;
+    bool is_fair = json_is_true(json_object_get(answer, "fair"));
+    json_decref(answer);
+    return wb_json_pack("{sO sO sO sb ss* sO*}", "track", json_object_get(body, "track"), "seed",
+                        json_object_get(design->arguments, "seed"), "recipe",
+                        json_object_get(design->arguments, "own_recipe"), "fair", is_fair, "author", author,
+                        "note", json_object_get(body, "note"));
+}
+
+json_t *wb_save_level(wb_service *service, const char *name, long long expected, const char *author,
+                      json_t *body, wb_error *error) {
+    const json_t *note = json_object_get(body, "note");
+    if (note && (!json_is_string(note) || json_string_length(note) > MOST_NOTE_BYTES)) {
+        wb_error_set(error, WB_ERROR_INPUT, "note: must be text of at most %d bytes", MOST_NOTE_BYTES);
+        return NULL;
+    }
+    wb_design_task design;
+    json_t *draft = NULL;
+    json_t *revision = NULL;
+    if (wb_design_task_begin(&design, service, body, NULL, error))
+        draft = generate_draft(&design, body, author, error);
+    if (draft)
+        revision = wb_store_add_revision(service->store, name, expected, draft, design.task.outputs, error);
+    json_decref(draft);
+    wb_design_task_end(&design);
+    return revision;
+}

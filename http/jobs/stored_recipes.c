@@ -1,0 +1,96 @@
+#include "http/jobs/stored_recipes.h"
+
+#include "base/json_write.h"
+#include "generator/recipe/layers.h"
+#include "generator/recipe/recipe.h"
+
+enum { NEWEST_VERSION = 0, NO_SUCH_VERSION = -1 };
+
+/* The store, with one recipe that is not in it yet laid over it, so that a circle through that one is found.
+ */
+typedef struct {
+    wb_store *store;
+    const char *pending_name; /* may be NULL */
+    const json_t *pending_recipe;
+} recipe_lookup;
+
+/* `suffix` is what follows the bare name: nothing, or @ and a number. */
+static long long parse_version(const char *suffix) {
+    if (*suffix == '\0')
+        return NEWEST_VERSION;
+    char *end;
+    long long version = strtoll(suffix + 1, &end, 10);
+    return *end == '\0' && version >= 1 ? version : NO_SUCH_VERSION;
+}
+
+json_t *wb_find_stored_recipe(wb_store *store, const char *name, wb_error *error) {
+    size_t bare_length = strcspn(name, "@");
+    char *bare_name = wb_format("%.*s", (int)bare_length, name);
+    json_t *record = wb_store_recipe(store, bare_name, parse_version(name + bare_length), error);
+    free(bare_name);
+    return record;
+}
+
+/* A name means the same whichever recipe uses it. */
+static char *locate_recipe(const char *from, const char *name) {
+    (void)from;
+    return wb_copy_text(name);
+}
+
+static bool read_recipe(void *context, const char *name, wb_buffer *text, wb_error *error) {
+    const recipe_lookup *lookup = context;
+    if (lookup->pending_name && strcmp(name, lookup->pending_name) == 0) {
+        wb_json_write_line(lookup->pending_recipe, text);
+        return true;
+    }
+    json_t *record = wb_find_stored_recipe(lookup->store, name, error);
+    if (!record && error->kind == WB_ERROR_NOT_FOUND)
+        return wb_fail(
+            error, "there is no recipe \"%.80s\"; here a recipe can extend only a built-in or a stored one",
+            name);
+    if (!record)
+        return false;
+    wb_json_write_line(json_object_get(record, "recipe"), text);
+    json_decref(record);
+    return true;
+}
+
+static bool check_file_is_stored(wb_store *store, const json_t *flat, const char *key, wb_error *error) {
+    const char *id = json_string_value(json_object_get(flat, key));
+    if (!id || wb_store_has_file(store, id, error))
+        return true;
+    if (error->kind == WB_ERROR_NOT_FOUND)
+        return wb_fail(error, "\"%s\" must be the id that POST /v1/files gave for it", key);
+    return false;
+}
+
+static json_t *flatten(recipe_lookup *lookup, json_t *recipe, wb_error *error) {
+    size_t bytes = json_dumpb(recipe, NULL, 0, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    if (bytes > WB_MOST_RECIPE_BYTES) {
+        wb_error_set(error, WB_ERROR_LIMIT, "the recipe is larger than the limit of 4 MiB");
+        return NULL;
+    }
+    wb_recipe_source source = {locate_recipe, read_recipe, lookup};
+    json_t *flat = wb_flatten_recipe(recipe, NULL, &source, error);
+    if (!flat)
+        return NULL;
+    if (!check_file_is_stored(lookup->store, flat, "midi", error) ||
+        !check_file_is_stored(lookup->store, flat, "script", error)) {
+        json_decref(flat);
+        return NULL;
+    }
+    return flat;
+}
+
+json_t *wb_flatten_from_store(wb_store *store, json_t *recipe, wb_error *error) {
+    recipe_lookup lookup = {.store = store};
+    return flatten(&lookup, recipe, error);
+}
+
+bool wb_check_recipe_to_store(wb_store *store, const char *name, json_t *recipe, wb_error *error) {
+    recipe_lookup lookup = {.store = store, .pending_name = name, .pending_recipe = recipe};
+    json_t *flat = flatten(&lookup, recipe, error);
+    bool ok = flat != NULL;
+    json_decref(flat);
+    return ok;
+}

@@ -1,0 +1,16 @@
+/* Recipes on a server, where they can name only what is built in or stored, and never a path. */
+#ifndef WB_HTTP_JOBS_STORED_RECIPES_H
+#define WB_HTTP_JOBS_STORED_RECIPES_H
+
+#include "store/store.h"
+
+/* The record of "house" or "house@3". */
+json_t *wb_find_stored_recipe(wb_store *store, const char *name, wb_error *error);
+
+/* As wb_flatten_recipe. It also checks the recipe's size, and that its MIDI file and script are stored. */
+json_t *wb_flatten_from_store(wb_store *store, json_t *recipe, wb_error *error);
+
+/* Checks a recipe that is about to be stored under this name. */
+bool wb_check_recipe_to_store(wb_store *store, const char *name, json_t *recipe, wb_error *error);
+
+#endif

@@ -1,0 +1,12 @@
+#include "store/random_name.h"
+
+#include <stdlib.h>
+#include <sys/random.h>
+
+void wb_random_name(char name[WB_HASH_SIZE]) {
+    char noise[SHA256_DIGEST_SIZE];
+    ssize_t count = getrandom(noise, sizeof noise, 0);
+    if (count != sizeof noise)
+        abort(); /* at this size it fails only on a kernel that has no such call */
+    wb_hash_bytes(noise, sizeof noise, name);
+}
