@@ -39,7 +39,7 @@ PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVICE_P
 INSTALL_PACKAGES := scripts/install-packages
 AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all run test test-programs test-cluster sanitize lint format fuzz fuzzers bench eval train sample clean help
+.PHONY: all run test test-programs test-cluster sanitize sanitize-threads lint format fuzz fuzzers bench eval train sample clean help
 .SECONDARY:
 
 PROGRAMS := $(BUILD)/warpbeat $(BUILD)/warpbeat-service $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view)
@@ -77,6 +77,11 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 TESTED ?= test
 sanitize: ## the tests under ASan and UBSan; TESTED=test-cluster for those
 	+$(MAKE) $(TESTED) BUILD=$(BUILD)/sanitized CFLAGS="-O2 -g -fno-omit-frame-pointer $(SANITIZERS)" LDFLAGS="$(SANITIZERS)"
+
+sanitize-threads: ## the tests that use threads, under ThreadSanitizer
+	@$(INSTALL_PACKAGES) build viewer test
+	@+$(AGAIN) test-programs BUILD=$(BUILD)/sanitized-threads CFLAGS="-O2 -g -fsanitize=thread" LDFLAGS=-fsanitize=thread
+	PYTHON=$(PYTHON) tests/threads/check $(BUILD)/sanitized-threads $(PYTEST_FLAGS)
 
 C_FILES = $(SOURCES) $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 lint: ## format, static analysis, and warnings as errors under gcc and clang
@@ -134,7 +139,7 @@ clean: ## remove what was built
 	rm -rf $(BUILD)
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile packaging/rules.mk | expand -t 16
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile packaging/rules.mk | expand -t 18
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
