@@ -2,6 +2,10 @@
 
 #include "base/numbers.h"
 
+/* Bounds the work of one mean, whatever times it is asked for. */
+#define MOST_MEAN_POINTS 1e6
+
+const char *const wb_grid_kind_names[] = {"none", "steady", "piecewise", "tracked", NULL};
 const char *const wb_band_names[] = {"low", "mid", "high", NULL};
 const char *const wb_drum_names[] = {"kick", "snare", "hat", NULL};
 
@@ -26,9 +30,13 @@ double wb_analysis_intensity(const wb_analysis *analysis, double time) {
 }
 
 double wb_analysis_mean_intensity(const wb_analysis *analysis, double start, double end) {
-    int count = (int)wb_clamp((end - start) * WB_INTENSITY_RATE + 1, 1, 1e6);
+    int count = (int)wb_clamp((end - start) * WB_INTENSITY_RATE + 1, 1, MOST_MEAN_POINTS);
     double sum = 0;
     for (int i = 0; i < count; i++)
         sum += wb_analysis_intensity(analysis, wb_mix(start, end, (i + 0.5) / count));
     return sum / count;
+}
+
+size_t wb_first_onset_from(const wb_onset_list *onsets, double time) {
+    return WB_FIRST_FROM(onsets->items, onsets->count, time, time);
 }

@@ -1,5 +1,6 @@
-/* What was heard in a track: a plain value, and the file of schemas/analysis.schema.json. Every number
- * is already rounded as the file holds it, so a track and its saved analysis are the same to a reader. */
+/* What was found in a track: a plain value, and the file of schemas/analysis.schema.json. Every number
+ * is already rounded as the file holds it, so a track and its saved analysis are the same to a reader.
+ * Times are in seconds, and strengths, confidences, intensities and shares run from 0 to 1. */
 #ifndef WB_ANALYZER_ANALYSIS_H
 #define WB_ANALYZER_ANALYSIS_H
 
@@ -10,13 +11,19 @@
 #include "base/text.h"
 
 #define WB_ANALYSIS_FORMAT "warpbeat.analysis"
-enum { WB_ANALYSIS_VERSION = 1, WB_ENVELOPE_RATE = 20, WB_INTENSITY_RATE = 4 };
+
+enum {
+    WB_ANALYSIS_VERSION = 1,
+    WB_ENVELOPE_RATE = 20, /* points a second */
+    WB_INTENSITY_RATE = 4, /* points a second */
+};
 
 /* What the numbers are rounded to, as steps to a unit. */
 #define WB_TIME_STEPS 1e4
 #define WB_SHARE_STEPS 1e3
 #define WB_CURVE_STEPS 1e2
 
+/* The limits of what a designer may ask for. */
 #define WB_LOWEST_BPM 20.0
 #define WB_HIGHEST_BPM 400.0
 #define WB_FEWEST_PEAKS_PER_SECOND 0.1
@@ -24,64 +31,89 @@ enum { WB_ANALYSIS_VERSION = 1, WB_ENVELOPE_RATE = 20, WB_INTENSITY_RATE = 4 };
 enum { WB_SHORTEST_METER = 2, WB_LONGEST_METER = 12 };
 
 typedef struct {
-    char id[65], title[256];
+    char id[65]; /* the SHA-256 of the audio file */
+    char title[256];
     double duration;
 } wb_track;
 
-/* The designer's word on the grid. A `bpm` or `meter` of 0 leaves that to be found. */
+/* What the designer says the grid is. A `bpm` or `meter` of 0 leaves that to be found. */
 typedef struct {
-    double bpm, offset;
+    double bpm;
+    double offset; /* the time of bar 1, beat 1 */
     bool has_offset;
-    int meter;
+    int meter; /* beats in a bar */
 } wb_corrections;
 
-typedef enum { WB_GRID_NONE, WB_GRID_STEADY, WB_GRID_PIECEWISE, WB_GRID_TRACKED } wb_grid_kind;
+/* The grid is the beats and their bars. */
+typedef enum {
+    WB_GRID_NONE,      /* no pulse was found */
+    WB_GRID_STEADY,    /* one exact tempo throughout */
+    WB_GRID_PIECEWISE, /* several stretches, mostly of exact tempos */
+    WB_GRID_TRACKED,   /* mostly beats that follow the players, one by one */
+} wb_grid_kind;
+
+/* By wb_grid_kind, and then NULL. */
+extern const char *const wb_grid_kind_names[];
 
 /* A stretch with one tempo, up to the start of the next. */
 typedef struct {
-    double start, bpm;
+    double start;
+    double bpm;
     bool steady;
 } wb_tempo_stretch;
 
 typedef struct {
     wb_grid_kind kind;
-    double bpm, confidence;
+    double bpm; /* of the longest stretch */
+    double confidence;
     int meter;
     WB_LIST(wb_tempo_stretch) stretches;
 } wb_tempo;
 
 typedef struct {
-    double time, confidence;
-    int bar, beat;
+    double time;
+    double confidence;
+    int bar;  /* from 1, or 0 before the first downbeat */
+    int beat; /* within the bar, from 1 */
 } wb_beat;
 
 typedef enum { WB_BAND_LOW, WB_BAND_MID, WB_BAND_HIGH, WB_BAND_KINDS } wb_band;
 typedef enum { WB_DRUM_KICK, WB_DRUM_SNARE, WB_DRUM_HAT, WB_DRUM_KINDS } wb_drum;
-extern const char *const wb_band_names[], *const wb_drum_names[];
 
+/* Each ends with NULL. */
+extern const char *const wb_band_names[];
+extern const char *const wb_drum_names[];
+
+/* The start of a sound. */
 typedef struct {
-    double time, strength;
-    wb_band band;
+    double time;
+    double strength;
+    wb_band band; /* the one that gained most */
     bool drums[WB_DRUM_KINDS];
 } wb_onset;
 
+/* A tone that stands out from the rest of the sound. */
 typedef struct {
-    double time, duration, frequency, strength;
+    double time;
+    double duration;
+    double frequency;
+    double strength;
 } wb_peak;
 
 typedef struct {
-    double start, end, intensity;
-    char label[8];
+    double start, end;
+    double intensity;
+    char label[8]; /* sections of the same music share one */
 } wb_section;
 
-/* Item i is bar i + 1. */
+/* Item i of an analysis's bars is bar i + 1. */
 typedef struct {
     double start;
-    int repeats; /* the number of an earlier bar, or 0 for new music */
-    double likeness;
+    int repeats;     /* the number of an earlier bar, or 0 for new music */
+    double likeness; /* to that bar */
 } wb_bar;
 
-/* The ranges that people who mix speak of. */
+/* The ranges of frequency that people who mix speak of. The edges are in Hz. */
 enum { WB_MIX_BANDS = 7 };
 extern const char *const wb_mix_band_names[WB_MIX_BANDS];
 extern const double wb_mix_band_edges[WB_MIX_BANDS + 1];
@@ -95,6 +127,7 @@ typedef WB_LIST(wb_beat) wb_beat_list;
 typedef WB_LIST(wb_onset) wb_onset_list;
 typedef WB_LIST(wb_peak) wb_peak_list;
 
+/* The lists are in order of time. */
 typedef struct {
     wb_track track;
     wb_corrections corrections;
@@ -107,7 +140,7 @@ typedef struct {
     wb_peak_list peaks;
     WB_LIST(wb_section) sections;
     wb_doubles intensity;                /* at WB_INTENSITY_RATE; 0 only in silence */
-    wb_doubles envelopes[WB_BAND_KINDS]; /* at WB_ENVELOPE_RATE */
+    wb_doubles envelopes[WB_BAND_KINDS]; /* each band's loudness, at WB_ENVELOPE_RATE */
     wb_mix_band balance[WB_MIX_BANDS];
     wb_texts warnings;
 } wb_analysis;
@@ -116,6 +149,9 @@ void wb_analysis_free(wb_analysis *analysis);
 
 double wb_analysis_intensity(const wb_analysis *analysis, double time);
 double wb_analysis_mean_intensity(const wb_analysis *analysis, double start, double end);
+
+/* The index of the first onset at or after `time`, or their count. */
+size_t wb_first_onset_from(const wb_onset_list *onsets, double time);
 
 /* The caller releases the result. */
 json_t *wb_analysis_to_json(const wb_analysis *analysis);

@@ -11,6 +11,15 @@
 
 /* A rough share of the work, for the progress only. */
 #define ONSETS_PROGRESS_SHARE 0.1
+/* An intensity over this counts as sound. Any sound that is not fading out has a little more. */
+#define AUDIBLE_INTENSITY 0.05
+/* The intensity curve is smoothed, which spreads a sound by about this much each way. */
+#define INTENSITY_BLUR_SECONDS 1.0
+/* The sound lasts at least this long after the last onset, so that a beat on that onset is kept. */
+#define LAST_ONSET_SECONDS 0.05
+
+/* After the onsets the work forks into two branches, which write different parts of the analysis. */
+enum { GRID_BRANCH, PEAKS_BRANCH, BRANCH_COUNT };
 
 typedef struct {
     const wb_features *features;
@@ -22,37 +31,40 @@ wb_analyze_options wb_analyze_defaults(void) {
     return (wb_analyze_options){.peaks = wb_peak_defaults(), .threads = 1};
 }
 
-/* From the first onset to the last, and through whatever is still audible beyond them. */
+/* The sound runs from the first onset to the last, and through whatever is still audible beyond them. */
 static wb_pulse sounding_pulse(const wb_analysis *analysis, const wb_pulse_frame *frames, size_t count) {
-    const double blur = 1.0, audible = 0.05; /* the intensity curve is smoothed over about a second */
-    wb_pulse pulse = {frames, count, &analysis->onsets, INFINITY, 0};
-    for (size_t i = 0; i < analysis->intensity.count; i++)
-        if (analysis->intensity.items[i] > audible) {
-            pulse.start = fmin(pulse.start, (double)i / WB_INTENSITY_RATE + blur);
-            pulse.end = (double)i / WB_INTENSITY_RATE - (i + 1 < analysis->intensity.count ? blur : -blur);
-        }
-    if (analysis->onsets.count) {
-        pulse.start = fmin(pulse.start, analysis->onsets.items[0].time);
-        pulse.end = fmax(pulse.end, analysis->onsets.items[analysis->onsets.count - 1].time + 0.05);
+    const wb_onset_list *onsets = &analysis->onsets;
+    wb_pulse pulse = {.frames = frames, .count = count, .onsets = onsets, .start = INFINITY, .end = 0};
+    for (size_t i = 0; i < analysis->intensity.count; i++) {
+        if (analysis->intensity.items[i] <= AUDIBLE_INTENSITY)
+            continue;
+        double time = (double)i / WB_INTENSITY_RATE;
+        bool lasts_to_the_end = i + 1 == analysis->intensity.count;
+        pulse.start = fmin(pulse.start, time + INTENSITY_BLUR_SECONDS);
+        pulse.end = lasts_to_the_end ? time + INTENSITY_BLUR_SECONDS : time - INTENSITY_BLUR_SECONDS;
+    }
+    if (onsets->count) {
+        pulse.start = fmin(pulse.start, onsets->items[0].time);
+        pulse.end = fmax(pulse.end, WB_LAST(onsets)->time + LAST_ONSET_SECONDS);
     }
     pulse.end = fmin(pulse.end, analysis->track.duration);
     pulse.start = fmin(pulse.start, pulse.end);
     return pulse;
 }
 
-/* The two halves share only the onsets. */
-static void run_half(void *context, size_t half) {
+static void run_branch(void *context, size_t branch) {
     const analysis_job *job = context;
+    const wb_features *features = job->features;
     wb_analysis *analysis = job->analysis;
-    if (half) {
-        wb_find_peaks(job->features, &analysis->onsets, &job->options->peaks, &analysis->peaks);
-        wb_measure_balance(&job->features->spectrum, analysis);
-        return;
+    if (branch == GRID_BRANCH) {
+        wb_measure_dynamics(features, analysis);
+        wb_pulse pulse = sounding_pulse(analysis, features->pulse.items, features->pulse.count);
+        wb_fit_grid(&pulse, analysis);
+        wb_find_sections(features, analysis);
+    } else {
+        wb_find_peaks(features, &analysis->onsets, &job->options->peaks, &analysis->peaks);
+        wb_measure_balance(&features->spectrum, analysis);
     }
-    wb_measure_dynamics(job->features, analysis);
-    wb_pulse pulse = sounding_pulse(analysis, job->features->pulse.items, job->features->pulse.count);
-    wb_fit_grid(&pulse, analysis);
-    wb_find_sections(job->features, analysis);
 }
 
 static bool run_stages(analysis_job *job, wb_error *error) {
@@ -62,7 +74,7 @@ static bool run_stages(analysis_job *job, wb_error *error) {
     wb_find_onsets(job->features, &job->analysis->onsets);
     if (!wb_report_progress(progress, ONSETS_PROGRESS_SHARE, error))
         return false;
-    wb_host_parallel_for(2, job->options->threads, run_half, job);
+    wb_host_parallel_for(BRANCH_COUNT, job->options->threads, run_branch, job);
     return wb_report_progress(progress, 1, error);
 }
 
@@ -87,29 +99,44 @@ bool wb_analyze(const wb_features *features, const wb_analyze_options *options, 
 }
 
 void wb_override_corrections(wb_corrections *base, const wb_corrections *top) {
-    base->bpm = top->bpm > 0 ? top->bpm : base->bpm;
-    base->meter = top->meter ? top->meter : base->meter;
-    base->offset = top->has_offset ? top->offset : base->offset;
-    base->has_offset |= top->has_offset;
+    if (top->bpm > 0)
+        base->bpm = top->bpm;
+    if (top->meter)
+        base->meter = top->meter;
+    if (top->has_offset) {
+        base->offset = top->offset;
+        base->has_offset = true;
+    }
+}
+
+static bool same_corrections(const wb_corrections *a, const wb_corrections *b) {
+    return a->bpm == b->bpm && a->meter == b->meter && a->has_offset == b->has_offset &&
+           a->offset == b->offset;
 }
 
 bool wb_regrid(wb_analysis *analysis, const wb_corrections *corrections, wb_error *error) {
-    wb_corrections was = analysis->corrections, wanted = was;
+    wb_corrections wanted = analysis->corrections;
     wb_override_corrections(&wanted, corrections);
-    if (wanted.bpm == was.bpm && wanted.meter == was.meter && wanted.has_offset == was.has_offset &&
-        wanted.offset == was.offset)
+    if (same_corrections(&wanted, &analysis->corrections))
         return true;
     if (!wb_check_corrections(&wanted, analysis->track.duration, error))
         return false;
-    size_t count;
-    wb_pulse_frame *frames = wb_pulse_from_analysis(analysis, &count);
-    wb_pulse pulse = sounding_pulse(analysis, frames, analysis->beats.count || wanted.bpm > 0 ? count : 0);
+
+    size_t frame_count;
+    wb_pulse_frame *frames = wb_pulse_from_analysis(analysis, &frame_count);
+    /* A track in which no pulse was found gets one only from a BPM, never from its onsets alone. */
+    bool may_have_pulse = analysis->beats.count || wanted.bpm > 0;
+    wb_pulse pulse = sounding_pulse(analysis, frames, may_have_pulse ? frame_count : 0);
     wb_analysis old = wb_take_grid(analysis);
+
+    /* A steady tempo that was not corrected stays exactly as found, but is not recorded as a correction. */
+    bool keeps_tempo = wanted.bpm == 0 && old.tempo.kind == WB_GRID_STEADY && old.tempo.bpm >= WB_LOWEST_BPM;
     analysis->corrections = wanted;
-    if (wanted.bpm == 0 && old.tempo.kind == WB_GRID_STEADY && old.tempo.bpm >= WB_LOWEST_BPM)
-        analysis->corrections.bpm = old.tempo.bpm; /* a tempo that was not corrected stays exactly as found */
+    if (keeps_tempo)
+        analysis->corrections.bpm = old.tempo.bpm;
     wb_fit_grid(&pulse, analysis);
     analysis->corrections = wanted;
+
     wb_carry_form(&old, analysis);
     wb_free(frames);
     return true;

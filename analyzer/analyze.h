@@ -20,7 +20,7 @@ wb_analyze_options wb_analyze_defaults(void);
 bool wb_analyze(const wb_features *features, const wb_analyze_options *options, wb_analysis *analysis,
                 wb_error *error);
 
-/* Lays `top` over `base`, field by field. */
+/* Copies into `base` each correction that `top` makes. */
 void wb_override_corrections(wb_corrections *base, const wb_corrections *top);
 
 /* Applies corrections to an analysis whose features are gone, by fitting a new grid to its onsets and old

@@ -5,7 +5,7 @@
 #include "analyzer/analysis.h"
 #include "analyzer/spectrum.h"
 
-/* Fills the analysis's balance from its peaks, as its EQ would have the spectrum. */
+/* Fills the analysis's balance, from its peaks and from the spectrum as its EQ changes it. */
 void wb_measure_balance(const wb_spectrum *spectrum, wb_analysis *analysis);
 
 #endif

@@ -21,7 +21,7 @@ double wb_frequency_band(double frequency) {
 }
 
 int wb_spectrum_ceiling(const wb_spectrum *spectrum) {
-    size_t histogram[UINT8_MAX + 1] = {0};
+    size_t histogram[WB_SPECTRUM_LEVELS] = {0};
     WB_EACH (frame, spectrum)
         for (size_t band = 0; band < WB_SPECTRUM_BANDS; band++)
             histogram[frame->levels[band]]++;

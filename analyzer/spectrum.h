@@ -4,15 +4,20 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
 #include "base/text.h"
 
-enum { WB_SPECTRUM_BANDS = 256, WB_BANDS_PER_OCTAVE = 28, WB_SPECTRUM_VERSION = 1 };
+enum {
+    WB_SPECTRUM_BANDS = 256,
+    WB_BANDS_PER_OCTAVE = 28,
+    WB_SPECTRUM_LEVELS = UINT8_MAX + 1,
+    WB_SPECTRUM_VERSION = 1, /* of the binary form */
+};
 
 /* Band 0 is centred here and band 255 on 16.5 kHz; 211 bands lie under 5.5 kHz. */
 #define WB_SPECTRUM_LOWEST_HZ 30.0
 /* Byte 0 is this level or less, where a full-scale sine is 0 dB. */
 #define WB_SPECTRUM_FLOOR_DB (-120.0F)
+/* From one byte to the next. */
 #define WB_SPECTRUM_STEP_DB 0.5F
 
 typedef struct {

@@ -1,59 +1,94 @@
-/* A Viterbi search over how many bars back the music is copied from, with a state for new music. Keeping
- * a lag is free and changing it costs, so a returning passage maps onto its first hearing as a whole. */
+/* A Viterbi search over each bar's lag: how many bars back its music is copied from, or 0 for new music.
+ * Keeping a lag is free and changing it costs, so a returning passage maps onto its first hearing
+ * as a whole. */
 #include "analyzer/form/repeats.h"
 
 #include "base/numbers.h"
 #include "base/statistics.h"
 
-/* Distances are in units of the track's median distance between bars. */
-#define NEW_MUSIC_DISTANCE 0.58F
-#define CHANGE_COST 0.45F
-#define LEAST_MEDIAN 6.0     /* so that in a track that is all one loop, small differences stay small */
-#define SHORT_LAG_COST 0.06F /* of two equal matches, the one a phrase or more away says more */
+/* Costs and distances are in units of the track's median distance between bars. */
+#define NEW_MUSIC_DISTANCE 0.58F /* a match must be nearer than this; more finds looser repeats */
+#define CHANGE_COST 0.45F        /* more needs a longer run of matches to count as a repeat */
+#define SHORT_LAG_COST 0.06F     /* of two equal matches, the one a phrase or more away says more */
+/* In squared decibels: so that in a track that is all one loop, small differences stay small. */
+#define LEAST_MEDIAN 6.0
 
-enum { LONGEST_LAG = 400, PHRASE_BARS = 8, STATES = LONGEST_LAG + 1, MEDIAN_SAMPLES = 4096 };
+enum {
+    NEW_MUSIC = 0,
+    LONGEST_LAG = 400, /* bars; it keeps the work in proportion to the track's length */
+    LAGS = LONGEST_LAG + 1,
+    PHRASE_BARS = 8,
+    MEDIAN_SAMPLES = 4096, /* roughly how many distances the median is taken from */
+};
 
-static float *measure_distances(const wb_sketches *sketches) {
-    float *distances = WB_NEW(float, sketches->count *STATES);
+/* A row of LAGS distances for each bar, infinite where two bars cannot be compared. The caller frees it. */
+static float *measure_distances(const wb_bar_profiles *profiles) {
+    size_t size = profiles->count * LAGS;
+    float *distances = WB_NEW(float, size);
+    /* The stride is odd, so that the samples do not keep to even lags. */
+    size_t stride = (profiles->count * WB_MIN(profiles->count, (size_t)LAGS) / MEDIAN_SAMPLES) | 1U;
     wb_doubles samples = {0};
-    size_t stride = sketches->count * WB_MIN(sketches->count, (size_t)STATES) / MEDIAN_SAMPLES | 1U,
-           pairs = 0;
-    for (size_t bar = 0; bar < sketches->count; bar++)
-        for (size_t lag = 1; lag < STATES; lag++) {
-            const wb_sketch *sketch = &sketches->items[bar];
-            bool comparable = lag <= bar && !sketch->silent && !(sketch - lag)->silent;
-            float distance =
-                comparable ? wb_sketch_distance(sketch->detail, (sketch - lag)->detail, WB_SKETCH_DETAIL)
-                           : INFINITY;
-            distances[bar * STATES + lag] = distance;
-            if (comparable && pairs++ % stride == 0)
-                WB_PUSH(&samples, distance);
+    size_t pairs = 0;
+    for (size_t bar = 0; bar < profiles->count; bar++) {
+        const wb_bar_profile *profile = &profiles->items[bar];
+        float *row = distances + bar * LAGS;
+        for (size_t lag = 1; lag < LAGS; lag++) {
+            if (lag > bar || profile->silent || profiles->items[bar - lag].silent) {
+                row[lag] = INFINITY;
+                continue;
+            }
+            const wb_bar_profile *earlier = &profiles->items[bar - lag];
+            row[lag] = wb_profile_distance(profile->detail, earlier->detail, WB_PROFILE_DETAIL_SIZE);
+            if (pairs % stride == 0)
+                WB_PUSH(&samples, row[lag]);
+            pairs++;
         }
+    }
     float median = (float)fmax(wb_quantile(samples.items, samples.count, 0.5), LEAST_MEDIAN);
-    for (size_t i = 0; i < sketches->count * STATES; i++)
-        distances[i] = i % STATES ? sqrtf(distances[i] / median) : NEW_MUSIC_DISTANCE;
-    wb_free(samples.items);
+    WB_CLEAR(&samples);
+
+    for (size_t bar = 0; bar < profiles->count; bar++) {
+        float *row = distances + bar * LAGS;
+        row[NEW_MUSIC] = NEW_MUSIC_DISTANCE;
+        for (size_t lag = 1; lag < LAGS; lag++)
+            row[lag] = sqrtf(row[lag] / median);
+    }
     return distances;
 }
 
-void wb_find_repeats(const wb_sketches *sketches, wb_bar *bars) {
-    float *distances = measure_distances(sketches), costs[STATES] = {0};
-    uint16_t *came_from = WB_NEW(uint16_t, sketches->count * STATES);
-    size_t best = 0;
-    for (size_t bar = 0; bar < sketches->count; bar++) {
-        size_t leader = best;
-        float changed = costs[leader] + CHANGE_COST;
-        for (size_t lag = 0; lag < STATES; lag++) {
-            came_from[bar * STATES + lag] = (uint16_t)(changed < costs[lag] ? leader : lag);
-            costs[lag] = WB_MIN(costs[lag], changed) + distances[bar * STATES + lag] +
-                         (lag && lag < PHRASE_BARS ? SHORT_LAG_COST : 0);
-            best = !lag || costs[lag] < costs[best] ? lag : best;
-        }
+/* Moves the costs on by one bar. `leader` is the cheapest lag so far, and the new one is returned. */
+static size_t advance_costs(float costs[LAGS], size_t leader, const float *distances, uint16_t *came_from) {
+    float cost_of_changing = costs[leader] + CHANGE_COST;
+    size_t cheapest = 0;
+    for (size_t lag = 0; lag < LAGS; lag++) {
+        bool changes = cost_of_changing < costs[lag];
+        came_from[lag] = (uint16_t)(changes ? leader : lag);
+        costs[lag] = WB_MIN(costs[lag], cost_of_changing) + distances[lag];
+        if (lag != NEW_MUSIC && lag < PHRASE_BARS)
+            costs[lag] += SHORT_LAG_COST;
+        if (costs[lag] < costs[cheapest])
+            cheapest = lag;
     }
-    for (size_t bar = sketches->count; bar--; best = came_from[bar * STATES + best]) {
-        bars[bar].repeats = best ? (int)(bar + 1 - best) : 0;
-        bars[bar].likeness =
-            best ? wb_round(wb_clamp(1 - distances[bar * STATES + best], 0, 1), WB_CURVE_STEPS) : 0;
+    return cheapest;
+}
+
+void wb_find_repeats(const wb_bar_profiles *profiles, wb_bar *bars) {
+    float *distances = measure_distances(profiles);
+    uint16_t *came_from = WB_NEW(uint16_t, profiles->count * LAGS);
+    float costs[LAGS] = {0};
+    size_t lag = NEW_MUSIC;
+    for (size_t bar = 0; bar < profiles->count; bar++)
+        lag = advance_costs(costs, lag, distances + bar * LAGS, came_from + bar * LAGS);
+
+    for (size_t number = profiles->count; number > 0; number--) {
+        size_t bar = number - 1;
+        bars[bar].repeats = 0;
+        bars[bar].likeness = 0;
+        if (lag != NEW_MUSIC) {
+            bars[bar].repeats = (int)(number - lag);
+            bars[bar].likeness = wb_round(wb_clamp(1 - distances[bar * LAGS + lag], 0, 1), WB_CURVE_STEPS);
+        }
+        lag = came_from[bar * LAGS + lag];
     }
     wb_free(came_from);
     wb_free(distances);

@@ -2,9 +2,9 @@
 #ifndef WB_ANALYZER_FORM_REPEATS_H
 #define WB_ANALYZER_FORM_REPEATS_H
 
-#include "analyzer/form/sketch.h"
+#include "analyzer/form/bar_profile.h"
 
-/* Sets `repeats` and `likeness` of as many bars as there are sketches. */
-void wb_find_repeats(const wb_sketches *sketches, wb_bar *bars);
+/* Sets `repeats` and `likeness` of as many bars as there are profiles. */
+void wb_find_repeats(const wb_bar_profiles *profiles, wb_bar *bars);
 
 #endif

@@ -1,4 +1,4 @@
-/* The form of a track. */
+/* This folder finds a track's musical form: its sections, such as verse and chorus, and what repeats what. */
 #ifndef WB_ANALYZER_FORM_SECTIONS_H
 #define WB_ANALYZER_FORM_SECTIONS_H
 

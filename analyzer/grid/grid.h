@@ -9,7 +9,7 @@ bool wb_check_corrections(const wb_corrections *corrections, double duration, wb
 
 /* Fills the analysis's tempo, beats and bars, which must be empty, and warns of a missing or doubtful
  * pulse. It reads the track's duration and the corrections. */
-void wb_fit_grid(const wb_pulse *pulse, wb_analysis *analysis);
+void wb_fit_grid(const wb_pulse *evidence, wb_analysis *analysis);
 
 /* Whether a warning is one that wb_fit_grid gives. */
 bool wb_is_grid_warning(const char *warning);

@@ -1,142 +1,245 @@
 #include "analyzer/grid/line.h"
 
+#include <assert.h>
+
 #include "base/numbers.h"
 
-#define AGREEMENT_SECONDS 0.018
-#define PASSAGE_BEATS 8.0
-#define FEWEST_CONTESTED 3.0 /* passages */
-#define CONTESTED_SHARE 0.12
-#define KICK_MAJORITY 1.5
-#define ROUND_BPM_FIT 0.985 /* of the best fit */
-#define ROUND_BPM_DRIFT_SECONDS 0.012
+/* A fit ignores a lighter point, so that it never divides by nothing. */
+#define LEAST_POINT_WEIGHT 1e-9
+/* Points settle a line only if they spread over a few beats, and give a period that music could have. */
+#define LEAST_BEAT_VARIANCE 1.0
+#define SHORTEST_PERIOD_SECONDS 0.05
 
+/* The standard deviation of a beat that agrees with a line: a little under one frame of the pulse. */
+#define AGREEMENT_SECONDS 0.018
+/* Beyond this many standard deviations closeness is 0, which spares an exponential. */
+#define FARTHEST_DEVIATIONS 4.0
+
+/* In octaves: how near to half or double a period must be, and how far from the line's at most. */
+#define OCTAVE_TOLERANCE 0.08
+#define MOST_OCTAVES 1.5
+
+/* A passage is contested if the pulse is this many times stronger on the off-beats. */
+#define PASSAGE_BEATS 8.0
+#define CONTESTED_RATIO 2.0
+/* The kick is asked only if this many passages are contested, and this share of them. */
+#define FEWEST_CONTESTED 3.0
+#define CONTESTED_SHARE 0.12
+/* The off-beats then need this many times the kicks of the beats, which get a start so that a few prove
+ * nothing. */
+#define KICK_MAJORITY 1.5
+#define KICK_HEAD_START 2.0
+
+/* An off-beat onset may be swung, so it counts for less in a fit. */
+#define OFF_BEAT_WORTH 0.4
+/* With less strength than this on the line, the onsets say nothing about it. */
+#define LEAST_FITTED_STRENGTH 0.5
+/* A round BPM is taken if it keeps this share of the best fit, and moves neither end by this much. */
+#define ROUND_BPM_FIT 0.985
+#define ROUND_BPM_DRIFT_SECONDS 0.012
+/* Otherwise the BPM is only rounded to the precision that is reported, as steps to one BPM. */
+#define REPORTED_BPM_STEPS 1000.0
+
+/* Whole, half and tenth BPMs, which are what producers type. */
+static const double round_bpm_steps[] = {1, 2, 10};
+
+/* The tolerance of each pass of a fit to onsets. It narrows, so that stray onsets drop out. */
+static const double pass_deviation_seconds[] = {0.014, 0.010, 0.007, 0.005, 0.005, 0.005};
+
+/* Where a tracked beat may fall and still agree, best first. The finer divisions have a narrower tolerance,
+ * because any time lies near one of them. */
+static const struct {
+    int parts; /* of a beat */
+    double worth;
+    double tolerance; /* as a share of AGREEMENT_SECONDS */
+} divisions[] = {{1, 1, 1}, {2, 0.85, 1}, {4, 0.75, 0.6}, {3, 0.7, 0.6}};
+
+typedef struct {
+    const wb_onset *items;
+    size_t count;
+} onset_span;
+
+typedef enum { FIT_PHASE, FIT_PHASE_AND_PERIOD } fit_freedom;
+
+/* Welford's update, which keeps its precision however far the points lie from 0. */
 void wb_line_fit_add(wb_line_fit *fit, double beat, double time, double weight) {
-    if (weight <= 1e-9)
+    if (weight <= LEAST_POINT_WEIGHT)
         return;
-    fit->weight += weight;
-    double beat_away = beat - fit->beat;
-    fit->beat += beat_away * weight / fit->weight;
-    fit->time += (time - fit->time) * weight / fit->weight;
-    fit->beat_spread += weight * beat_away * (beat - fit->beat);
-    fit->covariance += weight * beat_away * (time - fit->time);
+    fit->total_weight += weight;
+    double beats_from_old_mean = beat - fit->mean_beat;
+    fit->mean_beat += beats_from_old_mean * weight / fit->total_weight;
+    fit->mean_time += (time - fit->mean_time) * weight / fit->total_weight;
+    fit->beat_variance += weight * beats_from_old_mean * (beat - fit->mean_beat);
+    fit->covariance += weight * beats_from_old_mean * (time - fit->mean_time);
+}
+
+static double fitted_phase(const wb_line_fit *fit, double period) {
+    return fit->mean_time - fit->mean_beat * period;
 }
 
 void wb_line_fit_solve(const wb_line_fit *fit, wb_line *line) {
-    if (fit->beat_spread < 1 || fit->covariance / fit->beat_spread < 0.05)
+    if (fit->beat_variance < LEAST_BEAT_VARIANCE)
         return;
-    line->period = fit->covariance / fit->beat_spread;
-    line->phase = fit->time - fit->beat * line->period;
+    double period = fit->covariance / fit->beat_variance;
+    if (period < SHORTEST_PERIOD_SECONDS)
+        return;
+    line->period = period;
+    line->phase = fitted_phase(fit, period);
 }
 
-double wb_line_nearest(wb_line line, double time, int parts, double *late) {
+wb_line_place wb_line_nearest(wb_line line, double time, int parts) {
     double beat = round((time - line.phase) / line.period * parts) / parts;
-    *late = time - line.phase - beat * line.period;
-    return beat;
+    return (wb_line_place){.beat = beat, .seconds_late = time - line.phase - beat * line.period};
 }
 
-static double closeness(double late, double spread) {
-    double share = late / spread;
-    return fabs(share) > 4 ? 0 : exp(-0.5 * share * share);
+/* A bell curve: 1 when on time. */
+static double closeness(double seconds_late, double deviation_seconds) {
+    double deviations = seconds_late / deviation_seconds;
+    if (fabs(deviations) > FARTHEST_DEVIATIONS)
+        return 0;
+    return exp(-0.5 * deviations * deviations);
 }
 
 double wb_line_agreement(wb_line line, double time) {
-    static const struct {
-        int parts;
-        double worth, spread;
-    } places[] = {{1, 1, 1}, {2, 0.85, 1}, {4, 0.75, 0.6}, {3, 0.7, 0.6}};
-    double best = 0, late;
-    for (size_t i = 0; i < WB_COUNT(places) && best < places[i].worth; i++) {
-        wb_line_nearest(line, time, places[i].parts, &late);
-        best = fmax(best, places[i].worth * closeness(late, places[i].spread * AGREEMENT_SECONDS));
+    double best = 0;
+    for (size_t i = 0; i < WB_COUNT(divisions) && best < divisions[i].worth; i++) {
+        wb_line_place place = wb_line_nearest(line, time, divisions[i].parts);
+        double deviation = divisions[i].tolerance * AGREEMENT_SECONDS;
+        best = fmax(best, divisions[i].worth * closeness(place.seconds_late, deviation));
     }
     return best;
 }
 
-static double kicks_on(wb_line line, const wb_onset_list *onsets, double start, double end) {
-    double sum = 0, late;
-    for (size_t i = WB_FIRST_FROM(onsets->items, onsets->count, time, start);
-         i < onsets->count && onsets->items[i].time < end; i++) {
-        wb_line_nearest(line, onsets->items[i].time, 1, &late);
-        sum += onsets->items[i].drums[WB_DRUM_KICK] * closeness(late, AGREEMENT_SECONDS);
-    }
+static onset_span onsets_between(const wb_onset_list *onsets, double start, double end) {
+    size_t first = wb_first_onset_from(onsets, start);
+    size_t after = wb_first_onset_from(onsets, end);
+    if (after <= first)
+        return (onset_span){0};
+    return (onset_span){onsets->items + first, after - first};
+}
+
+static double kicks_on(wb_line line, onset_span onsets) {
+    double sum = 0;
+    WB_EACH (onset, &onsets)
+        if (onset->drums[WB_DRUM_KICK])
+            sum += closeness(wb_line_nearest(line, onset->time, 1).seconds_late, AGREEMENT_SECONDS);
     return sum;
 }
 
-void wb_line_settle(wb_line *line, const wb_pulse *pulse, double period, double start, double end) {
-    double octaves = log2(period / line->period), step = line->period / 2, origin = line->phase, best = -1;
-    if (fabs(octaves - round(octaves)) < 0.08 && fabs(octaves) < 1.5)
-        line->period *= exp2(round(octaves));
-    step = fmin(step, line->period / 2);
-    for (long shift = 0; shift < lround(line->period / step); shift++) {
-        double phase = origin + (double)shift * step,
-               score = wb_pulse_on_grid(pulse, phase, line->period, start, end);
-        if (score > best)
-            best = score, line->phase = phase;
-    }
-    /* A double-time beat has its snare on the off-beats, and the model follows the snare. Where it has heard
-     * both phases in one stretch of tempo, the kick drum decides. */
-    wb_line rival = {line->phase + line->period / 2, line->period};
-    double passage = PASSAGE_BEATS * line->period;
-    int passages = (int)((end - start) / passage), contested = 0;
-    for (int i = 0; i < passages; i++) {
-        double from = start + i * passage;
-        contested += wb_pulse_on_grid(pulse, rival.phase, rival.period, from, from + passage) >
-                     2 * wb_pulse_on_grid(pulse, line->phase, line->period, from, from + passage);
-    }
-    if (contested >= fmax(FEWEST_CONTESTED, CONTESTED_SHARE * passages) &&
-        kicks_on(rival, pulse->onsets, start, end) >
-            KICK_MAJORITY * (kicks_on(*line, pulse->onsets, start, end) + 2))
-        *line = rival;
+static double pulse_on_line(const wb_pulse *pulse, wb_line line, double start, double end) {
+    return wb_pulse_on_grid(pulse, line.phase, line.period, start, end);
 }
 
-/* Reweighted fits with a narrowing tolerance. Returns the strength of the attacks that end up on it. */
-static double fit_attacks(wb_line *line, const wb_onset *onsets, size_t count, bool keep_tempo) {
-    static const double spreads[] = {0.014, 0.010, 0.007, 0.005, 0.005, 0.005};
-    double score = 0;
-    for (size_t pass = 0; pass < WB_COUNT(spreads); pass++) {
-        wb_line_fit fit = {0};
-        for (size_t i = 0; i < count; i++) {
-            double late, beat = wb_line_nearest(*line, onsets[i].time, 2, &late);
-            double worth = beat == floor(beat) ? 1 : 0.4; /* off-beats may be swung */
-            wb_line_fit_add(&fit, beat, onsets[i].time,
-                            worth * onsets[i].strength * closeness(late, spreads[pass]));
+static void take_octave_of(wb_line *line, double period) {
+    double octaves = log2(period / line->period);
+    if (fabs(octaves - round(octaves)) < OCTAVE_TOLERANCE && fabs(octaves) < MOST_OCTAVES)
+        line->period *= exp2(round(octaves));
+}
+
+/* Tries each shift by a multiple of `step` within one period. */
+static void take_best_shift(wb_line *line, const wb_pulse *pulse, double step, double start, double end) {
+    double origin = line->phase;
+    double best_score = -1;
+    long shifts = lround(line->period / step);
+    for (long shift = 0; shift < shifts; shift++) {
+        wb_line shifted = {.phase = origin + (double)shift * step, .period = line->period};
+        double score = pulse_on_line(pulse, shifted, start, end);
+        if (score > best_score) {
+            best_score = score;
+            line->phase = shifted.phase;
         }
-        score = fit.weight;
-        if (score < 0.5)
+    }
+}
+
+static bool is_contested(wb_line line, wb_line off_beats, const wb_pulse *pulse, double start, double end) {
+    double passage_seconds = PASSAGE_BEATS * line.period;
+    int passages = (int)((end - start) / passage_seconds);
+    int contested = 0;
+    for (int i = 0; i < passages; i++) {
+        double from = start + i * passage_seconds;
+        double to = from + passage_seconds;
+        if (pulse_on_line(pulse, off_beats, from, to) >
+            CONTESTED_RATIO * pulse_on_line(pulse, line, from, to))
+            contested++;
+    }
+    return contested >= fmax(FEWEST_CONTESTED, CONTESTED_SHARE * passages);
+}
+
+void wb_line_choose_beats(wb_line *line, const wb_pulse *pulse, double period, double start, double end) {
+    assert(line->period > 0);
+    double old_period = line->period;
+    take_octave_of(line, period);
+    take_best_shift(line, pulse, fmin(old_period, line->period) / 2, start, end);
+
+    /* A double-time beat has its snare on the off-beats, and the model follows the snare. Where it has heard
+     * both phases in one stretch of tempo, the kick drum decides. */
+    wb_line off_beats = {.phase = line->phase + line->period / 2, .period = line->period};
+    if (!is_contested(*line, off_beats, pulse, start, end))
+        return;
+    onset_span onsets = onsets_between(pulse->onsets, start, end);
+    if (kicks_on(off_beats, onsets) > KICK_MAJORITY * (kicks_on(*line, onsets) + KICK_HEAD_START))
+        *line = off_beats;
+}
+
+/* Iteratively reweighted least squares, on beats and off-beats. Returns the strength of the onsets that end
+ * up on the line. */
+static double fit_onsets(wb_line *line, onset_span onsets, fit_freedom freedom) {
+    double strength = 0;
+    for (size_t pass = 0; pass < WB_COUNT(pass_deviation_seconds); pass++) {
+        wb_line_fit fit = {0};
+        WB_EACH (onset, &onsets) {
+            wb_line_place place = wb_line_nearest(*line, onset->time, 2);
+            double worth = place.beat == floor(place.beat) ? 1 : OFF_BEAT_WORTH;
+            double weight =
+                worth * onset->strength * closeness(place.seconds_late, pass_deviation_seconds[pass]);
+            wb_line_fit_add(&fit, place.beat, onset->time, weight);
+        }
+        strength = fit.total_weight;
+        if (strength < LEAST_FITTED_STRENGTH)
             break;
-        if (keep_tempo)
-            line->phase = fit.time - fit.beat * line->period;
+        if (freedom == FIT_PHASE)
+            line->phase = fitted_phase(&fit, line->period);
         else
             wb_line_fit_solve(&fit, line);
     }
-    return score;
+    return strength;
 }
 
-void wb_line_refine(wb_line *line, const wb_onset_list *onsets, double start, double end, bool keep_tempo) {
-    size_t first = WB_FIRST_FROM(onsets->items, onsets->count, time, start);
-    size_t count = WB_FIRST_FROM(onsets->items, onsets->count, time, end) - first;
-    const wb_onset *attacks = count ? onsets->items + first : NULL;
-    double best = fit_attacks(line, attacks, count, keep_tempo);
-    /* The last step is only the precision that is reported, and always fits. */
-    static const double steps_per_bpm[] = {1, 2, 10, 1000};
-    for (size_t i = 0; i < WB_COUNT(steps_per_bpm) && !keep_tempo; i++) {
-        double middle = round(((start + end) / 2 - line->phase) / line->period);
-        wb_line rounded = {.period = 60 / wb_round(60 / line->period, steps_per_bpm[i])};
-        rounded.phase = line->phase + middle * (line->period - rounded.period);
-        double drift = fabs(rounded.period / line->period - 1) * (end - start) / 2;
-        if (i + 1 == WB_COUNT(steps_per_bpm) ||
-            (drift < ROUND_BPM_DRIFT_SECONDS &&
-             fit_attacks(&rounded, attacks, count, true) >= ROUND_BPM_FIT * best)) {
+/* The beat nearest to `pivot_time` stays where it is. */
+static wb_line with_rounded_bpm(wb_line line, double steps_per_bpm, double pivot_time) {
+    double pivot_beat = round((pivot_time - line.phase) / line.period);
+    wb_line rounded = {.period = 60 / wb_round(60 / line.period, steps_per_bpm)};
+    rounded.phase = line.phase + pivot_beat * (line.period - rounded.period);
+    return rounded;
+}
+
+void wb_line_refine(wb_line *line, const wb_onset_list *onsets, double start, double end) {
+    onset_span span = onsets_between(onsets, start, end);
+    double best_strength = fit_onsets(line, span, FIT_PHASE_AND_PERIOD);
+    double middle = (start + end) / 2;
+    for (size_t i = 0; i < WB_COUNT(round_bpm_steps); i++) {
+        wb_line rounded = with_rounded_bpm(*line, round_bpm_steps[i], middle);
+        double drift_seconds = fabs(rounded.period / line->period - 1) * (end - start) / 2;
+        if (drift_seconds >= ROUND_BPM_DRIFT_SECONDS)
+            continue;
+        double strength = fit_onsets(&rounded, span, FIT_PHASE);
+        if (strength >= ROUND_BPM_FIT * best_strength) {
             *line = rounded;
             return;
         }
     }
+    *line = with_rounded_bpm(*line, REPORTED_BPM_STEPS, middle);
+}
+
+void wb_line_refine_phase(wb_line *line, const wb_onset_list *onsets, double start, double end) {
+    fit_onsets(line, onsets_between(onsets, start, end), FIT_PHASE);
 }
 
 void wb_line_marks(wb_line line, const wb_pulse *pulse, double start, double end, wb_marks *marks) {
-    for (long beat = lround(ceil((start - line.phase) / line.period));
-         line.phase + (double)beat * line.period < end; beat++) {
+    assert(line.period > 0);
+    long first = lround(ceil((start - line.phase) / line.period));
+    for (long beat = first; line.phase + (double)beat * line.period < end; beat++) {
         double time = line.phase + (double)beat * line.period;
-        WB_PUSH(marks, (wb_mark){time, wb_pulse_near(pulse, time).beat, false});
+        WB_PUSH(marks, (wb_mark){.time = time, .weight = wb_pulse_near(pulse, time).beat});
     }
 }

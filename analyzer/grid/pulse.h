@@ -1,9 +1,13 @@
-/* The evidence that a grid is fitted to, and the beats on their way to becoming one. */
+/* The pulse is the evidence that a grid is fitted to: the network's beat and downbeat activations, and the
+ * onsets. A mark is a beat that has a time but no place in a bar yet. */
 #ifndef WB_ANALYZER_GRID_PULSE_H
 #define WB_ANALYZER_GRID_PULSE_H
 
 #include "analyzer/analysis.h"
 #include "analyzer/model/network.h"
+
+/* A beat this long before the sound starts is still the sound's first, since a fitted grid is not exact. */
+#define WB_EARLY_BEAT_SECONDS 0.03
 
 typedef struct {
     const wb_pulse_frame *frames; /* at WB_SLOW_RATE */
@@ -14,8 +18,8 @@ typedef struct {
 
 typedef struct {
     double time;
-    double weight; /* the beat activation there */
-    bool joint;    /* the grid before it was another one, so a bar may start afresh */
+    double weight;       /* the beat activation there */
+    bool starts_stretch; /* of another tempo or phase, so a bar may start afresh */
 } wb_mark;
 
 typedef WB_LIST(wb_mark) wb_marks;
@@ -26,10 +30,10 @@ wb_pulse_frame wb_pulse_near(const wb_pulse *pulse, double time);
 /* The mean beat activation on the grid `phase + k * period`, from `start` to `end`. */
 double wb_pulse_on_grid(const wb_pulse *pulse, double phase, double period, double start, double end);
 
-/* The gap between marks that most of the time, and of the evidence, has. */
+/* The gap between marks that most of the time, and of the evidence, has. 0 for fewer than two marks. */
 double wb_typical_period(const wb_mark *marks, size_t count);
 
-/* Stands in for the model's activations when only an analysis file is at hand. The caller frees it. */
+/* Stands in for the network's activations when only an analysis file is at hand. The caller frees it. */
 wb_pulse_frame *wb_pulse_from_analysis(const wb_analysis *analysis, size_t *count);
 
 #endif

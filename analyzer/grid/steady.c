@@ -3,212 +3,329 @@
  * confused passage, and a real change of tempo or a splice starts another. */
 #include "analyzer/grid/steady.h"
 
-#include <string.h>
+#include <assert.h>
 
 #include "analyzer/grid/line.h"
 #include "base/numbers.h"
 
-#define TRACKED_AGREEMENT 0.62 /* a line must agree better than this, which is about 20 ms of spread */
-#define CHANGE_COST 6.0
-#define CHANGE_COST_IN_A_PAUSE 1.5
-#define PAUSE_SECONDS 2.0
+/* A run of marks seeds a line if it agrees with it this well, and with no other line nearly as well. */
+#define SEED_AGREEMENT 0.75
+#define SEED_LEAD 0.1
+/* A mark this close to a line's beat or off-beat joins its fit. */
 #define JOIN_SECONDS 0.03
-#define MOST_MISSES 24.0 /* of weight, net of hits, before a line stops growing */
-#define EDGE_SECONDS 0.03
+/* The weight of missed marks, net of those that joined, at which a line stops growing. More carries a line
+ * over longer breaks. */
+#define MOST_MISSED_WEIGHT 24.0
+/* Keeps a division safe. */
+#define TINY_WEIGHT 1e-9
 
-enum { SEED_BEATS = 16, FEWEST_SEED_BEATS = 6, MOST_LINES = 255, TRACKED = MOST_LINES };
+/* What a mark scores if it is left tracked. A line must agree better, which is about 20 ms of spread. */
+#define TRACKED_AGREEMENT 0.62
+/* In units of one sure beat that agrees fully. A tempo is likelier to change after a pause. */
+#define CHANGE_COST 6.0
+#define CHANGE_COST_AFTER_PAUSE 1.5
+/* A pause is this long with no onset, leaving out the mark's own. */
+#define PAUSE_SECONDS 2.0
+#define OWN_ONSET_SECONDS 0.03
+
+/* Where two stretches meet, as a share of the gap between their marks. It is past the middle, so that the
+ * later line adds no beat on the earlier stretch's last off-beat. */
+#define BOUNDARY_SHARE 0.7
+/* What a stretch's tempo is rounded to, as steps to one BPM. */
+#define STEADY_BPM_STEPS 1e3
+#define TRACKED_BPM_STEPS 10.0
+
+enum {
+    SEED_BEATS = 16,        /* four bars */
+    FEWEST_SEED_BEATS = 6,  /* in a shorter track, any beats would look even */
+    MOST_LINES = UINT8_MAX, /* an owner is one byte, */
+    TRACKED = MOST_LINES,   /* and this one means no line */
+    ASSIGNMENT_PASSES = 2,  /* of giving marks to lines and fitting the lines again */
+    REFIT_PASSES = 3,       /* since each fit changes which marks are close enough to join */
+};
 
 typedef struct {
     const wb_pulse *pulse;
     const wb_mark *marks;
-    size_t count;
+    size_t mark_count;
     wb_line lines[MOST_LINES];
     size_t line_count;
-    uint8_t *owners; /* for each mark a line, or TRACKED */
-} fitting;
+    uint8_t *owners; /* for each mark the index of a line, or TRACKED */
+} line_fitting;
+
+/* One end of a line that is growing. */
+typedef struct {
+    long next_mark;
+    long direction;
+    double missed_weight;
+} growing_end;
 
 static double mean_agreement(wb_line line, const wb_mark *marks, size_t count) {
-    double sum = 0, weight = 1e-9;
-    for (size_t i = 0; i < count; i++)
-        sum += marks[i].weight * wb_line_agreement(line, marks[i].time), weight += marks[i].weight;
-    return sum / weight;
-}
-
-/* Adds a mark that lies on the line's beats or half-beats, and says whether it did. */
-static bool take_mark(wb_line_fit *fit, wb_line line, const wb_mark *mark) {
-    double late, beat = wb_line_nearest(line, mark->time, 2, &late);
-    if (fabs(late) < JOIN_SECONDS)
-        wb_line_fit_add(fit, beat, mark->time,
-                        mark->weight * (1 - late * late / (JOIN_SECONDS * JOIN_SECONDS)));
-    return fabs(late) < JOIN_SECONDS;
-}
-
-static void grow(const fitting *self, wb_line_fit fit, size_t seed, size_t seed_count, wb_line *line) {
-    long next[2] = {(long)(seed + seed_count), (long)seed - 1};
-    double misses[2] = {0, 0};
-    wb_line_fit growing = fit;
-    wb_line trial = *line;
-    for (bool moved = true; moved;) {
-        moved = false;
-        for (int side = 0; side < 2; side++) {
-            if (next[side] < 0 || next[side] >= (long)self->count || misses[side] > MOST_MISSES)
-                continue;
-            const wb_mark *mark = &self->marks[next[side]];
-            bool hit = take_mark(&growing, trial, mark);
-            misses[side] = fmax(0, misses[side] + (hit ? -mark->weight : mark->weight));
-            wb_line_fit_solve(&growing, &trial);
-            next[side] += side ? -1 : 1;
-            moved = true;
-        }
+    double sum = 0;
+    double total_weight = TINY_WEIGHT;
+    for (size_t i = 0; i < count; i++) {
+        sum += marks[i].weight * wb_line_agreement(line, marks[i].time);
+        total_weight += marks[i].weight;
     }
-    *line = trial;
+    return sum / total_weight;
 }
 
-static void seed_lines(fitting *self) {
-    size_t width = WB_MIN(self->count, (size_t)SEED_BEATS);
-    for (size_t seed = 0;
-         width >= FEWEST_SEED_BEATS && seed + width <= self->count && self->line_count < MOST_LINES;
-         seed += width / 2) {
-        const wb_mark *marks = self->marks + seed;
+/* Adds a mark that lies on the line's beats or off-beats, and says whether it did. */
+static bool join_mark(wb_line_fit *fit, wb_line line, const wb_mark *mark) {
+    wb_line_place place = wb_line_nearest(line, mark->time, 2);
+    double late = place.seconds_late;
+    bool joins = fabs(late) < JOIN_SECONDS;
+    if (joins) {
+        double closeness = 1 - late * late / (JOIN_SECONDS * JOIN_SECONDS);
+        wb_line_fit_add(fit, place.beat, mark->time, mark->weight * closeness);
+    }
+    return joins;
+}
+
+static bool can_grow(const line_fitting *fitting, const growing_end *end) {
+    bool has_mark = end->next_mark >= 0 && end->next_mark < (long)fitting->mark_count;
+    return has_mark && end->missed_weight <= MOST_MISSED_WEIGHT;
+}
+
+static void grow_by_one_mark(const line_fitting *fitting, growing_end *end, wb_line_fit *fit, wb_line *line) {
+    const wb_mark *mark = &fitting->marks[end->next_mark];
+    bool joined = join_mark(fit, *line, mark);
+    end->missed_weight = fmax(0, end->missed_weight + (joined ? -mark->weight : mark->weight));
+    wb_line_fit_solve(fit, line);
+    end->next_mark += end->direction;
+}
+
+/* The ends take turns, and the line is solved after each mark, so that it never has to predict far. */
+static void grow_line(const line_fitting *fitting, size_t seed_first, size_t seed_end, wb_line_fit *fit,
+                      wb_line *line) {
+    growing_end later = {.next_mark = (long)seed_end, .direction = 1};
+    growing_end earlier = {.next_mark = (long)seed_first - 1, .direction = -1};
+    while (can_grow(fitting, &later) || can_grow(fitting, &earlier)) {
+        if (can_grow(fitting, &later))
+            grow_by_one_mark(fitting, &later, fit, line);
+        if (can_grow(fitting, &earlier))
+            grow_by_one_mark(fitting, &earlier, fit, line);
+    }
+}
+
+/* The newest lines are asked first, being the likeliest to explain the marks. */
+static bool needs_own_line(const line_fitting *fitting, wb_line line, const wb_mark *marks, size_t count) {
+    double agreement = line.period > 0 ? mean_agreement(line, marks, count) : 0;
+    bool needed = agreement > SEED_AGREEMENT;
+    for (size_t left = fitting->line_count; needed && left > 0; left--)
+        needed = mean_agreement(fitting->lines[left - 1], marks, count) < agreement - SEED_LEAD;
+    return needed;
+}
+
+/* The runs overlap by half. */
+static void seed_lines(line_fitting *fitting) {
+    size_t width = WB_MIN(fitting->mark_count, (size_t)SEED_BEATS);
+    if (width < FEWEST_SEED_BEATS)
+        return;
+    for (size_t first = 0; first + width <= fitting->mark_count; first += width / 2) {
+        if (fitting->line_count == MOST_LINES)
+            return;
+        const wb_mark *marks = fitting->marks + first;
         wb_line_fit fit = {0};
-        wb_line line = {0};
         for (size_t i = 0; i < width; i++)
             wb_line_fit_add(&fit, (double)i, marks[i].time, marks[i].weight);
+        wb_line line = {0};
         wb_line_fit_solve(&fit, &line);
-        double own = line.period > 0 ? mean_agreement(line, marks, width) : 0;
-        bool wanted = own > 0.75;
-        for (size_t i = self->line_count; wanted && i--;)
-            wanted = mean_agreement(self->lines[i], marks, width) < own - 0.1;
-        if (wanted) {
-            grow(self, fit, seed, width, &line);
-            self->lines[self->line_count++] = line;
-        }
+        if (!needs_own_line(fitting, line, marks, width))
+            continue;
+        grow_line(fitting, first, first + width, &fit, &line);
+        fitting->lines[fitting->line_count] = line;
+        fitting->line_count++;
     }
 }
 
 static bool follows_pause(const wb_onset_list *onsets, double time) {
-    size_t next = WB_FIRST_FROM(onsets->items, onsets->count, time, time - PAUSE_SECONDS);
-    return next == onsets->count || onsets->items[next].time > time - EDGE_SECONDS;
+    size_t next = wb_first_onset_from(onsets, time - PAUSE_SECONDS);
+    return next == onsets->count || onsets->items[next].time > time - OWN_ONSET_SECONDS;
 }
 
-static void assign(fitting *self) {
-    size_t states = self->line_count + 1, best = 0; /* the last state is the tracked one */
-    double scores[MOST_LINES + 1] = {0};
-    uint8_t *came_from = WB_NEW(uint8_t, self->count * states);
-    for (size_t i = 0; i < self->count; i++) {
-        const wb_mark *mark = &self->marks[i];
-        bool at_a_pause = follows_pause(self->pulse->onsets, mark->time);
-        double changed = scores[best] - (at_a_pause ? CHANGE_COST_IN_A_PAUSE : CHANGE_COST);
-        size_t leader = best;
-        for (size_t state = 0; state < states; state++) {
-            came_from[i * states + state] = (uint8_t)(changed > scores[state] ? leader : state);
-            double agreement = state < self->line_count ? wb_line_agreement(self->lines[state], mark->time)
-                                                        : TRACKED_AGREEMENT;
-            scores[state] = fmax(scores[state], changed) + mark->weight * mark->weight * agreement;
-            best = !state || scores[state] > scores[best] ? state : best;
-        }
+/* Moves the search on by one mark. There is a state for each line, and a last one for staying tracked.
+ * `leader` is the best state so far, and the new one is returned. */
+static size_t advance_scores(const line_fitting *fitting, const wb_mark *mark, size_t leader, double *scores,
+                             uint8_t *came_from) {
+    bool after_pause = follows_pause(fitting->pulse->onsets, mark->time);
+    double score_after_change = scores[leader] - (after_pause ? CHANGE_COST_AFTER_PAUSE : CHANGE_COST);
+    size_t best = 0;
+    for (size_t state = 0; state <= fitting->line_count; state++) {
+        double agreement = TRACKED_AGREEMENT;
+        if (state < fitting->line_count)
+            agreement = wb_line_agreement(fitting->lines[state], mark->time);
+        bool changes = score_after_change > scores[state];
+        came_from[state] = (uint8_t)(changes ? leader : state);
+        scores[state] = fmax(scores[state], score_after_change) + mark->weight * mark->weight * agreement;
+        if (scores[state] > scores[best])
+            best = state;
     }
-    for (size_t i = self->count; i--;) {
-        self->owners[i] = (uint8_t)(best < self->line_count ? best : TRACKED);
-        best = came_from[i * states + best];
+    return best;
+}
+
+static void assign_owners(line_fitting *fitting) {
+    size_t states = fitting->line_count + 1;
+    double scores[MOST_LINES + 1] = {0};
+    uint8_t *came_from = WB_NEW(uint8_t, fitting->mark_count * states);
+    size_t state = 0;
+    for (size_t i = 0; i < fitting->mark_count; i++)
+        state = advance_scores(fitting, &fitting->marks[i], state, scores, came_from + i * states);
+    for (size_t left = fitting->mark_count; left > 0; left--) {
+        size_t i = left - 1;
+        fitting->owners[i] = (uint8_t)(state < fitting->line_count ? state : TRACKED);
+        state = came_from[i * states + state];
     }
     wb_free(came_from);
 }
 
-/* Fits each line to the marks that it was given, and drops those that got none. */
-static void refit(fitting *self) {
-    double typical = wb_typical_period(self->marks, self->count);
+/* `first` and `last` are the outermost marks that the line owns. */
+static wb_line refit_line(const line_fitting *fitting, size_t index, size_t first, size_t last,
+                          double track_period) {
+    wb_line line = fitting->lines[index];
+    for (int pass = 0; pass < REFIT_PASSES; pass++) {
+        wb_line_fit fit = {0};
+        for (size_t i = first; i <= last; i++)
+            if (fitting->owners[i] == index)
+                join_mark(&fit, line, &fitting->marks[i]);
+        wb_line_fit_solve(&fit, &line);
+    }
+    /* A line that was seeded at half or double the tempo takes that of its marks, and then the track's. */
+    double start = fitting->marks[first].time;
+    double end = fitting->marks[last].time;
+    double local_period = wb_typical_period(fitting->marks + first, last - first + 1);
+    if (local_period > 0)
+        wb_line_choose_beats(&line, fitting->pulse, local_period, start, end);
+    wb_line_choose_beats(&line, fitting->pulse, track_period, start, end);
+    return line;
+}
+
+/* Fits each line to the marks that it was given, and drops those that got none. That leaves the owners out of
+ * date. */
+static void refit_lines(line_fitting *fitting) {
+    double track_period = wb_typical_period(fitting->marks, fitting->mark_count);
     size_t kept = 0;
-    for (size_t index = 0; index < self->line_count; index++) {
-        const uint8_t *first = memchr(self->owners, (int)index, self->count);
-        if (!first)
+    for (size_t index = 0; index < fitting->line_count; index++) {
+        size_t first = 0;
+        while (first < fitting->mark_count && fitting->owners[first] != index)
+            first++;
+        if (first == fitting->mark_count)
             continue;
-        size_t from = (size_t)(first - self->owners);
-        size_t to = (size_t)((const uint8_t *)memrchr(self->owners, (int)index, self->count) - self->owners);
-        wb_line line = self->lines[index];
-        for (int pass = 0; pass < 3; pass++) {
-            wb_line_fit fit = {0};
-            for (size_t i = from; i <= to; i++)
-                if (self->owners[i] == index)
-                    take_mark(&fit, line, &self->marks[i]);
-            wb_line_fit_solve(&fit, &line);
-        }
-        /* A line seeded in a cross-rhythm takes the period of its marks, if it is a simple multiple. */
-        double start = self->marks[from].time, end = self->marks[to].time;
-        double local = wb_typical_period(self->marks + from, to - from + 1);
-        if (local > 0)
-            wb_line_settle(&line, self->pulse, local, start, end);
-        wb_line_settle(&line, self->pulse, typical, start, end);
-        self->lines[kept++] = line;
+        size_t last = fitting->mark_count - 1;
+        while (fitting->owners[last] != index)
+            last--;
+        fitting->lines[kept] = refit_line(fitting, index, first, last, track_period);
+        kept++;
     }
-    self->line_count = kept;
+    fitting->line_count = kept;
 }
 
-/* Appends the beats of the marks `from` up to `to`, which have one owner. */
-static wb_tempo_stretch add_stretch(const fitting *self, size_t from, size_t to, wb_marks *result) {
-    const wb_pulse *pulse = self->pulse;
-    double start =
-        from ? wb_mix(self->marks[from - 1].time, self->marks[from].time, 0.7) : pulse->start - EDGE_SECONDS;
-    double end = to < self->count ? wb_mix(self->marks[to - 1].time, self->marks[to].time, 0.7) : pulse->end;
-    bool steady = self->owners[from] != TRACKED;
-    wb_marks own = {0};
-    double period = wb_typical_period(self->marks + from, to - from);
-    if (steady) {
-        wb_line line = self->lines[self->owners[from]];
-        wb_line_refine(&line, pulse->onsets, start, end, false);
-        wb_line_marks(line, pulse, start, end, &own);
-        period = line.period;
-    }
-    for (size_t i = from; !steady && i < to; i++)
-        WB_PUSH(&own, self->marks[i]);
-    size_t before = result->count;
-    WB_EACH (mark, &own) {
-        if (result->count && mark->time - result->items[result->count - 1].time < period / 2)
-            continue;
-        mark->joint = result->count == before;
-        WB_PUSH(result, *mark);
-    }
-    wb_free(own.items);
-    start = result->count > before ? fmax(result->items[before].time, 0) : fmax(start, 0);
-    return (wb_tempo_stretch){wb_round(start, WB_TIME_STEPS),
-                              period > 0 ? wb_round(60 / period, steady ? 1e3 : 10) : 0, steady};
+/* Where a stretch that begins with this mark starts. For the index after the last mark, where
+ * the sound ends. */
+static double boundary_before(const line_fitting *fitting, size_t mark) {
+    if (mark == 0)
+        return fitting->pulse->start - WB_EARLY_BEAT_SECONDS;
+    if (mark == fitting->mark_count)
+        return fitting->pulse->end;
+    return wb_mix(fitting->marks[mark - 1].time, fitting->marks[mark].time, BOUNDARY_SHARE);
 }
 
-static void summarise(const wb_pulse *pulse, wb_tempo *tempo) {
-    double longest = -1, tracked = 0;
+/* Leaves out any mark within half a period of the one before it. */
+static void append_stretch_marks(const wb_mark *marks, size_t count, double period, wb_marks *result) {
+    size_t count_before = result->count;
+    for (size_t i = 0; i < count; i++) {
+        if (result->count && marks[i].time - WB_LAST(result)->time < period / 2)
+            continue;
+        wb_mark mark = marks[i];
+        mark.starts_stretch = result->count == count_before;
+        WB_PUSH(result, mark);
+    }
+}
+
+/* Appends the beats that stand for the marks from `first` up to `end`, which have one owner. Returns their
+ * period, which is 0 for a single tracked mark. */
+static double append_stretch(const line_fitting *fitting, size_t first, size_t end, wb_marks *result) {
+    if (fitting->owners[first] == TRACKED) {
+        double period = wb_typical_period(fitting->marks + first, end - first);
+        append_stretch_marks(fitting->marks + first, end - first, period, result);
+        return period;
+    }
+    assert(fitting->owners[first] < fitting->line_count);
+    wb_line line = fitting->lines[fitting->owners[first]];
+    double start_time = boundary_before(fitting, first);
+    double end_time = boundary_before(fitting, end);
+    wb_line_refine(&line, fitting->pulse->onsets, start_time, end_time);
+    wb_marks beats = {0};
+    wb_line_marks(line, fitting->pulse, start_time, end_time, &beats);
+    append_stretch_marks(beats.items, beats.count, line.period, result);
+    WB_CLEAR(&beats);
+    return line.period;
+}
+
+static void add_stretch(const line_fitting *fitting, size_t first, size_t end, wb_marks *result,
+                        wb_tempo *tempo) {
+    size_t count_before = result->count;
+    double period = append_stretch(fitting, first, end, result);
+    double start = boundary_before(fitting, first);
+    if (result->count > count_before)
+        start = result->items[count_before].time;
+    wb_tempo_stretch stretch = {
+        .start = wb_round(fmax(start, 0), WB_TIME_STEPS),
+        .steady = fitting->owners[first] != TRACKED,
+    };
+    if (period > 0)
+        stretch.bpm = wb_round(60 / period, stretch.steady ? STEADY_BPM_STEPS : TRACKED_BPM_STEPS);
+    if (stretch.bpm > 0)
+        WB_PUSH(&tempo->stretches, stretch);
+}
+
+static void set_bpm_and_kind(const wb_pulse *pulse, wb_tempo *tempo) {
+    const wb_tempo_stretch *stretches = tempo->stretches.items;
+    double longest_seconds = -1;
+    double tracked_seconds = 0;
     for (size_t i = 0; i < tempo->stretches.count; i++) {
-        const wb_tempo_stretch *stretch = &tempo->stretches.items[i];
-        double length = (i + 1 < tempo->stretches.count ? stretch[1].start : pulse->end) - stretch->start;
-        tracked += stretch->steady ? 0 : length;
-        if (length > longest)
-            longest = length, tempo->bpm = stretch->bpm;
+        double end = i + 1 < tempo->stretches.count ? stretches[i + 1].start : pulse->end;
+        double seconds = end - stretches[i].start;
+        if (!stretches[i].steady)
+            tracked_seconds += seconds;
+        if (seconds > longest_seconds) {
+            longest_seconds = seconds;
+            tempo->bpm = stretches[i].bpm;
+        }
     }
-    tempo->kind = tracked > (pulse->end - pulse->start) / 2 ? WB_GRID_TRACKED
-                  : tempo->stretches.count > 1              ? WB_GRID_PIECEWISE
-                                                            : WB_GRID_STEADY;
+    if (tracked_seconds > (pulse->end - pulse->start) / 2)
+        tempo->kind = WB_GRID_TRACKED;
+    else if (tempo->stretches.count > 1)
+        tempo->kind = WB_GRID_PIECEWISE;
+    else
+        tempo->kind = WB_GRID_STEADY;
 }
 
 void wb_steady_marks(const wb_pulse *pulse, wb_marks *marks, wb_tempo *tempo) {
-    fitting self = {.pulse = pulse,
-                    .marks = marks->items,
-                    .count = marks->count,
-                    .owners = WB_NEW(uint8_t, marks->count)};
-    seed_lines(&self);
-    for (int pass = 0; pass < 2; pass++) {
-        assign(&self);
-        refit(&self);
+    line_fitting fitting = {
+        .pulse = pulse,
+        .marks = marks->items,
+        .mark_count = marks->count,
+        .owners = WB_NEW(uint8_t, marks->count),
+    };
+    seed_lines(&fitting);
+    assign_owners(&fitting);
+    for (int pass = 0; pass < ASSIGNMENT_PASSES; pass++) {
+        refit_lines(&fitting);
+        assign_owners(&fitting);
     }
-    assign(&self);
+
     wb_marks result = {0};
-    for (size_t from = 0, to = 0; from < self.count; from = to) {
-        while (to < self.count && self.owners[to] == self.owners[from])
-            to++;
-        wb_tempo_stretch stretch = add_stretch(&self, from, to, &result);
-        if (stretch.bpm > 0)
-            WB_PUSH(&tempo->stretches, stretch);
+    size_t first = 0;
+    while (first < fitting.mark_count) {
+        size_t end = first + 1;
+        while (end < fitting.mark_count && fitting.owners[end] == fitting.owners[first])
+            end++;
+        add_stretch(&fitting, first, end, &result, tempo);
+        first = end;
     }
-    summarise(pulse, tempo);
-    wb_free(self.owners);
-    wb_free(marks->items);
+    set_bpm_and_kind(pulse, tempo);
+    wb_free(fitting.owners);
+    WB_CLEAR(marks);
     *marks = result;
 }

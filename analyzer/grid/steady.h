@@ -1,4 +1,4 @@
-/* Finds the clocks behind tracked beats. */
+/* Finds the exact tempos behind tracked beats, in music that was made to a click. */
 #ifndef WB_ANALYZER_GRID_STEADY_H
 #define WB_ANALYZER_GRID_STEADY_H
 

@@ -1,5 +1,8 @@
+/* Runs the network. Data lies in rows, one for each frame, with the channels side by side. A convolution is
+ * then a product with overlapping rows, and zeros that are stored around the data are its padding. */
 #include "analyzer/model/network.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "analyzer/signal/mel.h"
@@ -8,150 +11,251 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 
+/* The trainer centres and scales the two input channels by these. */
 #define LEVEL_CENTRE 0.75F
 #define FLUX_GAIN 4.0F
 
 enum {
     WIDTH = WB_MODEL_WIDTH,
-    PLANES = 16,
-    INPUT_ROW = (WB_MEL_BANDS + 2) * 2, /* level and flux of each band, with a zero band on each side */
-    FIRST_BANDS = WB_MEL_BANDS / 2,
+    PLANES = WB_MODEL_PLANES,
+    INPUT_CHANNELS = 2,  /* a band's level and its flux */
+    FLUX_LAG_FRAMES = 2, /* flux is the rise since this many frames before */
+
+    /* The first convolution takes every other band, and a pooling halves the bands after each of the two. */
+    FIRST_STRIDE_BANDS = 2,
+    FIRST_BANDS = WB_MEL_BANDS / FIRST_STRIDE_BANDS,
     SECOND_BANDS = FIRST_BANDS / 2,
-    MIDDLE_ROW = (SECOND_BANDS + 2) * PLANES,
-    GATHERED = SECOND_BANDS / 2 * PLANES,
-    TILE = 48,        /* rows worked at a time, so that they stay in the first cache */
-    BACK_PIECE = 960, /* rows that one thread takes */
-    BACK_MARGIN = 128 /* zero rows around the sequence: the widest block's reach */
+    GATHERED_BANDS = SECOND_BANDS / 2,
+
+    /* Floats in a row. What a convolution reads has a band of zeros on each side. */
+    INPUT_ROW = (WB_MEL_BANDS + 2) * INPUT_CHANNELS,
+    SECOND_ROW = (SECOND_BANDS + 2) * PLANES,
+    GATHERED_ROW = GATHERED_BANDS * PLANES,
+
+    PLANES_REACH = 2,       /* frames each way: one for each of the two convolutions */
+    TILE_ROWS = 48,         /* worked at a time, so that they stay in the first cache */
+    BACK_PIECE_ROWS = 960,  /* that one thread takes at a time */
+    BACK_MARGIN_ROWS = 128, /* of zeros around the track: the widest block's reach */
 };
 
-static void run(const wb_network *network, const wb_layer *layer, const float *input, size_t rows,
-                float *output) {
-    network->kernel(&(wb_dense_job){layer, input, rows, layer->depth, 0, NULL, false, output});
+/* A layer with one tap. */
+static void run_layer(const wb_network *network, const wb_layer *layer, const float *input, size_t rows,
+                      float *output) {
+    assert(layer->taps == 1);
+    wb_dense_job job = {
+        .layer = layer, .input = input, .rows = rows, .row_step = layer->depth, .output = output};
+    network->kernel(&job);
 }
 
-/* output = state + mix(relu(wide(state))), with the block's reach readable on both sides of `state`. */
-static void run_block(const wb_network *network, const wb_block *block, const float *state, size_t rows,
-                      bool rectified, float *output) {
-    float hidden[TILE * WIDTH];
-    size_t tap_step = block->dilation * WIDTH;
-    for (size_t row = 0; row < rows; row += TILE) {
-        size_t count = WB_MIN((size_t)TILE, rows - row);
-        const float *input = state + row * WIDTH, *first_tap = input - block->wide.taps / 2 * tap_step;
-        network->kernel(&(wb_dense_job){&block->wide, first_tap, count, WIDTH, tap_step, NULL, true, hidden});
-        network->kernel(
-            &(wb_dense_job){&block->mix, hidden, count, WIDTH, 0, input, rectified, output + row * WIDTH});
+/* Rows each way. */
+static size_t block_reach(const wb_residual_block *block) {
+    return block->wide.taps / 2 * block->dilation;
+}
+
+/* The block's reach must be readable on both sides of `input`. */
+static void run_block(const wb_network *network, const wb_residual_block *block, const float *input,
+                      size_t rows, bool rectified, float *output) {
+    float hidden[TILE_ROWS * WIDTH];
+    for (size_t row = 0; row < rows; row += TILE_ROWS) {
+        size_t count = WB_MIN((size_t)TILE_ROWS, rows - row);
+        const float *tile = input + row * WIDTH;
+        network->kernel(&(wb_dense_job){
+            .layer = &block->wide,
+            .input = tile - block_reach(block) * WIDTH,
+            .rows = count,
+            .row_step = WIDTH,
+            .tap_step = block->dilation * WIDTH,
+            .rectified = true,
+            .output = hidden,
+        });
+        network->kernel(&(wb_dense_job){
+            .layer = &block->mix,
+            .input = hidden,
+            .rows = count,
+            .row_step = WIDTH,
+            .residual = tile,
+            .rectified = rectified,
+            .output = output + row * WIDTH,
+        });
     }
 }
 
-/* The larger of each pair of neighbouring groups of `width` values. */
-WB_VECTORISED static void pool(const float *restrict input, size_t pairs, size_t width,
-                               float *restrict output) {
-    for (size_t pair = 0; pair < pairs; pair++, input += 2 * width, output += width)
-        for (size_t group = 0; group < width; group += PLANES)
-            for (size_t i = group; i < group + PLANES; i++)
-                output[i] = WB_MAX(input[i], input[width + i]);
+/* The larger of each pair of neighbouring groups of `width` values. The width is a multiple of PLANES, and
+ * the innermost loop has that fixed length so that it vectorises with no remainder. */
+WB_VECTORISED static void max_pool(const float *restrict input, size_t pairs, size_t width,
+                                   float *restrict output) {
+    for (size_t pair = 0; pair < pairs; pair++) {
+        const float *first = input + 2 * pair * width;
+        const float *second = first + width;
+        float *larger = output + pair * width;
+        for (size_t start = 0; start < width; start += PLANES)
+            for (size_t i = start; i < start + PLANES; i++)
+                larger[i] = WB_MAX(first[i], second[i]);
+    }
 }
 
-WB_VECTORISED static void make_input(const float *restrict mel, float *restrict row) {
-    float before[WB_MEL_BANDS + 2] = {0};
-    memcpy(before + 1, mel - 2L * WB_MEL_BANDS, WB_MEL_BANDS * sizeof *mel);
+/* The flux is SuperFlux's (Böck and Widmer 2013): a band's rise over the loudest of itself and its neighbours
+ * a little earlier, so that vibrato makes none. */
+WB_VECTORISED static void make_input_row(const float *restrict mel, float *restrict row) {
+    float earlier[WB_MEL_BANDS + 2] = {0};
+    memcpy(earlier + 1, mel - FLUX_LAG_FRAMES * WB_MEL_BANDS, WB_MEL_BANDS * sizeof *mel);
     for (size_t band = 0; band < WB_MEL_BANDS; band++) {
-        float sides = WB_MAX(before[band], before[band + 2]),
-              rise = mel[band] - WB_MAX(sides, before[band + 1]);
-        row[2 * band + 2] = mel[band] - LEVEL_CENTRE;
-        row[2 * band + 3] = FLUX_GAIN * WB_MAX(rise, 0.0F);
+        float neighbours = WB_MAX(earlier[band], earlier[band + 2]);
+        float rise = mel[band] - WB_MAX(neighbours, earlier[band + 1]);
+        float *channels = row + (band + 1) * INPUT_CHANNELS;
+        channels[0] = mel[band] - LEVEL_CENTRE;
+        channels[1] = FLUX_GAIN * WB_MAX(rise, 0.0F);
     }
 }
 
-/* The two convolutions over time and frequency, for `frames` frames. They reach 4 back and 2 ahead. */
-static void run_planes(const wb_network *network, const float *mel, size_t frames, float *state) {
-    float *input = WB_NEW(float, (frames + 4) * INPUT_ROW), *middle = WB_NEW(float, (TILE + 2L) * MIDDLE_ROW);
-    float wide[FIRST_BANDS * PLANES], gathered[TILE * GATHERED];
-    for (size_t row = 0; row < frames + 4; row++)
-        make_input(mel + ((ptrdiff_t)row - 2) * WB_MEL_BANDS, input + row * INPUT_ROW);
-    for (size_t start = 0; start < frames; start += TILE) {
-        size_t count = WB_MIN((size_t)TILE, frames - start);
-        for (size_t row = 0; row < count + 2; row++) {
-            const float *from = input + (start + row) * INPUT_ROW;
-            network->kernel(
-                &(wb_dense_job){&network->first, from, FIRST_BANDS, 4, INPUT_ROW, NULL, true, wide});
-            pool(wide, SECOND_BANDS, PLANES, middle + row * MIDDLE_ROW + PLANES);
-        }
-        for (size_t row = 0; row < count; row++) {
-            const float *from = middle + row * MIDDLE_ROW;
-            network->kernel(
-                &(wb_dense_job){&network->second, from, SECOND_BANDS, PLANES, MIDDLE_ROW, NULL, true, wide});
-            pool(wide, SECOND_BANDS / 2, PLANES, gathered + row * GATHERED);
-        }
-        run(network, &network->gather, gathered, count, state + start * WIDTH);
+/* One frame of the first convolution, pooled, from the three input rows that start at `input`. */
+static void run_first(const wb_network *network, const float *input, float *second_row) {
+    float planes[FIRST_BANDS * PLANES];
+    network->kernel(&(wb_dense_job){
+        .layer = &network->first,
+        .input = input,
+        .rows = FIRST_BANDS,
+        .row_step = FIRST_STRIDE_BANDS * INPUT_CHANNELS,
+        .tap_step = INPUT_ROW,
+        .rectified = true,
+        .output = planes,
+    });
+    max_pool(planes, SECOND_BANDS, PLANES, second_row + PLANES);
+}
+
+/* The same for the second convolution. */
+static void run_second(const wb_network *network, const float *input, float *gathered_row) {
+    float planes[SECOND_BANDS * PLANES];
+    network->kernel(&(wb_dense_job){
+        .layer = &network->second,
+        .input = input,
+        .rows = SECOND_BANDS,
+        .row_step = PLANES,
+        .tap_step = SECOND_ROW,
+        .rectified = true,
+        .output = planes,
+    });
+    max_pool(planes, GATHERED_BANDS, PLANES, gathered_row);
+}
+
+/* The two convolutions over time and frequency, and the layer that gathers their bands into one row for each
+ * frame. With the flux they reach 4 frames back and 2 ahead. */
+static void run_planes(const wb_network *network, const float *mel, size_t frames, float *output) {
+    size_t input_rows = frames + 2 * PLANES_REACH;
+    float *input = WB_NEW(float, input_rows *INPUT_ROW);
+    const float *first_mel = mel - PLANES_REACH * WB_MEL_BANDS;
+    for (size_t row = 0; row < input_rows; row++)
+        make_input_row(first_mel + row * WB_MEL_BANDS, input + row * INPUT_ROW);
+
+    /* The second convolution reads a row on each side of the tile. */
+    float *second_input = WB_NEW(float, (TILE_ROWS + 2) * SECOND_ROW);
+    float gathered[TILE_ROWS * GATHERED_ROW];
+    for (size_t start = 0; start < frames; start += TILE_ROWS) {
+        size_t count = WB_MIN((size_t)TILE_ROWS, frames - start);
+        for (size_t row = 0; row < count + 2; row++)
+            run_first(network, input + (start + row) * INPUT_ROW, second_input + row * SECOND_ROW);
+        for (size_t row = 0; row < count; row++)
+            run_second(network, second_input + row * SECOND_ROW, gathered + row * GATHERED_ROW);
+        run_layer(network, &network->gather, gathered, count, output + start * WIDTH);
     }
     wb_free(input);
-    wb_free(middle);
+    wb_free(second_input);
 }
 
 static float sigmoid(float logit) {
     return 1 / (1 + expf(-logit));
 }
 
+static void swap_buffers(float **a, float **b) {
+    float *kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* The front starts with extra rows on both sides, and each block uses up its reach of them. */
 void wb_network_front(const wb_network *network, const float *mel, size_t frames, wb_event_frame *events,
                       float *summaries) {
     size_t margin = 0;
     for (size_t i = 0; i < WB_FRONT_BLOCKS; i++)
-        margin += network->front[i].dilation;
+        margin += block_reach(&network->front[i]);
+    assert(frames % 2 == 0);
+    assert(margin + PLANES_REACH + FLUX_LAG_FRAMES <= WB_FRONT_REACH);
+
     size_t rows = frames + 2 * margin;
-    float *state = WB_NEW(float, rows *WIDTH), *next = WB_NEW(float, rows *WIDTH);
+    size_t size = rows * WIDTH;
+    float *state = WB_NEW(float, size);
+    float *scratch = WB_NEW(float, size);
     run_planes(network, mel - margin * WB_MEL_BANDS, rows, state);
     for (size_t i = 0; i < WB_FRONT_BLOCKS; i++) {
-        const wb_block *block = &network->front[i];
-        rows -= 2 * block->dilation;
-        run_block(network, block, state + block->dilation * WIDTH, rows, i + 1 == WB_FRONT_BLOCKS, next);
-        float *swapped = state;
-        state = next, next = swapped;
+        const wb_residual_block *block = &network->front[i];
+        size_t reach = block_reach(block);
+        bool is_last = i + 1 == WB_FRONT_BLOCKS;
+        rows -= 2 * reach;
+        run_block(network, block, state + reach * WIDTH, rows, is_last, scratch);
+        swap_buffers(&state, &scratch);
     }
-    run(network, &network->events, state, frames, next);
+
+    run_layer(network, &network->events, state, frames, scratch);
     for (size_t frame = 0; frame < frames; frame++)
         for (size_t kind = 0; kind < WB_EVENT_KINDS; kind++)
-            events[frame].chance[kind] = sigmoid(next[frame * WB_DENSE_COLUMNS + kind]);
-    pool(state, frames / 2, WIDTH, next);
-    run(network, &network->slow, next, frames / 2, summaries);
+            events[frame].chance[kind] = sigmoid(scratch[frame * WB_DENSE_COLUMNS + kind]);
+
+    max_pool(state, frames / 2, WIDTH, scratch);
+    run_layer(network, &network->slow, scratch, frames / 2, summaries);
     wb_free(state);
-    wb_free(next);
+    wb_free(scratch);
 }
 
+/* One block of the back, over the whole track. Both buffers have margins. */
 typedef struct {
     const wb_network *network;
-    size_t block, count;
-    float *state, *next;
+    size_t block;
+    size_t rows;
+    float *input;
+    float *output;
     wb_pulse_frame *pulse;
 } back_pass;
 
+static void write_pulse(const wb_network *network, const float *state, size_t rows, wb_pulse_frame *pulse) {
+    assert(rows <= BACK_PIECE_ROWS);
+    float logits[BACK_PIECE_ROWS * WB_DENSE_COLUMNS];
+    run_layer(network, &network->pulse, state, rows, logits);
+    for (size_t row = 0; row < rows; row++) {
+        pulse[row].beat = sigmoid(logits[row * WB_DENSE_COLUMNS]);
+        pulse[row].downbeat = sigmoid(logits[row * WB_DENSE_COLUMNS + 1]);
+    }
+}
+
 static void run_back_piece(void *context, size_t piece) {
     const back_pass *pass = context;
-    size_t start = piece * BACK_PIECE, rows = WB_MIN((size_t)BACK_PIECE, pass->count - start);
-    bool last = pass->block + 1 == WB_BACK_BLOCKS;
-    float *output = pass->next + (BACK_MARGIN + start) * WIDTH;
-    run_block(pass->network, &pass->network->back[pass->block], pass->state + (BACK_MARGIN + start) * WIDTH,
-              rows, last, output);
-    if (!last)
-        return;
-    float logits[BACK_PIECE * WB_DENSE_COLUMNS];
-    run(pass->network, &pass->network->pulse, output, rows, logits);
-    for (size_t row = 0; row < rows; row++)
-        pass->pulse[start + row] = (wb_pulse_frame){sigmoid(logits[row * WB_DENSE_COLUMNS]),
-                                                    sigmoid(logits[row * WB_DENSE_COLUMNS + 1])};
+    const wb_residual_block *block = &pass->network->back[pass->block];
+    assert(block_reach(block) <= BACK_MARGIN_ROWS);
+    size_t start = piece * BACK_PIECE_ROWS;
+    size_t rows = WB_MIN((size_t)BACK_PIECE_ROWS, pass->rows - start);
+    size_t offset = (BACK_MARGIN_ROWS + start) * WIDTH;
+    bool is_last = pass->block + 1 == WB_BACK_BLOCKS;
+    run_block(pass->network, block, pass->input + offset, rows, is_last, pass->output + offset);
+    if (is_last)
+        write_pulse(pass->network, pass->output + offset, rows, pass->pulse + start);
 }
 
 /* The back reaches six seconds each way, so it goes over the whole track one block at a time. */
 void wb_network_back(const wb_network *network, const float *summaries, size_t count, int threads,
                      wb_pulse_frame *pulse) {
-    size_t size = (count + 2L * BACK_MARGIN) * WIDTH;
-    back_pass pass = {network, 0, count, WB_NEW(float, size), WB_NEW(float, size), pulse};
-    memcpy(pass.state + (size_t)BACK_MARGIN * WIDTH, summaries, count * WIDTH * sizeof *summaries);
-    for (; pass.block < WB_BACK_BLOCKS; pass.block++) {
-        wb_host_parallel_for((count + BACK_PIECE - 1) / BACK_PIECE, threads, run_back_piece, &pass);
-        float *swapped = pass.state;
-        pass.state = pass.next, pass.next = swapped;
+    size_t size = (count + 2 * BACK_MARGIN_ROWS) * WIDTH;
+    back_pass pass = {
+        .network = network,
+        .rows = count,
+        .input = WB_NEW(float, size),
+        .output = WB_NEW(float, size),
+        .pulse = pulse,
+    };
+    memcpy(pass.input + BACK_MARGIN_ROWS * WIDTH, summaries, count * WIDTH * sizeof *summaries);
+    size_t pieces = (count + BACK_PIECE_ROWS - 1) / BACK_PIECE_ROWS;
+    for (pass.block = 0; pass.block < WB_BACK_BLOCKS; pass.block++) {
+        wb_host_parallel_for(pieces, threads, run_back_piece, &pass);
+        swap_buffers(&pass.input, &pass.output);
     }
-    wb_free(pass.state);
-    wb_free(pass.next);
+    wb_free(pass.input);
+    wb_free(pass.output);
 }

@@ -1,6 +1,6 @@
-/* The listening model, as analyzer/training/network.py defines it. The front turns mel frames into
- * onset and drum activations and a summary of each pair of frames; the back turns the summaries of a
- * whole track into beat and downbeat activations. */
+/* The listening model: a convolutional network, as analyzer/training/network.py defines it. Its front turns
+ * mel frames into onset and drum activations, and a summary of each pair of frames. Its back turns the
+ * summaries of a whole track into beat and downbeat activations. An activation is a chance, from 0 to 1. */
 #ifndef WB_ANALYZER_MODEL_NETWORK_H
 #define WB_ANALYZER_MODEL_NETWORK_H
 
@@ -9,8 +9,9 @@
 #include "base/hash.h"
 
 enum {
-    WB_MODEL_WIDTH = 48, /* floats in a summary */
-    WB_FRONT_REACH = 16, /* frames that the front needs on each side */
+    WB_MODEL_WIDTH = 48,  /* floats in a summary, and in each row between two blocks */
+    WB_MODEL_PLANES = 16, /* channels of the two convolutions over time and frequency */
+    WB_FRONT_REACH = 16,  /* frames that the front needs on each side */
     WB_FRONT_BLOCKS = 3,
     WB_BACK_BLOCKS = 9,
 };
@@ -22,18 +23,28 @@ typedef struct {
 } wb_event_frame;
 
 typedef struct {
-    float beat, downbeat;
+    float beat;
+    float downbeat;
 } wb_pulse_frame;
 
+/* output = input + mix(relu(wide(input))) */
 typedef struct {
-    wb_layer wide, mix;
-    size_t dilation;
-} wb_block;
+    wb_layer wide;   /* along time */
+    wb_layer mix;    /* within one row */
+    size_t dilation; /* rows from one of wide's taps to the next */
+} wb_residual_block;
 
+/* The layers have the trainer's names, and are in the order that they run. */
 typedef struct {
     wb_dense_kernel *kernel;
-    wb_layer first, second, gather, events, slow, pulse;
-    wb_block front[WB_FRONT_BLOCKS], back[WB_BACK_BLOCKS];
+    wb_layer first;  /* over time and frequency */
+    wb_layer second; /* over time and frequency */
+    wb_layer gather; /* all of a frame's bands into one row */
+    wb_residual_block front[WB_FRONT_BLOCKS];
+    wb_layer events; /* the front's activations */
+    wb_layer slow;   /* the summaries */
+    wb_residual_block back[WB_BACK_BLOCKS];
+    wb_layer pulse; /* the back's activations */
 } wb_network;
 
 /* Points the network into a weights file, which must be aligned for floats and outlive it. */
@@ -48,6 +59,7 @@ void wb_network_built_in_digest(char digest[WB_HASH_SIZE]);
 void wb_network_front(const wb_network *network, const float *mel, size_t frames, wb_event_frame *events,
                       float *summaries);
 
+/* Writes a pulse frame for each of the `count` summaries. The result is the same for any `threads`. */
 void wb_network_back(const wb_network *network, const float *summaries, size_t count, int threads,
                      wb_pulse_frame *pulse);
 

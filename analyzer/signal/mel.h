@@ -6,6 +6,7 @@
 
 enum { WB_MEL_BANDS = 96, WB_MEL_WINDOW = 2048 };
 
+/* One object serves one thread. */
 typedef struct wb_mel wb_mel;
 
 wb_mel *wb_mel_create(void);

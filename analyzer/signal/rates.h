@@ -1,5 +1,6 @@
 /* The clocks of the analysis. All audio is mixed to mono at one rate, and frame i is centred on
- * sample i * hop, so a frame's time is exactly its index over the frame rate. */
+ * sample i * hop, so a frame's time is exactly its index over the frame rate. Rates are in Hz, and
+ * hops in samples. */
 #ifndef WB_ANALYZER_SIGNAL_RATES_H
 #define WB_ANALYZER_SIGNAL_RATES_H
 

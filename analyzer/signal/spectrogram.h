@@ -4,19 +4,24 @@
 
 #include "analyzer/spectrum.h"
 
-enum { WB_SPECTROGRAM_WINDOW = 4096, WB_PARTIALS = 12 };
+enum {
+    WB_SPECTROGRAM_WINDOW = 4096, /* samples; longer tells low notes apart better, and blurs time more */
+    WB_PARTIALS = 12,             /* that are kept of each frame */
+};
 
 #define WB_PARTIAL_STEPS 100.0 /* to a band, and to a decibel */
 
 /* A local maximum of the spectrum, interpolated between bins. */
 typedef struct {
-    int16_t band, level; /* in hundredths; band 0 marks an empty slot */
+    int16_t band;  /* in hundredths of a band of the spectrum; 0 marks an empty slot */
+    int16_t level; /* in hundredths of a decibel */
 } wb_partial;
 
 typedef struct {
     wb_partial partials[WB_PARTIALS];
 } wb_partial_frame;
 
+/* One object serves one thread. */
 typedef struct wb_spectrogram wb_spectrogram;
 
 wb_spectrogram *wb_spectrogram_create(void);

@@ -1,12 +1,18 @@
 #include "host/audio/encode.h"
-#include "host/system/errors.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <vorbis/vorbisenc.h>
 
+#include "host/system/errors.h"
+
 #define QUALITY 0.5F /* about 160 kbit/s */
 
-enum { BLOCK = 2048, CHANNELS = 2, STREAM_SERIAL = 0x77617270 };
+enum {
+    BLOCK_FRAMES = 2048,
+    CHANNELS = 2,
+    STREAM_SERIAL = 0x77617270, /* "warp"; it is fixed, so that the same samples give the same bytes */
+};
 
 typedef struct {
     vorbis_info info;
@@ -14,54 +20,96 @@ typedef struct {
     vorbis_dsp_state state;
     vorbis_block block;
     ogg_stream_state stream;
-    FILE *file;
-} encoder;
+    FILE *file; /* a failure to write shows in ferror */
+} ogg_encoder;
 
-static void write_pages(encoder *self, int (*next_page)(ogg_stream_state *, ogg_page *)) {
-    for (ogg_page page; next_page(&self->stream, &page);) {
-        fwrite(page.header, 1, (size_t)page.header_len, self->file);
-        fwrite(page.body, 1, (size_t)page.body_len, self->file);
+/* `next_page` is ogg_stream_pageout for full pages only, or ogg_stream_flush for all that is waiting. */
+static void write_pages(ogg_encoder *encoder, int (*next_page)(ogg_stream_state *, ogg_page *)) {
+    ogg_page page;
+    while (next_page(&encoder->stream, &page)) {
+        fwrite(page.header, 1, (size_t)page.header_len, encoder->file);
+        fwrite(page.body, 1, (size_t)page.body_len, encoder->file);
     }
 }
 
-static void begin(encoder *self, const char *title) {
+static void begin_stream(ogg_encoder *encoder, const char *title) {
+    vorbis_info_init(&encoder->info);
+    int status = vorbis_encode_init_vbr(&encoder->info, CHANNELS, WB_SAMPLE_RATE, QUALITY);
+    if (status != 0)
+        wb_host_out_of_memory(); /* these settings are always valid */
+    vorbis_comment_init(&encoder->comment);
+    vorbis_comment_add_tag(&encoder->comment, "TITLE", title);
+    vorbis_analysis_init(&encoder->state, &encoder->info);
+    vorbis_block_init(&encoder->state, &encoder->block);
+    ogg_stream_init(&encoder->stream, STREAM_SERIAL);
+
     ogg_packet headers[3];
-    vorbis_info_init(&self->info);
-    wb_must(vorbis_encode_init_vbr(&self->info, CHANNELS, WB_SAMPLE_RATE, QUALITY) ? NULL : self);
-    vorbis_comment_init(&self->comment);
-    vorbis_comment_add_tag(&self->comment, "TITLE", title);
-    vorbis_analysis_init(&self->state, &self->info);
-    vorbis_block_init(&self->state, &self->block);
-    ogg_stream_init(&self->stream, STREAM_SERIAL);
-    vorbis_analysis_headerout(&self->state, &self->comment, &headers[0], &headers[1], &headers[2]);
+    vorbis_analysis_headerout(&encoder->state, &encoder->comment, &headers[0], &headers[1], &headers[2]);
     for (size_t i = 0; i < WB_COUNT(headers); i++)
-        ogg_stream_packetin(&self->stream, &headers[i]);
-    write_pages(self, ogg_stream_flush);
+        ogg_stream_packetin(&encoder->stream, &headers[i]);
+    write_pages(encoder, ogg_stream_flush);
 }
 
 /* No frames ends the stream. */
-static void add_frames(encoder *self, const float *frames, size_t count) {
-    float **planes = vorbis_analysis_buffer(&self->state, BLOCK);
-    for (size_t i = 0; i < count * CHANNELS; i++)
-        planes[i % CHANNELS][i / CHANNELS] = frames[i];
-    vorbis_analysis_wrote(&self->state, (int)count);
-    while (vorbis_analysis_blockout(&self->state, &self->block) == 1) {
-        vorbis_analysis(&self->block, NULL);
-        vorbis_bitrate_addblock(&self->block);
-        for (ogg_packet packet; vorbis_bitrate_flushpacket(&self->state, &packet);)
-            ogg_stream_packetin(&self->stream, &packet);
-        write_pages(self, ogg_stream_pageout);
+static void add_frames(ogg_encoder *encoder, const float *frames, size_t count) {
+    assert(count <= BLOCK_FRAMES);
+    float **planes = vorbis_analysis_buffer(&encoder->state, BLOCK_FRAMES);
+    for (size_t i = 0; i < count; i++)
+        for (size_t channel = 0; channel < CHANNELS; channel++)
+            planes[channel][i] = frames[i * CHANNELS + channel];
+    vorbis_analysis_wrote(&encoder->state, (int)count);
+    while (vorbis_analysis_blockout(&encoder->state, &encoder->block) == 1) {
+        vorbis_analysis(&encoder->block, NULL);
+        vorbis_bitrate_addblock(&encoder->block);
+        ogg_packet packet;
+        while (vorbis_bitrate_flushpacket(&encoder->state, &packet))
+            ogg_stream_packetin(&encoder->stream, &packet);
+        write_pages(encoder, ogg_stream_pageout);
     }
 }
 
-static void end(encoder *self) {
-    add_frames(self, NULL, 0);
-    write_pages(self, ogg_stream_flush);
-    ogg_stream_clear(&self->stream);
-    vorbis_block_clear(&self->block);
-    vorbis_dsp_clear(&self->state);
-    vorbis_comment_clear(&self->comment);
-    vorbis_info_clear(&self->info);
+static void end_stream(ogg_encoder *encoder) {
+    add_frames(encoder, NULL, 0);
+    write_pages(encoder, ogg_stream_flush);
+    ogg_stream_clear(&encoder->stream);
+    vorbis_block_clear(&encoder->block);
+    vorbis_dsp_clear(&encoder->state);
+    vorbis_comment_clear(&encoder->comment);
+    vorbis_info_clear(&encoder->info);
+}
+
+/* Fails only if the audio cannot be read. It stops early if the file cannot be written. */
+static bool add_audio(ogg_encoder *encoder, wb_audio *audio, const wb_listen_options *options,
+                      wb_error *error) {
+    float frames[BLOCK_FRAMES * CHANNELS];
+    while (!ferror(encoder->file)) {
+        size_t count;
+        if (!wb_audio_read(audio, frames, BLOCK_FRAMES, &count, error))
+            return false;
+        if (count == 0)
+            break;
+        add_frames(encoder, frames, count);
+        if (options->progress)
+            options->progress(options->progress_context, wb_audio_progress(audio));
+    }
+    return true;
+}
+
+static bool write_ogg(wb_audio *audio, const wb_listen_options *options, const char *target,
+                      wb_error *error) {
+    ogg_encoder encoder = {.file = fopen(target, "wbe")};
+    if (!encoder.file)
+        return wb_fail_system(error, "%s: cannot write it", target);
+    begin_stream(&encoder, wb_audio_title(audio));
+    bool decoded = add_audio(&encoder, audio, options, error);
+    end_stream(&encoder);
+    bool written = !ferror(encoder.file);
+    bool closed = fclose(encoder.file) == 0;
+    if (!decoded)
+        return false;
+    if (!written || !closed)
+        return wb_fail_system(error, "%s: cannot write it", target);
+    return true;
 }
 
 bool wb_encode_ogg(const char *source, const wb_listen_options *options, const char *target,
@@ -71,22 +119,7 @@ bool wb_encode_ogg(const char *source, const wb_listen_options *options, const c
     wb_audio *audio = wb_audio_open(source, &stereo, error);
     if (!audio)
         return false;
-    encoder self = {.file = fopen(target, "wbe")};
-    bool ok = self.file || wb_fail_system(error, "%s: cannot write it", target);
-    if (self.file) {
-        float frames[BLOCK * CHANNELS];
-        begin(&self, wb_audio_title(audio));
-        for (size_t count;
-             !ferror(self.file) && (ok = wb_audio_read(audio, frames, BLOCK, &count, error)) && count;) {
-            add_frames(&self, frames, count);
-            if (options->progress)
-                options->progress(options->progress_context, wb_audio_progress(audio));
-        }
-        end(&self);
-        bool written = !ferror(self.file);
-        written = !fclose(self.file) && written;
-        ok = ok && (written || wb_fail_system(error, "%s: cannot write it", target));
-    }
+    bool encoded = write_ogg(audio, options, target, error);
     wb_audio_close(audio);
-    return ok;
+    return encoded;
 }

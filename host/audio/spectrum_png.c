@@ -8,7 +8,7 @@
 /* How far under the spectrum's ceiling the colours reach. More shows quieter sounds, with less contrast. */
 #define PICTURE_RANGE_DB 66.0
 
-enum { CHANNELS = 3, COLOUR_STOPS = 6, LEVELS = UINT8_MAX + 1 };
+enum { CHANNELS = 3, COLOUR_STOPS = 6 };
 
 /* From night blue through magenta and amber to white, brighter all the way. */
 static void colour_at(double share, uint8_t colour[CHANNELS]) {
@@ -33,9 +33,9 @@ static wb_spectrum_frame loudest_levels(const wb_spectrum *spectrum, size_t firs
 }
 
 bool wb_spectrum_png(const wb_spectrum *spectrum, size_t most_width, wb_buffer *bytes, wb_error *error) {
-    uint8_t palette[LEVELS][CHANNELS];
+    uint8_t palette[WB_SPECTRUM_LEVELS][CHANNELS];
     int ceiling = wb_spectrum_ceiling(spectrum);
-    for (int level = 0; level < LEVELS; level++)
+    for (int level = 0; level < WB_SPECTRUM_LEVELS; level++)
         colour_at(1 + (level - ceiling) * (double)WB_SPECTRUM_STEP_DB / PICTURE_RANGE_DB, palette[level]);
 
     size_t frames = spectrum->count;

@@ -1,6 +1,8 @@
+/* Each block from the decoder is mixed down, resampled if it is at another rate, and queued until
+ * it is read. */
 #include "host/audio/decode/audio.h"
-#include "host/system/errors.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <soxr.h>
 #include <string.h>
@@ -11,145 +13,225 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "host/audio/decode/downmix.h"
+#include "host/system/errors.h"
 
-#define PADDING_SECONDS 0.1 /* that a container may count and a decoder trims */
+/* What a container may count and a decoder then trims, so that a file just at the limit is not refused. */
+#define PADDING_SECONDS 0.1
+/* A channel that was inverted for longer than this earns a warning. */
+#define NOTABLE_INVERSION_SECONDS 0.5
 
-enum { LOWEST_RATE = 8000, HIGHEST_RATE = 384000, RESAMPLED_BLOCK = 8192 };
+enum {
+    LOWEST_RATE = 8000,
+    HIGHEST_RATE = 384000,
+    RESAMPLED_BLOCK_FRAMES = 8192, /* the room that the resampler gets at a time */
+    MEBIBYTE = 1 << 20,
+};
 
 struct wb_audio {
     wb_audio_options options;
     char *name;
     int descriptor;
-    wb_form form;
-    wb_source *source;
+    wb_container container;
+    wb_decoder *decoder;
     wb_downmix downmix;
     long rate;        /* of the blocks now coming */
     soxr_t resampler; /* NULL if that is our own rate */
-    WB_LIST(float) ready;
-    size_t taken, frames_given;
-    bool ended;
-    float decoded[WB_SOURCE_BLOCK * WB_MOST_CHANNELS], mixed[WB_SOURCE_BLOCK * 2];
+    WB_LIST(float) queue;
+    size_t queue_taken; /* samples of it that have been read */
+    size_t frames_given;
+    bool ended; /* the decoder has; the queue may still hold samples */
+    float decoded[WB_DECODER_BLOCK_FRAMES * WB_MOST_CHANNELS];
+    float mixed[WB_DECODER_BLOCK_FRAMES * 2];
 };
 
 wb_audio_options wb_audio_defaults(void) {
-    return (wb_audio_options){1, WB_DEFAULT_MOST_BYTES, WB_DEFAULT_MOST_SECONDS, NULL};
+    return (wb_audio_options){
+        .channels = 1,
+        .most_bytes = WB_DEFAULT_MOST_BYTES,
+        .most_seconds = WB_DEFAULT_MOST_SECONDS,
+    };
 }
 
-static bool check_layout(const wb_source *source, wb_error *error) {
-    if (source->rate < LOWEST_RATE || source->rate > HIGHEST_RATE)
+static bool check_layout(const wb_decoder *decoder, wb_error *error) {
+    if (decoder->rate < LOWEST_RATE || decoder->rate > HIGHEST_RATE)
         return wb_fail_as(error, WB_ERROR_LIMIT,
                           "has a sample rate of %ld Hz, outside the limit of 8 to 384 kHz; "
                           "resample it",
-                          source->rate);
-    if (source->channels < 1 || source->channels > WB_MOST_CHANNELS)
+                          decoder->rate);
+    if (decoder->channels < 1 || decoder->channels > WB_MOST_CHANNELS)
         return wb_fail_as(error, WB_ERROR_LIMIT, "has %d channels, over the limit of %d; mix it down",
-                          source->channels, WB_MOST_CHANNELS);
+                          decoder->channels, WB_MOST_CHANNELS);
     return true;
 }
 
-static bool open_source(wb_audio *audio, const char *path, wb_error *error) {
-    struct stat status;
+static bool open_file(wb_audio *audio, const char *path, wb_file_slice *file, wb_error *error) {
+    /* Without O_NONBLOCK, opening a pipe would wait for its writer. */
     audio->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status;
     if (audio->descriptor < 0 || fstat(audio->descriptor, &status) != 0)
         return wb_fail_system(error, "cannot open it");
     if (S_ISDIR(status.st_mode))
         return wb_fail(error, "is a folder; name an audio file in it");
     if (!S_ISREG(status.st_mode))
         return wb_fail(error, "is a pipe or a device; save the audio to a file first");
-    if (!status.st_size)
+    if (status.st_size == 0)
         return wb_fail(error, "is empty; export or copy it again");
     if (status.st_size > audio->options.most_bytes)
         return wb_fail_as(error, WB_ERROR_LIMIT,
                           "is larger than the limit of %lld MiB for an audio file; "
                           "save it as FLAC or Ogg",
-                          (long long)audio->options.most_bytes / (1 << 20));
-    if (!wb_sniff((wb_window){.descriptor = audio->descriptor, .length = status.st_size}, &audio->form,
-                  error))
+                          (long long)audio->options.most_bytes / MEBIBYTE);
+    *file = (wb_file_slice){.descriptor = audio->descriptor, .length = status.st_size};
+    return true;
+}
+
+/* A container that libsndfile knows may hold a codec that only ffmpeg has. If both fail, the first error
+ * tells more. */
+static wb_decoder *open_sndfile_or_ffmpeg(const wb_container *container, wb_error *error) {
+    wb_decoder *decoder = wb_open_sndfile(container, error);
+    if (decoder)
+        return decoder;
+    wb_error ignored;
+    return wb_open_ffmpeg(container, &ignored);
+}
+
+static wb_decoder *open_decoder(const wb_container *container, wb_error *error) {
+    switch (container->decoder) {
+    case WB_DECODER_SNDFILE:
+        return open_sndfile_or_ffmpeg(container, error);
+    case WB_DECODER_VORBIS:
+        return wb_open_vorbis(container, error);
+    case WB_DECODER_MP3:
+        return wb_open_mp3(container, error);
+    case WB_DECODER_FFMPEG:
+        break;
+    }
+    return wb_open_ffmpeg(container, error);
+}
+
+static bool start_decoding(wb_audio *audio, const char *path, wb_error *error) {
+    wb_file_slice file;
+    if (!open_file(audio, path, &file, error) || !wb_identify_container(file, &audio->container, error))
         return false;
-    wb_source *(*const openers[])(const wb_form *, wb_error *) = {wb_open_sndfile, wb_open_vorbis,
-                                                                  wb_open_mp3, wb_open_ffmpeg};
-    audio->source = openers[audio->form.decoder](&audio->form, error);
-    wb_error second_opinion; /* a known container may hold a codec that only ffmpeg has */
-    if (!audio->source && audio->form.decoder == WB_DECODER_SNDFILE)
-        audio->source = wb_open_ffmpeg(&audio->form, &second_opinion);
-    return audio->source && check_layout(audio->source, error);
+    audio->decoder = open_decoder(&audio->container, error);
+    if (!audio->decoder)
+        return false;
+    return check_layout(audio->decoder, error);
+}
+
+/* The name without its folder and its extension. */
+static void title_from_name(const char *name, char title[WB_TITLE_SIZE]) {
+    const char *slash = strrchr(name, '/');
+    const char *stem = slash ? slash + 1 : name;
+    const char *dot = strrchr(stem, '.');
+    size_t length = dot && dot > stem ? (size_t)(dot - stem) : SIZE_MAX;
+    wb_clean_text(title, WB_TITLE_SIZE, stem, length);
 }
 
 wb_audio *wb_audio_open(const char *path, const wb_audio_options *options, wb_error *error) {
+    assert(options->channels == 1 || options->channels == 2);
     wb_audio *audio = WB_NEW(wb_audio, 1);
     audio->options = *options;
     audio->name = wb_copy_text(options->name ? options->name : path);
-    if (!open_source(audio, path, error)) {
+    if (!start_decoding(audio, path, error)) {
         wb_error_add_context(error, "%s", audio->name);
         wb_audio_close(audio);
         return NULL;
     }
-    if (!audio->source->title[0]) {
-        const char *slash = strrchr(audio->name, '/'), *stem = slash ? slash + 1 : audio->name;
-        const char *dot = strrchr(stem, '.');
-        wb_clean_text(audio->source->title, WB_TITLE_SIZE, stem,
-                      dot && dot > stem ? (size_t)(dot - stem) : SIZE_MAX);
-    }
+    if (!audio->decoder->title[0])
+        title_from_name(audio->name, audio->decoder->title);
     return audio;
 }
 
 void wb_audio_close(wb_audio *audio) {
     if (!audio)
         return;
-    if (audio->source)
-        audio->source->close(audio->source);
+    if (audio->decoder)
+        audio->decoder->close(audio->decoder);
     if (audio->descriptor >= 0)
         close(audio->descriptor);
     soxr_delete(audio->resampler);
-    WB_CLEAR(&audio->ready);
-    free(audio->name);
-    free(audio);
+    WB_CLEAR(&audio->queue);
+    wb_free(audio->name);
+    wb_free(audio);
 }
 
-/* Passes frames through the resampler. With none, drains what it holds back. */
+/* Room for this many more frames at the queue's end. */
+static float *reserve_frames(wb_audio *audio, size_t count) {
+    WB_RESERVE(&audio->queue, audio->queue.count + count * (size_t)audio->options.channels);
+    return audio->queue.items + audio->queue.count;
+}
+
+/* Runs the resampler once. Returns how many frames it queued, and sets how many it used. */
+static size_t run_resampler(wb_audio *audio, const float *frames, size_t count, size_t *used) {
+    float *room = reserve_frames(audio, RESAMPLED_BLOCK_FRAMES);
+    size_t made = 0;
+    soxr_error_t problem =
+        soxr_process(audio->resampler, frames, count, used, room, RESAMPLED_BLOCK_FRAMES, &made);
+    if (problem)
+        wb_host_out_of_memory(); /* it fails for no other reason */
+    audio->queue.count += made * (size_t)audio->options.channels;
+    return made;
+}
+
 static void resample(wb_audio *audio, const float *frames, size_t count) {
-    size_t channels = (size_t)audio->options.channels, made = 1;
-    while (frames ? count : made) {
+    size_t done = 0;
+    while (done < count) {
         size_t used = 0;
-        WB_RESERVE(&audio->ready, audio->ready.count + RESAMPLED_BLOCK * channels);
-        if (soxr_process(audio->resampler, frames, count, &used, audio->ready.items + audio->ready.count,
-                         RESAMPLED_BLOCK, &made))
-            wb_must(NULL); /* it fails only for want of memory */
-        audio->ready.count += made * channels;
-        if (frames)
-            frames += used * channels, count -= used;
+        run_resampler(audio, frames + done * (size_t)audio->options.channels, count - done, &used);
+        done += used;
     }
 }
 
-/* A chained file may change its rate at any link. A rate of 0 is the end. */
-static void change_rate(wb_audio *audio, long rate) {
-    if (audio->resampler)
-        resample(audio, NULL, 0);
+/* Queues what the resampler still holds back, and deletes it. */
+static void finish_resampling(wb_audio *audio) {
+    if (!audio->resampler)
+        return;
+    size_t made;
+    do {
+        size_t used = 0;
+        made = run_resampler(audio, NULL, 0, &used);
+    } while (made > 0);
     soxr_delete(audio->resampler);
     audio->resampler = NULL;
-    audio->rate = rate;
-    soxr_quality_spec_t quality = soxr_quality_spec(SOXR_MQ, 0);
-    if (rate && rate != WB_SAMPLE_RATE)
-        audio->resampler = wb_must(soxr_create(
-            (double)rate, WB_SAMPLE_RATE, (unsigned)audio->options.channels, NULL, NULL, &quality, NULL));
 }
 
+/* A chained file may change its rate at any link. */
+static void change_rate(wb_audio *audio, long rate) {
+    finish_resampling(audio);
+    audio->rate = rate;
+    if (rate == WB_SAMPLE_RATE)
+        return;
+    soxr_quality_spec_t quality = soxr_quality_spec(SOXR_MQ, 0);
+    unsigned channels = (unsigned)audio->options.channels;
+    audio->resampler =
+        wb_must(soxr_create((double)rate, WB_SAMPLE_RATE, channels, NULL, NULL, &quality, NULL));
+}
+
+/* Fills the queue afresh. A resampler may hold a whole block back, and so leave it empty. */
 static bool decode_block(wb_audio *audio, wb_error *error) {
-    audio->ready.count = audio->taken = 0;
-    size_t count = audio->source->read(audio->source, audio->decoded);
-    if (!check_layout(audio->source, error))
+    wb_decoder *decoder = audio->decoder;
+    audio->queue.count = 0;
+    audio->queue_taken = 0;
+    size_t count = decoder->read(decoder, audio->decoded);
+    if (!check_layout(decoder, error))
         return false;
-    audio->ended = !count;
-    if (audio->ended || audio->source->rate != audio->rate)
-        change_rate(audio, audio->ended ? 0 : audio->source->rate);
+    if (count == 0) {
+        audio->ended = true;
+        finish_resampling(audio);
+        return true;
+    }
+    if (decoder->rate != audio->rate)
+        change_rate(audio, decoder->rate);
     int channels = audio->options.channels;
-    WB_RESERVE(&audio->ready, audio->ready.count + count * (size_t)channels);
-    float *target = audio->resampler ? audio->mixed : audio->ready.items + audio->ready.count;
-    wb_downmix_block(&audio->downmix, audio->source, audio->decoded, count, channels, target);
-    if (audio->resampler)
+    if (audio->resampler) {
+        wb_downmix_block(&audio->downmix, decoder, audio->decoded, count, channels, audio->mixed);
         resample(audio, audio->mixed, count);
-    else
-        audio->ready.count += count * (size_t)channels;
+    } else {
+        float *room = reserve_frames(audio, count);
+        wb_downmix_block(&audio->downmix, decoder, audio->decoded, count, channels, room);
+        audio->queue.count += count * (size_t)channels;
+    }
     return true;
 }
 
@@ -158,53 +240,65 @@ static bool refuse_length(const wb_audio *audio, wb_error *error) {
                       audio->name, audio->options.most_seconds / 60);
 }
 
-bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count, wb_error *error) {
+/* Moves up to `wanted` frames out of the queue, and returns how many. */
+static size_t take_frames(wb_audio *audio, float *frames, size_t wanted) {
     size_t channels = (size_t)audio->options.channels;
-    for (*count = 0; *count < wanted;) {
-        size_t part = WB_MIN((audio->ready.count - audio->taken) / channels, wanted - *count);
-        if (part)
-            memcpy(frames + *count * channels, audio->ready.items + audio->taken,
-                   part * channels * sizeof *frames);
-        else if (audio->ended)
-            break;
-        else if (!decode_block(audio, error))
+    size_t queued = (audio->queue.count - audio->queue_taken) / channels;
+    size_t count = WB_MIN(queued, wanted);
+    if (count > 0)
+        memcpy(frames, audio->queue.items + audio->queue_taken, count * channels * sizeof *frames);
+    audio->queue_taken += count * channels;
+    return count;
+}
+
+bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count, wb_error *error) {
+    *count = take_frames(audio, frames, wanted);
+    while (*count < wanted && !audio->ended) {
+        if (!decode_block(audio, error))
             return wb_fail_within(error, "%s", audio->name);
-        audio->taken += part * channels;
-        *count += part;
+        *count += take_frames(audio, frames + *count * (size_t)audio->options.channels, wanted - *count);
     }
     audio->frames_given += *count;
-    if (wanted && !audio->frames_given)
+    if (wanted > 0 && audio->frames_given == 0)
         return wb_fail(error, "%s: is %s with no sound in it; export it again", audio->name,
-                       audio->form.name);
+                       audio->container.name);
     if ((double)audio->frames_given > audio->options.most_seconds * WB_SAMPLE_RATE)
+        return refuse_length(audio, error);
+    return true;
+}
+
+static bool check_length(wb_audio *audio, wb_error *error) {
+    if (audio->decoder->has_sound_after(audio->decoder, audio->options.most_seconds + PADDING_SECONDS))
         return refuse_length(audio, error);
     return true;
 }
 
 bool wb_audio_check_limits(const char *path, const wb_audio_options *options, wb_error *error) {
     wb_audio *audio = wb_audio_open(path, options, error);
-    bool ok = audio && (!audio->source->outlasts(audio->source, options->most_seconds + PADDING_SECONDS) ||
-                        refuse_length(audio, error));
+    if (!audio)
+        return false;
+    bool within_limit = check_length(audio, error);
     wb_audio_close(audio);
-    return ok;
+    return within_limit;
 }
 
 const char *wb_audio_title(const wb_audio *audio) {
-    return audio->source->title;
+    return audio->decoder->title;
 }
 
 double wb_audio_progress(const wb_audio *audio) {
-    return audio->ended ? 1 : wb_clamp(audio->source->progress, 0, 1);
+    return audio->ended ? 1 : wb_clamp(audio->decoder->progress, 0, 1);
 }
 
 void wb_audio_warnings(const wb_audio *audio, wb_texts *warnings) {
+    const wb_decoder *decoder = audio->decoder;
     double seconds = (double)audio->frames_given / WB_SAMPLE_RATE;
-    if (audio->form.cut_short || audio->source->cut_short)
+    if (audio->container.cut_short || decoder->cut_short)
         WB_PUSH(warnings, wb_format("The file is cut short; the %.1f s that it holds were used.", seconds));
-    else if (audio->source->damaged)
+    else if (decoder->damaged)
         WB_PUSH(warnings,
                 wb_format("Part of the file is damaged; the %.1f s that decode were used.", seconds));
-    if (audio->downmix.flipped_frames > (size_t)audio->source->rate / 2)
+    if ((double)audio->downmix.inverted_frames > (double)decoder->rate * NOTABLE_INVERSION_SECONDS)
         WB_PUSH(warnings, wb_copy_text("The two channels are in opposite phase and cancel on a mono speaker; "
                                        "one was inverted for the analysis."));
 }

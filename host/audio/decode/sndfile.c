@@ -1,102 +1,135 @@
-/* WAV, AIFF, FLAC and Opus through libsndfile. */
+/* WAV, AIFF, FLAC and Opus through libsndfile. It stops after one link of a chained Ogg, so it gets the links
+ * one by one. Any other file is a single link. */
 #include <pthread.h>
 #include <sndfile.h>
 #include <stdint.h>
 
 #include "base/text.h"
-#include "host/audio/decode/source.h"
+#include "host/audio/decode/decoder.h"
+#include "host/audio/decode/ogg_pages.h"
+
+/* libsndfile gives a huge count of frames where it does not know the length. No real file has this many. */
+#define UNKNOWN_FRAME_COUNT (INT32_MAX * 256LL)
 
 typedef struct {
-    wb_source source;
-    wb_form form;
-    wb_window link; /* libsndfile stops after one link of an Ogg, so it gets them one by one */
-    SNDFILE *file;
+    wb_decoder decoder;
+    wb_container container;
+    wb_file_slice link;
+    SNDFILE *file; /* NULL after the last link */
     SF_INFO info;
-    sf_count_t frames_read;
-} sndfile_source;
+    sf_count_t frames_read; /* of this link */
+} sndfile_decoder;
+
+/* libsndfile keeps the error of a failed open in a global. */
+static pthread_mutex_t opening_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static sf_count_t link_length(void *link) {
-    return ((wb_window *)link)->length;
+    return ((wb_file_slice *)link)->length;
 }
 
 static sf_count_t link_seek(sf_count_t offset, int whence, void *link) {
-    return wb_window_seek(link, offset, whence);
+    return wb_slice_seek(link, offset, whence);
 }
 
 static sf_count_t link_read(void *bytes, sf_count_t count, void *link) {
-    return (sf_count_t)wb_window_read(link, bytes, (size_t)count);
+    return (sf_count_t)wb_slice_read(link, bytes, (size_t)count);
 }
 
 static sf_count_t link_tell(void *link) {
-    return ((wb_window *)link)->position;
+    return ((wb_file_slice *)link)->position;
 }
 
-static bool open_link(sndfile_source *self, int64_t offset, wb_error *error) {
-    static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER; /* the error of a failed open is global */
-    SF_VIRTUAL_IO io = {link_length, link_seek, link_read, NULL, link_tell};
-    self->link = self->form.window;
-    wb_window_skip(&self->link, offset);
-    if (self->form.is_ogg)
+static bool open_link(sndfile_decoder *self, int64_t offset, wb_error *error) {
+    self->link = self->container.slice;
+    wb_slice_skip(&self->link, offset);
+    if (self->container.is_ogg)
         self->link.length = wb_ogg_link_length(&self->link);
     self->info = (SF_INFO){0};
     self->frames_read = 0;
-    pthread_mutex_lock(&opening);
-    self->file = sf_open_virtual(&io, SFM_READ, &self->info, &self->link);
-    bool ok = self->file || wb_fail(error, "is %s that cannot be decoded (%s); export it again",
-                                    self->form.name, sf_strerror(NULL));
-    pthread_mutex_unlock(&opening);
-    if (ok)
-        self->source.rate = self->info.samplerate, self->source.channels = self->info.channels;
-    return ok;
+
+    SF_VIRTUAL_IO callbacks = {
+        .get_filelen = link_length, .seek = link_seek, .read = link_read, .tell = link_tell};
+    pthread_mutex_lock(&opening_lock);
+    self->file = sf_open_virtual(&callbacks, SFM_READ, &self->info, &self->link);
+    if (!self->file)
+        wb_error_set(error, WB_ERROR_INPUT, "is %s that cannot be decoded (%s); export it again",
+                     self->container.name, sf_strerror(NULL));
+    pthread_mutex_unlock(&opening_lock);
+    if (!self->file)
+        return false;
+    self->decoder.rate = self->info.samplerate;
+    self->decoder.channels = self->info.channels;
+    return true;
 }
 
-static size_t read_block(wb_source *source, float *frames) {
-    sndfile_source *self = (sndfile_source *)source;
-    while (self->file && source->channels <= WB_MOST_CHANNELS) {
-        sf_count_t count = sf_readf_float(self->file, frames, WB_SOURCE_BLOCK);
-        int64_t offset = self->link.start - self->form.window.start;
-        source->progress = (double)(offset + self->link.position) / (double)self->form.window.length;
+static int64_t link_offset(const sndfile_decoder *self) {
+    return self->link.start - self->container.slice.start;
+}
+
+/* Closes a link that has ended, and opens the next if there is one. */
+static void move_to_next_link(sndfile_decoder *self) {
+    bool length_known = self->info.frames < UNKNOWN_FRAME_COUNT;
+    if (length_known && self->frames_read + WB_DECODER_BLOCK_FRAMES < self->info.frames)
+        self->decoder.cut_short = true;
+    sf_close(self->file);
+    self->file = NULL;
+    int64_t next_offset = link_offset(self) + self->link.length;
+    if (next_offset >= self->container.slice.length)
+        return;
+    wb_error ignored;
+    if (!open_link(self, next_offset, &ignored))
+        self->decoder.damaged = true;
+}
+
+static size_t read_block(wb_decoder *decoder, float *frames) {
+    sndfile_decoder *self = (sndfile_decoder *)decoder;
+    while (self->file && decoder->channels <= WB_MOST_CHANNELS) {
+        sf_count_t count = sf_readf_float(self->file, frames, WB_DECODER_BLOCK_FRAMES);
+        int64_t position = link_offset(self) + self->link.position;
+        decoder->progress = (double)position / (double)self->container.slice.length;
         if (count > 0) {
             self->frames_read += count;
             return (size_t)count;
         }
-        bool length_known = self->info.frames < INT32_MAX * 256LL;
-        source->cut_short |= length_known && self->frames_read + WB_SOURCE_BLOCK < self->info.frames;
-        sf_close(self->file);
-        self->file = NULL;
-        wb_error ignored;
-        if (offset + self->link.length < self->form.window.length)
-            source->damaged |= !open_link(self, offset + self->link.length, &ignored);
+        move_to_next_link(self);
     }
     return 0;
 }
 
-static bool outlasts(wb_source *source, double seconds) {
-    sndfile_source *self = (sndfile_source *)source;
+static bool has_sound_after(wb_decoder *decoder, double seconds) {
+    sndfile_decoder *self = (sndfile_decoder *)decoder;
+    sf_count_t wanted = (sf_count_t)(seconds * (double)decoder->rate);
+    if (wanted >= self->info.frames)
+        return false;
+    sf_count_t reached = sf_seek(self->file, wanted, SEEK_SET);
+    if (reached != wanted)
+        return false;
     float frame[WB_MOST_CHANNELS];
-    sf_count_t place = (sf_count_t)(seconds * (double)source->rate);
-    return place < self->info.frames && sf_seek(self->file, place, SEEK_SET) == place &&
-           sf_readf_float(self->file, frame, 1) == 1;
+    return sf_readf_float(self->file, frame, 1) == 1;
 }
 
-static void close_source(wb_source *source) {
-    sndfile_source *self = (sndfile_source *)source;
+static void close_decoder(wb_decoder *decoder) {
+    sndfile_decoder *self = (sndfile_decoder *)decoder;
     if (self->file)
         sf_close(self->file);
-    free(self);
+    wb_free(self);
 }
 
-wb_source *wb_open_sndfile(const wb_form *form, wb_error *error) {
-    sndfile_source *self = WB_NEW(sndfile_source, 1);
-    self->source = (wb_source){
-        .read = read_block, .close = close_source, .outlasts = outlasts, .vorbis_order = form->is_ogg};
-    self->form = *form;
+wb_decoder *wb_open_sndfile(const wb_container *container, wb_error *error) {
+    sndfile_decoder *self = WB_NEW(sndfile_decoder, 1);
+    self->decoder = (wb_decoder){
+        .read = read_block,
+        .has_sound_after = has_sound_after,
+        .close = close_decoder,
+        .vorbis_order = container->is_ogg,
+    };
+    self->container = *container;
     if (!open_link(self, 0, error)) {
-        free(self);
+        close_decoder(&self->decoder);
         return NULL;
     }
     const char *title = sf_get_string(self->file, SF_STR_TITLE);
     if (title)
-        wb_clean_text(self->source.title, WB_TITLE_SIZE, title, SIZE_MAX);
-    return &self->source;
+        wb_clean_text(self->decoder.title, WB_TITLE_SIZE, title, SIZE_MAX);
+    return &self->decoder;
 }

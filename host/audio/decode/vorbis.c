@@ -4,78 +4,99 @@
 #include <vorbis/vorbisfile.h>
 
 #include "base/text.h"
-#include "host/audio/decode/source.h"
+#include "host/audio/decode/decoder.h"
 
-enum { MOST_HOLES_IN_A_ROW = 1000 };
+enum {
+    MOST_HOLES_IN_A_ROW = 1000, /* a hole is a gap in the data; this bounds the work on a ruined file */
+    CURRENT_LINK = -1,
+    ALL_LINKS = -1,
+};
 
 typedef struct {
-    wb_source source;
-    wb_window window;
+    wb_decoder decoder;
+    wb_file_slice slice;
     OggVorbis_File file;
-} vorbis_source;
+} vorbis_decoder;
 
-static size_t window_read(void *bytes, size_t size, size_t count, void *window) {
-    return wb_window_read(window, bytes, size * count) / size;
+static size_t read_slice(void *bytes, size_t size, size_t count, void *slice) {
+    return wb_slice_read(slice, bytes, size * count) / size;
 }
 
-static int window_seek(void *window, ogg_int64_t offset, int whence) {
-    return wb_window_seek(window, offset, whence) < 0 ? -1 : 0;
+static int seek_slice(void *slice, ogg_int64_t offset, int whence) {
+    int64_t position = wb_slice_seek(slice, offset, whence);
+    return position < 0 ? -1 : 0;
 }
 
-static long window_tell(void *window) {
-    return (long)((wb_window *)window)->position;
+static long tell_slice(void *slice) {
+    return (long)((wb_file_slice *)slice)->position;
 }
 
-static void note_layout(vorbis_source *self) {
-    const vorbis_info *info = ov_info(&self->file, -1);
-    self->source.rate = info->rate;
-    self->source.channels = info->channels;
+static void update_layout(vorbis_decoder *self) {
+    const vorbis_info *info = ov_info(&self->file, CURRENT_LINK);
+    self->decoder.rate = info->rate;
+    self->decoder.channels = info->channels;
 }
 
-static size_t read_block(wb_source *source, float *frames) {
-    vorbis_source *self = (vorbis_source *)source;
-    float **planes = NULL;
-    long count = OV_HOLE;
-    for (int holes = 0, link; count == OV_HOLE && holes < MOST_HOLES_IN_A_ROW; holes++) {
-        count = ov_read_float(&self->file, &planes, WB_SOURCE_BLOCK, &link);
-        source->damaged |= count < 0;
+/* Points `planes` at each channel's samples, and returns their number: 0 at the end or at an error. */
+static size_t read_past_holes(vorbis_decoder *self, float ***planes) {
+    for (int holes = 0; holes < MOST_HOLES_IN_A_ROW; holes++) {
+        int link;
+        long result = ov_read_float(&self->file, planes, WB_DECODER_BLOCK_FRAMES, &link);
+        if (result >= 0)
+            return (size_t)result;
+        self->decoder.damaged = true;
+        if (result != OV_HOLE)
+            break;
     }
-    if (count <= 0)
+    return 0;
+}
+
+static size_t read_block(wb_decoder *decoder, float *frames) {
+    vorbis_decoder *self = (vorbis_decoder *)decoder;
+    float **planes = NULL;
+    size_t count = read_past_holes(self, &planes);
+    if (count == 0)
         return 0;
-    note_layout(self);
-    int channels = source->channels;
-    if (channels > WB_MOST_CHANNELS)
+    update_layout(self);
+    if (decoder->channels > WB_MOST_CHANNELS)
         return 0;
-    for (int channel = 0; channel < channels; channel++)
-        for (long i = 0; i < count; i++)
+    size_t channels = (size_t)decoder->channels;
+    for (size_t channel = 0; channel < channels; channel++)
+        for (size_t i = 0; i < count; i++)
             frames[i * channels + channel] = planes[channel][i];
-    source->progress = (double)self->window.position / (double)self->window.length;
-    return (size_t)count;
+    decoder->progress = (double)self->slice.position / (double)self->slice.length;
+    return count;
 }
 
-static bool outlasts(wb_source *source, double seconds) {
-    return ov_time_total(&((vorbis_source *)source)->file, -1) > seconds;
+static bool has_sound_after(wb_decoder *decoder, double seconds) {
+    vorbis_decoder *self = (vorbis_decoder *)decoder;
+    return ov_time_total(&self->file, ALL_LINKS) > seconds;
 }
 
-static void close_source(wb_source *source) {
-    ov_clear(&((vorbis_source *)source)->file);
-    free(source);
+static void close_decoder(wb_decoder *decoder) {
+    vorbis_decoder *self = (vorbis_decoder *)decoder;
+    ov_clear(&self->file);
+    wb_free(self);
 }
 
-wb_source *wb_open_vorbis(const wb_form *form, wb_error *error) {
-    vorbis_source *self = WB_NEW(vorbis_source, 1);
-    self->source =
-        (wb_source){.read = read_block, .close = close_source, .outlasts = outlasts, .vorbis_order = true};
-    self->window = form->window;
-    ov_callbacks callbacks = {window_read, window_seek, NULL, window_tell};
-    if (ov_open_callbacks(&self->window, &self->file, NULL, 0, callbacks) != 0) {
+wb_decoder *wb_open_vorbis(const wb_container *container, wb_error *error) {
+    vorbis_decoder *self = WB_NEW(vorbis_decoder, 1);
+    self->decoder = (wb_decoder){
+        .read = read_block,
+        .has_sound_after = has_sound_after,
+        .close = close_decoder,
+        .vorbis_order = true,
+    };
+    self->slice = container->slice;
+    ov_callbacks callbacks = {.read_func = read_slice, .seek_func = seek_slice, .tell_func = tell_slice};
+    if (ov_open_callbacks(&self->slice, &self->file, NULL, 0, callbacks) != 0) {
         wb_error_set(error, WB_ERROR_INPUT, "is Ogg Vorbis with damaged headers; export it again");
-        free(self);
+        wb_free(self);
         return NULL;
     }
-    note_layout(self);
-    const char *title = vorbis_comment_query(ov_comment(&self->file, -1), "title", 0);
+    update_layout(self);
+    const char *title = vorbis_comment_query(ov_comment(&self->file, CURRENT_LINK), "title", 0);
     if (title)
-        wb_clean_text(self->source.title, WB_TITLE_SIZE, title, SIZE_MAX);
-    return &self->source;
+        wb_clean_text(self->decoder.title, WB_TITLE_SIZE, title, SIZE_MAX);
+    return &self->decoder;
 }

@@ -1,0 +1,217 @@
+/* Reads an analysis from the JSON of schemas/analysis.schema.json. The file may come from another tool or
+ * from a text editor, so everything that later stages rely on is checked here. */
+#include "analyzer/analysis.h"
+#include "base/json_read.h"
+
+/* Far beyond any real track, yet small enough that nothing derived from a file can be huge. */
+#define LONGEST_SECONDS 86400.0
+#define HIGHEST_BPM 1000.0
+#define HIGHEST_PEAK_HZ 200000.0
+#define LARGEST_EXCESS_DB 200.0
+#define LEAST_BEAT_GAP_SECONDS 0.02
+enum { MOST_ITEMS = 4000000 };
+
+/* How far past the track's end an item may lie, since another tool may round the duration. */
+#define OVERRUN_SECONDS 1.0
+
+/* For a file that does not say. */
+#define DEFAULT_INTENSITY 0.5
+enum { DEFAULT_METER = 4 };
+
+/* Reads the items of one list, whose times must not run backwards. */
+typedef struct {
+    wb_analysis *analysis;
+    double last_time;
+} list_reader;
+
+typedef void item_reader(list_reader *list, const wb_json *item);
+
+static double read_time(list_reader *list, const wb_json *item, const char *key) {
+    double time = wb_json_number(item, key, 0, list->analysis->track.duration + OVERRUN_SECONDS);
+    if (time < list->last_time)
+        wb_json_fail(item, "is earlier than the item before it; sort the list by \"%s\"", key);
+    list->last_time = time;
+    return time;
+}
+
+static void read_stretch(list_reader *list, const wb_json *item) {
+    wb_tempo_stretch stretch = {.start = read_time(list, item, "start")};
+    stretch.bpm = wb_json_number(item, "bpm", 1, HIGHEST_BPM);
+    stretch.steady = wb_json_flag_or(item, "steady", true);
+    WB_PUSH(&list->analysis->tempo.stretches, stretch);
+}
+
+/* Each downbeat also makes a bar. */
+static void read_beat(list_reader *list, const wb_json *item) {
+    wb_beat beat = {.time = read_time(list, item, "time")};
+    beat.bar = (int)wb_json_whole(item, "bar", 0, MOST_ITEMS);
+    beat.beat = (int)wb_json_whole(item, "beat", 1, MOST_ITEMS);
+    beat.confidence = wb_json_number_or(item, "confidence", 0, 1, 1);
+
+    wb_beat_list *beats = &list->analysis->beats;
+    const wb_beat *before = beats->count ? WB_LAST(beats) : NULL;
+    if (before && beat.time - before->time < LEAST_BEAT_GAP_SECONDS)
+        wb_json_fail(item, "is within %g s of the beat before it", LEAST_BEAT_GAP_SECONDS);
+    bool is_downbeat = beat.beat == 1;
+    int bar_before = before ? before->bar : 0;
+    int expected_bar = is_downbeat ? bar_before + 1 : bar_before;
+    if (beat.bar != expected_bar)
+        wb_json_fail(item, "has bar %d, but bars count up from 1 at each beat 1", beat.bar);
+
+    WB_PUSH(beats, beat);
+    if (is_downbeat)
+        WB_PUSH(&list->analysis->bars, (wb_bar){.start = beat.time});
+}
+
+/* The beats have made the bars; this adds what they repeat. */
+static void read_bar(list_reader *list, const wb_json *item) {
+    size_t number = (size_t)wb_json_whole(item, "bar", 1, MOST_ITEMS);
+    if (number > list->analysis->bars.count)
+        return;
+    wb_bar *bar = &list->analysis->bars.items[number - 1];
+    bar->repeats = (int)wb_json_whole_or(item, "repeats", 0, (double)number - 1, 0);
+    bar->likeness = wb_json_number_or(item, "likeness", 0, 1, 0);
+}
+
+static void read_onset(list_reader *list, const wb_json *item) {
+    wb_onset onset = {.time = read_time(list, item, "time")};
+    onset.strength = wb_json_number(item, "strength", 0, 1);
+    onset.band = (wb_band)wb_json_choice(item, "band", wb_band_names);
+    wb_json drums = wb_json_member(item, "drums");
+    for (size_t i = 0; i < wb_json_length(&drums, MOST_ITEMS); i++) {
+        const char *name = json_string_value(json_array_get(drums.value, i));
+        int drum = wb_word_index(name, wb_drum_names);
+        if (drum >= 0)
+            onset.drums[drum] = true;
+    }
+    WB_PUSH(&list->analysis->onsets, onset);
+}
+
+static void read_peak(list_reader *list, const wb_json *item) {
+    wb_peak peak = {.time = read_time(list, item, "time")};
+    peak.duration = wb_json_number(item, "duration", 0, LONGEST_SECONDS);
+    peak.frequency = wb_json_number(item, "frequency", 1, HIGHEST_PEAK_HZ);
+    peak.strength = wb_json_number(item, "strength", 0, 1);
+    WB_PUSH(&list->analysis->peaks, peak);
+}
+
+static void read_section(list_reader *list, const wb_json *item) {
+    wb_section section = {.start = read_time(list, item, "start")};
+    section.end = read_time(list, item, "end");
+    section.intensity = wb_json_number(item, "intensity", 0, 1);
+    wb_clean_text(section.label, sizeof section.label, wb_json_text(item, "label"), SIZE_MAX);
+    WB_PUSH(&list->analysis->sections, section);
+}
+
+static void read_mix_band(list_reader *list, const wb_json *item) {
+    wb_mix_band band = {.excess = wb_json_number(item, "excess", -LARGEST_EXCESS_DB, LARGEST_EXCESS_DB)};
+    band.peaks = wb_json_number(item, "peaks", 0, 1);
+    if (item->index < WB_MIX_BANDS)
+        list->analysis->balance[item->index] = band;
+}
+
+static void read_warning(list_reader *list, const wb_json *item) {
+    char *warning = wb_copy_text(wb_json_text(item, NULL));
+    WB_PUSH(&list->analysis->warnings, warning);
+}
+
+static void read_list(const wb_json *parent, const char *key, wb_analysis *analysis, item_reader *read_item) {
+    wb_json array = wb_json_member(parent, key);
+    list_reader list = {.analysis = analysis};
+    for (size_t i = 0; i < wb_json_length(&array, MOST_ITEMS); i++) {
+        wb_json item = wb_json_item(&array, i);
+        read_item(&list, &item);
+    }
+}
+
+static void read_curve(const wb_json *parent, const char *key, int rate, wb_doubles *values) {
+    wb_json array = wb_json_member(parent, key);
+    wb_json_number_or(parent, "rate", rate, rate, rate); /* refuses any other rate */
+    for (size_t i = 0; i < wb_json_length(&array, MOST_ITEMS); i++) {
+        wb_json item = wb_json_item(&array, i);
+        double value = wb_json_number(&item, NULL, 0, 1);
+        WB_PUSH(values, value);
+    }
+}
+
+/* A file from another tool may have only sections to say how intense the music is. */
+static void intensity_from_sections(wb_analysis *analysis) {
+    const wb_section *sections = analysis->sections.items;
+    size_t count = analysis->sections.count;
+    size_t section = 0;
+    for (size_t point = 0; (double)point <= analysis->track.duration * WB_INTENSITY_RATE; point++) {
+        while (section + 1 < count && sections[section].end * WB_INTENSITY_RATE <= (double)point)
+            section++;
+        WB_PUSH(&analysis->intensity, count ? sections[section].intensity : DEFAULT_INTENSITY);
+    }
+}
+
+static void read_curves(const wb_json *root, wb_analysis *analysis) {
+    wb_json intensity = wb_json_member(root, "intensity");
+    wb_json envelopes = wb_json_member(root, "envelopes");
+    read_curve(&intensity, "values", WB_INTENSITY_RATE, &analysis->intensity);
+    for (int band = 0; band < WB_BAND_KINDS; band++)
+        read_curve(&envelopes, wb_band_names[band], WB_ENVELOPE_RATE, &analysis->envelopes[band]);
+    if (!analysis->intensity.count)
+        intensity_from_sections(analysis);
+}
+
+static void read_peak_options(const wb_json *options, wb_analysis *analysis) {
+    wb_error problem;
+    if (!wb_eq_parse(wb_json_text_or(options, "eq", ""), &analysis->eq, &problem))
+        wb_json_fail(options, "%s", problem.message);
+    analysis->peaks_per_second = wb_json_number_or(options, "peaks_per_second", WB_FEWEST_PEAKS_PER_SECOND,
+                                                   WB_MOST_PEAKS_PER_SECOND, 0);
+}
+
+static void read_corrections(const wb_json *options, wb_corrections *corrections) {
+    corrections->bpm = wb_json_number_or(options, "bpm", WB_LOWEST_BPM, WB_HIGHEST_BPM, 0);
+    corrections->has_offset = wb_json_member(options, "offset").value != NULL;
+    corrections->offset = wb_json_number_or(options, "offset", 0, LONGEST_SECONDS, 0);
+    corrections->meter = (int)wb_json_whole_or(options, "meter", WB_SHORTEST_METER, WB_LONGEST_METER, 0);
+}
+
+static void read_track(const wb_json *json, wb_track *track) {
+    wb_clean_text(track->id, sizeof track->id, wb_json_text(json, "id"), SIZE_MAX);
+    wb_clean_text(track->title, sizeof track->title, wb_json_text_or(json, "title", ""), SIZE_MAX);
+    track->duration = wb_json_number(json, "duration", 0, LONGEST_SECONDS);
+}
+
+static void read_tempo(const wb_json *json, wb_analysis *analysis) {
+    wb_tempo *tempo = &analysis->tempo;
+    tempo->bpm = wb_json_number(json, "bpm", 0, HIGHEST_BPM);
+    tempo->confidence = wb_json_number_or(json, "confidence", 0, 1, 1);
+    tempo->meter = (int)wb_json_whole_or(json, "meter", 0, WB_LONGEST_METER, DEFAULT_METER);
+    bool steady = wb_json_flag_or(json, "steady", false);
+    wb_grid_kind implied_kind = WB_GRID_NONE;
+    if (tempo->bpm > 0)
+        implied_kind = steady ? WB_GRID_STEADY : WB_GRID_TRACKED;
+    tempo->kind = (wb_grid_kind)wb_json_choice_or(json, "grid", wb_grid_kind_names, (int)implied_kind);
+    read_list(json, "stretches", analysis, read_stretch);
+}
+
+bool wb_analysis_from_json(json_t *json, wb_analysis *analysis, wb_error *error) {
+    *analysis = (wb_analysis){0};
+    wb_json_reader reader = {.error = error};
+    wb_json root = wb_json_root(json, &reader);
+    if (!wb_json_check_format(&root, WB_ANALYSIS_FORMAT, WB_ANALYSIS_VERSION))
+        return false;
+    wb_json track = wb_json_member(&root, "track");
+    wb_json tempo = wb_json_member(&root, "tempo");
+    wb_json options = wb_json_member(&root, "options");
+    read_peak_options(&options, analysis);
+    read_track(&track, &analysis->track);
+    read_tempo(&tempo, analysis);
+    read_corrections(&options, &analysis->corrections);
+    read_list(&root, "beats", analysis, read_beat);
+    read_list(&root, "bars", analysis, read_bar);
+    read_list(&root, "onsets", analysis, read_onset);
+    read_list(&root, "peaks", analysis, read_peak);
+    read_list(&root, "sections", analysis, read_section);
+    read_list(&root, "balance", analysis, read_mix_band);
+    read_list(&root, "warnings", analysis, read_warning);
+    read_curves(&root, analysis);
+    if (reader.failed)
+        wb_analysis_free(analysis);
+    return !reader.failed;
+}

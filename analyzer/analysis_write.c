@@ -1,0 +1,176 @@
+/* Writes an analysis as the JSON of schemas/analysis.schema.json. Members appear in the order that they are
+ * set. */
+#include "analyzer/analysis.h"
+#include "base/json_write.h"
+#include "base/numbers.h"
+#include "base/version.h"
+
+/* A BPM that was found has three decimals at most, so half of it has four. */
+#define HALF_BPM_STEPS 1e4
+
+/* Takes over `value`. Setting fails only for want of memory. */
+static void set_member(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value) != 0)
+        wb_host_out_of_memory();
+}
+
+static void append_alternative(json_t *alternatives, double bpm) {
+    if (bpm >= WB_LOWEST_BPM && bpm <= WB_HIGHEST_BPM)
+        json_array_append_new(alternatives, json_real(bpm));
+}
+
+static json_t *alternatives_json(const wb_tempo *tempo) {
+    json_t *alternatives = json_array();
+    append_alternative(alternatives, wb_round(tempo->bpm / 2, HALF_BPM_STEPS));
+    append_alternative(alternatives, tempo->bpm * 2);
+    return alternatives;
+}
+
+static json_t *stretches_json(const wb_tempo *tempo) {
+    json_t *list = json_array();
+    WB_EACH (stretch, &tempo->stretches) {
+        json_t *item = wb_json_pack("{sf sf sb}", "start", stretch->start, "bpm", stretch->bpm, "steady",
+                                    stretch->steady);
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *tempo_json(const wb_analysis *analysis) {
+    const wb_tempo *tempo = &analysis->tempo;
+    json_t *json = wb_must(json_object());
+    set_member(json, "bpm", json_real(tempo->bpm));
+    set_member(json, "steady", json_boolean(tempo->kind == WB_GRID_STEADY));
+    set_member(json, "confidence", json_real(tempo->confidence));
+    set_member(json, "alternatives", alternatives_json(tempo));
+    set_member(json, "grid", json_string(wb_grid_kind_names[tempo->kind]));
+    set_member(json, "meter", json_integer(tempo->meter));
+    if (analysis->bars.count)
+        set_member(json, "offset", json_real(analysis->bars.items[0].start));
+    set_member(json, "stretches", stretches_json(tempo));
+    return json;
+}
+
+static json_t *options_json(const wb_analysis *analysis) {
+    const wb_corrections *corrections = &analysis->corrections;
+    json_t *json = wb_must(json_object());
+    if (analysis->peaks_per_second > 0)
+        set_member(json, "peaks_per_second", json_real(analysis->peaks_per_second));
+    if (analysis->eq.count)
+        set_member(json, "eq", json_string(analysis->eq.text));
+    if (corrections->bpm > 0)
+        set_member(json, "bpm", json_real(corrections->bpm));
+    if (corrections->has_offset)
+        set_member(json, "offset", json_real(corrections->offset));
+    if (corrections->meter)
+        set_member(json, "meter", json_integer(corrections->meter));
+    return json;
+}
+
+static json_t *balance_json(const wb_analysis *analysis) {
+    json_t *list = json_array();
+    for (int i = 0; i < WB_MIX_BANDS; i++) {
+        const wb_mix_band *band = &analysis->balance[i];
+        json_t *item =
+            wb_json_pack("{ss sf sf sf sf}", "name", wb_mix_band_names[i], "low", wb_mix_band_edges[i],
+                         "high", wb_mix_band_edges[i + 1], "excess", band->excess, "peaks", band->peaks);
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *sections_json(const wb_analysis *analysis) {
+    json_t *list = json_array();
+    WB_EACH (section, &analysis->sections) {
+        json_t *item = wb_json_pack("{sf sf ss sf}", "start", section->start, "end", section->end, "label",
+                                    section->label, "intensity", section->intensity);
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *bars_json(const wb_analysis *analysis) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < analysis->bars.count; i++) {
+        const wb_bar *bar = &analysis->bars.items[i];
+        json_t *repeats = bar->repeats ? json_integer(bar->repeats) : json_null();
+        json_t *item = wb_json_pack("{si sf so sf}", "bar", (int)i + 1, "start", bar->start, "repeats",
+                                    repeats, "likeness", bar->likeness);
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *beats_json(const wb_analysis *analysis) {
+    json_t *list = json_array();
+    WB_EACH (beat, &analysis->beats) {
+        json_t *item = wb_json_pack("{sf si si sf}", "time", beat->time, "bar", beat->bar, "beat", beat->beat,
+                                    "confidence", beat->confidence);
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *drums_json(const wb_onset *onset) {
+    json_t *list = json_array();
+    for (int drum = 0; drum < WB_DRUM_KINDS; drum++)
+        if (onset->drums[drum])
+            json_array_append_new(list, json_string(wb_drum_names[drum]));
+    return list;
+}
+
+static json_t *onsets_json(const wb_analysis *analysis) {
+    json_t *list = json_array();
+    WB_EACH (onset, &analysis->onsets) {
+        json_t *item = wb_json_pack("{sf sf ss so}", "time", onset->time, "strength", onset->strength, "band",
+                                    wb_band_names[onset->band], "drums", drums_json(onset));
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *peaks_json(const wb_analysis *analysis) {
+    json_t *list = json_array();
+    WB_EACH (peak, &analysis->peaks) {
+        json_t *item = wb_json_pack("{sf sf sf sf}", "time", peak->time, "duration", peak->duration,
+                                    "frequency", peak->frequency, "strength", peak->strength);
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *intensity_json(const wb_analysis *analysis) {
+    json_t *values = wb_json_numbers(analysis->intensity.items, analysis->intensity.count);
+    return wb_json_pack("{si so}", "rate", WB_INTENSITY_RATE, "values", values);
+}
+
+static json_t *envelopes_json(const wb_analysis *analysis) {
+    json_t *json = wb_json_pack("{si}", "rate", WB_ENVELOPE_RATE);
+    for (int band = 0; band < WB_BAND_KINDS; band++) {
+        const wb_doubles *envelope = &analysis->envelopes[band];
+        set_member(json, wb_band_names[band], wb_json_numbers(envelope->items, envelope->count));
+    }
+    return json;
+}
+
+static json_t *track_json(const wb_track *track) {
+    return wb_json_pack("{ss ss sf}", "id", track->id, "title", track->title, "duration", track->duration);
+}
+
+json_t *wb_analysis_to_json(const wb_analysis *analysis) {
+    json_t *json = wb_json_pack("{ss si ss}", "format", WB_ANALYSIS_FORMAT, "version", WB_ANALYSIS_VERSION,
+                                "analyzer", WB_VERSION);
+    set_member(json, "track", track_json(&analysis->track));
+    set_member(json, "warnings", wb_json_texts(&analysis->warnings));
+    set_member(json, "tempo", tempo_json(analysis));
+    set_member(json, "options", options_json(analysis));
+    set_member(json, "balance", balance_json(analysis));
+    set_member(json, "sections", sections_json(analysis));
+    set_member(json, "bars", bars_json(analysis));
+    set_member(json, "beats", beats_json(analysis));
+    set_member(json, "onsets", onsets_json(analysis));
+    set_member(json, "peaks", peaks_json(analysis));
+    set_member(json, "intensity", intensity_json(analysis));
+    set_member(json, "envelopes", envelopes_json(analysis));
+    return json;
+}
