@@ -30,7 +30,8 @@ enum { FEWEST_MATCHES = 4 };
  */
 #define LEAST_SHARE_ON_GRID 0.7
 #define ON_GRID_SECONDS 0.015
-#define ON_GRID_PARTS_OF_BEAT 30  /* or within one such part, if that is less, lest all of a fast beat count \
+#define ON_GRID_PARTS_OF_BEAT \
+    30                            /* or within one such part, if that is less, lest all of a fast beat count \
                                    */
 #define SHORTEST_BEAT_SECONDS 0.1 /* 600 BPM, which is past any tempo that the analyzer gives */
 
