@@ -21,8 +21,8 @@ typedef struct {
 
 typedef WB_LIST(wb_matched_span) wb_matched_spans;
 
-/* The spans are in order in both mixes. Bars that the new mix lacks are in none. The caller clears the list.
- */
+/* The spans are in order in both mixes. Bars that the new mix lacks are in none. The caller clears
+ * the list. */
 wb_matched_spans wb_align_mixes(const wb_analysed_mix *old_mix, const wb_analysed_mix *new_mix);
 
 #endif

@@ -33,8 +33,8 @@ static const char *name_of_item(const json_t *item) {
     return name ? name : "";
 }
 
-/* Adds a note, and keeps the item under "unplaced". `old_seconds` is NAN for an item with no time of its own.
- */
+/* Adds a note, and keeps the item under "unplaced". `old_seconds` is NAN for an item with no time of
+ * its own. */
 static void record_lost_item(remix_state *remix, const char *kind, json_t *item, double old_seconds) {
     const char *name = name_of_item(item);
     json_t *record = wb_json_pack("{ss}", "kind", kind);

@@ -18,21 +18,19 @@ enum { BINS = 2 * 4000 + 1 }; /* FARTHEST_SHIFT / BIN_SECONDS to each side of no
 #define TOGETHER_SECONDS 0.025 /* sounds that start this close are taken as one */
 #define SAME_DRUM_VOTE 0.5     /* added for a kick or a snare that the chord and the onset both have */
 #define MIDDLE_BIN_WEIGHT 1.01 /* a bin is scored with its two neighbours, and this breaks their tie */
-#define PENALTY_PER_SECOND \
-    0.001 /* the share of a score that is lost, so that of two equals the nearer wins */
+/* The share of a score that is lost, so that of two equal shifts the nearer wins. */
+#define PENALTY_PER_SECOND 0.001
 
 /* What it takes to believe a shift. */
 enum { FEWEST_MATCHES = 4 };
 #define LEAST_LIFT 0.3     /* the matched share must be this far along the way from chance to 1 */
 #define HIGHEST_CHANCE 0.9 /* so that dense music is not asked for a perfect match */
 
-/* What it takes to believe the tempo map. A live take that was recorded with no click has one that is false.
- */
+/* What it takes to believe the tempo map. A live take that was recorded with no click has one that
+ * is false. */
 #define LEAST_SHARE_ON_GRID 0.7
 #define ON_GRID_SECONDS 0.015
-#define ON_GRID_PARTS_OF_BEAT \
-    30                            /* or within one such part, if that is less, lest all of a fast beat count \
-                                   */
+#define ON_GRID_PARTS_OF_BEAT 30  /* one such part is the limit if it is less, as in a fast beat */
 #define SHORTEST_BEAT_SECONDS 0.1 /* 600 BPM, which is past any tempo that the analyzer gives */
 
 #define HIGHEST_VELOCITY 127.0

@@ -7,8 +7,8 @@
 #include "base/numbers.h"
 #include "level/model.h"
 
-/* A tempo holds for as long as it keeps each beat this close. Less would write a change on more of the beats.
- */
+/* A tempo holds for as long as it keeps each beat this close. Less would write a change on more of
+ * the beats. */
 #define TOLERANCE_SECONDS 0.0005
 #define MOST_LEAD_IN_BEATS 1e5 /* bounds the list for a level whose first beats are absurdly close */
 #define MICROSECONDS_PER_SECOND 1e6
@@ -69,8 +69,8 @@ static void append_big_endian(wb_buffer *bytes, size_t value, unsigned byte_coun
         append_byte(bytes, value >> (8 * (left - 1)));
 }
 
-/* MIDI's variable-length quantity: up to four bytes of seven bits, with the top bit set in all but the last.
- */
+/* MIDI's variable-length quantity: up to four bytes of seven bits, with the top bit set in all but
+ * the last. */
 static void append_quantity(wb_buffer *bytes, size_t value) {
     for (unsigned shift = 3 * 7; shift > 0; shift -= 7)
         if (value >> shift)
@@ -121,8 +121,8 @@ static void add_meter_if_changed(tempo_track *track, size_t downbeat, size_t usu
 }
 
 /* Adds the tempo that fits the longest run of beats from the end of the last. Each further beat narrows the
- * range of periods that keep all of them within the tolerance, and the run ends before that range is empty.
- */
+ * range of periods that keep all of them within the tolerance, and the run ends before that range
+ * is empty. */
 static void add_next_tempo(tempo_track *track) {
     size_t first_beat = track->tempo_end_beat;
     double shortest_period = 0;

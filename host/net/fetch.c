@@ -2,9 +2,8 @@
 
 #include "host/net/web.h"
 
-#define MOST_JSON_BYTES \
-    ((size_t)512 << 20U)                   /* bounds the memory that a server can make this program take \
-                                            */
+/* Bounds the memory that a server can make this program take. */
+#define MOST_JSON_BYTES ((size_t)512 << 20U)
 #define MOST_PART_BYTES ((size_t)2 << 30U) /* as the default of --max-bytes */
 #define REVISIONS_PATH "/revisions/"
 
@@ -40,8 +39,8 @@ static void describe_refusal(const char *url, const wb_web_answer *answer, wb_er
                  detail, advice);
 }
 
-/* The body goes to the descriptor, or with NO_DESCRIPTOR into the answer. The caller clears that either way.
- */
+/* The body goes to the descriptor, or with NO_DESCRIPTOR into the answer. The caller clears that
+ * either way. */
 static bool get(const char *url, fetch_credentials credentials, int descriptor, wb_web_answer *answer,
                 wb_error *error) {
     wb_web_request request = {.url = url,

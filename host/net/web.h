@@ -19,8 +19,7 @@ typedef struct {
 
     int upload; /* the descriptor of the file to send, if `upload_bytes` is set */
     const long long *upload_bytes;
-    int download; /* the descriptor that a 200's body goes to, if it is above 0; else it goes into the answer
-                   */
+    int download;      /* if above 0, the descriptor that takes a 200's body in place of the answer */
     size_t most_bytes; /* of a 200's body */
     long connect_seconds;
     long stall_seconds; /* it gives up after this long with no bytes moving */

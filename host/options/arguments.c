@@ -62,8 +62,8 @@ static void copy_flag_name(const char *word, char name[FLAG_NAME_SIZE]) {
     snprintf(name, FLAG_NAME_SIZE, "%.*s", (int)strcspn(start, "="), start);
 }
 
-/* Reads "--switch", "--name=value" or "--name value". Returns whether it used `next_word`, which may be NULL.
- */
+/* Reads "--switch", "--name=value" or "--name value". Returns whether it used `next_word`, which may
+ * be NULL. */
 static bool read_flag(wb_arguments *arguments, const char *word, const char *next_word) {
     const wb_command *command = arguments->command;
     char name[FLAG_NAME_SIZE];

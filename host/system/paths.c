@@ -73,8 +73,8 @@ static bool is_under(const char *path, const char *folder, size_t length) {
     return strncmp(folder, path, length) == 0 && path[length] == '/';
 }
 
-/* Climbs from the folder until the target lies under it, and then descends. Both paths are as realpath gives.
- */
+/* Climbs from the folder until the target lies under it, and then descends. Both paths are as
+ * realpath gives. */
 static char *relative_path(const char *folder, const char *target) {
     wb_buffer path = {0};
     size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
