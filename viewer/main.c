@@ -1,21 +1,37 @@
-/* warpbeat-view, which `warpbeat play` and `warpbeat render` become. */
-#include <stdio.h>
+/* warpbeat-view, the program that `warpbeat play` and `warpbeat render` hand over to. */
+#include <string.h>
 
 #include "host/script/script.h"
 #include "viewer/export/render.h"
 #include "viewer/play/play.h"
 
-int main(int count, char **words) {
-    if (count > 1 && !strcmp(words[1], WB_SCRIPT_COMMAND))
+static bool fail_usage(wb_error *error) {
+    return wb_fail_as(error, WB_ERROR_USAGE, "run this program as \"warpbeat play\" or \"warpbeat render\"");
+}
+
+static bool run_command(int count, char **words, wb_arguments *arguments, wb_error *error) {
+    const char *command = count > 1 ? words[1] : "";
+    if (strcmp(command, WB_SCRIPT_COMMAND) == 0)
         wb_be_script_child();
-    int command = count > 1 ? wb_word_index(words[1], (const char *[]){"play", "render", NULL}) : -1;
+    bool is_play = strcmp(command, "play") == 0;
+    bool is_render = strcmp(command, "render") == 0;
+    if (!is_play && !is_render)
+        return fail_usage(error);
+    if (!wb_parse_arguments(words + 1, arguments, error))
+        return false;
+    if (arguments->operands.count == 0)
+        return fail_usage(error);
+    if (is_play)
+        return wb_play_command(arguments);
+    return wb_render_command(arguments);
+}
+
+int main(int count, char **words) {
     wb_error error;
     wb_arguments arguments = {0};
-    bool ok = command >= 0 && wb_parse_arguments(words + 1, &arguments, &error);
-    if (command < 0 || (ok && !arguments.operands.count))
-        ok = wb_fail_as(&error, WB_ERROR_USAGE,
-                        "run this program as \"warpbeat play\" or \"warpbeat render\"");
-    ok = ok && (command ? wb_render_command : wb_play_command)(&arguments);
-    free((void *)arguments.operands.items);
-    return ok ? 0 : wb_exit_with(&error);
+    bool ok = run_command(count, words, &arguments, &error);
+    WB_CLEAR(&arguments.operands);
+    if (!ok)
+        return wb_exit_with(&error);
+    return 0;
 }

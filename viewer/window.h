@@ -9,10 +9,13 @@
 typedef struct {
     SDL_Window *handle;
     SDL_GLContext context;
-} wb_window;
+} wb_gl_window;
 
-/* Always close it, even if this fails. */
-bool wb_window_open(wb_window *window, bool on_screen, int width, int height, wb_error *error);
-void wb_window_close(wb_window *window);
+/* Always close the window, even if these fail. */
+bool wb_gl_window_open(wb_gl_window *window, int width, int height, wb_error *error);
+/* Needs no display. The caller draws into framebuffers of its own. */
+bool wb_gl_window_open_offscreen(wb_gl_window *window, wb_error *error);
+/* Shuts SDL down too. Accepts a zeroed window. */
+void wb_gl_window_close(wb_gl_window *window);
 
 #endif

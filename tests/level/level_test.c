@@ -13,7 +13,8 @@ enum { COIN, ROCK, ENEMY, SHOT };
 static void assert_due(wb_cursor *cursor, double time, const char *wanted) {
     wb_buffer names = {0};
     wb_append(&names, "", 0);
-    for (wb_due due; wb_cursor_next(cursor, time, &due);)
+    wb_due due;
+    while (wb_cursor_next(cursor, time, &due))
         wb_append_format(&names, "%s ", due.spawn ? due.spawn->id : due.cue->name);
     assert_string_equal(names.items, wanted);
     free(names.items);
@@ -55,7 +56,11 @@ TEST(bars_convert_both_ways_beyond_the_beats) {
 /* Steers toward `x`, or follows the route if that is NAN. */
 static void fly(double until, double x, bool fire) {
     while (wb_world_time(&world) < until) {
-        wb_input input = isnan(x) ? wb_autopilot(&world) : wb_steer_to(&world, x);
+        wb_input input;
+        if (isnan(x))
+            input = wb_autopilot(&world);
+        else
+            input = wb_steer_to(&world, x);
         input.fire = fire;
         wb_world_step(&world, input, &(wb_world_events){0});
     }

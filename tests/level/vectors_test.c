@@ -34,37 +34,48 @@ static void check_play(const wb_level *level, const json_t *play) {
     json_array_foreach (json_object_get(play, "frames"), index, frame) {
         wb_buffer names = {0};
         wb_append(&names, "", 0);
-        for (wb_due due; wb_cursor_next(&cursor, number(frame, "time"), &due);)
-            wb_append_format(&names, "%s%s", names.count ? " " : "",
-                             due.spawn ? due.spawn->id : due.cue->name);
+        wb_due due;
+        while (wb_cursor_next(&cursor, number(frame, "time"), &due)) {
+            const char *separator = names.count > 0 ? " " : "";
+            const char *name = due.spawn ? due.spawn->id : due.cue->name;
+            wb_append_format(&names, "%s%s", separator, name);
+        }
         assert_string_equal(names.items, json_string_value(json_object_get(frame, "due")));
         free(names.items);
     }
 }
 
+static void check_position(const wb_level *level, const json_t *position) {
+    const wb_spawn *spawn = wb_level_spawn(level, (size_t)number(position, "spawn"));
+    wb_point point = wb_spawn_position(spawn, number(position, "time"));
+    assert_near(point.x, number(position, "x"), TOLERANCE);
+    assert_near(point.y, number(position, "y"), TOLERANCE);
+}
+
+static void check_set(const json_t *set) {
+    char *text = json_dumps(json_object_get(set, "level"), 0);
+    wb_level *level = wb_level_load(text, strlen(text), NULL, 0);
+    assert_non_null(level);
+    size_t index;
+    json_t *item;
+    json_array_foreach (json_object_get(set, "moments"), index, item)
+        check_moment(level, item);
+    json_array_foreach (json_object_get(set, "positions"), index, item)
+        check_position(level, item);
+    json_array_foreach (json_object_get(set, "leaves"), index, item)
+        assert_near(wb_level_spawn(level, index)->leave, json_number_value(item), TOLERANCE);
+    json_array_foreach (json_object_get(set, "plays"), index, item)
+        check_play(level, item);
+    wb_level_free(level);
+    free(text);
+}
+
 TEST(the_library_agrees_with_the_vectors) {
-    json_t *vectors = json_load_file("examples/vectors.json", 0, NULL), *set, *item;
-    size_t i, j;
-    assert_int_equal(json_array_size(json_object_get(vectors, "sets")), 2);
-    json_array_foreach (json_object_get(vectors, "sets"), i, set) {
-        char *text = json_dumps(json_object_get(set, "level"), 0);
-        wb_level *level = wb_level_load(text, strlen(text), NULL, 0);
-        assert_non_null(level);
-        json_array_foreach (json_object_get(set, "moments"), j, item)
-            check_moment(level, item);
-        json_array_foreach (json_object_get(set, "positions"), j, item) {
-            wb_point point =
-                wb_spawn_position(wb_level_spawn(level, (size_t)number(item, "spawn")), number(item, "time"));
-            assert_near(point.x, number(item, "x"), TOLERANCE);
-            assert_near(point.y, number(item, "y"), TOLERANCE);
-        }
-        json_array_foreach (json_object_get(set, "leaves"), j, item)
-            assert_near(wb_level_spawn(level, j)->leave, json_number_value(item), TOLERANCE);
-        json_array_foreach (json_object_get(set, "plays"), j, item)
-            check_play(level, item);
-        wb_level_free(level);
-        free(text);
-    }
+    json_t *vectors = json_load_file("examples/vectors.json", 0, NULL);
+    const json_t *sets = json_object_get(vectors, "sets");
+    assert_int_equal(json_array_size(sets), 2);
+    for (size_t i = 0; i < json_array_size(sets); i++)
+        check_set(json_array_get(sets, i));
     json_decref(vectors);
 }
 

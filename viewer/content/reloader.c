@@ -1,6 +1,9 @@
-/* Files are polled by name, which also sees an editor's rename and works on any file system. */
+/* Files are polled by name, which also sees an editor's rename and works on any file system. A stamp is a
+ * hash of what stat() says of some files. A load starts once the stamps differ from those of the last load,
+ * and have stopped changing. */
 #include "viewer/content/reloader.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/stat.h>
@@ -8,131 +11,201 @@
 #include "base/random.h"
 #include "host/system/process.h"
 
-#define POLL_SECONDS 0.05
-#define QUIET_SECONDS 0.2 /* a file that has not changed for this long has been written */
+#define POLL_SECONDS 0.05 /* soon enough to feel immediate, without a stat() in every frame */
+#define QUIET_SECONDS 0.2 /* a file that has not changed for this long is taken to be fully written */
 
 typedef struct {
-    uint64_t song, design;
-} stamps;
+    uint64_t song;
+    uint64_t design; /* of all the other files */
+} file_stamps;
+
+/* The loading thread owns all of this, but for `finished`, from its start until it is joined. */
+typedef struct {
+    wb_content_request request;
+    wb_texts watched_files;
+    wb_content *content; /* NULL on failure */
+    wb_error error;
+    atomic_bool finished;
+} reload_job;
 
 struct wb_reloader {
-    wb_stage_order wanted, running, good;
-    wb_texts names; /* every name that an order has pointed at */
-    wb_texts files, next_files;
-    stamps loaded, seen;
-    uint64_t heard; /* the stamp of the song that is playing */
-    double polled_at, changed_at;
-    bool asked, busy;
-    atomic_bool finished;
+    wb_content_request wanted;
+    wb_content_request last_good;
+    bool asked;           /* `wanted` has changed since the last load began */
+    wb_texts asked_paths; /* owns every path that a request has been pointed at */
+
+    wb_texts watched_files;
+    file_stamps loaded;    /* as the last load began */
+    file_stamps polled;    /* at the last poll */
+    uint64_t playing_song; /* the stamp of the song that is in use */
+    double polled_at;
+    double changed_at;
+
+    bool loading;
     pthread_t thread;
-    wb_stage *result;
-    wb_error error;
+    reload_job job;
 };
 
-static uint64_t stamp(uint64_t key, const char *path) {
+/* A missing file has a stamp too. */
+static uint64_t add_to_stamp(uint64_t stamp, const char *path) {
     struct stat status = {0};
     stat(path, &status);
-    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec,
-                              (uint64_t)status.st_mtim.tv_nsec};
-    for (size_t i = 0; i < WB_COUNT(facts); i++)
-        key = wb_key(key, facts[i]);
-    return wb_key_text(key, path);
+    stamp = wb_key(stamp, status.st_ino);
+    stamp = wb_key(stamp, (uint64_t)status.st_size);
+    stamp = wb_key(stamp, (uint64_t)status.st_mtim.tv_sec);
+    stamp = wb_key(stamp, (uint64_t)status.st_mtim.tv_nsec);
+    return wb_key_text(stamp, path);
 }
 
-static stamps take_stamps(const wb_reloader *self) {
-    stamps now = {stamp(0, self->wanted.source), 0};
-    WB_EACH (file, &self->files)
-        now.design = stamp(now.design, *file);
-    return now;
+static file_stamps take_stamps(const wb_reloader *reloader) {
+    file_stamps stamps = {.song = add_to_stamp(0, reloader->wanted.source)};
+    WB_EACH (file, &reloader->watched_files)
+        stamps.design = add_to_stamp(stamps.design, *file);
+    return stamps;
 }
 
-wb_reloader *wb_reloader_open(const wb_stage_order *order, wb_stage **stage, wb_error *error) {
-    wb_reloader *self = WB_NEW(wb_reloader, 1);
-    self->wanted = *order;
-    self->wanted.request.listening.progress = NULL;
-    self->good = self->wanted;
-    if (!(*stage = wb_stage_load(order, &self->files, error))) {
-        wb_reloader_close(self, NULL);
+static bool stamps_differ(file_stamps a, file_stamps b) {
+    return a.song != b.song || a.design != b.design;
+}
+
+wb_reloader *wb_reloader_open(const wb_content_request *request, wb_content **content, wb_error *error) {
+    wb_reloader *reloader = WB_NEW(wb_reloader, 1);
+    reloader->wanted = *request;
+    reloader->wanted.flags.listening.progress = NULL; /* only the first load reports to the terminal */
+    reloader->last_good = reloader->wanted;
+
+    *content = wb_content_load(request, &reloader->watched_files, error);
+    if (!*content) {
+        wb_reloader_close(reloader, NULL);
         return NULL;
     }
-    self->loaded = self->seen = take_stamps(self);
-    self->heard = self->loaded.song;
-    return self;
+    reloader->loaded = take_stamps(reloader);
+    reloader->polled = reloader->loaded;
+    reloader->playing_song = reloader->loaded.song;
+    return reloader;
 }
 
-void wb_reloader_close(wb_reloader *reloader, const wb_stage *current) {
-    if (reloader->busy && !pthread_join(reloader->thread, NULL))
-        wb_stage_free(reloader->result, current ? current->song : NULL);
-    wb_texts_free(&reloader->names);
-    wb_texts_free(&reloader->files);
-    wb_texts_free(&reloader->next_files);
+void wb_reloader_close(wb_reloader *reloader, const wb_content *current) {
+    if (!reloader)
+        return;
+    if (reloader->loading) {
+        assert(current);
+        pthread_join(reloader->thread, NULL);
+        wb_content_free(reloader->job.content, current->song);
+    }
+    wb_texts_free(&reloader->asked_paths);
+    wb_texts_free(&reloader->watched_files);
+    wb_texts_free(&reloader->job.watched_files);
     free(reloader);
 }
 
-static const char *ask_with(wb_reloader *self, const char *name) {
-    WB_PUSH(&self->names, wb_copy_text(name));
-    self->asked = true, self->wanted.level_file = NULL;
-    return self->names.items[self->names.count - 1];
+/* A copy that lasts as long as the reloader. */
+static const char *keep_path(wb_reloader *reloader, const char *path) {
+    char *copy = wb_copy_text(path);
+    WB_PUSH(&reloader->asked_paths, copy);
+    return copy;
 }
 
-/* What was said about the last track does not hold for this one. */
 void wb_reloader_ask_track(wb_reloader *reloader, const char *path) {
-    wb_request *request = &reloader->wanted.request;
-    reloader->wanted.source = ask_with(reloader, path);
-    request->corrections = (wb_corrections){0}, request->midi = NULL;
+    wb_content_request *wanted = &reloader->wanted;
+    wanted->source = keep_path(reloader, path);
+    /* What was said about the last track does not hold for this one. */
+    wanted->level_path = NULL;
+    wanted->flags.corrections = (wb_corrections){0};
+    wanted->flags.midi = NULL;
+    reloader->asked = true;
 }
 
 void wb_reloader_ask_recipe(wb_reloader *reloader, const char *path) {
-    reloader->wanted.request.recipe = ask_with(reloader, path);
+    reloader->wanted.flags.recipe = keep_path(reloader, path);
+    reloader->wanted.level_path = NULL;
+    reloader->asked = true;
 }
 
 void wb_reloader_ask_difficulty(wb_reloader *reloader, int difficulty) {
-    reloader->wanted.request.difficulty = difficulty, reloader->asked = true;
+    assert(difficulty >= 0 && difficulty < WB_DIFFICULTIES);
+    reloader->wanted.flags.difficulty = difficulty;
+    reloader->asked = true;
 }
 
-static void *load(void *context) {
-    wb_reloader *self = context;
-    self->result = wb_stage_load(&self->running, &self->next_files, &self->error);
-    self->finished = true;
+static void *run_reload_job(void *context) {
+    reload_job *job = context;
+    job->content = wb_content_load(&job->request, &job->watched_files, &job->error);
+    atomic_store(&job->finished, true);
     return NULL;
 }
 
-static wb_reload_state finish(wb_reloader *self, wb_stage **fresh, wb_error *error) {
-    pthread_join(self->thread, NULL);
-    self->busy = false, *fresh = self->result, *error = self->error;
-    bool changed_meanwhile = take_stamps(self).design != self->loaded.design;
-    wb_texts_free(&self->files);
-    self->files = self->next_files, self->next_files = (wb_texts){0};
-    if (self->result) {
-        self->good = self->running, self->heard = self->loaded.song;
-    } else if (self->running.source != self->good.source &&
-               !self->asked) { /* a dropped file that is no track */
-        self->wanted = self->good;
-        self->loaded.song = self->heard;
-    }
-    self->seen = take_stamps(self);
-    self->loaded.design = self->seen.design + changed_meanwhile;
-    return self->result ? WB_RELOAD_DONE : WB_RELOAD_FAILED;
+static void start_load(wb_reloader *reloader, const wb_content *current) {
+    assert(!reloader->loading);
+    reload_job *job = &reloader->job;
+    bool is_same_song = reloader->polled.song == reloader->playing_song;
+    job->request = reloader->wanted;
+    job->request.loaded_song = is_same_song ? current->song : NULL;
+    atomic_store(&job->finished, false);
+
+    reloader->loaded = reloader->polled;
+    reloader->asked = false;
+    int status = pthread_create(&reloader->thread, NULL, run_reload_job, job);
+    reloader->loading = status == 0;
 }
 
-wb_reload_state wb_reloader_poll(wb_reloader *reloader, const wb_stage *current, wb_stage **fresh,
-                                 wb_error *error) {
-    wb_reloader *self = reloader;
+static void finish_load(wb_reloader *reloader) {
+    reload_job *job = &reloader->job;
+    pthread_join(reloader->thread, NULL);
+    reloader->loading = false;
+
+    bool changed_meanwhile = take_stamps(reloader).design != reloader->loaded.design;
+    wb_texts_free(&reloader->watched_files);
+    reloader->watched_files = job->watched_files;
+    job->watched_files = (wb_texts){0};
+
+    bool tried_other_track = job->request.source != reloader->last_good.source;
+    if (job->content) {
+        reloader->last_good = job->request;
+        reloader->playing_song = reloader->loaded.song;
+    } else if (tried_other_track && !reloader->asked) {
+        /* A dropped file was no track, so go back to watching the one that is playing. */
+        reloader->wanted = reloader->last_good;
+        reloader->loaded.song = reloader->playing_song;
+    }
+
+    /* The list of files may be another now, so it is stamped anew. If one changed during the load, the
+     * stamp is made to differ, which causes another. */
+    reloader->polled = take_stamps(reloader);
+    reloader->loaded.design = reloader->polled.design;
+    if (changed_meanwhile)
+        reloader->loaded.design++;
+}
+
+/* Polls the files if it is time to, and returns whether a load should start. */
+static bool poll_files(wb_reloader *reloader) {
     double now = wb_now();
-    if (self->busy)
-        return self->finished ? finish(self, fresh, error) : WB_RELOAD_BUSY;
-    if (!self->asked && now < self->polled_at + POLL_SECONDS)
-        return WB_RELOAD_IDLE;
-    stamps found = take_stamps(self);
-    if (found.song != self->seen.song || found.design != self->seen.design)
-        self->changed_at = now;
-    self->seen = found, self->polled_at = now;
-    if (!self->asked && (now < self->changed_at + QUIET_SECONDS ||
-                         (found.song == self->loaded.song && found.design == self->loaded.design)))
-        return WB_RELOAD_IDLE;
-    self->running = self->wanted;
-    self->running.song = found.song == self->heard ? current->song : NULL;
-    self->loaded = found, self->asked = false, self->finished = false;
-    self->busy = !pthread_create(&self->thread, NULL, load, self);
-    return WB_RELOAD_BUSY;
+    if (!reloader->asked && now < reloader->polled_at + POLL_SECONDS)
+        return false;
+
+    file_stamps stamps = take_stamps(reloader);
+    if (stamps_differ(stamps, reloader->polled))
+        reloader->changed_at = now;
+    reloader->polled = stamps;
+    reloader->polled_at = now;
+
+    bool is_quiet = now >= reloader->changed_at + QUIET_SECONDS;
+    return reloader->asked || (is_quiet && stamps_differ(stamps, reloader->loaded));
+}
+
+wb_reload_state wb_reloader_poll(wb_reloader *reloader, const wb_content *current, wb_content **fresh,
+                                 wb_error *error) {
+    if (!reloader->loading) {
+        if (!poll_files(reloader))
+            return WB_RELOAD_IDLE;
+        start_load(reloader, current);
+        return WB_RELOAD_BUSY;
+    }
+    if (!atomic_load(&reloader->job.finished))
+        return WB_RELOAD_BUSY;
+
+    finish_load(reloader);
+    *fresh = reloader->job.content;
+    *error = reloader->job.error;
+    return *fresh ? WB_RELOAD_DONE : WB_RELOAD_FAILED;
 }

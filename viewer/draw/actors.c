@@ -1,262 +1,232 @@
 #include "viewer/draw/actors.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/embed.h"
 #include "base/numbers.h"
 #include "base/random.h"
 #include "viewer/draw/particles.h"
-#include "viewer/draw/shapes.h"
+#include "viewer/draw/ship.h"
 
-WB_EMBED(shapes_json, "viewer/data/shapes.json");
-WB_EMBED(solid_glsl, "viewer/shaders/solid.glsl");
 WB_EMBED(sprite_glsl, "viewer/shaders/sprite.glsl");
 
-#define ARRIVAL_SECONDS 0.22
-#define SHIP_SCALE 1.45 /* its wing tips are beyond what can be hit */
-#define TRAIL_SECONDS 0.26
+/* A spawn grows into view, and shrinks out of it, in GROW_SECONDS / GROW_PACE. */
+#define GROW_SECONDS 0.22
+#define GROW_PACE 1.5
+/* It also shrinks away behind the ship, so that it never hides what comes next. Both are in drawn depth. */
+#define SHRINK_START_BEHIND 0.06
+#define SHRINK_DISTANCE 0.3
 
-enum { MOST_SHAPES = 16, TRAIL_PIECES = 28, MOST_DRAWN = 4000 };
+/* Its motion over this long gives a shot its tail, and banks a solid by so many radians to a width. */
+#define MOTION_SECONDS 0.06
+#define BANK_PER_WIDTH 14
+#define TUMBLE_ROLL_SHARE 0.7 /* it rolls slower than it pitches, so that its tumble seldom repeats */
+#define MOST_HEAD_START 40    /* seconds of turning, so that spawns do not turn in step */
+#define FULL_FLASH_SPEED 2    /* an enemy that is knocked back at this many widths a second is white */
 
-typedef struct {
-    float x, y, height, size;
-    float roll, pitch, yaw, flash;
-    wb_colour body, edge;
-} solid;
+/* Sizes are multiples of the spawn's. */
+#define SHADOW_SIZE 1.7
+#define SHADOW_RIM_GAIN 0.16
+#define SHADOW_OPACITY 0.85
+#define SHOT_SIZE 2.4
+#define HALO_SIZE 2.8
 
-typedef struct {
-    const char *name;
-    GLint first, count; /* a shape with no vertices is drawn as a shot */
-    double tumble, spin, halo, height;
-    wb_colour body, edge;
-    WB_LIST(solid) solids;
-} shape;
+/* Makes a designer's colour about as bright as the built-in edges, so that it blooms too. */
+#define EDGE_GAIN 3
+
+enum { MOST_DRAWN_SPAWNS = 4000 }; /* bounds the work of a frame, whatever the level holds */
 
 typedef struct {
     const wb_prototype *prototype;
-    shape *shape;
+    wb_solid_shape *shape;
     wb_colour edge;
-} costume;
+} spawn_appearance;
 
 struct wb_actors {
-    json_t *json;
-    GLuint solid_program, sprite_program;
-    wb_instanced solid_batch, sprite_batch;
-    shape shapes[MOST_SHAPES];
-    size_t shape_count;
-    WB_LIST(costume) costumes;
+    wb_shapes *shapes;
     wb_effects *effects;
-    wb_sprites below, above; /* drawn before and after the solids */
+    GLuint sprite_program;
+    wb_gl_batch sprite_batch;
+    wb_sprite_layers sprites;
+    WB_LIST(spawn_appearance) appearances; /* a cache, for the prototypes seen so far */
 };
 
-static void load_shapes(wb_actors *self) {
-    wb_shape_vertices vertices = {0};
-    const char *name;
-    json_t *json;
-    json_object_foreach (self->json, name, json) {
-        if (!json_is_object(json) || self->shape_count == MOST_SHAPES)
-            continue;
-        const json_t *motion = json_object_get(json, "motion");
-        shape *loaded = &self->shapes[self->shape_count++];
-        *loaded = (shape){name,
-                          (GLint)vertices.count,
-                          0,
-                          wb_number_at(motion, 0),
-                          wb_number_at(motion, 1),
-                          json_number_value(json_object_get(json, "halo")),
-                          json_number_value(json_object_get(json, "height")),
-                          wb_colour_of(json_object_get(json, "body")),
-                          wb_colour_of(json_object_get(json, "edge")),
-                          {0}};
-        wb_build_shape(json, &vertices);
-        loaded->count = (GLint)vertices.count - loaded->first;
-    }
-    GLuint buffer;
-    self->solid_batch = wb_gl_instanced(3, sizeof(solid) / sizeof(wb_colour));
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices.count * sizeof *vertices.items), vertices.items,
-                 GL_STATIC_DRAW);
-    for (GLuint i = 0; i < 3; i++) {
-        glEnableVertexAttribArray(i);
-        glVertexAttribPointer(i, 4, GL_FLOAT, GL_FALSE, sizeof *vertices.items,
-                              (const void *)(i * sizeof(wb_colour)));
-    }
-    free(vertices.items);
-}
-
 wb_actors *wb_actors_create(wb_error *error) {
-    wb_actors *self = WB_NEW(wb_actors, 1);
-    self->json = wb_must(json_loads(shapes_json, 0, NULL));
-    self->effects = wb_effects_create();
-    self->sprite_batch = wb_gl_instanced(0, sizeof(wb_sprite) / sizeof(wb_colour));
-    load_shapes(self);
-    if ((self->solid_program = wb_gl_program(solid_glsl, "SOLID", error)) &&
-        (self->sprite_program = wb_gl_program(sprite_glsl, "SPRITE", error)))
-        return self;
-    wb_actors_destroy(self);
-    return NULL;
+    wb_actors *actors = WB_NEW(wb_actors, 1);
+    actors->effects = wb_effects_create();
+    actors->sprite_batch = wb_gl_create_batch(0, sizeof(wb_sprite));
+    actors->shapes = wb_shapes_create(error);
+    if (actors->shapes)
+        actors->sprite_program = wb_gl_create_program(sprite_glsl, "SPRITE", error);
+    if (!actors->sprite_program) {
+        wb_actors_destroy(actors);
+        return NULL;
+    }
+    return actors;
 }
 
 void wb_actors_destroy(wb_actors *actors) {
     if (!actors)
         return;
-    for (size_t i = 0; i < actors->shape_count; i++)
-        free(actors->shapes[i].solids.items);
+    wb_shapes_destroy(actors->shapes);
     wb_effects_destroy(actors->effects);
-    json_decref(actors->json);
-    free(actors->costumes.items);
-    free(actors->below.items);
-    free(actors->above.items);
+    WB_CLEAR(&actors->appearances);
+    WB_CLEAR(&actors->sprites.below);
+    WB_CLEAR(&actors->sprites.above);
     free(actors);
 }
 
-void wb_actors_forget(wb_actors *actors) {
-    actors->costumes.count = 0;
+void wb_actors_invalidate(wb_actors *actors) {
+    actors->appearances.count = 0;
 }
 
-static shape *find_shape(wb_actors *self, const char *name) {
-    for (size_t i = 0; name && i < self->shape_count; i++)
-        if (!strcmp(self->shapes[i].name, name))
-            return &self->shapes[i];
-    return NULL;
+static wb_solid_shape *built_in_shape(wb_actors *actors, const char *name) {
+    wb_solid_shape *shape = wb_shapes_find(actors->shapes, name);
+    assert(shape);
+    return shape;
 }
 
-/* A prototype's properties may name a "shape" and a "colour"; otherwise its role decides. */
-static costume costume_of(wb_actors *self, const wb_prototype *prototype) {
-    static const char *const by_role[] = {"crystal", "rock", "drone", "beacon"};
-    WB_EACH (known, &self->costumes)
-        if (known->prototype == prototype)
-            return *known;
+/* From the lowest byte. Squaring takes it to roughly linear light. */
+static float edge_channel(unsigned long bits) {
+    float value = (float)(bits & 0xffU) / UINT8_MAX;
+    return EDGE_GAIN * value * value;
+}
+
+/* A prototype's properties may name a "shape", and a "colour" as "#rrggbb". Otherwise its role decides. */
+static spawn_appearance read_appearance(wb_actors *actors, const wb_prototype *prototype) {
+    static const char *const role_shapes[] = {
+        [WB_ROLE_PICKUP] = "crystal",
+        [WB_ROLE_HAZARD] = "rock",
+        [WB_ROLE_ENEMY] = "drone",
+        [WB_ROLE_DECOR] = "beacon",
+    };
     json_t *properties = json_loads(prototype->properties, 0, NULL);
+    const char *shape_name = json_string_value(json_object_get(properties, "shape"));
     const char *colour = json_string_value(json_object_get(properties, "colour"));
-    shape *named = find_shape(self, json_string_value(json_object_get(properties, "shape")));
-    costume made = {.prototype = prototype,
-                    .shape = named ? named : wb_must(find_shape(self, by_role[prototype->role]))};
-    made.edge = made.shape->edge;
-    if (colour && *colour == '#' && strlen(colour) == 7) {
+
+    spawn_appearance appearance = {.prototype = prototype};
+    if (shape_name)
+        appearance.shape = wb_shapes_find(actors->shapes, shape_name);
+    if (!appearance.shape)
+        appearance.shape = built_in_shape(actors, role_shapes[prototype->role]);
+
+    appearance.edge = appearance.shape->edge;
+    if (colour && colour[0] == '#' && strlen(colour) == strlen("#rrggbb")) {
         unsigned long bits = strtoul(colour + 1, NULL, 16);
-        float parts[] = {(float)(bits >> 16U & 255U) / 255, (float)(bits >> 8U & 255U) / 255,
-                         (float)(bits & 255U) / 255};
-        made.edge = (wb_colour){3 * parts[0] * parts[0], 3 * parts[1] * parts[1], 3 * parts[2] * parts[2], 1};
+        appearance.edge =
+            (wb_colour){edge_channel(bits >> 16U), edge_channel(bits >> 8U), edge_channel(bits), 1};
     }
     json_decref(properties);
-    WB_PUSH(&self->costumes, made);
-    return made;
+    return appearance;
 }
 
-static void add_spawn(wb_actors *self, const wb_game *game, const wb_spawn *spawn) {
-    const wb_level *level = game->stage->level;
-    const wb_damaged_enemy *wound = wb_world_damaged_enemy(&game->world, spawn);
-    costume worn = costume_of(self, spawn->prototype);
-    shape *form = worn.shape;
-    double time = game->time, age = time - spawn->appear, luck = wb_random(wb_key_text(0, spawn->id), 0);
-    wb_point at = wb_drawn(level, wb_spawn_position(spawn, time)),
-             before = wb_drawn(level, wb_spawn_position(spawn, fmax(time - 0.06, spawn->appear)));
-    /* It grows into view, and shrinks once it is past, so that it never hides what comes next. */
-    double presence = wb_smoothstep(wb_clamp(
-        fmin(fmin(age, spawn->leave - time) / ARRIVAL_SECONDS * 1.5, 1 + (at.y + 0.06) / 0.3), 0, 1));
-    double size = spawn->prototype->radius * presence, height = 0.012 + form->height * size,
-           bank = (at.x - before.x) * 14;
-    if (wound)
-        at.x += wound->offset.x, at.y += wound->offset.y;
-    wb_add_sprite(&self->below, WB_SPRITE_SHADOW, at, at, 0, size * 1.7, wb_scaled(worn.edge, 0.16, 0.85));
-    if (!form->count) {
-        wb_add_sprite(&self->above, WB_SPRITE_SHOT, at, before, height, size * 2.4,
-                      wb_scaled(worn.edge, 1, 0));
+static spawn_appearance appearance_of(wb_actors *actors, const wb_prototype *prototype) {
+    WB_EACH (known, &actors->appearances)
+        if (known->prototype == prototype)
+            return *known;
+    spawn_appearance appearance = read_appearance(actors, prototype);
+    WB_PUSH(&actors->appearances, appearance);
+    return appearance;
+}
+
+static double drawn_size(const wb_spawn *spawn, double time, double drawn_depth) {
+    double seconds_from_ends = fmin(time - spawn->appear, spawn->leave - time);
+    double grown = seconds_from_ends / GROW_SECONDS * GROW_PACE;
+    double unshrunk = 1 + (drawn_depth + SHRINK_START_BEHIND) / SHRINK_DISTANCE;
+    return spawn->prototype->radius * wb_smoothstep(wb_clamp(fmin(grown, unshrunk), 0, 1));
+}
+
+static void add_spawn(wb_actors *actors, const wb_game *game, const wb_spawn *spawn) {
+    const wb_level *level = game->content->level;
+    spawn_appearance appearance = appearance_of(actors, spawn->prototype);
+    wb_solid_shape *shape = appearance.shape;
+    double earlier_time = fmax(game->time - MOTION_SECONDS, spawn->appear);
+    wb_point position = wb_drawn_position(level, wb_spawn_position(spawn, game->time));
+    wb_point earlier = wb_drawn_position(level, wb_spawn_position(spawn, earlier_time));
+    double size = drawn_size(spawn, game->time, position.y);
+    double height = WB_HOVER_HEIGHT + shape->height * size;
+    double bank = (position.x - earlier.x) * BANK_PER_WIDTH;
+
+    double flash = 0;
+    const wb_damaged_enemy *damaged = wb_world_damaged_enemy(&game->world, spawn);
+    if (damaged) {
+        position.x += damaged->offset.x;
+        position.y += damaged->offset.y;
+        flash = fmin(hypot(damaged->velocity.x, damaged->velocity.y) / FULL_FLASH_SPEED, 1);
+    }
+
+    wb_sprite_layers *sprites = &actors->sprites;
+    wb_add_sprite(&sprites->below, WB_SPRITE_SHADOW, position, 0, size * SHADOW_SIZE,
+                  wb_scale_colour(appearance.edge, SHADOW_RIM_GAIN, SHADOW_OPACITY));
+    if (shape->vertex_count == 0) {
+        wb_add_stretched_sprite(&sprites->above, WB_SPRITE_SHOT, position, earlier, height, size * SHOT_SIZE,
+                                wb_scale_colour(appearance.edge, 1, 0));
         return;
     }
-    if (form->halo > 0)
-        wb_add_sprite(&self->below, WB_SPRITE_GLOW, at, at, height, size * 2.8,
-                      wb_scaled(worn.edge, form->halo, 0));
-    double turn = age + 40 * luck,
-           flash = wound ? fmin(hypot(wound->velocity.x, wound->velocity.y) / 2, 1) : 0;
-    WB_PUSH(&form->solids, (solid){(float)at.x, (float)at.y, (float)height, (float)size,
-                                   (float)(form->tumble * turn * 0.7 - bank), (float)(form->tumble * turn),
-                                   (float)(form->spin * turn), (float)flash, form->body, worn.edge});
+    if (shape->halo > 0)
+        wb_add_sprite(&sprites->below, WB_SPRITE_GLOW, position, height, size * HALO_SIZE,
+                      wb_scale_colour(appearance.edge, shape->halo, 0));
+
+    double head_start = MOST_HEAD_START * wb_random(wb_key_text(0, spawn->id), 0);
+    double turning_seconds = game->time - spawn->appear + head_start;
+    wb_solid solid = {
+        .x = (float)position.x,
+        .y = (float)position.y,
+        .height = (float)height,
+        .size = (float)size,
+        .roll = (float)(shape->tumble * turning_seconds * TUMBLE_ROLL_SHARE - bank),
+        .pitch = (float)(shape->tumble * turning_seconds),
+        .yaw = (float)(shape->spin * turning_seconds),
+        .flash = (float)flash,
+        .body = shape->body,
+        .edge = appearance.edge,
+    };
+    WB_PUSH(&shape->queue, solid);
 }
 
-static void add_ship(wb_actors *self, const wb_game *game) {
-    const wb_ship *limits = &wb_level_about(game->stage->level)->ship;
-    shape *ship = wb_must(find_shape(self, "ship"));
-    double x = wb_game_ship(game, 0), size = limits->radius * SHIP_SCALE,
-           height = 0.012 + ship->height * size;
-    double lean = (x - wb_game_ship(game, 0.07)) / 0.07 / limits->max_speed,
-           speed = WB_DRAWN_DEPTH * game->stage->speed;
-    double shield =
-        wb_clamp((double)(game->world.shielded_until - game->world.step) / WB_STEP_RATE * 3, 0, 1);
-    WB_PUSH(&ship->solids, (solid){(float)x, 0, (float)height, (float)size, (float)(-lean * 0.95), 0.12F,
-                                   (float)(-lean * 0.3), (float)(shield / 3), ship->body, ship->edge});
-    wb_add_sprite(&self->below, WB_SPRITE_SHADOW, (wb_point){x, 0}, (wb_point){x, 0}, 0, size * 1.5,
-                  wb_scaled(ship->edge, 0.06, 0.9));
-    if (shield > 0)
-        wb_add_sprite(&self->above, WB_SPRITE_RING, (wb_point){x, 0}, (wb_point){x, 0}, height, size * 2,
-                      wb_scaled(ship->edge, shield, 0));
-    for (int side = -1; side <= 1; side += 2) {
-        wb_point head = {x + side * size * 0.34, -size * 0.75};
-        wb_add_sprite(&self->above, WB_SPRITE_SHOT, head, head, height, size * 0.42,
-                      wb_scaled(ship->edge, 0.8, 0));
-        for (int piece = 1; piece <= TRAIL_PIECES; piece++) {
-            double left = 1 - (double)piece / TRAIL_PIECES, ago = TRAIL_SECONDS * (1 - left);
-            wb_point tail = {wb_game_ship(game, ago) + side * size * 0.34, -size * 0.75 - ago * speed * 0.55};
-            wb_add_sprite(&self->above, WB_SPRITE_GLOW, head, tail, height, size * (0.12 + 0.14 * left),
-                          wb_scaled(ship->edge, 0.7 * left * left, 1));
-            head = tail;
+static void add_spawns(wb_actors *actors, const wb_game *game) {
+    const wb_world *world = &game->world;
+    size_t drawn = 0;
+    for (size_t i = world->first_spawn; i < world->next_spawn && drawn < MOST_DRAWN_SPAWNS; i++) {
+        const wb_spawn *spawn = wb_level_spawn(world->level, i);
+        bool is_in_flight = game->time >= spawn->appear && game->time <= spawn->leave;
+        if (is_in_flight && !wb_world_is_removed(world, spawn)) {
+            add_spawn(actors, game, spawn);
+            drawn++;
         }
     }
 }
 
-static void add_effects(wb_actors *self, const wb_game *game) {
-    const wb_level *level = game->stage->level;
-    double late = wb_world_time(&game->world) - game->time;
-    for (const wb_missile *missile = game->world.missiles; missile < game->world.missiles + WB_MOST_MISSILES;
-         missile++) {
-        wb_point ends[2];
-        for (int i = 0; i < 2; i++)
-            ends[i] = wb_drawn(level, (wb_point){missile->position.x - missile->velocity.x * (late + i * 0.025),
-                                                 missile->position.y - missile->velocity.y * (late + i * 0.025)});
-        if (missile->flying)
-            wb_add_sprite(&self->above, WB_SPRITE_SHOT, ends[0], ends[1], 0.035, 0.026,
-                          (wb_colour){0.3F, 1.4F, 3, 0});
+/* Particles go under the solids, so that no effect can hide a threat. */
+static void add_bursts(wb_actors *actors, const wb_game *game) {
+    for (size_t i = 0; i < wb_game_kept_bursts(game); i++) {
+        const wb_burst *burst = &game->bursts[i];
+        wb_colour spawn_colour = {0};
+        if (burst->event.spawn)
+            spawn_colour = appearance_of(actors, burst->event.spawn->prototype).edge;
+        wb_add_particles(actors->effects, game, burst, spawn_colour, &actors->sprites.below);
     }
-    /* Particles go under the solids, so that no effect can hide a threat. */
-    for (const wb_burst *burst = game->bursts;
-         burst < game->bursts + WB_MIN(game->burst_count, (size_t)WB_MOST_BURSTS); burst++)
-        wb_add_particles(self->effects, game, burst,
-                         burst->what.spawn ? costume_of(self, burst->what.spawn->prototype).edge
-                                           : (wb_colour){0},
-                         &self->below);
 }
 
-static void draw_sprites(const wb_actors *self, wb_sprites *sprites) {
-    glUseProgram(self->sprite_program);
+/* Draws a layer, and empties it. */
+static void draw_sprites(const wb_actors *actors, wb_sprites *sprites) {
+    glUseProgram(actors->sprite_program);
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
-    wb_gl_draw(self->sprite_batch, GL_TRIANGLE_STRIP, 0, 4, sprites->items, sprites->count,
-               sizeof *sprites->items);
+    wb_gl_draw_quads(actors->sprite_batch, sprites->items, sprites->count);
     glDisable(GL_BLEND);
     sprites->count = 0;
 }
 
 void wb_actors_draw(wb_actors *actors, const wb_game *game) {
-    const wb_world *world = &game->world;
-    for (size_t i = world->first_spawn, drawn = 0; i < world->next_spawn && drawn < MOST_DRAWN; i++) {
-        const wb_spawn *spawn = wb_level_spawn(world->level, i);
-        if (game->time >= spawn->appear && game->time <= spawn->leave && !wb_world_is_removed(world, spawn))
-            add_spawn(actors, game, spawn), drawn++;
-    }
-    add_ship(actors, game);
-    add_effects(actors, game);
-    draw_sprites(actors, &actors->below);
-    glClear(GL_DEPTH_BUFFER_BIT); /* nor can the scenery */
-    glEnable(GL_DEPTH_TEST);
-    glEnable(GL_CULL_FACE);
-    glUseProgram(actors->solid_program);
-    for (shape *form = actors->shapes; form < actors->shapes + actors->shape_count; form++) {
-        wb_gl_draw(actors->solid_batch, GL_TRIANGLES, form->first, form->count, form->solids.items,
-                   form->solids.count, sizeof(solid));
-        form->solids.count = 0;
-    }
-    glDisable(GL_CULL_FACE);
-    draw_sprites(actors, &actors->above);
+    add_spawns(actors, game);
+    wb_add_ship(game, built_in_shape(actors, "ship"), &actors->sprites);
+    wb_add_missiles(game, &actors->sprites);
+    add_bursts(actors, game);
+
+    draw_sprites(actors, &actors->sprites.below);
+    glClear(GL_DEPTH_BUFFER_BIT); /* so that the scenery cannot hide a threat */
+    wb_shapes_draw(actors->shapes);
+    draw_sprites(actors, &actors->sprites.above);
 }

@@ -1,140 +1,218 @@
+/* Two textures hold the music near the present, a row to each frame of the spectrum: one its levels, and one
+ * its beats and colours. They are rings, so that a picture uploads only the rows that have come into range.
+ */
 #include "viewer/draw/backdrop.h"
 
+#include <assert.h>
 #include <limits.h>
 
 #include "analyzer/signal/rates.h"
 #include "base/embed.h"
 #include "base/numbers.h"
+#include "viewer/draw/palette.h"
 
 WB_EMBED(tunnel_glsl, "viewer/shaders/tunnel.glsl");
 WB_EMBED(field_glsl, "viewer/shaders/field.glsl");
 WB_EMBED(spectrogram_glsl, "viewer/shaders/spectrogram.glsl");
 WB_EMBED(streaks_glsl, "viewer/shaders/streaks.glsl");
 
-#define RELIEF_RANGE 52.0 /* of the spectrum's half-decibel steps, under a band's top */
+/* The scenery shows this many of the spectrum's levels (26 dB) under a band's loud level. */
+#define RELIEF_LEVELS 52.0
+#define NO_FRAME LONG_MIN
 
-enum { ROWS_BEHIND = 400, STREAKS = 140 };
-
-struct wb_backdrop {
-    GLuint tunnel, field, spectrogram, streaks, spectrum, timeline;
-    wb_instanced grid;
-    int columns, rows;
-    long loaded[WB_MUSIC_ROWS];
-    float gains[WB_SPECTRUM_BANDS]; /* of the EQ, in steps */
+enum {
+    PAST_ROWS = 400, /* 8 s, which covers the spectrogram's past; the other rows are the music to come */
+    BLUR_BANDS = 4,  /* on each side, so that the walls' relief is no finer than their mesh */
+    TIMELINE_TEXELS = 3,
+    STREAKS = 140,
+    /* The cells of the tunnel's mesh. At low quality its walls have no relief, so few are enough. */
+    FINE_COLUMNS = 160,
+    FINE_ROWS = 160,
+    COARSE_COLUMNS = 40,
+    COARSE_ROWS = 24,
+    INDICES_PER_CELL = 6,
 };
 
-static void build_grid(wb_backdrop *self) {
+typedef struct {
+    uint8_t level;          /* as the EQ has it */
+    uint8_t relief;         /* the level against the band's loud level */
+    uint8_t blurred_relief; /* across bands */
+    uint8_t unused;
+} spectrum_texel;
+
+struct wb_backdrop {
+    GLuint tunnel_program;
+    GLuint field_program;
+    GLuint spectrogram_program;
+    GLuint streaks_program;
+    wb_gl_batch mesh; /* indices alone: the shaders work out each vertex */
+    int mesh_columns, mesh_rows;
+    long row_frames[WB_MUSIC_ROWS]; /* the frame that each row holds, or NO_FRAME */
+    bool has_eq_gains;
+    float eq_gains[WB_SPECTRUM_BANDS]; /* in levels */
+};
+
+static void build_mesh(wb_backdrop *backdrop) {
+    GLuint stride = (GLuint)backdrop->mesh_columns + 1;
+    const GLuint cell_corners[INDICES_PER_CELL] = {0, 1, stride, 1, stride + 1, stride};
     WB_LIST(GLuint) indices = {0};
-    GLuint buffer, width = (GLuint)self->columns + 1;
-    for (GLuint row = 0; row < (GLuint)self->rows; row++)
-        for (GLuint corner = row * width; corner < (row + 1) * width - 1; corner++)
-            for (size_t i = 0; i < 6; i++)
-                WB_PUSH(&indices, corner + (GLuint[]){0, 1, width, 1, width + 1, width}[i]);
-    self->grid = wb_gl_instanced(0, 0);
+    for (GLuint row = 0; row < (GLuint)backdrop->mesh_rows; row++)
+        for (GLuint column = 0; column < (GLuint)backdrop->mesh_columns; column++)
+            for (size_t i = 0; i < INDICES_PER_CELL; i++)
+                WB_PUSH(&indices, row * stride + column + cell_corners[i]);
+
+    backdrop->mesh = wb_gl_create_batch(0, 0);
+    GLuint buffer;
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(indices.count * sizeof(GLuint)), indices.items,
                  GL_STATIC_DRAW);
-    free(indices.items);
+    WB_CLEAR(&indices);
+}
+
+static bool create_programs(wb_backdrop *backdrop, bool low_quality, wb_error *error) {
+    backdrop->tunnel_program = wb_gl_create_program(tunnel_glsl, low_quality ? "SMOOTH" : "RELIEF", error);
+    if (!backdrop->tunnel_program)
+        return false;
+    backdrop->field_program = wb_gl_create_program(field_glsl, "FIELD", error);
+    if (!backdrop->field_program)
+        return false;
+    backdrop->spectrogram_program = wb_gl_create_program(spectrogram_glsl, "SPECTROGRAM", error);
+    if (!backdrop->spectrogram_program)
+        return false;
+    backdrop->streaks_program = wb_gl_create_program(streaks_glsl, "STREAKS", error);
+    return backdrop->streaks_program != 0;
 }
 
 wb_backdrop *wb_backdrop_create(bool low_quality, wb_error *error) {
-    wb_backdrop *self = WB_NEW(wb_backdrop, 1);
-    self->columns = low_quality ? 40 : 160, self->rows = low_quality ? 24 : 160;
-    self->spectrum = wb_gl_texture(WB_UNIT_SPECTRUM, GL_RGBA8, WB_SPECTRUM_BANDS, WB_MUSIC_ROWS, GL_REPEAT);
-    self->timeline = wb_gl_texture(WB_UNIT_TIMELINE, GL_RGBA32F, 3, WB_MUSIC_ROWS, GL_REPEAT);
-    build_grid(self);
-    wb_backdrop_forget(self);
-    if ((self->tunnel = wb_gl_program(tunnel_glsl, low_quality ? "SMOOTH" : "RELIEF", error)) &&
-        (self->field = wb_gl_program(field_glsl, "FIELD", error)) &&
-        (self->spectrogram = wb_gl_program(spectrogram_glsl, "SPECTROGRAM", error)) &&
-        (self->streaks = wb_gl_program(streaks_glsl, "STREAKS", error)))
-        return self;
-    wb_backdrop_destroy(self);
-    return NULL;
+    wb_backdrop *backdrop = WB_NEW(wb_backdrop, 1);
+    backdrop->mesh_columns = low_quality ? COARSE_COLUMNS : FINE_COLUMNS;
+    backdrop->mesh_rows = low_quality ? COARSE_ROWS : FINE_ROWS;
+    /* Each stays bound to its unit for good. */
+    wb_gl_create_texture(WB_UNIT_SPECTRUM, GL_RGBA8, WB_SPECTRUM_BANDS, WB_MUSIC_ROWS, GL_REPEAT);
+    wb_gl_create_texture(WB_UNIT_TIMELINE, GL_RGBA32F, TIMELINE_TEXELS, WB_MUSIC_ROWS, GL_REPEAT);
+    build_mesh(backdrop);
+    wb_backdrop_invalidate(backdrop);
+    if (!create_programs(backdrop, low_quality, error)) {
+        wb_backdrop_destroy(backdrop);
+        return NULL;
+    }
+    return backdrop;
 }
 
 void wb_backdrop_destroy(wb_backdrop *backdrop) {
     free(backdrop);
 }
 
-void wb_backdrop_forget(wb_backdrop *backdrop) {
+void wb_backdrop_invalidate(wb_backdrop *backdrop) {
+    backdrop->has_eq_gains = false;
     for (int row = 0; row < WB_MUSIC_ROWS; row++)
-        backdrop->loaded[row] = LONG_MIN;
+        backdrop->row_frames[row] = NO_FRAME;
 }
 
-/* Red is the level as the EQ has it, green the level against the band's own top, and blue that blurred. */
-static void load_spectrum(const wb_backdrop *self, const wb_song *song, long frame, int row) {
-    const wb_spectrum *spectrum = &song->heard.features.spectrum;
-    uint8_t texels[WB_SPECTRUM_BANDS][4] = {0};
-    for (int band = 0; frame >= 0 && (size_t)frame < spectrum->count && band < WB_SPECTRUM_BANDS; band++) {
-        double level = spectrum->items[frame].levels[band];
-        texels[band][0] = (uint8_t)wb_clamp(level + self->gains[band], 0, 255);
-        texels[band][1] = (uint8_t)(255 * wb_clamp(1 + (level - song->tops[band]) / RELIEF_RANGE, 0, 1));
-    }
+/* With a triangular kernel, whose weights add up to the square of its peak. */
+static void blur_relief(spectrum_texel texels[WB_SPECTRUM_BANDS]) {
+    const int peak_weight = BLUR_BANDS + 1;
     for (int band = 0; band < WB_SPECTRUM_BANDS; band++) {
         int sum = 0;
-        for (int near = band - 4; near <= band + 4; near++)
-            sum += (5 - abs(near - band)) * texels[WB_MIN(WB_MAX(near, 0), WB_SPECTRUM_BANDS - 1)][1];
-        texels[band][2] = (uint8_t)(sum / 25);
+        for (int offset = -BLUR_BANDS; offset <= BLUR_BANDS; offset++) {
+            int neighbour = WB_MIN(WB_MAX(band + offset, 0), WB_SPECTRUM_BANDS - 1);
+            sum += (peak_weight - abs(offset)) * texels[neighbour].relief;
+        }
+        texels[band].blurred_relief = (uint8_t)(sum / (peak_weight * peak_weight));
+    }
+}
+
+static void upload_spectrum_row(const wb_backdrop *backdrop, const wb_song *song, long frame, int row) {
+    const wb_spectrum *spectrum = wb_song_spectrum(song);
+    spectrum_texel texels[WB_SPECTRUM_BANDS] = {0};
+    bool is_in_track = frame >= 0 && (size_t)frame < spectrum->count;
+    if (is_in_track) {
+        for (int band = 0; band < WB_SPECTRUM_BANDS; band++) {
+            double level = spectrum->items[frame].levels[band];
+            double relief = wb_clamp(1 + (level - song->loud_levels[band]) / RELIEF_LEVELS, 0, 1);
+            texels[band].level = (uint8_t)wb_clamp(level + backdrop->eq_gains[band], 0, UINT8_MAX);
+            texels[band].relief = (uint8_t)(UINT8_MAX * relief);
+        }
+        blur_relief(texels);
     }
     glActiveTexture(GL_TEXTURE0 + WB_UNIT_SPECTRUM);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, row, WB_SPECTRUM_BANDS, 1, GL_RGBA, GL_UNSIGNED_BYTE, texels);
 }
 
+static double beats_at_bar(const wb_level *level, int bar) {
+    return wb_level_beats(level, wb_level_seconds(level, (wb_position){.bar = bar, .beat = 1}));
+}
+
 /* Beats and bars are counts that never jump, so that filtering between rows is exact. */
-static void load_timeline(const wb_level *level, long frame, int row) {
+static void upload_timeline_row(const wb_level *level, long frame, int row) {
     double time = (double)frame / WB_SLOW_RATE;
     wb_position position = wb_level_position(level, time);
-    double length = wb_level_beats(level, wb_level_seconds(level, (wb_position){position.bar + 1, 1})) -
-                    wb_level_beats(level, wb_level_seconds(level, (wb_position){position.bar, 1}));
-    const wb_colour texels[] = {{(float)wb_level_beats(level, time),
-                                 (float)(position.bar + (position.beat - 1) / fmax(length, 1)),
-                                 (float)wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time), 0},
-                                wb_colour_at(level, time, false),
-                                wb_colour_at(level, time, true)};
+    double bar_beats = beats_at_bar(level, position.bar + 1) - beats_at_bar(level, position.bar);
+    double beats = wb_level_beats(level, time);
+    double bars = position.bar + (position.beat - 1) / fmax(bar_beats, 1);
+    double intensity = wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time);
+    wb_palette palette = wb_palette_at(level, time);
+    const wb_colour texels[TIMELINE_TEXELS] = {
+        {(float)beats, (float)bars, (float)intensity, 0},
+        palette.tint,
+        palette.accent,
+    };
     glActiveTexture(GL_TEXTURE0 + WB_UNIT_TIMELINE);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, row, 3, 1, GL_RGBA, GL_FLOAT, texels);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, row, TIMELINE_TEXELS, 1, GL_RGBA, GL_FLOAT, texels);
 }
 
 void wb_backdrop_scroll(wb_backdrop *backdrop, const wb_game *game) {
-    for (int band = 0; backdrop->loaded[0] == LONG_MIN && band < WB_SPECTRUM_BANDS; band++)
-        backdrop->gains[band] =
-            (float)wb_eq_decibels(&game->stage->music.analysis.eq, wb_band_frequency(band)) /
-            WB_SPECTRUM_STEP_DB;
-    long first = lround(game->time * WB_SLOW_RATE) - ROWS_BEHIND;
-    for (long frame = first; frame < first + WB_MUSIC_ROWS; frame++) {
+    const wb_content *content = game->content;
+    if (!backdrop->has_eq_gains) {
+        for (int band = 0; band < WB_SPECTRUM_BANDS; band++) {
+            double decibels = wb_eq_decibels(&content->music.analysis.eq, wb_band_frequency(band));
+            backdrop->eq_gains[band] = (float)decibels / WB_SPECTRUM_STEP_DB;
+        }
+        backdrop->has_eq_gains = true;
+    }
+
+    long first_frame = lround(game->time * WB_SLOW_RATE) - PAST_ROWS;
+    for (long frame = first_frame; frame < first_frame + WB_MUSIC_ROWS; frame++) {
         int row = (int)((unsigned long)frame % WB_MUSIC_ROWS);
-        if (backdrop->loaded[row] == frame)
+        if (backdrop->row_frames[row] == frame)
             continue;
-        backdrop->loaded[row] = frame;
-        load_spectrum(backdrop, game->stage->song, frame, row);
-        load_timeline(game->stage->level, frame, row);
+        backdrop->row_frames[row] = frame;
+        upload_spectrum_row(backdrop, content->song, frame, row);
+        upload_timeline_row(content->level, frame, row);
     }
 }
 
-void wb_backdrop_draw_scenery(const wb_backdrop *backdrop, wb_view view) {
-    GLuint program = view == WB_VIEW_TUNNEL ? backdrop->tunnel : backdrop->field;
+static void draw_tunnel(const wb_backdrop *backdrop) {
+    GLuint program = backdrop->tunnel_program;
     glUseProgram(program);
-    if (view == WB_VIEW_FIELD) {
-        wb_gl_draw(backdrop->grid, GL_TRIANGLE_STRIP, 0, 4, NULL, 1, 0);
-        return;
-    }
-    glUniform2i(glGetUniformLocation(program, "cells"), backdrop->columns, backdrop->rows);
-    glBindVertexArray(backdrop->grid.array);
-    glDrawElements(GL_TRIANGLES, 6 * backdrop->columns * backdrop->rows, GL_UNSIGNED_INT, NULL);
-    wb_gl_count_draw();
+    glUniform2i(glGetUniformLocation(program, "cells"), backdrop->mesh_columns, backdrop->mesh_rows);
+    wb_gl_draw_indexed(backdrop->mesh, INDICES_PER_CELL * backdrop->mesh_columns * backdrop->mesh_rows);
+
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
-    glUseProgram(backdrop->streaks);
-    wb_gl_draw(backdrop->grid, GL_TRIANGLE_STRIP, 0, 4, NULL, STREAKS, 0);
+    glUseProgram(backdrop->streaks_program);
+    wb_gl_draw_quads(backdrop->mesh, NULL, STREAKS);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
 }
 
+void wb_backdrop_draw_scenery(const wb_backdrop *backdrop, wb_view view) {
+    assert(view == WB_VIEW_TUNNEL || view == WB_VIEW_FIELD);
+    if (view == WB_VIEW_TUNNEL) {
+        draw_tunnel(backdrop);
+    } else {
+        glUseProgram(backdrop->field_program);
+        wb_gl_draw_quads(backdrop->mesh, NULL, 1);
+    }
+}
+
 void wb_backdrop_draw_spectrogram(const wb_backdrop *backdrop, double before, double after) {
-    glUseProgram(backdrop->spectrogram);
-    glUniform2f(glGetUniformLocation(backdrop->spectrogram, "span"), (float)(-before * WB_SLOW_RATE),
-                (float)(after * WB_SLOW_RATE));
-    wb_gl_draw(backdrop->grid, GL_TRIANGLE_STRIP, 0, 4, NULL, 1, 0);
+    double rows_before = before * WB_SLOW_RATE;
+    double rows_after = after * WB_SLOW_RATE;
+    assert(rows_before <= PAST_ROWS && rows_after <= WB_MUSIC_ROWS - PAST_ROWS);
+    GLuint program = backdrop->spectrogram_program;
+    glUseProgram(program);
+    glUniform2f(glGetUniformLocation(program, "span"), (float)-rows_before, (float)rows_after);
+    wb_gl_draw_quads(backdrop->mesh, NULL, 1);
 }

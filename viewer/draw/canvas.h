@@ -1,39 +1,56 @@
-/* Flat drawing on a virtual 1920 x 1080, centred in the window, in one draw call. y runs down. */
+/* Flat drawing of boxes and text, in one draw call. Places and sizes are in the units of a virtual screen,
+ * which is scaled to fit the window and centred in it. y runs down. */
 #ifndef WB_VIEWER_DRAW_CANVAS_H
 #define WB_VIEWER_DRAW_CANVAS_H
 
 #include "viewer/draw/gl.h"
 
+#define WB_CANVAS_WIDTH 1920.0
+#define WB_CANVAS_HEIGHT 1080.0
+#define WB_CANVAS_CENTRE (WB_CANVAS_WIDTH / 2)
+
 typedef struct wb_canvas wb_canvas;
 
 typedef struct {
-    double x, y, width, height;
+    double x, y;
+    double width, height;
 } wb_rectangle;
+
+/* Which part of a text is at its x. */
+typedef enum { WB_ALIGN_LEFT, WB_ALIGN_CENTRE, WB_ALIGN_RIGHT } wb_text_align;
 
 typedef struct {
     double size;
     wb_colour colour;
-    double align; /* 0 starts at x, 0.5 is centred on it and 1 ends at it */
+    wb_text_align align;
     bool bold;
-    double spacing; /* between letters, in sizes */
-    double widest;  /* longer text ends in an ellipsis; 0 for no limit */
-} wb_type;
+    double spacing;   /* between letters, as a share of the size */
+    double max_width; /* longer text ends in an ellipsis; 0 for no limit */
+} wb_text_style;
 
+/* Returns NULL on failure. */
 wb_canvas *wb_canvas_create(wb_error *error);
+/* Accepts NULL. */
 void wb_canvas_destroy(wb_canvas *canvas);
 
+/* What is drawn between these two appears at the second. The size is the window's, in pixels. */
 void wb_canvas_begin(wb_canvas *canvas, int width, int height);
 void wb_canvas_finish(wb_canvas *canvas);
 
-/* In the pixels of a window of this size, from its top left. */
-wb_rectangle wb_canvas_pixels(int width, int height, wb_rectangle area);
+/* An area in the pixels of a window of this size, from its top left. */
+wb_rectangle wb_canvas_to_pixels(int width, int height, wb_rectangle area);
 
-void wb_box(wb_canvas *canvas, wb_rectangle area, double rounding, wb_colour colour);
+void wb_draw_box(wb_canvas *canvas, wb_rectangle area, double corner_radius, wb_colour colour);
 /* Darkens the window's top edge, so that text there reads against any scenery. */
 void wb_shade_top(wb_canvas *canvas);
+
 /* `y` is the baseline. Returns the width. */
-double wb_text(wb_canvas *canvas, double x, double y, wb_type type, const char *format, ...) WB_PRINTF(5);
-/* Wraps at `type.widest`, and returns the number of lines. With a clear colour it only counts them. */
-int wb_paragraph(wb_canvas *canvas, double x, double y, wb_type type, const char *text);
+double wb_draw_text(wb_canvas *canvas, double x, double y, wb_text_style style, const char *format, ...)
+    WB_PRINTF(5);
+double wb_text_width(wb_canvas *canvas, wb_text_style style, const char *text);
+
+/* These break the text between words, at the style's `max_width`. `y` is the first line's baseline. */
+void wb_draw_paragraph(wb_canvas *canvas, double x, double y, wb_text_style style, const char *text);
+int wb_count_lines(wb_canvas *canvas, wb_text_style style, const char *text);
 
 #endif

@@ -4,31 +4,62 @@
 
 #include "viewer/draw/gl.h"
 #include "viewer/game.h"
+#include "viewer/view.h"
 
-/* The level is drawn this deep, whatever its own depth. */
+/* The level is drawn this many widths deep, whatever its own depth. */
 #define WB_DRAWN_DEPTH 3.0
 
+/* The rows of the music's textures, one to a frame of the spectrum, as in shaders/common.glsl. */
 enum { WB_MUSIC_ROWS = 1024 };
 
-typedef struct {
-    wb_view view;
-    bool calm, low_quality;
-    int width, height;
-    double dimming; /* behind a menu, from 0 to 1 */
-} wb_look;
-
-/* The uniform block of shaders/common.glsl, which names each number. */
+/* The uniform block of shaders/common.glsl, where each of the inner structs is a vec4. Flags are 0 or 1. */
 typedef struct {
     float view_projection[4][4];
-    float eye[4], right[4], up[4], flow[4], bend[4], pulse[4], light[4], picture[4];
-    wb_colour tint, accent;
-} wb_frame;
+    float eye[4];
+    float right[4];
+    float up[4];
+    struct {
+        float music_row; /* that is being heard */
+        float rows_per_depth;
+        float streak_travel;
+        float is_tunnel;
+    } flow;
+    struct {
+        float x, y; /* the tunnel's curve */
+        float intensity;
+        float ship_x;
+    } bend;
+    struct {
+        float kick; /* these three die away from 1 */
+        float snare;
+        float crash;
+        float has_beats;
+    } pulse;
+    struct {
+        float x, y; /* of the tunnel's end, as shares of the picture */
+        float is_visible;
+        float dimming;
+    } light;
+    struct {
+        float width, height;
+        float is_high_quality;
+        float spectrum_ceiling;
+    } picture;
+    wb_colour tint;
+    wb_colour accent;
+} wb_frame_uniforms;
 
-wb_frame wb_make_frame(const wb_game *game, const wb_look *look);
+/* `dimming` darkens the scene behind a menu, from 0 to 1. */
+wb_frame_uniforms wb_make_frame_uniforms(const wb_game *game, const wb_draw_options *options, double dimming);
 
-/* A section's two colours. Neither is ever a threat's or a pickup's. */
-wb_colour wb_label_colour(const char *label, bool accent);
-/* The same at a time, faded across the start of each section. */
-wb_colour wb_colour_at(const wb_level *level, double time, bool accent);
+/* A point of the level's field, at the depth at which it is drawn. */
+static inline wb_point wb_drawn_position(const wb_level *level, wb_point position) {
+    return (wb_point){position.x, position.y * WB_DRAWN_DEPTH / wb_level_about(level)->depth};
+}
+
+/* How fast the scenery passes, in drawn depth a second. */
+static inline double wb_scenery_speed(const wb_game *game) {
+    return WB_DRAWN_DEPTH * game->content->spawn_speed;
+}
 
 #endif

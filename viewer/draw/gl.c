@@ -1,50 +1,78 @@
 #include "viewer/draw/gl.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 #include "base/embed.h"
+#include "base/numbers.h"
 
 WB_EMBED(common_glsl, "viewer/shaders/common.glsl");
 
+#define VEC4_SIZE (4 * sizeof(float))
+
+enum {
+    LOG_SIZE = 400,   /* of the driver's complaint; it fits in a wb_error with the words before it */
+    MSAA_SAMPLES = 4, /* every OpenGL 3.3 driver has this many */
+    QUAD_VERTICES = 4,
+};
+
+/* As shaders/common.glsl names them. */
+static const char *const sampler_names[WB_TEXTURE_UNITS] = {
+    [WB_UNIT_SOURCE] = "source",     [WB_UNIT_BLOOM] = "bloom",   [WB_UNIT_SPECTRUM] = "spectrum",
+    [WB_UNIT_TIMELINE] = "timeline", [WB_UNIT_GLYPHS] = "glyphs",
+};
+
 static int draw_count;
 
-static bool attach(GLuint program, GLenum stage, const char *source, const char *variant, wb_error *error) {
-    char head[128], log[400];
-    snprintf(head, sizeof head, "#version 330 core\n#define %s\n#define %s\n",
-             stage == GL_VERTEX_SHADER ? "VERTEX" : "FRAGMENT", variant);
+static bool attach_shader(GLuint program, GLenum stage, const char *source, const char *variant,
+                          wb_error *error) {
+    char preamble[128];
+    const char *stage_name = stage == GL_VERTEX_SHADER ? "VERTEX" : "FRAGMENT";
+    snprintf(preamble, sizeof preamble, "#version 330 core\n#define %s\n#define %s\n", stage_name, variant);
+    const char *parts[] = {preamble, common_glsl, "#line 1\n", source};
     GLuint shader = glCreateShader(stage);
-    GLint compiled;
-    glShaderSource(shader, 4, (const char *[]){head, common_glsl, "#line 1\n", source}, NULL);
+    glShaderSource(shader, WB_COUNT(parts), parts, NULL);
     glCompileShader(shader);
+
+    GLint compiled;
+    char log[LOG_SIZE];
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    return compiled ||
-           wb_fail_as(error, WB_ERROR_SYSTEM, "the graphics driver refused the %s shader: %s", variant, log);
+    if (!compiled)
+        return wb_fail_as(error, WB_ERROR_SYSTEM, "the graphics driver refused the %s shader: %s", variant,
+                          log);
+    return true;
 }
 
-GLuint wb_gl_program(const char *source, const char *variant, wb_error *error) {
-    static const char *const samplers[] = {"source", "bloom", "spectrum", "timeline", "glyphs"};
-    GLuint program = glCreateProgram();
+static bool link_program(GLuint program, const char *variant, wb_error *error) {
     GLint linked;
-    char log[400];
-    if (!attach(program, GL_VERTEX_SHADER, source, variant, error) ||
-        !attach(program, GL_FRAGMENT_SHADER, source, variant, error))
-        return 0;
+    char log[LOG_SIZE];
     glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program, sizeof log, NULL, log);
     if (!linked)
         return wb_fail_as(error, WB_ERROR_SYSTEM, "the graphics driver could not link the %s shader: %s",
                           variant, log);
-    glUseProgram(program);
-    for (size_t unit = 0; unit < WB_COUNT(samplers); unit++)
-        glUniform1i(glGetUniformLocation(program, samplers[unit]), (GLint)unit);
-    return program; /* its one uniform block has binding 0 already */
+    return true;
 }
 
-GLuint wb_gl_texture(int unit, GLenum format, int width, int height, GLenum wrap) {
+GLuint wb_gl_create_program(const char *source, const char *variant, wb_error *error) {
+    GLuint program = glCreateProgram();
+    if (!attach_shader(program, GL_VERTEX_SHADER, source, variant, error) ||
+        !attach_shader(program, GL_FRAGMENT_SHADER, source, variant, error) ||
+        !link_program(program, variant, error))
+        return 0;
+    /* Only the samplers need setting: its one uniform block has binding 0 already. */
+    glUseProgram(program);
+    for (int unit = 0; unit < WB_TEXTURE_UNITS; unit++)
+        glUniform1i(glGetUniformLocation(program, sampler_names[unit]), unit);
+    return program;
+}
+
+GLuint wb_gl_create_texture(int unit, GLenum format, int width, int height, GLenum vertical_wrap) {
+    assert(unit >= 0 && unit < WB_TEXTURE_UNITS);
     GLuint texture;
     glGenTextures(1, &texture);
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
@@ -53,74 +81,106 @@ GLuint wb_gl_texture(int unit, GLenum format, int width, int height, GLenum wrap
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, (GLint)wrap);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, (GLint)vertical_wrap);
     return texture;
 }
 
-static void attach_buffer(const wb_target *target, GLuint *buffer, GLenum format, GLenum attachment,
-                          int samples) {
-    glGenRenderbuffers(1, buffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, *buffer);
+static GLuint attach_renderbuffer(const wb_render_target *target, GLenum format, GLenum attachment,
+                                  int samples) {
+    GLuint buffer;
+    glGenRenderbuffers(1, &buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
     glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->width, target->height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, *buffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+    return buffer;
 }
 
-wb_target wb_gl_target(GLenum format, int width, int height, int samples, bool depth) {
-    wb_target target = {.width = width > 1 ? width : 1, .height = height > 1 ? height : 1};
-    glGenFramebuffers(1, &target.frame);
-    glBindFramebuffer(GL_FRAMEBUFFER, target.frame);
-    if (samples) {
-        attach_buffer(&target, &target.buffers[0], format, GL_COLOR_ATTACHMENT0, samples);
+wb_render_target wb_gl_create_target(GLenum format, int width, int height, unsigned flags) {
+    wb_render_target target = {.width = WB_MAX(width, 1), .height = WB_MAX(height, 1)};
+    int samples = (flags & WB_TARGET_MULTISAMPLED) ? MSAA_SAMPLES : 0;
+    glGenFramebuffers(1, &target.framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+    if (samples > 0) {
+        target.colour_buffer = attach_renderbuffer(&target, format, GL_COLOR_ATTACHMENT0, samples);
     } else {
-        target.texture = wb_gl_texture(WB_UNIT_SOURCE, format, target.width, target.height, GL_CLAMP_TO_EDGE);
+        target.texture =
+            wb_gl_create_texture(WB_UNIT_SOURCE, format, target.width, target.height, GL_CLAMP_TO_EDGE);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.texture, 0);
     }
-    if (depth)
-        attach_buffer(&target, &target.buffers[1], GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT, samples);
+    if (flags & WB_TARGET_DEPTH)
+        target.depth_buffer =
+            attach_renderbuffer(&target, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT, samples);
     return target;
 }
 
-void wb_gl_free_target(wb_target *target) {
-    glDeleteFramebuffers(1, &target->frame);
+void wb_gl_free_target(wb_render_target *target) {
+    glDeleteFramebuffers(1, &target->framebuffer);
     glDeleteTextures(1, &target->texture);
-    glDeleteRenderbuffers(2, target->buffers);
-    *target = (wb_target){0};
+    glDeleteRenderbuffers(1, &target->colour_buffer);
+    glDeleteRenderbuffers(1, &target->depth_buffer);
+    *target = (wb_render_target){0};
 }
 
-void wb_gl_aim(const wb_target *target) {
-    glBindFramebuffer(GL_FRAMEBUFFER, target->frame);
+void wb_gl_bind_target(const wb_render_target *target) {
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     glViewport(0, 0, target->width, target->height);
 }
 
-wb_instanced wb_gl_instanced(GLuint first, GLuint count) {
-    const size_t vector = 4 * sizeof(float);
-    wb_instanced batch;
-    glGenVertexArrays(1, &batch.array);
-    glGenBuffers(1, &batch.buffer);
-    glBindVertexArray(batch.array);
-    glBindBuffer(GL_ARRAY_BUFFER, batch.buffer);
-    for (GLuint i = 0; i < count; i++) {
+void wb_gl_clear(wb_colour colour, GLbitfield buffers) {
+    glClearColor(colour.r, colour.g, colour.b, colour.a);
+    glClear(buffers);
+}
+
+/* `divisor` is 0 for a record to each vertex, and 1 for one to each instance. */
+static void set_attributes(GLuint first, size_t record_size, GLuint divisor) {
+    assert(record_size % VEC4_SIZE == 0);
+    for (GLuint i = 0; i < record_size / VEC4_SIZE; i++) {
         glEnableVertexAttribArray(first + i);
-        glVertexAttribPointer(first + i, 4, GL_FLOAT, GL_FALSE, (GLsizei)(count * vector),
-                              (const void *)(i * vector));
-        glVertexAttribDivisor(first + i, 1);
+        glVertexAttribPointer(first + i, 4, GL_FLOAT, GL_FALSE, (GLsizei)record_size,
+                              (const void *)(i * VEC4_SIZE));
+        glVertexAttribDivisor(first + i, divisor);
     }
+}
+
+void wb_gl_set_vertex_attributes(size_t vertex_size) {
+    set_attributes(0, vertex_size, 0);
+}
+
+wb_gl_batch wb_gl_create_batch(GLuint first_attribute, size_t instance_size) {
+    wb_gl_batch batch = {.instance_size = instance_size};
+    glGenVertexArrays(1, &batch.vertex_array);
+    glGenBuffers(1, &batch.instance_buffer);
+    glBindVertexArray(batch.vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, batch.instance_buffer);
+    set_attributes(first_attribute, instance_size, 1);
     return batch;
 }
 
-void wb_gl_draw(wb_instanced batch, GLenum mode, GLint first_vertex, GLsizei vertices, const void *instances,
-                size_t count, size_t size) {
-    if (!count)
+static void draw_instances(wb_gl_batch batch, GLenum mode, GLint first_vertex, GLsizei vertex_count,
+                           const void *instances, size_t count) {
+    if (count == 0)
         return;
-    glBindVertexArray(batch.array);
-    glBindBuffer(GL_ARRAY_BUFFER, batch.buffer);
-    if (size)
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * size), instances, GL_STREAM_DRAW);
-    glDrawArraysInstanced(mode, first_vertex, vertices, (GLsizei)count);
+    assert(instances || batch.instance_size == 0);
+    glBindVertexArray(batch.vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, batch.instance_buffer);
+    if (batch.instance_size > 0)
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * batch.instance_size), instances, GL_STREAM_DRAW);
+    glDrawArraysInstanced(mode, first_vertex, vertex_count, (GLsizei)count);
     draw_count++;
 }
 
-void wb_gl_count_draw(void) {
+void wb_gl_draw_triangles(wb_gl_batch batch, GLint first_vertex, GLsizei vertex_count, const void *instances,
+                          size_t count) {
+    draw_instances(batch, GL_TRIANGLES, first_vertex, vertex_count, instances, count);
+}
+
+void wb_gl_draw_quads(wb_gl_batch batch, const void *instances, size_t count) {
+    draw_instances(batch, GL_TRIANGLE_STRIP, 0, QUAD_VERTICES, instances, count);
+}
+
+void wb_gl_draw_indexed(wb_gl_batch batch, GLsizei index_count) {
+    glBindVertexArray(batch.vertex_array);
+    glDrawElements(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, NULL);
     draw_count++;
 }
 

@@ -6,47 +6,57 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-
-typedef struct {
-    float r, g, b, a;
-} wb_colour;
-
-static inline wb_colour wb_scaled(wb_colour colour, double gain, double alpha) {
-    return (wb_colour){(float)(colour.r * gain), (float)(colour.g * gain), (float)(colour.b * gain),
-                       (float)alpha};
-}
+#include "viewer/draw/colour.h"
 
 /* Texture units that keep their meaning in every program. */
-enum { WB_UNIT_SOURCE, WB_UNIT_BLOOM, WB_UNIT_SPECTRUM, WB_UNIT_TIMELINE, WB_UNIT_GLYPHS };
+enum { WB_UNIT_SOURCE, WB_UNIT_BLOOM, WB_UNIT_SPECTRUM, WB_UNIT_TIMELINE, WB_UNIT_GLYPHS, WB_TEXTURE_UNITS };
 
 /* `source` holds both stages, under #ifdef VERTEX and FRAGMENT. `variant` is one more name to define.
  * Returns 0 on failure. */
-GLuint wb_gl_program(const char *source, const char *variant, wb_error *error);
+GLuint wb_gl_create_program(const char *source, const char *variant, wb_error *error);
 
-GLuint wb_gl_texture(int unit, GLenum format, int width, int height, GLenum wrap);
+/* A linearly filtered texture, left bound to that unit. */
+GLuint wb_gl_create_texture(int unit, GLenum format, int width, int height, GLenum vertical_wrap);
 
 typedef struct {
-    GLuint frame, texture, buffers[2];
+    GLuint framebuffer;
+    GLuint texture;       /* its colours, unless it is multisampled */
+    GLuint colour_buffer; /* its colours, if it is */
+    GLuint depth_buffer;
     int width, height;
-} wb_target;
+} wb_render_target;
 
-/* With samples or depth it may need resolving: one with samples has no texture. */
-wb_target wb_gl_target(GLenum format, int width, int height, int samples, bool depth);
-void wb_gl_free_target(wb_target *target);
-void wb_gl_aim(const wb_target *target);
+enum { WB_TARGET_DEPTH = 1, WB_TARGET_MULTISAMPLED = 2 };
 
-/* A vertex array whose attributes from `first` on are `count` vec4s for each instance. */
+/* `flags` are of those above. A side under 1 is taken as 1. It is left bound. */
+wb_render_target wb_gl_create_target(GLenum format, int width, int height, unsigned flags);
+/* Accepts a zeroed target. */
+void wb_gl_free_target(wb_render_target *target);
+/* Directs drawing to the whole of the target. */
+void wb_gl_bind_target(const wb_render_target *target);
+void wb_gl_clear(wb_colour colour, GLbitfield buffers);
+
+/* A vertex array, and a buffer for the instances that are drawn with it. */
 typedef struct {
-    GLuint array, buffer;
-} wb_instanced;
+    GLuint vertex_array;
+    GLuint instance_buffer;
+    size_t instance_size; /* in bytes; 0 if the shader needs no data */
+} wb_gl_batch;
 
-wb_instanced wb_gl_instanced(GLuint first, GLuint count);
-/* One draw call, however many instances there are. */
-void wb_gl_draw(wb_instanced batch, GLenum mode, GLint first_vertex, GLsizei vertices, const void *instances,
-                size_t count, size_t size);
+/* An instance is a run of vec4s, which become the attributes from `first_attribute` on. It is left bound. */
+wb_gl_batch wb_gl_create_batch(GLuint first_attribute, size_t instance_size);
+/* Makes the same of each vertex in the bound array buffer, from attribute 0 on. */
+void wb_gl_set_vertex_attributes(size_t vertex_size);
 
-/* Draw calls since this was last asked. */
+/* Each is one draw call, however many instances there are. */
+void wb_gl_draw_triangles(wb_gl_batch batch, GLint first_vertex, GLsizei vertex_count, const void *instances,
+                          size_t count);
+/* The vertex shader makes each quad's corners from gl_VertexID. */
+void wb_gl_draw_quads(wb_gl_batch batch, const void *instances, size_t count);
+/* Triangles from the batch's element buffer. */
+void wb_gl_draw_indexed(wb_gl_batch batch, GLsizei index_count);
+
+/* The draw calls since this was last asked. */
 int wb_gl_take_draw_count(void);
-void wb_gl_count_draw(void);
 
 #endif

@@ -1,87 +1,121 @@
+/* Bloom gathers the scene's bright parts, shrinks them through a chain of levels that each halve the size,
+ * and then adds each level into the one above. Grading puts the top level over the scene. */
 #include "viewer/draw/post.h"
+
+#include <assert.h>
 
 #include "base/embed.h"
 
 WB_EMBED(post_glsl, "viewer/shaders/post.glsl");
 
-enum { GATHER, SHRINK, GROW, SHAFTS, GRADE, PASSES };
-enum { MOST_LEVELS = 5, SAMPLES = 4 };
+#define HDR_FORMAT GL_RGBA16F
+
+typedef enum { PASS_GATHER, PASS_SHRINK, PASS_GROW, PASS_SHAFTS, PASS_GRADE, PASSES } post_pass;
+static const char *const pass_variants[PASSES] = {"GATHER", "SHRINK", "GROW", "SHAFTS", "GRADE"};
+
+enum {
+    /* Each level doubles how far the glow spreads, for two more passes. */
+    BLOOM_LEVELS = 5,
+    LOW_QUALITY_BLOOM_LEVELS = 3,
+    /* In a taller picture bloom starts at a quarter of the size, not half, so that it looks about the same.
+     */
+    TALL_PICTURE_PIXELS = 800,
+};
 
 struct wb_post {
     GLuint programs[PASSES];
-    wb_instanced quad;
+    wb_gl_batch quad;
     bool low_quality;
     int level_count;
-    wb_target sampled, scene, levels[MOST_LEVELS];
+    wb_render_target multisampled; /* the scene is drawn here, unless the quality is low */
+    wb_render_target scene;
+    wb_render_target levels[BLOOM_LEVELS];
 };
 
 wb_post *wb_post_create(bool low_quality, wb_error *error) {
-    static const char *const names[] = {"GATHER", "SHRINK", "GROW", "SHAFTS", "GRADE"};
-    wb_post *self = WB_NEW(wb_post, 1);
-    self->low_quality = low_quality, self->level_count = low_quality ? 3 : MOST_LEVELS;
-    self->quad = wb_gl_instanced(0, 0);
-    for (int pass = 0; pass < PASSES; pass++)
-        if (!(self->programs[pass] = wb_gl_program(post_glsl, names[pass], error))) {
-            free(self);
+    wb_post *post = WB_NEW(wb_post, 1);
+    post->low_quality = low_quality;
+    post->level_count = low_quality ? LOW_QUALITY_BLOOM_LEVELS : BLOOM_LEVELS;
+    post->quad = wb_gl_create_batch(0, 0);
+    for (int pass = 0; pass < PASSES; pass++) {
+        post->programs[pass] = wb_gl_create_program(post_glsl, pass_variants[pass], error);
+        if (!post->programs[pass]) {
+            wb_post_destroy(post);
             return NULL;
         }
-    return self;
+    }
+    return post;
 }
 
 void wb_post_destroy(wb_post *post) {
     free(post);
 }
 
-/* The bloom's size follows the picture's height, so that it looks the same at any resolution. */
-static void resize(wb_post *self, int width, int height) {
-    const GLenum format = GL_RGBA16F;
-    int shrink = self->low_quality || height > 800 ? 4 : 2;
-    wb_gl_free_target(&self->sampled);
-    wb_gl_free_target(&self->scene);
-    self->scene = wb_gl_target(format, width, height, 0, self->low_quality);
-    if (!self->low_quality)
-        self->sampled = wb_gl_target(format, width, height, SAMPLES, true);
-    for (int level = 0; level < self->level_count; level++, shrink *= 2) {
-        wb_gl_free_target(&self->levels[level]);
-        self->levels[level] = wb_gl_target(format, width / shrink, height / shrink, 0, false);
+static void resize(wb_post *post, int width, int height) {
+    wb_gl_free_target(&post->multisampled);
+    wb_gl_free_target(&post->scene);
+    if (post->low_quality) {
+        post->scene = wb_gl_create_target(HDR_FORMAT, width, height, WB_TARGET_DEPTH);
+    } else {
+        post->scene = wb_gl_create_target(HDR_FORMAT, width, height, 0);
+        post->multisampled =
+            wb_gl_create_target(HDR_FORMAT, width, height, WB_TARGET_DEPTH | WB_TARGET_MULTISAMPLED);
+    }
+
+    bool starts_at_quarter = post->low_quality || height > TALL_PICTURE_PIXELS;
+    int divisor = starts_at_quarter ? 4 : 2;
+    for (int level = 0; level < post->level_count; level++) {
+        wb_gl_free_target(&post->levels[level]);
+        post->levels[level] = wb_gl_create_target(HDR_FORMAT, width / divisor, height / divisor, 0);
+        divisor *= 2;
     }
 }
 
 void wb_post_begin(wb_post *post, int width, int height, wb_colour background) {
     if (post->scene.width != width || post->scene.height != height)
         resize(post, width, height);
-    wb_gl_aim(post->low_quality ? &post->scene : &post->sampled);
-    glClearColor(background.r, background.g, background.b, 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    wb_gl_bind_target(post->low_quality ? &post->scene : &post->multisampled);
+    wb_gl_clear(background, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-static void run(const wb_post *self, int pass, const wb_target *source, const wb_target *target) {
-    wb_gl_aim(target);
-    glUseProgram(self->programs[pass]);
-    glUniform2f(glGetUniformLocation(self->programs[pass], "texel"), 1.0F / (float)target->width,
+static void run_pass(const wb_post *post, post_pass pass, const wb_render_target *source,
+                     const wb_render_target *target) {
+    assert(source != target);
+    GLuint program = post->programs[pass];
+    wb_gl_bind_target(target);
+    glUseProgram(program);
+    glUniform2f(glGetUniformLocation(program, "texel"), 1.0F / (float)target->width,
                 1.0F / (float)target->height);
     glActiveTexture(GL_TEXTURE0 + WB_UNIT_SOURCE);
     glBindTexture(GL_TEXTURE_2D, source->texture);
-    wb_gl_draw(self->quad, GL_TRIANGLE_STRIP, 0, 4, NULL, 1, 0);
+    wb_gl_draw_quads(post->quad, NULL, 1);
 }
 
-void wb_post_finish(wb_post *post, const wb_target *output) {
-    const wb_target *scene = &post->scene, *levels = post->levels;
+/* The multisampled target is still bound, so it is the one that is read. */
+static void resolve_samples(const wb_render_target *scene) {
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, scene->framebuffer);
+    glBlitFramebuffer(0, 0, scene->width, scene->height, 0, 0, scene->width, scene->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+void wb_post_finish(wb_post *post, const wb_render_target *output) {
+    const wb_render_target *levels = post->levels;
     glDisable(GL_DEPTH_TEST);
-    if (!post->low_quality) {
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, scene->frame);
-        glBlitFramebuffer(0, 0, scene->width, scene->height, 0, 0, scene->width, scene->height,
-                          GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    }
-    for (int level = 0; level < post->level_count; level++)
-        run(post, level ? SHRINK : GATHER, level ? &levels[level - 1] : scene, &levels[level]);
+    if (!post->low_quality)
+        resolve_samples(&post->scene);
+
+    run_pass(post, PASS_GATHER, &post->scene, &levels[0]);
+    for (int level = 1; level < post->level_count; level++)
+        run_pass(post, PASS_SHRINK, &levels[level - 1], &levels[level]);
+
     glEnable(GL_BLEND);
     if (!post->low_quality)
-        run(post, SHAFTS, &levels[1], &levels[0]);
+        run_pass(post, PASS_SHAFTS, &levels[1], &levels[0]);
     for (int level = post->level_count - 1; level > 0; level--)
-        run(post, GROW, &levels[level], &levels[level - 1]);
+        run_pass(post, PASS_GROW, &levels[level], &levels[level - 1]);
     glDisable(GL_BLEND);
+
     glActiveTexture(GL_TEXTURE0 + WB_UNIT_BLOOM);
-    glBindTexture(GL_TEXTURE_2D, levels->texture);
-    run(post, GRADE, scene, output);
+    glBindTexture(GL_TEXTURE_2D, levels[0].texture);
+    run_pass(post, PASS_GRADE, &post->scene, output);
 }

@@ -1,23 +1,45 @@
-/* The solids of viewer/data/shapes.json, as triangles. Each part of a shape is the convex hull of its points.
- */
+/* The solid shapes of viewer/data/shapes.json. There is a draw call for each, however many are shown. */
 #ifndef WB_VIEWER_DRAW_SHAPES_H
 #define WB_VIEWER_DRAW_SHAPES_H
 
-#include <jansson.h>
-
 #include "viewer/draw/gl.h"
 
+/* One showing of a shape: the instance attributes of shaders/solid.glsl. */
 typedef struct {
-    float position[3], glow; /* a glowing part shines with the edges' colour */
-    float normal[4];
-    float edges[4]; /* barycentric; one that stays at 1 hides its edge */
-} wb_shape_vertex;
+    float x, y; /* the field's x, and drawn depth */
+    float height;
+    float size;
+    float roll; /* these three are in radians */
+    float pitch;
+    float yaw;
+    float flash; /* white light over it, from 0 to 1 */
+    wb_colour body;
+    wb_colour edge;
+} wb_solid;
 
-typedef WB_LIST(wb_shape_vertex) wb_shape_vertices;
+typedef struct {
+    const char *name;
+    GLint first_vertex;
+    GLsizei vertex_count; /* 0 for one that is drawn as a shot's sprite instead */
+    double tumble;        /* radians a second, end over end */
+    double spin;          /* radians a second, about the vertical */
+    double halo;          /* the gain of a glow round it */
+    double height;        /* of its centre over the field, in its own radii */
+    wb_colour body;
+    wb_colour edge;
+    WB_LIST(wb_solid) queue; /* what the next draw will show */
+} wb_solid_shape;
 
-void wb_build_shape(const json_t *shape, wb_shape_vertices *vertices);
+typedef struct wb_shapes wb_shapes;
 
-double wb_number_at(const json_t *array, size_t index);
-wb_colour wb_colour_of(const json_t *array);
+/* Returns NULL on failure. */
+wb_shapes *wb_shapes_create(wb_error *error);
+/* Accepts NULL. */
+void wb_shapes_destroy(wb_shapes *shapes);
+
+/* NULL if there is none of that name. */
+wb_solid_shape *wb_shapes_find(wb_shapes *shapes, const char *name);
+/* Draws every shape's queue, and empties it. */
+void wb_shapes_draw(wb_shapes *shapes);
 
 #endif

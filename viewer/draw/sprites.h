@@ -1,28 +1,55 @@
-/* Soft things in the scene: glows, shots, shadows, rings and particles, in one draw call for each layer. */
+/* Soft things in the scene: glows, shots, shadows, rings and particles. */
 #ifndef WB_VIEWER_DRAW_SPRITES_H
 #define WB_VIEWER_DRAW_SPRITES_H
 
 #include "viewer/draw/frame.h"
 
+/* As shaders/sprite.glsl numbers them. The first two face the camera, and the others lie on the field. */
 typedef enum { WB_SPRITE_GLOW, WB_SPRITE_SHOT, WB_SPRITE_SHADOW, WB_SPRITE_RING } wb_sprite_kind;
 
-/* Places are in the field's x, drawn depth and height. A glow or a shot stretches to its tail. */
+/* The instance attributes of that shader. Places are in the field's x, drawn depth and height. */
 typedef struct {
-    float x, y, height, size;
-    float tail_x, tail_y, tail_height, kind;
+    float x, y;
+    float height;
+    float size;
+    float tail_x, tail_y; /* a glow or a shot stretches to its tail */
+    float tail_height;
+    float kind;
     wb_colour colour;
 } wb_sprite;
 
 typedef WB_LIST(wb_sprite) wb_sprites;
 
-static inline void wb_add_sprite(wb_sprites *sprites, wb_sprite_kind kind, wb_point at, wb_point tail,
-                                 double height, double size, wb_colour colour) {
-    WB_PUSH(sprites, (wb_sprite){(float)at.x, (float)at.y, (float)height, (float)size, (float)tail.x,
-                                 (float)tail.y, (float)height, (float)kind, colour});
+static inline void wb_add_stretched_sprite(wb_sprites *sprites, wb_sprite_kind kind, wb_point head,
+                                           wb_point tail, double height, double size, wb_colour colour) {
+    wb_sprite sprite = {
+        .x = (float)head.x,
+        .y = (float)head.y,
+        .height = (float)height,
+        .size = (float)size,
+        .tail_x = (float)tail.x,
+        .tail_y = (float)tail.y,
+        .tail_height = (float)height,
+        .kind = (float)kind,
+        .colour = colour,
+    };
+    WB_PUSH(sprites, sprite);
 }
 
-static inline wb_point wb_drawn(const wb_level *level, wb_point at) {
-    return (wb_point){at.x, at.y * WB_DRAWN_DEPTH / wb_level_about(level)->depth};
+static inline void wb_add_sprite(wb_sprites *sprites, wb_sprite_kind kind, wb_point position, double height,
+                                 double size, wb_colour colour) {
+    wb_add_stretched_sprite(sprites, kind, position, position, height, size, colour);
 }
+
+/* The sprites that are drawn before the solids, and after them. Each layer is one draw call. */
+typedef struct {
+    wb_sprites below;
+    wb_sprites above;
+} wb_sprite_layers;
+
+/* A solid's lowest place is this far over the field, in widths, so that it floats above its shadow. */
+#define WB_HOVER_HEIGHT 0.012
+/* Missiles and particles fly this high, at about the height of the solids' centres. */
+#define WB_EFFECT_HEIGHT 0.035
 
 #endif

@@ -1,94 +1,145 @@
 #include "viewer/export/movie.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "analyzer/signal/rates.h"
 #include "base/numbers.h"
 #include "host/system/file.h"
 #include "host/system/process.h"
+#include "viewer/sound/stereo.h"
 
-enum { BLOCK = 4096 };
+enum { BLOCK_FRAMES = 4096 };
+
+/* Decodes from the track's start, and keeps the movie's span. Past the track's end it writes silence. */
+static bool copy_samples(const wb_movie *movie, wb_audio *audio, int file, wb_error *error) {
+    int64_t first = llround(movie->start * WB_SAMPLE_RATE);
+    int64_t end = first + movie->frame_count * WB_SAMPLE_RATE / movie->fps;
+    int64_t position = 0;
+    while (position < end) {
+        bool is_skipping = position < first;
+        int64_t stop = is_skipping ? first : end;
+        size_t wanted = (size_t)WB_MIN(BLOCK_FRAMES, stop - position);
+        float block[WB_STEREO_CHANNELS * BLOCK_FRAMES] = {0};
+        size_t count;
+        if (!wb_audio_read(audio, block, wanted, &count, error))
+            return false;
+        if (!is_skipping && !wb_write_all(file, block, WB_STEREO_CHANNELS * wanted * sizeof *block))
+            return wb_fail_system(error, "%s: cannot write it", movie->sound_path);
+        position += (int64_t)wanted;
+    }
+    return true;
+}
 
 /* ffmpeg gets the samples that the picture was timed by, so no other decoder can shift them. */
 static bool write_sound(wb_movie *movie, const wb_song *song, wb_audio_options options, wb_error *error) {
-    options.channels = 2;
-    int file = mkostemp(movie->sound = wb_temporary_name(), O_CLOEXEC);
-    wb_audio *audio = file >= 0 || wb_fail_system(error, "%s: cannot create it; set TMPDIR", movie->sound)
-                          ? wb_audio_open(song->path, &options, error)
-                          : NULL;
-    int64_t first = llround(movie->start * WB_SAMPLE_RATE),
-            end = first + movie->frames * WB_SAMPLE_RATE / movie->fps;
-    bool ok = audio != NULL;
-    for (int64_t at = 0; ok && at < end;) {
-        float block[2 * BLOCK] = {0};
-        size_t wanted = (size_t)WB_MIN(BLOCK, (at < first ? first : end) - at), count;
-        ok = wb_audio_read(audio, block, wanted, &count, error) &&
-             (at < first || wb_write_all(file, block, 2 * wanted * sizeof *block) ||
-              wb_fail_system(error, "%s: cannot write it", movie->sound));
-        at += (int64_t)wanted;
-    }
-    if (audio)
+    movie->sound_path = wb_temporary_name();
+    int file = mkostemp(movie->sound_path, O_CLOEXEC);
+    if (file < 0)
+        return wb_fail_system(error, "%s: cannot create it; set TMPDIR", movie->sound_path);
+
+    options.channels = WB_STEREO_CHANNELS;
+    wb_audio *audio = wb_audio_open(song->path, &options, error);
+    bool ok = false;
+    if (audio) {
+        ok = copy_samples(movie, audio, file, error);
         wb_audio_close(audio);
-    if (file >= 0)
-        close(file);
+    }
+    close(file);
     return ok;
+}
+
+static bool spawn_ffmpeg(const wb_movie *movie, int frame_input, pid_t *child, wb_error *error) {
+    static_assert(WB_SAMPLE_RATE == 44100, "the arguments below give the rate");
+    char *size = wb_format("%dx%d", movie->width, movie->height);
+    char *fps = wb_format("%d", movie->fps);
+    /* "file:" keeps ffmpeg from taking a name for an option or a protocol. */
+    char *sound = wb_format("file:%s", movie->sound_path);
+    char *output = wb_format("file:%s", movie->partial_path);
+    /* clang-format off */
+    const char *const words[] = {
+        "ffmpeg", "-v", "error", "-y",
+        /* The two inputs. */
+        "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", size, "-r", fps, "-i", "pipe:0",
+        "-f", "f32le", "-ar", "44100", "-ac", "2", "-i", sound,
+        /* The colours and pixel format that players expect of HD video. */
+        "-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p",
+        /* High quality, and the index first so that it can play while it downloads. */
+        "-crf", "18", "-preset", "fast", "-b:a", "256k", "-movflags", "+faststart",
+        "-f", "mp4", output, NULL,
+    };
+    /* clang-format on */
+    wb_streams streams = {.input = frame_input, .output = -1, .errors = STDERR_FILENO};
+    bool ok = wb_spawn_process(words, streams, child, error);
+    free(size);
+    free(fps);
+    free(sound);
+    free(output);
+    return ok;
+}
+
+static bool start_ffmpeg(wb_movie *movie, wb_error *error) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return wb_fail_system(error, "cannot start ffmpeg");
+    signal(SIGPIPE, SIG_IGN); /* if ffmpeg ends early, a write fails instead */
+
+    pid_t child;
+    bool started = spawn_ffmpeg(movie, ends[0], &child, error);
+    close(ends[0]);
+    if (!started) {
+        close(ends[1]);
+        return wb_fail_within(error, "an MP4 needs ffmpeg");
+    }
+    movie->ffmpeg = child;
+    movie->frame_pipe = ends[1];
+    return true;
 }
 
 bool wb_movie_begin(wb_movie *movie, const wb_song *song, wb_audio_options options, wb_error *error) {
-    char size[32], rate[16], name[48];
-    int ends[2];
-    snprintf(size, sizeof size, "%dx%d", movie->width, movie->height);
-    snprintf(rate, sizeof rate, "%d", movie->fps);
-    snprintf(name, sizeof name, ".warpbeat-%d.part", (int)getpid());
-    movie->partial = wb_path_beside(movie->path, name);
-    if (!wb_write_file(movie->partial, "", 0, error))
+    assert(movie->fps > 0 && movie->frame_count > 0);
+    char *partial_name = wb_format(".warpbeat-%d.part", (int)getpid());
+    movie->partial_path = wb_path_beside(movie->path, partial_name);
+    free(partial_name);
+    /* Creating it now finds a folder that cannot be written before any work is done. */
+    if (!wb_write_file(movie->partial_path, "", 0, error))
         return wb_fail_within(error, "%s", movie->path);
-    if (!write_sound(movie, song, options, error) ||
-        (pipe2(ends, O_CLOEXEC) && !wb_fail_system(error, "cannot start ffmpeg")))
+    if (!write_sound(movie, song, options, error))
         return false;
-    char *sound = wb_format("file:%s", movie->sound), *target = wb_format("file:%s", movie->partial);
-    const char *const words[] = {
-        "ffmpeg",      "-v",     "error",    "-y",      "-f",        "rawvideo",
-        "-pix_fmt",    "rgb24",  "-s",       size,      "-r",        rate,
-        "-i",          "pipe:0", "-f",       "f32le",   "-ar",       "44100",
-        "-ac",         "2",      "-i",       sound,     "-vf",       "scale=out_color_matrix=bt709",
-        "-colorspace", "bt709",  "-pix_fmt", "yuv420p", "-crf",      "18",
-        "-preset",     "fast",   "-b:a",     "256k",    "-movflags", "+faststart",
-        "-f",          "mp4",    target,     NULL};
-    signal(SIGPIPE, SIG_IGN);
-    bool ok = wb_spawn_process(words, (wb_streams){ends[0], -1, STDERR_FILENO}, &movie->child, error) ||
-              wb_fail_within(error, "an MP4 needs ffmpeg");
-    movie->child = ok ? movie->child : 0;
-    close(ends[0]);
-    if (ok)
-        movie->input = ends[1];
-    else
-        close(ends[1]);
-    free(sound);
-    free(target);
-    return ok;
+    return start_ffmpeg(movie, error);
 }
 
-bool wb_movie_add(wb_movie *movie, const uint8_t *pixels, wb_error *error) {
-    return wb_write_all(movie->input, pixels, 3 * (size_t)movie->width * (size_t)movie->height) ||
-           wb_fail(error, "%s: ffmpeg stopped early", movie->path);
+bool wb_movie_add_frame(wb_movie *movie, const uint8_t *pixels, wb_error *error) {
+    assert(movie->ffmpeg);
+    size_t size = WB_RGB_PIXEL_BYTES * (size_t)movie->width * (size_t)movie->height;
+    if (!wb_write_all(movie->frame_pipe, pixels, size))
+        return wb_fail(error, "%s: ffmpeg stopped early", movie->path);
+    return true;
 }
 
-bool wb_movie_end(wb_movie *movie, bool ok, wb_error *error) {
-    if (movie->child) {
-        close(movie->input);
-        int status = wb_wait_process(movie->child);
-        ok = ok && (!status || wb_fail(error, "%s: ffmpeg could not write it", movie->path));
+static bool finish_file(const wb_movie *movie, bool is_complete, wb_error *error) {
+    int status = 0;
+    if (movie->ffmpeg) {
+        close(movie->frame_pipe);
+        status = wb_wait_process(movie->ffmpeg);
     }
-    ok = ok &&
-         (!rename(movie->partial, movie->path) || wb_fail_system(error, "%s: cannot write it", movie->path));
-    unlink(movie->partial);
-    if (movie->sound)
-        unlink(movie->sound);
-    free(movie->partial);
-    free(movie->sound);
+    if (!is_complete)
+        return false;
+    if (status != 0)
+        return wb_fail(error, "%s: ffmpeg could not write it", movie->path);
+    if (rename(movie->partial_path, movie->path) != 0)
+        return wb_fail_system(error, "%s: cannot write it", movie->path);
+    return true;
+}
+
+bool wb_movie_end(wb_movie *movie, bool is_complete, wb_error *error) {
+    bool ok = finish_file(movie, is_complete, error);
+    unlink(movie->partial_path);
+    if (movie->sound_path)
+        unlink(movie->sound_path);
+    free(movie->partial_path);
+    free(movie->sound_path);
     return ok;
 }

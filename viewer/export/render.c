@@ -3,169 +3,241 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "base/numbers.h"
 #include "base/statistics.h"
 #include "host/options/progress.h"
 #include "host/system/file.h"
 #include "host/system/png.h"
 #include "host/system/process.h"
 #include "viewer/export/movie.h"
-#include "viewer/painter.h"
-#include "viewer/setup.h"
+#include "viewer/options.h"
+#include "viewer/renderer.h"
 #include "viewer/window.h"
 
-enum { WARM_UP_FRAMES = 10 };
+enum {
+    DEFAULT_FPS = 60,
+    MOST_FPS = 240,
+    WARM_UP_FRAMES = 10, /* are left out of a benchmark, because the driver compiles shaders in them */
+};
 
 typedef struct {
-    wb_setup setup;
+    /* From the command line. */
+    wb_viewer_options options;
     wb_overlay overlay;
-    wb_stage *stage;
-    wb_game game;
-    wb_painter *painter;
-    wb_target target;
-    uint8_t *pixels, *upside_down;
-    double start, end;
+    wb_when still_time; /* unset for a video */
     int fps;
-} renderer;
+    bool is_benchmark;
+    const char *output_path; /* may be NULL for a benchmark */
+    const char *record_path; /* may be NULL */
 
-static volatile sig_atomic_t interrupted;
+    wb_content *content;
+    double start, end; /* in seconds */
+    wb_replay playback;
+    wb_game game;
+    wb_gl_window window;
+    wb_renderer *renderer;
+    wb_render_target target;
+    uint8_t *bottom_up_pixels; /* as OpenGL gives them */
+    uint8_t *pixels;
+} render_job;
 
-static void interrupt(int number) {
-    interrupted = number;
+static volatile sig_atomic_t interrupting_signal;
+
+static void on_interrupt(int signal_number) {
+    interrupting_signal = signal_number;
 }
 
 /* The game always runs from its start, so that a still and a frame of a movie at that time are the same. */
-static void paint(renderer *self, double time) {
-    wb_game_advance(&self->game, time, NULL);
-    wb_paint(self->painter, &self->game, self->setup.look, &self->overlay, self->target.frame);
+static void draw_frame(render_job *job, double time) {
+    wb_game_advance(&job->game, time, NULL);
+    wb_renderer_draw(job->renderer, &job->game, job->options.draw, &job->overlay, job->target.framebuffer);
 }
 
-static const uint8_t *read_pixels(renderer *self) {
-    size_t stride = 3 * (size_t)self->target.width, height = (size_t)self->target.height;
+/* Fills the job's pixels, from the top row down. */
+static void read_pixels(render_job *job) {
+    size_t row_size = WB_RGB_PIXEL_BYTES * (size_t)job->target.width;
+    size_t rows = (size_t)job->target.height;
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, self->target.width, self->target.height, GL_RGB, GL_UNSIGNED_BYTE, self->upside_down);
-    for (size_t row = 0; row < height; row++)
-        memcpy(self->pixels + row * stride, self->upside_down + (height - 1 - row) * stride, stride);
-    return self->pixels;
+    glReadPixels(0, 0, job->target.width, job->target.height, GL_RGB, GL_UNSIGNED_BYTE,
+                 job->bottom_up_pixels);
+    for (size_t row = 0; row < rows; row++)
+        memcpy(job->pixels + row * row_size, job->bottom_up_pixels + (rows - 1 - row) * row_size, row_size);
 }
 
-static long frame_count(const renderer *self) {
-    return lround(fmax((self->end - self->start) * self->fps, 1));
+static long count_frames(const render_job *job) {
+    return lround(fmax((job->end - job->start) * job->fps, 1));
 }
 
-static bool write_still(renderer *self, const char *path, wb_error *error) {
-    wb_buffer bytes = {0};
-    paint(self, self->start);
-    bool ok = wb_encode_png(read_pixels(self), (size_t)self->target.width, (size_t)self->target.height,
-                            &bytes, error) &&
-              wb_write_file(path, bytes.items, bytes.count, error);
-    free(bytes.items);
+static double frame_time(const render_job *job, long frame) {
+    return job->start + (double)frame / job->fps;
+}
+
+static bool write_still(render_job *job, wb_error *error) {
+    draw_frame(job, job->start);
+    read_pixels(job);
+    wb_buffer png = {0};
+    bool ok = wb_encode_png(job->pixels, (size_t)job->target.width, (size_t)job->target.height, &png, error);
+    if (ok)
+        ok = wb_write_file(job->output_path, png.items, png.count, error);
+    WB_CLEAR(&png);
     return ok;
 }
 
-static bool write_movie(renderer *self, const char *path, wb_error *error) {
-    wb_movie movie = {.path = path,
-                      .width = self->target.width,
-                      .height = self->target.height,
-                      .fps = self->fps,
-                      .start = self->start,
-                      .frames = frame_count(self)};
-    signal(SIGINT, interrupt), signal(SIGTERM, interrupt);
-    bool ok = wb_movie_begin(&movie, self->stage->song, self->setup.order.request.listening.audio, error);
-    for (long frame = 0; ok && frame < movie.frames; frame++) {
-        paint(self, self->start + (double)frame / self->fps);
-        ok = interrupted ? wb_fail(error, "%s: interrupted, so it was not written", path)
-                         : wb_movie_add(&movie, read_pixels(self), error);
-        wb_show_progress("Rendering", (double)(frame + 1) / (double)movie.frames);
+static bool add_movie_frames(render_job *job, wb_movie *movie, wb_error *error) {
+    for (long frame = 0; frame < movie->frame_count; frame++) {
+        draw_frame(job, frame_time(job, frame));
+        wb_show_progress("Rendering", (double)(frame + 1) / (double)movie->frame_count);
+        if (interrupting_signal)
+            return wb_fail(error, "%s: interrupted, so it was not written", movie->path);
+        read_pixels(job);
+        if (!wb_movie_add_frame(movie, job->pixels, error))
+            return false;
     }
-    return wb_movie_end(&movie, ok, error);
-}
-
-static bool benchmark(renderer *self) {
-    wb_doubles times = {0};
-    int most_draws = 0;
-    for (long frame = -WARM_UP_FRAMES; frame < frame_count(self); frame++) {
-        double began = wb_now();
-        paint(self, self->start + fmax((double)frame, 0) / self->fps);
-        glFinish();
-        int draws = wb_gl_take_draw_count();
-        most_draws = draws > most_draws ? draws : most_draws;
-        if (frame >= 0)
-            WB_PUSH(&times, 1e3 * (wb_now() - began));
-    }
-    double median = wb_quantile(times.items, times.count, 0.5),
-           slowest = wb_quantile(times.items, times.count, 0.99);
-    printf("{\"renderer\": \"%s\", \"frames\": %zu, \"median_ms\": %.2f, \"p99_ms\": %.2f, "
-           "\"most_draw_calls\": %d}\n",
-           glGetString(GL_RENDERER), times.count, median, slowest, most_draws);
-    free(times.items);
     return true;
 }
 
-static void check_usage(wb_arguments *arguments, const renderer *self, bool still) {
-    const char *path = wb_argument(arguments, "output");
-    const wb_setup *setup = &self->setup;
-    if (wb_argument(arguments, "benchmark"))
-        return;
-    if (!path || !wb_has_suffix(path, still ? ".png" : ".mp4"))
+static bool write_movie(render_job *job, wb_error *error) {
+    wb_movie movie = {
+        .path = job->output_path,
+        .width = job->target.width,
+        .height = job->target.height,
+        .fps = job->fps,
+        .start = job->start,
+        .frame_count = count_frames(job),
+    };
+    /* Caught, so that the temporary files are removed. */
+    signal(SIGINT, on_interrupt);
+    signal(SIGTERM, on_interrupt);
+    bool ok = wb_movie_begin(&movie, job->content->song, job->options.content.flags.listening.audio, error);
+    if (ok)
+        ok = add_movie_frames(job, &movie, error);
+    return wb_movie_end(&movie, ok, error);
+}
+
+static void run_benchmark(render_job *job) {
+    wb_doubles milliseconds = {0};
+    int most_draw_calls = 0;
+    for (long frame = -WARM_UP_FRAMES; frame < count_frames(job); frame++) {
+        double began = wb_now();
+        draw_frame(job, frame_time(job, WB_MAX(frame, 0)));
+        glFinish();
+        int draw_calls = wb_gl_take_draw_count();
+        most_draw_calls = WB_MAX(most_draw_calls, draw_calls);
+        if (frame >= 0)
+            WB_PUSH(&milliseconds, 1e3 * (wb_now() - began));
+    }
+    double median = wb_quantile(milliseconds.items, milliseconds.count, 0.5);
+    double p99 = wb_quantile(milliseconds.items, milliseconds.count, 0.99);
+    printf("{\"renderer\": \"%s\", \"frames\": %zu, \"median_ms\": %.2f, \"p99_ms\": %.2f, "
+           "\"most_draw_calls\": %d}\n",
+           glGetString(GL_RENDERER), milliseconds.count, median, p99, most_draw_calls);
+    WB_CLEAR(&milliseconds);
+}
+
+static bool is_still(const render_job *job) {
+    return job->still_time.unit != WB_UNSET;
+}
+
+static void check_output_options(const render_job *job, wb_arguments *arguments) {
+    const wb_viewer_options *options = &job->options;
+    const char *suffix = is_still(job) ? ".png" : ".mp4";
+    bool has_span = options->from.unit || options->to.unit;
+    bool has_odd_side = options->draw.width % 2 != 0 || options->draw.height % 2 != 0;
+    if (!job->output_path || !wb_has_suffix(job->output_path, suffix))
         wb_arguments_fail(
             arguments, "give --at TIME -o FILE.png for a picture, or -o FILE.mp4 without --at for a video");
-    else if (still && (setup->from.unit || setup->to.unit))
+    else if (is_still(job) && has_span)
         wb_arguments_fail(arguments, "--at is for a picture, and --from and --to are for a video");
-    else if (!still && (setup->look.width % 2 || setup->look.height % 2))
+    else if (!is_still(job) && has_odd_side)
         wb_arguments_fail(arguments, "a video's --size needs even sides");
 }
 
-static bool choose_span(renderer *self, wb_when at, wb_error *error) {
-    double duration = self->stage->music.analysis.track.duration;
-    self->start = wb_seconds_in(self->stage, at.unit ? at : self->setup.from, 0);
-    self->end = fmin(wb_seconds_in(self->stage, self->setup.to, duration), duration);
-    if (self->start < 0 || self->start > duration)
-        return wb_fail(error, "%s: lasts %.2f s, so it has no time %.2f s", self->setup.order.source,
-                       duration, self->start);
-    return at.unit || self->end > self->start ||
-           wb_fail_as(error, WB_ERROR_USAGE, "--to must be later than --from");
+static bool read_arguments(render_job *job, wb_arguments *arguments) {
+    job->options = wb_read_viewer_options(arguments);
+    job->fps = (int)wb_whole_argument(arguments, "fps", 1, MOST_FPS, DEFAULT_FPS);
+    job->overlay.screen = (wb_screen)wb_choice_argument(arguments, "screen", wb_screen_names, WB_SCREEN_PLAY);
+    job->still_time = wb_time_argument(arguments, "at");
+    job->is_benchmark = wb_argument(arguments, "benchmark") != NULL;
+    job->output_path = wb_argument(arguments, "output");
+    job->record_path = wb_argument(arguments, "record");
+    if (!job->is_benchmark)
+        check_output_options(job, arguments);
+    return !arguments->failed;
+}
+
+static bool choose_span(render_job *job, wb_error *error) {
+    double duration = job->content->music.analysis.track.duration;
+    wb_when start = is_still(job) ? job->still_time : job->options.from;
+    job->start = wb_seconds_in(job->content, start, 0);
+    job->end = fmin(wb_seconds_in(job->content, job->options.to, duration), duration);
+    if (job->start < 0 || job->start > duration)
+        return wb_fail(error, "%s: lasts %.2f s, so it has no time %.2f s", job->options.content.source,
+                       duration, job->start);
+    if (!is_still(job) && job->end <= job->start)
+        return wb_fail_as(error, WB_ERROR_USAGE, "--to must be later than --from");
+    return true;
+}
+
+static bool load_game(render_job *job, wb_error *error) {
+    wb_texts unwatched_files = {0};
+    job->content = wb_content_load(&job->options.content, &unwatched_files, error);
+    wb_texts_free(&unwatched_files);
+    if (!job->content || !choose_span(job, error))
+        return false;
+    if (!wb_load_playback(&job->options, job->content, &job->playback, &job->game, error))
+        return false;
+    job->game.autopilot = !job->game.playback;
+    wb_game_start(&job->game, job->content, 0);
+    return true;
+}
+
+static bool start_graphics(render_job *job, wb_error *error) {
+    const wb_draw_options *draw = &job->options.draw;
+    if (!wb_gl_window_open_offscreen(&job->window, error))
+        return false;
+    job->renderer = wb_renderer_create(draw->low_quality, error);
+    if (!job->renderer)
+        return false;
+
+    size_t size = WB_RGB_PIXEL_BYTES * (size_t)draw->width * (size_t)draw->height;
+    job->target = wb_gl_create_target(GL_RGBA8, draw->width, draw->height, 0);
+    job->pixels = WB_NEW(uint8_t, size);
+    job->bottom_up_pixels = WB_NEW(uint8_t, size);
+    return true;
+}
+
+static bool write_output(render_job *job, wb_error *error) {
+    if (job->is_benchmark) {
+        run_benchmark(job);
+        return true;
+    }
+    if (is_still(job))
+        return write_still(job, error);
+    return write_movie(job, error);
+}
+
+static bool run_job(render_job *job, wb_arguments *arguments) {
+    wb_error *error = arguments->error;
+    if (!read_arguments(job, arguments) || !load_game(job, error) || !start_graphics(job, error))
+        return false;
+    wb_warn_of_other_track(&job->options, job->content);
+    if (!write_output(job, error))
+        return false;
+    if (job->record_path)
+        return wb_game_save_replay(&job->game, job->record_path, error);
+    return true;
 }
 
 bool wb_render_command(wb_arguments *arguments) {
-    wb_error *error = arguments->error;
-    renderer *self = WB_NEW(renderer, 1);
-    self->setup = wb_read_setup(arguments);
-    self->fps = (int)wb_whole_argument(arguments, "fps", 1, 240, 60);
-    self->overlay.screen =
-        (wb_screen)wb_choice_argument(arguments, "screen", wb_screen_names, WB_SCREEN_PLAY);
-    self->game.autopilot = !self->setup.replay;
-    wb_when at = wb_time_argument(arguments, "at");
-    check_usage(arguments, self, at.unit);
-    const wb_look *look = &self->setup.look;
-    wb_texts files = {0};
-    wb_replay replay = {0};
-    wb_window window = {0};
-    bool ok = !arguments->failed && (self->stage = wb_stage_load(&self->setup.order, &files, error)) &&
-              choose_span(self, at, error) &&
-              wb_load_playback(&self->setup, self->stage, &replay, &self->game, error) &&
-              wb_window_open(&window, false, 16, 16, error) &&
-              (self->painter = wb_painter_create(look->low_quality, error));
-    if (ok) {
-        const char *path = wb_argument(arguments, "output");
-        wb_check_level_fits(&self->setup, self->stage);
-        self->target = wb_gl_target(GL_RGBA8, look->width, look->height, 0, false);
-        self->pixels = WB_NEW(uint8_t, 3 * (size_t)look->width * (size_t)look->height);
-        self->upside_down = WB_NEW(uint8_t, 3 * (size_t)look->width * (size_t)look->height);
-        wb_game_start(&self->game, self->stage, 0);
-        ok = wb_argument(arguments, "benchmark") ? benchmark(self)
-             : at.unit                           ? write_still(self, path, error)
-                                                 : write_movie(self, path, error);
-        const char *record = wb_argument(arguments, "record");
-        ok = ok && (!record || wb_game_save_replay(&self->game, record, error));
-    }
-    wb_painter_destroy(self->painter);
-    wb_window_close(&window);
-    wb_stage_free(self->stage, NULL);
-    wb_texts_free(&files);
-    free(replay.inputs.items);
-    free(self->game.recording.inputs.items);
-    free(self->pixels);
-    free(self->upside_down);
-    free(self);
+    render_job *job = WB_NEW(render_job, 1);
+    bool ok = run_job(job, arguments);
+    wb_renderer_destroy(job->renderer);
+    wb_gl_window_close(&job->window);
+    wb_content_free(job->content, NULL);
+    WB_CLEAR(&job->playback.inputs);
+    wb_game_free(&job->game);
+    free(job->pixels);
+    free(job->bottom_up_pixels);
+    free(job);
     return ok;
 }

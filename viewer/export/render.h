@@ -1,4 +1,4 @@
-/* warpbeat render */
+/* `warpbeat render`: a picture, a video or a benchmark of a game, with no display. */
 #ifndef WB_VIEWER_EXPORT_RENDER_H
 #define WB_VIEWER_EXPORT_RENDER_H
 

@@ -1,117 +1,175 @@
-/* The score and the notices, and which other parts are shown. */
+/* The score and the notices, and the choice of which other parts to show. */
 #include "viewer/hud/hud.h"
 
-#include <stdio.h>
-#include <string.h>
+#include <assert.h>
 
 #include "base/numbers.h"
-#include "viewer/hud/instrument.h"
 #include "viewer/hud/screens.h"
-#include "viewer/hud/strip.h"
+#include "viewer/hud/spectrum_view.h"
+#include "viewer/hud/timeline.h"
 
+/* A popup shows the points of a recent event, and fades over the second half of its life. */
 #define POPUP_SECONDS 0.7
-#define CUE_SECONDS 2.0
-
+#define POPUP_OPACITY 0.9
 enum { MOST_POPUPS = 4 };
 
+#define SHORTEST_CUE_SECONDS 2.0 /* long enough to read its name */
+
+static void draw_popup(wb_canvas *canvas, const wb_world_event *event, int row, double remaining) {
+    static const char *const labels[WB_WORLD_EVENT_KINDS] = {
+        [WB_WORLD_EVENT_COLLECT] = "",
+        [WB_WORLD_EVENT_CLOSE_CALL] = "CLOSE CALL  ",
+        [WB_WORLD_EVENT_DESTROY] = "DESTROYED  ",
+    };
+    assert(labels[event->kind]); /* only these earn points */
+    double opacity = fmin(2 * remaining, POPUP_OPACITY);
+    wb_text_style style = {.size = 24, .align = WB_ALIGN_RIGHT, .bold = true, .spacing = 0.04};
+    style.colour = event->kind == WB_WORLD_EVENT_COLLECT ? wb_white(opacity) : wb_gold(opacity);
+    wb_draw_text(canvas, WB_HUD_RIGHT, 214 + 32 * row, style, "%s+%d", labels[event->kind], event->points);
+}
+
+/* The newest is at the top. */
 static void draw_popups(wb_canvas *canvas, const wb_game *game) {
-    static const char *const words[] = {[WB_WORLD_EVENT_COLLECT] = "",
-                                        [WB_WORLD_EVENT_CLOSE_CALL] = "CLOSE CALL  ",
-                                        [WB_WORLD_EVENT_DESTROY] = "DESTROYED  "};
-    for (size_t back = 1, shown = 0;
-         back <= WB_MIN(game->burst_count, (size_t)WB_MOST_BURSTS) && shown < MOST_POPUPS; back++) {
+    int rows = 0;
+    for (size_t back = 1; back <= wb_game_kept_bursts(game) && rows < MOST_POPUPS; back++) {
         const wb_burst *burst = &game->bursts[(game->burst_count - back) % WB_MOST_BURSTS];
-        double left = 1 - fmax(game->time - burst->time, 0) / POPUP_SECONDS;
-        if (left <= 0)
+        double remaining = 1 - fmax(game->time - burst->time, 0) / POPUP_SECONDS;
+        if (remaining <= 0)
             break;
-        if (burst->what.points)
-            wb_text(canvas, 1860, 214 + 32.0 * (double)shown++,
-                    (wb_type){24, wb_scaled(burst->what.kind ? WB_GOLD : wb_white(1), 1, fmin(2 * left, 0.9)),
-                              1, true, 0.04, 0},
-                    "%s+%d", words[burst->what.kind], burst->what.points);
+        if (burst->event.points != 0) {
+            draw_popup(canvas, &burst->event, rows, remaining);
+            rows++;
+        }
     }
 }
 
-static void draw_score(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay) {
-    const wb_level *level = game->stage->level;
-    const wb_scoreboard *tally = &game->world.scoreboard;
-    wb_colour accent = wb_shown(wb_colour_at(level, game->time, true), 1);
-    int multiplier = wb_world_multiplier(&game->world);
-    char text[32];
-    wb_shade_top(canvas);
-    wb_text(canvas, 60, 88, (wb_type){36, wb_white(1), 0, true, 0, 760}, "%s", wb_level_about(level)->title);
-    double width = wb_text(canvas, 60, 124, (wb_type){22, accent, 0, true, 0.08, 0}, "%s",
-                           wb_level_about(level)->difficulty);
-    if (wb_level_about(level)->bpm > 0)
-        width += 22 + wb_text(canvas, 82 + width, 124, (wb_type){22, wb_white(0.7), 0, false, 0.06, 0},
-                              "%g BPM", wb_round(wb_level_about(level)->bpm, 100));
-    if (overlay->interactive && (game->autopilot || game->playback))
-        wb_text(canvas, 82 + width, 124, (wb_type){22, WB_GOLD, 0, true, 0.08, 0},
-                game->playback ? "replay" : "autopilot");
-    wb_text(canvas, 1860, 104, (wb_type){64, wb_white(1), 1, true, 0.02, 0}, "%s",
-            wb_score_text(tally->score, text));
-    wb_text(canvas, 1860, 160,
-            (wb_type){40, multiplier == WB_TOP_MULTIPLIER ? WB_GOLD : accent, 1, true, 0, 0}, "×%d",
-            multiplier);
+static void draw_level_details(wb_canvas *canvas, const wb_game *game, bool interactive, wb_colour accent) {
+    const wb_level *level = game->content->level;
+    const wb_level_info *info = wb_level_about(level);
+    const wb_text_style title = {.size = 36, .colour = wb_white(1), .bold = true, .max_width = 760};
+    const wb_text_style difficulty = {.size = 22, .colour = accent, .bold = true, .spacing = 0.08};
+    const wb_text_style tempo = {.size = 22, .colour = wb_white(0.7), .spacing = 0.06};
+    const wb_text_style pilot = {.size = 22, .colour = wb_gold(1), .bold = true, .spacing = 0.08};
+    const double y = 124;
+    const double gap = 22;
+
+    wb_draw_text(canvas, WB_HUD_LEFT, 88, title, "%s", info->title);
+    double width = wb_draw_text(canvas, WB_HUD_LEFT, y, difficulty, "%s", info->difficulty);
+    if (info->bpm > 0)
+        width +=
+            gap + wb_draw_text(canvas, WB_HUD_LEFT + gap + width, y, tempo, "%g BPM", wb_shown_bpm(level));
+    if (interactive && (game->autopilot || game->playback))
+        wb_draw_text(canvas, WB_HUD_LEFT + gap + width, y, pilot, "%s",
+                     game->playback ? "replay" : "autopilot");
+}
+
+static void draw_score(wb_canvas *canvas, const wb_world *world, wb_colour accent) {
+    const wb_text_style score = {
+        .size = 64, .colour = wb_white(1), .align = WB_ALIGN_RIGHT, .bold = true, .spacing = 0.02};
+    char text[WB_SCORE_TEXT_SIZE];
+    wb_format_score(world->scoreboard.score, text);
+    wb_draw_text(canvas, WB_HUD_RIGHT, 104, score, "%s", text);
+
+    int multiplier = wb_world_multiplier(world);
+    bool is_top = multiplier == WB_TOP_MULTIPLIER;
+    wb_text_style multiplier_style = {.size = 40, .align = WB_ALIGN_RIGHT, .bold = true};
+    multiplier_style.colour = is_top ? wb_gold(1) : accent;
+    wb_draw_text(canvas, WB_HUD_RIGHT, 160, multiplier_style, "×%d", multiplier);
+
+    /* The combo's progress toward the next multiplier. */
     for (int pip = 0; pip < WB_COMBO_PER_TIER; pip++) {
-        bool lit = multiplier == WB_TOP_MULTIPLIER || pip < tally->combo % WB_COMBO_PER_TIER;
-        wb_box(canvas, (wb_rectangle){1610 + 23 * pip, 143, 18, 8}, 3, lit ? accent : wb_white(0.18));
+        bool is_lit = is_top || pip < world->scoreboard.combo % WB_COMBO_PER_TIER;
+        wb_draw_box(canvas, (wb_rectangle){1610 + 23 * pip, 143, 18, 8}, 3, is_lit ? accent : wb_white(0.18));
     }
-    draw_popups(canvas, game);
-    size_t after = 0;
-    for (size_t end = wb_level_about(level)->cue_count; after < end;) {
-        size_t middle = (after + end) / 2;
-        if (wb_level_cue(level, middle)->time < game->time)
-            after = middle + 1;
-        else
-            end = middle;
-    }
-    const wb_cue *cue = after ? wb_level_cue(level, after - 1) : NULL;
-    if (cue && game->time < cue->time + fmax(cue->duration, CUE_SECONDS))
-        wb_text(canvas, 960, 200, (wb_type){34, WB_GOLD, 0.5, true, 0.12, 900}, "%s", cue->name);
 }
 
-static void draw_notices(wb_canvas *canvas, const wb_overlay *overlay) {
-    if (overlay->problem) {
-        wb_type type = {26, wb_white(0), 0, false, 0, 1140};
-        double height = 104 + 35 * wb_paragraph(canvas, 0, 0, type, overlay->problem);
-        type.colour = wb_white(1);
-        wb_box(canvas, (wb_rectangle){360, 250, 1200, height}, 12, (wb_colour){0.22F, 0.03F, 0.05F, 0.94F});
-        wb_text(canvas, 390, 298, (wb_type){26, {1, 0.6F, 0.55F, 1}, 0, true, 0, 0},
-                "That could not be loaded, so the last good level is still playing");
-        wb_paragraph(canvas, 390, 348, type, overlay->problem);
+/* By binary search. */
+static size_t count_cues_before(const wb_level *level, double time) {
+    size_t low = 0;
+    size_t high = wb_level_about(level)->cue_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (wb_level_cue(level, middle)->time < time)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    if (overlay->notice) {
-        wb_type type = {26, wb_white(0), 0.5, false, 0, 1500};
-        double width = wb_text(canvas, 0, 0, type, "%s", overlay->notice) + 56;
-        type.colour = wb_white(1);
-        wb_box(canvas, (wb_rectangle){960 - width / 2, 22, width, 52}, 26, wb_ink(0.82));
-        wb_text(canvas, 960, 57, type, "%s", overlay->notice);
-    }
-    if (overlay->fps > 0)
-        wb_text(canvas, 60, 36, (wb_type){22, wb_white(0.8), 0, false, 0, 0}, "%.0f fps", overlay->fps);
+    return low;
+}
+
+static void draw_latest_cue(wb_canvas *canvas, const wb_game *game) {
+    const wb_level *level = game->content->level;
+    size_t past_cues = count_cues_before(level, game->time);
+    if (past_cues == 0)
+        return;
+    const wb_cue *cue = wb_level_cue(level, past_cues - 1);
+    const wb_text_style style = {.size = 34,
+                                 .colour = wb_gold(1),
+                                 .align = WB_ALIGN_CENTRE,
+                                 .bold = true,
+                                 .spacing = 0.12,
+                                 .max_width = 900};
+    if (game->time < cue->time + fmax(cue->duration, SHORTEST_CUE_SECONDS))
+        wb_draw_text(canvas, WB_CANVAS_CENTRE, 200, style, "%s", cue->name);
+}
+
+static void draw_game_status(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay) {
+    wb_colour accent = wb_hud_accent(game);
+    wb_shade_top(canvas);
+    draw_level_details(canvas, game, overlay->interactive, accent);
+    draw_score(canvas, &game->world, accent);
+    draw_popups(canvas, game);
+    draw_latest_cue(canvas, game);
+}
+
+static void draw_progress_bar(wb_canvas *canvas, const wb_game *game) {
+    wb_rectangle bar = {WB_HUD_LEFT, 1046, WB_HUD_RIGHT - WB_HUD_LEFT, 4};
+    wb_draw_box(canvas, bar, 2, wb_white(0.14));
+    bar.width *= wb_share_of_level(game->content->level, game->time);
+    wb_draw_box(canvas, bar, 2, wb_white(0.8));
+}
+
+static void draw_problem(wb_canvas *canvas, const char *problem) {
+    const wb_colour dark_red = {0.22F, 0.03F, 0.05F, 0.94F};
+    const wb_colour pale_red = {1, 0.6F, 0.55F, 1};
+    const wb_text_style heading = {.size = 26, .colour = pale_red, .bold = true};
+    const wb_text_style body = {.size = 26, .colour = wb_white(1), .max_width = 1140};
+    double height = 104 + 35 * wb_count_lines(canvas, body, problem);
+    wb_draw_box(canvas, (wb_rectangle){360, 250, 1200, height}, 12, dark_red);
+    wb_draw_text(canvas, 390, 298, heading,
+                 "That could not be loaded, so the last good level is still playing");
+    wb_draw_paragraph(canvas, 390, 348, body, problem);
+}
+
+static void draw_notice(wb_canvas *canvas, const char *notice) {
+    const wb_text_style style = {
+        .size = 26, .colour = wb_white(1), .align = WB_ALIGN_CENTRE, .max_width = 1500};
+    double width = wb_text_width(canvas, style, notice) + 56;
+    wb_draw_box(canvas, (wb_rectangle){WB_CANVAS_CENTRE - width / 2, 22, width, 52}, 26, wb_black(0.82));
+    wb_draw_text(canvas, WB_CANVAS_CENTRE, 57, style, "%s", notice);
 }
 
 void wb_draw_hud(wb_canvas *canvas, const wb_game *game, wb_view view, const wb_overlay *overlay) {
-    bool in_game = overlay->screen == WB_SCREEN_PLAY || overlay->screen == WB_SCREEN_PAUSE;
     if (view == WB_VIEW_SPECTRUM)
-        wb_draw_instrument(canvas, game, overlay);
-    else if (in_game)
-        draw_score(canvas, game, overlay);
-    if (in_game && (overlay->strip || view == WB_VIEW_SPECTRUM || overlay->screen == WB_SCREEN_PAUSE)) {
-        wb_draw_strip(canvas, game, overlay);
-    } else if (in_game) {
-        wb_box(canvas, (wb_rectangle){60, 1046, 1800, 4}, 2, wb_white(0.14));
-        wb_box(
-            canvas,
-            (wb_rectangle){
-                60, 1046,
-                1800 * wb_clamp(game->time / fmax(wb_level_about(game->stage->level)->duration, 1e-3), 0, 1),
-                4},
-            2, wb_white(0.8));
+        wb_draw_spectrum_view(canvas, game, overlay);
+    else if (wb_is_game_screen(overlay->screen))
+        draw_game_status(canvas, game, overlay);
+
+    if (wb_shows_timeline(overlay, view))
+        wb_draw_timeline(canvas, game, overlay);
+    else if (overlay->screen == WB_SCREEN_PLAY)
+        draw_progress_bar(canvas, game);
+
+    /* A musician pauses in order to look, so nothing covers the spectrum. */
+    if (view != WB_VIEW_SPECTRUM)
+        wb_draw_screen(canvas, game, overlay);
+
+    if (overlay->problem)
+        draw_problem(canvas, overlay->problem);
+    if (overlay->notice)
+        draw_notice(canvas, overlay->notice);
+    if (overlay->fps > 0) {
+        const wb_text_style style = {.size = 22, .colour = wb_white(0.8)};
+        wb_draw_text(canvas, WB_HUD_LEFT, 36, style, "%.0f fps", overlay->fps);
     }
-    if (view != WB_VIEW_SPECTRUM ||
-        overlay->screen != WB_SCREEN_PAUSE) /* a musician pauses in order to look */
-        wb_draw_screens(canvas, game, overlay);
-    draw_notices(canvas, overlay);
 }

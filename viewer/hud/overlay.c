@@ -1,20 +1,46 @@
 #include "viewer/hud/overlay.h"
 
-#include <math.h>
 #include <stdio.h>
 
-wb_colour wb_shown(wb_colour linear, double alpha) {
-    return (wb_colour){sqrtf(linear.r), sqrtf(linear.g), sqrtf(linear.b), (float)alpha};
+#include "base/numbers.h"
+#include "viewer/draw/palette.h"
+
+#define SHORTEST_DURATION 1e-3 /* seconds; a level may give 0, and it is divided by */
+
+bool wb_shows_timeline(const wb_overlay *overlay, wb_view view) {
+    if (overlay->screen == WB_SCREEN_PLAY)
+        return overlay->showing_timeline || view == WB_VIEW_SPECTRUM;
+    return overlay->screen == WB_SCREEN_PAUSE;
 }
 
-const char *wb_score_text(long long score, char text[32]) {
-    char digits[24], *end = text;
-    int count = snprintf(digits, sizeof digits, "%lld", score);
-    for (int i = 0; i < count; i++) {
-        if (i && (count - i) % 3 == 0)
-            *end++ = ',';
-        *end++ = digits[i];
+wb_colour wb_display_colour(wb_colour linear, double opacity) {
+    return (wb_colour){sqrtf(linear.r), sqrtf(linear.g), sqrtf(linear.b), (float)opacity};
+}
+
+wb_colour wb_hud_accent(const wb_game *game) {
+    return wb_display_colour(wb_palette_at(game->content->level, game->time).accent, 1);
+}
+
+double wb_share_of_level(const wb_level *level, double time) {
+    return wb_clamp(time / fmax(wb_level_about(level)->duration, SHORTEST_DURATION), 0, 1);
+}
+
+double wb_shown_bpm(const wb_level *level) {
+    return wb_round(wb_level_about(level)->bpm, 100);
+}
+
+void wb_format_score(long long score, char text[WB_SCORE_TEXT_SIZE]) {
+    char digits[24];
+    int digit_count = snprintf(digits, sizeof digits, "%lld", score);
+    size_t length = 0;
+    for (int i = 0; i < digit_count; i++) {
+        bool starts_thousand = i > 0 && (digit_count - i) % 3 == 0;
+        if (starts_thousand) {
+            text[length] = ',';
+            length++;
+        }
+        text[length] = digits[i];
+        length++;
     }
-    *end = '\0';
-    return text;
+    text[length] = '\0';
 }

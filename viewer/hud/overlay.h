@@ -1,44 +1,71 @@
-/* What the parts of the HUD share: its state, its layout and its colours. */
+/* What the parts of the HUD share: its state, its layout and its colours. In this folder a bare number is a
+ * place or a size on the canvas, or an opacity. */
 #ifndef WB_VIEWER_HUD_OVERLAY_H
 #define WB_VIEWER_HUD_OVERLAY_H
 
 #include "viewer/draw/canvas.h"
-#include "viewer/draw/frame.h"
+#include "viewer/game.h"
+#include "viewer/view.h"
 
-enum { WB_CALIBRATION_TAPS = 12 };
+enum { WB_CALIBRATION_TAPS = 12 }; /* enough that a few stray ones do not move the median */
 
 typedef struct {
     wb_screen screen;
-    bool strip, hearing_eq, interactive;
-    wb_interval loop;    /* empty if nothing loops */
-    const char *notice;  /* brief; may be NULL */
-    const char *problem; /* stays until it is mended; may be NULL */
+    bool interactive; /* it is `play`, not `render` */
+    bool showing_timeline;
+    bool hearing_eq;
+    wb_interval loop;    /* in seconds; empty if nothing loops */
+    const char *notice;  /* shown briefly; may be NULL */
+    const char *problem; /* why a reload failed, shown until one succeeds; may be NULL */
     double fps;          /* 0 to hide it */
-    double latency;
-    double taps[WB_CALIBRATION_TAPS]; /* how late each was */
+    double latency;      /* of the sound, in seconds */
+    double tap_delays[WB_CALIBRATION_TAPS];
     int tap_count;
 } wb_overlay;
 
+static inline bool wb_is_looping(const wb_overlay *overlay) {
+    return overlay->loop.high > overlay->loop.low;
+}
+
+bool wb_shows_timeline(const wb_overlay *overlay, wb_view view);
+
+/* A seek to a bar line or a section's start may land a rounding error short of it. A time is moved by this
+ * much before asking which bar or section it is in. */
+#define WB_BOUNDARY_MARGIN_SECONDS 1e-3
+
 /* Where things are on the canvas. */
-#define WB_STRIP_AREA ((wb_rectangle){60, 1012, 1800, 44})
+#define WB_HUD_LEFT 60.0
+#define WB_HUD_RIGHT 1860.0
+#define WB_TIMELINE_AREA ((wb_rectangle){WB_HUD_LEFT, 1012, WB_HUD_RIGHT - WB_HUD_LEFT, 44})
 #define WB_SPECTROGRAM_AREA ((wb_rectangle){128, 168, 1140, 816})
-#define WB_SPECTROGRAM_BEFORE 5.0
-#define WB_SPECTROGRAM_AFTER 3.0
+/* The spectrogram's span, on each side of the present. */
+#define WB_SPECTROGRAM_SECONDS_BEFORE 5.0
+#define WB_SPECTROGRAM_SECONDS_AFTER 3.0
 
-static inline wb_colour wb_white(double alpha) {
-    return (wb_colour){0.93F, 0.96F, 1, (float)alpha};
+static inline wb_colour wb_white(double opacity) {
+    return (wb_colour){0.93F, 0.96F, 1, (float)opacity};
 }
 
-static inline wb_colour wb_ink(double alpha) {
-    return (wb_colour){0.015F, 0.02F, 0.05F, (float)alpha};
+static inline wb_colour wb_black(double opacity) {
+    return (wb_colour){0.015F, 0.02F, 0.05F, (float)opacity};
 }
 
-#define WB_GOLD ((wb_colour){1, 0.8F, 0.3F, 1})
+static inline wb_colour wb_gold(double opacity) {
+    return (wb_colour){1, 0.8F, 0.3F, (float)opacity};
+}
 
-/* A colour of the scene, as it should look on the canvas. */
-wb_colour wb_shown(wb_colour linear, double alpha);
+/* A linear colour of the scene, with the gamma that the canvas needs to look the same. */
+wb_colour wb_display_colour(wb_colour linear, double opacity);
+/* The accent of the section that is playing. */
+wb_colour wb_hud_accent(const wb_game *game);
 
-/* With thousands set apart. */
-const char *wb_score_text(long long score, char text[32]);
+/* How far through the level a time is, from 0 to 1. */
+double wb_share_of_level(const wb_level *level, double time);
+/* The tempo, to two decimals. */
+double wb_shown_bpm(const wb_level *level);
+
+enum { WB_SCORE_TEXT_SIZE = 32 };
+/* Writes the score with commas between its thousands. */
+void wb_format_score(long long score, char text[WB_SCORE_TEXT_SIZE]);
 
 #endif

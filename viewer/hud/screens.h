@@ -4,6 +4,7 @@
 
 #include "viewer/hud/overlay.h"
 
-void wb_draw_screens(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay);
+/* Draws the overlay's screen. For WB_SCREEN_PLAY that is nothing. */
+void wb_draw_screen(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay);
 
 #endif

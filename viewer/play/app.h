@@ -3,47 +3,56 @@
 #define WB_VIEWER_PLAY_APP_H
 
 #include "viewer/content/reloader.h"
-#include "viewer/painter.h"
-#include "viewer/setup.h"
-#include "viewer/sound/player.h"
+#include "viewer/options.h"
+#include "viewer/renderer.h"
+#include "viewer/sound/mixer.h"
 #include "viewer/window.h"
 
+/* What the metronome clicks on. */
 typedef enum { WB_CLICK_OFF, WB_CLICK_BEATS, WB_CLICK_SPAWNS, WB_CLICK_MODES } wb_click_mode;
 
 typedef struct {
-    wb_setup setup;
-    wb_window window;
-    wb_painter *painter;
-    wb_player *player;
+    wb_viewer_options options;
+    const char *record_path; /* may be NULL */
+    bool verbose;
+
+    wb_gl_window window;
+    wb_renderer *renderer;
+    wb_mixer *mixer;
     wb_reloader *reloader;
-    wb_stage *stage;
+    SDL_GameController *gamepad; /* may be NULL */
+
+    wb_content *content;
     wb_game game;
     wb_controls controls;
+    size_t sounded_bursts;   /* how many of the game's bursts have had their sound */
+    bool has_unsaved_replay; /* a game has been played since the replay was written */
+
     wb_overlay overlay;
-    SDL_GameController *pad;
-    wb_screen returns_to; /* from the help and the calibration */
-    wb_click_mode click;
-    bool autopilot, vsync, showing_fps, verbose, quitting;
-    const char *record; /* may be NULL */
-    bool unsaved;       /* a game has been played since the replay was written */
-    char notice[200], problem[512];
-    double notice_until, frame_seconds;
-    size_t sounded; /* the bursts that have been heard */
+    wb_screen return_screen; /* where the help and the calibration go back to */
+    char notice[200];
+    double notice_until; /* wall time */
+    wb_error reload_error;
+
+    wb_click_mode click_mode;
+    bool autopilot;
+    bool vsync;
+    bool showing_fps;
+    double frame_seconds; /* a running mean */
+    bool quitting;
 } wb_app;
 
+/* Shows a line of text for a moment, and prints it too under --verbose. */
 void wb_app_notice(wb_app *app, const char *format, ...) WB_PRINTF(2);
 
-/* Changes the screen, and goes on from where the game is if that makes sense. */
+/* Changes the screen. The title starts its preview, and play goes on from where the game is. */
 void wb_app_show(wb_app *app, wb_screen screen);
 /* A new game from this time, playing or paused as it was; from a menu it plays. */
 void wb_app_seek(wb_app *app, double time);
-/* Takes over a stage that has just been loaded. */
-void wb_app_adopt(wb_app *app, wb_stage *stage);
-/* Gives the player the tape, EQ and clicks that the state calls for. */
-void wb_app_tune(wb_app *app);
-
-void wb_app_set_latency(wb_app *app, double seconds);
-void wb_app_tap(wb_app *app, double seconds_ago);
+/* The time that --from gives, or 0. */
+double wb_app_start_time(const wb_app *app);
+/* Takes over content that has just been loaded, and frees the old. */
+void wb_app_replace_content(wb_app *app, wb_content *content);
 
 /* Writes the replay, if one was asked for and there is a game to write. */
 bool wb_app_save_replay(wb_app *app, wb_error *error);

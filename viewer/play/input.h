@@ -5,7 +5,7 @@
 #include "viewer/play/app.h"
 
 void wb_handle_event(wb_app *app, const SDL_Event *event);
-/* Reads what is being held. */
+/* Reads what is being held into the app's controls. */
 void wb_read_controls(wb_app *app);
 
 #endif

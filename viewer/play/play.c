@@ -7,95 +7,148 @@
 #include "viewer/play/input.h"
 #include "viewer/play/preferences.h"
 
-#define SHORTEST_FRAME_SECONDS 0.002 /* without vsync, the rest of the machine still gets a turn */
+/* A quicker frame is followed by a sleep, so that without vsync the rest of the machine still gets a turn. */
+#define SHORTEST_FRAME_SECONDS 0.002
 
-static void take_reload(wb_app *app) {
-    wb_stage *fresh;
+/* The frame rate that is shown starts at 60, and each frame has this weight in its mean, so that the
+ * number is steady enough to read. */
+#define FIRST_FRAME_SECONDS (1 / 60.0)
+#define FRAME_MEAN_WEIGHT 0.05
+
+static void poll_reloader(wb_app *app) {
+    wb_content *fresh;
     wb_error error;
-    wb_reload_state state = wb_reloader_poll(app->reloader, app->stage, &fresh, &error);
+    wb_reload_state state = wb_reloader_poll(app->reloader, app->content, &fresh, &error);
     if (state == WB_RELOAD_DONE) {
-        wb_app_adopt(app, fresh);
+        wb_app_replace_content(app, fresh);
     } else if (state == WB_RELOAD_FAILED) {
-        snprintf(app->problem, sizeof app->problem, "%s", error.message);
-        app->overlay.problem = app->problem;
+        app->reload_error = error;
+        app->overlay.problem = app->reload_error.message;
         fprintf(stderr, "warpbeat: %s\n", error.message);
     }
 }
 
-static void run_frame(wb_app *app) {
-    double began = wb_now();
-    wb_look *look = &app->setup.look;
-    for (SDL_Event event; SDL_PollEvent(&event);)
-        wb_handle_event(app, &event);
-    take_reload(app);
-    wb_read_controls(app);
-    wb_app_advance(app);
-    app->overlay.notice = began < app->notice_until ? app->notice : NULL;
-    app->overlay.fps = app->showing_fps ? 1 / app->frame_seconds : 0;
-    SDL_GL_GetDrawableSize(app->window.handle, &look->width, &look->height);
-    look->width = WB_MAX(look->width, 1), look->height = WB_MAX(look->height, 1);
-    wb_paint(app->painter, &app->game, *look, &app->overlay, 0);
-    SDL_GL_SwapWindow(app->window.handle);
-    if (wb_now() - began < SHORTEST_FRAME_SECONDS)
-        SDL_Delay(1);
-    app->frame_seconds = wb_mix(app->frame_seconds, wb_now() - began, 0.05);
+static void draw_to_window(wb_app *app) {
+    wb_renderer_draw(app->renderer, &app->game, app->options.draw, &app->overlay, 0);
 }
 
-static void begin(wb_app *app) {
-    const wb_setup *setup = &app->setup;
-    wb_check_level_fits(setup, app->stage);
-    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
-    app->vsync = !SDL_GL_SetSwapInterval(1);
-    app->player = wb_player_open();
-    if (setup->to.unit)
-        app->overlay.loop =
-            (wb_interval){wb_seconds_in(app->stage, setup->from, 0), wb_seconds_in(app->stage, setup->to, 0)};
-    /* A first frame compiles the driver's shaders, which must not cost the game its opening. */
-    wb_game_start(&app->game, app->stage, 0);
-    wb_paint(app->painter, &app->game, setup->look, &app->overlay, 0);
+static void follow_window_size(wb_app *app) {
+    int width;
+    int height;
+    SDL_GL_GetDrawableSize(app->window.handle, &width, &height);
+    app->options.draw.width = WB_MAX(width, 1);
+    app->options.draw.height = WB_MAX(height, 1);
+}
+
+static void run_frame(wb_app *app) {
+    double began = wb_now();
+    SDL_Event event;
+    while (SDL_PollEvent(&event))
+        wb_handle_event(app, &event);
+    poll_reloader(app);
+    wb_read_controls(app);
+    wb_app_advance(app);
+
+    app->overlay.notice = began < app->notice_until ? app->notice : NULL;
+    app->overlay.fps = app->showing_fps ? 1 / app->frame_seconds : 0;
+    follow_window_size(app);
+    draw_to_window(app);
+    SDL_GL_SwapWindow(app->window.handle);
+
+    if (wb_now() - began < SHORTEST_FRAME_SECONDS)
+        SDL_Delay(1);
+    app->frame_seconds = wb_mix(app->frame_seconds, wb_now() - began, FRAME_MEAN_WEIGHT);
+}
+
+/* A first frame makes the driver compile its shaders, which must not cost the game its opening. */
+static void warm_up_graphics(wb_app *app) {
+    wb_game_start(&app->game, app->content, 0);
+    draw_to_window(app);
     glFinish();
-    if (app->autopilot || app->game.playback || setup->from.unit || setup->look.view == WB_VIEW_SPECTRUM)
-        wb_app_seek(app, app->game.playback ? fmax((double)app->game.playback->first_step / WB_STEP_RATE,
-                                                   wb_seconds_in(app->stage, setup->from, 0))
-                                            : wb_seconds_in(app->stage, setup->from, 0));
+}
+
+/* The title is skipped if the command line has already said what to show. */
+static void show_first_screen(wb_app *app) {
+    const wb_viewer_options *options = &app->options;
+    const wb_replay *playback = app->game.playback;
+    double start = wb_app_start_time(app);
+    if (playback)
+        wb_app_seek(app, fmax((double)playback->first_step / WB_STEP_RATE, start));
+    else if (app->autopilot || options->from.unit || options->draw.view == WB_VIEW_SPECTRUM)
+        wb_app_seek(app, start);
     else
         wb_app_show(app, WB_SCREEN_TITLE);
-    if (wb_player_is_silent(app->player)) {
+}
+
+static void run_until_quit(wb_app *app) {
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+    app->vsync = SDL_GL_SetSwapInterval(1) == 0;
+    app->mixer = wb_mixer_open();
+    app->controls.pointer_x = NAN;
+    app->frame_seconds = FIRST_FRAME_SECONDS;
+    if (app->options.to.unit) {
+        app->overlay.loop.low = wb_app_start_time(app);
+        app->overlay.loop.high = wb_seconds_in(app->content, app->options.to, 0);
+    }
+
+    warm_up_graphics(app);
+    show_first_screen(app);
+    if (!wb_mixer_has_device(app->mixer)) {
         fputs("warpbeat: warning: there is no sound device, so the game runs silent\n", stderr);
         wb_app_notice(app, "No sound device: playing silent");
     }
+    while (!app->quitting)
+        run_frame(app);
+    wb_mixer_close(app->mixer);
+    app->mixer = NULL;
+}
+
+static bool read_arguments(wb_app *app, wb_arguments *arguments) {
+    app->options = wb_read_viewer_options(arguments);
+    app->options.content.with_sound = true;
+    app->autopilot = wb_argument(arguments, "autopilot") != NULL;
+    app->verbose = wb_argument(arguments, "verbose") != NULL;
+    app->record_path = wb_argument(arguments, "record");
+    app->overlay.interactive = true;
+
+    double saved_ms = wb_load_latency() * 1e3;
+    double latency_ms =
+        wb_number_argument(arguments, "latency", -WB_MOST_LATENCY_MS, WB_MOST_LATENCY_MS, saved_ms);
+    app->overlay.latency = latency_ms / 1e3;
+    return !arguments->failed;
+}
+
+static bool play(wb_app *app, wb_replay *playback, wb_arguments *arguments) {
+    wb_error *error = arguments->error;
+    const wb_viewer_options *options = &app->options;
+    if (!read_arguments(app, arguments))
+        return false;
+    app->reloader = wb_reloader_open(&options->content, &app->content, error);
+    if (!app->reloader)
+        return false;
+    if (!wb_load_playback(options, app->content, playback, &app->game, error))
+        return false;
+    if (!wb_gl_window_open(&app->window, options->draw.width, options->draw.height, error))
+        return false;
+    app->renderer = wb_renderer_create(options->draw.low_quality, error);
+    if (!app->renderer)
+        return false;
+
+    wb_warn_of_other_track(options, app->content);
+    run_until_quit(app);
+    return wb_app_save_replay(app, error);
 }
 
 bool wb_play_command(wb_arguments *arguments) {
-    wb_error *error = arguments->error;
     wb_app *app = WB_NEW(wb_app, 1);
-    app->setup = wb_read_setup(arguments);
-    app->setup.order.with_sound = true;
-    app->autopilot = wb_argument(arguments, "autopilot"), app->verbose = wb_argument(arguments, "verbose"),
-    app->record = wb_argument(arguments, "record");
-    app->overlay = (wb_overlay){
-        .interactive = true,
-        .latency = wb_number_argument(arguments, "latency", -500, 500, wb_remembered_latency() * 1e3) / 1e3};
-    app->controls.pointer = NAN, app->frame_seconds = 1 / 60.0;
-    wb_replay replay = {0};
-    bool ok = !arguments->failed &&
-              (app->reloader = wb_reloader_open(&app->setup.order, &app->stage, error)) &&
-              wb_load_playback(&app->setup, app->stage, &replay, &app->game, error) &&
-              wb_window_open(&app->window, true, app->setup.look.width, app->setup.look.height, error) &&
-              (app->painter = wb_painter_create(app->setup.look.low_quality, error));
-    if (ok) {
-        for (begin(app); !app->quitting;)
-            run_frame(app);
-        ok = wb_app_save_replay(app, error);
-        wb_player_close(app->player);
-    }
-    if (app->reloader)
-        wb_reloader_close(app->reloader, app->stage);
-    wb_painter_destroy(app->painter);
-    wb_window_close(&app->window);
-    wb_stage_free(app->stage, NULL);
-    free(replay.inputs.items);
-    free(app->game.recording.inputs.items);
+    wb_replay playback = {0};
+    bool ok = play(app, &playback, arguments);
+    wb_reloader_close(app->reloader, app->content);
+    wb_renderer_destroy(app->renderer);
+    wb_gl_window_close(&app->window);
+    wb_content_free(app->content, NULL);
+    WB_CLEAR(&playback.inputs);
+    wb_game_free(&app->game);
     free(app);
     return ok;
 }

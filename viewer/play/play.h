@@ -1,4 +1,4 @@
-/* warpbeat play */
+/* `warpbeat play`: starting up, the main loop, and shutting down. */
 #ifndef WB_VIEWER_PLAY_PLAY_H
 #define WB_VIEWER_PLAY_PLAY_H
 

@@ -4,8 +4,11 @@
 
 #include "base/error.h"
 
-/* Seconds; 0 if nothing is remembered. */
-double wb_remembered_latency(void);
-bool wb_remember_latency(double seconds, wb_error *error);
+/* The sound's delay can be set this far either way. */
+#define WB_MOST_LATENCY_MS 500.0
+
+/* In seconds; 0 if nothing is remembered. */
+double wb_load_latency(void);
+bool wb_save_latency(double seconds, wb_error *error);
 
 #endif

@@ -1,40 +1,65 @@
-/* Callbacks come late and in bursts, but never before the device has room. So the upper edge of delivery
- * against the wall is the device's own pace, and the clock slews toward that. */
+/* Callbacks come late and in bursts, but never before the device has room. So the greatest recent lead of
+ * delivered time over wall time shows where the device really is. The clock runs at the wall's pace and slews
+ * toward that, so that the picture moves smoothly. */
 #include "viewer/sound/clock.h"
+
+#include <assert.h>
 
 #include "base/numbers.h"
 
+/* The windows together last long enough to hold a prompt callback, and are short enough to follow drift. */
 #define WINDOW_SECONDS 0.25
-#define SLEW_SECONDS 0.15 /* the time constant of a correction */
-#define MOST_SLEW 0.08    /* of real time */
-#define JUMP_SECONDS 0.1  /* a clock that is further behind than this catches up at once */
+#define SLEW_SECONDS 0.15    /* the time constant of a correction */
+#define MOST_SLEW_SHARE 0.08 /* a correction changes the clock's pace by no more than this */
+#define JUMP_SECONDS 0.1     /* a clock that is further behind than this catches up at once */
+#define STALL_SECONDS 0.1    /* it stops this far past the delivered time, so the game waits for a device */
 
-void wb_clock_reset(wb_clock *clock, double time) {
-    *clock = (wb_clock){.time = time, .delivered = time};
+void wb_audio_clock_reset(wb_audio_clock *clock, double time) {
+    *clock = (wb_audio_clock){.time = time, .delivered = time};
 }
 
-void wb_clock_deliver(wb_clock *clock, double delivered, double now) {
+void wb_audio_clock_deliver(wb_audio_clock *clock, double delivered, double now) {
+    assert(now >= 0);
     long window = (long)(now / WINDOW_SECONDS);
-    long stale = clock->running ? WB_MIN(window - clock->window, WB_CLOCK_WINDOWS) : WB_CLOCK_WINDOWS;
-    for (long i = 0; i < stale; i++)
+    long new_windows = WB_CLOCK_WINDOWS;
+    if (clock->running)
+        new_windows = WB_MIN(window - clock->newest_window, WB_CLOCK_WINDOWS);
+    for (long i = 0; i < new_windows; i++)
         clock->leads[(window + WB_CLOCK_WINDOWS - i) % WB_CLOCK_WINDOWS] = -INFINITY;
+
     double *lead = &clock->leads[window % WB_CLOCK_WINDOWS];
     *lead = fmax(*lead, delivered - now);
-    clock->window = window, clock->delivered = delivered, clock->running = true;
+    clock->newest_window = window;
+    clock->delivered = delivered;
+    clock->running = true;
 }
 
-double wb_clock_read(wb_clock *clock, double now, double latency) {
-    if (!clock->running)
-        return clock->time;
-    double lead = -INFINITY, elapsed = now - clock->read_at;
+static double greatest_lead(const wb_audio_clock *clock) {
+    double lead = -INFINITY;
     for (int i = 0; i < WB_CLOCK_WINDOWS; i++)
         lead = fmax(lead, clock->leads[i]);
-    double target = now + lead - latency, error = target - (clock->time + elapsed), next = target;
-    if (clock->settled && fabs(error) < JUMP_SECONDS)
-        next = clock->time + elapsed +
-               wb_clamp(error * fmin(elapsed / SLEW_SECONDS, 1), -MOST_SLEW * elapsed, MOST_SLEW * elapsed);
-    next = fmin(next,
-                clock->delivered - fmin(latency, 0) + JUMP_SECONDS); /* a device that stalls stops the game */
-    clock->settled = next >= clock->time, clock->read_at = now;
-    return clock->time = fmax(clock->time, next);
+    return lead;
+}
+
+double wb_audio_clock_read(wb_audio_clock *clock, double now, double latency) {
+    if (!clock->running)
+        return clock->time;
+    double elapsed = now - clock->read_at;
+    double predicted = clock->time + elapsed;
+    double target = now + greatest_lead(clock) - latency;
+    double error = target - predicted;
+
+    double next = target;
+    if (clock->settled && fabs(error) < JUMP_SECONDS) {
+        double correction = error * fmin(elapsed / SLEW_SECONDS, 1);
+        double most_correction = MOST_SLEW_SHARE * elapsed;
+        next = predicted + wb_clamp(correction, -most_correction, most_correction);
+    }
+    double latest = clock->delivered - fmin(latency, 0) + STALL_SECONDS;
+    next = fmin(next, latest);
+
+    clock->settled = next >= clock->time;
+    clock->read_at = now;
+    clock->time = fmax(clock->time, next);
+    return clock->time;
 }

@@ -1,0 +1,150 @@
+#include "viewer/content/content.h"
+
+#include <assert.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/numbers.h"
+#include "base/statistics.h"
+#include "host/net/fetch.h"
+#include "host/system/file.h"
+
+/* The title screen does not start in a section that is nearer than this to the end. */
+#define SHORTEST_PREVIEW_SECONDS 12.0
+
+/* The time that the scenery takes to cross the field follows the spawns' within these bounds, so that it
+ * neither blurs nor crawls. The default is for a level with no straight flights. */
+#define SHORTEST_FLIGHT_SECONDS 0.5
+#define LONGEST_FLIGHT_SECONDS 4.0
+#define DEFAULT_FLIGHT_SECONDS 1.8
+
+/* `audio_file` is a descriptor to download the audio to, or -1 to fetch the level alone. */
+static wb_level *download_level(const wb_content_request *request, int audio_file, wb_error *error) {
+    const char *difficulty = NULL;
+    if (request->flags.difficulty >= 0)
+        difficulty = wb_difficulty_names[request->flags.difficulty];
+
+    wb_buffer text = {0};
+    char *revision_url = NULL;
+    wb_level *level = NULL;
+    char problem[sizeof error->message];
+    if (!wb_fetch_timeline(request->source, difficulty, &text, &revision_url, error))
+        goto cleanup;
+    if (audio_file >= 0 && !wb_fetch_part(revision_url, "audio", audio_file, error))
+        goto cleanup;
+    level = wb_level_load(text.items, text.count, problem, sizeof problem);
+    if (!level)
+        wb_error_set(error, WB_ERROR_INPUT, "%s: %s", request->source, problem);
+
+cleanup:
+    free(revision_url);
+    WB_CLEAR(&text);
+    return level;
+}
+
+/* Fetches the level from the service, and its audio too unless the song is loaded already. */
+static bool fetch_level(const wb_content_request *request, wb_content *content, wb_error *error) {
+    int audio_file = -1;
+    if (!request->loaded_song) {
+        audio_file = mkostemp(content->song->path, O_CLOEXEC);
+        if (audio_file < 0)
+            return wb_fail_system(error, "%s: cannot create it; set TMPDIR", content->song->path);
+    }
+    content->level = download_level(request, audio_file, error);
+    if (audio_file >= 0)
+        close(audio_file);
+    return content->level != NULL;
+}
+
+static wb_level *generate_level(const wb_music *music, const wb_design *design, wb_error *error) {
+    json_t *json = wb_make_level(music, design, design->inputs.difficulty, error);
+    if (!json)
+        return NULL;
+    wb_level *level = wb_level_from_json(json, error);
+    json_decref(json);
+    return level;
+}
+
+static bool load_song_and_level(const wb_content_request *request, const wb_design *design,
+                                wb_content *content, wb_error *error) {
+    if (wb_is_url(request->source)) {
+        if (!fetch_level(request, content, error))
+            return false;
+    } else if (request->level_path) {
+        content->level = wb_read_level_file(request->level_path, error);
+        if (!content->level)
+            return false;
+    }
+    if (!request->loaded_song && !wb_song_load(content->song, &request->flags, request->with_sound, error))
+        return false;
+    if (!wb_prepare_music(&content->song->track, design, &content->music, error))
+        return false;
+    if (!content->level)
+        content->level = generate_level(&content->music, design, error);
+    return content->level != NULL;
+}
+
+/* The median time that a spawn takes to fly straight from the far end to the ship's line. */
+static double typical_flight_seconds(const wb_level *level) {
+    wb_doubles flights = {0};
+    for (size_t i = 0; i < wb_level_about(level)->spawn_count; i++) {
+        const wb_spawn *spawn = wb_level_spawn(level, i);
+        if (!spawn->path && !spawn->parent)
+            WB_PUSH(&flights, spawn->time - spawn->appear);
+    }
+    if (flights.count == 0)
+        return DEFAULT_FLIGHT_SECONDS;
+    double median = wb_quantile(flights.items, flights.count, 0.5);
+    WB_CLEAR(&flights);
+    return wb_clamp(median, SHORTEST_FLIGHT_SECONDS, LONGEST_FLIGHT_SECONDS);
+}
+
+static double choose_preview_time(const wb_analysis *analysis, double duration) {
+    double best_start = 0;
+    double best_intensity = 0;
+    WB_EACH (section, &analysis->sections) {
+        bool leaves_time = section->start + SHORTEST_PREVIEW_SECONDS < duration;
+        if (leaves_time && section->intensity > best_intensity) {
+            best_intensity = section->intensity;
+            best_start = section->start;
+        }
+    }
+    return best_start;
+}
+
+wb_content *wb_content_load(const wb_content_request *request, wb_texts *watched_files, wb_error *error) {
+    assert(request->source);
+    wb_content *content = WB_NEW(wb_content, 1);
+    content->song = request->loaded_song;
+    if (!content->song)
+        content->song = wb_song_create(request->source);
+
+    wb_design design;
+    bool ok = wb_load_design(&request->flags, &design, error);
+    if (ok)
+        ok = load_song_and_level(request, &design, content, error);
+    WB_EACH (file, &design.files)
+        WB_PUSH(watched_files, wb_copy_text(*file));
+    if (request->level_path)
+        WB_PUSH(watched_files, wb_copy_text(request->level_path));
+    wb_design_free(&design);
+    if (!ok) {
+        wb_content_free(content, request->loaded_song);
+        return NULL;
+    }
+
+    double duration = wb_level_about(content->level)->duration;
+    content->spawn_speed = 1 / typical_flight_seconds(content->level);
+    content->preview_time = choose_preview_time(&content->music.analysis, duration);
+    return content;
+}
+
+void wb_content_free(wb_content *content, const wb_song *kept_song) {
+    if (!content)
+        return;
+    if (content->song != kept_song)
+        wb_song_destroy(content->song);
+    wb_level_free(content->level);
+    wb_music_free(&content->music);
+    free(content);
+}

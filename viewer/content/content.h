@@ -1,0 +1,28 @@
+/* What is being shown: a song, and a level for it. A reload makes new content, which may share the song. */
+#ifndef WB_VIEWER_CONTENT_CONTENT_H
+#define WB_VIEWER_CONTENT_CONTENT_H
+
+#include "viewer/content/song.h"
+
+typedef struct {
+    wb_song *song;
+    wb_music music;
+    wb_level *level;
+    double spawn_speed;  /* of a typical spawn, in depths of the field a second; the scenery keeps pace */
+    double preview_time; /* where the title screen plays from: the start of the most intense section */
+} wb_content;
+
+typedef struct {
+    wb_request flags;
+    const char *source;     /* an audio file, or the URL of a level */
+    const char *level_path; /* NULL to generate or fetch the level */
+    bool with_sound;
+    wb_song *loaded_song; /* to reuse, or NULL to load it from the source */
+} wb_content_request;
+
+/* Returns NULL on failure. Either way `watched_files` gains those whose change should cause a reload. */
+wb_content *wb_content_load(const wb_content_request *request, wb_texts *watched_files, wb_error *error);
+/* Frees its song too, unless that is `kept_song`. Accepts NULL. */
+void wb_content_free(wb_content *content, const wb_song *kept_song);
+
+#endif

@@ -1,0 +1,316 @@
+#include "viewer/hud/spectrum_view.h"
+
+#include <stdio.h>
+
+#include "analyzer/signal/rates.h"
+#include "base/numbers.h"
+#include "viewer/draw/palette.h"
+
+#define METERS_X 1290.0
+#define METERS_WIDTH 230.0
+#define METERS_RIGHT (METERS_X + METERS_WIDTH)
+#define METER_RANGE_DB 66.0   /* as the spectrogram's */
+#define METER_HEADROOM_DB 4.0 /* over the song's ceiling */
+/* A meter's bar falls fast, and its peak mark waits and then falls slowly. */
+#define BAR_FALL_DB_PER_SECOND 120.0
+#define PEAK_FALL_DB_PER_SECOND 30.0
+#define PEAK_HOLD_SECONDS 0.7
+
+#define BALANCE_X 1545.0
+#define EXCESS_UNITS_PER_DB 7
+#define LONGEST_EXCESS_BAR 66
+#define CROWDING_DB 3.0 /* a band with this much excess, twice the power, is marked */
+
+#define LONGEST_PEAK_SECONDS 20.0 /* a peak that began longer before the picture is not looked for */
+#define SHORTEST_LIT_SECONDS 0.2  /* so that a short peak's note can be seen */
+#define NOTE_LABEL_PITCH 26       /* labels that are closer would overlap */
+#define NARROWEST_LABELLED_SECTION 130
+#define BEAT_MARGIN_SECONDS 1e-6 /* so that a time exactly on a beat is in that beat */
+
+#define C0_HZ 16.3516
+#define A4_HZ 440.0
+enum { A4_NOTE = 69, C1_NOTE = 24, C10_NOTE = 132, HIGHEST_OCTAVE = 9 }; /* MIDI's numbers */
+
+enum {
+    BANDS_PER_METER = 4,
+    METER_MEMORY_FRAMES = 120, /* 2.4 s, in which a peak mark falls most of the range */
+    MOST_BEAT_MARKS = 600,     /* bounds the work of a frame, whatever the level holds */
+    MOST_NOTE_LABELS = 4,
+};
+
+static const char *const note_names[] = {"C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"};
+
+/* The y of each note that has been labelled in this frame. */
+typedef struct {
+    double ys[MOST_NOTE_LABELS];
+    size_t count;
+} note_labels;
+
+/* Each is a share of the meter's width. */
+typedef struct {
+    double bar;
+    double peak;
+} meter_reading;
+
+static wb_colour peak_colour(double opacity) {
+    return (wb_colour){0.35F, 1, 0.95F, (float)opacity};
+}
+
+static double y_of(double hz) {
+    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    return area.y + area.height * (1 - (wb_frequency_band(hz) + 0.5) / WB_SPECTRUM_BANDS);
+}
+
+static double x_of(const wb_game *game, double time) {
+    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    double share = (time - game->time + WB_SPECTROGRAM_SECONDS_BEFORE) /
+                   (WB_SPECTROGRAM_SECONDS_BEFORE + WB_SPECTROGRAM_SECONDS_AFTER);
+    return area.x + area.width * wb_clamp(share, 0, 1);
+}
+
+static void draw_keyboard(wb_canvas *canvas) {
+    double half_semitone = exp2(1 / 24.0);
+    for (int note = C1_NOTE; note < C10_NOTE; note++) {
+        double hz = A4_HZ * exp2((note - A4_NOTE) / 12.0);
+        double top = y_of(hz * half_semitone);
+        double bottom = y_of(hz / half_semitone);
+        bool is_black = note_names[note % 12][1] == '#';
+        wb_rectangle key = {WB_SPECTROGRAM_AREA.x - 14, top + 0.5, 11, bottom - top - 1};
+        wb_draw_box(canvas, key, 0, wb_white(is_black ? 0.1 : 0.6));
+    }
+}
+
+static void draw_frequency_axis(wb_canvas *canvas) {
+    const wb_text_style note_style = {
+        .size = 20, .colour = wb_white(0.9), .align = WB_ALIGN_RIGHT, .bold = true};
+    const wb_text_style hz_style = {.size = 17, .colour = wb_white(0.55), .align = WB_ALIGN_RIGHT};
+    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    double hz_x = area.x - 20;
+    for (int octave = 1; octave <= HIGHEST_OCTAVE; octave++) {
+        double hz = C0_HZ * exp2(octave);
+        double y = y_of(hz);
+        wb_draw_box(canvas, (wb_rectangle){area.x, y - 0.5, METERS_RIGHT - area.x, 1}, 0, wb_white(0.11));
+        wb_draw_text(canvas, area.x - 76, y + 7, note_style, "C%d", octave);
+        if (hz < 1000)
+            wb_draw_text(canvas, hz_x, y + 6, hz_style, "%.0f", hz);
+        else
+            wb_draw_text(canvas, hz_x, y + 6, hz_style, "%.1fk", hz / 1000);
+    }
+    draw_keyboard(canvas);
+    wb_draw_text(canvas, hz_x, area.y + 14, hz_style, "Hz");
+}
+
+static void draw_beats(wb_canvas *canvas, const wb_game *game) {
+    const wb_text_style style = {.size = 18, .colour = wb_white(0.85)};
+    const wb_level *level = game->content->level;
+    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    double start = game->time - WB_SPECTROGRAM_SECONDS_BEFORE;
+    double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
+    size_t first = (size_t)fmax(ceil(wb_level_beats(level, start)), 0);
+    for (size_t i = first; i < first + MOST_BEAT_MARKS; i++) {
+        const wb_level_beat *beat = wb_level_beat_number(level, i);
+        if (!beat || beat->time >= end)
+            break;
+        bool is_downbeat = beat->beat == 1;
+        double x = x_of(game, beat->time);
+        double tick_height = is_downbeat ? 26 : 7;
+        wb_draw_box(canvas, (wb_rectangle){x - 0.75, area.y - tick_height, 1.5, tick_height}, 0,
+                    wb_white(0.6));
+        wb_draw_box(canvas, (wb_rectangle){x - 0.75, area.y, 1.5, area.height}, 0,
+                    wb_white(is_downbeat ? 0.3 : 0.08));
+        bool number_fits = x < area.x + area.width - 40;
+        if (is_downbeat && number_fits)
+            wb_draw_text(canvas, x + 6, area.y - 10, style, "%d", beat->bar);
+    }
+}
+
+static void draw_sections(wb_canvas *canvas, const wb_game *game) {
+    const wb_text_style style = {.size = 18, .colour = wb_white(1), .bold = true, .spacing = 0.04};
+    const wb_level *level = game->content->level;
+    double top = WB_SPECTROGRAM_AREA.y - 58;
+    for (size_t i = 0; wb_level_section_number(level, i); i++) {
+        const wb_level_section *section = wb_level_section_number(level, i);
+        double left = x_of(game, section->start);
+        double width = x_of(game, section->end) - left;
+        wb_colour colour = wb_display_colour(wb_section_palette(section).tint, 0.55);
+        wb_draw_box(canvas, (wb_rectangle){left, top, width - 2, 26}, 4, colour);
+        if (width > NARROWEST_LABELLED_SECTION)
+            wb_draw_text(canvas, left + 10, top + 20, style, "Section %s", section->label);
+    }
+}
+
+static void draw_playhead(wb_canvas *canvas, const wb_game *game) {
+    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    wb_rectangle line = {x_of(game, game->time) - 1, area.y - 4, 2, area.height + 4};
+    wb_draw_box(canvas, line, 0, wb_white(0.95));
+}
+
+/* Names the nearest note at the end of the meters, if there is room. */
+static void label_note(wb_canvas *canvas, double hz, note_labels *labels) {
+    double y = y_of(hz);
+    if (labels->count == MOST_NOTE_LABELS)
+        return;
+    for (size_t i = 0; i < labels->count; i++)
+        if (fabs(labels->ys[i] - y) <= NOTE_LABEL_PITCH)
+            return;
+    labels->ys[labels->count] = y;
+    labels->count++;
+
+    const wb_text_style style = {.size = 18, .colour = wb_black(1), .align = WB_ALIGN_CENTRE, .bold = true};
+    long note = lround(A4_NOTE + 12 * log2(hz / A4_HZ));
+    long octave = note / 12 - 1;
+    wb_draw_box(canvas, (wb_rectangle){METERS_RIGHT - 52, y - 12, 52, 24}, 5, wb_white(0.95));
+    wb_draw_text(canvas, METERS_RIGHT - 26, y + 6, style, "%s%ld", note_names[labs(note) % 12], octave);
+}
+
+/* A dot at its start, and a line for as long as it lasts. */
+static void draw_peak(wb_canvas *canvas, const wb_game *game, const wb_peak *peak, note_labels *labels) {
+    double left = x_of(game, peak->time);
+    double right = x_of(game, peak->time + peak->duration);
+    double y = y_of(peak->frequency);
+    double lit_until = peak->time + fmax(peak->duration, SHORTEST_LIT_SECONDS);
+    bool is_sounding = game->time >= peak->time && game->time < lit_until;
+    wb_colour colour = is_sounding ? wb_white(1) : peak_colour(0.55 + 0.45 * peak->strength);
+
+    wb_draw_box(canvas, (wb_rectangle){left, y - 1, right - left, 2}, 1, colour);
+    if (peak->time > game->time - WB_SPECTROGRAM_SECONDS_BEFORE) {
+        wb_draw_box(canvas, (wb_rectangle){left - 6, y - 6, 12, 12}, 6, wb_black(0.8));
+        wb_draw_box(canvas, (wb_rectangle){left - 4, y - 4, 8, 8}, 4, colour);
+    }
+    if (is_sounding)
+        label_note(canvas, peak->frequency, labels);
+}
+
+static void draw_peaks(wb_canvas *canvas, const wb_game *game) {
+    const wb_peak_list *peaks = &game->content->music.analysis.peaks;
+    double earliest = game->time - WB_SPECTROGRAM_SECONDS_BEFORE - LONGEST_PEAK_SECONDS;
+    double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
+    size_t first = WB_FIRST_FROM(peaks->items, peaks->count, time, earliest);
+    note_labels labels = {0};
+    for (size_t i = first; i < peaks->count && peaks->items[i].time < end; i++)
+        draw_peak(canvas, game, &peaks->items[i], &labels);
+}
+
+/* It is worked out from the frames before, with no memory of its own, so it is right after a seek too. */
+static meter_reading read_meter(const wb_game *game, int first_band, double eq_decibels) {
+    const wb_song *song = game->content->song;
+    const wb_spectrum *spectrum = wb_song_spectrum(song);
+    long now = lround(game->time * WB_SLOW_RATE);
+    double bar = 0; /* these two are in decibels over the meter's foot */
+    double peak = 0;
+    for (long frame = WB_MAX(now - METER_MEMORY_FRAMES, 0); frame <= now && (size_t)frame < spectrum->count;
+         frame++) {
+        int level = 0;
+        for (int band = first_band; band < first_band + BANDS_PER_METER; band++)
+            level = WB_MAX(level, spectrum->items[frame].levels[band]);
+        double over_ceiling = (double)(level - song->ceiling) * WB_SPECTRUM_STEP_DB + eq_decibels;
+        double over_foot = over_ceiling + METER_RANGE_DB - METER_HEADROOM_DB;
+        double age = (double)(now - frame) / WB_SLOW_RATE;
+        bar = fmax(bar, over_foot - BAR_FALL_DB_PER_SECOND * age);
+        peak = fmax(peak, over_foot - PEAK_FALL_DB_PER_SECOND * fmax(age - PEAK_HOLD_SECONDS, 0));
+    }
+    return (meter_reading){.bar = fmin(bar / METER_RANGE_DB, 1), .peak = fmin(peak / METER_RANGE_DB, 1)};
+}
+
+/* From violet when quiet to orange when loud, as the spectrogram is. */
+static wb_colour meter_colour(double share) {
+    return (wb_colour){
+        .r = (float)(0.3 + 0.75 * share),
+        .g = (float)(0.2 + 0.5 * share * share * share),
+        .b = (float)(0.8 - 0.45 * share),
+        .a = 0.9F,
+    };
+}
+
+static void draw_meters(wb_canvas *canvas, const wb_game *game) {
+    double row_height = WB_SPECTROGRAM_AREA.height * BANDS_PER_METER / WB_SPECTRUM_BANDS;
+    const double gap = 3;
+    for (int band = 0; band < WB_SPECTRUM_BANDS; band += BANDS_PER_METER) {
+        double hz = wb_band_frequency(band + (BANDS_PER_METER - 1) / 2.0);
+        meter_reading reading = read_meter(game, band, wb_eq_decibels(&game->content->music.analysis.eq, hz));
+        double y = y_of(hz) - row_height / 2 + gap / 2;
+        wb_rectangle bar = {METERS_X, y, METERS_WIDTH * reading.bar, row_height - gap};
+        wb_rectangle peak_mark = {METERS_X + METERS_WIDTH * reading.peak - 2, y, 2.5, row_height - gap};
+        wb_draw_box(canvas, bar, 2, meter_colour(reading.bar));
+        wb_draw_box(canvas, peak_mark, 0, wb_white(0.85));
+    }
+}
+
+/* A bar that runs left or right from a tick at no excess. */
+static void draw_excess(wb_canvas *canvas, double y, double decibels, wb_colour colour) {
+    const wb_text_style style = {.size = 17, .colour = colour, .align = WB_ALIGN_CENTRE};
+    const double zero_x = BALANCE_X + 82;
+    double length = wb_clamp(decibels * EXCESS_UNITS_PER_DB, -LONGEST_EXCESS_BAR, LONGEST_EXCESS_BAR);
+    wb_draw_box(canvas, (wb_rectangle){zero_x - 0.75, y - 5, 1.5, 16}, 0, wb_white(0.4));
+    wb_draw_box(canvas, (wb_rectangle){zero_x + fmin(length, 0), y - 1, fabs(length), 8}, 2, colour);
+    wb_draw_text(canvas, zero_x, y + 31, style, "%+.1f dB", decibels);
+}
+
+static void draw_share_of_peaks(wb_canvas *canvas, double y, double share) {
+    const wb_text_style style = {.size = 17, .colour = wb_white(0.7)};
+    wb_rectangle bar = {BALANCE_X + 176, y - 1, 122, 8};
+    wb_draw_box(canvas, bar, 2, wb_white(0.1));
+    bar.width *= share;
+    wb_draw_box(canvas, bar, 2, peak_colour(1));
+    wb_draw_text(canvas, bar.x, y + 31, style, "%.0f%% of peaks", 100 * share);
+}
+
+static void draw_balance(wb_canvas *canvas, const wb_analysis *analysis) {
+    const wb_colour orange = {1, 0.5F, 0.3F, 1};
+    const wb_text_style name_style = {.size = 20, .colour = wb_white(0.95), .bold = true, .spacing = 0.02};
+    const wb_text_style warning_style = {.size = 17, .colour = orange};
+    for (int i = 0; i < WB_MIX_BANDS; i++) {
+        const wb_mix_band *band = &analysis->balance[i];
+        double top = y_of(wb_mix_band_edges[i + 1]);
+        double bottom = y_of(wb_mix_band_edges[i]);
+        double y = (top + bottom) / 2;
+        bool crowds = band->excess >= CROWDING_DB;
+
+        wb_rectangle card = {BALANCE_X, top + 2, WB_HUD_RIGHT - BALANCE_X, bottom - top - 4};
+        wb_draw_box(canvas, card, 8, crowds ? wb_scale_colour(orange, 1, 0.14) : wb_white(0.05));
+        double name_width =
+            wb_draw_text(canvas, BALANCE_X + 16, y - 14, name_style, "%s", wb_mix_band_names[i]);
+        if (crowds)
+            wb_draw_text(canvas, BALANCE_X + 28 + name_width, y - 14, warning_style, "crowds the rest");
+        draw_excess(canvas, y, band->excess, crowds ? orange : wb_white(0.6));
+        draw_share_of_peaks(canvas, y, band->peaks);
+    }
+}
+
+static void draw_header(wb_canvas *canvas, const wb_game *game, bool hearing_eq) {
+    const wb_text_style title = {.size = 36, .colour = wb_white(1), .bold = true, .max_width = 660};
+    const wb_text_style clock = {.size = 24, .colour = wb_white(0.75), .align = WB_ALIGN_RIGHT};
+    const wb_text_style eq_style = {
+        .size = 22, .colour = wb_gold(1), .align = WB_ALIGN_RIGHT, .max_width = 560};
+    const wb_level *level = game->content->level;
+    const wb_level_info *info = wb_level_about(level);
+    const wb_eq *eq = &game->content->music.analysis.eq;
+    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    const double y = 78;
+
+    int seconds = (int)fmax(game->time, 0);
+    char place[96] = "no pulse";
+    if (info->has_pulse) {
+        wb_position position = wb_level_position(level, game->time + BEAT_MARGIN_SECONDS);
+        snprintf(place, sizeof place, "%d:%d      %g BPM in %d", position.bar, (int)position.beat,
+                 wb_shown_bpm(level), info->meter);
+    }
+    wb_draw_text(canvas, area.x, y, title, "%s", info->title);
+    wb_draw_text(canvas, area.x + area.width, y, clock, "%d:%02d      %s", seconds / 60, seconds % 60, place);
+    if (eq->count > 0)
+        wb_draw_text(canvas, WB_HUD_RIGHT, y, eq_style, "EQ %s%s", eq->text, hearing_eq ? "  (audible)" : "");
+}
+
+void wb_draw_spectrum_view(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay) {
+    const wb_text_style heading = {.size = 18, .colour = wb_white(0.6), .bold = true, .spacing = 0.08};
+    draw_header(canvas, game, overlay->hearing_eq);
+    wb_draw_text(canvas, METERS_X, 150, heading, "NOW");
+    wb_draw_text(canvas, BALANCE_X, 150, heading, "BALANCE OF THE WHOLE MIX");
+    draw_frequency_axis(canvas);
+    draw_meters(canvas, game);
+    draw_beats(canvas, game);
+    draw_sections(canvas, game);
+    draw_playhead(canvas, game);
+    draw_peaks(canvas, game);
+    draw_balance(canvas, &game->content->music.analysis);
+}

@@ -1,0 +1,10 @@
+/* The spectrum view: axes and marks around the spectrogram, live meters, and the balance of the mix. All
+ * share one vertical axis of frequency. */
+#ifndef WB_VIEWER_HUD_SPECTRUM_VIEW_H
+#define WB_VIEWER_HUD_SPECTRUM_VIEW_H
+
+#include "viewer/hud/overlay.h"
+
+void wb_draw_spectrum_view(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay);
+
+#endif

@@ -1,9 +1,0 @@
-/* The whole track along the bottom: sections, intensity, regions, the loop and the playhead. */
-#ifndef WB_VIEWER_HUD_STRIP_H
-#define WB_VIEWER_HUD_STRIP_H
-
-#include "viewer/hud/overlay.h"
-
-void wb_draw_strip(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay);
-
-#endif

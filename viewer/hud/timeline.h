@@ -1,0 +1,9 @@
+/* The whole track along the bottom: sections, intensity, regions, the loop and the playhead. */
+#ifndef WB_VIEWER_HUD_TIMELINE_H
+#define WB_VIEWER_HUD_TIMELINE_H
+
+#include "viewer/hud/overlay.h"
+
+void wb_draw_timeline(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay);
+
+#endif

@@ -1,0 +1,85 @@
+#include "viewer/options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* In pixels. */
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, SMALLEST_SIDE = 16, LARGEST_SIDE = 8192 };
+
+enum { QUALITY_HIGH, QUALITY_LOW };
+static const char *const quality_names[] = {"high", "low", NULL};
+
+static bool is_allowed_side(long pixels) {
+    return pixels >= SMALLEST_SIDE && pixels <= LARGEST_SIDE;
+}
+
+/* Reads "1920x1080". */
+static bool parse_size(const char *text, wb_draw_options *draw) {
+    char *end;
+    long width = strtol(text, &end, 10);
+    if (*end != 'x')
+        return false;
+    long height = strtol(end + 1, &end, 10);
+    if (*end != '\0' || !is_allowed_side(width) || !is_allowed_side(height))
+        return false;
+    draw->width = (int)width;
+    draw->height = (int)height;
+    return true;
+}
+
+static wb_draw_options read_draw_options(wb_arguments *arguments) {
+    wb_draw_options draw = {.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
+    const char *size = wb_argument(arguments, "size");
+    if (size && !parse_size(size, &draw))
+        wb_arguments_fail(arguments, "--size must be like 1920x1080, with sides from %d to %d", SMALLEST_SIDE,
+                          LARGEST_SIDE);
+    draw.calm = wb_argument(arguments, "calm") != NULL;
+    draw.view = (wb_view)wb_choice_argument(arguments, "view", wb_view_names, WB_VIEW_TUNNEL);
+    draw.low_quality = wb_choice_argument(arguments, "quality", quality_names, QUALITY_HIGH) == QUALITY_LOW;
+    return draw;
+}
+
+wb_viewer_options wb_read_viewer_options(wb_arguments *arguments) {
+    wb_viewer_options options = {0};
+    options.content.flags = wb_request_from(arguments);
+    options.content.source = arguments->operands.items[0];
+    options.content.level_path = wb_argument(arguments, "level");
+    options.draw = read_draw_options(arguments);
+    options.from = wb_time_argument(arguments, "from");
+    options.to = wb_time_argument(arguments, "to");
+    options.replay_path = wb_argument(arguments, "replay");
+    return options;
+}
+
+double wb_seconds_in(const wb_content *content, wb_when when, double fallback) {
+    if (!when.unit)
+        return fallback;
+    if (when.unit == WB_SECONDS)
+        return when.value;
+    return wb_level_seconds(content->level, (wb_position){.bar = when.bar, .beat = when.value});
+}
+
+bool wb_load_playback(const wb_viewer_options *options, const wb_content *content, wb_replay *replay,
+                      wb_game *game, wb_error *error) {
+    if (!options->replay_path)
+        return true;
+    json_t *json = wb_read_json_file(options->replay_path, error);
+    if (!json)
+        return false;
+    bool ok = wb_replay_from_json(json, content->level, replay, error);
+    json_decref(json);
+    if (!ok)
+        return wb_fail_within(error, "%s", options->replay_path);
+    game->playback = replay;
+    return true;
+}
+
+void wb_warn_of_other_track(const wb_viewer_options *options, const wb_content *content) {
+    const wb_content_request *request = &options->content;
+    const char *level_track_id = wb_level_about(content->level)->track_id;
+    bool is_same_track = strcmp(level_track_id, content->music.analysis.track.id) == 0;
+    if (request->level_path && !is_same_track)
+        fprintf(stderr,
+                "warpbeat: warning: %s was made from another file than %s, so it may not match the music\n",
+                request->level_path, request->source);
+}

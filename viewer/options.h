@@ -1,0 +1,30 @@
+/* What `play` and `render` both take from the command line. */
+#ifndef WB_VIEWER_OPTIONS_H
+#define WB_VIEWER_OPTIONS_H
+
+#include "host/options/arguments.h"
+#include "viewer/game.h"
+#include "viewer/view.h"
+
+typedef struct {
+    wb_content_request content;
+    wb_draw_options draw;
+    wb_when from, to;
+    const char *replay_path; /* may be NULL */
+} wb_viewer_options;
+
+/* Mistakes go to `arguments`. */
+wb_viewer_options wb_read_viewer_options(wb_arguments *arguments);
+
+/* A time from the command line in seconds, or the fallback if it was not given. */
+double wb_seconds_in(const wb_content *content, wb_when when, double fallback);
+
+/* Reads the replay that the options name, if any, and makes it the game's playback. The caller clears the
+ * replay's inputs. */
+bool wb_load_playback(const wb_viewer_options *options, const wb_content *content, wb_replay *replay,
+                      wb_game *game, wb_error *error);
+
+/* Prints a warning if a level from a file was made for other audio. */
+void wb_warn_of_other_track(const wb_viewer_options *options, const wb_content *content);
+
+#endif

@@ -1,0 +1,72 @@
+#include "viewer/play/feedback.h"
+
+#include <assert.h>
+
+#include "base/statistics.h"
+#include "viewer/play/calibration.h"
+
+#define TITLE_GAIN 0.45 /* the preview is quieter than the game */
+
+enum {
+    CALIBRATION_CLICKS = 2000, /* 25 minutes, so that they outlast anyone's tapping */
+    /* The strengths of the gamepad's two motors in a crash, out of 0xffff. */
+    RUMBLE_LOW_STRENGTH = 0xa000,
+    RUMBLE_HIGH_STRENGTH = 0x6000,
+    RUMBLE_MILLISECONDS = 200,
+};
+
+/* A miss makes no sound. */
+static const wb_sound_kind event_sounds[WB_WORLD_EVENT_KINDS] = {
+    [WB_WORLD_EVENT_COLLECT] = WB_SOUND_COLLECT,       [WB_WORLD_EVENT_CRASH] = WB_SOUND_CRASH,
+    [WB_WORLD_EVENT_CLOSE_CALL] = WB_SOUND_CLOSE_CALL, [WB_WORLD_EVENT_FIRE] = WB_SOUND_FIRE,
+    [WB_WORLD_EVENT_DAMAGE] = WB_SOUND_DAMAGE,         [WB_WORLD_EVENT_DESTROY] = WB_SOUND_DESTROY,
+};
+
+static wb_doubles click_times(const wb_app *app) {
+    const wb_level *level = app->content->level;
+    wb_screen screen = app->overlay.screen;
+    wb_doubles times = {0};
+    if (screen == WB_SCREEN_CALIBRATE) {
+        for (int i = 1; i <= CALIBRATION_CLICKS; i++)
+            WB_PUSH(&times, i * WB_CALIBRATION_CLICK_SECONDS);
+    } else if (screen == WB_SCREEN_PLAY && app->click_mode == WB_CLICK_BEATS) {
+        for (size_t i = 0; wb_level_beat_number(level, i); i++)
+            WB_PUSH(&times, wb_level_beat_number(level, i)->time);
+    } else if (screen == WB_SCREEN_PLAY && app->click_mode == WB_CLICK_SPAWNS) {
+        for (size_t i = 0; i < wb_level_about(level)->spawn_count; i++)
+            WB_PUSH(&times, wb_level_spawn(level, i)->time);
+    }
+    wb_sort_apart(&times, 0);
+    return times;
+}
+
+void wb_app_update_mixer(wb_app *app) {
+    wb_screen screen = app->overlay.screen;
+    const wb_pcm_cache *track = screen == WB_SCREEN_CALIBRATE ? NULL : app->content->song->samples;
+    double gain = screen == WB_SCREEN_TITLE ? TITLE_GAIN : 1;
+    const wb_eq *eq = app->overlay.hearing_eq ? &app->content->music.analysis.eq : NULL;
+    wb_mixer_set_clicks(app->mixer, click_times(app));
+    wb_mixer_set_track(app->mixer, track, gain);
+    wb_mixer_set_eq(app->mixer, eq);
+}
+
+static void play_event(wb_app *app, const wb_world_event *event) {
+    if (event->kind == WB_WORLD_EVENT_MISS)
+        return;
+    wb_mixer_play_sound(app->mixer, event_sounds[event->kind], event->position.x);
+    if (app->gamepad && event->kind == WB_WORLD_EVENT_CRASH)
+        SDL_GameControllerRumble(app->gamepad, RUMBLE_LOW_STRENGTH, RUMBLE_HIGH_STRENGTH,
+                                 RUMBLE_MILLISECONDS);
+}
+
+void wb_app_play_events(wb_app *app) {
+    const wb_game *game = &app->game;
+    assert(app->sounded_bursts <= game->burst_count);
+    bool is_audible = app->overlay.screen == WB_SCREEN_PLAY && app->options.draw.view != WB_VIEW_SPECTRUM;
+    for (size_t i = app->sounded_bursts; i < game->burst_count; i++) {
+        const wb_burst *burst = &game->bursts[i % WB_MOST_BURSTS];
+        if (is_audible && !burst->is_exhaust)
+            play_event(app, &burst->event);
+    }
+    app->sounded_bursts = game->burst_count;
+}

@@ -1,0 +1,22 @@
+/* Draws a whole picture of a game at its present time: the scenery, the actors, the post-processing and the
+ * HUD. It needs a current OpenGL 3.3 context, and what it makes there lasts as long as that does. */
+#ifndef WB_VIEWER_RENDERER_H
+#define WB_VIEWER_RENDERER_H
+
+#include "viewer/hud/hud.h"
+
+typedef struct wb_renderer wb_renderer;
+
+/* Returns NULL on failure. */
+wb_renderer *wb_renderer_create(bool low_quality, wb_error *error);
+/* Accepts NULL. */
+void wb_renderer_destroy(wb_renderer *renderer);
+
+/* Drops what was cached from the song and the level. Call it when the content changes. */
+void wb_renderer_invalidate(wb_renderer *renderer);
+
+/* The framebuffer has the size that the options give; 0 is the window's. */
+void wb_renderer_draw(wb_renderer *renderer, const wb_game *game, wb_draw_options options,
+                      const wb_overlay *overlay, GLuint framebuffer);
+
+#endif

@@ -1,0 +1,6 @@
+#include "viewer/view.h"
+
+#include <stddef.h>
+
+const char *const wb_view_names[] = {"tunnel", "field", "spectrum", NULL};
+const char *const wb_screen_names[] = {"play", "title", "pause", "results", "help", "calibrate", NULL};

@@ -1,0 +1,34 @@
+/* The ways to show a game: the view of the level, the screen over it, and the picture's options. */
+#ifndef WB_VIEWER_VIEW_H
+#define WB_VIEWER_VIEW_H
+
+#include <stdbool.h>
+
+typedef enum { WB_VIEW_TUNNEL, WB_VIEW_FIELD, WB_VIEW_SPECTRUM, WB_VIEWS } wb_view;
+
+typedef enum {
+    WB_SCREEN_PLAY,
+    WB_SCREEN_TITLE,
+    WB_SCREEN_PAUSE,
+    WB_SCREEN_RESULTS,
+    WB_SCREEN_HELP,
+    WB_SCREEN_CALIBRATE
+} wb_screen;
+
+/* Each is in the order of its enum, and ends with NULL. */
+extern const char *const wb_view_names[];
+extern const char *const wb_screen_names[];
+
+typedef struct {
+    wb_view view;
+    bool calm; /* no shake or roll */
+    bool low_quality;
+    int width, height; /* in pixels */
+} wb_draw_options;
+
+/* Whether it shows a game in progress, and not a menu. */
+static inline bool wb_is_game_screen(wb_screen screen) {
+    return screen == WB_SCREEN_PLAY || screen == WB_SCREEN_PAUSE;
+}
+
+#endif
