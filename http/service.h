@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     wb_service_options options;
     wb_store *store;
+    char features_version[WB_HASH_SIZE]; /* of those that this build writes */
     bool on_loopback;
     atomic_bool stopping;
     atomic_int open_uploads;

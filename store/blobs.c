@@ -96,6 +96,13 @@ bool wb_put_blob(wb_store *store, const char *blob, const char *path, wb_error *
     return wb_folder_put(store->blob_folder, blob, path, error);
 }
 
+bool wb_overwrite_blob(wb_store *store, const char *blob, const char *path, wb_error *error) {
+    char *local_path = wb_blob_path(store->blob_folder, blob);
+    unlink(local_path);
+    free(local_path);
+    return wb_put_blob(store, blob, path, error);
+}
+
 bool wb_has_blob(wb_store *store, const char *blob, wb_error *error) {
     if (store->bucket)
         return wb_bucket_has(store->bucket, blob, error);

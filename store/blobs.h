@@ -6,6 +6,8 @@
 #include "store/handle.h"
 
 bool wb_put_blob(wb_store *store, const char *blob, const char *path, wb_error *error);
+/* The same, over whatever has that name already. */
+bool wb_overwrite_blob(wb_store *store, const char *blob, const char *path, wb_error *error);
 /* Fails as not found if it is not there. */
 bool wb_has_blob(wb_store *store, const char *blob, wb_error *error);
 bool wb_delete_blob(wb_store *store, const char *blob, wb_error *error);

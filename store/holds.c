@@ -159,6 +159,10 @@ bool wb_drop_parts(wb_store *store, const char *owner, wb_error *error) {
     return delete_parts(store, "delete_parts", wb_json_pack("{ss}", "owner", owner), error);
 }
 
+bool wb_drop_part(wb_store *store, const char *owner, const char *part, wb_error *error) {
+    return delete_parts(store, "delete_part", wb_json_pack("{ss ss}", "owner", owner, "part", part), error);
+}
+
 /* Takes one batch of expired holds. Each of their blobs that nothing uses gets the hold "deleting", and is
  * added to `garbage`. */
 static bool hold_garbage(wb_store *store, json_t *garbage, wb_error *error) {
@@ -203,6 +207,10 @@ static bool delete_garbage(wb_store *store, json_t *garbage, wb_error *error) {
 }
 
 static bool collect_batch(wb_store *store, wb_error *error) {
+    /* An outage leaves garbage that its writers are about to store again. A deletion that failed would keep
+     * them off for the whole of its hold, so none is begun while the bucket is out of reach. */
+    if (store->bucket && !wb_bucket_check(store->bucket, error))
+        return false;
     json_t *garbage = json_array();
     bool ok =
         wb_begin_transaction(store->writer, HOLDS_LOCK_KEY, error) && hold_garbage(store, garbage, error);

@@ -23,7 +23,8 @@ bool wb_attach_parts(wb_store *store, const char *owner, const wb_staged_parts *
 /* After the transaction. Blobs that were not attached become garbage. */
 void wb_end_staging(wb_store *store, wb_staged_parts *staged, bool attached);
 
-/* Within a transaction. Call wb_store_collect_garbage after it. */
+/* Within a transaction. Call wb_store_collect_garbage after it. The first drops all of the owner's. */
 bool wb_drop_parts(wb_store *store, const char *owner, wb_error *error);
+bool wb_drop_part(wb_store *store, const char *owner, const char *part, wb_error *error);
 
 #endif

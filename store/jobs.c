@@ -34,10 +34,10 @@ json_t *wb_store_claim_job(wb_store *store, double lease_seconds, wb_error *erro
 }
 
 static bool write_update(wb_store *store, const json_t *job, const wb_job_update *update, wb_error *error) {
-    json_t *parameters =
-        wb_json_pack("{ss ss sO ss sf sO*}", "id", wb_column_text(job, "id"), "claim",
-                     wb_column_text(job, "claim"), "seconds", json_object_get(job, "seconds"), "status",
-                     update->status, "progress", update->progress, "summary", update->summary);
+    json_t *parameters = wb_json_pack(
+        "{ss ss sO ss sf sO* ss*}", "id", wb_column_text(job, "id"), "claim", wb_column_text(job, "claim"),
+        "seconds", json_object_get(job, "seconds"), "status", update->status, "progress", update->progress,
+        "summary", update->summary, "features_version", update->features_version);
     if (update->error)
         json_object_set_new(parameters, "error", wb_json_clean_string(update->error));
     if (update->title)

@@ -92,6 +92,7 @@ static bool claim_bucket(wb_store *store, wb_error *error) {
 /* With SQLite no other process holds jobs or blobs, so what a killed one left need not wait to expire. */
 static bool clear_abandoned_work(wb_store *store, wb_error *error) {
     return wb_execute(store->writer, "requeue_jobs", NULL, error) &&
+           wb_execute(store->writer, "release_refreshes", NULL, error) &&
            wb_execute(store->writer, "expire_holds", NULL, error);
 }
 

@@ -14,7 +14,7 @@ static json_t *recipe_parameters(const char *name, long long version) {
 
 /* Within a transaction. */
 static bool insert_version(wb_store *store, const char *name, long long expected, json_t *recipe,
-                           long long *version, wb_error *error) {
+                           const char *built_in, long long *version, wb_error *error) {
     json_t *rows = wb_query(store->writer, "find_recipe", recipe_parameters(name, 0), error);
     if (!rows)
         return false;
@@ -25,14 +25,16 @@ static bool insert_version(wb_store *store, const char *name, long long expected
     *version = newest + 1;
     json_t *row = recipe_parameters(name, *version);
     json_object_set(row, "recipe", recipe);
+    if (built_in)
+        json_object_set_new(row, "built_in", json_string(built_in));
     return wb_execute(store->writer, "add_recipe", row, error);
 }
 
 json_t *wb_store_add_recipe(wb_store *store, const char *name, long long expected, json_t *recipe,
-                            wb_error *error) {
+                            const char *built_in, wb_error *error) {
     long long version = 0;
     bool ok = wb_begin_transaction(store->writer, name, error) &&
-              insert_version(store, name, expected, recipe, &version, error);
+              insert_version(store, name, expected, recipe, built_in, &version, error);
     if (!wb_end_transaction(store->writer, ok, error))
         return NULL;
     return wb_store_recipe(store, name, version, error);

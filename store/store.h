@@ -80,6 +80,9 @@ json_t *wb_store_tracks(wb_store *store, wb_page page, wb_error *error);
 json_t *wb_store_track_counts(wb_store *store, wb_error *error);
 bool wb_store_track_part(wb_store *store, const char *id, const char *part, char blob[WB_HASH_SIZE],
                          wb_error *error);
+/* Each file in `folder` becomes a part. Fails as busy, and adds none, if one is there already with other
+ * bytes. */
+bool wb_store_add_track_parts(wb_store *store, const char *id, const char *folder, wb_error *error);
 bool wb_store_rename_track(wb_store *store, const char *id, const char *title, wb_error *error);
 bool wb_store_delete_track(wb_store *store, const char *id, wb_error *error);
 
@@ -95,11 +98,40 @@ typedef struct {
     const char *title;
     double progress;
     json_t *summary;
-    const char *folder; /* each file in it becomes a part of the track */
+    const char *features_version; /* of the features among its parts */
+    const char *folder;           /* each file in it becomes a part of the track */
 } wb_job_update;
 
 /* Fails as stale if the job is no longer this claim's. */
 bool wb_store_update_job(wb_store *store, const json_t *job, const wb_job_update *update, wb_error *error);
+
+/* A refresh brings a ready track's features up to date. Their version is any text that names their format and
+ * model, or is empty if that is not known. */
+
+/* The track's "id", "name" and "summary", its features' "version", and "analysis_is_dated": whether those
+ * features give another analysis than the one that it has. */
+json_t *wb_store_features_record(wb_store *store, const char *id, wb_error *error);
+/* For features that turn out not to be what their record says. */
+bool wb_store_forget_features_version(wb_store *store, const char *id, wb_error *error);
+/* A track whose features have another version, and that nobody is refreshing. It passes over those that this
+ * version has failed on, and those where another build has replaced its work. Fails as not found if there is
+ * none. */
+bool wb_store_next_stale_track(wb_store *store, const char *version, char id[WB_HASH_SIZE], wb_error *error);
+/* Returns a claim to bring the features to `version`, which another may take unless it is renewed within each
+ * `lease_seconds`. Fails as not found if someone else has one, or if the track has gone. */
+json_t *wb_store_claim_refresh(wb_store *store, const char *id, const char *version, double lease_seconds,
+                               wb_error *error);
+/* These three fail as stale if the claim has been lost. */
+bool wb_store_renew_refresh(wb_store *store, const json_t *claim, wb_error *error);
+bool wb_store_replace_features(wb_store *store, const json_t *claim, const char *path, bool analysis_is_dated,
+                               wb_error *error);
+bool wb_store_finish_refresh(wb_store *store, const json_t *claim, wb_error *error);
+/* Gives the claim up. A `reason` shows in the track's record until a refresh succeeds; NULL leaves it to be
+ * retried. */
+bool wb_store_abandon_refresh(wb_store *store, const json_t *claim, const char *reason, wb_error *error);
+/* For each flattened recipe that a revision of the track has: the blobs of the "recipe" and of a "timeline"
+ * from it. */
+json_t *wb_store_track_recipes(wb_store *store, const char *id, wb_error *error);
 
 /* What the writer believes the newest revision or version to be: a number, 0 for none, or one of these. */
 enum { WB_EXPECT_ANYTHING = -1, WB_EXPECT_SOMETHING = -2 };
@@ -123,8 +155,9 @@ bool wb_store_rename_level(wb_store *store, const char *name, long long expected
                            wb_error *error);
 bool wb_store_delete_level(wb_store *store, const char *name, long long expected, wb_error *error);
 
+/* `built_in` is the built-in recipe that it extends, such as "harvest@1", or NULL. */
 json_t *wb_store_add_recipe(wb_store *store, const char *name, long long expected, json_t *recipe,
-                            wb_error *error);
+                            const char *built_in, wb_error *error);
 /* Version 0 is the newest. */
 json_t *wb_store_recipe(wb_store *store, const char *name, long long version, wb_error *error);
 json_t *wb_store_recipes(wb_store *store, wb_page page, wb_error *error);

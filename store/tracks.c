@@ -118,6 +118,37 @@ bool wb_store_track_part(wb_store *store, const char *id, const char *part, char
     return is_ready && find_part(store->reader, id, part, blob, error);
 }
 
+/* Within a transaction. */
+static bool attach_track_parts(wb_store *store, const char *id, const wb_staged_parts *staged,
+                               wb_error *error) {
+    if (!wb_execute_one(store->writer, "find_tracks", wb_key_parameters(id), "the track has been deleted",
+                        error) ||
+        !wb_attach_parts(store, id, staged, error))
+        return false;
+    const char *part;
+    json_t *staged_blob;
+    json_object_foreach (staged->parts, part, staged_blob) {
+        char blob[WB_HASH_SIZE];
+        if (!find_part(store->writer, id, part, blob, error))
+            return false;
+        if (strcmp(blob, json_string_value(staged_blob)) != 0)
+            return wb_fail_as(error, WB_ERROR_BUSY,
+                              "someone else changed the track at the same moment; try again");
+    }
+    return true;
+}
+
+bool wb_store_add_track_parts(wb_store *store, const char *id, const char *folder, wb_error *error) {
+    wb_staged_parts staged;
+    bool ok = wb_stage_folder(store, folder, &staged, error);
+    if (ok) {
+        ok = wb_begin_transaction(store->writer, id, error) && attach_track_parts(store, id, &staged, error);
+        ok = wb_end_transaction(store->writer, ok, error);
+    }
+    wb_end_staging(store, &staged, ok);
+    return ok;
+}
+
 bool wb_store_rename_track(wb_store *store, const char *id, const char *title, wb_error *error) {
     json_t *parameters = wb_json_pack("{ss so}", "id", id, "title", wb_json_clean_string(title));
     return wb_execute_one(store->writer, "rename_track", parameters, NO_TRACK, error);

@@ -39,8 +39,8 @@ bool wb_put_recipe(wb_exchange *exchange) {
                           "\"%s\" is built in; extend it under another name", name);
     if (!wb_check_recipe_to_store(store, name, exchange->json, &exchange->error))
         return false;
-    json_t *record =
-        wb_store_add_recipe(store, name, wb_expected_version(exchange), exchange->json, &exchange->error);
+    json_t *record = wb_store_add_recipe(store, name, wb_expected_version(exchange), exchange->json,
+                                         wb_extended_built_in(exchange->json), &exchange->error);
     return wb_respond_versioned(exchange, MHD_HTTP_CREATED, record, "version");
 }
 

@@ -6,6 +6,8 @@
 #include "generator/recipe/layers.h"
 #include "generator/recipe/recipe.h"
 #include "host/system/file.h"
+#include "http/jobs/analyses.h"
+#include "http/jobs/refresh.h"
 #include "http/jobs/stored_recipes.h"
 
 /* Far more than any honest design takes. It bounds what a hostile one can cost. */
@@ -38,9 +40,9 @@ static json_t *read_own_recipe(const wb_json *body) {
         recipe = json_deep_copy(given.value);
     else
         recipe = wb_json_pack("{ss}", "extends", wb_json_text_or(&given, NULL, WB_DEFAULT_RECIPE));
-    const char *extends = json_string_value(json_object_get(recipe, "extends"));
-    if (extends && wb_built_in_version(extends))
-        json_object_set_new(recipe, "extends", json_string(wb_built_in_version(extends)));
+    const char *built_in = wb_extended_built_in(recipe);
+    if (built_in)
+        json_object_set_new(recipe, "extends", json_string(built_in));
     static const char *const overriding_keys[] = {"tempo", "midi", "script"};
     for (size_t i = 0; i < WB_COUNT(overriding_keys); i++) {
         json_t *value = wb_json_member(body, overriding_keys[i]).value;
@@ -50,19 +52,20 @@ static json_t *read_own_recipe(const wb_json *body) {
     return recipe;
 }
 
-static bool add_track_part(wb_task *task, const char *role, const char *id, const char *part,
-                           wb_error *error) {
-    char blob[WB_HASH_SIZE];
-    char *name = wb_format("%s.%s", role, part);
-    bool ok =
-        wb_store_track_part(task->store, id, part, blob, error) && wb_task_add_input(task, name, blob, error);
-    free(name);
-    return ok;
-}
-
-static bool add_track(wb_design_task *design, const char *role, const char *id, wb_error *error) {
-    return add_track_part(&design->task, role, id, "analysis", error) &&
-           add_track_part(&design->task, role, id, "features", error);
+/* Gives the child the track's analysis for these settings, or what it needs to derive one. */
+static bool add_track(wb_design_task *design, const char *role, const char *id, json_t *settings,
+                      wb_error *error) {
+    wb_task *task = &design->task;
+    json_t *plan = wb_plan_stored_analysis(task, role, id, settings, error);
+    if (!plan && error->kind == WB_ERROR_NOT_FOUND) {
+        bool analysis_is_dated;
+        if (wb_add_current_features(design->service, task, role, id, &analysis_is_dated, error))
+            plan = wb_plan_analysis(task, role, id, settings, analysis_is_dated, error);
+    }
+    if (!plan)
+        return false;
+    json_object_set_new(design->arguments, role, plan);
+    return true;
 }
 
 /* A script that is still being written, and so is not worth storing. */
@@ -115,12 +118,20 @@ bool wb_design_task_begin(wb_design_task *design, wb_service *service, json_t *b
     json_object_set_new(arguments, "difficulty",
                         json_integer(difficulty == NOT_GIVEN ? inputs.difficulty : difficulty));
 
-    return wb_task_begin(&design->task, service->store, error) && add_track(design, "track", track, error) &&
-           add_attachments(&design->task, &root, &inputs, flat, error);
+    json_t *settings = wb_analysis_settings(flat);
+    bool ok = wb_task_begin(&design->task, service->store, error) &&
+              add_track(design, "track", track, settings, error) &&
+              add_attachments(&design->task, &root, &inputs, flat, error);
+    json_decref(settings);
+    return ok;
 }
 
 bool wb_design_task_add_mix(wb_design_task *design, const char *id, wb_error *error) {
-    return add_track(design, "mix", id, error);
+    json_t *settings = wb_analysis_settings(json_object_get(design->arguments, "flat_recipe"));
+    json_object_del(json_object_get(settings, "tempo"), "offset"); /* which is a time in the old mix */
+    bool ok = add_track(design, "mix", id, settings, error);
+    json_decref(settings);
+    return ok;
 }
 
 json_t *wb_design_task_run(wb_design_task *design, const char *kind, wb_error *error) {
@@ -137,14 +148,17 @@ void wb_design_task_end(wb_design_task *design) {
     json_decref(design->arguments);
 }
 
-/* Runs the task, and returns the record of the revision for the store. */
+/* Runs the task, keeps the analysis that it used, and returns the record of the revision for the store. */
 static json_t *generate_draft(wb_design_task *design, json_t *body, const char *author, wb_error *error) {
     json_t *answer = wb_design_task_run(design, "save", error);
     if (!answer)
         return NULL;
     bool is_fair = json_is_true(json_object_get(answer, "fair"));
     json_decref(answer);
-    return wb_json_pack("{sO sO sO sb ss* sO*}", "track", json_object_get(body, "track"), "seed",
+    const char *track = json_string_value(json_object_get(body, "track"));
+    if (!wb_keep_derived_analyses(&design->task, track, json_object_get(design->arguments, "track"), error))
+        return NULL;
+    return wb_json_pack("{ss sO sO sb ss* sO*}", "track", track, "seed",
                         json_object_get(design->arguments, "seed"), "recipe",
                         json_object_get(design->arguments, "own_recipe"), "fair", is_fair, "author", author,
                         "note", json_object_get(body, "note"));

@@ -9,7 +9,8 @@ typedef struct {
     wb_service *service;
     wb_task task;
     /* For the child: the recipe as the designer wrote it in "own_recipe", the same with all that it extends
-     * in "flat_recipe", "seed" and "difficulty". The caller may add more. */
+     * in "flat_recipe", "seed", "difficulty", and the plan for the analysis of the "track". The caller may
+     * add more. */
     json_t *arguments;
 } wb_design_task;
 

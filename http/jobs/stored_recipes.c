@@ -31,6 +31,11 @@ json_t *wb_find_stored_recipe(wb_store *store, const char *name, wb_error *error
     return record;
 }
 
+const char *wb_extended_built_in(const json_t *recipe) {
+    const char *extends = json_string_value(json_object_get(recipe, "extends"));
+    return extends ? wb_built_in_version(extends) : NULL;
+}
+
 /* A name means the same whichever recipe uses it. */
 static char *locate_recipe(const char *from, const char *name) {
     (void)from;
@@ -50,7 +55,12 @@ static bool read_recipe(void *context, const char *name, wb_buffer *text, wb_err
             name);
     if (!record)
         return false;
-    wb_json_write_line(json_object_get(record, "recipe"), text);
+    /* It goes on extending the version that it was stored on, whatever the bare name has come to mean. */
+    json_t *recipe = json_object_get(record, "recipe");
+    json_t *built_in = json_object_get(record, "built_in");
+    if (json_is_string(built_in))
+        json_object_set(recipe, "extends", built_in);
+    wb_json_write_line(recipe, text);
     json_decref(record);
     return true;
 }

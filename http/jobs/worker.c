@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "host/system/process.h"
 #include "http/jobs/lease.h"
+#include "http/jobs/refresh.h"
 
 /* In an outage the pause between tries doubles from the first to the longest. */
 #define FIRST_PAUSE_SECONDS 0.25
@@ -59,6 +60,7 @@ static bool analyze_and_store(wb_lease *lease, wb_task *task, wb_error *error) {
                           .progress = 1,
                           .title = job_text(answer, "title"),
                           .summary = json_object_get(answer, "summary"),
+                          .features_version = lease->service->features_version,
                           .folder = task->outputs};
     bool ok = update_with_retries(lease, &done, error);
     json_decref(answer);
@@ -122,11 +124,12 @@ static void run_job(wb_service *service, const json_t *job) {
     wb_lease_end(&lease);
 }
 
-/* Fails as not found if there is nothing to do. */
+/* New tracks come before stale ones, since someone is waiting for them. Fails as not found if there is
+ * nothing to do. */
 static bool do_next_job(wb_service *service, wb_error *error) {
     json_t *job = wb_store_claim_job(service->store, service->options.lease_seconds, error);
     if (!job)
-        return false;
+        return error->kind == WB_ERROR_NOT_FOUND && wb_refresh_next_track(service, error);
     run_job(service, job);
     json_decref(job);
     return true;

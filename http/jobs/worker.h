@@ -1,4 +1,5 @@
-/* The threads that analyse the queue's tracks, in a server or in a worker of its own. */
+/* The threads that analyse the queue's tracks and refresh stale ones, in a server or in a worker of its own.
+ */
 #ifndef WB_HTTP_JOBS_WORKER_H
 #define WB_HTTP_JOBS_WORKER_H
 

@@ -10,6 +10,7 @@
 #include "store/records/driver.h"
 
 WB_EMBED(postgres_schema_1, "store/sql/postgres-schema-1.sql");
+WB_EMBED(postgres_schema_2, "store/sql/postgres-schema-2.sql");
 WB_EMBED(postgres_queries, "store/sql/postgres.sql");
 
 enum {
@@ -154,7 +155,7 @@ static void close_database(wb_database *database) {
 
 static const wb_database_driver driver = {
     .queries = postgres_queries,
-    .migrations = {postgres_schema_1},
+    .migrations = {postgres_schema_1, postgres_schema_2},
     .set_version = "UPDATE warpbeat_schema SET version =",
     .run = run,
     .run_text = run_text,

@@ -5,7 +5,7 @@
 COMMIT;
 -- name: check_records
 SELECT 'track ' || id || ' lacks some of its files' AS problem FROM tracks
-WHERE (SELECT count(*) FROM parts WHERE owner = id) < CASE status WHEN 'ready' THEN 7 ELSE 1 END
+WHERE (SELECT count(*) FROM parts WHERE owner = id AND part NOT LIKE 'analysis.%') < CASE status WHEN 'ready' THEN 7 ELSE 1 END
 UNION ALL
 SELECT 'revision ' || number || ' of level ' || name || ' lacks some of its files' FROM revisions JOIN levels ON id = level
 WHERE (SELECT count(*) FROM parts WHERE owner = level || '/' || number) < 13
@@ -27,6 +27,8 @@ SELECT blob FROM parts WHERE blob = :blob LIMIT 1;
 SELECT DISTINCT blob FROM parts WHERE blob > :after ORDER BY blob LIMIT 1000;
 -- name: delete_parts
 DELETE FROM parts WHERE owner = :owner OR (owner >= :owner || '/' AND owner < :owner || '0') RETURNING blob;
+-- name: delete_part
+DELETE FROM parts WHERE owner = :owner AND part = :part RETURNING blob;
 
 -- name: hold_blob
 INSERT INTO holds SELECT :blob, :holder, :clock + :seconds
@@ -49,7 +51,8 @@ DELETE FROM holds WHERE blob = :blob AND holder = 'deleting';
 
 -- name: find_tracks
 SELECT id, coalesce(title, name) AS title, name, status, progress, error, bytes, summary AS "summary{}", created,
-    (SELECT count(DISTINCT level) FROM revisions WHERE track = id) AS levels
+    (SELECT count(DISTINCT level) FROM revisions WHERE track = id) AS levels,
+    (SELECT refreshes.error FROM refreshes WHERE track = id) AS refresh_error
 FROM tracks WHERE id BETWEEN :first AND :last AND id <> :after AND instr(lower(coalesce(title, '') || ' ' || name), lower(:search)) > 0
 ORDER BY id LIMIT :limit;
 -- name: count_tracks
@@ -74,10 +77,46 @@ UPDATE tracks SET status = CASE WHEN lapses + 1 < :most THEN 'queued' ELSE 'fail
 WHERE status = 'analyzing' AND lease < :clock;
 -- name: update_job
 UPDATE tracks SET status = :status, progress = :progress, error = :error, summary = :summary, title = coalesce(title, :title),
-    lease = :clock + :seconds
+    features_version = coalesce(:features_version, features_version), lease = :clock + :seconds
 WHERE id = :id AND claim = :claim AND status = 'analyzing' AND lease >= :clock RETURNING id;
 -- name: requeue_jobs
 UPDATE tracks SET status = 'queued', progress = 0 WHERE status = 'analyzing';
+
+-- name: find_features
+SELECT id, name, summary AS "summary{}", features_version AS version, analysis_is_dated AS "analysis_is_dated?"
+FROM tracks WHERE id = :id AND status = 'ready';
+-- name: forget_features_version
+UPDATE tracks SET features_version = '' WHERE id = :id;
+-- Two ranges, since <> would not use the index.
+-- name: next_stale_track
+SELECT id FROM tracks
+WHERE ((status = 'ready' AND features_version < :version) OR (status = 'ready' AND features_version > :version))
+    AND replaced_version <> :version
+    AND NOT EXISTS (SELECT 1 FROM refreshes WHERE track = id AND (refreshes.lease >= :clock OR failed_version = :version))
+LIMIT 1;
+-- name: claim_refresh
+INSERT INTO refreshes (track, claim, lease) SELECT id, :claim, :clock + :seconds FROM tracks WHERE id = :id AND status = 'ready'
+ON CONFLICT (track) DO UPDATE SET claim = excluded.claim, lease = excluded.lease WHERE refreshes.lease < :clock RETURNING track;
+-- name: renew_refresh
+UPDATE refreshes SET lease = :clock + :seconds WHERE track = :id AND claim = :claim RETURNING track;
+-- name: set_analysis_is_dated
+UPDATE tracks SET analysis_is_dated = :analysis_is_dated WHERE id = :id;
+-- name: delete_refresh
+DELETE FROM refreshes WHERE track = :id AND claim = :claim RETURNING track;
+-- name: set_features_version
+UPDATE tracks SET features_version = :version,
+    replaced_version = CASE WHEN features_version = :version THEN replaced_version ELSE features_version END
+WHERE id = :id;
+-- name: abandon_refresh
+UPDATE refreshes SET claim = '', lease = 0, error = coalesce(:error, error), failed_version = coalesce(:failed_version, failed_version)
+WHERE track = :id AND claim = :claim;
+-- name: release_refreshes
+UPDATE refreshes SET claim = '', lease = 0;
+-- name: list_track_recipes
+SELECT recipe_part.blob AS recipe, min(timeline_part.blob) AS timeline FROM revisions
+JOIN parts AS recipe_part ON recipe_part.owner = level || '/' || number AND recipe_part.part = 'recipe'
+JOIN parts AS timeline_part ON timeline_part.owner = recipe_part.owner AND timeline_part.part = 'normal.level'
+WHERE track = :id GROUP BY recipe_part.blob;
 
 -- name: find_levels
 SELECT levels.name, head AS revision, published, track, revisions.created AS updated
@@ -120,10 +159,10 @@ DELETE FROM levels WHERE id = :id;
 SELECT name, max(version) AS version, max(created) AS updated FROM recipes
 WHERE name BETWEEN :first AND :last AND name <> :after AND instr(lower(name), lower(:search)) > 0 GROUP BY name ORDER BY name LIMIT :limit;
 -- name: find_recipe
-SELECT name, version, recipe AS "recipe{}", created FROM recipes
+SELECT name, version, recipe AS "recipe{}", built_in, created FROM recipes
 WHERE name = :name AND version = coalesce(:version, version) ORDER BY version DESC LIMIT 1;
 -- name: add_recipe
-INSERT INTO recipes VALUES (:name, :version, :recipe, :now);
+INSERT INTO recipes (name, version, recipe, built_in, created) VALUES (:name, :version, :recipe, :built_in, :now);
 -- name: delete_recipe
 DELETE FROM recipes WHERE name = :name RETURNING version;
 
@@ -140,10 +179,13 @@ SELECT 1 FROM tokens LIMIT 1;
 
 -- Copying a store reads and writes each table whole.
 -- name: dump_tracks
-SELECT id, name, title, status, progress, error, bytes, summary, created, claim, lease, lapses FROM tracks ORDER BY id;
+SELECT id, name, title, status, progress, error, bytes, summary, created, claim, lease, lapses,
+    features_version, replaced_version, analysis_is_dated FROM tracks ORDER BY id;
 -- name: load_tracks
-INSERT INTO tracks (id, name, title, status, progress, error, bytes, summary, created, claim, lease, lapses)
-VALUES (:id, :name, :title, :status, :progress, :error, :bytes, :summary, :created, :claim, :lease, :lapses);
+INSERT INTO tracks (id, name, title, status, progress, error, bytes, summary, created, claim, lease, lapses,
+    features_version, replaced_version, analysis_is_dated)
+VALUES (:id, :name, :title, :status, :progress, :error, :bytes, :summary, :created, :claim, :lease, :lapses,
+    :features_version, :replaced_version, :analysis_is_dated);
 -- name: dump_levels
 SELECT id, name, head, published FROM levels ORDER BY id;
 -- name: load_levels
@@ -158,9 +200,9 @@ SELECT name, head FROM retired_names ORDER BY name;
 -- name: load_retired_names
 INSERT INTO retired_names (name, head) VALUES (:name, :head);
 -- name: dump_recipes
-SELECT name, version, recipe, created FROM recipes ORDER BY name, version;
+SELECT name, version, recipe, built_in, created FROM recipes ORDER BY name, version;
 -- name: load_recipes
-INSERT INTO recipes (name, version, recipe, created) VALUES (:name, :version, :recipe, :created);
+INSERT INTO recipes (name, version, recipe, built_in, created) VALUES (:name, :version, :recipe, :built_in, :created);
 -- name: dump_parts
 SELECT owner, part, blob FROM parts ORDER BY owner, part;
 -- name: load_parts

@@ -151,7 +151,7 @@ class Seaweed(Service):
         words += [
             "-H",
             f"x-amz-content-sha256: {hashlib.sha256(body).hexdigest()}",
-            *(["--data-binary", "@-"] * bool(body)),
+            *(["--data-binary", "@-", "-H", "Content-Type: application/octet-stream"] * bool(body)),
         ]
         return tool("curl", "-fsS", "-X", method, *words, f"{self.url}/{path}", input=body).decode("latin-1")
 
@@ -190,6 +190,12 @@ class Shared:
 
     def key(self, blob):
         return f"music/a/{self.name}/{blob[:2]}/{blob}"
+
+    def read_blob(self, blob):
+        return seaweed().ask("GET", self.key(blob)).encode("latin-1")
+
+    def write_blob(self, blob, data):
+        seaweed().ask("PUT", self.key(blob), data)
 
     def blobs(self):
         listing = seaweed().ask("GET", f"music/?list-type=2&prefix=a%2F{self.name}%2F")

@@ -8,7 +8,7 @@ from tests.cli.manual import commands_of, run_commands
 from tests.cluster.services import Shared, seaweed
 from tests.http.client import Server
 from tests.http.stores import Embedded
-from tests.support import refusal, run
+from tests.support import ROOT, refusal, run
 
 PATHS = [
     f"/v1/levels/a/{revision}{part}" for revision in ("", "revisions/1/") for part in ("timeline", "audio", "spectrum")
@@ -97,3 +97,13 @@ def test_either_half_can_move_alone(half, old, cluster):
     assert answers(old, True) == before
     assert old.publish("a", track=old.track, seed=5) == 3
     old.command("verify")
+
+
+def test_a_database_of_release_1_is_upgraded(cluster):
+    store = cluster.store
+    store.execute((ROOT / "store/sql/postgres-schema-1.sql").read_text() + "UPDATE warpbeat_schema SET version = 1")
+    wanted = {"harvest": "harvest@1", "assault@1": "assault@1", "house@1": None}
+    for version, base in enumerate(wanted, 1):
+        store.execute(f"""INSERT INTO recipes VALUES ('house', {version}, '{{"extends":"{base}"}}', '2025-01-01')""")
+    front = cluster.front()
+    assert [front.json("GET", f"/v1/recipes/house@{n}")["built_in"] for n in (1, 2, 3)] == list(wanted.values())

@@ -22,6 +22,13 @@ class Embedded:
     def blobs(self):
         return [path.name for path in self.data.glob("blobs/*/*")]
 
+    def read_blob(self, blob):
+        return (self.data / "blobs" / blob[:2] / blob).read_bytes()
+
+    def write_blob(self, blob, data):
+        (self.data / "blobs" / blob[:2]).mkdir(exist_ok=True)
+        (self.data / "blobs" / blob[:2] / blob).write_bytes(data)
+
 
 @functools.cache
 def store_in(folder):

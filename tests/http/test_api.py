@@ -125,6 +125,23 @@ def test_stored_recipes_are_pinned_for_each_revision(server, track):
     assert server.json("GET", "/v1/levels/pinned/timeline")["depth"] == 4
 
 
+def test_a_stored_recipe_keeps_the_built_in_version_that_it_was_stored_on(server, track):
+    def flattened(recipe):
+        return server.json("POST", "/v1/preview", {"track": track, "recipe": recipe})["recipe"]
+
+    recipe = {"extends": "harvest", "depth": 4}
+    stored = server.json("PUT", "/v1/recipes/base", recipe)
+    assert stored["built_in"] == f"harvest@{server.json('GET', '/v1/recipes/harvest')['version']}"
+    assert server.json("PUT", "/v1/recipes/top", {"extends": "base"})["built_in"] is None
+    assert flattened("top") == flattened(recipe)
+    # As if the bare name had meant something else on the day that it was stored.
+    server.store.execute("UPDATE recipes SET built_in = 'assault@1' WHERE name = 'base'")
+    assert flattened("top") == flattened({**recipe, "extends": "assault@1"}) != flattened(recipe)
+    assert server.json("GET", "/v1/recipes/base")["recipe"] == recipe
+    for name in ("base", "top"):
+        server.ask("DELETE", f"/v1/recipes/{name}")
+
+
 def test_attachments_corrections_and_locks(server, track, clip):
     script = server.json("POST", "/v1/files", b"wait(3) cue('hello')")["id"]
     midi = server.json("POST", "/v1/files", (ROOT / "samples/slipstream.mid").read_bytes())["id"]

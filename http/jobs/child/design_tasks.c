@@ -3,9 +3,9 @@
 
 #include "base/json_write.h"
 #include "generator/report.h"
-#include "host/audio/feature_cache.h"
 #include "host/pipeline/edits.h"
 #include "host/system/file.h"
+#include "http/jobs/child/derive.h"
 #include "http/jobs/child/tasks.h"
 
 /* zlib's largest window, and its way of asking for a gzip header. */
@@ -17,23 +17,14 @@ typedef struct {
     wb_loaded_track track;
 } design_inputs;
 
-/* A correction needs the features. Without one the stored analysis stands, whatever version made it. */
+/* The analysis already has the recipe's settings, so the pipeline uses it as it is. */
 static bool load_track(const design_inputs *inputs, const char *role, wb_loaded_track *track,
                        wb_error *error) {
-    const wb_recipe_inputs *recipe = &inputs->design.inputs;
-    bool corrected = recipe->corrections.bpm > 0 || recipe->corrections.has_offset ||
-                     recipe->corrections.meter || recipe->eq || recipe->peaks_per_second > 0;
-    char *features = wb_format("in/%s.features", role);
-    char *analysis = wb_format("in/%s.analysis", role);
-    *track = (wb_loaded_track){.path = "the track"};
-    bool ok = corrected && wb_features_load(features, &track->features, error);
-    if (!ok) {
-        track->saved = wb_read_json_file(analysis, error);
-        ok = track->saved != NULL;
-    }
-    free(features);
-    free(analysis);
-    return ok;
+    bool is_saving = strcmp(wb_text_argument(inputs->arguments, "kind"), "save") == 0;
+    wb_derive_options options = {
+        .role = role, .plan = json_object_get(inputs->arguments, role), .keep = is_saving};
+    *track = (wb_loaded_track){.path = "the track", .saved = wb_derive_analysis(&options, error)};
+    return track->saved != NULL;
 }
 
 static bool load_design(const json_t *arguments, wb_design *design, wb_error *error) {

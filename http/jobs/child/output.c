@@ -5,7 +5,7 @@
 #include "host/system/errors.h"
 #include "http/jobs/child/tasks.h"
 
-static bool write_bytes(const char *path, const wb_buffer *bytes, wb_error *error) {
+static bool write_file(const char *path, const wb_buffer *bytes, wb_error *error) {
     FILE *file = fopen(path, "wbe");
     if (!file)
         return wb_fail_system(error, "%s: cannot write it", path);
@@ -16,11 +16,16 @@ static bool write_bytes(const char *path, const wb_buffer *bytes, wb_error *erro
     return true;
 }
 
+bool wb_write_bytes(const char *path, wb_buffer *bytes, wb_error *error) {
+    bool ok = write_file(path, bytes, error);
+    WB_CLEAR(bytes);
+    return ok;
+}
+
 bool wb_write_output(const char *name, wb_buffer *bytes, wb_error *error) {
     char *path = wb_format("out/%s", name);
-    bool ok = write_bytes(path, bytes, error);
+    bool ok = wb_write_bytes(path, bytes, error);
     free(path);
-    WB_CLEAR(bytes);
     return ok;
 }
 

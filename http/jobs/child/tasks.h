@@ -15,6 +15,12 @@ typedef json_t *wb_child_task(json_t *arguments, wb_error *error);
 wb_child_task wb_probe_task;
 /* Writes all of a track's parts, and answers with its "title" and "summary". */
 wb_child_task wb_analyze_task;
+/* Writes only out/features, and answers "analysis_is_dated": whether they give another analysis than
+ * in/analysis. */
+wb_child_task wb_listen_task;
+
+/* Takes the plan for a "track", and writes the analyses that the level in/timeline was made from. */
+wb_child_task wb_recover_task;
 
 /* Tasks on a design. http/jobs/designs.h says what they all take. */
 
@@ -31,7 +37,9 @@ static inline const char *wb_text_argument(const json_t *arguments, const char *
     return json_string_value(json_object_get(arguments, key));
 }
 
-/* Writes a file in out/, and clears `bytes`. The store makes it durable. */
+/* Clears `bytes`. The store makes the file durable. */
+bool wb_write_bytes(const char *path, wb_buffer *bytes, wb_error *error);
+/* The same for a file in out/. */
 bool wb_write_output(const char *name, wb_buffer *bytes, wb_error *error);
 /* The same for JSON, which it releases. */
 bool wb_write_json_output(const char *name, json_t *json, wb_error *error);

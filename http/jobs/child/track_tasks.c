@@ -8,6 +8,7 @@
 #include "host/audio/encode.h"
 #include "host/audio/feature_cache.h"
 #include "host/audio/spectrum_png.h"
+#include "http/jobs/child/derive.h"
 #include "http/jobs/child/tasks.h"
 
 #define SOURCE_PATH "in/source"
@@ -107,5 +108,33 @@ json_t *wb_analyze_task(json_t *arguments, wb_error *error) {
     if (ok && wb_encode_ogg(SOURCE_PATH, &options, "out/audio", error))
         answer = describe_track(&analysis);
     wb_analysis_free(&analysis);
+    return answer;
+}
+
+static bool are_same_music(const wb_analysis *a, const wb_analysis *b) {
+    json_t *first = wb_analysis_to_json(a);
+    json_t *second = wb_analysis_to_json(b);
+    static const char *const keys[] = {"beats", "bars",      "sections", "onsets",
+                                       "peaks", "intensity", "envelopes"};
+    bool same = true;
+    for (size_t i = 0; same && i < WB_COUNT(keys); i++)
+        same = json_equal(json_object_get(first, keys[i]), json_object_get(second, keys[i]));
+    json_decref(first);
+    json_decref(second);
+    return same;
+}
+
+json_t *wb_listen_task(json_t *arguments, wb_error *error) {
+    wb_listen_options options = listen_options(arguments);
+    wb_features features = {0};
+    wb_analysis stored = {0};
+    wb_analysis today = {0};
+    json_t *answer = NULL;
+    if (wb_read_analysis_input("in/analysis", &stored, error) &&
+        listen_and_analyze(&options, &features, &today, error))
+        answer = wb_json_pack("{sb}", "analysis_is_dated", !are_same_music(&stored, &today));
+    wb_features_free(&features);
+    wb_analysis_free(&stored);
+    wb_analysis_free(&today);
     return answer;
 }

@@ -1,0 +1,125 @@
+#include "http/jobs/child/derive.h"
+
+#include "analyzer/analyze.h"
+#include "analyzer/balance.h"
+#include "base/json_write.h"
+#include "generator/recipe/recipe.h"
+#include "host/audio/feature_cache.h"
+#include "host/pipeline/pipeline.h"
+#include "host/system/file.h"
+#include "http/jobs/child/recover.h"
+#include "http/jobs/child/tasks.h"
+
+typedef struct {
+    const wb_derive_options *options;
+    const char *start_path;
+    wb_recipe_inputs settings;
+    wb_features features;
+    wb_analysis analysis;
+} derivation;
+
+bool wb_read_analysis_input(const char *path, wb_analysis *analysis, wb_error *error) {
+    json_t *json = wb_read_json_file(path, error);
+    bool ok = json && wb_analysis_from_json(json, analysis, error);
+    json_decref(json);
+    return ok;
+}
+
+/* The features fit a grid best. But if they would give another one even with no correction, a designer who
+ * mends one thing, such as the offset, would find that the rest had moved. So then the stored grid is
+ * corrected. */
+static bool fit_grid(derivation *self, wb_error *error) {
+    const wb_corrections *corrections = &self->settings.corrections;
+    if (!json_is_true(json_object_get(self->options->plan, "analysis_is_dated"))) {
+        wb_analyze_options options = wb_analyze_defaults();
+        options.corrections = *corrections;
+        return wb_analyze(&self->features, &options, &self->analysis, error);
+    }
+    if (!wb_read_analysis_input(self->start_path, &self->analysis, error))
+        return false;
+    if (self->options->level)
+        return wb_recover_grid(&self->analysis, &self->features, self->options->level, corrections, error);
+    return wb_regrid(&self->analysis, corrections, error);
+}
+
+/* Peaks start on the analysis's own onsets, and take nothing from the model's part of the features. */
+static bool find_peaks(derivation *self, wb_error *error) {
+    wb_analysis *analysis = &self->analysis;
+    wb_peak_options options = wb_peak_defaults();
+    if (self->settings.peaks_per_second > 0)
+        options.per_second = self->settings.peaks_per_second;
+    else if (analysis->peaks_per_second > 0)
+        options.per_second = analysis->peaks_per_second;
+    if (!wb_eq_parse(self->settings.eq ? self->settings.eq : "", &options.eq, error))
+        return false;
+    analysis->peaks_per_second = options.per_second;
+    analysis->eq = options.eq;
+    WB_CLEAR(&analysis->peaks);
+    wb_find_peaks(&self->features, &analysis->onsets, &options, &analysis->peaks);
+    wb_measure_balance(&self->features.spectrum, analysis);
+    return true;
+}
+
+static bool keep_if_asked(const derivation *self, const char *part, wb_error *error) {
+    if (!self->options->keep)
+        return true;
+    if (!wb_make_folders(WB_DERIVED_FOLDER, error))
+        return false;
+    json_t *json = wb_analysis_to_json(&self->analysis);
+    wb_buffer text = {0};
+    wb_json_write(json, &text);
+    json_decref(json);
+    char *path = wb_format(WB_DERIVED_FOLDER "/%s", part);
+    bool ok = wb_write_bytes(path, &text, error);
+    free(path);
+    return ok;
+}
+
+static bool run_steps(derivation *self, const char *features_path, wb_error *error) {
+    const json_t *plan = self->options->plan;
+    if (!wb_recipe_read_inputs(json_object_get(plan, "settings"), &self->settings, error) ||
+        !wb_features_load(features_path, &self->features, error))
+        return false;
+    const char *grid_part = wb_text_argument(plan, "fit_grid");
+    if (grid_part) {
+        if (!fit_grid(self, error))
+            return wb_fail_within(error, "the track");
+        if (!keep_if_asked(self, grid_part, error))
+            return false;
+    } else if (!wb_read_analysis_input(self->start_path, &self->analysis, error)) {
+        return false;
+    }
+    const char *peaks_part = wb_text_argument(plan, "find_peaks");
+    if (peaks_part)
+        return find_peaks(self, error) && keep_if_asked(self, peaks_part, error);
+    return true;
+}
+
+json_t *wb_derive_analysis(const wb_derive_options *options, wb_error *error) {
+    char *start_path = wb_format("in/%s.analysis", options->role);
+    char *features_path = wb_format("in/%s.features", options->role);
+    derivation self = {.options = options, .start_path = start_path};
+    json_t *analysis = NULL;
+    if (!wb_plan_has_steps(options->plan))
+        analysis = wb_read_json_file(start_path, error);
+    else if (run_steps(&self, features_path, error))
+        analysis = wb_analysis_to_json(&self.analysis);
+    wb_features_free(&self.features);
+    wb_analysis_free(&self.analysis);
+    free(start_path);
+    free(features_path);
+    return analysis;
+}
+
+json_t *wb_recover_task(json_t *arguments, wb_error *error) {
+    json_t *level = wb_read_json_file("in/timeline", error);
+    if (!level)
+        return NULL;
+    wb_derive_options options = {
+        .role = "track", .plan = json_object_get(arguments, "track"), .keep = true, .level = level};
+    json_t *analysis = wb_derive_analysis(&options, error);
+    json_t *answer = analysis ? json_object() : NULL;
+    json_decref(analysis);
+    json_decref(level);
+    return answer;
+}

@@ -1,0 +1,27 @@
+/* Doing the steps of a plan for an analysis. http/jobs/analyses.h explains plans. */
+#ifndef WB_HTTP_JOBS_CHILD_DERIVE_H
+#define WB_HTTP_JOBS_CHILD_DERIVE_H
+
+#include "analyzer/analysis.h"
+
+/* In the task's folder. Each file in it is named as the part that it will be. */
+#define WB_DERIVED_FOLDER "derived"
+
+static inline bool wb_plan_has_steps(const json_t *plan) {
+    return json_object_get(plan, "fit_grid") || json_object_get(plan, "find_peaks");
+}
+
+typedef struct {
+    const char *role; /* the inputs are in/ROLE.analysis and, if there are steps, in/ROLE.features */
+    const json_t *plan;
+    bool keep;           /* writes each step's result into WB_DERIVED_FOLDER */
+    const json_t *level; /* if it is not NULL, a grid is not fitted but taken from this */
+} wb_derive_options;
+
+/* Returns the analysis as JSON, or NULL. */
+json_t *wb_derive_analysis(const wb_derive_options *options, wb_error *error);
+
+/* The caller frees `analysis` on success. */
+bool wb_read_analysis_input(const char *path, wb_analysis *analysis, wb_error *error);
+
+#endif
