@@ -155,3 +155,12 @@ def test_deleting_never_takes_bytes_from_an_upload(cluster):
         f"DELETE FROM parts; DELETE FROM tracks; INSERT INTO holds VALUES ('{track}', 'deleting', 1e12)"
     )
     assert "just being deleted" in fronts[0].json("POST", "/v1/tracks", data, status=503)["detail"]
+
+
+def test_garbage_of_an_outage_can_be_stored_again_at_once(cluster, clip):
+    front = cluster.front("--workers", 1)
+    track = front.add(data := short_track(clip))
+    with seaweed().frozen():
+        front.ask("DELETE", f"/v1/tracks/{track}")
+    assert not cluster.store.execute("SELECT blob FROM holds WHERE holder = 'deleting'")
+    front.add(data)
