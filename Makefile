@@ -19,13 +19,13 @@ HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null &&
 
 cflags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 libraries_of = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm -pthread
-sources_in = $(sort $(wildcard $(addsuffix /*.c,$(1)) $(addsuffix /*/*.c,$(1)) $(addsuffix /*/*/*.c,$(1))))
+sources_in = $(sort $(shell find $(1) -name "*.c"))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 CORE_SOURCES := $(filter-out analyzer/training/%,$(call sources_in,base level rules analyzer generator))
 HOST_SOURCES := $(call sources_in,host)
-LIBRARY_SOURCES := $(addprefix level/,load.c query.c path.c route.c grid.c) base/arena.c base/error.c base/json_read.c \
-	bindings/level/memory.c
+LIBRARY_SOURCES := $(addprefix level/,model.c loader.c load.c load_spawns.c query.c path.c route.c grid.c) \
+	base/arena.c base/error.c base/json_read.c bindings/level/memory.c
 SHARED_CLI_SOURCES := cli/program.c cli/help.c cli/output.c
 MAIN_SOURCES := $(wildcard cli/*.c)
 SERVICE_SOURCES := $(call sources_in,store http cli/service)
@@ -33,13 +33,13 @@ VIEWER_SOURCES := $(call sources_in,viewer)
 TEST_SOURCES := $(wildcard tests/*/*_test.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*_fuzz.c)
 SOURCES := $(CORE_SOURCES) $(HOST_SOURCES) $(MAIN_SOURCES) $(SERVICE_SOURCES) $(VIEWER_SOURCES) \
-	analyzer/training/bridge.c $(call sources_in,bindings tests bench examples)
+	analyzer/training/bridge.c $(call sources_in,bindings scripts tests bench examples)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVICE_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES))) -Ilevel
 INSTALL_PACKAGES := scripts/install-packages
 AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all run test test-programs test-cluster sanitize sanitize-threads lint format fuzz fuzzers bench eval train sample clean help
+.PHONY: all run test test-programs test-cluster sanitize sanitize-threads lint format fuzz fuzzers bench eval train sample recipe-reference clean help
 .SECONDARY:
 
 PROGRAMS := $(BUILD)/warpbeat $(BUILD)/warpbeat-service $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view)
@@ -59,7 +59,7 @@ test: ## install, build, and run every test
 	@+$(AGAIN) test-programs node_modules
 	WARPBEAT_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
-test-programs: all $(TESTS)
+test-programs: all $(TESTS) $(BUILD)/recipe-reference
 
 test-cluster: ## the service's tests on PostgreSQL and S3, and with their failures
 	@$(INSTALL_PACKAGES) build viewer test cluster
@@ -135,6 +135,10 @@ sample: ## write the sample's MIDI, and render its Ogg from that
 	$(PYTHON) samples/compose.py samples/slipstream.mid
 	$(PYTHON) samples/render.py samples/slipstream.mid samples/slipstream.ogg
 
+recipe-reference: $(BUILD)/recipe-reference ## write the recipe's schema and its page of the manual from the tables of fields
+	$< schema > schemas/recipe.schema.json
+	$< page > docs/recipe-keys.md
+
 clean: ## remove what was built
 	rm -rf $(BUILD)
 
@@ -201,6 +205,9 @@ $(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(CORE_AND_HOST)
 
 $(BUILD)/tests/%_fuzz: $(BUILD)/objects/tests/%_fuzz.o $(CORE_AND_HOST)
 	$(call link,,-fsanitize=fuzzer)
+
+$(BUILD)/recipe-reference: $(call objects_of,$(call sources_in,scripts/recipe_reference)) $(CORE_AND_HOST)
+	$(call link)
 
 $(BUILD)/bench/%: $(BUILD)/objects/bench/%.o $(CORE_AND_HOST)
 	$(call link)

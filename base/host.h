@@ -16,7 +16,8 @@ void wb_host_free(void *block);
 
 /* The core cannot go on without memory that was refused. A program may end here. A library may free every
  * block that it handed out during the call, and longjmp back to report an error: that is safe, because the
- * core holds no lock, no file and no global. */
+ * core holds no lock, no file and no global. Jansson has an allocator of its own, which such a host sets too.
+ * tests/core/embed_test.c is one. */
 _Noreturn void wb_host_out_of_memory(void);
 
 typedef void wb_parallel_work(void *context, size_t index);

@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 json_t *wb_json_parse(const char *text, size_t length, wb_error *error) {
-    size_t skipped = wb_mark_length(text, length);
+    size_t skipped = wb_byte_order_mark_length(text, length);
     json_error_t problem;
     json_t *value =
         json_loadb(length ? text + skipped : "", length - skipped, JSON_REJECT_DUPLICATES, &problem);
@@ -26,11 +26,14 @@ wb_json wb_json_member(const wb_json *object, const char *key) {
     if (!key)
         return *object;
     json_t *value = wb_json_is_object(object) ? json_object_get(object->value, key) : NULL;
-    return (wb_json){json_is_null(value) ? NULL : value, object->reader, object, key, 0};
+    if (json_is_null(value))
+        value = NULL;
+    return (wb_json){.value = value, .reader = object->reader, .parent = object, .key = key};
 }
 
 wb_json wb_json_item(const wb_json *array, size_t index) {
-    return (wb_json){json_array_get(array->value, index), array->reader, array, NULL, index};
+    json_t *value = json_array_get(array->value, index);
+    return (wb_json){.value = value, .reader = array->reader, .parent = array, .index = index};
 }
 
 void wb_json_place(const wb_json *place, char *text, size_t size) {
@@ -55,7 +58,7 @@ void wb_json_fail(const wb_json *place, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    char where[200];
+    char where[WB_JSON_PLACE_SIZE];
     wb_json_place(place, where, sizeof where);
     if (where[0])
         wb_error_add_context(error, "%s", where);
@@ -139,11 +142,8 @@ int wb_json_choice_or(const wb_json *place, const char *key, const char *const *
     char choices[300] = "";
     for (int i = 0; words[i]; i++) {
         size_t used = strlen(choices);
-        snprintf(choices + used, sizeof choices - used, "%s\"%s\"",
-                 !i             ? ""
-                 : words[i + 1] ? ", "
-                                : " or ",
-                 words[i]);
+        const char *separator = words[i + 1] ? ", " : " or ";
+        snprintf(choices + used, sizeof choices - used, "%s\"%s\"", i ? separator : "", words[i]);
     }
     wb_json_fail(&member, "must be %s", choices);
     return fallback;

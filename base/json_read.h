@@ -25,11 +25,13 @@ typedef struct wb_json {
 } wb_json;
 
 wb_json wb_json_root(json_t *value, wb_json_reader *reader);
+/* A member that is null counts as absent. A NULL key gives the object itself. */
 wb_json wb_json_member(const wb_json *object, const char *key);
 wb_json wb_json_item(const wb_json *array, size_t index);
 
 /* Reports a mistake at this place, as in "rules[2].on: ...". */
 void wb_json_fail(const wb_json *place, const char *format, ...) WB_PRINTF(2);
+enum { WB_JSON_PLACE_SIZE = 200 };
 /* Writes that place alone. */
 void wb_json_place(const wb_json *place, char *text, size_t size);
 

@@ -3,6 +3,7 @@
 #define WB_BASE_NUMBERS_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #define WB_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -10,10 +11,22 @@
 /* -1, 0 or 1, for sorting. */
 #define WB_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-static inline double wb_clamp(double value, double low, double high) {
-    return value < low ? low : value > high ? high : value;
+typedef struct {
+    double low, high;
+} wb_interval;
+
+/* Both ends count as inside. */
+static inline bool wb_interval_holds(wb_interval interval, double value) {
+    return value >= interval.low && value <= interval.high;
 }
 
+static inline double wb_clamp(double value, double low, double high) {
+    if (value < low)
+        return low;
+    return value > high ? high : value;
+}
+
+/* Linear interpolation: `from` at a share of 0, and `to` at 1. */
 static inline double wb_mix(double from, double to, double share) {
     return from + (to - from) * share;
 }
@@ -46,7 +59,8 @@ static inline double wb_sample_at(const double *values, size_t count, double ind
 /* How many records have a key below `key`. They are sorted by the double at `first_key`, and lie
  * `stride` bytes apart. */
 static inline size_t wb_count_below(const double *first_key, size_t count, size_t stride, double key) {
-    size_t low = 0, high = count;
+    size_t low = 0;
+    size_t high = count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
         if (*(const double *)((const char *)first_key + middle * stride) < key)

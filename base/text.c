@@ -1,94 +1,132 @@
 #include "base/text.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
+#include <strings.h>
 
 #include "base/numbers.h"
 
-void wb_append(wb_buffer *buffer, const void *bytes, size_t count) {
-    WB_RESERVE(buffer, buffer->count + count + 1);
-    if (count)
-        memcpy(buffer->items + buffer->count, bytes, count);
-    buffer->count += count;
-    buffer->items[buffer->count] = '\0';
-}
-
-static char *format_list(const char *format, va_list arguments) {
-    char *text = NULL;
-    return wb_must(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+void wb_append_arguments(wb_buffer *buffer, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    if (length < 0) /* it would pass 2 GiB */
+        wb_host_out_of_memory();
+    WB_RESERVE(buffer, buffer->count + (size_t)length + 1);
+    vsnprintf(buffer->items + buffer->count, (size_t)length + 1, format, again);
+    buffer->count += (size_t)length;
+    va_end(again);
 }
 
 void wb_append_format(wb_buffer *buffer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_list(format, arguments);
+    wb_append_arguments(buffer, format, arguments);
     va_end(arguments);
-    wb_append(buffer, text, strlen(text));
-    free(text);
 }
 
 char *wb_format(const char *format, ...) {
+    wb_buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_list(format, arguments);
+    wb_append_arguments(&text, format, arguments);
     va_end(arguments);
-    return text;
+    return text.items;
 }
 
 bool wb_has_suffix(const char *text, const char *suffix) {
-    size_t length = strlen(text), tail = strlen(suffix);
-    return length >= tail && !strcasecmp(text + length - tail, suffix);
+    size_t length = strlen(text);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && !strcasecmp(text + length - suffix_length, suffix);
 }
 
 void wb_texts_free(wb_texts *texts) {
     WB_EACH (text, texts)
-        free(*text);
+        wb_free(*text);
     WB_CLEAR(texts);
 }
 
+/* The well-formed UTF-8 sequences of more than one byte. The second byte's range rules out overlong forms,
+ * surrogates and what lies past U+10FFFF. */
+static const struct {
+    unsigned char first_low, first_high;
+    unsigned char second_low, second_high;
+    size_t length;
+} sequences[] = {
+    {0xc2, 0xdf, 0x80, 0xbf, 2}, {0xe0, 0xe0, 0xa0, 0xbf, 3}, {0xe1, 0xec, 0x80, 0xbf, 3},
+    {0xed, 0xed, 0x80, 0x9f, 3}, {0xee, 0xef, 0x80, 0xbf, 3}, {0xf0, 0xf0, 0x90, 0xbf, 4},
+    {0xf1, 0xf3, 0x80, 0xbf, 4}, {0xf4, 0xf4, 0x80, 0x8f, 4},
+};
+
 /* The length of the well-formed UTF-8 character at `bytes`, or 0. */
-static size_t character_length(const unsigned char *bytes, size_t left) {
-    unsigned lead = bytes[0];
-    if (lead < 0x80)
+static size_t character_length(const unsigned char *bytes, size_t available) {
+    if (bytes[0] < 0x80)
         return 1;
-    size_t length = lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 0;
-    if (!length || length > left)
-        return 0;
-    /* The second byte's range rules out overlong forms, surrogates and what lies past U+10FFFF. */
-    unsigned low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    unsigned high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    for (size_t i = 1; i < length; i++, low = 0x80, high = 0xbf)
-        if (bytes[i] < low || bytes[i] > high)
+    for (size_t i = 0; i < WB_COUNT(sequences); i++) {
+        size_t length = sequences[i].length;
+        if (bytes[0] < sequences[i].first_low || bytes[0] > sequences[i].first_high)
+            continue;
+        if (length > available || bytes[1] < sequences[i].second_low || bytes[1] > sequences[i].second_high)
             return 0;
-    return length;
+        for (size_t later = 2; later < length; later++)
+            if ((bytes[later] & 0xc0U) != 0x80)
+                return 0;
+        return length;
+    }
+    return 0;
+}
+
+typedef struct {
+    unsigned char bytes[4]; /* as UTF-8 */
+    size_t length;
+    size_t source_length;
+} clean_character;
+
+static clean_character read_character(const unsigned char *source, size_t available) {
+    size_t length = character_length(source, available);
+    clean_character character = {.length = length, .source_length = length};
+    memcpy(character.bytes, source, length);
+    if (!length) { /* Latin-1 */
+        character.bytes[0] = (unsigned char)(0xc0U | (unsigned)*source >> 6U);
+        character.bytes[1] = (unsigned char)(0x80U | (*source & 0x3fU));
+        character.length = 2;
+        character.source_length = 1;
+    }
+    unsigned char first = character.bytes[0];
+    bool is_control = first < ' ' || first == 0x7f || (first == 0xc2 && character.bytes[1] < 0xa0);
+    if (is_control) {
+        character.bytes[0] = ' ';
+        character.length = 1;
+    }
+    return character;
 }
 
 void wb_clean_text(char *target, size_t size, const char *source, size_t length) {
-    const unsigned char *at = (const unsigned char *)source, *end = at + strnlen(source, length);
+    assert(size > 0);
+    length = strnlen(source, length);
     size_t used = 0;
-    while (at < end) {
-        unsigned char character[4];
-        size_t taken = character_length(at, (size_t)(end - at)), count = taken;
-        memcpy(character, at, taken);
-        if (!taken) {
-            character[0] = (unsigned char)(0xc0U | (unsigned)*at >> 6U);
-            character[1] = (unsigned char)(0x80U | (*at & 0x3fU));
-            taken = 1, count = 2;
-        }
-        if (character[0] < ' ' || character[0] == 0x7f || (character[0] == 0xc2 && character[1] < 0xa0))
-            character[0] = ' ', count = 1;
-        at += taken;
-        if (used + count >= size)
+    for (size_t at = 0; at < length;) {
+        clean_character character = read_character((const unsigned char *)source + at, length - at);
+        at += character.source_length;
+        if (used + character.length >= size)
             break;
-        if (used || character[0] != ' ') {
-            memcpy(target + used, character, count);
-            used += count;
+        if (used || character.bytes[0] != ' ') {
+            memcpy(target + used, character.bytes, character.length);
+            used += character.length;
         }
     }
     while (used && target[used - 1] == ' ')
         used--;
     target[used] = '\0';
+}
+
+char *wb_clean_copy(const char *text) {
+    size_t length = strlen(text);
+    size_t size = 2 * length + 1; /* a byte of Latin-1 becomes two */
+    char *clean = WB_NEW(char, size);
+    wb_clean_text(clean, size, text, length);
+    return clean;
 }
 
 int wb_word_index(const char *word, const char *const *words) {
@@ -98,18 +136,22 @@ int wb_word_index(const char *word, const char *const *words) {
     return -1;
 }
 
-/* Levenshtein's distance over the first characters of each word. */
+/* Levenshtein's distance, a row of the table at a time. Words are cut to a length that no name passes. */
 static size_t edit_distance(const char *a, const char *b) {
     enum { LONGEST = 63 };
-    size_t row[LONGEST + 1], a_length = strnlen(a, LONGEST), b_length = strnlen(b, LONGEST);
+    size_t a_length = strnlen(a, LONGEST);
+    size_t b_length = strnlen(b, LONGEST);
+    size_t row[LONGEST + 1];
     for (size_t j = 0; j <= LONGEST; j++)
         row[j] = j;
     for (size_t i = 1; i <= a_length; i++) {
-        size_t diagonal = row[0]++;
+        size_t diagonal = row[0];
+        row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
-            size_t replaced = diagonal + (a[i - 1] != b[j - 1]), moved = WB_MIN(row[j], row[j - 1]) + 1;
+            size_t by_replacing = diagonal + (a[i - 1] != b[j - 1]);
+            size_t by_adding_or_removing = WB_MIN(row[j], row[j - 1]) + 1;
             diagonal = row[j];
-            row[j] = WB_MIN(replaced, moved);
+            row[j] = WB_MIN(by_replacing, by_adding_or_removing);
         }
     }
     return row[b_length];
@@ -117,8 +159,8 @@ static size_t edit_distance(const char *a, const char *b) {
 
 const char *wb_nearest_word(const char *word, const char *const *words) {
     const char *nearest = NULL;
-    for (; *words; words++)
-        if (!nearest || edit_distance(word, *words) < edit_distance(word, nearest))
-            nearest = *words;
+    for (size_t i = 0; words[i]; i++)
+        if (!nearest || edit_distance(word, words[i]) < edit_distance(word, nearest))
+            nearest = words[i];
     return nearest;
 }

@@ -2,6 +2,7 @@
 #ifndef WB_BASE_TEXT_H
 #define WB_BASE_TEXT_H
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -11,7 +12,28 @@
 /* Bytes that grow. After any append they end in a NUL that `count` leaves out. */
 typedef WB_LIST(char) wb_buffer;
 
-void wb_append(wb_buffer *buffer, const void *bytes, size_t count);
+/* Bytes that belong to someone else. */
+typedef struct {
+    const char *items;
+    size_t count;
+} wb_bytes;
+
+/* Inline, because a level is written in some hundred thousand pieces of a few bytes. */
+static inline void wb_append(wb_buffer *buffer, const void *bytes, size_t count) {
+    if (!buffer->items || buffer->count + count >= buffer->capacity)
+        WB_RESERVE(buffer, buffer->count + count + 1);
+    if (count)
+        memcpy(buffer->items + buffer->count, bytes, count);
+    buffer->count += count;
+    buffer->items[buffer->count] = '\0';
+}
+
+static inline void wb_append_text(wb_buffer *buffer, const char *text) {
+    wb_append(buffer, text, strlen(text));
+}
+
+void wb_append_arguments(wb_buffer *buffer, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 void wb_append_format(wb_buffer *buffer, const char *format, ...) WB_PRINTF(2);
 
 /* The caller frees the result. */
@@ -20,7 +42,7 @@ char *wb_format(const char *format, ...) WB_PRINTF(1) __attribute__((returns_non
 void wb_texts_free(wb_texts *texts);
 
 /* The bytes of a byte order mark at the start of a text: 3 or 0. */
-static inline size_t wb_mark_length(const char *text, size_t length) {
+static inline size_t wb_byte_order_mark_length(const char *text, size_t length) {
     return length >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
 }
 
@@ -30,6 +52,8 @@ bool wb_has_suffix(const char *text, const char *suffix);
 /* Copies up to `length` bytes as trimmed UTF-8 with no control characters, cut between characters
  * to fit. Bytes that are not UTF-8 are taken as Latin-1. */
 void wb_clean_text(char *target, size_t size, const char *source, size_t length);
+/* The same for a whole text. The caller frees the result. */
+char *wb_clean_copy(const char *text) __attribute__((returns_nonnull));
 
 /* The index of `word` in a list that ends with NULL, or -1. */
 int wb_word_index(const char *word, const char *const *words);

@@ -3,7 +3,6 @@
 #define WB_CLI_CLI_H
 
 #include "host/options/arguments.h"
-#include "store/store.h"
 
 typedef bool wb_command_function(wb_arguments *arguments);
 
@@ -35,8 +34,6 @@ bool wb_output_json(const wb_arguments *arguments, json_t *json);
 void wb_warn(const char *message);
 /* Warns if a recipe lies beside the first operand and --recipe was not given. */
 void wb_warn_of_unused_recipe(const wb_arguments *arguments);
-
-wb_store_place wb_store_place_from(wb_arguments *arguments);
 
 void wb_write_command_list(wb_buffer *text);
 void wb_write_command_help(const wb_command *command, wb_buffer *text);

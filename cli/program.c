@@ -77,7 +77,7 @@ int wb_program_main(wb_program program, const wb_command_handler *handlers, int 
     if (strcmp(words[1], "--version") == 0)
         return puts("warpbeat " WB_VERSION) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
     if (strcmp(words[1], WB_SCRIPT_COMMAND) == 0)
-        wb_be_script_child();
+        wb_run_script_child();
 
     wb_error error;
     wb_arguments arguments;

@@ -1,183 +1,174 @@
+/* Placed spawns go first. Then each rule chooses its moments and the game places them: a region's rules
+ * before the recipe's, and those that fill last of all. The game then settles the spawns into a level that
+ * can be played. */
 #include "generator/generate.h"
 
-#include <string.h>
+#include <assert.h>
 
-#include "base/hash.h"
-#include "base/json_write.h"
-#include "base/numbers.h"
-#include "generator/compose/compose.h"
-#include "generator/compose/hand.h"
-#include "generator/phrases.h"
-#include "generator/recipe/merge.h"
-#include "generator/route/settle.h"
-#include "generator/scopes.h"
-#include "generator/write.h"
-#include "host/script/script.h"
-#include "rules/ship/fairness.h"
+#include "base/statistics.h"
+#include "generator/assemble.h"
+#include "generator/placed.h"
+#include "generator/select/phrases.h"
 
-enum { THINNING_TRIES = 4 };
+/* A level with too many spawns is made again with its filling rules thinned. Spawns are not quite in
+ * proportion to moments, so each try aims this far under the limit. */
+enum { MOST_TRIES = 4 };
+#define THINNING_MARGIN 0.85
 
-static bool lay_out_paths(wb_plan *plan, wb_error *error) {
-    const wb_recipe *recipe = plan->recipe;
-    double bpm =
-        wb_grid_has_pulse(&plan->grid) && plan->analysis->tempo.bpm > 0 ? plan->analysis->tempo.bpm : 120;
-    wb_json_reader reader = {.error = error};
-    wb_json root = wb_json_root(recipe->json, &reader), table = wb_json_member(&root, "paths");
-    plan->paths = WB_TAKE(&plan->arena, wb_planned_path, recipe->path_count);
-    for (size_t i = 1; i < recipe->path_count && !reader.failed; i++) {
-        wb_json json = wb_json_member(&table, plan->paths[i].path.name = recipe->path_names[i]);
-        plan->paths[i].laid = wb_lay_out_path(&json, recipe->depth, 60 / bpm);
-        json.value = plan->paths[i].laid.json;
-        wb_read_path(&json, &plan->arena, &plan->paths[i].path);
-    }
-    return !reader.failed;
-}
+/* Rough shares of the work, for its progress. */
+#define SHARE_AFTER_RULES 0.5
+#define SHARE_AFTER_SETTLING 0.9
 
-static bool check_midi_is_there(const wb_plan *plan, wb_error *error) {
-    WB_EACH (scope, &plan->scopes)
-        for (const wb_rule *rule = scope->region->rules;
-             rule < scope->region->rules + scope->region->rule_count; rule++)
-            for (size_t i = 0; i < rule->source_count; i++)
-                if (rule->enabled && rule->sources[i].kind == WB_ON_MIDI && !plan->midi)
-                    return wb_fail(
-                        error, "rule \"%s\" listens to MIDI, but there is none; give --midi or set \"midi\"",
-                        rule->name);
-    return true;
-}
+typedef struct {
+    const wb_generate_options *options;
+    const wb_game *game;
+    wb_plan plan;
+    void *state; /* the game's */
+} generation;
 
-static bool has_rule(const wb_plan *plan, const char *name) {
-    WB_EACH (scope, &plan->scopes)
-        for (size_t i = 0; i < scope->region->rule_count; i++)
-            if (!strcmp(scope->region->rules[i].name, name))
-                return true;
+static bool listens_to_midi(const wb_rule *rule) {
+    for (size_t i = 0; i < rule->source_count; i++)
+        if (rule->sources[i].kind == WB_ON_MIDI)
+            return true;
     return false;
 }
 
-static void check_mutes(wb_plan *plan) {
-    for (const wb_scope *scope = plan->scopes.items + 1; scope < plan->scopes.items + plan->scopes.count;
-         scope++)
-        for (const char *const *name = scope->region->mute;
-             name && *name && scope[-1].region != scope->region; name++)
-            if (!has_rule(plan, *name))
-                wb_plan_warn(plan, -1, "Region \"%s\" mutes \"%.64s\", but there is no such rule.",
-                             scope->region->name, *name);
-}
-
-/* A placed shot whose enemy is gone still flies. */
-static void check_references(wb_plan *plan) {
-    json_t *present = NULL;
-    WB_EACH (planned, &plan->spawns) {
-        if (!planned->parent || planned->shot)
-            continue;
-        if (!present) {
-            present = json_object();
-            WB_EACH (other, &plan->spawns)
-                json_object_set_new(present, other->spawn.id, json_true());
+static bool check_midi_is_there(const wb_plan *plan, wb_error *error) {
+    if (plan->midi)
+        return true;
+    WB_EACH (scope, &plan->scopes)
+        for (size_t i = 0; i < scope->region->rule_count; i++) {
+            const wb_rule *rule = &scope->region->rules[i];
+            if (rule->enabled && listens_to_midi(rule))
+                return wb_fail(error,
+                               "rule \"%s\" listens to MIDI, but there is none; give --midi or set \"midi\"",
+                               rule->name);
         }
-        if (!json_object_get(present, planned->parent)) {
-            wb_plan_warn(plan, planned->spawn.time, "The parent \"%.128s\" of \"%s\" is not in the level.",
-                         planned->parent, planned->spawn.id);
-            planned->parent = NULL;
-        }
-    }
-    json_decref(present);
-    for (const char *const *id = plan->recipe->removals; id && *id; id++)
-        if (json_is_false(json_object_get(plan->ids, *id)))
-            wb_plan_warn(plan, -1, "There is no spawn \"%.128s\" to remove.", *id);
-}
-
-static bool propose(wb_plan *plan, const wb_generate_options *options, wb_error *error) {
-    plan->grid = wb_grid_of(plan->analysis, &plan->arena);
-    plan->ids = json_object();
-    for (const char *const *id = plan->recipe->removals; id && *id; id++)
-        json_object_set_new(plan->ids, *id, json_false());
-    WB_EACH (warning, &plan->analysis->warnings)
-        wb_plan_warn(plan, -1, "%s", *warning);
-    for (size_t i = 0; options->warnings && i < options->warnings->count; i++)
-        wb_plan_warn(plan, -1, "%s", options->warnings->items[i]);
-    if (!lay_out_paths(plan, error) || !wb_lay_out_regions(plan, error) ||
-        !check_midi_is_there(plan, error) || !wb_place_by_hand(plan, error))
-        return false;
-    wb_find_phrases(plan);
-    wb_compose(plan);
     return true;
 }
 
-/* The search should leave nothing for this to find. It is the same proof that `check` runs. */
-static bool prove(const wb_plan *plan, wb_error *error) {
-    wb_level level = {.info = {.ship = plan->recipe->ship, .duration = plan->analysis->track.duration},
-                      .route = wb_plan_route(plan),
-                      .spawns = WB_NEW(wb_spawn, plan->spawns.count),
-                      .spawn_count = plan->spawns.count};
-    for (size_t i = 0; i < level.spawn_count; i++)
-        level.spawns[i] = plan->spawns.items[i].spawn;
-    wb_verdict verdict;
-    wb_judge_fairness(&level, &verdict);
-    free(level.spawns);
-    return !verdict.fault_count || wb_fail(error, "no fair level was found: at %.2f s %s",
-                                           verdict.faults[0].time, verdict.faults[0].message);
+static void run_rule(generation *run, const wb_scope *scope, const wb_rule *rule) {
+    wb_plan *plan = &run->plan;
+    wb_active_rule active = {.plan = plan, .rule = rule, .scope = scope};
+    wb_passages passages = wb_list_passages(&active);
+    WB_EACH (passage, &passages) {
+        wb_rhythm_style style;
+        if (run->game->choose_style(run->state, &active, passage, &style))
+            wb_choose_passage_moments(&active, &style, passage);
+    }
+    bool plays = wb_join_passages(&active, &passages);
+    run->game->place(run->state, &active, &passages);
+    wb_sort_apart(&plan->taken, WB_SAME_MOMENT);
+    if (!plays && !rule->fill && scope == wb_root_scope(plan))
+        wb_plan_warn(plan, WB_WHOLE_LEVEL, "Rule \"%s\" found nothing to spawn on.", rule->name);
+    wb_passages_free(&passages);
 }
 
-/* Of what decides the level besides the analysis and the seed. Files count by content, not by name. */
-static void hash_recipe(const wb_generate_options *options, char hash[WB_HASH_SIZE]) {
-    json_t *content = wb_must(json_copy(options->recipe));
-    for (const char *const *key = (const char *[]){"midi", "script", "seed", "difficulty", "format",
-                                                   "version", "$schema", "note", NULL};
-         *key; key++)
-        json_object_del(content, *key);
-    wb_buffer text = {0};
-    wb_json_write_line(content, &text);
-    /* A checkout may add a byte order mark or carriage returns. */
-    size_t mark = wb_mark_length(options->script, options->script_length);
-    for (size_t i = mark; i < options->script_length; i++)
-        wb_append(&text, options->script + i, options->script[i] != '\r');
-    wb_hash_bytes(text.items, text.count, hash);
-    free(text.items);
-    json_decref(content);
-}
-
-static json_t *generate(const wb_generate_options *options, const wb_recipe *recipe, wb_error *error) {
-    json_t *level = NULL;
-    double thinning = 1;
-    for (int attempt = 1; thinning > 0; attempt++) {
-        wb_plan plan = {.analysis = options->analysis,
-                        .recipe = recipe,
-                        .midi = options->midi,
-                        .seed = options->seed,
-                        .thinning = thinning};
-        bool ok = propose(&plan, options, error);
-        ok = ok && (plan.spawns.count > WB_MOST_SPAWNS || wb_settle(&plan, error));
-        thinning = 0;
-        if (ok && plan.spawns.count > WB_MOST_SPAWNS) {
-            thinning = attempt < THINNING_TRIES
-                           ? plan.thinning * 0.85 * WB_MOST_SPAWNS / (double)plan.spawns.count
-                           : 0;
-            wb_error_set(error, WB_ERROR_LIMIT,
-                         "the recipe makes more than the limit of %d spawns; lower its rates",
-                         WB_MOST_SPAWNS);
-        } else if (ok && prove(&plan, error)) {
-            char hash[WB_HASH_SIZE];
-            check_mutes(&plan);
-            check_references(&plan);
-            hash_recipe(options, hash);
-            level = wb_write_level(&plan, hash);
+/* Runs either the rules that fill or the others, from the last scope to the first. */
+static bool run_rules(generation *run, bool filling, wb_error *error) {
+    const wb_plan *plan = &run->plan;
+    for (size_t done = 0; done < plan->scopes.count; done++) {
+        const wb_scope *scope = &plan->scopes.items[plan->scopes.count - 1 - done];
+        double passes_done = filling + (double)done / (double)plan->scopes.count;
+        for (size_t i = 0; i < scope->region->rule_count; i++) {
+            const wb_rule *rule = &scope->region->rules[i];
+            if (!rule->enabled || rule->fill != filling || wb_plan_is_overfull(plan))
+                continue;
+            if (!wb_report_progress(&run->options->progress, SHARE_AFTER_RULES * passes_done / 2, error))
+                return false;
+            run_rule(run, scope, rule);
         }
-        wb_plan_free(&plan);
     }
+    return true;
+}
+
+static void pass_on_warnings(wb_plan *plan, const wb_texts *warnings) {
+    WB_EACH (warning, warnings)
+        wb_plan_warn(plan, WB_WHOLE_LEVEL, "%s", *warning);
+}
+
+static bool propose_spawns(generation *run, wb_error *error) {
+    wb_plan *plan = &run->plan;
+    pass_on_warnings(plan, &plan->analysis->warnings);
+    if (run->options->warnings)
+        pass_on_warnings(plan, run->options->warnings);
+    run->state = run->game->begin(plan, error);
+    if (!run->state)
+        return false;
+    if (!wb_lay_out_regions(plan, error) || !check_midi_is_there(plan, error))
+        return false;
+    if (!wb_place_spawns_and_cues(plan, run->game, run->state, error))
+        return false;
+    wb_find_phrases(plan);
+    return run_rules(run, false, error) && run_rules(run, true, error);
+}
+
+static bool check_spawn_limit(const wb_plan *plan, wb_error *error) {
+    if (plan->spawn_count <= WB_MOST_SPAWNS)
+        return true;
+    return wb_fail_as(error, WB_ERROR_LIMIT,
+                      "the recipe makes more than the limit of %d spawns; lower its rates", WB_MOST_SPAWNS);
+}
+
+static bool settle_spawns(generation *run, wb_error *error) {
+    const wb_progress *progress = &run->options->progress;
+    if (!check_spawn_limit(&run->plan, error) || !wb_report_progress(progress, SHARE_AFTER_RULES, error))
+        return false;
+    if (!run->game->settle(run->state, error))
+        return false;
+    return check_spawn_limit(&run->plan, error) && wb_report_progress(progress, SHARE_AFTER_SETTLING, error);
+}
+
+/* Settling should leave nothing for the proof to find. It is the same proof that `check` runs. */
+static wb_level *finish_level(generation *run, wb_error *error) {
+    wb_plan *plan = &run->plan;
+    wb_check_mutes(plan);
+    run->game->fill_level(run->state);
+    wb_plan_check_removals(plan);
+    wb_assemble_level(plan);
+    if (!run->game->prove(plan->level, error))
+        return NULL;
+    wb_level *level = plan->level;
+    plan->level = NULL;
     return level;
 }
 
-json_t *wb_generate(const wb_generate_options *options, wb_error *error) {
-    json_t *scripted = options->script ? wb_run_script(options, error) : NULL, *level = NULL;
-    if (options->script && !scripted)
-        return NULL;
-    json_t *flat = wb_merge_layers(options->recipe, scripted);
-    wb_recipe recipe;
-    if (wb_recipe_read(flat, options->difficulty, &recipe, error)) {
-        level = generate(options, &recipe, error);
-        wb_recipe_free(&recipe);
+/* `*spawn_count` tells a level with too many spawns from any other failure, for which it is 0. */
+static wb_level *try_to_generate(const wb_generate_options *options, double thinning, size_t *spawn_count,
+                                 wb_error *error) {
+    generation run = {.options = options, .game = options->game};
+    run.plan = (wb_plan){
+        .analysis = options->analysis,
+        .recipe = options->recipe,
+        .midi = options->midi,
+        .tuning = wb_select_tuning_for(options->recipe->generator),
+        .seed = options->seed,
+        .thinning = thinning,
+    };
+    wb_plan_begin(&run.plan);
+    wb_level *level = NULL;
+    *spawn_count = 0;
+    if (propose_spawns(&run, error)) {
+        if (settle_spawns(&run, error))
+            level = finish_level(&run, error);
+        else if (error->kind == WB_ERROR_LIMIT)
+            *spawn_count = run.plan.spawn_count;
     }
-    json_decref(flat);
-    json_decref(scripted);
+    if (run.state)
+        run.game->end(run.state);
+    wb_plan_free(&run.plan);
     return level;
+}
+
+wb_level *wb_generate(const wb_generate_options *options, wb_error *error) {
+    assert(options->recipe->dialect == options->game->dialect);
+    double thinning = 1;
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        size_t spawn_count;
+        wb_level *level = try_to_generate(options, thinning, &spawn_count, error);
+        if (spawn_count <= WB_MOST_SPAWNS)
+            return level;
+        thinning = thinning * THINNING_MARGIN * WB_MOST_SPAWNS / (double)spawn_count;
+    }
+    return NULL;
 }

@@ -62,7 +62,7 @@ void wb_wake_workers(wb_service *service) {
 }
 
 bool wb_take_task_slot(wb_service *service, wb_error *error) {
-    if (!wb_wait_for(&service->task_slots, SLOT_WAIT_SECONDS))
+    if (!wb_wait_semaphore(&service->task_slots, SLOT_WAIT_SECONDS))
         return wb_fail_as(error, WB_ERROR_BUSY, "too many levels are being made; try again");
     return true;
 }

@@ -1,52 +1,97 @@
-/* The inside of a loaded level, for the project's own code. Games see only warpbeat-level.h. */
+/* The inside of a level, which the loader reads from a file and the generator builds in memory. It is for the
+ * project's own code: games see only warpbeat-level.h. */
 #ifndef WB_LEVEL_MODEL_H
 #define WB_LEVEL_MODEL_H
 
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/json_read.h"
+#include "level/bounds.h"
 #include "level/grid.h"
 #include "level/path.h"
 #include "level/route.h"
 
 #define WB_LEVEL_FORMAT "warpbeat.level"
-enum { WB_LEVEL_VERSION = 1, WB_MOST_SPAWNS = 200000, WB_ENVELOPE_KINDS = 4, WB_HIT_KINDS = 3 };
+enum { WB_LEVEL_VERSION = 1, WB_DIFFICULTIES = 4, WB_ENVELOPE_KINDS = 4, WB_HIT_KINDS = 3 };
+
+/* The game of a level or a recipe that names none. */
+#define WB_SHIP_GAME "ship"
+
+/* Spawns this many seconds apart, or fewer, are heard and played as one moment. */
+#define WB_SAME_MOMENT 0.03
 
 /* Each ends with NULL. */
-extern const char *const wb_role_names[], *const wb_difficulty_names[], *const wb_hit_names[];
-enum { WB_DIFFICULTIES = 4 };
+extern const char *const wb_role_names[];
+extern const char *const wb_difficulty_names[];
+extern const char *const wb_hit_names[];
+extern const char *const wb_envelope_band_names[];
 
+/* "{}": the `properties` of whatever has no such member in the file. */
+extern const char wb_no_properties[];
+
+/* Evenly spaced values, or the times of a drum's hits. */
 typedef struct {
     const double *values;
     size_t count;
-    double rate; /* values a second, for a curve */
+    double rate; /* values a second, if they are evenly spaced */
 } wb_series;
+
+/* The time of a warning that concerns the whole level. */
+#define WB_WHOLE_LEVEL (-1.0)
 
 /* What the generator wants the designer to know. */
 typedef struct {
-    double time; /* negative if it concerns the whole level */
+    double time;
     const char *message;
 } wb_level_warning;
 
+/* What the file says of where a spawn came from, beyond what the public wb_spawn holds. */
+typedef struct {
+    bool placed;           /* by a designer or a script, not by a rule */
+    const char *formation; /* or NULL */
+    double frequency;      /* of its tone in hertz, or -1 */
+    int note;              /* MIDI, or -1 */
+} wb_spawn_detail;
+
 struct wb_level {
-    wb_arena arena;
+    wb_arena arena; /* holds all that the level points to */
+    const char *game;
+    const char *generator_version;
+    const char *recipe_hash;
     wb_level_info info;
+
     wb_spawn *spawns;
-    wb_cue *cues;
-    wb_level_section *sections;
-    wb_level_region *regions;
-    wb_level_warning *warnings;
-    size_t spawn_count, cue_count, section_count, region_count, warning_count;
+    wb_spawn_detail *spawn_details;
+    size_t spawn_count;
+    wb_prototype *prototypes;
+    size_t prototype_count;
+    wb_path *paths;
+    size_t path_count;
     wb_route route;
+
+    wb_cue *cues;
+    size_t cue_count;
+    wb_level_region *regions;
+    size_t region_count;
+    wb_level_warning *warnings;
+    size_t warning_count;
+
     wb_grid grid;
-    wb_series envelopes[WB_ENVELOPE_KINDS], hits[WB_HIT_KINDS];
+    wb_level_section *sections;
+    size_t section_count;
+    wb_series envelopes[WB_ENVELOPE_KINDS];
+    wb_series hits[WB_HIT_KINDS];
 };
+
+/* An empty level, or NULL if there is no memory. */
+wb_level *wb_level_create(void);
+/* Fills the parts of `info` that repeat the rest, once that is complete. */
+void wb_level_summarise(wb_level *level);
 
 /* Returns NULL on failure. */
 wb_level *wb_level_from_json(json_t *json, wb_error *error);
 
-/* Parts that a recipe words as a level does. Absent members keep the values that they have. */
-void wb_read_ship(const wb_json *json, wb_ship *ship);
-void wb_read_prototype(const wb_json *json, wb_prototype *prototype);
+/* The points for a prototype that gives no score. */
+int wb_usual_score(wb_role role);
 
 #endif

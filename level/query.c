@@ -74,14 +74,22 @@ wb_cursor wb_cursor_at(const wb_level *level, double time) {
 }
 
 bool wb_cursor_next(wb_cursor *cursor, double time, wb_due *due) {
-    const wb_spawn *spawn;
-    while ((spawn = wb_level_spawn(cursor->level, cursor->spawn)) && spawn->leave < cursor->since)
+    const wb_level *level = cursor->level;
+    while (cursor->spawn < level->spawn_count && level->spawns[cursor->spawn].leave < cursor->since)
         cursor->spawn++;
-    const wb_cue *cue = wb_level_cue(cursor->level, cursor->cue);
+    const wb_spawn *spawn = wb_level_spawn(level, cursor->spawn);
+    const wb_cue *cue = wb_level_cue(level, cursor->cue);
     *due = (wb_due){0};
-    if (spawn && spawn->appear <= time && !(cue && cue->time < spawn->appear))
-        due->spawn = spawn, cursor->spawn++;
-    else if (cue && cue->time <= time)
-        due->cue = cue, cursor->cue++;
-    return due->spawn || due->cue;
+    bool cue_comes_first = spawn && cue && cue->time < spawn->appear;
+    if (spawn && spawn->appear <= time && !cue_comes_first) {
+        due->spawn = spawn;
+        cursor->spawn++;
+        return true;
+    }
+    if (cue && cue->time <= time) {
+        due->cue = cue;
+        cursor->cue++;
+        return true;
+    }
+    return false;
 }

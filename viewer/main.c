@@ -12,7 +12,7 @@ static bool fail_usage(wb_error *error) {
 static bool run_command(int count, char **words, wb_arguments *arguments, wb_error *error) {
     const char *command = count > 1 ? words[1] : "";
     if (strcmp(command, WB_SCRIPT_COMMAND) == 0)
-        wb_be_script_child();
+        wb_run_script_child();
     bool is_play = strcmp(command, "play") == 0;
     bool is_render = strcmp(command, "render") == 0;
     if (!is_play && !is_render)

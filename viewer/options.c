@@ -60,7 +60,7 @@ double wb_seconds_in(const wb_content *content, wb_when when, double fallback) {
 }
 
 bool wb_load_playback(const wb_viewer_options *options, const wb_content *content, wb_replay *replay,
-                      wb_game *game, wb_error *error) {
+                      wb_playthrough *game, wb_error *error) {
     if (!options->replay_path)
         return true;
     json_t *json = wb_read_json_file(options->replay_path, error);

@@ -3,7 +3,7 @@
 #define WB_VIEWER_OPTIONS_H
 
 #include "host/options/arguments.h"
-#include "viewer/game.h"
+#include "viewer/playthrough.h"
 #include "viewer/view.h"
 
 typedef struct {
@@ -22,7 +22,7 @@ double wb_seconds_in(const wb_content *content, wb_when when, double fallback);
 /* Reads the replay that the options name, if any, and makes it the game's playback. The caller clears the
  * replay's inputs. */
 bool wb_load_playback(const wb_viewer_options *options, const wb_content *content, wb_replay *replay,
-                      wb_game *game, wb_error *error);
+                      wb_playthrough *game, wb_error *error);
 
 /* Prints a warning if a level from a file was made for other audio. */
 void wb_warn_of_other_track(const wb_viewer_options *options, const wb_content *content);

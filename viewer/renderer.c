@@ -82,7 +82,7 @@ static void draw_spectrogram(const wb_renderer *renderer, const wb_render_target
     wb_gl_bind_target(output);
 }
 
-static void draw_scene(wb_renderer *renderer, const wb_game *game, wb_view view, wb_colour accent,
+static void draw_scene(wb_renderer *renderer, const wb_playthrough *game, wb_view view, wb_colour accent,
                        const wb_render_target *output) {
     double background_gain = view == WB_VIEW_TUNNEL ? TUNNEL_END_GAIN : 0;
     wb_post_begin(renderer->post, output->width, output->height, wb_scale_colour(accent, background_gain, 1));
@@ -92,7 +92,7 @@ static void draw_scene(wb_renderer *renderer, const wb_game *game, wb_view view,
     wb_post_finish(renderer->post, output);
 }
 
-void wb_renderer_draw(wb_renderer *renderer, const wb_game *game, wb_draw_options options,
+void wb_renderer_draw(wb_renderer *renderer, const wb_playthrough *game, wb_draw_options options,
                       const wb_overlay *overlay, GLuint framebuffer) {
     assert(options.width > 0 && options.height > 0);
     assert(overlay->screen < WB_COUNT(screen_dimming));

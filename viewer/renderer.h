@@ -16,7 +16,7 @@ void wb_renderer_destroy(wb_renderer *renderer);
 void wb_renderer_invalidate(wb_renderer *renderer);
 
 /* The framebuffer has the size that the options give; 0 is the window's. */
-void wb_renderer_draw(wb_renderer *renderer, const wb_game *game, wb_draw_options options,
+void wb_renderer_draw(wb_renderer *renderer, const wb_playthrough *game, wb_draw_options options,
                       const wb_overlay *overlay, GLuint framebuffer);
 
 #endif

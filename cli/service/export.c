@@ -5,87 +5,126 @@
 #include "host/export/tempo_map.h"
 #include "host/net/fetch.h"
 
-static json_t *fetch_level(const char *url, const wb_request *request, wb_error *error) {
+/* The flags that each write one level in some form. */
+enum { TABLE, LABELS, TEMPO_MAP, FORMS };
+static const char *const form_flags[FORMS] = {
+    [TABLE] = "csv", [LABELS] = "labels", [TEMPO_MAP] = "tempo-map"};
+
+/* Errors name the source. Returns NULL on failure. */
+static wb_level *load_level(json_t *json, const char *source, wb_error *error) {
+    wb_level *level = wb_level_from_json(json, error);
+    if (!level)
+        wb_error_add_context(error, "%s", source);
+    return level;
+}
+
+static wb_level *fetch_level(const char *url, const wb_request *request, wb_error *error) {
+    const char *difficulty =
+        request->difficulty == WB_NOT_GIVEN ? NULL : wb_difficulty_names[request->difficulty];
     wb_buffer text;
     char *revision;
-    if (!wb_fetch_timeline(url, request->difficulty < 0 ? NULL : wb_difficulty_names[request->difficulty],
-                           &text, &revision, error))
+    if (!wb_fetch_timeline(url, difficulty, &text, &revision, error))
         return NULL;
     json_t *json = wb_json_parse(text.items, text.count, error);
     free(text.items);
     free(revision);
-    return json;
+    wb_level *level = json ? load_level(json, url, error) : NULL;
+    json_decref(json);
+    return level;
 }
 
 /* A server has every difficulty of a level, and a file has one. */
-static bool leaves_as_made(wb_arguments *arguments, bool served) {
-    for (const wb_flag *flag = wb_flags; flag->name; flag++)
-        if (flag->group & (WB_GROUP_LEVEL | WB_GROUP_ANALYSIS) && wb_argument(arguments, flag->name) &&
-            !(served && !strcmp(flag->name, "difficulty")))
+static void refuse_flags_for_making(wb_arguments *arguments, bool is_served) {
+    for (const wb_flag *flag = wb_flags; flag->name; flag++) {
+        bool shapes_level = flag->group & (WB_GROUP_LEVEL | WB_GROUP_ANALYSIS);
+        bool picks_served_level = is_served && !strcmp(flag->name, "difficulty");
+        if (shapes_level && !picks_served_level && wb_argument(arguments, flag->name))
             wb_arguments_fail(arguments, "that level is already made, so --%s cannot change it", flag->name);
-    return !arguments->failed;
+    }
 }
 
 /* A level's file is taken as it is, and a track or an analysis becomes one. */
-static json_t *read_or_make_level(wb_arguments *arguments, const wb_request *request) {
-    const char *path = arguments->operands.items[0];
+static wb_level *level_from(wb_arguments *arguments, const wb_loaded_track *track, const wb_design *design) {
     wb_error *error = arguments->error;
-    wb_warn_of_unused_recipe(arguments);
-    wb_design design = {0};
-    wb_loaded_track heard = {0};
-    wb_music music = {0};
-    bool ok = wb_load_design(request, &design, error) && wb_load_track(path, request, &heard, error);
-    json_t *json = json_object_get(heard.saved, "spawns")
-                       ? (leaves_as_made(arguments, false) ? json_incref(heard.saved) : NULL)
-                   : ok && wb_prepare_music(&heard, &design, &music, error)
-                       ? wb_make_level(&music, &design, design.inputs.difficulty, error)
-                       : NULL;
+    bool is_a_level = json_object_get(track->saved, "spawns") != NULL;
+    if (is_a_level) {
+        refuse_flags_for_making(arguments, false);
+        return arguments->failed ? NULL : load_level(track->saved, track->path, error);
+    }
+    wb_music music;
+    if (!wb_prepare_music(track, design, &music, error))
+        return NULL;
+    wb_level *level = wb_make_level(&music, design, design->inputs.difficulty, error);
     wb_music_free(&music);
-    wb_loaded_track_free(&heard);
+    return level;
+}
+
+static wb_level *read_or_make_level(wb_arguments *arguments, const char *path, const wb_request *request) {
+    wb_warn_of_unused_recipe(arguments);
+    wb_design design;
+    wb_loaded_track track = {0};
+    wb_level *level = NULL;
+    if (wb_load_design(request, &design, arguments->error) &&
+        wb_load_track(path, request, &track, arguments->error))
+        level = level_from(arguments, &track, &design);
+    wb_loaded_track_free(&track);
     wb_design_free(&design);
-    return json;
+    return level;
+}
+
+/* The tempo map can fail, so it is made before any file is written. */
+static bool write_forms(const wb_arguments *arguments, const wb_level *level, const char *source) {
+    wb_buffer files[FORMS] = {0};
+    if (wb_argument(arguments, form_flags[TEMPO_MAP]) &&
+        !wb_write_tempo_map(level, &files[TEMPO_MAP], arguments->error))
+        return wb_fail_within(arguments->error, "%s", source);
+    wb_write_spawn_table(level, &files[TABLE]);
+    wb_write_labels(level, &files[LABELS]);
+    bool ok = true;
+    for (int form = 0; form < FORMS; form++) {
+        const char *path = wb_argument(arguments, form_flags[form]);
+        if (ok && path)
+            ok = wb_output_to(arguments, path, &files[form]);
+        WB_CLEAR(&files[form]);
+    }
+    return ok;
 }
 
 static bool export_level(wb_arguments *arguments, const wb_request *request) {
-    enum { TABLE, LABELS, TEMPO_MAP, KINDS };
-    const char *source = arguments->operands.items[0],
-               *paths[KINDS] = {wb_argument(arguments, "csv"), wb_argument(arguments, "labels"),
-                                wb_argument(arguments, "tempo-map")};
-    wb_error *error = arguments->error;
-    json_t *json =
-        wb_is_url(source) ? fetch_level(source, request, error) : read_or_make_level(arguments, request);
-    wb_level *level = json ? wb_level_from_json(json, error) : NULL;
-    wb_buffer files[KINDS] = {0};
-    bool ok =
-        json && ((level && (!paths[TEMPO_MAP] || wb_write_tempo_map(level, &files[TEMPO_MAP], error))) ||
-                 wb_fail_within(error, "%s", source));
-    if (ok)
-        wb_write_spawn_table(level, &files[TABLE]), wb_write_labels(level, &files[LABELS]);
-    for (int kind = 0; kind < KINDS; kind++) {
-        ok = ok && (!paths[kind] || wb_output_to(arguments, paths[kind], &files[kind]));
-        free(files[kind].items);
-    }
+    const char *source = arguments->operands.items[0];
+    wb_level *level = wb_is_url(source) ? fetch_level(source, request, arguments->error)
+                                        : read_or_make_level(arguments, source, request);
+    bool ok = level && write_forms(arguments, level, source);
     wb_level_free(level);
-    json_decref(json);
+    return ok;
+}
+
+static bool export_bundle(const wb_arguments *arguments, const wb_request *request, const char *folder) {
+    wb_batch batch = {.request = *request, .folder = folder};
+    bool ok = true;
+    for (size_t i = 0; ok && i < arguments->operands.count; i++)
+        ok = wb_bundle_add(&batch, arguments->operands.items[i], arguments->error);
+    if (ok)
+        ok = wb_write_bundle(&batch, arguments->error);
+    wb_batch_free(&batch);
     return ok;
 }
 
 bool wb_export_command(wb_arguments *arguments) {
-    wb_batch batch = {.request = wb_request_from(arguments), .folder = wb_argument(arguments, "bundle")};
-    bool of_one = wb_argument(arguments, "csv") || wb_argument(arguments, "labels") ||
-                  wb_argument(arguments, "tempo-map");
-    if (of_one ? batch.folder || arguments->operands.count > 1 : !batch.folder)
+    wb_request request = wb_request_from(arguments);
+    const char *folder = wb_argument(arguments, "bundle");
+    bool wants_a_form = false;
+    for (int form = 0; form < FORMS; form++)
+        wants_a_form |= wb_argument(arguments, form_flags[form]) != NULL;
+    bool is_one_level = wants_a_form && !folder && arguments->operands.count == 1;
+    bool is_bundle = folder && !wants_a_form;
+    if (!is_one_level && !is_bundle)
         wb_arguments_fail(arguments,
                           "export takes --bundle DIR; or one level with --csv, --labels or --tempo-map");
     WB_EACH (operand, &arguments->operands)
         if (wb_is_url(*operand))
-            leaves_as_made(arguments, true);
-    bool ok = !arguments->failed;
-    if (of_one)
-        return ok && export_level(arguments, &batch.request);
-    WB_EACH (operand, &arguments->operands)
-        ok = ok && wb_bundle_add(&batch, *operand, arguments->error);
-    ok = ok && wb_write_bundle(&batch, arguments->error);
-    wb_batch_free(&batch);
-    return ok;
+            refuse_flags_for_making(arguments, true);
+    if (arguments->failed)
+        return false;
+    return is_bundle ? export_bundle(arguments, &request, folder) : export_level(arguments, &request);
 }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/service/store.h"
 #include "host/options/progress.h"
 #include "http/exchange.h"
 

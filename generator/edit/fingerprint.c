@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "base/numbers.h"
-#include "generator/music.h"
+#include "generator/select/music.h"
 
 /* What each difference adds to the distance between two beats. The squared distance between unit vectors that
  * share nothing is 2, so such beats are a little over 1 apart. */

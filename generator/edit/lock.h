@@ -2,7 +2,7 @@
 #ifndef WB_GENERATOR_EDIT_LOCK_H
 #define WB_GENERATOR_EDIT_LOCK_H
 
-#include "generator/recipe/recipe.h"
+#include "generator/games/game.h"
 
 typedef struct {
     const char *name;
@@ -10,7 +10,7 @@ typedef struct {
 } wb_lock;
 
 /* Adds a locked region to the designer's own recipe, given the levels that it makes at each difficulty. */
-bool wb_lock_region(json_t *recipe, const wb_lock *lock, const wb_analysis *analysis,
-                    json_t *const levels[WB_DIFFICULTIES], wb_error *error);
+bool wb_lock_region(json_t *recipe, const wb_lock *lock, const wb_game *game,
+                    wb_level *const levels[WB_DIFFICULTIES], wb_error *error);
 
 #endif

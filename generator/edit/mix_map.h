@@ -3,7 +3,7 @@
 #define WB_GENERATOR_EDIT_MIX_MAP_H
 
 #include "generator/edit/align.h"
-#include "generator/recipe/values.h"
+#include "generator/recipe/recipe.h"
 
 typedef struct {
     wb_analysed_mix old_mix;

@@ -7,7 +7,7 @@
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "generator/edit/mix_map.h"
-#include "generator/music.h"
+#include "generator/select/music.h"
 
 /* The share of the shorter mix that must be found in the other. Unrelated tracks match in a few bars by
  * chance. */

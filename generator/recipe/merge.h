@@ -7,7 +7,7 @@
 /* `top` over `base`, which share their unchanged parts with the result. `top` may be NULL. */
 json_t *wb_merge_layers(json_t *base, json_t *top);
 
-/* The same for a recipe over the one that it extends, whose difficulties it may change. */
+/* The same for a recipe over the one that it extends. This changes the difficulties in `base`. */
 json_t *wb_extend_recipe(json_t *base, json_t *top);
 
 #endif

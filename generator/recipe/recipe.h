@@ -1,36 +1,36 @@
-/* A recipe at one difficulty, read into values. docs/recipes.md says what each means. */
+/* A recipe at one difficulty, read into values. docs/recipe-keys.md says what each means.
+ *
+ * Everything here is common to all games. A game's dialect adds its own fields, and reads them into the
+ * members called `game`, which only that game looks into. */
 #ifndef WB_GENERATOR_RECIPE_RECIPE_H
 #define WB_GENERATOR_RECIPE_RECIPE_H
 
-#include <stdint.h>
-
 #include "analyzer/analysis.h"
-#include "generator/recipe/values.h"
+#include "base/hash.h"
+#include "generator/recipe/check.h"
+#include "generator/recipe/fields.h"
+#include "generator/recipe/lookup.h"
+#include "generator/recipe/properties.h"
+#include "generator/recipe/revision.h"
 #include "level/model.h"
 
-#define WB_RECIPE_FORMAT "warpbeat.recipe"
-#define WB_LARGEST_SEED 4294967295.0
-enum {
-    WB_RECIPE_VERSION = 1,
-    WB_MOST_RECIPE_BYTES = 4 << 20,
-    WB_DEEPEST_REGION = 32,
-    WB_MOST_NAME_BYTES = 64
-};
+enum { WB_MOST_RECIPE_BYTES = 4 << 20, WB_DEEPEST_REGION = 32 };
 
-/* Numbers that the recipe, a rule or a region may set. A region's word is the last, then the rule's. */
+/* Numbers that the recipe, a rule or a region may set. A region's beats a rule's, which beats the recipe's.
+ */
 typedef enum {
-    WB_SET_RATE,     /* moments a second */
-    WB_SET_DENSITY,  /* multiplies the rate; those of the recipe, the rule and the region all apply */
-    WB_SET_WARNING,  /* seconds from appearing to crossing */
-    WB_SET_GAP,      /* between the ship on its line and a threat beside it */
-    WB_SET_EFFORT,   /* the share of the ship's reach that a formation asks for */
-    WB_SET_RECOVERY, /* the least seconds between a formation's accents */
-    WB_SET_SPACING,  /* the least seconds between any two moments */
-    WB_SETTINGS
+    WB_SET_RATE,
+    WB_SET_DENSITY,
+    WB_SET_WARNING,
+    WB_SET_RECOVERY,
+    WB_SET_SPACING,
+    WB_FIRST_GAME_SETTING, /* a game's own follow, in the order of its fields */
+    WB_MOST_SETTINGS = WB_FIRST_GAME_SETTING + 3,
 } wb_setting;
 
+/* A curve is unset where nothing is said. */
 typedef struct {
-    wb_curve curves[WB_SETTINGS];
+    wb_curve curves[WB_MOST_SETTINGS];
 } wb_settings;
 
 typedef enum {
@@ -44,149 +44,154 @@ typedef enum {
     WB_ON_PEAK,
     WB_ON_MIDI,
 } wb_source_kind;
-extern const char *const wb_source_names[];
 
-enum { WB_MIDI_NOTES = 128 };
+/* Stands for an optional whole number that is not given. */
+enum { WB_NOT_GIVEN = -1 };
 
+typedef struct {
+    bool notes[WB_MIDI_NOTES];
+    int channel; /* from 0, or WB_NOT_GIVEN */
+    int track;   /* the same */
+    int drums;   /* a flag, or WB_NOT_GIVEN */
+} wb_midi_filter;
+
+/* Something that a rule listens to. */
 typedef struct {
     wb_source_kind kind;
     wb_curve weight;
-    int parts;                 /* of a beat */
-    int band;                  /* of an onset, or -1 */
-    wb_interval hz;            /* of a peak */
-    bool notes[WB_MIDI_NOTES]; /* of MIDI */
-    int channel, track, drums; /* each -1 for any */
+    int parts;      /* of a beat, for a subdivision */
+    int band;       /* of an onset, or WB_NOT_GIVEN */
+    wb_interval hz; /* of a peak */
+    wb_midi_filter midi;
 } wb_source;
-
-typedef enum {
-    WB_PLACE_GRAY,
-    WB_PLACE_PITCH,
-    WB_PLACE_SWEEP,
-    WB_PLACE_RANDOM,
-    WB_PLACE_FIXED,
-    WB_PLACE_ZIGZAG,
-    WB_PLACE_KIT
-} wb_place_kind;
-
-typedef struct {
-    wb_place_kind kind;
-    wb_curve low, high;
-    wb_interval hz;           /* for pitch; if empty, each phrase's own range */
-    wb_when period;           /* for a sweep */
-    const wb_interval *notes; /* for a kit: a range for each MIDI note, with low over high where unset */
-} wb_place;
-
-/* Where a piece stands, against the line that the ship is meant to fly. */
-typedef enum {
-    WB_AT_LINE,
-    WB_AT_INSIDE,
-    WB_AT_OUTSIDE,
-    WB_AT_BOTH,
-    WB_AT_WALL,
-    WB_AT_BEHIND,
-    WB_AT_BRINK,
-    WB_AT_TONES
-} wb_piece_place;
-
-typedef struct {
-    wb_choice spawn, path;
-    wb_piece_place at;
-    wb_curve gap, chance; /* the gap multiplies the setting */
-    bool shot;
-    json_t *properties;
-} wb_piece;
-
-typedef struct {
-    const wb_piece *items;
-    size_t count;
-} wb_pieces;
-
-typedef enum { WB_FOR_ANY, WB_FOR_DROP, WB_FOR_LULL } wb_occasion;
-
-typedef struct {
-    const char *name;
-    wb_place line;
-    wb_occasion occasion;
-    wb_interval intensity;
-    wb_curve density, accents;
-    wb_pieces on_accent, between, lead;
-} wb_formation;
 
 typedef struct {
     const char *name;
     const wb_source *sources;
     size_t source_count;
     const char *const *sections; /* NULL for all */
-    wb_curve strength, min_gap_seconds;
+    wb_curve strength;
+    /* At most one of these two is set. */
+    wb_curve min_gap_seconds;
     wb_when min_gap_beats;
     wb_settings settings;
-    bool enabled, snap, fill, close_lanes;
-    wb_choice formations; /* if there are none, the rule places one piece itself */
-    wb_formation own;
+    bool enabled;
+    bool snap;
+    bool fill;
+    const void *game;
 } wb_rule;
 
+/* Why a spawn is in the level. */
 typedef struct {
-    const char *id, *parent; /* may be NULL */
-    wb_when at, duration, warning;
-    int prototype, path; /* path 0 is a straight flight */
-    double x;
-    wb_point from; /* y is 0 if it is not given */
-    bool mirror, movable, extra;
-    json_t *properties, *cause;
-} wb_hand_spawn;
+    const char *rule;
+    const char *source;
+    double strength;
+    const char *formation; /* or NULL */
+    double frequency;      /* or WB_NOT_GIVEN */
+    int note;              /* the same */
+} wb_cause;
+
+/* A spawn that a designer or a script put at a time. */
+typedef struct {
+    const char *id; /* or NULL */
+    wb_when at;
+    wb_when duration;
+    wb_when warning;
+    bool extra;
+    wb_properties properties;
+    wb_cause cause; /* its rule is NULL if none is given */
+    const void *game;
+} wb_placed_spawn;
 
 typedef struct {
     const char *name;
-    wb_when at, duration;
-    json_t *properties;
-} wb_hand_cue;
+    wb_when at;
+    wb_when duration;
+    wb_properties properties;
+} wb_placed_cue;
 
 /* The recipe itself is the outermost region. */
 typedef struct wb_region {
-    const char *name, *section;
-    wb_when from, to, every;
-    int repeat, formation; /* the formation is -1 to leave the choice to the rules */
-    long long seed;        /* -1 if it is not given */
+    const char *name;
+    const char *section; /* or NULL */
+    wb_when from;
+    wb_when to;
+    wb_when every;
+    int repeat;
+    int pattern;    /* the game's number for the one pattern to play here, or WB_NOT_GIVEN */
+    long long seed; /* or WB_NOT_GIVEN */
     bool locked;
-    const char *const *mute;
+    const char *const *mute; /* or NULL */
     wb_settings settings;
     const wb_rule *rules;
-    const wb_hand_spawn *spawns;
-    const wb_hand_cue *cues;
+    size_t rule_count;
+    const wb_placed_spawn *spawns;
+    size_t spawn_count;
+    const wb_placed_cue *cues;
+    size_t cue_count;
     const struct wb_region *regions;
-    size_t rule_count, spawn_count, cue_count, region_count;
+    size_t region_count;
 } wb_region;
 
 /* What a recipe says of the stages before generation. Texts belong to its JSON. */
 typedef struct {
     wb_corrections corrections;
-    double peaks_per_second;        /* 0 if it is not given */
-    const char *eq, *midi, *script; /* may be NULL */
+    double peaks_per_second; /* 0 if it is not given */
+    const char *eq;          /* or NULL */
+    const char *midi;        /* or NULL */
+    const char *script;      /* or NULL */
     int difficulty;
     long long seed;
 } wb_recipe_inputs;
 
+/* From `bar` on, bars take the random choices of bars numbered from `key`. */
 typedef struct {
+    int bar;
+    int key;
+} wb_bar_key;
+
+typedef struct wb_recipe wb_recipe;
+
+/* A game's part of the recipe. Each reader gets JSON that has passed its checks, takes its memory from the
+ * recipe's arena, and reports whatever does not fit together to the JSON's reader. */
+typedef struct {
+    const char *game;
+    wb_game_fields fields;
+    /* It runs first, so the others can use the names that it finds in the recipe's `game`. */
+    const void *(*read_layer)(wb_recipe *recipe, const wb_json *json);
+    const void *(*read_rule)(wb_recipe *recipe, const wb_json *json);
+    const void *(*read_placed_spawn)(wb_recipe *recipe, const wb_json *json);
+    /* Gives a region's `pattern`. */
+    int (*read_pattern)(wb_recipe *recipe, const wb_json *json);
+} wb_dialect;
+
+struct wb_recipe {
     wb_arena arena;
-    json_t *json;
-    wb_recipe_inputs inputs;
-    wb_ship ship;
-    double depth, clear_seconds;
-    /* Each list of names ends with NULL. Path 0 is the straight one. */
-    const char *const *prototype_names, *const *path_names, *const *formation_names;
-    const wb_prototype *prototypes;
-    const wb_formation *formations;
-    size_t prototype_count, path_count, formation_count;
-    const char *const *removals;
-    const struct wb_bar_key { int bar, key; } * bar_keys;
+    json_t *texts; /* the JSON that it was read from, kept only because the texts point into it */
+    const wb_dialect *dialect;
+    int generator;           /* its revision */
+    char hash[WB_HASH_SIZE]; /* empty unless it came from wb_compile_recipe */
+    int difficulty;
+    double clear_seconds;
+    double setting_defaults[WB_MOST_SETTINGS];
+    const char *const *removals; /* or NULL */
+    const wb_bar_key *bar_keys;
     size_t bar_key_count;
     wb_region root;
-} wb_recipe;
+    const void *game;
+};
 
-/* Reads a recipe that extends nothing, as wb_flatten_recipe makes one. The caller frees it on success. */
-bool wb_recipe_read(json_t *flat, int difficulty, wb_recipe *recipe, wb_error *error);
+/* Checks and reads a recipe that extends nothing, as wb_flatten_recipe makes one. The caller frees it on
+ * success. */
+bool wb_recipe_read(json_t *flat, const wb_dialect *dialect, int difficulty, wb_recipe *recipe,
+                    wb_error *error);
 void wb_recipe_free(wb_recipe *recipe);
 
 bool wb_recipe_read_inputs(json_t *flat, wb_recipe_inputs *inputs, wb_error *error);
+
+typedef enum { WB_ITEM_SPAWN, WB_ITEM_CUE, WB_ITEM_REGION } wb_item_kind;
+
+/* Whether the recipe would take this as one more of its spawns, cues or regions. */
+bool wb_recipe_check_item(wb_recipe *recipe, wb_item_kind kind, json_t *item, wb_error *error);
 
 #endif

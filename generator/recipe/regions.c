@@ -1,130 +1,132 @@
 #include "generator/recipe/regions.h"
 
-#include <string.h>
+#include "generator/recipe/rules.h"
 
-enum { MOST_RULES = 256, MOST_REGIONS = 4096, MOST_REPEATS = 4096 };
-
-/* Whether something's "only", if it has one, includes this difficulty. */
+/* Whether something's "only", if it has one, includes the recipe's difficulty. */
 static bool applies(const wb_recipe *recipe, const wb_json *json) {
     wb_json only = wb_json_member(json, "only");
-    bool found = !only.value;
-    for (size_t i = 0, count = wb_count_of(&only, WB_DIFFICULTIES); i < count; i++) {
-        wb_json item = wb_one_of(&only, i);
-        found |= wb_json_choice(&item, NULL, wb_difficulty_names) == recipe->inputs.difficulty;
+    for (size_t i = 0; i < wb_one_or_list_count(&only); i++) {
+        const char *name = json_string_value(wb_one_or_list_item(&only, i).value);
+        if (!strcmp(name, wb_difficulty_names[recipe->difficulty]))
+            return true;
     }
-    return found;
+    return !only.value;
 }
 
-/* An item of a list. Errors call it by its name, since its number changes as recipes are merged. */
-static wb_json named_item(const wb_json *list, size_t index) {
-    wb_json item = wb_json_item(list, index);
-    item.key = json_string_value(json_object_get(item.value, "name"));
-    if (!json_is_object(item.value))
-        wb_json_fail(&item, "must be an object in { }");
-    return item;
+static double number_or(const wb_json *object, const char *key, double fallback) {
+    const json_t *value = wb_json_member(object, key).value;
+    return value ? json_number_value(value) : fallback;
 }
 
-bool wb_read_hand_spawn(wb_recipe *recipe, const wb_json *json, wb_hand_spawn *spawn) {
-    WB_CHECK_KEYS(json, "at", "spawn", "x", "id", "path", "mirror", "duration", "warning", "from", "parent",
-                  "movable", "extra", "properties", "cause", "only");
-    wb_json at = wb_json_member(json, "at"), from = wb_json_member(json, "from"),
-            cause = wb_json_member(json, "cause");
-    wb_json_require(&at);
-    *spawn = (wb_hand_spawn){.at = wb_read_when(&at, NULL)};
-    spawn->prototype = wb_read_name(json, wb_json_text(json, "spawn"), recipe->prototype_names, "prototype");
-    spawn->path = wb_read_name(json, wb_json_text_or(json, "path", "straight"), recipe->path_names, "path");
-    spawn->x = wb_json_number_or(json, "x", 0, 1, 0.5);
-    spawn->id = wb_json_text_or(json, "id", NULL);
-    if (spawn->id && (!*spawn->id || strlen(spawn->id) > 2UL * WB_MOST_NAME_BYTES))
-        wb_json_fail(json, "an id must have 1 to %d bytes", 2 * WB_MOST_NAME_BYTES);
-    spawn->parent = wb_json_text_or(json, "parent", NULL);
-    spawn->duration = wb_read_length(json, "duration");
-    spawn->warning = wb_read_length(json, "warning");
-    spawn->mirror = wb_json_flag_or(json, "mirror", false);
-    spawn->movable = wb_json_flag_or(json, "movable", false);
-    spawn->extra = wb_json_flag_or(json, "extra", false);
-    spawn->properties = wb_read_properties(json, &recipe->arena);
-    if (from.value && (spawn->from = wb_read_point(&from)).y < 0.01)
-        wb_json_fail(&from, "must be in front of the ship");
-    if ((from.value || spawn->parent) && spawn->path)
-        wb_json_fail(json, "a spawn with \"from\" or \"parent\" flies straight, so it cannot have a path");
-    WB_CHECK_KEYS(&cause, "rule", "source", "strength", "formation", "frequency", "note");
-    wb_json_text_or(&cause, "rule", NULL), wb_json_text_or(&cause, "source", NULL),
-        wb_json_text_or(&cause, "formation", NULL);
-    wb_json_number_or(&cause, "strength", 0, 1, 0), wb_json_number_or(&cause, "frequency", 0, 1e5, 0);
-    wb_json_whole_or(&cause, "note", 0, WB_MIDI_NOTES - 1, 0);
-    spawn->cause = cause.value;
-    return applies(recipe, json);
+static wb_cause read_cause(const wb_json *spawn) {
+    wb_json json = wb_json_member(spawn, "cause");
+    return (wb_cause){
+        .rule = wb_json_text_or(&json, "rule", NULL),
+        .source = wb_json_text_or(&json, "source", "hand"),
+        .strength = number_or(&json, "strength", 1),
+        .formation = wb_json_text_or(&json, "formation", NULL),
+        .frequency = number_or(&json, "frequency", WB_NOT_GIVEN),
+        .note = (int)number_or(&json, "note", WB_NOT_GIVEN),
+    };
 }
 
-bool wb_read_hand_cue(wb_recipe *recipe, const wb_json *json, wb_hand_cue *cue) {
-    WB_CHECK_KEYS(json, "at", "name", "duration", "properties", "only");
-    wb_json at = wb_json_member(json, "at");
-    wb_json_require(&at);
-    cue->at = wb_read_when(&at, NULL);
-    cue->name = wb_json_text(json, "name");
-    cue->duration = wb_read_length(json, "duration");
-    cue->properties = wb_read_properties(json, &recipe->arena);
-    return applies(recipe, json);
+wb_placed_spawn wb_read_placed_spawn(wb_recipe *recipe, const wb_json *json) {
+    wb_placed_spawn spawn = {.id = wb_json_text_or(json, "id", NULL)};
+    spawn.at = wb_read_when(json, "at");
+    spawn.duration = wb_read_when(json, "duration");
+    spawn.warning = wb_read_when(json, "warning");
+    spawn.extra = wb_flag_field(json, wb_placed_spawn_fields, "extra");
+    spawn.properties = wb_read_properties(json, &recipe->arena);
+    spawn.cause = read_cause(json);
+    spawn.game = recipe->dialect->read_placed_spawn(recipe, json);
+    return spawn;
 }
 
-bool wb_read_region(wb_recipe *recipe, const wb_json *json, int depth, wb_region *region) {
-    WB_CHECK_KEYS(json, "name", "from", "to", "section", "repeat", "every", "seed", "locked", "mute",
-                  "formation", "only", WB_CONTENT_KEYS);
+static wb_placed_cue read_cue(wb_recipe *recipe, const wb_json *json) {
+    wb_placed_cue cue = {.name = wb_json_text(json, "name")};
+    cue.at = wb_read_when(json, "at");
+    cue.duration = wb_read_when(json, "duration");
+    cue.properties = wb_read_properties(json, &recipe->arena);
+    return cue;
+}
+
+wb_region wb_read_region(wb_recipe *recipe, const wb_json *json, int depth) {
+    wb_region region = {.name = wb_json_text(json, "name")};
     if (depth > WB_DEEPEST_REGION) {
-        wb_json_fail(&(wb_json){.reader = json->reader}, "regions nest deeper than the limit of %d",
-                     WB_DEEPEST_REGION);
-        return false;
+        const wb_json nowhere = {.reader = json->reader}; /* its place would fill the message */
+        wb_json_fail(&nowhere, "regions nest deeper than the limit of %d", WB_DEEPEST_REGION);
+        return region;
     }
-    *region = (wb_region){.name = wb_checked_name(json, wb_json_text(json, "name"))};
-    region->section = wb_json_text_or(json, "section", NULL);
-    region->from = wb_read_when(json, "from");
-    region->to = wb_read_when(json, "to");
-    region->every = wb_read_length(json, "every");
-    region->repeat = (int)wb_json_whole_or(json, "repeat", 1, MOST_REPEATS, 1);
-    if (region->repeat > 1 && !region->to.unit)
+    region.section = wb_json_text_or(json, "section", NULL);
+    region.from = wb_read_when(json, "from");
+    region.to = wb_read_when(json, "to");
+    region.every = wb_read_when(json, "every");
+    region.repeat = (int)wb_number_field(json, wb_region_fields, "repeat");
+    if (region.repeat > 1 && region.to.unit == WB_UNSET)
         wb_json_fail(json, "a region that repeats needs \"to\"");
-    if (region->every.unit && region->every.value < 0.01)
-        wb_json_fail(json, "\"every\" must be longer than 0");
-    region->seed = wb_json_whole_or(json, "seed", 0, WB_LARGEST_SEED, -1);
-    region->locked = wb_json_flag_or(json, "locked", false);
-    region->mute = wb_read_texts(json, "mute", &recipe->arena);
-    const char *formation = wb_json_text_or(json, "formation", NULL);
-    region->formation = formation ? wb_read_name(json, formation, recipe->formation_names, "formation") : -1;
-    wb_read_contents(recipe, json, depth, region);
-    return applies(recipe, json);
+    region.seed = (long long)number_or(json, "seed", WB_NOT_GIVEN);
+    region.locked = wb_flag_field(json, wb_region_fields, "locked");
+    region.mute = wb_read_texts(json, "mute", &recipe->arena);
+    region.pattern = recipe->dialect->read_pattern(recipe, json);
+    wb_read_contents(recipe, json, depth, &region);
+    return region;
+}
+
+static void read_rules(wb_recipe *recipe, const wb_json *json, wb_region *region) {
+    wb_json list = wb_json_member(json, "rules");
+    size_t count = json_array_size(list.value);
+    wb_rule *rules = WB_TAKE(&recipe->arena, wb_rule, count);
+    for (size_t i = 0; i < count; i++) {
+        wb_json item = wb_named_item(&list, i);
+        rules[i] = wb_read_rule(recipe, &item);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (!strcmp(rules[earlier].name, rules[i].name))
+                wb_json_fail(&list, "the name \"%s\" is used twice", rules[i].name);
+    }
+    region->rules = rules;
+    region->rule_count = count;
+}
+
+static void read_spawns(wb_recipe *recipe, const wb_json *json, wb_region *region) {
+    wb_json list = wb_json_member(json, "spawns");
+    wb_placed_spawn *spawns = WB_TAKE(&recipe->arena, wb_placed_spawn, json_array_size(list.value));
+    for (size_t i = 0; i < json_array_size(list.value) && !json->reader->failed; i++) {
+        wb_json item = wb_json_item(&list, i);
+        spawns[region->spawn_count] = wb_read_placed_spawn(recipe, &item);
+        if (applies(recipe, &item))
+            region->spawn_count++;
+    }
+    region->spawns = spawns;
+}
+
+static void read_cues(wb_recipe *recipe, const wb_json *json, wb_region *region) {
+    wb_json list = wb_json_member(json, "cues");
+    wb_placed_cue *cues = WB_TAKE(&recipe->arena, wb_placed_cue, json_array_size(list.value));
+    for (size_t i = 0; i < json_array_size(list.value); i++) {
+        wb_json item = wb_json_item(&list, i);
+        cues[region->cue_count] = read_cue(recipe, &item);
+        if (applies(recipe, &item))
+            region->cue_count++;
+    }
+    region->cues = cues;
+}
+
+static void read_regions(wb_recipe *recipe, const wb_json *json, int depth, wb_region *region) {
+    wb_json list = wb_json_member(json, "regions");
+    wb_region *regions = WB_TAKE(&recipe->arena, wb_region, json_array_size(list.value));
+    for (size_t i = 0; i < json_array_size(list.value) && !json->reader->failed; i++) {
+        wb_json item = wb_named_item(&list, i);
+        regions[region->region_count] = wb_read_region(recipe, &item, depth + 1);
+        if (applies(recipe, &item))
+            region->region_count++;
+    }
+    region->regions = regions;
 }
 
 void wb_read_contents(wb_recipe *recipe, const wb_json *json, int depth, wb_region *region) {
-    wb_arena *arena = &recipe->arena;
-    wb_read_settings(json, arena, &region->settings);
-    wb_json list = wb_json_member(json, "rules"), item;
-    size_t count = region->rule_count = wb_json_length(&list, MOST_RULES);
-    wb_rule *rules = WB_TAKE(arena, wb_rule, count);
-    for (size_t i = 0; i < count; i++) {
-        item = named_item(&list, i);
-        wb_read_rule(&item, recipe, &rules[i]);
-        for (size_t other = 0; other < i; other++)
-            if (!strcmp(rules[other].name, rules[i].name))
-                wb_json_fail(&list, "the name \"%s\" is used twice", rules[i].name);
-    }
-    list = wb_json_member(json, "spawns");
-    wb_hand_spawn *spawns = WB_TAKE(arena, wb_hand_spawn, count = wb_json_length(&list, WB_MOST_SPAWNS));
-    for (size_t i = 0; i < count && !json->reader->failed; i++) {
-        item = wb_json_item(&list, i);
-        region->spawn_count += wb_read_hand_spawn(recipe, &item, &spawns[region->spawn_count]);
-    }
-    list = wb_json_member(json, "cues");
-    wb_hand_cue *cues = WB_TAKE(arena, wb_hand_cue, count = wb_json_length(&list, WB_MOST_SPAWNS));
-    for (size_t i = 0; i < count; i++) {
-        item = wb_json_item(&list, i);
-        region->cue_count += wb_read_hand_cue(recipe, &item, &cues[region->cue_count]);
-    }
-    list = wb_json_member(json, "regions");
-    wb_region *regions = WB_TAKE(arena, wb_region, count = wb_json_length(&list, MOST_REGIONS));
-    for (size_t i = 0; i < count; i++) {
-        item = named_item(&list, i);
-        region->region_count += wb_read_region(recipe, &item, depth + 1, &regions[region->region_count]);
-    }
-    region->rules = rules, region->spawns = spawns, region->cues = cues, region->regions = regions;
+    region->settings = wb_read_settings(recipe, json);
+    read_rules(recipe, json, region);
+    read_spawns(recipe, json, region);
+    read_cues(recipe, json, region);
+    read_regions(recipe, json, depth, region);
 }

@@ -1,15 +1,15 @@
-/* Reading what a region holds. The recipe's names must have been read. Each reader that returns a flag
- * says whether the thing applies at the recipe's difficulty. */
+/* Reads a recipe's regions and what they hold, once they have passed their checks. */
 #ifndef WB_GENERATOR_RECIPE_REGIONS_H
 #define WB_GENERATOR_RECIPE_REGIONS_H
 
-#include "generator/recipe/rules.h"
+#include "generator/recipe/recipe.h"
 
-#define WB_CONTENT_KEYS "rules", "spawns", "cues", "regions", WB_SETTING_KEYS
+wb_placed_spawn wb_read_placed_spawn(wb_recipe *recipe, const wb_json *json);
 
-bool wb_read_hand_spawn(wb_recipe *recipe, const wb_json *json, wb_hand_spawn *spawn);
-bool wb_read_hand_cue(wb_recipe *recipe, const wb_json *json, wb_hand_cue *cue);
-bool wb_read_region(wb_recipe *recipe, const wb_json *json, int depth, wb_region *region);
+/* `depth` is 1 for a region of the recipe itself. */
+wb_region wb_read_region(wb_recipe *recipe, const wb_json *json, int depth);
+
+/* The settings, rules, spawns, cues and regions. Those for other difficulties are read, and then left out. */
 void wb_read_contents(wb_recipe *recipe, const wb_json *json, int depth, wb_region *region);
 
 #endif

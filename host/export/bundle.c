@@ -63,7 +63,7 @@ typedef struct {
 
 static bool stage_spectrum(const staged_level *staged, wb_error *error) {
     wb_buffer bytes = {0};
-    wb_spectrum_encode(&staged->composed.heard.features.spectrum, &bytes);
+    wb_spectrum_encode(&staged->composed.track.features.spectrum, &bytes);
     bool ok = wb_write_file(staged->spectrum_path, bytes.items, bytes.count, error);
     WB_CLEAR(&bytes);
     return ok;
@@ -80,7 +80,7 @@ static bool stage_audio(const staged_level *staged, wb_error *error) {
 
 static bool stage_from_track(staged_level *staged, wb_error *error) {
     bool composed = wb_compose_item(staged->batch, staged->item, &staged->composed, error);
-    if (staged->composed.heard.saved)
+    if (staged->composed.track.saved)
         return wb_fail(error, "is JSON, and a bundle needs the audio; give the track, or the level's URL");
     if (!composed || !stage_spectrum(staged, error))
         return false;

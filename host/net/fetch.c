@@ -25,7 +25,7 @@ bool wb_is_url(const char *text) {
 }
 
 /* The service explains a refusal in the "detail" of a JSON body. */
-static void describe_refusal(const char *url, const wb_web_answer *answer, wb_error *error) {
+static void describe_refusal(const char *url, const wb_web_response *answer, wb_error *error) {
     json_t *problem = json_loads(answer->body.items, 0, NULL);
     json_t *text = json_object_get(problem, "detail");
     char detail[200] = "";
@@ -41,7 +41,7 @@ static void describe_refusal(const char *url, const wb_web_answer *answer, wb_er
 
 /* The body goes to the descriptor, or with NO_DESCRIPTOR into the answer. The caller clears that
  * either way. */
-static bool get(const char *url, fetch_credentials credentials, int descriptor, wb_web_answer *answer,
+static bool get(const char *url, fetch_credentials credentials, int descriptor, wb_web_response *answer,
                 wb_error *error) {
     wb_web_request request = {.url = url,
                               .download = descriptor,
@@ -53,7 +53,7 @@ static bool get(const char *url, fetch_credentials credentials, int descriptor, 
     if (credentials == WITH_TOKEN && token && *token)
         request.bearer = token;
     wb_error cause;
-    if (!wb_web_ask(&request, answer, &cause)) {
+    if (!wb_web_send(&request, answer, &cause)) {
         const char *advice = cause.kind == WB_ERROR_AWAY ? "; is the service running?" : "";
         return wb_fail(error, "%s: %s%s", url, cause.message, advice);
     }
@@ -99,7 +99,7 @@ bool wb_fetch_timeline(const char *url, const char *difficulty, wb_buffer *timel
     remove_suffix(base, "/timeline");
     bool names_revision = strstr(base, REVISIONS_PATH) != NULL;
     char *request_url = timeline_url(base, url, difficulty);
-    wb_web_answer answer;
+    wb_web_response answer;
     bool ok = get(request_url, names_revision ? WITH_TOKEN : WITHOUT_TOKEN, NO_DESCRIPTOR, &answer, error);
     if (ok) {
         *timeline = answer.body;
@@ -114,7 +114,7 @@ bool wb_fetch_timeline(const char *url, const char *difficulty, wb_buffer *timel
 
 bool wb_fetch_part(const char *revision, const char *part, int descriptor, wb_error *error) {
     char *url = wb_format("%s/%s", revision, part);
-    wb_web_answer answer;
+    wb_web_response answer;
     bool ok = get(url, WITH_TOKEN, descriptor, &answer, error);
     WB_CLEAR(&answer.body);
     free(url);
@@ -125,7 +125,7 @@ bool wb_fetch_part(const char *revision, const char *part, int descriptor, wb_er
 static json_t *fetch_level_page(const char *given_url, const char *base, const char *cursor,
                                 wb_error *error) {
     char *url = wb_format("%s/v1/levels?limit=%d&after=%s", base, LEVELS_PER_PAGE, cursor);
-    wb_web_answer answer;
+    wb_web_response answer;
     bool answered = get(url, WITH_TOKEN, NO_DESCRIPTOR, &answer, error);
     json_t *page = answered ? json_loads(answer.body.items, 0, NULL) : NULL;
     WB_CLEAR(&answer.body);

@@ -58,7 +58,7 @@ static void release_handle(CURL *handle) {
 /* What libcurl's callbacks share during one request. */
 typedef struct {
     const wb_web_request *request;
-    wb_web_answer *answer;
+    wb_web_response *answer;
     CURL *handle;
     size_t received_bytes;
     off_t upload_offset;
@@ -68,7 +68,7 @@ typedef struct {
 
 static bool store_body(web_transfer *transfer, const char *bytes, size_t count) {
     const wb_web_request *request = transfer->request;
-    wb_web_answer *answer = transfer->answer;
+    wb_web_response *answer = transfer->answer;
     curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &answer->status);
     bool succeeded = answer->status == WB_WEB_OK;
     size_t limit = succeeded ? request->most_bytes : MOST_ERROR_BODY_BYTES;
@@ -97,7 +97,7 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
 static size_t on_header(char *line, size_t size, size_t count, void *context) {
     static const char prefix[] = "Link: <";
     const size_t prefix_length = sizeof prefix - 1;
-    wb_web_answer *answer = context;
+    wb_web_response *answer = context;
     size_t length = size * count;
     bool is_link = length > prefix_length && strncasecmp(line, prefix, prefix_length) == 0;
     if (!is_link || answer->link[0])
@@ -176,9 +176,9 @@ static void set_callbacks(CURL *handle, web_transfer *transfer) {
     curl_easy_setopt(handle, CURLOPT_SEEKDATA, transfer);
 }
 
-bool wb_web_ask(const wb_web_request *request, wb_web_answer *answer, wb_error *error) {
+bool wb_web_send(const wb_web_request *request, wb_web_response *answer, wb_error *error) {
     assert(request->url);
-    *answer = (wb_web_answer){0};
+    *answer = (wb_web_response){0};
     wb_append(&answer->body, "", 0); /* so that no body is an empty text, not NULL */
     struct curl_slist *headers = NULL;
     for (size_t i = 0; request->headers && request->headers[i]; i++)

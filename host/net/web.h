@@ -32,9 +32,9 @@ typedef struct {
     long status;
     wb_buffer body;
     char link[256]; /* the target of the first Link header */
-} wb_web_answer;
+} wb_web_response;
 
 /* Fails as WB_ERROR_AWAY if no whole answer came. The caller clears the body either way. */
-bool wb_web_ask(const wb_web_request *request, wb_web_answer *answer, wb_error *error);
+bool wb_web_send(const wb_web_request *request, wb_web_response *answer, wb_error *error);
 
 #endif

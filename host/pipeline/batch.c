@@ -6,19 +6,23 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/json_write.h"
-#include "base/numbers.h"
+#include "generator/level_json.h"
 #include "host/system/file.h"
-#include "host/system/threads.h"
 
-void wb_batch_add(wb_batch *batch, const char *source, char *name) {
-    WB_PUSH(&batch->items, (wb_batch_item){.source = wb_copy_text(source), .name = name});
+static bool exists(const char *path) {
+    return access(path, F_OK) == 0;
 }
 
-/* The caller frees it. */
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* The dots that start a hidden file's name are no extension. The caller frees it. */
 static char *without_extension(const char *path) {
-    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path, *dot = strrchr(file, '.');
-    size_t length = dot && dot > file + strspn(file, ".") ? (size_t)(dot - path) : strlen(path);
+    const char *name = file_name(path);
+    const char *dot = strrchr(name + strspn(name, "."), '.');
+    size_t length = dot ? (size_t)(dot - path) : strlen(path);
     return wb_format("%.*s", (int)length, path);
 }
 
@@ -34,38 +38,68 @@ bool wb_looks_like_audio(const char *name) {
 
 bool wb_is_bundled_audio(const char *path) {
     char *spectrum = wb_path_beside(path, "spectrum.bin");
-    bool bundled = wb_has_suffix(path, "/audio.ogg") && !access(spectrum, F_OK);
+    bool is_bundled = wb_has_suffix(path, "/audio.ogg") && exists(spectrum);
     free(spectrum);
-    return bundled;
+    return is_bundled;
 }
 
+char *wb_recipe_beside(const char *track) {
+    char *path = wb_format("%s.recipe.json", track);
+    if (exists(path))
+        return path;
+    free(path);
+    char *stem = without_extension(track);
+    path = wb_format("%s.recipe.json", stem);
+    free(stem);
+    if (exists(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+void wb_batch_add(wb_batch *batch, const char *source, char *name) {
+    WB_PUSH(&batch->items, (wb_batch_item){.source = wb_copy_text(source), .name = name});
+}
+
+static void add_folder(wb_batch *batch, const char *folder, size_t root_length);
+
 /* Links to folders are not followed, and the results of an earlier run are not taken for tracks. */
+static void add_entry(wb_batch *batch, const char *path, size_t root_length) {
+    struct stat status;
+    if (file_name(path)[0] == '.' || lstat(path, &status) != 0)
+        return;
+    if (!S_ISDIR(status.st_mode)) {
+        if (wb_looks_like_audio(path) && !wb_is_bundled_audio(path))
+            wb_batch_add(batch, path, without_extension(path + root_length));
+    } else if (!wb_is_same_file(path, batch->folder)) {
+        char *folder = wb_format("%s/", path);
+        add_folder(batch, folder, root_length);
+        free(folder);
+    }
+}
+
+/* `folder` ends with a slash. Its first `root_length` bytes are left out of the items' names. */
 static void add_folder(wb_batch *batch, const char *folder, size_t root_length) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0) /* so that it is reported in its turn */
         wb_batch_add(batch, folder, wb_copy_text(folder));
     for (int i = 0; i < count; i++) {
-        char *path = wb_format("%s%s", folder, entries[i]->d_name), *inside = wb_format("%s/", path);
-        struct stat status;
-        bool shown = entries[i]->d_name[0] != '.' && !lstat(path, &status);
-        if (shown && S_ISDIR(status.st_mode) && !wb_is_same_file(path, batch->folder))
-            add_folder(batch, inside, root_length);
-        else if (shown && !S_ISDIR(status.st_mode) && wb_looks_like_audio(path) && !wb_is_bundled_audio(path))
-            wb_batch_add(batch, path, without_extension(path + root_length));
+        char *path = wb_format("%s%s", folder, entries[i]->d_name);
+        add_entry(batch, path, root_length);
         free(path);
-        free(inside);
         free(entries[i]);
     }
     free((void *)entries);
 }
 
 void wb_batch_add_path(wb_batch *batch, const char *path) {
+    if (!wb_is_folder(path)) {
+        wb_batch_add(batch, path, without_extension(file_name(path)));
+        return;
+    }
     char *folder = wb_format("%s%s", path, wb_has_suffix(path, "/") ? "" : "/");
-    if (wb_is_folder(path))
-        add_folder(batch, folder, strlen(folder));
-    else
-        wb_batch_add(batch, path, without_extension(strrchr(path, '/') ? strrchr(path, '/') + 1 : path));
+    add_folder(batch, folder, strlen(folder));
     free(folder);
 }
 
@@ -73,7 +107,6 @@ void wb_batch_free(wb_batch *batch) {
     WB_EACH (item, &batch->items) {
         free(item->source);
         free(item->name);
-
         wb_texts_free(&item->warnings);
     }
     WB_CLEAR(&batch->items);
@@ -82,29 +115,39 @@ void wb_batch_free(wb_batch *batch) {
 typedef struct {
     wb_batch *batch;
     wb_batch_work *work;
-    pthread_mutex_t lock;
-    size_t ended, failed;
-} run;
+    pthread_mutex_t lock; /* over the counts and standard error */
+    size_t ended;
+    size_t failed;
+} batch_run;
+
+/* Some file systems ignore case. */
+static bool check_name_is_free(const wb_batch *batch, const wb_batch_item *item, wb_error *error) {
+    for (const wb_batch_item *earlier = batch->items.items; earlier < item; earlier++)
+        if (!strcasecmp(earlier->name, item->name))
+            return wb_fail(error, "%s: has the same name as %s, whose results it would replace; rename one",
+                           item->source, earlier->source);
+    return true;
+}
 
 static void run_item(void *context, size_t index) {
-    run *self = context;
-    wb_batch_item *items = self->batch->items.items, *item = &items[index], *namesake = items;
-    while (strcasecmp(namesake->name, item->name) != 0) /* some file systems ignore case */
-        namesake++;
+    batch_run *run = context;
+    wb_batch_item *item = &run->batch->items.items[index];
     wb_error error;
-    bool ok = namesake == item
-                  ? self->work(self->batch, item, &error)
-                  : wb_fail(&error, "%s: has the same name as %s, whose results it would replace; rename one",
-                            item->source, namesake->source);
+    bool ok = check_name_is_free(run->batch, item, &error) && run->work(run->batch, item, &error);
     if (!ok && !strstr(error.message, item->source))
         wb_error_add_context(&error, "%s", item->source);
-    pthread_mutex_lock(&self->lock);
-    self->failed += !ok;
-    fprintf(stderr, "[%zu/%zu] %s%s\n", ++self->ended, self->batch->items.count,
-            ok ? "" : "failed: ", ok ? item->source : error.message);
+
+    pthread_mutex_lock(&run->lock);
+    run->ended++;
+    if (ok) {
+        fprintf(stderr, "[%zu/%zu] %s\n", run->ended, run->batch->items.count, item->source);
+    } else {
+        run->failed++;
+        fprintf(stderr, "[%zu/%zu] failed: %s\n", run->ended, run->batch->items.count, error.message);
+    }
     WB_EACH (warning, &item->warnings)
         fprintf(stderr, "  warning: %s\n", *warning);
-    pthread_mutex_unlock(&self->lock);
+    pthread_mutex_unlock(&run->lock);
 }
 
 bool wb_batch_run(wb_batch *batch, wb_batch_work *work, wb_error *error) {
@@ -114,68 +157,73 @@ bool wb_batch_run(wb_batch *batch, wb_batch_work *work, wb_error *error) {
                               "server a published level");
     if (!wb_make_folders(batch->folder, error))
         return false;
+
+    /* The threads go to whole items first, and any that are left over to the work within each. */
     wb_listen_options *listening = &batch->request.listening;
     int threads = listening->threads;
     listening->threads = (int)WB_MAX((size_t)threads / count, 1);
-    listening->progress = count == 1 ? listening->progress : NULL;
-    json_object_seed(0);
-    run self = {.batch = batch, .work = work, .lock = PTHREAD_MUTEX_INITIALIZER};
-    wb_host_parallel_for(count, threads, run_item, &self);
-    return !self.failed ||
-           wb_fail(error, "%zu of %zu failed%s%s", self.failed, count,
-                   self.failed < count ? "; the rest are in " : "", self.failed < count ? batch->folder : "");
+    if (count > 1)
+        listening->progress = NULL;
+    json_object_seed(0); /* Jansson asks for this before any thread starts */
+
+    batch_run run = {.batch = batch, .work = work, .lock = PTHREAD_MUTEX_INITIALIZER};
+    wb_host_parallel_for(count, threads, run_item, &run);
+    if (run.failed == count)
+        return wb_fail(error, "%zu of %zu failed", run.failed, count);
+    if (run.failed)
+        return wb_fail(error, "%zu of %zu failed; the rest are in %s", run.failed, count, batch->folder);
+    return true;
 }
 
-char *wb_recipe_beside(const char *track) {
-    char *stem = without_extension(track), *path = wb_format("%s.recipe.json", track);
-    if (access(path, F_OK))
-        free(path), path = wb_format("%s.recipe.json", stem);
-    if (access(path, F_OK))
-        free(path), path = NULL;
-    free(stem);
-    return path;
-}
-
-static void keep_warnings(const json_t *level, wb_texts *kept) {
-    size_t index;
-    json_t *warning;
-    json_array_foreach (json_object_get(level, "warnings"), index, warning) {
-        const char *message = json_string_value(json_object_get(warning, "message"));
-        bool known = false;
+/* Most warnings are the same at each difficulty. */
+static void keep_new_warnings(const wb_level *level, wb_texts *kept) {
+    for (size_t i = 0; i < level->warning_count; i++) {
+        const char *message = level->warnings[i].message;
+        bool is_known = false;
         WB_EACH (other, kept)
-            known |= !strcmp(*other, message);
-        if (!known)
+            is_known |= !strcmp(*other, message);
+        if (!is_known)
             WB_PUSH(kept, wb_copy_text(message));
     }
 }
 
+static bool write_timelines(const wb_music *music, const wb_design *design, int only_difficulty,
+                            wb_batch_item *item, wb_composed *composed, wb_error *error) {
+    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
+        if (only_difficulty != WB_NOT_GIVEN && difficulty != only_difficulty)
+            continue;
+        wb_level *level = wb_make_level(music, design, difficulty, error);
+        if (!level)
+            return wb_fail_within(error, "at %s", wb_difficulty_names[difficulty]);
+        wb_write_level_file(level, &composed->timelines[difficulty]);
+        keep_new_warnings(level, &item->warnings);
+        wb_level_free(level);
+    }
+    return true;
+}
+
 bool wb_compose_item(const wb_batch *batch, wb_batch_item *item, wb_composed *composed, wb_error *error) {
     wb_request request = batch->request;
-    char *beside = wb_recipe_beside(item->source);
-    request.recipe = beside ? beside : request.recipe;
-    wb_design design = {0};
-    wb_music music = {0};
+    char *own_recipe = wb_recipe_beside(item->source);
+    if (own_recipe)
+        request.recipe = own_recipe;
     *composed = (wb_composed){0};
+    wb_design design;
+    wb_music music;
     bool ok = wb_load_design(&request, &design, error) &&
-              wb_load_track(item->source, &request, &composed->heard, error) &&
-              wb_prepare_music(&composed->heard, &design, &music, error);
-    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++) {
-        if (request.difficulty >= 0 && difficulty != request.difficulty)
-            continue;
-        json_t *level = wb_make_level(&music, &design, difficulty, error);
-        if ((ok = level || wb_fail_within(error, "at %s", wb_difficulty_names[difficulty])))
-            wb_json_write(level, &composed->timelines[difficulty]);
-        keep_warnings(level, &item->warnings);
-        json_decref(level);
+              wb_load_track(item->source, &request, &composed->track, error) &&
+              wb_prepare_music(&composed->track, &design, &music, error);
+    if (ok) {
+        ok = write_timelines(&music, &design, request.difficulty, item, composed, error);
+        wb_music_free(&music);
     }
-    wb_music_free(&music);
     wb_design_free(&design);
-    free(beside);
+    free(own_recipe);
     return ok;
 }
 
 void wb_composed_free(wb_composed *composed) {
-    wb_loaded_track_free(&composed->heard);
+    wb_loaded_track_free(&composed->track);
     for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++)
         WB_CLEAR(&composed->timelines[difficulty]);
 }

@@ -7,7 +7,6 @@
 typedef struct {
     char *source;
     char *name; /* of its results: its path within the folder that was given, without the extension */
-
     wb_texts warnings;
 } wb_batch_item;
 
@@ -37,7 +36,7 @@ typedef bool wb_batch_work(const wb_batch *batch, wb_batch_item *item, wb_error 
 bool wb_batch_run(wb_batch *batch, wb_batch_work *work, wb_error *error);
 
 typedef struct {
-    wb_loaded_track heard;
+    wb_loaded_track track;
     wb_buffer timelines[WB_DIFFICULTIES]; /* if the request names a difficulty, the others are empty */
 } wb_composed;
 

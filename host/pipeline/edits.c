@@ -1,10 +1,11 @@
 #include "host/pipeline/edits.h"
 
-#include <math.h>
-
-#include "base/json_write.h"
 #include "generator/edit/remix.h"
-#include "generator/recipe/layers.h"
+#include "generator/flatten.h"
+#include "generator/game_list.h"
+
+/* Two tempos are an octave apart if their ratio is within a hundredth of 2 or of a half. */
+#define OCTAVE_TOLERANCE 0.01
 
 static void set_tempo(json_t *own, const char *key, json_t *value) {
     if (!json_is_object(json_object_get(own, "tempo")))
@@ -12,15 +13,19 @@ static void set_tempo(json_t *own, const char *key, json_t *value) {
     json_object_set_new(json_object_get(own, "tempo"), key, value);
 }
 
+static json_t *read_or_extend(const char *name, wb_error *error) {
+    const char *built_in = wb_built_in_version(name);
+    if (!built_in)
+        return wb_read_json_file(name, error);
+    return wb_json_pack("{ss si ss}", "format", WB_RECIPE_FORMAT, "version", WB_RECIPE_VERSION, "extends",
+                        built_in);
+}
+
 json_t *wb_own_recipe(const wb_request *request, wb_error *error) {
-    const char *name = request->recipe ? request->recipe : WB_DEFAULT_RECIPE,
-               *built_in = wb_built_in_version(name);
-    json_t *own = built_in ? wb_json_pack("{ss si ss}", "format", WB_RECIPE_FORMAT, "version",
-                                          WB_RECIPE_VERSION, "extends", built_in)
-                           : wb_read_json_file(name, error);
+    json_t *own = read_or_extend(request->recipe ? request->recipe : WB_DEFAULT_RECIPE, error);
     if (!own)
         return NULL;
-    if (request->seed >= 0)
+    if (request->seed != WB_NOT_GIVEN)
         json_object_set_new(own, "seed", json_integer(request->seed));
     if (request->corrections.bpm > 0)
         set_tempo(own, "bpm", json_real(request->corrections.bpm));
@@ -31,49 +36,80 @@ json_t *wb_own_recipe(const wb_request *request, wb_error *error) {
     return own;
 }
 
-bool wb_lock_passage(json_t *own, const wb_loaded_track *heard, const wb_design *design, const wb_lock *lock,
+bool wb_lock_passage(json_t *own, const wb_loaded_track *track, const wb_design *design, const wb_lock *lock,
                      wb_error *error) {
     wb_music music;
-    json_t *levels[WB_DIFFICULTIES] = {0};
-    if (!wb_prepare_music(heard, design, &music, error))
+    if (!wb_prepare_music(track, design, &music, error))
         return false;
+    wb_level *levels[WB_DIFFICULTIES] = {0};
     bool ok = true;
-    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++)
-        ok = (levels[difficulty] = wb_make_level(&music, design, difficulty, error)) != NULL;
-    ok = ok && wb_lock_region(own, lock, &music.analysis, levels, error);
+    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++) {
+        levels[difficulty] = wb_make_level(&music, design, difficulty, error);
+        ok = levels[difficulty] != NULL;
+    }
+    if (ok)
+        ok = wb_lock_region(own, lock, wb_game_of_level(levels[0]), levels, error);
+    if (ok)
+        wb_pin_generator(own, design->recipe);
     for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++)
-        json_decref(levels[difficulty]);
+        wb_level_free(levels[difficulty]);
     wb_music_free(&music);
     return ok;
 }
 
-json_t *wb_follow_mix(const json_t *own, const wb_loaded_track *old, const wb_loaded_track *fresh,
-                      const wb_design *design, wb_texts *notes, wb_error *error) {
-    wb_music before, after;
-    if (!wb_prepare_music(old, design, &before, error))
-        return NULL;
-    /* An offset is a time in the old mix. The new one is heard without it, at the old one's tempo if that
-     * was heard an octave away. */
+/* The new mix's tempo in the old one's octave, or 0 if it is there already or is simply another tempo. */
+static double tempo_in_old_octave(double old_bpm, double new_bpm) {
+    double ratio = old_bpm > 0 ? new_bpm / old_bpm : 1;
+    if (fabs(ratio - 2) < 2 * OCTAVE_TOLERANCE)
+        return new_bpm / 2;
+    if (fabs(ratio - 0.5) < OCTAVE_TOLERANCE / 2)
+        return new_bpm * 2;
+    return 0;
+}
+
+/* An offset is a time in the old mix, so the new one is heard without it. `*corrected_bpm` is the tempo that
+ * it had to be given, or 0. */
+static bool prepare_new_mix(const wb_loaded_track *track, const wb_design *design, const wb_music *old_music,
+                            wb_music *music, double *corrected_bpm, wb_error *error) {
     wb_design adapted = *design;
     adapted.inputs.corrections.has_offset = false;
-    bool ok = wb_prepare_music(fresh, &adapted, &after, error);
-    double ratio =
-        ok && before.analysis.tempo.bpm > 0 ? after.analysis.tempo.bpm / before.analysis.tempo.bpm : 1;
-    bool octave = fabs(ratio - 2) < 0.02 || fabs(ratio - 0.5) < 0.005;
-    if (octave) {
-        adapted.inputs.corrections.bpm = after.analysis.tempo.bpm * (ratio > 1 ? 0.5 : 2);
-        wb_music_free(&after);
-        ok = wb_prepare_music(fresh, &adapted, &after, error);
+    if (!wb_prepare_music(track, &adapted, music, error))
+        return false;
+    *corrected_bpm = tempo_in_old_octave(old_music->analysis.tempo.bpm, music->analysis.tempo.bpm);
+    if (*corrected_bpm == 0)
+        return true;
+    wb_music_free(music);
+    adapted.inputs.corrections.bpm = *corrected_bpm;
+    return wb_prepare_music(track, &adapted, music, error);
+}
+
+static void adapt_tempo(json_t *recipe, double corrected_bpm, wb_texts *notes) {
+    if (corrected_bpm > 0)
+        set_tempo(recipe, "bpm", json_real(corrected_bpm));
+    json_t *tempo = json_object_get(recipe, "tempo");
+    if (!json_object_get(tempo, "offset"))
+        return;
+    json_object_del(tempo, "offset");
+    WB_PUSH(notes, wb_copy_text(
+                       "The offset belonged to the old mix and was removed. Check the new one's bar lines."));
+}
+
+json_t *wb_carry_to_new_mix(const json_t *own, const wb_loaded_track *old_mix, const wb_loaded_track *new_mix,
+                            const wb_design *design, wb_texts *notes, wb_error *error) {
+    wb_music old_music;
+    if (!wb_prepare_music(old_mix, design, &old_music, error))
+        return NULL;
+    wb_music new_music;
+    double corrected_bpm = 0;
+    json_t *moved = NULL;
+    if (prepare_new_mix(new_mix, design, &old_music, &new_music, &corrected_bpm, error)) {
+        moved = wb_remix_recipe(own, &old_music.analysis, &new_music.analysis, notes, error);
+        wb_music_free(&new_music);
     }
-    json_t *moved = ok ? wb_remix_recipe(own, &before.analysis, &after.analysis, notes, error) : NULL;
-    if (moved && octave)
-        set_tempo(moved, "bpm", json_real(adapted.inputs.corrections.bpm));
-    if (moved && !json_object_del(json_object_get(moved, "tempo"), "offset"))
-        WB_PUSH(notes,
-                wb_copy_text(
-                    "The offset belonged to the old mix and was removed. Check the new one's bar lines."));
-    wb_music_free(&before);
-    if (ok)
-        wb_music_free(&after);
+    wb_music_free(&old_music);
+    if (!moved)
+        return NULL;
+    adapt_tempo(moved, corrected_bpm, notes);
+    wb_pin_generator(moved, design->recipe);
     return moved;
 }

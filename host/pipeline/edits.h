@@ -1,4 +1,4 @@
-/* Edits that rewrite a designer's own recipe. */
+/* Edits that rewrite a designer's own recipe. Each also pins the recipe's generator. */
 #ifndef WB_HOST_PIPELINE_EDITS_H
 #define WB_HOST_PIPELINE_EDITS_H
 
@@ -9,11 +9,11 @@
  * one is extended at its present version. Returns NULL on failure. */
 json_t *wb_own_recipe(const wb_request *request, wb_error *error);
 
-bool wb_lock_passage(json_t *own, const wb_loaded_track *heard, const wb_design *design, const wb_lock *lock,
+bool wb_lock_passage(json_t *own, const wb_loaded_track *track, const wb_design *design, const wb_lock *lock,
                      wb_error *error);
 
 /* Returns the recipe for the new mix, or NULL. */
-json_t *wb_follow_mix(const json_t *own, const wb_loaded_track *old, const wb_loaded_track *fresh,
-                      const wb_design *design, wb_texts *notes, wb_error *error);
+json_t *wb_carry_to_new_mix(const json_t *own, const wb_loaded_track *old_mix, const wb_loaded_track *new_mix,
+                            const wb_design *design, wb_texts *notes, wb_error *error);
 
 #endif

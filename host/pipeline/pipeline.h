@@ -1,4 +1,6 @@
-/* Files in, level out: the one sequence of calls that the command line, the server and the viewer share. */
+/* Files in, level out: the one sequence of calls that the command line, the server and the viewer share.
+ *
+ *     wb_load_design and wb_load_track, then wb_prepare_music, then wb_make_level */
 #ifndef WB_HOST_PIPELINE_PIPELINE_H
 #define WB_HOST_PIPELINE_PIPELINE_H
 
@@ -8,31 +10,36 @@
 /* What the flags say. They override the recipe. */
 typedef struct {
     wb_corrections corrections;
-    double peaks_per_second;                 /* 0 if it is not given */
-    const char *eq, *recipe, *midi, *script; /* may be NULL */
-    int difficulty;                          /* -1 if it is not given */
-    long long seed;                          /* the same */
+    double peaks_per_second; /* 0 if it is not given */
+    /* Each of these may be NULL. */
+    const char *eq;
+    const char *recipe;
+    const char *midi;
+    const char *script;
+    int difficulty; /* or WB_NOT_GIVEN */
+    long long seed; /* the same */
     wb_listen_options listening;
 } wb_request;
 
 wb_request wb_request_defaults(void);
 
-/* A track that has been listened to, or a saved analysis. */
+/* The features of a track that has been listened to, or a saved analysis. */
 typedef struct {
     wb_features features;
     json_t *saved; /* NULL if there are features */
     const char *path;
 } wb_loaded_track;
 
-/* The caller frees `heard` on success. `path` must outlive it. */
-bool wb_load_track(const char *path, const wb_request *request, wb_loaded_track *heard, wb_error *error);
-void wb_loaded_track_free(wb_loaded_track *heard);
+/* The caller frees `track` on success. `path` must outlive it. */
+bool wb_load_track(const char *path, const wb_request *request, wb_loaded_track *track, wb_error *error);
+void wb_loaded_track_free(wb_loaded_track *track);
 
-/* The recipe with the flags laid over it, and the files that they name. */
+/* All that a designer has said: the recipe with the flags laid over it, and the files that they name. */
 typedef struct {
-    json_t *recipe;
+    json_t *recipe; /* flattened */
     wb_recipe_inputs inputs;
-    wb_buffer midi, script;
+    wb_buffer midi;
+    wb_buffer script;
     wb_texts files; /* every file that it was read from, even after a failure */
     int threads;
 } wb_design;
@@ -41,7 +48,7 @@ typedef struct {
 bool wb_load_design(const wb_request *request, wb_design *design, wb_error *error);
 void wb_design_free(wb_design *design);
 
-/* The music as a design would have it heard. */
+/* A track's analysis with a design's corrections, and its MIDI aligned to that. */
 typedef struct {
     wb_analysis analysis;
     wb_midi midi;
@@ -49,12 +56,12 @@ typedef struct {
 } wb_music;
 
 /* The caller frees `music` on success. */
-bool wb_prepare_music(const wb_loaded_track *heard, const wb_design *design, wb_music *music,
+bool wb_prepare_music(const wb_loaded_track *track, const wb_design *design, wb_music *music,
                       wb_error *error);
 void wb_music_free(wb_music *music);
 
-/* Returns NULL on failure. */
-json_t *wb_make_level(const wb_music *music, const wb_design *design, int difficulty, wb_error *error);
+/* Returns NULL on failure. The caller frees the level. */
+wb_level *wb_make_level(const wb_music *music, const wb_design *design, int difficulty, wb_error *error);
 
 /* Reads a JSON file of up to the size that a level may have. Errors name the file. */
 json_t *wb_read_json_file(const char *path, wb_error *error);

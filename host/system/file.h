@@ -33,7 +33,7 @@ bool wb_sync_folder(const char *path, wb_error *error);
 void wb_remove_tree(const char *path);
 
 /* The relative path to an existing file from the folder of `neighbour`, or NULL. The caller frees it. */
-char *wb_path_from(const char *neighbour, const char *path);
+char *wb_relative_path(const char *neighbour, const char *path);
 
 /* A pattern for mkstemp, in TMPDIR. The caller frees it. */
 char *wb_temporary_name(void);

@@ -87,7 +87,7 @@ static char *relative_path(const char *folder, const char *target) {
     return path.items;
 }
 
-char *wb_path_from(const char *neighbour, const char *path) {
+char *wb_relative_path(const char *neighbour, const char *path) {
     char *folder = wb_path_beside(neighbour, ".");
     char *real_folder = realpath(folder, NULL);
     char *real_target = realpath(path, NULL);

@@ -92,7 +92,7 @@ char *wb_own_program(void) {
     return path ? path : wb_copy_text("warpbeat");
 }
 
-bool wb_wait_for(sem_t *semaphore, int seconds) {
+bool wb_wait_semaphore(sem_t *semaphore, int seconds) {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_sec += seconds;

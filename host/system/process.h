@@ -28,7 +28,7 @@ int wb_wait_process(pid_t child);
 char *wb_own_program(void);
 
 /* Waits on a semaphore for at most this long. False if the time ran out or a signal came. */
-bool wb_wait_for(sem_t *semaphore, int seconds);
+bool wb_wait_semaphore(sem_t *semaphore, int seconds);
 
 /* Seconds on a clock that never steps. */
 double wb_now(void);

@@ -1,5 +1,5 @@
 /* /v1/levels, for designers: the routes that read or change records and generate nothing. */
-#include "generator/recipe/values.h"
+#include "generator/recipe/recipe.h"
 #include "http/api/api.h"
 
 #define LARGEST_REVISION 1e15 /* which a double holds exactly */

@@ -1,6 +1,6 @@
 /* /v1/recipes: the stored ones, and the built-in ones in the same form. */
 #include "base/json_write.h"
-#include "generator/recipe/layers.h"
+#include "generator/flatten.h"
 #include "http/api/api.h"
 #include "http/jobs/stored_recipes.h"
 

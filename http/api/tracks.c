@@ -1,5 +1,5 @@
 /* /v1/tracks */
-#include "generator/recipe/values.h"
+#include "generator/recipe/recipe.h"
 #include "http/api/api.h"
 #include "http/upload.h"
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "base/json_write.h"
-#include "generator/recipe/layers.h"
+#include "generator/flatten.h"
 #include "generator/recipe/recipe.h"
 #include "host/system/file.h"
 #include "http/jobs/analyses.h"

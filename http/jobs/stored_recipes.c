@@ -1,7 +1,7 @@
 #include "http/jobs/stored_recipes.h"
 
 #include "base/json_write.h"
-#include "generator/recipe/layers.h"
+#include "generator/flatten.h"
 #include "generator/recipe/recipe.h"
 
 enum { NEWEST_VERSION = 0, NO_SUCH_VERSION = -1 };

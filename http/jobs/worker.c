@@ -148,7 +148,7 @@ static void *run_worker(void *context) {
         pause_seconds = FIRST_PAUSE_SECONDS;
         /* It is woken for a new job. Nobody announces a lease that lapses, so it also looks twice in each. */
         if (!worked)
-            wb_wait_for(&service->job_signal, (int)ceil(service->options.lease_seconds / 2));
+            wb_wait_semaphore(&service->job_signal, (int)ceil(service->options.lease_seconds / 2));
     }
     return NULL;
 }

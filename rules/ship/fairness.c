@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "rules/ship/contact.h"
+
 /* Allows for rounding where a value may lie exactly on its limit. */
 #define TOLERANCE 1e-6
 /* How far a path may pass from its spawn's crossing, in widths of the field. A file's numbers are rounded. */

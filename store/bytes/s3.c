@@ -92,7 +92,7 @@ static bool is_outage(long status, const char *code) {
 }
 
 /* Only the code of a refusal is kept, since the rest can repeat the key and the session's token. */
-static bool check_status(const wb_web_answer *answer, wb_error *error) {
+static bool check_status(const wb_web_response *answer, wb_error *error) {
     if (answer->status / 100 == 2)
         return true;
     const char *tag = strstr(answer->body.items, "<Code>");
@@ -107,8 +107,8 @@ static bool check_status(const wb_web_answer *answer, wb_error *error) {
 }
 
 static bool send_once(const wb_web_request *request, wb_buffer *body, wb_error *error) {
-    wb_web_answer answer;
-    bool ok = wb_web_ask(request, &answer, error) && check_status(&answer, error);
+    wb_web_response answer;
+    bool ok = wb_web_send(request, &answer, error) && check_status(&answer, error);
     if (ok && body)
         *body = answer.body;
     else

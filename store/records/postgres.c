@@ -78,7 +78,7 @@ static bool acquire_connection(postgres_database *self, pool_use *use, wb_error 
     if (use->tried_to_connect)
         return wb_fail_as(error, WB_ERROR_AWAY, "PostgreSQL: the connection was lost");
     use->tried_to_connect = true;
-    if (!wb_wait_for(&self->free_slots, POOL_WAIT_SECONDS))
+    if (!wb_wait_semaphore(&self->free_slots, POOL_WAIT_SECONDS))
         return wb_fail_as(error, WB_ERROR_AWAY, "PostgreSQL: all %d connections are busy", POOL_SIZE);
     use->connection = take_idle_connection(self);
     if (!use->connection)

@@ -5,32 +5,57 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "generator/recipe/layers.h"
+#include "generator/flatten.h"
+#include "generator/level_json.h"
 #include "host/pipeline/pipeline.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
+static inline _Noreturn void report_finding(const char *message) {
+    fprintf(stderr, "%s\n", message);
+    abort();
+}
+
 static inline const wb_analysis *short_analysis(void) {
     static wb_analysis analysis;
+    if (analysis.beats.count)
+        return &analysis;
     wb_error error;
-    if (!analysis.beats.count) {
-        json_t *json = wb_must(wb_read_json_file("tests/generator/short.analysis.json", &error));
-        wb_must(wb_analysis_from_json(json, &analysis, &error) ? json : NULL);
-        json_decref(json);
-    }
+    json_t *json = wb_read_json_file("tests/generator/short.analysis.json", &error);
+    if (!json || !wb_analysis_from_json(json, &analysis, &error))
+        report_finding(error.message);
+    json_decref(json);
     return &analysis;
 }
 
-/* Whatever the generator makes must load, and its own proof must never be what stops it. */
+/* Whatever the generator makes must load, and be written the same again. */
+static inline void check_round_trip(const wb_level *level) {
+    char problem[512];
+    wb_buffer first = {0};
+    wb_buffer second = {0};
+    wb_write_level_file(level, &first);
+    wb_level *loaded = wb_level_load(first.items, first.count, problem, sizeof problem);
+    if (!loaded)
+        report_finding(problem);
+    wb_write_level_file(loaded, &second);
+    if (first.count != second.count || memcmp(first.items, second.items, first.count) != 0)
+        report_finding("the level changed when it was loaded and written again");
+    wb_level_free(loaded);
+    WB_CLEAR(&first);
+    WB_CLEAR(&second);
+}
+
+/* The generator's own proof must never be what stops it. */
 static inline void generate_and_load(const wb_analysis *analysis, json_t *recipe) {
+    enum { HARD = 2 };
     wb_error error;
-    json_t *json =
-        wb_generate(&(wb_generate_options){.analysis = analysis, .recipe = recipe, .difficulty = 2}, &error);
-    wb_level *level = json ? wb_level_from_json(json, &error) : NULL;
-    if (json ? !level : strstr(error.message, "no fair level") != NULL)
-        puts(error.message), fflush(stdout), abort();
+    wb_level *level =
+        wb_make_level(&(wb_music){.analysis = *analysis}, &(wb_design){.recipe = recipe}, HARD, &error);
+    if (level)
+        check_round_trip(level);
+    else if (strstr(error.message, "no fair level"))
+        report_finding(error.message);
     wb_level_free(level);
-    json_decref(json);
 }
 
 #endif

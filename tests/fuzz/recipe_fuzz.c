@@ -6,7 +6,8 @@ static char *locate(const char *from, const char *name) {
 }
 
 static bool read_nothing(void *context, const char *name, wb_buffer *text, wb_error *error) {
-    (void)context, (void)text;
+    (void)context;
+    (void)text;
     return wb_fail(error, "%s is not there", name);
 }
 

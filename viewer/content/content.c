@@ -56,15 +56,6 @@ static bool fetch_level(const wb_content_request *request, wb_content *content, 
     return content->level != NULL;
 }
 
-static wb_level *generate_level(const wb_music *music, const wb_design *design, wb_error *error) {
-    json_t *json = wb_make_level(music, design, design->inputs.difficulty, error);
-    if (!json)
-        return NULL;
-    wb_level *level = wb_level_from_json(json, error);
-    json_decref(json);
-    return level;
-}
-
 static bool load_song_and_level(const wb_content_request *request, const wb_design *design,
                                 wb_content *content, wb_error *error) {
     if (wb_is_url(request->source)) {
@@ -80,7 +71,7 @@ static bool load_song_and_level(const wb_content_request *request, const wb_desi
     if (!wb_prepare_music(&content->song->track, design, &content->music, error))
         return false;
     if (!content->level)
-        content->level = generate_level(&content->music, design, error);
+        content->level = wb_make_level(&content->music, design, design->inputs.difficulty, error);
     return content->level != NULL;
 }
 

@@ -137,7 +137,7 @@ static double drawn_size(const wb_spawn *spawn, double time, double drawn_depth)
     return spawn->prototype->radius * wb_smoothstep(wb_clamp(fmin(grown, unshrunk), 0, 1));
 }
 
-static void add_spawn(wb_actors *actors, const wb_game *game, const wb_spawn *spawn) {
+static void add_spawn(wb_actors *actors, const wb_playthrough *game, const wb_spawn *spawn) {
     const wb_level *level = game->content->level;
     spawn_appearance appearance = appearance_of(actors, spawn->prototype);
     wb_solid_shape *shape = appearance.shape;
@@ -185,7 +185,7 @@ static void add_spawn(wb_actors *actors, const wb_game *game, const wb_spawn *sp
     WB_PUSH(&shape->queue, solid);
 }
 
-static void add_spawns(wb_actors *actors, const wb_game *game) {
+static void add_spawns(wb_actors *actors, const wb_playthrough *game) {
     const wb_world *world = &game->world;
     size_t drawn = 0;
     for (size_t i = world->first_spawn; i < world->next_spawn && drawn < MOST_DRAWN_SPAWNS; i++) {
@@ -199,8 +199,8 @@ static void add_spawns(wb_actors *actors, const wb_game *game) {
 }
 
 /* Particles go under the solids, so that no effect can hide a threat. */
-static void add_bursts(wb_actors *actors, const wb_game *game) {
-    for (size_t i = 0; i < wb_game_kept_bursts(game); i++) {
+static void add_bursts(wb_actors *actors, const wb_playthrough *game) {
+    for (size_t i = 0; i < wb_playthrough_kept_bursts(game); i++) {
         const wb_burst *burst = &game->bursts[i];
         wb_colour spawn_colour = {0};
         if (burst->event.spawn)
@@ -219,7 +219,7 @@ static void draw_sprites(const wb_actors *actors, wb_sprites *sprites) {
     sprites->count = 0;
 }
 
-void wb_actors_draw(wb_actors *actors, const wb_game *game) {
+void wb_actors_draw(wb_actors *actors, const wb_playthrough *game) {
     add_spawns(actors, game);
     wb_add_ship(game, built_in_shape(actors, "ship"), &actors->sprites);
     wb_add_missiles(game, &actors->sprites);

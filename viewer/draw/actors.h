@@ -14,6 +14,6 @@ void wb_actors_destroy(wb_actors *actors);
 
 /* Call it when the content changes. */
 void wb_actors_invalidate(wb_actors *actors);
-void wb_actors_draw(wb_actors *actors, const wb_game *game);
+void wb_actors_draw(wb_actors *actors, const wb_playthrough *game);
 
 #endif

@@ -162,7 +162,7 @@ static void upload_timeline_row(const wb_level *level, long frame, int row) {
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, row, TIMELINE_TEXELS, 1, GL_RGBA, GL_FLOAT, texels);
 }
 
-void wb_backdrop_scroll(wb_backdrop *backdrop, const wb_game *game) {
+void wb_backdrop_scroll(wb_backdrop *backdrop, const wb_playthrough *game) {
     const wb_content *content = game->content;
     if (!backdrop->has_eq_gains) {
         for (int band = 0; band < WB_SPECTRUM_BANDS; band++) {

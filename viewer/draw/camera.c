@@ -73,7 +73,7 @@ typedef struct {
     float fov_degrees; /* vertical */
 } camera_pose;
 
-static wb_point shake_offset(const wb_game *game, const camera_motion *motion) {
+static wb_point shake_offset(const wb_playthrough *game, const camera_motion *motion) {
     double strength = motion->shake_share * fmax(1 - (game->time - game->crashed_at) / SHAKE_SECONDS, 0);
     return (wb_point){
         .x = SHAKE_X_SIZE * strength * sin(game->time * SHAKE_X_RATE),
@@ -81,7 +81,7 @@ static wb_point shake_offset(const wb_game *game, const camera_motion *motion) {
     };
 }
 
-static camera_pose field_pose(const wb_game *game, const camera_motion *motion) {
+static camera_pose field_pose(const wb_playthrough *game, const camera_motion *motion) {
     wb_point shake = shake_offset(game, motion);
     float x = (float)(motion->pan_share * (game->camera_x - 0.5) + shake.x);
     return (camera_pose){
@@ -92,7 +92,7 @@ static camera_pose field_pose(const wb_game *game, const camera_motion *motion) 
     };
 }
 
-static camera_pose tunnel_pose(const wb_game *game, const camera_motion *motion, double intensity) {
+static camera_pose tunnel_pose(const wb_playthrough *game, const camera_motion *motion, double intensity) {
     wb_point shake = shake_offset(game, motion);
     double ship_angle = (game->camera_x - 0.5) * ARC;
     double orbit = ship_angle * motion->orbit_share;
@@ -121,7 +121,7 @@ static void locate_tunnel_end(mat4 view_projection, wb_frame_uniforms *uniforms)
     uniforms->light.y = (float)(0.5 + 0.5 * clip[1] / clip[3]);
 }
 
-void wb_aim_camera(const wb_game *game, const wb_draw_options *options, double intensity,
+void wb_aim_camera(const wb_playthrough *game, const wb_draw_options *options, double intensity,
                    wb_frame_uniforms *uniforms) {
     const camera_motion *motion = options->calm ? &calm_motion : &full_motion;
     camera_pose pose;

@@ -58,7 +58,7 @@ static double streak_travel(const wb_level *level, double time) {
     return STREAK_BASE_SPEED * time + STREAK_INTENSITY_SPEED * integral;
 }
 
-static void set_flow(wb_frame_uniforms *uniforms, const wb_game *game, wb_view view) {
+static void set_flow(wb_frame_uniforms *uniforms, const wb_playthrough *game, wb_view view) {
     double row = game->time * WB_SLOW_RATE;
     double travel = streak_travel(game->content->level, game->time);
     uniforms->flow.music_row = (float)(row - WB_MUSIC_ROWS * floor(row / WB_MUSIC_ROWS));
@@ -67,7 +67,7 @@ static void set_flow(wb_frame_uniforms *uniforms, const wb_game *game, wb_view v
     uniforms->flow.is_tunnel = view == WB_VIEW_TUNNEL;
 }
 
-static void set_bend(wb_frame_uniforms *uniforms, const wb_game *game, bool calm, double intensity) {
+static void set_bend(wb_frame_uniforms *uniforms, const wb_playthrough *game, bool calm, double intensity) {
     double beats = wb_level_beats(game->content->level, game->time);
     double bend = BASE_BEND + INTENSITY_BEND * intensity;
     if (calm)
@@ -77,10 +77,10 @@ static void set_bend(wb_frame_uniforms *uniforms, const wb_game *game, bool calm
     uniforms->bend.x = (float)(bend * sin(side_phase));
     uniforms->bend.y = (float)(bend * (MEAN_RISE + RISE_SWING * sin(vertical_phase)));
     uniforms->bend.intensity = (float)intensity;
-    uniforms->bend.ship_x = (float)wb_game_ship_x(game, 0);
+    uniforms->bend.ship_x = (float)wb_playthrough_ship_x(game, 0);
 }
 
-static void set_pulses(wb_frame_uniforms *uniforms, const wb_game *game) {
+static void set_pulses(wb_frame_uniforms *uniforms, const wb_playthrough *game) {
     const wb_level *level = game->content->level;
     uniforms->pulse.kick = (float)exp(-KICK_DECAY * wb_level_since_hit(level, WB_HIT_KICK, game->time));
     uniforms->pulse.snare = (float)exp(-SNARE_DECAY * wb_level_since_hit(level, WB_HIT_SNARE, game->time));
@@ -88,7 +88,7 @@ static void set_pulses(wb_frame_uniforms *uniforms, const wb_game *game) {
     uniforms->pulse.has_beats = wb_level_about(level)->has_pulse;
 }
 
-wb_frame_uniforms wb_make_frame_uniforms(const wb_game *game, const wb_draw_options *options,
+wb_frame_uniforms wb_make_frame_uniforms(const wb_playthrough *game, const wb_draw_options *options,
                                          double dimming) {
     assert(dimming >= 0 && dimming <= 1);
     const wb_level *level = game->content->level;

@@ -3,7 +3,7 @@
 #define WB_VIEWER_DRAW_FRAME_H
 
 #include "viewer/draw/gl.h"
-#include "viewer/game.h"
+#include "viewer/playthrough.h"
 #include "viewer/view.h"
 
 /* The level is drawn this many widths deep, whatever its own depth. */
@@ -50,7 +50,8 @@ typedef struct {
 } wb_frame_uniforms;
 
 /* `dimming` darkens the scene behind a menu, from 0 to 1. */
-wb_frame_uniforms wb_make_frame_uniforms(const wb_game *game, const wb_draw_options *options, double dimming);
+wb_frame_uniforms wb_make_frame_uniforms(const wb_playthrough *game, const wb_draw_options *options,
+                                         double dimming);
 
 /* A point of the level's field, at the depth at which it is drawn. */
 static inline wb_point wb_drawn_position(const wb_level *level, wb_point position) {
@@ -58,7 +59,7 @@ static inline wb_point wb_drawn_position(const wb_level *level, wb_point positio
 }
 
 /* How fast the scenery passes, in drawn depth a second. */
-static inline double wb_scenery_speed(const wb_game *game) {
+static inline double wb_scenery_speed(const wb_playthrough *game) {
     return WB_DRAWN_DEPTH * game->content->spawn_speed;
 }
 

@@ -139,7 +139,7 @@ static void add_particle(const particle_emitter *emitter, uint64_t key, wb_point
     WB_PUSH(sprites, sprite);
 }
 
-void wb_add_particles(const wb_effects *effects, const wb_game *game, const wb_burst *burst,
+void wb_add_particles(const wb_effects *effects, const wb_playthrough *game, const wb_burst *burst,
                       wb_colour spawn_colour, wb_sprites *sprites) {
     size_t effect = burst->is_exhaust ? EXHAUST_EFFECT : (size_t)burst->event.kind;
     double age = fmax(game->time - burst->time, 0);

@@ -11,7 +11,7 @@ wb_effects *wb_effects_create(void);
 void wb_effects_destroy(wb_effects *effects);
 
 /* Adds the burst's living particles. `spawn_colour` is for emitters that have no colour of their own. */
-void wb_add_particles(const wb_effects *effects, const wb_game *game, const wb_burst *burst,
+void wb_add_particles(const wb_effects *effects, const wb_playthrough *game, const wb_burst *burst,
                       wb_colour spawn_colour, wb_sprites *sprites);
 
 #endif

@@ -38,11 +38,11 @@ enum { TRAIL_PIECES = 28 };
 static const wb_colour missile_colour = {0.3F, 1.4F, 3, 0};
 
 /* `side` is -1 or 1. */
-static void add_engine(const wb_game *game, int side, double size, double height, wb_colour colour,
+static void add_engine(const wb_playthrough *game, int side, double size, double height, wb_colour colour,
                        wb_sprites *sprites) {
     double x_offset = side * size * ENGINE_X;
     double engine_y = size * ENGINE_Y;
-    wb_point head = {wb_game_ship_x(game, 0) + x_offset, engine_y};
+    wb_point head = {wb_playthrough_ship_x(game, 0) + x_offset, engine_y};
     wb_add_sprite(sprites, WB_SPRITE_SHOT, head, height, size * ENGINE_SIZE,
                   wb_scale_colour(colour, ENGINE_GAIN, 0));
 
@@ -51,7 +51,7 @@ static void add_engine(const wb_game *game, int side, double size, double height
         double remaining = 1 - (double)piece / TRAIL_PIECES;
         double seconds_ago = TRAIL_SECONDS * (1 - remaining);
         wb_point tail = {
-            .x = wb_game_ship_x(game, seconds_ago) + x_offset,
+            .x = wb_playthrough_ship_x(game, seconds_ago) + x_offset,
             .y = engine_y - seconds_ago * speed * TRAIL_SPEED_SHARE,
         };
         double piece_size = size * (TRAIL_END_SIZE + TRAIL_TAPER * remaining);
@@ -62,12 +62,12 @@ static void add_engine(const wb_game *game, int side, double size, double height
     }
 }
 
-void wb_add_ship(const wb_game *game, wb_solid_shape *shape, wb_sprite_layers *sprites) {
+void wb_add_ship(const wb_playthrough *game, wb_solid_shape *shape, wb_sprite_layers *sprites) {
     const wb_ship *ship = &wb_level_about(game->content->level)->ship;
-    wb_point position = {wb_game_ship_x(game, 0), 0};
+    wb_point position = {wb_playthrough_ship_x(game, 0), 0};
     double size = ship->radius * SHIP_SCALE;
     double height = WB_HOVER_HEIGHT + shape->height * size;
-    double lean = (position.x - wb_game_ship_x(game, LEAN_SECONDS)) / LEAN_SECONDS / ship->max_speed;
+    double lean = (position.x - wb_playthrough_ship_x(game, LEAN_SECONDS)) / LEAN_SECONDS / ship->max_speed;
     double shield_seconds = (double)(game->world.shielded_until - game->world.step) / WB_STEP_RATE;
     double shield = wb_clamp(shield_seconds * SHIELD_FADE_RATE, 0, 1);
 
@@ -92,7 +92,7 @@ void wb_add_ship(const wb_game *game, wb_solid_shape *shape, wb_sprite_layers *s
     add_engine(game, 1, size, height, shape->edge, &sprites->above);
 }
 
-static wb_point missile_position(const wb_game *game, const wb_missile *missile, double seconds_ago) {
+static wb_point missile_position(const wb_playthrough *game, const wb_missile *missile, double seconds_ago) {
     wb_point position = {
         .x = missile->position.x - missile->velocity.x * seconds_ago,
         .y = missile->position.y - missile->velocity.y * seconds_ago,
@@ -100,7 +100,7 @@ static wb_point missile_position(const wb_game *game, const wb_missile *missile,
     return wb_drawn_position(game->content->level, position);
 }
 
-void wb_add_missiles(const wb_game *game, wb_sprite_layers *sprites) {
+void wb_add_missiles(const wb_playthrough *game, wb_sprite_layers *sprites) {
     double world_lead = wb_world_time(&game->world) - game->time;
     for (size_t i = 0; i < WB_MOST_MISSILES; i++) {
         const wb_missile *missile = &game->world.missiles[i];

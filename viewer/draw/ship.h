@@ -5,7 +5,7 @@
 #include "viewer/draw/shapes.h"
 #include "viewer/draw/sprites.h"
 
-void wb_add_ship(const wb_game *game, wb_solid_shape *shape, wb_sprite_layers *sprites);
-void wb_add_missiles(const wb_game *game, wb_sprite_layers *sprites);
+void wb_add_ship(const wb_playthrough *game, wb_solid_shape *shape, wb_sprite_layers *sprites);
+void wb_add_missiles(const wb_playthrough *game, wb_sprite_layers *sprites);
 
 #endif

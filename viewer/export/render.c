@@ -33,7 +33,7 @@ typedef struct {
     wb_content *content;
     double start, end; /* in seconds */
     wb_replay playback;
-    wb_game game;
+    wb_playthrough game;
     wb_gl_window window;
     wb_renderer *renderer;
     wb_render_target target;
@@ -49,7 +49,7 @@ static void on_interrupt(int signal_number) {
 
 /* The game always runs from its start, so that a still and a frame of a movie at that time are the same. */
 static void draw_frame(render_job *job, double time) {
-    wb_game_advance(&job->game, time, NULL);
+    wb_playthrough_advance(&job->game, time, NULL);
     wb_renderer_draw(job->renderer, &job->game, job->options.draw, &job->overlay, job->target.framebuffer);
 }
 
@@ -187,7 +187,7 @@ static bool load_game(render_job *job, wb_error *error) {
     if (!wb_load_playback(&job->options, job->content, &job->playback, &job->game, error))
         return false;
     job->game.autopilot = !job->game.playback;
-    wb_game_start(&job->game, job->content, 0);
+    wb_playthrough_start(&job->game, job->content, 0);
     return true;
 }
 
@@ -224,7 +224,7 @@ static bool run_job(render_job *job, wb_arguments *arguments) {
     if (!write_output(job, error))
         return false;
     if (job->record_path)
-        return wb_game_save_replay(&job->game, job->record_path, error);
+        return wb_playthrough_save_replay(&job->game, job->record_path, error);
     return true;
 }
 
@@ -235,7 +235,7 @@ bool wb_render_command(wb_arguments *arguments) {
     wb_gl_window_close(&job->window);
     wb_content_free(job->content, NULL);
     WB_CLEAR(&job->playback.inputs);
-    wb_game_free(&job->game);
+    wb_playthrough_free(&job->game);
     free(job->pixels);
     free(job->bottom_up_pixels);
     free(job);

@@ -29,9 +29,9 @@ static void draw_popup(wb_canvas *canvas, const wb_world_event *event, int row, 
 }
 
 /* The newest is at the top. */
-static void draw_popups(wb_canvas *canvas, const wb_game *game) {
+static void draw_popups(wb_canvas *canvas, const wb_playthrough *game) {
     int rows = 0;
-    for (size_t back = 1; back <= wb_game_kept_bursts(game) && rows < MOST_POPUPS; back++) {
+    for (size_t back = 1; back <= wb_playthrough_kept_bursts(game) && rows < MOST_POPUPS; back++) {
         const wb_burst *burst = &game->bursts[(game->burst_count - back) % WB_MOST_BURSTS];
         double remaining = 1 - fmax(game->time - burst->time, 0) / POPUP_SECONDS;
         if (remaining <= 0)
@@ -43,7 +43,8 @@ static void draw_popups(wb_canvas *canvas, const wb_game *game) {
     }
 }
 
-static void draw_level_details(wb_canvas *canvas, const wb_game *game, bool interactive, wb_colour accent) {
+static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, bool interactive,
+                               wb_colour accent) {
     const wb_level *level = game->content->level;
     const wb_level_info *info = wb_level_about(level);
     const wb_text_style title = {.size = 36, .colour = wb_white(1), .bold = true, .max_width = 760};
@@ -97,7 +98,7 @@ static size_t count_cues_before(const wb_level *level, double time) {
     return low;
 }
 
-static void draw_latest_cue(wb_canvas *canvas, const wb_game *game) {
+static void draw_latest_cue(wb_canvas *canvas, const wb_playthrough *game) {
     const wb_level *level = game->content->level;
     size_t past_cues = count_cues_before(level, game->time);
     if (past_cues == 0)
@@ -113,7 +114,7 @@ static void draw_latest_cue(wb_canvas *canvas, const wb_game *game) {
         wb_draw_text(canvas, WB_CANVAS_CENTRE, 200, style, "%s", cue->name);
 }
 
-static void draw_game_status(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay) {
+static void draw_game_status(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
     wb_colour accent = wb_hud_accent(game);
     wb_shade_top(canvas);
     draw_level_details(canvas, game, overlay->interactive, accent);
@@ -122,7 +123,7 @@ static void draw_game_status(wb_canvas *canvas, const wb_game *game, const wb_ov
     draw_latest_cue(canvas, game);
 }
 
-static void draw_progress_bar(wb_canvas *canvas, const wb_game *game) {
+static void draw_progress_bar(wb_canvas *canvas, const wb_playthrough *game) {
     wb_rectangle bar = {WB_HUD_LEFT, 1046, WB_HUD_RIGHT - WB_HUD_LEFT, 4};
     wb_draw_box(canvas, bar, 2, wb_white(0.14));
     bar.width *= wb_share_of_level(game->content->level, game->time);
@@ -149,7 +150,7 @@ static void draw_notice(wb_canvas *canvas, const char *notice) {
     wb_draw_text(canvas, WB_CANVAS_CENTRE, 57, style, "%s", notice);
 }
 
-void wb_draw_hud(wb_canvas *canvas, const wb_game *game, wb_view view, const wb_overlay *overlay) {
+void wb_draw_hud(wb_canvas *canvas, const wb_playthrough *game, wb_view view, const wb_overlay *overlay) {
     if (view == WB_VIEW_SPECTRUM)
         wb_draw_spectrum_view(canvas, game, overlay);
     else if (wb_is_game_screen(overlay->screen))

@@ -17,7 +17,7 @@ wb_colour wb_display_colour(wb_colour linear, double opacity) {
     return (wb_colour){sqrtf(linear.r), sqrtf(linear.g), sqrtf(linear.b), (float)opacity};
 }
 
-wb_colour wb_hud_accent(const wb_game *game) {
+wb_colour wb_hud_accent(const wb_playthrough *game) {
     return wb_display_colour(wb_palette_at(game->content->level, game->time).accent, 1);
 }
 

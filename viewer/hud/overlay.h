@@ -4,7 +4,7 @@
 #define WB_VIEWER_HUD_OVERLAY_H
 
 #include "viewer/draw/canvas.h"
-#include "viewer/game.h"
+#include "viewer/playthrough.h"
 #include "viewer/view.h"
 
 enum { WB_CALIBRATION_TAPS = 12 }; /* enough that a few stray ones do not move the median */
@@ -57,7 +57,7 @@ static inline wb_colour wb_gold(double opacity) {
 /* A linear colour of the scene, with the gamma that the canvas needs to look the same. */
 wb_colour wb_display_colour(wb_colour linear, double opacity);
 /* The accent of the section that is playing. */
-wb_colour wb_hud_accent(const wb_game *game);
+wb_colour wb_hud_accent(const wb_playthrough *game);
 
 /* How far through the level a time is, from 0 to 1. */
 double wb_share_of_level(const wb_level *level, double time);

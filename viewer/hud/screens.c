@@ -90,7 +90,7 @@ static void draw_title(wb_canvas *canvas, const wb_level *level, wb_colour accen
                  "Drop any song on this window to play it");
 }
 
-static void draw_pause(wb_canvas *canvas, const wb_game *game, wb_colour accent) {
+static void draw_pause(wb_canvas *canvas, const wb_playthrough *game, wb_colour accent) {
     static const key_hint hints[] = {
         {"Esc", "resume"}, {"R", "restart"}, {"Backspace", "title"}, {"F1", "keys"}, {0},
     };
@@ -159,7 +159,7 @@ static void draw_result_table(wb_canvas *canvas, const wb_scoreboard *scoreboard
     draw_count_row(canvas, 4, "Hits taken", scoreboard->hits);
 }
 
-static void draw_results(wb_canvas *canvas, const wb_game *game, wb_colour accent) {
+static void draw_results(wb_canvas *canvas, const wb_playthrough *game, wb_colour accent) {
     static const key_hint hints[] = {{"Enter", "again"}, {"Esc", "title"}, {"Q", "quit"}, {0}};
     const wb_scoreboard *scoreboard = &game->world.scoreboard;
     const wb_level_info *info = wb_level_about(game->content->level);
@@ -268,7 +268,7 @@ static void draw_calibration(wb_canvas *canvas, const wb_overlay *overlay, wb_co
     draw_hints(canvas, 850, hints);
 }
 
-void wb_draw_screen(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay) {
+void wb_draw_screen(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
     wb_colour accent = wb_hud_accent(game);
     switch (overlay->screen) {
     case WB_SCREEN_PLAY:

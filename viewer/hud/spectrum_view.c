@@ -61,7 +61,7 @@ static double y_of(double hz) {
     return area.y + area.height * (1 - (wb_frequency_band(hz) + 0.5) / WB_SPECTRUM_BANDS);
 }
 
-static double x_of(const wb_game *game, double time) {
+static double x_of(const wb_playthrough *game, double time) {
     wb_rectangle area = WB_SPECTROGRAM_AREA;
     double share = (time - game->time + WB_SPECTROGRAM_SECONDS_BEFORE) /
                    (WB_SPECTROGRAM_SECONDS_BEFORE + WB_SPECTROGRAM_SECONDS_AFTER);
@@ -100,7 +100,7 @@ static void draw_frequency_axis(wb_canvas *canvas) {
     wb_draw_text(canvas, hz_x, area.y + 14, hz_style, "Hz");
 }
 
-static void draw_beats(wb_canvas *canvas, const wb_game *game) {
+static void draw_beats(wb_canvas *canvas, const wb_playthrough *game) {
     const wb_text_style style = {.size = 18, .colour = wb_white(0.85)};
     const wb_level *level = game->content->level;
     wb_rectangle area = WB_SPECTROGRAM_AREA;
@@ -124,7 +124,7 @@ static void draw_beats(wb_canvas *canvas, const wb_game *game) {
     }
 }
 
-static void draw_sections(wb_canvas *canvas, const wb_game *game) {
+static void draw_sections(wb_canvas *canvas, const wb_playthrough *game) {
     const wb_text_style style = {.size = 18, .colour = wb_white(1), .bold = true, .spacing = 0.04};
     const wb_level *level = game->content->level;
     double top = WB_SPECTROGRAM_AREA.y - 58;
@@ -139,7 +139,7 @@ static void draw_sections(wb_canvas *canvas, const wb_game *game) {
     }
 }
 
-static void draw_playhead(wb_canvas *canvas, const wb_game *game) {
+static void draw_playhead(wb_canvas *canvas, const wb_playthrough *game) {
     wb_rectangle area = WB_SPECTROGRAM_AREA;
     wb_rectangle line = {x_of(game, game->time) - 1, area.y - 4, 2, area.height + 4};
     wb_draw_box(canvas, line, 0, wb_white(0.95));
@@ -164,7 +164,8 @@ static void label_note(wb_canvas *canvas, double hz, note_labels *labels) {
 }
 
 /* A dot at its start, and a line for as long as it lasts. */
-static void draw_peak(wb_canvas *canvas, const wb_game *game, const wb_peak *peak, note_labels *labels) {
+static void draw_peak(wb_canvas *canvas, const wb_playthrough *game, const wb_peak *peak,
+                      note_labels *labels) {
     double left = x_of(game, peak->time);
     double right = x_of(game, peak->time + peak->duration);
     double y = y_of(peak->frequency);
@@ -181,7 +182,7 @@ static void draw_peak(wb_canvas *canvas, const wb_game *game, const wb_peak *pea
         label_note(canvas, peak->frequency, labels);
 }
 
-static void draw_peaks(wb_canvas *canvas, const wb_game *game) {
+static void draw_peaks(wb_canvas *canvas, const wb_playthrough *game) {
     const wb_peak_list *peaks = &game->content->music.analysis.peaks;
     double earliest = game->time - WB_SPECTROGRAM_SECONDS_BEFORE - LONGEST_PEAK_SECONDS;
     double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
@@ -192,7 +193,7 @@ static void draw_peaks(wb_canvas *canvas, const wb_game *game) {
 }
 
 /* It is worked out from the frames before, with no memory of its own, so it is right after a seek too. */
-static meter_reading read_meter(const wb_game *game, int first_band, double eq_decibels) {
+static meter_reading read_meter(const wb_playthrough *game, int first_band, double eq_decibels) {
     const wb_song *song = game->content->song;
     const wb_spectrum *spectrum = wb_song_spectrum(song);
     long now = lround(game->time * WB_SLOW_RATE);
@@ -222,7 +223,7 @@ static wb_colour meter_colour(double share) {
     };
 }
 
-static void draw_meters(wb_canvas *canvas, const wb_game *game) {
+static void draw_meters(wb_canvas *canvas, const wb_playthrough *game) {
     double row_height = WB_SPECTROGRAM_AREA.height * BANDS_PER_METER / WB_SPECTRUM_BANDS;
     const double gap = 3;
     for (int band = 0; band < WB_SPECTRUM_BANDS; band += BANDS_PER_METER) {
@@ -277,7 +278,7 @@ static void draw_balance(wb_canvas *canvas, const wb_analysis *analysis) {
     }
 }
 
-static void draw_header(wb_canvas *canvas, const wb_game *game, bool hearing_eq) {
+static void draw_header(wb_canvas *canvas, const wb_playthrough *game, bool hearing_eq) {
     const wb_text_style title = {.size = 36, .colour = wb_white(1), .bold = true, .max_width = 660};
     const wb_text_style clock = {.size = 24, .colour = wb_white(0.75), .align = WB_ALIGN_RIGHT};
     const wb_text_style eq_style = {
@@ -301,7 +302,7 @@ static void draw_header(wb_canvas *canvas, const wb_game *game, bool hearing_eq)
         wb_draw_text(canvas, WB_HUD_RIGHT, y, eq_style, "EQ %s%s", eq->text, hearing_eq ? "  (audible)" : "");
 }
 
-void wb_draw_spectrum_view(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay) {
+void wb_draw_spectrum_view(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
     const wb_text_style heading = {.size = 18, .colour = wb_white(0.6), .bold = true, .spacing = 0.08};
     draw_header(canvas, game, overlay->hearing_eq);
     wb_draw_text(canvas, METERS_X, 150, heading, "NOW");

@@ -5,6 +5,6 @@
 
 #include "viewer/hud/overlay.h"
 
-void wb_draw_spectrum_view(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay);
+void wb_draw_spectrum_view(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
 
 #endif

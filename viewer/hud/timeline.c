@@ -60,7 +60,7 @@ static void draw_regions(wb_canvas *canvas, const wb_level *level) {
     }
 }
 
-void wb_draw_timeline(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay) {
+void wb_draw_timeline(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
     const wb_level *level = game->content->level;
     wb_rectangle area = WB_TIMELINE_AREA;
     double time = fmax(game->time, 0);

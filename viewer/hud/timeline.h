@@ -4,6 +4,6 @@
 
 #include "viewer/hud/overlay.h"
 
-void wb_draw_timeline(wb_canvas *canvas, const wb_game *game, const wb_overlay *overlay);
+void wb_draw_timeline(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
 
 #endif

@@ -31,9 +31,9 @@ static bool needs_autopilot(const wb_app *app) {
 
 static void restart_game(wb_app *app, double time) {
     app->game.autopilot = needs_autopilot(app);
-    wb_game_start(&app->game, app->content, time);
+    wb_playthrough_start(&app->game, app->content, time);
     /* A playback starts at its own first step, and catches up in silence. */
-    wb_game_advance(&app->game, time, &app->controls);
+    wb_playthrough_advance(&app->game, time, &app->controls);
     app->sounded_bursts = app->game.burst_count;
 }
 
@@ -42,7 +42,7 @@ bool wb_app_save_replay(wb_app *app, wb_error *error) {
     app->has_unsaved_replay = false;
     if (!is_wanted)
         return true;
-    return wb_game_save_replay(&app->game, app->record_path, error);
+    return wb_playthrough_save_replay(&app->game, app->record_path, error);
 }
 
 /* Coming back from the help or the calibration never drops the player into a running game. */
@@ -119,13 +119,13 @@ void wb_app_replace_content(wb_app *app, wb_content *content) {
 }
 
 void wb_app_advance(wb_app *app) {
-    wb_game *game = &app->game;
+    wb_playthrough *game = &app->game;
     const wb_overlay *overlay = &app->overlay;
     if (!runs_game(overlay->screen))
         return;
     double time = wb_mixer_time(app->mixer, overlay->latency);
     game->autopilot = needs_autopilot(app);
-    wb_game_advance(game, time, &app->controls);
+    wb_playthrough_advance(game, time, &app->controls);
     wb_app_play_events(app);
 
     bool track_ended = time > wb_level_about(app->content->level)->duration + RUN_OUT_SECONDS;

@@ -23,7 +23,7 @@ typedef struct {
     SDL_GameController *gamepad; /* may be NULL */
 
     wb_content *content;
-    wb_game game;
+    wb_playthrough game;
     wb_controls controls;
     size_t sounded_bursts;   /* how many of the game's bursts have had their sound */
     bool has_unsaved_replay; /* a game has been played since the replay was written */

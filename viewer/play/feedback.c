@@ -60,7 +60,7 @@ static void play_event(wb_app *app, const wb_world_event *event) {
 }
 
 void wb_app_play_events(wb_app *app) {
-    const wb_game *game = &app->game;
+    const wb_playthrough *game = &app->game;
     assert(app->sounded_bursts <= game->burst_count);
     bool is_audible = app->overlay.screen == WB_SCREEN_PLAY && app->options.draw.view != WB_VIEW_SPECTRUM;
     for (size_t i = app->sounded_bursts; i < game->burst_count; i++) {

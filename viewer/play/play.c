@@ -62,7 +62,7 @@ static void run_frame(wb_app *app) {
 
 /* A first frame makes the driver compile its shaders, which must not cost the game its opening. */
 static void warm_up_graphics(wb_app *app) {
-    wb_game_start(&app->game, app->content, 0);
+    wb_playthrough_start(&app->game, app->content, 0);
     draw_to_window(app);
     glFinish();
 }
@@ -148,7 +148,7 @@ bool wb_play_command(wb_arguments *arguments) {
     wb_gl_window_close(&app->window);
     wb_content_free(app->content, NULL);
     WB_CLEAR(&playback.inputs);
-    wb_game_free(&app->game);
+    wb_playthrough_free(&app->game);
     free(app);
     return ok;
 }

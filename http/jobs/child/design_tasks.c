@@ -2,7 +2,8 @@
 #include <zlib.h>
 
 #include "base/json_write.h"
-#include "generator/report.h"
+#include "generator/game_list.h"
+#include "generator/level_json.h"
 #include "host/pipeline/edits.h"
 #include "host/system/file.h"
 #include "http/jobs/child/derive.h"
@@ -60,20 +61,22 @@ static json_t *load_and_run(json_t *arguments, design_step *step, wb_error *erro
     return answer;
 }
 
-/* Returns an object with the "level", and the "report" on it as a game would load it. */
-static json_t *generate_and_report(const wb_music *music, const wb_design *design, int difficulty,
-                                   wb_error *error) {
-    json_t *json = wb_make_level(music, design, difficulty, error);
-    if (!json)
-        return NULL;
-    wb_level *level = wb_level_from_json(json, error);
-    if (!level) {
+/* `analysis` may be NULL. */
+static void write_preview(const wb_level *level, const json_t *recipe, const wb_analysis *analysis,
+                          wb_buffer *text) {
+    wb_json_writer writer = wb_json_file_writer(text);
+    wb_json_open_object(&writer, NULL);
+    wb_write_level(level, wb_game_of_level(level), &writer, "level");
+    wb_report report = wb_make_report(level);
+    wb_write_report(&report, &writer, "report");
+    wb_report_free(&report);
+    wb_json_put_value(&writer, "recipe", recipe);
+    if (analysis) {
+        json_t *json = wb_analysis_to_json(analysis);
+        wb_json_put_value(&writer, "analysis", json);
         json_decref(json);
-        return NULL;
     }
-    json_t *report = wb_report(level);
-    wb_level_free(level);
-    return wb_json_pack("{so so}", "level", json, "report", report);
+    wb_json_close_object(&writer);
 }
 
 static json_t *preview(const design_inputs *inputs, wb_error *error) {
@@ -81,16 +84,17 @@ static json_t *preview(const design_inputs *inputs, wb_error *error) {
     wb_music music;
     if (!wb_prepare_music(&inputs->track, design, &music, error))
         return NULL;
-    json_t *body = generate_and_report(&music, design, design->inputs.difficulty, error);
-    if (body) {
-        json_object_set(body, "recipe", design->recipe);
-        if (json_is_true(json_object_get(inputs->arguments, "analysis")))
-            json_object_set_new(body, "analysis", wb_analysis_to_json(&music.analysis));
+    wb_level *level = wb_make_level(&music, design, design->inputs.difficulty, error);
+    bool ok = level != NULL;
+    if (ok) {
+        bool wants_analysis = json_is_true(json_object_get(inputs->arguments, "analysis"));
+        wb_buffer text = {0};
+        write_preview(level, design->recipe, wants_analysis ? &music.analysis : NULL, &text);
+        ok = wb_write_output("preview", &text, error);
     }
+    wb_level_free(level);
     wb_music_free(&music);
-    if (!body || !wb_write_json_output("preview", body, error))
-        return NULL;
-    return json_object();
+    return ok ? json_object() : NULL;
 }
 
 json_t *wb_preview_task(json_t *arguments, wb_error *error) {
@@ -119,22 +123,37 @@ static bool write_part(int difficulty, const char *suffix, wb_buffer *bytes, wb_
     return ok;
 }
 
-/* Clears `all_fair` if this level is not. */
+/* The level is judged from its text, as a game would load it. Clears `all_fair` if it is not fair. */
+static bool report_on_text(const wb_buffer *level_text, wb_buffer *report_text, bool *all_fair,
+                           wb_error *error) {
+    char problem[sizeof error->message];
+    wb_level *level = wb_level_load(level_text->items, level_text->count, problem, sizeof problem);
+    if (!level)
+        return wb_fail(error, "%s", problem);
+    wb_report report = wb_make_report(level);
+    wb_write_report_file(&report, report_text);
+    if (report.fault_count)
+        *all_fair = false;
+    wb_report_free(&report);
+    wb_level_free(level);
+    return true;
+}
+
 static bool save_difficulty(const wb_music *music, const wb_design *design, int difficulty, bool *all_fair,
                             wb_error *error) {
-    json_t *made = generate_and_report(music, design, difficulty, error);
-    if (!made)
+    wb_level *level = wb_make_level(music, design, difficulty, error);
+    if (!level)
         return wb_fail_within(error, "at %s", wb_difficulty_names[difficulty]);
-    const json_t *report = json_object_get(made, "report");
-    if (!json_is_true(json_object_get(report, "fair")))
-        *all_fair = false;
     wb_buffer level_text = {0};
-    wb_buffer level_gzip = {0};
+    wb_write_level_file(level, &level_text);
+    wb_level_free(level);
     wb_buffer report_text = {0};
-    wb_json_write(json_object_get(made, "level"), &level_text);
+    if (!report_on_text(&level_text, &report_text, all_fair, error)) {
+        WB_CLEAR(&level_text);
+        return wb_fail_within(error, "at %s", wb_difficulty_names[difficulty]);
+    }
+    wb_buffer level_gzip = {0};
     gzip(&level_text, &level_gzip);
-    wb_json_write(report, &report_text);
-    json_decref(made);
     bool ok = write_part(difficulty, "level", &level_text, error) &&
               write_part(difficulty, "level.gz", &level_gzip, error) &&
               write_part(difficulty, "report", &report_text, error);
@@ -183,7 +202,7 @@ static json_t *remix(const design_inputs *inputs, wb_error *error) {
     wb_texts notes = {0};
     json_t *moved = NULL;
     if (load_track(inputs, "mix", &mix, error))
-        moved = wb_follow_mix(recipe, &inputs->track, &mix, &inputs->design, &notes, error);
+        moved = wb_carry_to_new_mix(recipe, &inputs->track, &mix, &inputs->design, &notes, error);
     json_t *answer = NULL;
     if (moved)
         answer = wb_json_pack("{so so}", "recipe", moved, "notes", wb_json_texts(&notes));

@@ -1,0 +1,82 @@
+#include "generator/compile.h"
+
+#include "generator/game_list.h"
+#include "generator/recipe/merge.h"
+
+/* Files count by their content and not by their names. The level states its own seed and difficulty, and the
+ * rest decide nothing. */
+static const char *const unhashed_keys[] = {"midi",   "script",  "seed",    "difficulty",
+                                            "format", "version", "$schema", "note"};
+
+static void hash_keys(wb_hasher *hasher, const json_t *flat, const wb_recipe *recipe) {
+    json_t *content = wb_must(json_copy((json_t *)flat));
+    for (size_t i = 0; i < WB_COUNT(unhashed_keys); i++)
+        json_object_del(content, unhashed_keys[i]);
+    /* A recipe is the same whether it says these or leaves them to be understood. */
+    if (recipe->generator == WB_GENERATOR_1)
+        json_object_del(content, "generator");
+    if (!strcmp(recipe->dialect->game, WB_SHIP_GAME))
+        json_object_del(content, "game");
+    wb_buffer text = {0};
+    wb_json_write_line(content, &text);
+    wb_hash_add(hasher, text.items, text.count);
+    WB_CLEAR(&text);
+    json_decref(content);
+}
+
+/* A checkout may add a byte order mark or carriage returns, which change nothing. */
+static void hash_script(wb_hasher *hasher, wb_bytes script) {
+    for (size_t i = wb_byte_order_mark_length(script.items, script.count); i < script.count; i++)
+        if (script.items[i] != '\r')
+            wb_hash_add(hasher, &script.items[i], 1);
+}
+
+/* Its own digest follows a NUL, so that it cannot pass for the end of a script. */
+static void hash_midi(wb_hasher *hasher, wb_bytes midi) {
+    char digest[WB_HASH_SIZE];
+    wb_hash_bytes(midi.items, midi.count, digest);
+    wb_hash_add(hasher, "", 1);
+    wb_hash_add(hasher, digest, strlen(digest));
+}
+
+static void hash_files(const wb_recipe_files *files, wb_recipe *recipe) {
+    wb_hasher hasher;
+    wb_hash_begin(&hasher);
+    hash_keys(&hasher, files->flat, recipe);
+    if (files->script.items)
+        hash_script(&hasher, files->script);
+    if (files->midi.items)
+        hash_midi(&hasher, files->midi);
+    wb_hash_end(&hasher, recipe->hash);
+}
+
+/* The caller releases the result. Returns NULL on failure. */
+static json_t *with_script_layer(const wb_recipe_files *files, wb_error *error) {
+    if (!files->script.items)
+        return json_incref(files->flat);
+    if (!files->run_script) {
+        wb_error_set(error, WB_ERROR_INPUT, "the recipe has a script, and this program runs none");
+        return NULL;
+    }
+    json_t *layer = files->run_script(files, error);
+    if (!layer)
+        return NULL;
+    json_t *merged = wb_merge_layers(files->flat, layer);
+    json_decref(layer);
+    return merged;
+}
+
+const wb_game *wb_compile_recipe(const wb_recipe_files *files, wb_recipe *recipe, wb_error *error) {
+    const wb_game *game = wb_game_of_recipe(files->flat, error);
+    if (!game)
+        return NULL;
+    json_t *whole = with_script_layer(files, error);
+    if (!whole)
+        return NULL;
+    bool is_read = wb_recipe_read(whole, game->dialect, files->difficulty, recipe, error);
+    json_decref(whole);
+    if (!is_read)
+        return NULL;
+    hash_files(files, recipe);
+    return game;
+}

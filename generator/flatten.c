@@ -1,0 +1,143 @@
+#include "generator/flatten.h"
+
+#include "generator/game_list.h"
+#include "generator/recipe/merge.h"
+
+/* Recipes that extend each other in a circle end here. */
+enum { LONGEST_CHAIN = 16 };
+
+/* A recipe from a later release may have keys that this one does not know, so this comes before the other
+ * checks. People leave "format" and "version" out. */
+static bool check_header(json_t *recipe, wb_error *error) {
+    wb_json_reader reader = {.error = error};
+    json_t *header = wb_json_pack("{ss si}", "format", WB_RECIPE_FORMAT, "version", 1);
+    wb_json root = wb_json_root(header, &reader);
+    if (!json_is_object(recipe))
+        wb_json_fail(&root, "a recipe is an object in { }");
+    json_object_update(header, recipe);
+    wb_json_check_format(&root, WB_RECIPE_FORMAT, WB_RECIPE_VERSION);
+    double revision = json_number_value(json_object_get(header, "generator"));
+    if (revision > WB_NEWEST_GENERATOR && revision == floor(revision))
+        wb_json_fail(&root, "is written for generator %.15g, and this build has up to %d; upgrade Warpbeat",
+                     revision, WB_NEWEST_GENERATOR);
+    wb_json_text_or(&root, "extends", NULL);
+    json_decref(header);
+    return !reader.failed;
+}
+
+/* The error names the difficulty, unless all of them fail. */
+static bool check_difficulties(json_t *flat, wb_error *error) {
+    const wb_game *game = wb_game_of_recipe(flat, error);
+    if (!game)
+        return false;
+    int failures = 0;
+    int first_failure = 0;
+    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
+        wb_recipe recipe;
+        wb_error later_error;
+        if (wb_recipe_read(flat, game->dialect, difficulty, &recipe, failures ? &later_error : error)) {
+            wb_recipe_free(&recipe);
+            continue;
+        }
+        if (!failures)
+            first_failure = difficulty;
+        failures++;
+    }
+    if (failures > 0 && failures < WB_DIFFICULTIES)
+        return wb_fail_within(error, "at %s", wb_difficulty_names[first_failure]);
+    return failures == 0;
+}
+
+/* A recipe names its files from where it lies itself, which is forgotten once it is flat. */
+static void locate_file(const json_t *recipe, const char *key, const char *full_name,
+                        const wb_recipe_source *source, json_t *flat) {
+    const char *file = json_string_value(json_object_get(recipe, key));
+    if (!file)
+        return;
+    char *located = source->locate(full_name, file);
+    json_object_set_new(flat, key, json_string_nocheck(located));
+    wb_free(located);
+}
+
+static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth,
+                    wb_error *error);
+
+static json_t *flatten(json_t *recipe, const char *full_name, const wb_recipe_source *source, int depth,
+                       wb_error *error) {
+    if (!check_header(recipe, error))
+        return NULL;
+    const char *extends = json_string_value(json_object_get(recipe, "extends"));
+    json_t *base = extends ? load(extends, full_name, source, depth + 1, error) : wb_must(json_object());
+    if (!base)
+        return NULL;
+    json_t *flat = wb_extend_recipe(base, recipe);
+    json_decref(base);
+    json_object_del(flat, "extends");
+    if (!json_object_get(flat, "generator"))
+        json_object_set_new(flat, "generator", json_integer(WB_GENERATOR_1));
+    locate_file(recipe, "midi", full_name, source, flat);
+    locate_file(recipe, "script", full_name, source, flat);
+
+    bool is_built_in = full_name && wb_built_in_recipe(full_name);
+    if (is_built_in || check_difficulties(flat, error))
+        return flat;
+    json_decref(flat);
+    return NULL;
+}
+
+static json_t *flatten_text(wb_bytes text, const char *full_name, const wb_recipe_source *source, int depth,
+                            wb_error *error) {
+    json_t *recipe = wb_json_parse(text.items, text.count, error);
+    json_t *flat = recipe ? flatten(recipe, full_name, source, depth, error) : NULL;
+    if (!flat && !strstr(error->message, full_name))
+        wb_error_add_context(error, "%s", full_name);
+    json_decref(recipe);
+    return flat;
+}
+
+static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth,
+                    wb_error *error) {
+    if (depth > LONGEST_CHAIN) {
+        wb_error_set(error, WB_ERROR_INPUT, "recipes extend each other in a circle, or more than %d deep",
+                     LONGEST_CHAIN);
+        return NULL;
+    }
+    const char *built_in = wb_built_in_recipe(name);
+    if (built_in)
+        return flatten_text((wb_bytes){built_in, strlen(built_in)}, name, source, depth, error);
+
+    char *full_name = source->locate(from, name);
+    wb_buffer text = {0};
+    json_t *flat = NULL;
+    bool looks_like_a_file = strpbrk(name, "./") != NULL;
+    if (source->read(source->context, full_name, &text, error))
+        flat = flatten_text((wb_bytes){text.items, text.count}, full_name, source, depth, error);
+    else if (!looks_like_a_file)
+        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\"; did you mean the built-in \"%s\"?",
+                     name, wb_nearest_word(name, wb_built_in_names));
+    WB_CLEAR(&text);
+    wb_free(full_name);
+    return flat;
+}
+
+json_t *wb_flatten_recipe(json_t *recipe, const char *full_name, const wb_recipe_source *source,
+                          wb_error *error) {
+    return flatten(recipe, full_name, source, 0, error);
+}
+
+json_t *wb_load_recipe(const char *name, const wb_recipe_source *source, wb_error *error) {
+    return load(name, NULL, source, 0, error);
+}
+
+/* A version of a built-in recipe carries its revision, and a recipe that extends nothing has its own for
+ * good. What else it extends may change. */
+void wb_pin_generator(json_t *own, const json_t *flat) {
+    const char *extends = json_string_value(json_object_get(own, "extends"));
+    if (!extends)
+        return;
+    const char *version = wb_built_in_version(extends);
+    if (version)
+        json_object_set_new(own, "extends", json_string(version));
+    else
+        json_object_set(own, "generator", json_object_get(flat, "generator"));
+}

@@ -1,0 +1,38 @@
+/* A recipe's path becomes a level's: in widths of the field, timed, and shifted so that it crosses at x = 0.
+ */
+#ifndef WB_GENERATOR_GAMES_SHIP_RECIPE_PATH_LAYOUT_H
+#define WB_GENERATOR_GAMES_SHIP_RECIPE_PATH_LAYOUT_H
+
+#include "generator/recipe/when.h"
+#include "level/path.h"
+
+typedef struct {
+    const char *place; /* in the recipe, for errors */
+    const wb_point *points;
+    size_t point_count;
+    bool is_pause;
+    wb_when time; /* of the leg or the pause; may be unset */
+    bool has_speed;
+    double speed;
+    double acceleration;
+    wb_ease ease;
+} wb_leg_recipe;
+
+typedef struct {
+    const char *name;
+    const char *place;
+    const wb_leg_recipe *legs;
+    size_t count;
+} wb_path_recipe;
+
+typedef struct {
+    wb_path path;
+    bool crosses; /* the ship's line */
+    bool timed;   /* its speeds or times are given, so it does not stretch to the warning time */
+} wb_laid_path;
+
+/* Lengths in beats last `beat_seconds` each. The result lives in the arena. */
+bool wb_lay_out_path(const wb_path_recipe *recipe, double depth, double beat_seconds, wb_arena *arena,
+                     wb_laid_path *laid, wb_error *error);
+
+#endif

@@ -1,0 +1,203 @@
+/* Dynamic programming over (knot, lane). A leg joins two knots, and may skip those between.
+ *
+ * For one change of lane, each box is met from a run of starting lanes. So a leg's costs for every lane come
+ * from adding each box's cost at the start of its run, taking it off at the end, and summing along the lanes.
+ * Costs are whole numbers, so an edit changes the route only until it rejoins the old one. */
+#include "generator/games/ship/search.h"
+
+#include <assert.h>
+
+#include "generator/games/ship/course.h"
+
+enum { LANES = (int)WB_LANE_STEPS + 1 };
+
+#define UNREACHED INT64_MAX
+
+/* The ship stops at each knot, so a far move among close knots needs a leg that skips some. Each one more
+ * that a leg may reach back adds as much time as the first. */
+typedef struct {
+    size_t most_knots;
+    double most_seconds;
+} leg_limit;
+
+static const leg_limit usual_legs = {3, 0.35};
+static const leg_limit thorough_legs = {24, 0.35 * 5};
+
+/* A box, as one leg meets it. */
+typedef struct {
+    double first, last; /* the shares of the leg's move that the ship has made at its start and end */
+    double low, high;   /* in lanes */
+    int64_t cost;
+} encounter;
+
+/* The best ways to be in each lane at one time. */
+typedef struct {
+    int64_t costs[LANES];
+    uint8_t knots_back[LANES]; /* 0 at the first knot */
+    uint8_t from_lane[LANES];
+    int first_lane, end_lane; /* those that are worth going on from */
+} knot;
+
+typedef struct {
+    const wb_ship *ship;
+    const wb_search_tuning *tuning;
+    wb_course course;
+    knot *knots;
+    WB_LIST(encounter) encounters; /* of the leg that is being tried */
+} route_search;
+
+static void list_encounters(route_search *search, double start, double end) {
+    const wb_cost_box *boxes = search->course.boxes.items;
+    size_t count = search->course.boxes.count;
+    search->encounters.count = 0;
+    for (size_t i = WB_FIRST_FROM(boxes, count, horizon, start); i < count && boxes[i].box.start <= end;
+         i++) {
+        const wb_box *box = &boxes[i].box;
+        if (box->end <= start)
+            continue;
+        encounter met = {
+            .first = wb_smoothstep(fmax(box->start - start, 0) / (end - start)),
+            .last = wb_smoothstep(fmin((box->end - start) / (end - start), 1)),
+            .low = box->x.low * WB_LANE_STEPS,
+            .high = box->x.high * WB_LANE_STEPS,
+            .cost = boxes[i].cost,
+        };
+        WB_PUSH(&search->encounters, met);
+    }
+}
+
+/* The first lane above a place, from 0 to LANES. */
+static int lane_above(double place) {
+    return (int)(wb_clamp(place, -1, LANES - 1) + 1);
+}
+
+/* Even a leg that stays in its lane costs 1, so that of two like routes the one with fewer legs wins. */
+static int64_t move_cost(const route_search *search, int change, double reach) {
+    if (change == 0)
+        return 1;
+    return 1 + abs(change) + (int64_t)(search->tuning->full_effort_cost * change * change / (reach * reach));
+}
+
+/* Tries one change of lane from every lane. `reach` is the most lanes that the ship could move. */
+static void try_change(route_search *search, size_t from, size_t to, int change, double reach) {
+    const knot *source = &search->knots[from];
+    knot *target = &search->knots[to];
+    int first_lane = WB_MAX(source->first_lane, -change);
+    int end_lane = WB_MIN(source->end_lane, LANES - change);
+    int64_t cost_steps[LANES + 1] = {0};
+    WB_EACH (met, &search->encounters) {
+        double least_offset = change * (change < 0 ? met->last : met->first);
+        double greatest_offset = change * (change < 0 ? met->first : met->last);
+        int run_start = lane_above(met->low - greatest_offset);
+        int run_end = lane_above(met->high - least_offset);
+        cost_steps[WB_MAX(run_start, first_lane)] += met->cost;
+        cost_steps[WB_MAX(run_end, first_lane)] -= met->cost;
+    }
+    int64_t cost = move_cost(search, change, reach);
+    for (int lane = first_lane; lane < end_lane; lane++) {
+        cost += cost_steps[lane];
+        if (source->costs[lane] == UNREACHED || source->costs[lane] + cost >= target->costs[lane + change])
+            continue;
+        target->costs[lane + change] = source->costs[lane] + cost;
+        target->knots_back[lane + change] = (uint8_t)(to - from);
+        target->from_lane[lane + change] = (uint8_t)lane;
+    }
+}
+
+static void try_leg(route_search *search, size_t from, size_t to) {
+    const double *times = search->course.knots.items;
+    const knot *source = &search->knots[from];
+    double reach = wb_ship_reach(search->ship, times[to] - times[from]) * WB_LANE_STEPS;
+    int most_lanes = (int)fmin(reach, LANES - 1);
+    int leftmost = WB_MAX(-most_lanes, 1 - source->end_lane);
+    int rightmost = WB_MIN(most_lanes, LANES - 1 - source->first_lane);
+    list_encounters(search, times[from], times[to]);
+    for (int change = leftmost; change <= rightmost; change++)
+        try_change(search, from, to, change, reach);
+}
+
+static int best_lane(const knot *at) {
+    int best = 0;
+    for (int lane = 1; lane < LANES; lane++)
+        if (at->costs[lane] < at->costs[best])
+            best = lane;
+    assert(at->costs[best] != UNREACHED); /* the ship can always stay where it is */
+    return best;
+}
+
+/* Gives up the lanes at each side that are too far behind the best. */
+static void prune(knot *at, int64_t beam_width) {
+    int64_t worst_kept = at->costs[best_lane(at)] + beam_width;
+    while (at->costs[at->first_lane] > worst_kept)
+        at->first_lane++;
+    while (at->costs[at->end_lane - 1] > worst_kept)
+        at->end_lane--;
+}
+
+static void reach_knot(route_search *search, size_t to, leg_limit limit) {
+    const double *times = search->course.knots.items;
+    knot *target = &search->knots[to];
+    target->end_lane = LANES;
+    for (int lane = 0; lane < LANES; lane++)
+        target->costs[lane] = UNREACHED;
+    try_leg(search, to - 1, to);
+    for (size_t back = 2;
+         back <= WB_MIN(to, limit.most_knots) && times[to] - times[to - back] <= limit.most_seconds; back++)
+        try_leg(search, to - back, to);
+}
+
+/* Of three waypoints in one lane, the middle one says nothing. */
+static void add_waypoint(wb_ship_plan *plan, wb_waypoint point) {
+    const wb_waypoint *points = plan->route.items;
+    size_t count = plan->route.count;
+    if (count >= 2 && points[count - 1].x == point.x && points[count - 2].x == point.x)
+        plan->route.count--;
+    WB_PUSH(&plan->route, point);
+}
+
+static void reverse(wb_waypoint *points, size_t count) {
+    for (size_t i = 0; i < count / 2; i++) {
+        wb_waypoint swapped = points[i];
+        points[i] = points[count - 1 - i];
+        points[count - 1 - i] = swapped;
+    }
+}
+
+static void trace_back(const route_search *search, wb_ship_plan *plan) {
+    size_t index = search->course.knots.count - 1;
+    int lane = best_lane(&search->knots[index]);
+    plan->route.count = 0;
+    while (true) {
+        const knot *at = &search->knots[index];
+        add_waypoint(plan, (wb_waypoint){search->course.knots.items[index], lane / WB_LANE_STEPS});
+        if (index == 0)
+            break;
+        assert(at->knots_back[lane] > 0);
+        index -= at->knots_back[lane];
+        lane = at->from_lane[lane];
+    }
+    reverse(plan->route.items, plan->route.count);
+}
+
+void wb_search_route(wb_ship_plan *plan, bool thorough) {
+    route_search search = {.ship = &plan->recipe->ship, .tuning = &plan->tuning.search};
+    search.course = wb_lay_out_course(plan, thorough);
+    search.knots = WB_NEW(knot, search.course.knots.count);
+
+    /* The ship starts in the middle if it can: each lane away from there costs as much as a threat. */
+    search.knots[0].end_lane = LANES;
+    for (int lane = 0; lane < LANES; lane++)
+        search.knots[0].costs[lane] = abs(lane - LANES / 2) * search.tuning->threat_cost;
+
+    /* A lane that is far behind may be the only way past a fixed spawn ahead. */
+    bool prunes = !thorough && !plan->has_placed_in_play;
+    for (size_t to = 1; to < search.course.knots.count; to++) {
+        if (prunes)
+            prune(&search.knots[to - 1], search.tuning->beam_width);
+        reach_knot(&search, to, thorough ? thorough_legs : usual_legs);
+    }
+    trace_back(&search, plan);
+    wb_course_free(&search.course);
+    WB_CLEAR(&search.encounters);
+    wb_free(search.knots);
+}

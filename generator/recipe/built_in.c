@@ -1,0 +1,43 @@
+#include "generator/recipe/built_in.h"
+
+#include <string.h>
+
+#include "base/embed.h"
+#include "base/memory.h"
+
+WB_EMBED(hyperspace_1, "generator/recipes/hyperspace.1.json");
+WB_EMBED(harvest_1, "generator/recipes/harvest.1.json");
+WB_EMBED(assault_1, "generator/recipes/assault.1.json");
+
+const char *const wb_built_in_names[] = {"hyperspace", "harvest", "assault", NULL};
+
+typedef struct {
+    const char *name;
+    const char *text;
+} built_in;
+
+/* A released version stays here unchanged. Newer ones go first, where the bare name finds them. */
+static const built_in built_ins[] = {
+    {"hyperspace@1", hyperspace_1},
+    {"harvest@1", harvest_1},
+    {"assault@1", assault_1},
+};
+
+/* Both members are NULL if there is none. */
+static built_in find(const char *name) {
+    size_t length = strlen(name);
+    for (size_t i = 0; i < WB_COUNT(built_ins); i++) {
+        const char *full_name = built_ins[i].name;
+        if (!strncmp(full_name, name, length) && (full_name[length] == '\0' || full_name[length] == '@'))
+            return built_ins[i];
+    }
+    return (built_in){0};
+}
+
+const char *wb_built_in_recipe(const char *name) {
+    return find(name).text;
+}
+
+const char *wb_built_in_version(const char *name) {
+    return find(name).name;
+}

@@ -1,0 +1,14 @@
+/* The recipes that are built in. "hyperspace@1" names one version for good, and "hyperspace" the newest. */
+#ifndef WB_GENERATOR_RECIPE_BUILT_IN_H
+#define WB_GENERATOR_RECIPE_BUILT_IN_H
+
+#define WB_DEFAULT_RECIPE "hyperspace"
+
+/* The text of "hyperspace" or "hyperspace@1", or NULL. */
+const char *wb_built_in_recipe(const char *name);
+/* "hyperspace@1" for either of those names, or NULL. */
+const char *wb_built_in_version(const char *name);
+/* Their bare names. Ends with NULL. */
+extern const char *const wb_built_in_names[];
+
+#endif

@@ -1,0 +1,80 @@
+/* The report for a terminal. */
+#include "generator/report/report.h"
+
+#define LONGEST_BAR "##############################"
+enum { BAR_CELLS = sizeof LONGEST_BAR - 1, LONGEST_TEXT = 600 };
+
+static double to_milliseconds(double time) {
+    return wb_round(time, 1e3);
+}
+
+/* A level may come from anywhere, so its texts are cut short and lose their control characters. */
+static void append_clean(wb_buffer *text, const char *raw) {
+    char clean[LONGEST_TEXT];
+    wb_clean_text(clean, sizeof clean, raw, strlen(raw));
+    wb_append_text(text, clean);
+}
+
+/* Starts a line with a time, as bar and beat and then on the clock. */
+static void begin_line(const wb_level *level, double time, wb_buffer *text) {
+    wb_append_text(text, "  ");
+    if (time < 0)
+        return;
+    char position[WB_POSITION_SIZE];
+    wb_grid_name(&level->grid, time, position);
+    bool is_in_bars = strchr(position, ':') != NULL;
+    int minutes = (int)(to_milliseconds(time) / 60);
+    double tenths = floor(fmod(to_milliseconds(time), 60) * 10);
+    wb_append_format(text, "%-9s%3d:%04.1f  ", is_in_bars ? position : "", minutes, tenths / 10);
+}
+
+static void append_findings(const wb_level *level, const char *heading, const wb_findings *findings,
+                            wb_buffer *text) {
+    if (findings->count)
+        wb_append_format(text, "\n%s\n", heading);
+    WB_EACH (finding, findings) {
+        begin_line(level, finding->time, text);
+        append_clean(text, finding->message);
+        wb_append_text(text, "\n");
+    }
+}
+
+static void append_density(const wb_report *report, wb_buffer *text) {
+    double highest = 1;
+    WB_EACH (window, &report->windows)
+        highest = fmax(highest, window->rate);
+    if (report->windows.count)
+        wb_append_text(text, "\nMoments a second\n");
+    for (size_t i = 0; i < report->windows.count; i++) {
+        const wb_report_window *window = &report->windows.items[i];
+        int cells = (int)(BAR_CELLS * window->rate / highest + 0.5);
+        begin_line(report->level, window->start, text);
+        wb_append_format(text, "%5.1f %.*s%s\n", window->rate, cells, LONGEST_BAR,
+                         i == report->hardest ? "  <- hardest" : "");
+    }
+}
+
+static void append_rests(const wb_report *report, wb_buffer *text) {
+    if (report->rests.count)
+        wb_append_text(text, "\nRests\n");
+    WB_EACH (rest, &report->rests) {
+        begin_line(report->level, rest->low, text);
+        wb_append_format(text, "no threat for %.1f s\n",
+                         to_milliseconds(rest->high) - to_milliseconds(rest->low));
+    }
+}
+
+void wb_write_report_text(const wb_report *report, wb_buffer *text) {
+    const wb_level *level = report->level;
+    append_clean(text, level->info.title);
+    wb_append_text(text, " (");
+    append_clean(text, level->info.difficulty);
+    wb_append_format(text, "): %s\n", report->fault_count ? "NOT FAIR" : "fair");
+    wb_append_format(text,
+                     "%zu spawns, %.2f moments a second. %zu threats; the route meets %zu of %zu pickups.\n",
+                     level->spawn_count, report->rate, report->threats, report->pickups_met, report->pickups);
+    append_findings(level, "Faults", &report->faults, text);
+    append_density(report, text);
+    append_rests(report, text);
+    append_findings(level, "Warnings", &report->warnings, text);
+}

@@ -1,0 +1,100 @@
+#include "generator/select/plan.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Nobody reads more warnings than this, and names are short enough for any text to fit. */
+enum { MOST_WARNINGS = 200, TEXT_SIZE = 512 };
+
+/* What `ids` holds for an id. An id that is in use holds the last suffix given to its namesakes, from 1 up.
+ */
+enum { REMOVAL_NOT_MET = -1, REMOVAL_MET = 0, IN_USE = 1 };
+
+void wb_plan_begin(wb_plan *plan) {
+    plan->level = wb_must(wb_level_create());
+    plan->grid = wb_grid_of(plan->analysis, &plan->level->arena);
+    const char *const *removals = plan->recipe->removals;
+    for (size_t i = 0; removals && removals[i]; i++)
+        wb_name_map_set(&plan->ids, removals[i], REMOVAL_NOT_MET);
+}
+
+void wb_plan_free(wb_plan *plan) {
+    wb_level_free(plan->level);
+    wb_name_map_free(&plan->ids);
+    WB_CLEAR(&plan->scopes);
+    WB_CLEAR(&plan->stretches);
+    WB_CLEAR(&plan->phrases);
+    WB_CLEAR(&plan->taken);
+    WB_CLEAR(&plan->reserved);
+    WB_CLEAR(&plan->warnings);
+}
+
+const char *wb_plan_keep(wb_plan *plan, const char *text) {
+    return text ? wb_must(wb_arena_text(&plan->level->arena, text)) : NULL;
+}
+
+const char *wb_plan_format(wb_plan *plan, const char *format, ...) {
+    char text[TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return wb_plan_keep(plan, text);
+}
+
+void wb_plan_warn(wb_plan *plan, double time, const char *format, ...) {
+    if (plan->warnings.count == MOST_WARNINGS)
+        return;
+    char text[TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    char *clean = wb_clean_copy(text); /* a name may have been cut inside a character */
+    WB_PUSH(&plan->warnings, (wb_level_warning){time, wb_plan_keep(plan, clean)});
+    wb_free(clean);
+}
+
+const char *wb_plan_id_at(wb_plan *plan, const char *name, double time) {
+    char position[WB_POSITION_SIZE];
+    wb_grid_name(&plan->grid, time, position);
+    return wb_plan_format(plan, "%s@%s", name, position);
+}
+
+const char *wb_plan_claim_id(wb_plan *plan, const char *wanted) {
+    long long *first = wb_name_map_find(&plan->ids, wanted);
+    bool first_is_in_use = first && *first >= IN_USE;
+    long long suffix = first_is_in_use ? *first : 1;
+    const char *id = wanted;
+    const long long *state = first;
+    while (state && *state != REMOVAL_NOT_MET) {
+        suffix++;
+        id = wb_plan_format(plan, "%s#%lld", wanted, suffix);
+        state = wb_name_map_find(&plan->ids, id);
+    }
+    if (first_is_in_use)
+        *first = suffix;
+    bool is_removed = state != NULL;
+    wb_name_map_set(&plan->ids, id, is_removed ? REMOVAL_MET : IN_USE);
+    if (is_removed)
+        return NULL;
+    plan->spawn_count++;
+    return id;
+}
+
+void wb_plan_check_removals(wb_plan *plan) {
+    const char *const *removals = plan->recipe->removals;
+    for (size_t i = 0; removals && removals[i]; i++)
+        if (*wb_name_map_find(&plan->ids, removals[i]) == REMOVAL_NOT_MET)
+            wb_plan_warn(plan, WB_WHOLE_LEVEL, "There is no spawn \"%.128s\" to remove.", removals[i]);
+}
+
+wb_curve_input wb_curve_input_at(const wb_plan *plan, const wb_scope *scope, double time) {
+    return (wb_curve_input){&scope->origin, time, wb_analysis_intensity(plan->analysis, time)};
+}
+
+wb_curve_input wb_curve_input_for_phrase(const wb_plan *plan, const wb_scope *scope,
+                                         const wb_phrase *phrase) {
+    double middle = (phrase->start + phrase->end) / 2;
+    return (wb_curve_input){&scope->origin, middle, wb_original_phrase(plan, phrase)->intensity};
+}

@@ -1,0 +1,67 @@
+/* Reads tracks, saved analyses and levels from files. */
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "host/pipeline/pipeline.h"
+#include "host/system/file.h"
+
+/* Several times what a level at every limit needs. */
+#define MOST_JSON_BYTES ((size_t)512 << 20U)
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define JSON_SPACE " \t\r\n"
+
+json_t *wb_read_json_file(const char *path, wb_error *error) {
+    wb_buffer text = {0};
+    if (!wb_read_file(path, MOST_JSON_BYTES, &text, error))
+        return NULL;
+    json_t *json = wb_json_parse(text.items, text.count, error);
+    free(text.items);
+    if (!json)
+        wb_error_add_context(error, "%s", path);
+    return json;
+}
+
+wb_level *wb_read_level_file(const char *path, wb_error *error) {
+    json_t *json = wb_read_json_file(path, error);
+    if (!json)
+        return NULL;
+    wb_level *level = wb_level_from_json(json, error);
+    json_decref(json);
+    if (!level)
+        wb_error_add_context(error, "%s", path);
+    return level;
+}
+
+/* By its first bytes: a brace and a quote. A pipe is not looked into, since that would use them up. */
+static bool starts_as_json(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    char head[64];
+    size_t length = fread(head, 1, sizeof head - 1, file);
+    fclose(file);
+    head[length] = '\0';
+    const char *first = head + strspn(head, BYTE_ORDER_MARK JSON_SPACE);
+    if (*first != '{')
+        return false;
+    const char *second = first + 1 + strspn(first + 1, JSON_SPACE);
+    return *second == '"';
+}
+
+bool wb_load_track(const char *path, const wb_request *request, wb_loaded_track *track, wb_error *error) {
+    *track = (wb_loaded_track){.path = path};
+    if (!starts_as_json(path))
+        return wb_listen(path, &request->listening, &track->features, error);
+    track->saved = wb_read_json_file(path, error);
+    return track->saved != NULL;
+}
+
+void wb_loaded_track_free(wb_loaded_track *track) {
+    wb_features_free(&track->features);
+    json_decref(track->saved);
+    track->saved = NULL;
+}

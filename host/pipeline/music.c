@@ -1,0 +1,87 @@
+/* Applies a design's corrections and MIDI to a track. */
+#include "analyzer/analyze.h"
+#include "analyzer/grid/replace.h"
+#include "host/pipeline/pipeline.h"
+
+static double peaks_per_second_in(const wb_analysis *analysis) {
+    if (analysis->peaks_per_second > 0)
+        return analysis->peaks_per_second;
+    return (double)analysis->peaks.count / fmax(analysis->track.duration, 1);
+}
+
+/* Without the audio, peaks can only be thinned. */
+static bool reuse_analysis(json_t *saved, const wb_recipe_inputs *inputs, const wb_eq *eq,
+                           wb_analysis *analysis, wb_error *error) {
+    if (!wb_analysis_from_json(saved, analysis, error))
+        return false;
+    double wanted = inputs->peaks_per_second;
+    double present = peaks_per_second_in(analysis);
+    bool wants_another_eq = inputs->eq && strcmp(eq->text, analysis->eq.text) != 0;
+    if (wanted > present || wants_another_eq)
+        return wb_fail(error, "more peaks or another EQ need the audio; give the track, not its analysis");
+    if (wanted > 0 && wanted < present) {
+        wb_thin_peaks(&analysis->peaks, (size_t)ceil((double)analysis->peaks.count * wanted / present));
+        analysis->peaks_per_second = wanted;
+    }
+    return wb_regrid(analysis, &inputs->corrections, error);
+}
+
+static bool analyze_track(const wb_loaded_track *track, const wb_design *design, wb_analysis *analysis,
+                          wb_error *error) {
+    const wb_recipe_inputs *inputs = &design->inputs;
+    wb_analyze_options options = wb_analyze_defaults();
+    options.corrections = inputs->corrections;
+    options.threads = design->threads;
+    if (inputs->peaks_per_second > 0)
+        options.peaks.per_second = inputs->peaks_per_second;
+    if (!wb_eq_parse(inputs->eq ? inputs->eq : "", &options.peaks.eq, error))
+        return false;
+    bool is_made;
+    if (track->saved)
+        is_made = reuse_analysis(track->saved, inputs, &options.peaks.eq, analysis, error);
+    else
+        is_made = wb_analyze(&track->features, &options, analysis, error);
+    if (!is_made)
+        return wb_fail_within(error, "%s", track->path);
+    return true;
+}
+
+static void warn(wb_music *music, const char *message) {
+    WB_PUSH(&music->warnings, wb_copy_text(message));
+}
+
+/* The MIDI file's tempo map is exact, so it replaces the beats that were heard, unless the designer has
+ * corrected those. */
+static bool add_midi(const wb_design *design, wb_music *music, wb_error *error) {
+    if (!wb_midi_read(design->midi.items, design->midi.count, &music->midi, error))
+        return wb_fail_within(error, "%s", design->inputs.midi);
+    wb_midi_fit fit = wb_midi_align(&music->midi, &music->analysis);
+    const wb_corrections *corrections = &music->analysis.corrections;
+    bool is_corrected = corrections->bpm != 0 || corrections->meter || corrections->has_offset;
+    if (!fit.matches)
+        warn(music, "The MIDI notes do not match the audio, so they are used at their own times. "
+                    "Check that it is the same piece at the same tempo.");
+    else if (!fit.grid_fits)
+        warn(music,
+             "The MIDI notes were not played to the file's tempo map, so the beats come from the audio.");
+    else if (!is_corrected)
+        wb_adopt_beats(&music->analysis, &music->midi.beats);
+    return true;
+}
+
+bool wb_prepare_music(const wb_loaded_track *track, const wb_design *design, wb_music *music,
+                      wb_error *error) {
+    *music = (wb_music){0};
+    bool ok = analyze_track(track, design, &music->analysis, error);
+    if (ok && design->inputs.midi)
+        ok = add_midi(design, music, error);
+    if (!ok)
+        wb_music_free(music);
+    return ok;
+}
+
+void wb_music_free(wb_music *music) {
+    wb_analysis_free(&music->analysis);
+    wb_midi_free(&music->midi);
+    wb_texts_free(&music->warnings);
+}

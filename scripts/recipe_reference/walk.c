@@ -1,0 +1,52 @@
+/* Finds the fields and the objects in the tables. */
+#include <assert.h>
+
+#include "scripts/recipe_reference/reference.h"
+
+static void add_field(wb_field_list *fields, const wb_field *field) {
+    WB_EACH (known, fields)
+        if (!strcmp((*known)->key, field->key)) {
+            assert((*known)->type == field->type); /* games that share a key must share its type */
+            return;
+        }
+    WB_PUSH(fields, field);
+}
+
+wb_field_list wb_fields_in_any_game(const wb_value_type *object) {
+    wb_field_list fields = {0};
+    for (size_t game = 0; wb_games[game]; game++) {
+        const wb_field *groups[WB_MOST_GROUPS];
+        size_t count = wb_list_groups(object, &wb_games[game]->dialect->fields, groups);
+        for (size_t i = 0; i < count; i++)
+            for (const wb_field *field = groups[i]; field->key; field++)
+                add_field(&fields, field);
+    }
+    return fields;
+}
+
+static void add_objects_in(wb_type_list *objects, const wb_value_type *type) {
+    if (!type)
+        return;
+    add_objects_in(objects, type->item);
+    for (size_t i = 0; i < WB_MOST_TYPE_PARTS; i++)
+        add_objects_in(objects, type->parts[i]);
+    if (type->kind != WB_KIND_OBJECT)
+        return;
+    WB_EACH (known, objects)
+        if (*known == type)
+            return;
+    WB_PUSH(objects, type);
+}
+
+/* Breadth first, so that the main objects come before their details. */
+wb_type_list wb_recipe_objects(void) {
+    wb_type_list objects = {0};
+    WB_PUSH(&objects, &wb_recipe_type);
+    for (size_t i = 0; i < objects.count; i++) {
+        wb_field_list fields = wb_fields_in_any_game(objects.items[i]);
+        WB_EACH (field, &fields)
+            add_objects_in(&objects, (*field)->type);
+        WB_CLEAR(&fields);
+    }
+    return objects;
+}
