@@ -1,6 +1,7 @@
 /* warpbeat replay */
 #include "rules/ship/replay.h"
 #include "cli/cli.h"
+#include "rules/ship/step.h"
 
 static bool play(const wb_arguments *arguments, const wb_level *level, const wb_replay *replay,
                  const char *path) {

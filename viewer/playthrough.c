@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "host/system/file.h"
 #include "rules/ship/steering.h"
+#include "rules/ship/step.h"
 
 /* A steering key asks for this share of the top speed at once, so that a tap nudges the ship, and builds to
  * all of it when held for this long. */

@@ -1,5 +1,4 @@
-/* The ship game's rules: a pure fixed-step function over a world that can be copied. The viewer, the
- * autopilot and replays all run it. Distances are in widths of the field. */
+/* The state of a ship game in progress. It is a plain value, so it can be copied. step.h advances it. */
 #ifndef WB_RULES_SHIP_WORLD_H
 #define WB_RULES_SHIP_WORLD_H
 
@@ -94,8 +93,6 @@ typedef struct {
 
 /* Starts at a step, with the ship on the route. */
 void wb_world_start(wb_world *world, const wb_level *level, uint64_t seed, int64_t step);
-/* Advances one step, and replaces `events` with that step's. */
-void wb_world_step(wb_world *world, wb_input input, wb_world_events *events);
 
 static inline double wb_world_time(const wb_world *world) {
     return (double)world->step / WB_STEP_RATE;

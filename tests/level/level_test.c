@@ -1,6 +1,7 @@
 /* The library that games link, and the game's rules. */
 #include "host/system/file.h"
 #include "rules/ship/steering.h"
+#include "rules/ship/step.h"
 #include "tests/unit.h"
 
 static wb_level *level;
