@@ -27,8 +27,9 @@ HOST_SOURCES := $(call sources_in,host)
 LIBRARY_SOURCES := $(addprefix level/,model.c loader.c load.c load_spawns.c query.c path.c route.c grid.c) \
 	base/arena.c base/error.c base/json_read.c bindings/level/memory.c
 SHARED_CLI_SOURCES := cli/program.c cli/help.c cli/output.c
-MAIN_SOURCES := $(wildcard cli/*.c)
-SERVICE_SOURCES := $(call sources_in,store http cli/service)
+CHILD_SOURCES := $(call sources_in,http/jobs/child)
+MAIN_SOURCES := $(wildcard cli/*.c) $(CHILD_SOURCES)
+SERVICE_SOURCES := $(filter-out $(CHILD_SOURCES),$(call sources_in,store http cli/service))
 VIEWER_SOURCES := $(call sources_in,viewer)
 TEST_SOURCES := $(wildcard tests/*/*_test.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*_fuzz.c)
@@ -184,7 +185,7 @@ $(BUILD)/objects/assets.o: scripts/embed-assets http/assets.h $(ASSETS) $(sort $
 	@scripts/embed-assets $(ASSETS) | $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c - -o $@
 
 $(BUILD)/warpbeat: $(call objects_of,$(MAIN_SOURCES)) $(CORE_AND_HOST)
-	$(call link)
+	$(call link,zlib)
 
 $(BUILD)/warpbeat-service: $(call objects_of,$(SERVICE_SOURCES) $(SHARED_CLI_SOURCES)) $(BUILD)/objects/assets.o $(CORE_AND_HOST)
 	$(call link,$(SERVICE_PACKAGES))

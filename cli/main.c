@@ -1,5 +1,10 @@
-/* warpbeat: the program that users type, and the commands that need only local files. */
+/* warpbeat: the program that users type, the commands that need only local files, and the service's children.
+ */
+#include <signal.h>
+#include <string.h>
+
 #include "cli/program.h"
+#include "http/jobs/child/main.h"
 
 static const wb_command_handler handlers[] = {
     {"analyze", wb_analyze_command}, {"generate", wb_generate_command},
@@ -9,5 +14,9 @@ static const wb_command_handler handlers[] = {
 };
 
 int main(int count, char **words) {
+    if (count > 1 && strcmp(words[1], WB_CHILD_COMMAND) == 0) {
+        signal(SIGXFSZ, SIG_IGN); /* a write past a size limit is then an error with a message */
+        return wb_run_child(words + 2);
+    }
     return wb_program_main(WB_PROGRAM_MAIN, handlers, count, words);
 }

@@ -4,6 +4,7 @@
 
 #include "host/system/process.h"
 #include "host/system/threads.h"
+#include "http/jobs/child_program.h"
 #include "http/jobs/features_version.h"
 
 enum {
@@ -20,7 +21,7 @@ bool wb_service_open(wb_service *service, const wb_service_options *options, wb_
     sem_init(&service->job_signal, 0, 0);
     sem_init(&service->task_slots, 0, TASK_SLOTS_PER_CORE * (unsigned)wb_core_count());
     json_object_seed(0); /* Jansson asks for this before threads use it */
-    if (!wb_features_version(service->features_version, error))
+    if (!wb_open_child_program(error) || !wb_features_version(service->features_version, error))
         return false;
     service->store = wb_store_open(&options->store, WB_STORE_SERVE, error);
     return service->store != NULL;

@@ -1,9 +1,5 @@
 /* warpbeat-service, which `warpbeat` becomes for the commands that use a network or a store. */
-#include <signal.h>
-#include <string.h>
-
 #include "cli/program.h"
-#include "http/jobs/child/main.h"
 
 static const wb_command_handler handlers[] = {
     {"serve", wb_serve_command},     {"worker", wb_worker_command},
@@ -13,9 +9,5 @@ static const wb_command_handler handlers[] = {
 };
 
 int main(int count, char **words) {
-    if (count > 1 && strcmp(words[1], WB_CHILD_COMMAND) == 0) {
-        signal(SIGXFSZ, SIG_IGN); /* a write past a size limit is then an error with a message */
-        return wb_run_child(words + 2);
-    }
     return wb_program_main(WB_PROGRAM_SERVICE, handlers, count, words);
 }

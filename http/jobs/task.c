@@ -13,6 +13,7 @@
 #include "host/system/file.h"
 #include "host/system/process.h"
 #include "http/jobs/child/main.h"
+#include "http/jobs/child_program.h"
 
 #define STOPPED "the work was stopped; try again"
 
@@ -139,7 +140,7 @@ static bool start_child(const wb_task *task, pid_t *child, int *output, wb_error
         return wb_fail_system(error, "cannot start the work");
     char parent[24];
     snprintf(parent, sizeof parent, "%d", (int)getpid());
-    const char *const words[] = {WB_THIS_PROGRAM, WB_CHILD_COMMAND, task->folder, parent, NULL};
+    const char *const words[] = {wb_child_program(), WB_CHILD_COMMAND, task->folder, parent, NULL};
     wb_streams streams = {.input = -1, .output = ends[1], .errors = -1};
     bool started = wb_spawn_process(words, streams, child, error);
     close(ends[1]);

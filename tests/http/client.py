@@ -35,13 +35,14 @@ def check_against_openapi(method, path, reply):
 
 
 class Server:
-    def __init__(self, folder, *flags, token=TOKEN, store=None):
+    def __init__(self, folder, *flags, token=TOKEN, store=None, program=PROGRAM):
         self.store = store or store_in(folder)
         self.data, self.log, self.flags, self.token = folder / "data", folder / "log", flags, token
+        self.program = program
         self.start()
 
     def start(self):
-        words = [PROGRAM, "serve", "--data", self.data, *self.store.flags, "--port", "0", *map(str, self.flags)]
+        words = [self.program, "serve", "--data", self.data, *self.store.flags, "--port", "0", *map(str, self.flags)]
         with self.log.open("a") as log:
             environment = {**os.environ, **self.store.environment, "WARPBEAT_TOKEN": self.token or ""}
             self.process = subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=log, text=True)
