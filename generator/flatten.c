@@ -25,27 +25,9 @@ static bool check_header(json_t *recipe, wb_error *error) {
     return !reader.failed;
 }
 
-/* The error names the difficulty, unless all of them fail. */
 static bool check_difficulties(json_t *flat, wb_error *error) {
     const wb_game *game = wb_game_of_recipe(flat, error);
-    if (!game)
-        return false;
-    int failures = 0;
-    int first_failure = 0;
-    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
-        wb_recipe recipe;
-        wb_error later_error;
-        if (wb_recipe_read(flat, game->dialect, difficulty, &recipe, failures ? &later_error : error)) {
-            wb_recipe_free(&recipe);
-            continue;
-        }
-        if (!failures)
-            first_failure = difficulty;
-        failures++;
-    }
-    if (failures > 0 && failures < WB_DIFFICULTIES)
-        return wb_fail_within(error, "at %s", wb_difficulty_names[first_failure]);
-    return failures == 0;
+    return game && wb_recipe_check(flat, game->dialect, error);
 }
 
 /* A recipe names its files from where it lies itself, which is forgotten once it is flat. */

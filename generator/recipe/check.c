@@ -188,18 +188,40 @@ static void check_properties(const wb_json *json) {
     }
 }
 
-void wb_check_group(const wb_json *object, const wb_field *group, const wb_game_fields *game) {
+static void check_member(const wb_json *object, const wb_field *field, json_t *value,
+                         const wb_game_fields *game) {
+    bool is_ignored = field->ignored_with && wb_json_member(object, field->ignored_with).value;
+    if (is_ignored || json_is_null(value))
+        return;
+    wb_json member = {.value = value, .reader = object->reader, .parent = object, .key = field->key};
+    wb_check_value(&member, field->type, game);
+}
+
+static void check_required(const wb_json *object, const wb_field *group) {
     for (const wb_field *field = group; field->key; field++) {
+        if (field->need == WB_OPTIONAL)
+            continue;
         wb_json member = wb_json_member(object, field->key);
-        if (field->need != WB_OPTIONAL)
-            wb_json_require(&member);
-        bool is_ignored = field->ignored_with && wb_json_member(object, field->ignored_with).value;
-        if (!is_ignored)
-            wb_check_value(&member, field->type, game);
+        wb_json_require(&member);
     }
 }
 
-static void check_keys(const wb_json *json, const wb_field *const *groups, size_t group_count) {
+void wb_check_group(const wb_json *object, const wb_field *group, const wb_game_fields *game) {
+    for (const wb_field *field = group; field->key; field++)
+        check_member(object, field, json_object_get(object->value, field->key), game);
+    check_required(object, group);
+}
+
+static const wb_field *find_in_groups(const wb_field *const *groups, size_t count, const char *key) {
+    for (size_t i = 0; i < count; i++) {
+        const wb_field *field = wb_find_field(groups[i], key);
+        if (field)
+            return field;
+    }
+    return NULL;
+}
+
+static void report_unknown_key(const wb_json *json, const wb_field *const *groups, size_t group_count) {
     const char *keys[MOST_KEYS + 1];
     size_t count = 0;
     for (size_t i = 0; i < group_count; i++)
@@ -221,14 +243,28 @@ static void check_one_variant(const wb_json *json, const wb_value_type *type) {
         wb_json_fail(json, "must name one %s, such as \"%s\"", type->noun, variants[0].key);
 }
 
+/* It walks the object and not the table, since a locked passage has thousands of objects with few of their
+ * keys. */
 static void check_object(const wb_json *json, const wb_value_type *type, const wb_game_fields *game) {
+    if (!wb_json_is_object(json))
+        return;
     const wb_field *groups[WB_MOST_GROUPS];
     size_t count = wb_list_groups(type, game, groups);
-    check_keys(json, groups, count);
+    const char *key;
+    json_t *value;
+    json_object_foreach (json->value, key, value) {
+        const wb_field *field = find_in_groups(groups, count, key);
+        if (!field && strcmp(key, WB_NOTE_KEY) != 0) {
+            report_unknown_key(json, groups, count);
+            return;
+        }
+        if (field && !type->checked_merged)
+            check_member(json, field, value, game);
+    }
     if (type->noun)
         check_one_variant(json, type);
-    for (size_t i = 0; i < count && !type->checked_merged; i++)
-        wb_check_group(json, groups[i], game);
+    for (size_t i = 0; i < count; i++)
+        check_required(json, groups[i]);
 }
 
 /* Whether a type is written as that type of JSON value, rightly or wrongly. */

@@ -55,8 +55,21 @@ static void read_checked(const wb_json *root, wb_recipe *recipe) {
     wb_read_contents(recipe, root, 0, &recipe->root);
 }
 
-bool wb_recipe_read(json_t *flat, const wb_dialect *dialect, int difficulty, wb_recipe *recipe,
-                    wb_error *error) {
+/* Merging shares what a difficulty leaves alone, so the thousands of spawns of a locked passage need checking
+ * only once. The caller releases the result. */
+static json_t *members_not_shared(json_t *merged, const json_t *checked) {
+    json_t *members = wb_must(json_object());
+    const char *key;
+    json_t *value;
+    json_object_foreach (merged, key, value)
+        if (value != json_object_get(checked, key))
+            json_object_set(members, key, value);
+    return members;
+}
+
+/* `checked` is the JSON of the same recipe at a difficulty that has passed, or NULL. */
+static bool read_at(json_t *flat, const wb_dialect *dialect, int difficulty, const json_t *checked,
+                    wb_recipe *recipe, wb_error *error) {
     assert(difficulty >= 0 && difficulty < WB_DIFFICULTIES);
     wb_json_reader reader = {.error = error};
     wb_json root = wb_json_root(flat, &reader);
@@ -68,13 +81,42 @@ bool wb_recipe_read(json_t *flat, const wb_dialect *dialect, int difficulty, wb_
 
     json_t *merged = wb_merge_layers(flat, json_object_get(layers.value, wb_difficulty_names[difficulty]));
     *recipe = (wb_recipe){.texts = merged, .dialect = dialect, .difficulty = difficulty};
+    wb_json unchecked = wb_json_root(members_not_shared(merged, checked), &reader);
+    wb_check_value(&unchecked, &wb_recipe_type, &dialect->fields);
+    json_decref(unchecked.value);
     root.value = merged;
-    wb_check_value(&root, &wb_recipe_type, &dialect->fields);
     if (!reader.failed)
         read_checked(&root, recipe);
     if (reader.failed)
         wb_recipe_free(recipe);
     return !reader.failed;
+}
+
+bool wb_recipe_read(json_t *flat, const wb_dialect *dialect, int difficulty, wb_recipe *recipe,
+                    wb_error *error) {
+    return read_at(flat, dialect, difficulty, NULL, recipe, error);
+}
+
+bool wb_recipe_check(json_t *flat, const wb_dialect *dialect, wb_error *error) {
+    wb_recipe passed = {0};
+    int failures = 0;
+    int first_failure = 0;
+    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
+        wb_recipe recipe;
+        wb_error later_error;
+        if (read_at(flat, dialect, difficulty, passed.texts, &recipe, failures ? &later_error : error)) {
+            wb_recipe_free(&passed);
+            passed = recipe;
+            continue;
+        }
+        if (!failures)
+            first_failure = difficulty;
+        failures++;
+    }
+    wb_recipe_free(&passed);
+    if (failures > 0 && failures < WB_DIFFICULTIES)
+        return wb_fail_within(error, "at %s", wb_difficulty_names[first_failure]);
+    return failures == 0;
 }
 
 void wb_recipe_free(wb_recipe *recipe) {

@@ -187,6 +187,9 @@ bool wb_recipe_read(json_t *flat, const wb_dialect *dialect, int difficulty, wb_
                     wb_error *error);
 void wb_recipe_free(wb_recipe *recipe);
 
+/* Whether it can be read at every difficulty. The error names the difficulty, unless all of them fail. */
+bool wb_recipe_check(json_t *flat, const wb_dialect *dialect, wb_error *error);
+
 bool wb_recipe_read_inputs(json_t *flat, wb_recipe_inputs *inputs, wb_error *error);
 
 typedef enum { WB_ITEM_SPAWN, WB_ITEM_CUE, WB_ITEM_REGION } wb_item_kind;
