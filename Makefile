@@ -22,7 +22,7 @@ libraries_of = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm -pthread
 sources_in = $(sort $(shell find $(1) -name "*.c"))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-CORE_SOURCES := $(filter-out analyzer/training/%,$(call sources_in,base level rules analyzer generator))
+CORE_SOURCES := $(call sources_in,base level rules analyzer generator)
 HOST_SOURCES := $(call sources_in,host)
 LIBRARY_SOURCES := $(addprefix level/,model.c loader.c load.c load_spawns.c query.c path.c route.c grid.c) \
 	base/arena.c base/error.c base/json_read.c bindings/level/memory.c
@@ -34,7 +34,7 @@ VIEWER_SOURCES := $(call sources_in,viewer)
 TEST_SOURCES := $(wildcard tests/*/*_test.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*_fuzz.c)
 SOURCES := $(CORE_SOURCES) $(HOST_SOURCES) $(MAIN_SOURCES) $(SERVICE_SOURCES) $(VIEWER_SOURCES) \
-	analyzer/training/bridge.c $(call sources_in,bindings scripts tests bench examples)
+	$(call sources_in,bindings scripts tests bench examples)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVICE_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES))) -Ilevel
 INSTALL_PACKAGES := scripts/install-packages
@@ -213,7 +213,7 @@ $(BUILD)/recipe-reference: $(call objects_of,$(call sources_in,scripts/recipe_re
 $(BUILD)/bench/%: $(BUILD)/objects/bench/%.o $(CORE_AND_HOST)
 	$(call link)
 
-$(BUILD)/libwarpbeat-training.so: $(call objects_of,analyzer/training/bridge.c $(filter base/% analyzer/%,$(CORE_SOURCES))) $(BUILD)/libhost.a
+$(BUILD)/libwarpbeat-training.so: $(call objects_of,scripts/training_bridge.c $(filter base/% analyzer/%,$(CORE_SOURCES))) $(BUILD)/libhost.a
 	$(call link,,-shared)
 
 include packaging/rules.mk

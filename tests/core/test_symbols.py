@@ -28,7 +28,7 @@ TOOLCHAIN = r"__assert_fail|__cpu_\w+|_GLOBAL_OFFSET_TABLE_|__stack_chk_fail|__(
 
 
 def sources(folder):
-    return [path for path in sorted((ROOT / folder).rglob("*.[ch]")) if "training" not in path.relative_to(ROOT).parts]
+    return sorted((ROOT / folder).rglob("*.[ch]"))
 
 
 def objects(*folders):

@@ -1,5 +1,5 @@
-/* What the trainer calls besides the mel bands: the whole analysis, with weights of its choice. native.py
- * finds these functions by name. */
+/* What the trainer calls besides the mel bands: the whole analysis, with weights of its choice.
+ * analyzer/training/native.py finds these functions by name. */
 #include "analyzer/analyze.h"
 #include "base/json_write.h"
 #include "host/audio/listen.h"
