@@ -8,7 +8,7 @@ DATA ?= warpbeat-data
 TRACK ?= samples/slipstream.ogg
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-# Contraction is off so that every compiler and processor rounds the generator's sums alike.
+# Contraction is off, but for dense.c below, so that every compiler and processor rounds sums alike.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fPIC -fno-semantic-interposition \
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
 CORE_PACKAGES := jansson nettle

@@ -9,7 +9,7 @@
  */
 import {call} from "../core/api.js";
 import {clamp, round} from "../core/format.js";
-import {DIFFICULTIES, briefOf} from "./session.js";
+import {DIFFICULTIES, requestFor} from "./session.js";
 
 export const EARLIEST_SECONDS = 0.05;
 const SAME_EDGE_SECONDS = 0.1;
@@ -180,7 +180,7 @@ export async function lockSection(session, level, span) {
   const {design} = session;
   const name = regionName(design.recipe, "lock", span.start);
   const locked = await call("POST", "v1/lock", {
-    ...briefOf(design),
+    ...requestFor(design),
     name,
     from: round(span.start),
     to: round(span.end),

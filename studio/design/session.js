@@ -26,7 +26,7 @@ export async function designOf({track, seed, recipe: stored}) {
 export const freshDesign = (track) => ({track, seed: 1, recipe: {extends: "hyperspace@1"}, script: ""});
 
 /** What the server needs to generate it without saving. @param {Design} design */
-export const briefOf = ({track, seed, recipe, script}) => ({
+export const requestFor = ({track, seed, recipe, script}) => ({
   track,
   seed,
   recipe,
@@ -198,7 +198,7 @@ export class Session extends EventTarget {
   async #generate(design) {
     const {tempo, eq, peaks_per_second, midi, extends: base} = design.recipe;
     const heardAs = JSON.stringify([design.track, tempo, eq, peaks_per_second, midi, base]);
-    const body = {...briefOf(design), difficulty: this.difficulty, analysis: heardAs !== this.#heardAs};
+    const body = {...requestFor(design), difficulty: this.difficulty, analysis: heardAs !== this.#heardAs};
     const {level, report, recipe: flat, analysis = this.preview?.analysis} = await call("POST", "v1/preview", body);
     this.preview = {level: new Level(level), report, flat, analysis, track: design.track};
     this.#heardAs = heardAs;
