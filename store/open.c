@@ -1,5 +1,6 @@
 /* Opening and closing a store. */
 #include <assert.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,6 +20,35 @@ enum {
     /* More than one, so that a single lost file does not stop the server; few, so that it starts promptly. */
     SAMPLED_BLOBS = 3,
 };
+
+static bool may_create(wb_store_use use) {
+    return use == WB_STORE_CREATE || use == WB_STORE_SERVE;
+}
+
+static bool upgrade(wb_store *store, wb_error *error) {
+    if (!wb_database_is_outdated(store->writer))
+        return true;
+    if (!wb_migrate(store->writer, error))
+        return false;
+    fputs("warpbeat: the store has been upgraded, and older builds will no longer open it\n", stderr);
+    return true;
+}
+
+/* A server of this build would have upgraded its store, so one that holds the lock is older, and would break.
+ * PostgreSQL's servers hold no lock that others can see. */
+static bool upgrade_unless_served(wb_store *store, wb_error *error) {
+    if (store->uses_postgres || !wb_database_is_outdated(store->writer))
+        return upgrade(store, error);
+    int lock = wb_take_lock_file(store, WB_SERVE_LOCK, LOCK_EX | LOCK_NB);
+    if (lock < 0)
+        return wb_fail(error,
+                       "%s: an older build is serving it, and this one must upgrade it first; stop that "
+                       "server, or use its build. Nothing was changed",
+                       store->folder);
+    bool ok = upgrade(store, error);
+    wb_release_lock_file(lock);
+    return ok;
+}
 
 /* Sets the store's scratch folder if the lock for it is free. */
 static void try_scratch_slot(wb_store *store, int slot) {
@@ -99,6 +129,9 @@ static bool clear_abandoned_work(wb_store *store, wb_error *error) {
 static bool start_serving(wb_store *store, wb_error *error) {
     if (!take_scratch(store, error) || !check_blobs_are_here(store, error) || !claim_bucket(store, error))
         return false;
+    /* After the checks, so that a start that they refuse leaves the store to the older build. */
+    if (!upgrade(store, error))
+        return false;
     if (!store->uses_postgres && !clear_abandoned_work(store, error))
         return false;
     if (store->bucket)
@@ -121,7 +154,7 @@ static bool create_folder(const char *folder, wb_store_use use, wb_error *error)
     free(blobs);
     if (has_blobs)
         return wb_fail(error, "%s: has blobs but no warpbeat.sqlite; restore that from a backup", folder);
-    if (use == WB_STORE_EXISTING)
+    if (!may_create(use))
         return wb_fail(error, "%s: there is no store here; give its folder with --data", folder);
     bool is_new = access(folder, F_OK) != 0;
     if (!wb_make_folders(folder, error))
@@ -159,7 +192,7 @@ static bool open_place(wb_store *store, const wb_store_place *place, wb_store_us
             return false;
     }
     if (store->uses_postgres) {
-        store->writer = wb_open_postgres(place->database, use != WB_STORE_EXISTING, error);
+        store->writer = wb_open_postgres(place->database, may_create(use), error);
         store->reader = store->writer;
         if (!store->writer)
             return false;
@@ -180,6 +213,8 @@ wb_store *wb_store_open(const wb_store_place *place, wb_store_use use, wb_error 
     store->uses_postgres = place->database != NULL;
     store->cache_bytes = place->cache_bytes;
     bool ok = open_place(store, place, use, error);
+    if (ok && (use == WB_STORE_EXISTING || use == WB_STORE_CREATE))
+        ok = upgrade_unless_served(store, error);
     if (ok && use == WB_STORE_CREATE)
         ok = claim_bucket(store, error);
     if (ok && use == WB_STORE_SERVE)

@@ -14,6 +14,8 @@
 typedef struct wb_store wb_store;
 
 typedef enum {
+    /* Only for wb_store_verify. Every other use upgrades an older build's store. */
+    WB_STORE_INSPECT,
     WB_STORE_EXISTING,
     WB_STORE_CREATE,
     /* Creates it, and clears up after a process that was killed. With SQLite it excludes other servers. */

@@ -1,4 +1,5 @@
-/* Checking a store's records, and the bytes of every blob that they name. */
+/* Checking a store's records, and the bytes of every blob that they name. Its queries must work on every
+ * released schema, since checking a backup does not upgrade it. */
 #include "store/blobs.h"
 
 typedef struct {

@@ -100,7 +100,7 @@ static bool is_embedded_store(const char *folder) {
     return exists;
 }
 
-static wb_store *open_existing(wb_arguments *arguments, const wb_store_place *place) {
+static wb_store *open_existing(wb_arguments *arguments, const wb_store_place *place, wb_store_use use) {
     bool flag_names_embedded = wb_argument(arguments, "data") && is_embedded_store(place->folder);
     bool variable_names_database = place->database && !wb_argument(arguments, "database");
     if (flag_names_embedded && variable_names_database)
@@ -108,12 +108,12 @@ static wb_store *open_existing(wb_arguments *arguments, const wb_store_place *pl
                                      "that and WARPBEAT_BLOBS, or leave --data out");
     if (arguments->failed)
         return NULL;
-    return wb_store_open(place, WB_STORE_EXISTING, arguments->error);
+    return wb_store_open(place, use, arguments->error);
 }
 
 bool wb_backup_command(wb_arguments *arguments) {
     wb_store_place place = wb_store_place_from(arguments);
-    wb_store *store = open_existing(arguments, &place);
+    wb_store *store = open_existing(arguments, &place, WB_STORE_EXISTING);
     bool ok = store && wb_store_backup(store, arguments->operands.items[0], arguments->error);
     wb_store_close(store);
     return ok;
@@ -149,7 +149,7 @@ static bool verify(wb_store *store, const wb_store_place *place, wb_error *error
 
 bool wb_verify_command(wb_arguments *arguments) {
     wb_store_place place = wb_store_place_from(arguments);
-    wb_store *store = open_existing(arguments, &place);
+    wb_store *store = open_existing(arguments, &place, WB_STORE_INSPECT);
     bool ok = store && verify(store, &place, arguments->error);
     wb_store_close(store);
     return ok;

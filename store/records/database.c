@@ -176,11 +176,16 @@ static bool run_migrations(wb_database *database, wb_error *error) {
     return ok;
 }
 
-bool wb_migrate(wb_database *database, int version, wb_error *error) {
-    if (version == WB_STORE_VERSION)
-        return true;
+bool wb_database_is_outdated(const wb_database *database) {
+    return database->version < WB_STORE_VERSION;
+}
+
+bool wb_migrate(wb_database *database, wb_error *error) {
     bool ok = wb_begin_transaction(database, "schema", error) && run_migrations(database, error);
-    return wb_end_transaction(database, ok, error);
+    if (!wb_end_transaction(database, ok, error))
+        return false;
+    database->version = WB_STORE_VERSION;
+    return true;
 }
 
 void wb_database_close(wb_database *database) {

@@ -8,11 +8,16 @@
 
 typedef struct wb_database wb_database;
 
-/* Each brings the schema up to date, and refuses a newer one untouched. */
+/* Each gives an empty database the schema, leaves an older one as it is, and refuses a newer one. */
 wb_database *wb_open_sqlite(const char *path, wb_error *error);
 /* No error repeats the URL, which may hold a password. */
 wb_database *wb_open_postgres(const char *url, bool create, wb_error *error);
 void wb_database_close(wb_database *database);
+
+/* Whether an older build's schema was found on opening. Most queries need the present one. */
+bool wb_database_is_outdated(const wb_database *database);
+/* Brings the schema up to date, after which older builds refuse it. */
+bool wb_migrate(wb_database *database, wb_error *error);
 
 /* Waits a moment on PostgreSQL, and says whether a job may have been queued. For one thread. */
 bool wb_postgres_await_job_notice(wb_database *database);

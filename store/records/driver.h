@@ -24,6 +24,7 @@ typedef struct {
 
 struct wb_database {
     const wb_database_driver *driver;
+    int version; /* of the schema */
 };
 
 /* The SQL of a named query. The text runs on past the semicolon that ends it. */
@@ -35,6 +36,5 @@ void wb_set_column(json_t *row, const char *name, json_t *value);
 
 /* 0 for an empty database. Fails for one that is newer than this build. */
 bool wb_read_version(wb_database *database, int *version, wb_error *error);
-bool wb_migrate(wb_database *database, int version, wb_error *error);
 
 #endif

@@ -165,12 +165,13 @@ static const wb_database_driver driver = {
 };
 
 static bool prepare_schema(wb_database *database, bool create, wb_error *error) {
-    int version;
-    if (!wb_read_version(database, &version, error))
+    if (!wb_read_version(database, &database->version, error))
         return false;
-    if (version == 0 && !create)
+    if (database->version > 0)
+        return true;
+    if (!create)
         return wb_fail(error, "there is no store in that database; serve or migrate makes one");
-    return wb_migrate(database, version, error);
+    return wb_migrate(database, error);
 }
 
 wb_database *wb_open_postgres(const char *url, bool create, wb_error *error) {

@@ -179,10 +179,10 @@ static bool open_file(sqlite_database *self, const char *path, wb_error *error) 
         return fail_from_sqlite(self->connection, error);
     sqlite3_busy_timeout(self->connection, BUSY_MILLISECONDS);
     /* The settings write to the file, so a store that is too new is refused before them. */
-    int version;
-    if (!wb_read_version(&self->database, &version, error) || !run_text(&self->database, settings, error))
+    wb_database *database = &self->database;
+    if (!wb_read_version(database, &database->version, error) || !run_text(database, settings, error))
         return false;
-    return wb_migrate(&self->database, version, error);
+    return database->version > 0 || wb_migrate(database, error);
 }
 
 wb_database *wb_open_sqlite(const char *path, wb_error *error) {

@@ -1,5 +1,6 @@
 """What users stored with release 1 opens whole."""
 
+import fcntl
 import hashlib
 import json
 
@@ -8,7 +9,7 @@ import pytest
 from tests.http.client import Server
 from tests.http.stores import Embedded
 from tests.release1.cases import digest, unpack_stored
-from tests.support import DIFFICULTIES, SAMPLE, result, run, sox, validate
+from tests.support import DIFFICULTIES, SAMPLE, refusal, result, run, sox, validate
 
 
 @pytest.fixture
@@ -58,6 +59,43 @@ def test_saving_a_stored_revision_again_gives_the_same_level(server, name):
         )
         assert then["spawns"]
         assert (digest(now), now["beats"]) == (digest(then), then["beats"])
+
+
+def schema_version(stored):
+    return Embedded(stored / "data").execute("PRAGMA user_version")[0][0]
+
+
+def test_verifying_the_store_leaves_it_to_release_1(stored):
+    assert "sound" in run("verify", "--data", stored / "data").stdout
+    assert schema_version(stored) == 1
+
+
+@pytest.mark.parametrize("command", [("serve", "--port", 0), ("token", "list"), ("backup", "copy")])
+def test_the_store_is_not_upgraded_under_its_old_server(stored, command):
+    with (stored / "data/serve.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert "stop that" in refusal(*command, "--data", stored / "data", cwd=stored)
+    assert schema_version(stored) == 1
+
+
+def test_the_upgrade_is_announced_once(stored):
+    first, second = (run("token", "list", "--data", stored / "data").stderr for _ in range(2))
+    assert ("has been upgraded" in first, second) == (True, "")
+    assert schema_version(stored) > 1
+
+
+def test_a_corrected_grid_keeps_its_own_confidence(server, stored):
+    """This holds while the model gives the stored level's beats."""
+    old = server.json("GET", "/v1/levels/regridded/revisions/1")
+    body = {"track": old["track"], "recipe": old["recipe"], "analysis": True}
+    recovered = server.json("POST", "/v1/preview", body)["analysis"]
+    (stored / "upload").write_bytes(server.store.read_blob(old["track"]))
+    flags = [word for key, value in old["recipe"]["tempo"].items() for word in (f"--{key}", value)]
+    fitted = result("analyze", stored / "upload", *flags)
+    assert recovered["tempo"]["confidence"] == pytest.approx(fitted["tempo"]["confidence"], abs=0.02)
+    confidences = [beat["confidence"] for beat in fitted["beats"]]
+    assert [beat["confidence"] for beat in recovered["beats"]] == pytest.approx(confidences, abs=0.02)
+    assert min(confidences) < 0.95, "a lost confidence reads as 1, so this grid must have lower ones"
 
 
 def test_the_bundle_loads_and_takes_another_level(stored):

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analyzer/analyze.h"
 #include "analyzer/form/sections.h"
 #include "analyzer/grid/replace.h"
 #include "base/json_write.h"
@@ -69,6 +70,34 @@ static void move_music(wb_analysis *music, const wb_features *features, wb_analy
         WB_PUSH(&analysis->sections, *section);
 }
 
+static bool are_same_beats(const wb_beat_list *first, const wb_beat_list *second) {
+    if (first->count != second->count)
+        return false;
+    for (size_t i = 0; i < first->count; i++)
+        if (fabs(first->items[i].time - second->items[i].time) > 0.5 / WB_TIME_STEPS)
+            return false;
+    return true;
+}
+
+/* If the features still give these beats, they also give what the level does not hold. */
+static void refit_confidence(wb_analysis *analysis, const wb_features *features) {
+    wb_analyze_options options = wb_analyze_defaults();
+    options.corrections = analysis->corrections;
+    wb_analysis fitted;
+    wb_error ignored;
+    if (!wb_analyze(features, &options, &fitted, &ignored))
+        return;
+    if (are_same_beats(&fitted.beats, &analysis->beats)) {
+        analysis->tempo.confidence = fitted.tempo.confidence;
+        for (size_t i = 0; i < fitted.beats.count; i++)
+            analysis->beats.items[i].confidence = fitted.beats.items[i].confidence;
+        analysis->tempo.stretches.count = 0;
+        WB_EACH (stretch, &fitted.tempo.stretches)
+            WB_PUSH(&analysis->tempo.stretches, *stretch);
+    }
+    wb_analysis_free(&fitted);
+}
+
 bool wb_recover_grid(wb_analysis *analysis, const wb_features *features, const json_t *level,
                      const wb_corrections *corrections, wb_error *error) {
     wb_analysis music;
@@ -79,5 +108,6 @@ bool wb_recover_grid(wb_analysis *analysis, const wb_features *features, const j
         move_music(&music, features, analysis);
     analysis->corrections = *corrections;
     wb_analysis_free(&music);
+    refit_confidence(analysis, features);
     return true;
 }

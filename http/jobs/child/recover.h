@@ -3,7 +3,7 @@
  * Corrections change only the grid and the form, so all else is as in the track's uncorrected analysis. The
  * level holds the beats, the tempo and the sections. The generator reads two more things: which bars repeat,
  * which is found again from the spectrum and so does not depend on the model; and the kind of grid, which the
- * beats show. Only the confidence of each beat is lost. */
+ * beats show. Only the grid's confidence is lost, and only if the features no longer give its beats. */
 #ifndef WB_HTTP_JOBS_CHILD_RECOVER_H
 #define WB_HTTP_JOBS_CHILD_RECOVER_H
 
