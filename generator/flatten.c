@@ -18,8 +18,9 @@ static bool check_header(json_t *recipe, wb_error *error) {
     wb_json_check_format(&root, WB_RECIPE_FORMAT, WB_RECIPE_VERSION);
     double revision = json_number_value(json_object_get(header, "generator"));
     if (revision > WB_NEWEST_GENERATOR && revision == floor(revision))
-        wb_json_fail(&root, "is written for generator %.15g, and this build has up to %d; upgrade Warpbeat",
-                     revision, WB_NEWEST_GENERATOR);
+        wb_json_fail(
+            &root, "the recipe is written for generator %.15g, and this build has up to %d; upgrade Warpbeat",
+            revision, WB_NEWEST_GENERATOR);
     wb_json_text_or(&root, "extends", NULL);
     json_decref(header);
     return !reader.failed;
@@ -77,6 +78,20 @@ static json_t *flatten_text(wb_bytes text, const char *full_name, const wb_recip
     return flat;
 }
 
+/* A version that this build lacks is no misspelling: the one that it has would give another level. */
+static void explain_unknown_name(const char *name, wb_error *error) {
+    const char *nearest = wb_nearest_word(name, wb_built_in_names);
+    size_t length = strlen(nearest);
+    if (!strncmp(name, nearest, length) && name[length] == '@')
+        wb_error_set(error, WB_ERROR_INPUT,
+                     "there is no recipe \"%.80s\", and this build's newest is \"%s\"; if a later release "
+                     "wrote that, upgrade Warpbeat",
+                     name, wb_built_in_version(nearest));
+    else
+        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\"; did you mean the built-in \"%s\"?",
+                     name, nearest);
+}
+
 static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth,
                     wb_error *error) {
     if (depth > LONGEST_CHAIN) {
@@ -95,8 +110,7 @@ static json_t *load(const char *name, const char *from, const wb_recipe_source *
     if (source->read(source->context, full_name, &text, error))
         flat = flatten_text((wb_bytes){text.items, text.count}, full_name, source, depth, error);
     else if (!looks_like_a_file)
-        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\"; did you mean the built-in \"%s\"?",
-                     name, wb_nearest_word(name, wb_built_in_names));
+        explain_unknown_name(name, error);
     WB_CLEAR(&text);
     wb_free(full_name);
     return flat;

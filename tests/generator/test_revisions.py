@@ -25,7 +25,12 @@ def test_a_later_revision_is_refused_before_its_unknown_keys(sample, recipe, tmp
         "generate", sample, "--recipe", later
     )
     mine = save(tmp_path / "mine.json", {"extends": later.name, "generator": 1})
-    assert f"{later.name}: is written for generator 2" in refusal("generate", sample, "--recipe", mine)
+    assert f"{later.name}: the recipe is written for generator 2" in refusal("generate", sample, "--recipe", mine)
+
+
+def test_a_later_version_of_a_built_in_recipe_asks_for_an_upgrade(sample, recipe):
+    message = refusal("generate", sample, "--recipe", recipe(extends="harvest@2"))
+    assert 'newest is "harvest@1"; if a later release wrote that, upgrade' in message
 
 
 @pytest.mark.parametrize("value", [0, 1.5, "1", True])
