@@ -55,7 +55,8 @@ def variables(files):
     """Those that outlive a call and can change."""
     table = tool("objdump", "--syms", *files).decode()
     names = re.findall(r" O? \.t?(?:data(?!\.rel\.ro)|bss)\S*\s+\w+\s+(\S+)$", table, re.MULTILINE)
-    return {name for name in names if not re.match(r"__odr_asan|\.L", name)}
+    # A sanitizer adds variables of its own, which go by the names of labels and sections.
+    return {name for name in names if not name.startswith(("__odr_asan", "."))}
 
 
 def test_the_core_touches_no_file_process_or_environment():
