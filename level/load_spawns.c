@@ -71,7 +71,26 @@ static void read_ship(const wb_json *root, wb_ship *ship) {
         wb_json_fail(&json, "must give the radius, max_speed and acceleration");
 }
 
-static void read_prototype(wb_level *level, const wb_json *json, wb_prototype *prototype) {
+typedef void entry_reader(wb_level *level, const wb_json *json, size_t index);
+
+/* Reads a table's entries up to the first mistake, and notes each name's index. Returns how many it read. */
+static size_t read_named(wb_level *level, const wb_json *table, json_t *indexes, entry_reader *read_entry) {
+    size_t count = 0;
+    const char *name;
+    json_t *value;
+    json_object_foreach (table->value, name, value) {
+        if (table->reader->failed)
+            break;
+        wb_json json = wb_json_member(table, name);
+        add_name(indexes, &json, name, count);
+        read_entry(level, &json, count);
+        count++;
+    }
+    return count;
+}
+
+static void read_prototype(wb_level *level, const wb_json *json, size_t index) {
+    wb_prototype *prototype = &level->prototypes[index];
     prototype->name = wb_loader_keep(level, json, json->key);
     prototype->properties = wb_loader_properties(level, json);
     prototype->role = (wb_role)wb_json_choice(json, "role", wb_role_names);
@@ -86,16 +105,7 @@ static void read_prototypes(spawn_loader *loader, const wb_json *root) {
     wb_json table = wb_json_member(root, "prototypes");
     size_t count = count_named(&table);
     level->prototypes = wb_loader_take(level, &table, &count, sizeof(wb_prototype));
-    const char *name;
-    json_t *value;
-    json_object_foreach (table.value, name, value) {
-        if (root->reader->failed)
-            return;
-        wb_json json = wb_json_member(&table, name);
-        add_name(loader->prototype_indexes, &json, name, level->prototype_count);
-        read_prototype(level, &json, &level->prototypes[level->prototype_count]);
-        level->prototype_count++;
-    }
+    level->prototype_count = read_named(level, &table, loader->prototype_indexes, read_prototype);
 }
 
 /* `previous` is NULL for a path's first leg. */
@@ -121,7 +131,8 @@ static void read_leg(wb_level *level, const wb_json *json, const wb_leg *previou
         wb_json_fail(&list, "must start where the leg before it ends");
 }
 
-static void read_path(wb_level *level, const wb_json *json, wb_path *path) {
+static void read_path(wb_level *level, const wb_json *json, size_t index) {
+    wb_path *path = &level->paths[index];
     wb_json list = wb_json_member(json, "legs");
     path->name = wb_loader_keep(level, json, json->key);
     size_t count = wb_json_length(&list, WB_MOST_LEGS);
@@ -143,16 +154,7 @@ static void read_paths(spawn_loader *loader, const wb_json *root) {
     wb_json table = wb_json_member(root, "paths");
     size_t count = count_named(&table);
     level->paths = wb_loader_take(level, &table, &count, sizeof(wb_path));
-    const char *name;
-    json_t *value;
-    json_object_foreach (table.value, name, value) {
-        if (root->reader->failed)
-            return;
-        wb_json json = wb_json_member(&table, name);
-        add_name(loader->path_indexes, &json, name, level->path_count);
-        read_path(level, &json, &level->paths[level->path_count]);
-        level->path_count++;
-    }
+    level->path_count = read_named(level, &table, loader->path_indexes, read_path);
 }
 
 /* No game depends on a spawn's detail, so whatever is wrong in it is passed over. */
