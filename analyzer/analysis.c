@@ -6,19 +6,29 @@
 #define MOST_MEAN_POINTS 1e6
 
 const char *const wb_grid_kind_names[] = {"none", "steady", "piecewise", "tracked", NULL};
+const char *const wb_doubt_subject_names[] = {"beats", "bars", NULL};
+const char *const wb_section_role_names[] = {"intro", "build", "drop", "break", "outro", NULL};
 const char *const wb_band_names[] = {"low", "mid", "high", NULL};
 const char *const wb_drum_names[] = {"kick", "snare", "hat", NULL};
 
 const char *const wb_mix_band_names[] = {"sub", "bass", "low mids", "mids", "high mids", "presence", "air"};
 const double wb_mix_band_edges[] = {30, 60, 250, 500, 2000, 4000, 8000, 16000};
 
+void wb_tempo_free(wb_tempo *tempo) {
+    WB_CLEAR(&tempo->stretches);
+    WB_CLEAR(&tempo->doubts);
+    *tempo = (wb_tempo){.kind = WB_GRID_NONE};
+}
+
 void wb_analysis_free(wb_analysis *analysis) {
-    WB_CLEAR(&analysis->tempo.stretches);
+    wb_tempo_free(&analysis->tempo);
     WB_CLEAR(&analysis->beats);
     WB_CLEAR(&analysis->bars);
     WB_CLEAR(&analysis->onsets);
     WB_CLEAR(&analysis->peaks);
+    WB_CLEAR(&analysis->melody);
     WB_CLEAR(&analysis->sections);
+    WB_CLEAR(&analysis->phrases);
     WB_CLEAR(&analysis->intensity);
     for (int band = 0; band < WB_BAND_KINDS; band++)
         WB_CLEAR(&analysis->envelopes[band]);

@@ -8,6 +8,7 @@
 
 #include "analyzer/eq.h"
 #include "base/error.h"
+#include "base/json_read.h"
 #include "base/text.h"
 
 #define WB_ANALYSIS_FORMAT "warpbeat.analysis"
@@ -28,13 +29,31 @@ enum {
 #define WB_HIGHEST_BPM 400.0
 #define WB_FEWEST_PEAKS_PER_SECOND 0.1
 #define WB_MOST_PEAKS_PER_SECOND 50.0
-enum { WB_SHORTEST_METER = 2, WB_LONGEST_METER = 12 };
+enum { WB_SHORTEST_METER = 2, WB_LONGEST_METER = 12, WB_MOST_GRID_CHANGES = 64 };
+
+/* What the audio file says of itself. Whatever it does not say is empty or 0. */
+typedef struct {
+    char artist[256];
+    double bpm;
+    double loop_start, loop_end; /* the passage that a player is to repeat */
+} wb_tags;
 
 typedef struct {
     char id[65]; /* the SHA-256 of the audio file */
     char title[256];
     double duration;
+    wb_tags tags;
 } wb_track;
+
+/* What the designer says the grid is in one passage. A `bpm` or `meter` of 0 leaves that as it is. */
+typedef struct {
+    double from;
+    double to; /* 0 for up to the next change, or else the end of the track */
+    double bpm;
+    double offset; /* the time of any downbeat in the passage */
+    bool has_offset;
+    int meter;
+} wb_grid_change;
 
 /* What the designer says the grid is. A `bpm` or `meter` of 0 leaves that to be found. */
 typedef struct {
@@ -42,6 +61,10 @@ typedef struct {
     double offset; /* the time of bar 1, beat 1 */
     bool has_offset;
     int meter; /* beats in a bar */
+    bool loop; /* the track is a whole number of bars, and its end joins its start */
+    /* These apply after the rest, each over those before it. */
+    wb_grid_change changes[WB_MOST_GRID_CHANGES];
+    size_t change_count;
 } wb_corrections;
 
 /* The grid is the beats and their bars. */
@@ -62,12 +85,28 @@ typedef struct {
     bool steady;
 } wb_tempo_stretch;
 
+typedef enum { WB_DOUBT_BEATS, WB_DOUBT_BARS } wb_doubt_subject;
+
+/* By wb_doubt_subject, and then NULL. */
+extern const char *const wb_doubt_subject_names[];
+
+/* A passage whose beats or bars may be wrong. */
+typedef struct {
+    double start, end;
+    wb_doubt_subject about;
+    double confidence; /* the chance that they are right all the same */
+    bool has_rival;
+    wb_grid_change rival; /* the correction that gives the next likeliest reading */
+} wb_doubt;
+
 typedef struct {
     wb_grid_kind kind;
-    double bpm; /* of the longest stretch */
-    double confidence;
+    double bpm;        /* of the longest stretch */
+    double confidence; /* the chance that the beats and bars are right, at this tempo or at half or double */
     int meter;
+    bool compound; /* each beat is three eighth notes, as in 6/8 */
     WB_LIST(wb_tempo_stretch) stretches;
+    WB_LIST(wb_doubt) doubts;
 } wb_tempo;
 
 typedef struct {
@@ -98,12 +137,37 @@ typedef struct {
     double duration;
     double frequency;
     double strength;
+    bool drifted; /* it was not struck: it sounded already, and only came to stand out then */
 } wb_peak;
 
+/* A note of the melody. */
+typedef struct {
+    double time;
+    double duration;
+    double pitch; /* a MIDI note number, which may have a fraction */
+    double strength;
+} wb_melody_note;
+
+/* What a section does in the track. */
+typedef enum {
+    WB_ROLE_INTRO,
+    WB_ROLE_BUILD,
+    WB_ROLE_DROP,
+    WB_ROLE_BREAK,
+    WB_ROLE_OUTRO,
+    WB_ROLES
+} wb_section_role;
+
+/* By wb_section_role, and then NULL. */
+extern const char *const wb_section_role_names[];
+
+/* A section, or a phrase within one. */
 typedef struct {
     double start, end;
     double intensity;
-    char label[8]; /* sections of the same music share one */
+    char label[8]; /* those of the same music share one */
+    bool has_role; /* only a section, and only where it is clear */
+    wb_section_role role;
 } wb_section;
 
 /* Item i of an analysis's bars is bar i + 1. */
@@ -126,6 +190,8 @@ typedef struct {
 typedef WB_LIST(wb_beat) wb_beat_list;
 typedef WB_LIST(wb_onset) wb_onset_list;
 typedef WB_LIST(wb_peak) wb_peak_list;
+typedef WB_LIST(wb_melody_note) wb_melody;
+typedef WB_LIST(wb_section) wb_section_list;
 
 /* The lists are in order of time. */
 typedef struct {
@@ -138,7 +204,9 @@ typedef struct {
     WB_LIST(wb_bar) bars;
     wb_onset_list onsets;
     wb_peak_list peaks;
-    WB_LIST(wb_section) sections;
+    wb_melody melody;
+    wb_section_list sections;
+    wb_section_list phrases;
     wb_doubles intensity;                /* at WB_INTENSITY_RATE; 0 only in silence */
     wb_doubles envelopes[WB_BAND_KINDS]; /* each band's loudness, at WB_ENVELOPE_RATE */
     wb_mix_band balance[WB_MIX_BANDS];
@@ -146,6 +214,8 @@ typedef struct {
 } wb_analysis;
 
 void wb_analysis_free(wb_analysis *analysis);
+/* Leaves it zeroed, which is no grid. */
+void wb_tempo_free(wb_tempo *tempo);
 
 double wb_analysis_intensity(const wb_analysis *analysis, double time);
 double wb_analysis_mean_intensity(const wb_analysis *analysis, double start, double end);
@@ -153,9 +223,14 @@ double wb_analysis_mean_intensity(const wb_analysis *analysis, double start, dou
 /* The index of the first onset at or after `time`, or their count. */
 size_t wb_first_onset_from(const wb_onset_list *onsets, double time);
 
-/* The caller releases the result. */
+/* The caller releases each result. */
 json_t *wb_analysis_to_json(const wb_analysis *analysis);
+json_t *wb_track_to_json(const wb_track *track);
+json_t *wb_grid_change_to_json(const wb_grid_change *change);
+json_t *wb_grid_changes_to_json(const wb_corrections *corrections);
 /* The caller frees `analysis` on success. */
 bool wb_analysis_from_json(json_t *json, wb_analysis *analysis, wb_error *error);
+/* Reads corrections as a recipe's "tempo" and an analysis's "options" both hold them. */
+void wb_corrections_from_json(const wb_json *json, wb_corrections *corrections);
 
 #endif

@@ -1,12 +1,12 @@
 /* Reads an analysis from the JSON of schemas/analysis.schema.json. The file may come from another tool or
  * from a text editor, so everything that later stages rely on is checked here. */
 #include "analyzer/analysis.h"
-#include "base/json_read.h"
 
 /* Far beyond any real track, yet small enough that nothing derived from a file can be huge. */
 #define LONGEST_SECONDS 86400.0
 #define HIGHEST_BPM 1000.0
 #define HIGHEST_PEAK_HZ 200000.0
+#define HIGHEST_PITCH 127.0
 #define LARGEST_EXCESS_DB 200.0
 #define LEAST_BEAT_GAP_SECONDS 0.02
 enum { MOST_ITEMS = 4000000 };
@@ -39,6 +39,30 @@ static void read_stretch(list_reader *list, const wb_json *item) {
     stretch.bpm = wb_json_number(item, "bpm", 1, HIGHEST_BPM);
     stretch.steady = wb_json_flag_or(item, "steady", true);
     WB_PUSH(&list->analysis->tempo.stretches, stretch);
+}
+
+static wb_grid_change read_grid_change(const wb_json *json) {
+    wb_grid_change change = {.from = wb_json_number(json, "from", 0, LONGEST_SECONDS)};
+    change.to = wb_json_number_or(json, "to", 0, LONGEST_SECONDS, 0);
+    change.bpm = wb_json_number_or(json, "bpm", WB_LOWEST_BPM, WB_HIGHEST_BPM, 0);
+    change.has_offset = wb_json_member(json, "offset").value != NULL;
+    change.offset = wb_json_number_or(json, "offset", 0, LONGEST_SECONDS, 0);
+    change.meter = (int)wb_json_whole_or(json, "meter", WB_SHORTEST_METER, WB_LONGEST_METER, 0);
+    if (wb_json_member(json, "to").value && change.to <= change.from)
+        wb_json_fail(json, "must end after it starts, but \"to\" is not later than \"from\"");
+    return change;
+}
+
+static void read_doubt(list_reader *list, const wb_json *item) {
+    wb_doubt doubt = {.start = read_time(list, item, "start")};
+    doubt.end = wb_json_number(item, "end", doubt.start, LONGEST_SECONDS);
+    doubt.about = (wb_doubt_subject)wb_json_choice(item, "about", wb_doubt_subject_names);
+    doubt.confidence = wb_json_number_or(item, "confidence", 0, 1, 0);
+    wb_json rival = wb_json_member(item, "rival");
+    doubt.has_rival = wb_json_is_object(&rival);
+    if (doubt.has_rival)
+        doubt.rival = read_grid_change(&rival);
+    WB_PUSH(&list->analysis->tempo.doubts, doubt);
 }
 
 /* Each downbeat also makes a bar. */
@@ -92,15 +116,39 @@ static void read_peak(list_reader *list, const wb_json *item) {
     peak.duration = wb_json_number(item, "duration", 0, LONGEST_SECONDS);
     peak.frequency = wb_json_number(item, "frequency", 1, HIGHEST_PEAK_HZ);
     peak.strength = wb_json_number(item, "strength", 0, 1);
+    peak.drifted = !wb_json_flag_or(item, "struck", true);
     WB_PUSH(&list->analysis->peaks, peak);
 }
 
-static void read_section(list_reader *list, const wb_json *item) {
+static void read_melody_note(list_reader *list, const wb_json *item) {
+    wb_melody_note note = {.time = read_time(list, item, "time")};
+    note.duration = wb_json_number(item, "duration", 0, LONGEST_SECONDS);
+    note.pitch = wb_json_number(item, "pitch", 0, HIGHEST_PITCH);
+    note.strength = wb_json_number(item, "strength", 0, 1);
+    WB_PUSH(&list->analysis->melody, note);
+}
+
+static wb_section read_passage(list_reader *list, const wb_json *item) {
     wb_section section = {.start = read_time(list, item, "start")};
     section.end = read_time(list, item, "end");
     section.intensity = wb_json_number(item, "intensity", 0, 1);
     wb_clean_text(section.label, sizeof section.label, wb_json_text(item, "label"), SIZE_MAX);
+    return section;
+}
+
+/* A role that a later release may name is passed over. */
+static void read_section(list_reader *list, const wb_json *item) {
+    wb_section section = read_passage(list, item);
+    int role = wb_word_index(json_string_value(wb_json_member(item, "role").value), wb_section_role_names);
+    section.has_role = role >= 0;
+    if (section.has_role)
+        section.role = (wb_section_role)role;
     WB_PUSH(&list->analysis->sections, section);
+}
+
+static void read_phrase(list_reader *list, const wb_json *item) {
+    wb_section phrase = read_passage(list, item);
+    WB_PUSH(&list->analysis->phrases, phrase);
 }
 
 static void read_mix_band(list_reader *list, const wb_json *item) {
@@ -164,17 +212,33 @@ static void read_peak_options(const wb_json *options, wb_analysis *analysis) {
                                                    WB_MOST_PEAKS_PER_SECOND, 0);
 }
 
-static void read_corrections(const wb_json *options, wb_corrections *corrections) {
+void wb_corrections_from_json(const wb_json *options, wb_corrections *corrections) {
     corrections->bpm = wb_json_number_or(options, "bpm", WB_LOWEST_BPM, WB_HIGHEST_BPM, 0);
     corrections->has_offset = wb_json_member(options, "offset").value != NULL;
     corrections->offset = wb_json_number_or(options, "offset", 0, LONGEST_SECONDS, 0);
     corrections->meter = (int)wb_json_whole_or(options, "meter", WB_SHORTEST_METER, WB_LONGEST_METER, 0);
+    corrections->loop = wb_json_flag_or(options, "loop", false);
+    wb_json changes = wb_json_member(options, "changes");
+    corrections->change_count = wb_json_length(&changes, WB_MOST_GRID_CHANGES);
+    for (size_t i = 0; i < corrections->change_count; i++) {
+        wb_json item = wb_json_item(&changes, i);
+        corrections->changes[i] = read_grid_change(&item);
+    }
+}
+
+static void read_tags(const wb_json *json, wb_tags *tags) {
+    wb_clean_text(tags->artist, sizeof tags->artist, wb_json_text_or(json, "artist", ""), SIZE_MAX);
+    tags->bpm = wb_json_number_or(json, "tagged_bpm", 0, HIGHEST_BPM, 0);
+    wb_json points = wb_json_member(json, "loop_points");
+    tags->loop_start = wb_json_number_or(&points, "start", 0, LONGEST_SECONDS, 0);
+    tags->loop_end = wb_json_number_or(&points, "end", tags->loop_start, LONGEST_SECONDS, 0);
 }
 
 static void read_track(const wb_json *json, wb_track *track) {
     wb_clean_text(track->id, sizeof track->id, wb_json_text(json, "id"), SIZE_MAX);
     wb_clean_text(track->title, sizeof track->title, wb_json_text_or(json, "title", ""), SIZE_MAX);
     track->duration = wb_json_number(json, "duration", 0, LONGEST_SECONDS);
+    read_tags(json, &track->tags);
 }
 
 static void read_tempo(const wb_json *json, wb_analysis *analysis) {
@@ -187,7 +251,9 @@ static void read_tempo(const wb_json *json, wb_analysis *analysis) {
     if (tempo->bpm > 0)
         implied_kind = steady ? WB_GRID_STEADY : WB_GRID_TRACKED;
     tempo->kind = (wb_grid_kind)wb_json_choice_or(json, "grid", wb_grid_kind_names, (int)implied_kind);
+    tempo->compound = wb_json_flag_or(json, "compound", false);
     read_list(json, "stretches", analysis, read_stretch);
+    read_list(json, "doubts", analysis, read_doubt);
 }
 
 bool wb_analysis_from_json(json_t *json, wb_analysis *analysis, wb_error *error) {
@@ -202,12 +268,14 @@ bool wb_analysis_from_json(json_t *json, wb_analysis *analysis, wb_error *error)
     read_peak_options(&options, analysis);
     read_track(&track, &analysis->track);
     read_tempo(&tempo, analysis);
-    read_corrections(&options, &analysis->corrections);
+    wb_corrections_from_json(&options, &analysis->corrections);
     read_list(&root, "beats", analysis, read_beat);
     read_list(&root, "bars", analysis, read_bar);
     read_list(&root, "onsets", analysis, read_onset);
     read_list(&root, "peaks", analysis, read_peak);
+    read_list(&root, "melody", analysis, read_melody_note);
     read_list(&root, "sections", analysis, read_section);
+    read_list(&root, "phrases", analysis, read_phrase);
     read_list(&root, "balance", analysis, read_mix_band);
     read_list(&root, "warnings", analysis, read_warning);
     read_curves(&root, analysis);

@@ -36,6 +36,38 @@ static json_t *stretches_json(const wb_tempo *tempo) {
     return list;
 }
 
+json_t *wb_grid_change_to_json(const wb_grid_change *change) {
+    json_t *json = wb_json_pack("{sf}", "from", change->from);
+    if (change->to > 0)
+        set_member(json, "to", json_real(change->to));
+    if (change->bpm > 0)
+        set_member(json, "bpm", json_real(change->bpm));
+    if (change->has_offset)
+        set_member(json, "offset", json_real(change->offset));
+    if (change->meter)
+        set_member(json, "meter", json_integer(change->meter));
+    return json;
+}
+
+json_t *wb_grid_changes_to_json(const wb_corrections *corrections) {
+    json_t *list = wb_must(json_array());
+    for (size_t i = 0; i < corrections->change_count; i++)
+        json_array_append_new(list, wb_grid_change_to_json(&corrections->changes[i]));
+    return list;
+}
+
+static json_t *doubts_json(const wb_tempo *tempo) {
+    json_t *list = json_array();
+    WB_EACH (doubt, &tempo->doubts) {
+        json_t *item = wb_json_pack("{sf sf ss sf}", "start", doubt->start, "end", doubt->end, "about",
+                                    wb_doubt_subject_names[doubt->about], "confidence", doubt->confidence);
+        if (doubt->has_rival)
+            set_member(item, "rival", wb_grid_change_to_json(&doubt->rival));
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
 static json_t *tempo_json(const wb_analysis *analysis) {
     const wb_tempo *tempo = &analysis->tempo;
     json_t *json = wb_must(json_object());
@@ -45,9 +77,11 @@ static json_t *tempo_json(const wb_analysis *analysis) {
     set_member(json, "alternatives", alternatives_json(tempo));
     set_member(json, "grid", json_string(wb_grid_kind_names[tempo->kind]));
     set_member(json, "meter", json_integer(tempo->meter));
+    set_member(json, "compound", json_boolean(tempo->compound));
     if (analysis->bars.count)
         set_member(json, "offset", json_real(analysis->bars.items[0].start));
     set_member(json, "stretches", stretches_json(tempo));
+    set_member(json, "doubts", doubts_json(tempo));
     return json;
 }
 
@@ -64,6 +98,10 @@ static json_t *options_json(const wb_analysis *analysis) {
         set_member(json, "offset", json_real(corrections->offset));
     if (corrections->meter)
         set_member(json, "meter", json_integer(corrections->meter));
+    if (corrections->loop)
+        set_member(json, "loop", json_true());
+    if (corrections->change_count)
+        set_member(json, "changes", wb_grid_changes_to_json(corrections));
     return json;
 }
 
@@ -79,11 +117,13 @@ static json_t *balance_json(const wb_analysis *analysis) {
     return list;
 }
 
-static json_t *sections_json(const wb_analysis *analysis) {
+static json_t *sections_json(const wb_section_list *sections) {
     json_t *list = json_array();
-    WB_EACH (section, &analysis->sections) {
+    WB_EACH (section, sections) {
         json_t *item = wb_json_pack("{sf sf ss sf}", "start", section->start, "end", section->end, "label",
                                     section->label, "intensity", section->intensity);
+        if (section->has_role)
+            set_member(item, "role", json_string(wb_section_role_names[section->role]));
         json_array_append_new(list, item);
     }
     return list;
@@ -134,6 +174,18 @@ static json_t *peaks_json(const wb_analysis *analysis) {
     WB_EACH (peak, &analysis->peaks) {
         json_t *item = wb_json_pack("{sf sf sf sf}", "time", peak->time, "duration", peak->duration,
                                     "frequency", peak->frequency, "strength", peak->strength);
+        if (peak->drifted)
+            set_member(item, "struck", json_false());
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *melody_json(const wb_analysis *analysis) {
+    json_t *list = json_array();
+    WB_EACH (note, &analysis->melody) {
+        json_t *item = wb_json_pack("{sf sf sf sf}", "time", note->time, "duration", note->duration, "pitch",
+                                    note->pitch, "strength", note->strength);
         json_array_append_new(list, item);
     }
     return list;
@@ -153,23 +205,35 @@ static json_t *envelopes_json(const wb_analysis *analysis) {
     return json;
 }
 
-static json_t *track_json(const wb_track *track) {
-    return wb_json_pack("{ss ss sf}", "id", track->id, "title", track->title, "duration", track->duration);
+json_t *wb_track_to_json(const wb_track *track) {
+    const wb_tags *tags = &track->tags;
+    json_t *json =
+        wb_json_pack("{ss ss sf}", "id", track->id, "title", track->title, "duration", track->duration);
+    if (*tags->artist)
+        set_member(json, "artist", json_string(tags->artist));
+    if (tags->bpm > 0)
+        set_member(json, "tagged_bpm", json_real(tags->bpm));
+    if (tags->loop_end > 0)
+        set_member(json, "loop_points",
+                   wb_json_pack("{sf sf}", "start", tags->loop_start, "end", tags->loop_end));
+    return json;
 }
 
 json_t *wb_analysis_to_json(const wb_analysis *analysis) {
     json_t *json = wb_json_pack("{ss si ss}", "format", WB_ANALYSIS_FORMAT, "version", WB_ANALYSIS_VERSION,
                                 "analyzer", WB_VERSION);
-    set_member(json, "track", track_json(&analysis->track));
+    set_member(json, "track", wb_track_to_json(&analysis->track));
     set_member(json, "warnings", wb_json_texts(&analysis->warnings));
     set_member(json, "tempo", tempo_json(analysis));
     set_member(json, "options", options_json(analysis));
     set_member(json, "balance", balance_json(analysis));
-    set_member(json, "sections", sections_json(analysis));
+    set_member(json, "sections", sections_json(&analysis->sections));
+    set_member(json, "phrases", sections_json(&analysis->phrases));
     set_member(json, "bars", bars_json(analysis));
     set_member(json, "beats", beats_json(analysis));
     set_member(json, "onsets", onsets_json(analysis));
     set_member(json, "peaks", peaks_json(analysis));
+    set_member(json, "melody", melody_json(analysis));
     set_member(json, "intensity", intensity_json(analysis));
     set_member(json, "envelopes", envelopes_json(analysis));
     return json;

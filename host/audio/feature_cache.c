@@ -10,9 +10,8 @@
 #include "host/system/errors.h"
 
 #define FORMAT_NAME "WBFEATUR"
-#define RELEASE_1_FORMAT_NAME "WBHEARD1"
 
-enum { FORMAT_VERSION = 2, NAME_SIZE = 8, DIGEST_SIZE = WB_HASH_SIZE - 1 };
+enum { FORMAT_VERSION = 3, NAME_SIZE = 8, DIGEST_SIZE = WB_HASH_SIZE - 1 };
 enum { EVENTS, ENERGY, PULSE, SPECTRUM, PARTIALS, ATTACKS, WARNINGS, LIST_COUNT };
 
 /* What made the features. */
@@ -21,17 +20,12 @@ typedef struct {
     char weights_digest[DIGEST_SIZE];
 } model_identity;
 
-/* What follows the name and the identity, in both versions. */
+/* What follows the name and the identity. */
 typedef struct {
     uint64_t item_sizes[LIST_COUNT];
     uint64_t counts[LIST_COUNT];
     wb_track track;
 } table_of_contents;
-
-static const model_identity release_1_model = {
-    .extraction_revision = 1,
-    .weights_digest = "9b3607fba767703ca48941ae86a58073212d6bc8ef1046ef53ba6322de896ee7",
-};
 
 static const uint64_t item_sizes[LIST_COUNT] = {
     [EVENTS] = sizeof(wb_event_frame),
@@ -79,6 +73,7 @@ static void write_contents(const wb_features *features, const wb_buffer *warning
     memcpy(contents.track.id, features->track.id, sizeof contents.track.id);
     memcpy(contents.track.title, features->track.title, sizeof contents.track.title);
     contents.track.duration = features->track.duration;
+    contents.track.tags = features->track.tags;
     for (int list = 0; list < LIST_COUNT; list++) {
         contents.item_sizes[list] = item_sizes[list];
         contents.counts[list] = lists[list].count;
@@ -122,10 +117,6 @@ static bool read_model_identity(FILE *file, model_identity *model, wb_error *err
     char name[NAME_SIZE];
     if (!read_bytes(file, name, sizeof name, error))
         return false;
-    if (memcmp(name, RELEASE_1_FORMAT_NAME, NAME_SIZE) == 0) {
-        *model = release_1_model;
-        return true;
-    }
     if (memcmp(name, FORMAT_NAME, NAME_SIZE) != 0)
         return wb_fail_as(error, WB_ERROR_STALE, "is not a feature cache");
     uint32_t version;
@@ -159,7 +150,8 @@ static bool lengths_agree(const table_of_contents *contents) {
 }
 
 static bool texts_are_terminated(const wb_track *track) {
-    return memchr(track->id, 0, sizeof track->id) && memchr(track->title, 0, sizeof track->title);
+    return memchr(track->id, 0, sizeof track->id) && memchr(track->title, 0, sizeof track->title) &&
+           memchr(track->tags.artist, 0, sizeof track->tags.artist);
 }
 
 /* Leaves the file at the first list. */

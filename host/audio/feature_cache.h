@@ -5,17 +5,16 @@
  *
  *   offset  bytes
  *        0      8  the format's name, "WBFEATUR"
- *        8      4  the format's version, 2
+ *        8      4  the format's version, 3
  *       12      4  WB_EXTRACTION_REVISION (analyzer/features.h)
  *       16     64  the SHA-256 of analyzer/model/weights.bin, in lower-case hexadecimal
  *       80     56  the size of one item in each of the seven lists, 8 bytes each
  *      136     56  the number of items in each
- *      192    336  the wb_track
- *      528         the lists: events, energy, pulse, spectrum, partials, attacks, and the warnings as one
+ *      192    616  the wb_track
+ *      808         the lists: events, energy, pulse, spectrum, partials, attacks, and the warnings as one
  *                  run of texts, each with its NUL
  *
- * Version 1, which release 1 wrote, has the 8 bytes "WBHEARD1" in place of the first 80. It names no model,
- * and is read as naming release 1's. */
+ * A file of an earlier version is stale like any other, and its track is heard again. */
 #ifndef WB_HOST_AUDIO_FEATURE_CACHE_H
 #define WB_HOST_AUDIO_FEATURE_CACHE_H
 

@@ -190,6 +190,7 @@ bool wb_listen(const char *path, const wb_listen_options *options, wb_features *
     bool listened = run_ring(&ring, audio, options, error);
     if (listened) {
         wb_clean_text(features->track.title, sizeof features->track.title, wb_audio_title(audio), SIZE_MAX);
+        features->track.tags = *wb_audio_tags(audio);
         wb_audio_warnings(audio, &features->warnings);
         wb_feature_stream_finish(&ring.stream, ring.network, options->threads, features);
     } else {

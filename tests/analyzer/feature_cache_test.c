@@ -16,10 +16,8 @@ enum {
     ITEM_SIZES_AT = 80,
     COUNTS_AT = 136,
     TRACK_AT = 192,
-    LISTS_AT = 528,
+    LISTS_AT = 808,
 };
-
-#define RELEASE_1_WEIGHTS "9b3607fba767703ca48941ae86a58073212d6bc8ef1046ef53ba6322de896ee7"
 
 static char *path;
 static wb_features saved;
@@ -103,7 +101,7 @@ TEST(the_header_is_as_documented) {
     char digest[WB_HASH_SIZE];
     assert_true(wb_hash_file("analyzer/model/weights.bin", digest, &error));
     assert_memory_equal(saved_bytes.items + NAME_AT, "WBFEATUR", 8);
-    assert_memory_equal(saved_bytes.items + VERSION_AT, &(uint32_t){2}, 4);
+    assert_memory_equal(saved_bytes.items + VERSION_AT, &(uint32_t){3}, 4);
     assert_memory_equal(saved_bytes.items + REVISION_AT, &(uint32_t){WB_EXTRACTION_REVISION}, 4);
     assert_memory_equal(saved_bytes.items + DIGEST_AT, digest, 64);
     assert_memory_equal(saved_bytes.items + LISTS_AT, saved.events.items, sizeof(wb_event_frame));
@@ -128,18 +126,13 @@ TEST(a_file_of_the_wrong_length_is_stale) {
     }
 }
 
-TEST(a_file_of_release_1_holds_while_the_model_is_release_1s) {
+TEST(a_file_of_release_1_is_stale) {
     wb_buffer old = {0};
     wb_append(&old, "WBHEARD1", 8);
     wb_append(&old, saved_bytes.items + ITEM_SIZES_AT, saved_bytes.count - ITEM_SIZES_AT);
     write_cache(old.items, old.count);
     WB_CLEAR(&old);
-    char digest[WB_HASH_SIZE];
-    wb_network_built_in_digest(digest);
-    if (WB_EXTRACTION_REVISION == 1 && strcmp(digest, RELEASE_1_WEIGHTS) == 0)
-        assert_loads_as_saved();
-    else
-        assert_stale();
+    assert_stale();
 }
 
 TEST(a_file_that_cannot_be_read_is_a_system_error) {
@@ -159,7 +152,7 @@ int main(void) {
         cmocka_unit_test(the_header_is_as_documented),
         cmocka_unit_test(a_change_to_any_byte_before_the_track_makes_a_file_stale),
         cmocka_unit_test(a_file_of_the_wrong_length_is_stale),
-        cmocka_unit_test(a_file_of_release_1_holds_while_the_model_is_release_1s),
+        cmocka_unit_test(a_file_of_release_1_is_stale),
         cmocka_unit_test(a_file_that_cannot_be_read_is_a_system_error),
     };
     return cmocka_run_group_tests(tests, save_features, remove_features);

@@ -286,6 +286,10 @@ const char *wb_audio_title(const wb_audio *audio) {
     return audio->decoder->title;
 }
 
+const wb_tags *wb_audio_tags(const wb_audio *audio) {
+    return &audio->decoder->tags;
+}
+
 double wb_audio_progress(const wb_audio *audio) {
     return audio->ended ? 1 : wb_clamp(audio->decoder->progress, 0, 1);
 }

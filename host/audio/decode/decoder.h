@@ -3,6 +3,7 @@
 #ifndef WB_HOST_AUDIO_DECODE_DECODER_H
 #define WB_HOST_AUDIO_DECODE_DECODER_H
 
+#include "analyzer/analysis.h"
 #include "host/audio/decode/container.h"
 
 enum {
@@ -27,6 +28,7 @@ typedef struct wb_decoder {
     bool damaged;      /* some of it could not be decoded */
     double progress;   /* 0 to 1 */
     char title[WB_TITLE_SIZE];
+    wb_tags tags;
 } wb_decoder;
 
 /* Each returns NULL on failure. The descriptor in the container must outlive the decoder. */
