@@ -34,6 +34,7 @@ FORMS = {
     "piped FLAC": f"{FF} -f flac - | cat > out",
     "FLAC with an ID3v1 tail": f"(flac -s -c in.wav; {ID3V1}) > out",
     "MP3 after junk": "lame --quiet in.wav a.mp3 && (head -c 3000 /dev/zero | tr '\\0' x; cat a.mp3) > out",
+    "free-format MP3": "lame --quiet --freeformat -b 400 in.wav out",
     "M4A": f"{FF} -f ipod out",
     "WebM": f"{FF} -c:a libopus -f webm out",
     "FLAC in Ogg": "flac -s --ogg in.wav -o out",
@@ -43,6 +44,8 @@ LATE_FORMS = {
     "VBR MP3 with no Xing header": "lame --quiet -V2 -t in.wav out",
     "two MP3s joined": f"{HALVES} && lame --quiet a.wav && lame --quiet b.wav && cat a.mp3 b.mp3 > out",
     "MP3 cut in mid-frame": "lame --quiet -t in.wav - | tail -c +200 > out",
+    "free-format MP3 cut in mid-frame": "lame --quiet --freeformat -b 200 -t in.wav - | tail -c +200 > out",
+    "free-format MP3 at a low rate": "lame --quiet --freeformat -b 50 --resample 22.05 in.wav out",
     "ADTS": f"{FF} -f adts out",
     "fragmented M4A": f"{FF} -movflags frag_keyframe+empty_moov -f ipod out",
 }
@@ -67,6 +70,71 @@ def test_a_form_sounds_like_the_wav(form, clip, plain, tmp_path):
     assert len(found) > 0.6 * len(plain)
     assert np.median(distances(found, plain)) < (0.055 if late else 0.006)
     assert late or len(analysis["warnings"]) == (form == "anti-phase")
+
+
+def plucked_sample():
+    """Signed bytes."""
+    steps = np.arange(2000)
+    return (120 * np.sin(steps * 0.4) * np.exp(-steps / 300)).astype("i1")
+
+
+def protracker_module(signature, channels):
+    """One pattern of 64 rows, with a note on every fourth, as in the two below."""
+    sample = struct.pack(">22sHBBHH", b"pluck", 1000, 0, 64, 0, 1)
+    rows = [(b"\x01\xac\x10\x00" if row % 4 == 0 else b"").ljust(4 * channels, b"\0") for row in range(64)]
+    header = struct.pack("20s930sBB128s4s", b"Tiny", sample, 1, 127, b"", signature)
+    return header + b"".join(rows) + plucked_sample().tobytes()
+
+
+def fasttracker_module():
+    rows = (b"\x83\x31\x01\x80" + b"\x80\x80" * 3) * 16
+    header = struct.pack("<17s20sB20sH", b"Extended Module: ", b"Tiny", 0x1A, b"", 0x104)
+    header += struct.pack("<I8H256x", 276, 1, 0, 2, 1, 1, 1, 6, 125)
+    pattern = struct.pack("<IBHH", 9, 0, 64, len(rows)) + rows
+    instrument = struct.pack("<I23xHI230x", 263, 1, 40) + struct.pack("<I8xB2xB24x", 2000, 64, 128)
+    return header + pattern + instrument + np.diff(plucked_sample(), prepend=0).astype("i1").tobytes()
+
+
+def scream_tracker_module():
+    """Its pointers count in 16 bytes."""
+    rows = b"\x20\x40\x01\0\0\0\0" * 16
+    header = struct.pack("<28sBB2x6H4s4B12x", b"Tiny", 0x1A, 16, 2, 1, 1, 0, 0x1320, 1, b"SCRM", 64, 6, 125, 48)
+    header += b"\0".ljust(32, b"\xff") + struct.pack("<BBHH10x", 0, 255, 7, 12)
+    instrument = struct.pack("<B13xHI8xB3xI40x4s", 1, 20, 2000, 64, 8363, b"SCRS")
+    return header + instrument + struct.pack("<H126s", len(rows) + 2, rows) + plucked_sample().tobytes()
+
+
+MODULES = {
+    "MOD": protracker_module(b"M.K.", 4),
+    "MOD with 12 channels": protracker_module(b"12CH", 12),
+    "XM": fasttracker_module(),
+    "S3M": scream_tracker_module(),
+}
+
+
+@pytest.mark.parametrize("form", MODULES)
+def test_a_tracker_module_is_played_once(form, tmp_path):
+    (tmp_path / "out").write_bytes(MODULES[form])
+    analysis = result("analyze", tmp_path / "out")
+    assert (analysis["track"]["title"], analysis["track"]["duration"]) == ("Tiny", pytest.approx(7.68, abs=0.15))
+    assert distances(np.arange(1, 16) * 0.48, times(analysis["onsets"])).max() < 0.015
+
+
+def test_a_tracker_module_meets_the_same_limits(tmp_path):
+    (tmp_path / "out").write_bytes(MODULES["MOD"])
+    assert "longer than the limit" in refusal("analyze", tmp_path / "out", "--max-seconds", 3)
+    assert "tracker module, which needs ffmpeg" in refusal("analyze", tmp_path / "out", env={"PATH": "/none"})
+
+
+@pytest.mark.parametrize("text", ["Extended Module: how to write one", "IMPM", " " * 1080 + "M.K."])
+def test_text_with_a_trackers_signature_is_refused(text, tmp_path):
+    (tmp_path / "notes.mod").write_text(text + "These are only words.\n" * 500)
+    assert "is not audio" in refusal("analyze", tmp_path / "notes.mod")
+
+
+def test_quiet_raw_samples_are_no_free_format_mp3(tmp_path):
+    (tmp_path / "out").write_bytes((b"\xff\xff" + bytes(98)) * 500 + b"\xff\xfb\0\0" * 500)
+    assert "is not audio" in refusal("analyze", tmp_path / "out")
 
 
 def test_a_wav_with_a_data_size_of_0_is_read_to_its_end(clip, tmp_path):

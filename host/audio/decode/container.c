@@ -1,11 +1,12 @@
 /* Tags are cut away first, since taggers put them around any kind of file. What is left is matched against
- * each container's signature, and failing that, searched for MP3 frames. */
+ * each container's signature, then each tracker's, and failing that, searched for MP3 frames. */
 #include "host/audio/decode/container.h"
 
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "host/audio/decode/modules.h"
 #include "host/audio/decode/mpeg_frames.h"
 #include "host/audio/decode/ogg_pages.h"
 #include "host/audio/decode/riff.h"
@@ -116,6 +117,12 @@ bool wb_identify_container(wb_file_slice file, wb_container *container, wb_error
         container->demuxer = signature->demuxer;
         container->decoder = signature->decoder;
         look_inside(container, file.length);
+        return true;
+    }
+    if (wb_is_tracker_module(&container->slice)) {
+        container->name = "a tracker module";
+        container->demuxer = "libopenmpt";
+        container->decoder = WB_DECODER_FFMPEG;
         return true;
     }
     if (wb_slice_has(&container->slice, 0, WB_LITERAL_BYTES("MThd")))
