@@ -15,7 +15,11 @@ static void add_header(wb_plan *plan) {
     level->info.track_id = wb_plan_keep(plan, analysis->track.id);
     level->info.title = wb_plan_keep(plan, analysis->track.title);
     level->info.duration = analysis->track.duration;
+    level->info.artist = wb_plan_keep(plan, analysis->track.tags.artist);
+    level->info.loop_start = analysis->track.tags.loop_start;
+    level->info.loop_end = analysis->track.tags.loop_end;
     level->info.bpm = analysis->tempo.bpm;
+    level->info.compound = analysis->tempo.compound;
     level->info.difficulty = wb_difficulty_names[plan->recipe->difficulty];
     level->info.seed = plan->seed;
 }
@@ -58,8 +62,13 @@ static void add_sections(wb_plan *plan) {
     level->sections = WB_TAKE(&level->arena, wb_level_section, level->section_count);
     for (size_t i = 0; i < level->section_count; i++) {
         const wb_section *section = &plan->analysis->sections.items[i];
-        level->sections[i] = (wb_level_section){section->start, section->end, section->intensity,
-                                                wb_plan_keep(plan, section->label)};
+        level->sections[i] = (wb_level_section){
+            .start = section->start,
+            .end = section->end,
+            .intensity = section->intensity,
+            .label = wb_plan_keep(plan, section->label),
+            .role = section->has_role ? wb_section_role_names[section->role] : NULL,
+        };
     }
 }
 

@@ -2,6 +2,22 @@
 
 #include "generator/game_list.h"
 
+static void write_track(const wb_level_info *info, wb_json_writer *writer) {
+    wb_json_open_object(writer, "track");
+    wb_json_put_text(writer, "id", info->track_id);
+    wb_json_put_text(writer, "title", info->title);
+    wb_json_put_number(writer, "duration", info->duration);
+    if (*info->artist)
+        wb_json_put_text(writer, "artist", info->artist);
+    if (info->loop_end > 0) {
+        wb_json_open_object(writer, "loop_points");
+        wb_json_put_number(writer, "start", info->loop_start);
+        wb_json_put_number(writer, "end", info->loop_end);
+        wb_json_close_object(writer);
+    }
+    wb_json_close_object(writer);
+}
+
 static void write_header(const wb_level *level, wb_json_writer *writer) {
     wb_json_put_text(writer, "format", WB_LEVEL_FORMAT);
     wb_json_put_whole(writer, "version", WB_LEVEL_VERSION);
@@ -13,12 +29,7 @@ static void write_header(const wb_level *level, wb_json_writer *writer) {
         wb_json_put_text(writer, "recipe", level->recipe_hash);
     wb_json_close_object(writer);
 
-    wb_json_open_object(writer, "track");
-    wb_json_put_text(writer, "id", level->info.track_id);
-    wb_json_put_text(writer, "title", level->info.title);
-    wb_json_put_number(writer, "duration", level->info.duration);
-    wb_json_close_object(writer);
-
+    write_track(&level->info, writer);
     wb_json_put_text(writer, "difficulty", level->info.difficulty);
     wb_json_put_whole(writer, "seed", level->info.seed);
 }
@@ -74,6 +85,8 @@ static void write_sections(const wb_level *level, wb_json_writer *writer) {
         wb_json_put_number(writer, "end", section->end);
         wb_json_put_text(writer, "label", section->label);
         wb_json_put_number(writer, "intensity", section->intensity);
+        if (section->role)
+            wb_json_put_text(writer, "role", section->role);
         wb_json_close_object(writer);
     }
     wb_json_close_array(writer);
@@ -107,6 +120,8 @@ static void write_music(const wb_level *level, wb_json_writer *writer) {
     wb_json_open_object(writer, "tempo");
     wb_json_put_number(writer, "bpm", level->info.bpm);
     wb_json_put_whole(writer, "meter", level->grid.meter);
+    if (level->info.compound)
+        wb_json_put_flag(writer, "compound", true);
     wb_json_close_object(writer);
 
     write_sections(level, writer);

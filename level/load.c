@@ -78,6 +78,7 @@ static double read_cue(wb_level *level, const wb_json *json, void *record) {
 static double read_section(wb_level *level, const wb_json *json, void *record) {
     wb_level_section *section = record;
     section->label = wb_loader_keep(level, json, wb_json_text(json, "label"));
+    section->role = wb_loader_keep_if_text(level, json, "role");
     section->intensity = wb_json_number(json, "intensity", 0, 1);
     section->end = read_time(json, "end");
     section->start = read_time(json, "start");
@@ -130,6 +131,7 @@ static void read_envelope(wb_level *level, const wb_json *owner, const char *key
 static void read_music(wb_level *level, const wb_json *root) {
     wb_json tempo = wb_json_member(root, "tempo");
     level->info.bpm = wb_json_number_or(&tempo, "bpm", 0, HIGHEST_BPM, 0);
+    level->info.compound = wb_json_flag_or(&tempo, "compound", false);
     level->grid.meter = (int)wb_json_whole_or(&tempo, "meter", 1, LONGEST_METER, USUAL_METER);
     level->grid.beats = read_records(level, root, "beats", beats, &level->grid.count);
     level->sections = read_records(level, root, "sections", sections, &level->section_count);
@@ -157,6 +159,12 @@ static void read_header(wb_level *level, const wb_json *root) {
     info->track_id = wb_loader_keep(level, root, wb_json_text_or(&track, "id", ""));
     info->title = wb_loader_keep(level, root, wb_json_text_or(&track, "title", ""));
     info->duration = wb_json_number(&track, "duration", 0, WB_LATEST);
+    info->artist = wb_loader_keep(level, root, wb_json_text_or(&track, "artist", ""));
+    wb_json loop = wb_json_member(&track, "loop_points");
+    if (wb_json_is_object(&loop)) {
+        info->loop_start = wb_json_number(&loop, "start", 0, WB_LATEST);
+        info->loop_end = wb_json_number(&loop, "end", info->loop_start, WB_LATEST);
+    }
     info->difficulty = wb_loader_keep(level, root, wb_json_text_or(root, "difficulty", "normal"));
     info->seed = wb_json_whole_or(root, "seed", 0, LARGEST_SEED, 1);
     info->depth = wb_json_number(root, "depth", SHALLOWEST_FIELD, WB_FARTHEST);

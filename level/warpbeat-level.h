@@ -35,6 +35,9 @@ typedef struct {
     bool has_pulse;
     int meter; /* the beats in most bars */
     size_t spawn_count, cue_count;
+    const char *artist;          /* empty if the audio file names none */
+    double loop_start, loop_end; /* the passage that the audio file says to repeat; both 0 if none */
+    bool compound;               /* each beat is three eighth notes, as in 6/8 */
 } wb_level_info;
 
 typedef enum { WB_ROLE_PICKUP, WB_ROLE_HAZARD, WB_ROLE_ENEMY, WB_ROLE_DECOR } wb_role;
@@ -74,6 +77,7 @@ typedef struct {
 typedef struct {
     double start, end, intensity;
     const char *label;
+    const char *role; /* such as "intro" or "drop"; NULL where none is clear */
 } wb_level_section;
 
 typedef struct {

@@ -126,7 +126,17 @@ static void name_timeline_file(int difficulty, char name[FILE_NAME_SIZE]) {
     snprintf(name, FILE_NAME_SIZE, "%s.json", wb_difficulty_names[difficulty]);
 }
 
-/* Loading it as a game would checks what a server sent, and gives the index its title, length and tempo. */
+static void describe_track(json_t *entry, const wb_level_info *info) {
+    json_object_update_new(entry, wb_json_pack("{ss sf sf}", "title", info->title, "duration", info->duration,
+                                               "bpm", info->bpm));
+    if (*info->artist)
+        json_object_set_new(entry, "artist", json_string(info->artist));
+    if (info->loop_end > 0)
+        json_object_set_new(entry, "loop_points",
+                            wb_json_pack("{sf sf}", "start", info->loop_start, "end", info->loop_end));
+}
+
+/* Loading it as a game would checks what a server sent, and tells the index about the track. */
 static bool stage_timeline(const staged_level *staged, int difficulty, wb_error *error) {
     const wb_buffer *text = &staged->composed.timelines[difficulty];
     wb_level *level = wb_level_load(text->items, text->count, error->message, sizeof error->message);
@@ -134,9 +144,7 @@ static bool stage_timeline(const staged_level *staged, int difficulty, wb_error 
         error->kind = WB_ERROR_INPUT;
         return false;
     }
-    json_t *summary = wb_json_pack("{ss sf sf}", "title", level->info.title, "duration", level->info.duration,
-                                   "bpm", level->info.bpm);
-    json_object_update_new(staged->entry, summary);
+    describe_track(staged->entry, &level->info);
     wb_level_free(level);
 
     char name[FILE_NAME_SIZE];

@@ -13,6 +13,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "host/audio/decode/downmix.h"
+#include "host/audio/decode/tags/other_tags.h"
 #include "host/system/errors.h"
 
 /* What a container may count and a decoder then trims, so that a file just at the limit is not refused. */
@@ -33,6 +34,7 @@ struct wb_audio {
     int descriptor;
     wb_container container;
     wb_decoder *decoder;
+    wb_tags tags; /* the decoder's, once the length is known */
     wb_downmix downmix;
     long rate;        /* of the blocks now coming */
     soxr_t resampler; /* NULL if that is our own rate */
@@ -116,16 +118,18 @@ static bool start_decoding(wb_audio *audio, const char *path, wb_error *error) {
     audio->decoder = open_decoder(&audio->container, error);
     if (!audio->decoder)
         return false;
+    audio->decoder->tags.frame_rate = audio->decoder->rate;
+    wb_offer_other_tags(&audio->decoder->tags, file);
     return check_layout(audio->decoder, error);
 }
 
 /* The name without its folder and its extension. */
-static void title_from_name(const char *name, char title[WB_TITLE_SIZE]) {
+static void title_from_name(const char *name, char title[WB_TAG_TEXT_SIZE]) {
     const char *slash = strrchr(name, '/');
     const char *stem = slash ? slash + 1 : name;
     const char *dot = strrchr(stem, '.');
     size_t length = dot && dot > stem ? (size_t)(dot - stem) : SIZE_MAX;
-    wb_clean_text(title, WB_TITLE_SIZE, stem, length);
+    wb_clean_text(title, WB_TAG_TEXT_SIZE, stem, length);
 }
 
 wb_audio *wb_audio_open(const char *path, const wb_audio_options *options, wb_error *error) {
@@ -138,8 +142,8 @@ wb_audio *wb_audio_open(const char *path, const wb_audio_options *options, wb_er
         wb_audio_close(audio);
         return NULL;
     }
-    if (!audio->decoder->title[0])
-        title_from_name(audio->name, audio->decoder->title);
+    if (!audio->decoder->tags.title[0])
+        title_from_name(audio->name, audio->decoder->tags.title);
     return audio;
 }
 
@@ -240,6 +244,11 @@ static bool refuse_length(const wb_audio *audio, wb_error *error) {
                       audio->name, audio->options.most_seconds / 60);
 }
 
+static bool refuse_emptiness(const wb_audio *audio, wb_error *error) {
+    const char *fault = audio->decoder->damaged ? "whose sound cannot be decoded" : "with no sound in it";
+    return wb_fail(error, "%s: is %s %s; export it again", audio->name, audio->container.name, fault);
+}
+
 /* Moves up to `wanted` frames out of the queue, and returns how many. */
 static size_t take_frames(wb_audio *audio, float *frames, size_t wanted) {
     size_t channels = (size_t)audio->options.channels;
@@ -260,8 +269,9 @@ bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count,
     }
     audio->frames_given += *count;
     if (wanted > 0 && audio->frames_given == 0)
-        return wb_fail(error, "%s: is %s with no sound in it; export it again", audio->name,
-                       audio->container.name);
+        return refuse_emptiness(audio, error);
+    if (audio->ended)
+        audio->tags = wb_settle_tags(&audio->decoder->tags, (double)audio->frames_given / WB_SAMPLE_RATE);
     if ((double)audio->frames_given > audio->options.most_seconds * WB_SAMPLE_RATE)
         return refuse_length(audio, error);
     return true;
@@ -283,11 +293,11 @@ bool wb_audio_check_limits(const char *path, const wb_audio_options *options, wb
 }
 
 const char *wb_audio_title(const wb_audio *audio) {
-    return audio->decoder->title;
+    return audio->decoder->tags.title;
 }
 
 const wb_tags *wb_audio_tags(const wb_audio *audio) {
-    return &audio->decoder->tags;
+    return &audio->tags;
 }
 
 double wb_audio_progress(const wb_audio *audio) {

@@ -36,7 +36,7 @@ bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count,
 
 /* From the tags, or else the file's name. */
 const char *wb_audio_title(const wb_audio *audio);
-/* What else the file says of itself. */
+/* Once the end is reached: what else the file says of itself. */
 const wb_tags *wb_audio_tags(const wb_audio *audio);
 /* How much has been read, from 0 to 1. */
 double wb_audio_progress(const wb_audio *audio);

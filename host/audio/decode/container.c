@@ -10,19 +10,8 @@
 #include "host/audio/decode/mpeg_frames.h"
 #include "host/audio/decode/ogg_pages.h"
 #include "host/audio/decode/riff.h"
-
-/* The layouts of the tags. Offsets are within an ID3v2's header and an APE tag's footer. */
-enum {
-    ID3V1_SIZE = 128,
-    ID3V2_HEADER_SIZE = 10, /* and its footer's */
-    ID3V2_FLAGS_OFFSET = 5,
-    ID3V2_SIZE_OFFSET = 6,
-    ID3V2_HAS_FOOTER = 0x10,
-    APE_FOOTER_SIZE = 32, /* and its header's */
-    APE_SIZE_OFFSET = 12,
-    APE_TOP_FLAGS_OFFSET = 23,
-    APE_HAS_HEADER = 0x80,
-};
+#include "host/audio/decode/tags/ape.h"
+#include "host/audio/decode/tags/id3.h"
 
 typedef struct {
     int offset;
@@ -58,36 +47,10 @@ static const container_signature signatures[] = {
     {0, WB_LITERAL_BYTES("\xff\xf9"), "AAC", "aac", WB_DECODER_FFMPEG},
 };
 
-/* The whole size of the ID3v2 tag that starts the slice, or 0. */
-static int64_t id3v2_size(const wb_file_slice *slice) {
-    uint8_t header[ID3V2_HEADER_SIZE];
-    size_t got = wb_slice_read_at(slice, 0, header, sizeof header);
-    if (got != sizeof header || memcmp(header, "ID3", 3) != 0)
-        return 0;
-    /* The size has seven bits in each byte. */
-    int64_t body_size = 0;
-    for (int i = ID3V2_SIZE_OFFSET; i < ID3V2_HEADER_SIZE; i++)
-        body_size = body_size * 128 + header[i] % 128;
-    int64_t footer_size = header[ID3V2_FLAGS_OFFSET] & ID3V2_HAS_FOOTER ? ID3V2_HEADER_SIZE : 0;
-    return ID3V2_HEADER_SIZE + body_size + footer_size;
-}
-
-/* The whole size of the APE tag that ends the slice, or 0. */
-static int64_t ape_tag_size(const wb_file_slice *slice) {
-    uint8_t footer[APE_FOOTER_SIZE];
-    size_t got = wb_slice_read_at(slice, slice->length - APE_FOOTER_SIZE, footer, sizeof footer);
-    if (got != sizeof footer || memcmp(footer, "APETAGEX", 8) != 0)
-        return 0;
-    int64_t header_size = footer[APE_TOP_FLAGS_OFFSET] & APE_HAS_HEADER ? APE_FOOTER_SIZE : 0;
-    return header_size + wb_little_32(footer + APE_SIZE_OFFSET);
-}
-
 static void strip_tags(wb_file_slice *slice) {
-    for (int64_t size = id3v2_size(slice); size > 0; size = id3v2_size(slice))
-        wb_slice_skip(slice, size);
-    if (wb_slice_has(slice, slice->length - ID3V1_SIZE, WB_LITERAL_BYTES("TAG")))
-        slice->length -= ID3V1_SIZE;
-    int64_t ape_size = ape_tag_size(slice);
+    wb_skip_id3v2_tags(slice);
+    slice->length -= wb_id3v1_size(slice);
+    int64_t ape_size = wb_ape_tag_size(slice);
     slice->length -= WB_MIN(ape_size, slice->length);
 }
 

@@ -3,13 +3,12 @@
 #ifndef WB_HOST_AUDIO_DECODE_DECODER_H
 #define WB_HOST_AUDIO_DECODE_DECODER_H
 
-#include "analyzer/analysis.h"
 #include "host/audio/decode/container.h"
+#include "host/audio/decode/tags/tags.h"
 
 enum {
     WB_MOST_CHANNELS = 8, /* 7.1 */
     WB_DECODER_BLOCK_FRAMES = 4096,
-    WB_TITLE_SIZE = 256,
 };
 
 typedef struct wb_decoder {
@@ -27,8 +26,7 @@ typedef struct wb_decoder {
     bool cut_short;    /* known once the end is reached */
     bool damaged;      /* some of it could not be decoded */
     double progress;   /* 0 to 1 */
-    char title[WB_TITLE_SIZE];
-    wb_tags tags;
+    wb_file_tags tags;
 } wb_decoder;
 
 /* Each returns NULL on failure. The descriptor in the container must outlive the decoder. */

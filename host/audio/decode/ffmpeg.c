@@ -1,13 +1,14 @@
-/* Every other container, through the ffmpeg program, which answers with a float WAV on a pipe. */
+/* Every other container, through the ffmpeg program, which answers with a float WAV on a pipe. A
+ * run of its own lists the tags, since a WAV has room for few of them. */
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "host/audio/decode/decoder.h"
 #include "host/audio/decode/riff.h"
+#include "host/audio/decode/tags/ffmetadata.h"
 #include "host/system/process.h"
 
 /* The length is unknown, so the progress creeps toward 1 with this time constant. It is half way after two
@@ -16,6 +17,7 @@
 
 enum {
     LARGEST_CHUNK = 1 << 24, /* bytes, of a chunk before the sound; it bounds what a file's tags can cost */
+    MOST_OPTIONS = 6,
     /* In the body of the "fmt " chunk. */
     CHANNELS_OFFSET = 2,
     RATE_OFFSET = 4,
@@ -35,19 +37,6 @@ static void read_layout(wb_decoder *decoder, const uint8_t *body) {
     decoder->rate = wb_little_32(body + RATE_OFFSET);
 }
 
-/* The body of a "LIST" chunk is the list's name, and then more chunks. */
-static void read_title(wb_decoder *decoder, const uint8_t *body, size_t size) {
-    size_t offset = WB_RIFF_NAME_SIZE;
-    while (offset + WB_RIFF_CHUNK_HEADER_SIZE <= size) {
-        const uint8_t *header = body + offset;
-        size_t length = wb_little_32(header + WB_RIFF_NAME_SIZE);
-        offset += WB_RIFF_CHUNK_HEADER_SIZE;
-        if (wb_riff_chunk_is(header, "INAM") && length <= size - offset)
-            wb_clean_text(decoder->title, WB_TITLE_SIZE, (const char *)body + offset, length);
-        offset += length + length % 2;
-    }
-}
-
 static bool read_exactly(FILE *pipe, uint8_t *bytes, size_t count) {
     return fread(bytes, 1, count, pipe) == count;
 }
@@ -61,8 +50,6 @@ static bool read_chunk_body(ffmpeg_decoder *self, const uint8_t *header) {
     bool whole = read_exactly(self->pipe, body, size + size % 2);
     if (wb_riff_chunk_is(header, "fmt "))
         read_layout(&self->decoder, body);
-    else if (wb_riff_chunk_is(header, "LIST"))
-        read_title(&self->decoder, body, size);
     wb_free(body);
     return whole;
 }
@@ -115,39 +102,51 @@ static void close_decoder(wb_decoder *decoder) {
     wb_free(self);
 }
 
+/* What to ask of ffmpeg. Each list ends with NULL. */
+typedef struct {
+    const char *input_options[MOST_OPTIONS + 1];
+    const char *output_options[MOST_OPTIONS + 1];
+} ffmpeg_request;
+
+typedef WB_LIST(const char *) argument_list;
+
+static void add_arguments(argument_list *arguments, const char *const *more) {
+    for (; *more; more++)
+        WB_PUSH(arguments, *more);
+}
+
 /* ffmpeg gets one named demuxer, so that no playlist is followed. The file is its standard input, but is
  * opened by name because some containers need seeking. */
-static bool spawn_ffmpeg(ffmpeg_decoder *self, double from_seconds, int output, wb_error *error) {
-    char from[32];
-    snprintf(from, sizeof from, "%.3f", from_seconds);
-    /* Even a seek to 0 would change how the encoder's delay is trimmed, so another option takes its place. */
-    bool seeks = from_seconds > 0;
-    const char *option = seeks ? "-ss" : "-threads";
-    const char *value = seeks ? from : "1";
-    // clang-format off
-    const char *arguments[] = {
-        "ffmpeg", "-nostdin", "-v", "error", option, value,
-        "-protocol_whitelist", "file", "-f", self->container.demuxer, "-i", "file:/dev/stdin",
-        "-map", "0:a:0", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1", NULL,
+static bool spawn_ffmpeg(ffmpeg_decoder *self, const ffmpeg_request *request, int output, wb_error *error) {
+    const char *const program[] = {"ffmpeg", "-nostdin", "-v", "error", NULL};
+    const char *const input[] = {
+        "-protocol_whitelist", "file", "-f", self->container.demuxer, "-i", "file:/dev/stdin", NULL,
     };
-    // clang-format on
+    argument_list arguments = {0};
+    add_arguments(&arguments, program);
+    add_arguments(&arguments, request->input_options);
+    add_arguments(&arguments, input);
+    add_arguments(&arguments, request->output_options);
+    WB_PUSH(&arguments, "pipe:1");
+    WB_PUSH(&arguments, NULL);
     wb_streams streams = {
         .input = self->container.slice.descriptor, .output = output, .errors = self->error_log};
     pid_t child;
-    if (!wb_spawn_process(arguments, streams, &child, error))
-        return false;
-    self->child = child;
-    return true;
+    bool spawned = wb_spawn_process(arguments.items, streams, &child, error);
+    if (spawned)
+        self->child = child;
+    WB_CLEAR(&arguments);
+    return spawned;
 }
 
 /* The caller closes the decoder, whatever the result. */
-static bool start_ffmpeg(ffmpeg_decoder *self, double from_seconds, wb_error *error) {
+static bool start_ffmpeg(ffmpeg_decoder *self, const ffmpeg_request *request, wb_error *error) {
     self->error_log = memfd_create("ffmpeg errors", MFD_CLOEXEC);
     int pipe_ends[2];
     if (self->error_log < 0 || pipe2(pipe_ends, O_CLOEXEC) != 0)
         return wb_fail_system(error, "cannot start ffmpeg");
     self->pipe = wb_must(fdopen(pipe_ends[0], "r"));
-    bool spawned = spawn_ffmpeg(self, from_seconds, pipe_ends[1], error);
+    bool spawned = spawn_ffmpeg(self, request, pipe_ends[1], error);
     close(pipe_ends[1]);
     if (!spawned && error->kind == WB_ERROR_NOT_FOUND)
         return wb_fail(error,
@@ -157,7 +156,15 @@ static bool start_ffmpeg(ffmpeg_decoder *self, double from_seconds, wb_error *er
 }
 
 static bool start_decoding(ffmpeg_decoder *self, double from_seconds, wb_error *error) {
-    if (!start_ffmpeg(self, from_seconds, error))
+    char from[32];
+    snprintf(from, sizeof from, "%.3f", from_seconds);
+    /* Even a seek to 0 would change how the encoder's delay is trimmed, so another option takes its place. */
+    bool seeks = from_seconds > 0;
+    ffmpeg_request request = {
+        .input_options = {seeks ? "-ss" : "-threads", seeks ? from : "1"},
+        .output_options = {"-map", "0:a:0", "-c:a", "pcm_f32le", "-f", "wav"},
+    };
+    if (!start_ffmpeg(self, &request, error))
         return false;
     if (!read_wav_header(self))
         return wb_fail(error, "is %s, but ffmpeg finds no audio in it that it can decode; export it again",
@@ -177,6 +184,25 @@ static bool has_sound_after(wb_decoder *decoder, double seconds) {
     return has_sound;
 }
 
+static void read_tags(const wb_container *container, wb_file_tags *tags) {
+    /* An Ogg's tags belong to its stream. Elsewhere a stream's title is such as "English" or "Stereo". */
+    const char *owner = container->is_ogg ? "0:s:a:0" : "0";
+    ffmpeg_request request = {
+        .output_options = {"-map_metadata", owner, "-map_chapters", "-1", "-f", "ffmetadata"},
+    };
+    /* Only so does the MP4 demuxer hand on "tmpo". The others refuse the option. */
+    if (strcmp(container->demuxer, "mov") == 0) {
+        request.input_options[0] = "-export_all";
+        request.input_options[1] = "1";
+    }
+    ffmpeg_decoder *lister = WB_NEW(ffmpeg_decoder, 1);
+    lister->container = *container;
+    wb_error ignored;
+    if (start_ffmpeg(lister, &request, &ignored))
+        wb_offer_ffmetadata(tags, lister->pipe);
+    close_decoder(&lister->decoder);
+}
+
 wb_decoder *wb_open_ffmpeg(const wb_container *container, wb_error *error) {
     ffmpeg_decoder *self = WB_NEW(ffmpeg_decoder, 1);
     self->decoder =
@@ -186,5 +212,6 @@ wb_decoder *wb_open_ffmpeg(const wb_container *container, wb_error *error) {
         close_decoder(&self->decoder);
         return NULL;
     }
+    read_tags(container, &self->decoder.tags);
     return &self->decoder;
 }

@@ -3,8 +3,8 @@
 #include <mpg123.h>
 #include <stdio.h>
 
-#include "base/text.h"
 #include "host/audio/decode/decoder.h"
+#include "host/audio/decode/tags/id3.h"
 
 /* An error after this share of the file is taken for a tag or junk at its end, and not for damage. */
 #define TRAILER_PROGRESS 0.99
@@ -80,18 +80,6 @@ static void close_decoder(wb_decoder *decoder) {
     wb_free(self);
 }
 
-static void read_title(mp3_decoder *self) {
-    char *title = self->decoder.title;
-    mpg123_id3v1 *id3v1 = NULL;
-    mpg123_id3v2 *id3v2 = NULL;
-    if (mpg123_id3(self->handle, &id3v1, &id3v2) != MPG123_OK)
-        return;
-    if (id3v2 && id3v2->title && id3v2->title->p)
-        wb_clean_text(title, WB_TITLE_SIZE, id3v2->title->p, id3v2->title->fill);
-    if (id3v1 && !title[0])
-        wb_clean_text(title, WB_TITLE_SIZE, id3v1->title, sizeof id3v1->title);
-}
-
 /* Without a LAME header the length is a guess from the first frame, and promises nothing. */
 static off_t promised_frames(mpg123_handle *handle) {
     long delay = -1;
@@ -116,6 +104,6 @@ wb_decoder *wb_open_mp3(const wb_container *container, wb_error *error) {
         return NULL;
     }
     self->promised_frames = promised_frames(self->handle);
-    read_title(self);
+    wb_offer_parsed_id3v2(&self->decoder.tags, self->handle);
     return &self->decoder;
 }

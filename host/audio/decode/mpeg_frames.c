@@ -104,8 +104,8 @@ static size_t stated_size(frame_header header) {
     return bytes - bytes % slot_size(header);
 }
 
-/* The same for a frame in the free format, by the distance to the next header; or 0 if it is no frame. Layer 1
- * is left out, because quiet raw samples, such as -1 and then 0, look like its header. */
+/* The same for a frame in the free format, by the distance to the next header; or 0 if it is no frame. Layer
+ * 1 is left out, because quiet raw samples, such as -1 and then 0, look like its header. */
 static size_t measured_size(const uint8_t *frame, size_t bytes_left) {
     frame_header first = read_header(frame);
     if (first.layer == LAYER_1)

@@ -4,7 +4,6 @@
 #include <sndfile.h>
 #include <stdint.h>
 
-#include "base/text.h"
 #include "host/audio/decode/decoder.h"
 #include "host/audio/decode/ogg_pages.h"
 
@@ -115,6 +114,32 @@ static void close_decoder(wb_decoder *decoder) {
     wb_free(self);
 }
 
+/* From a WAV's "acid" chunk, or an Apple Loop's "basc". A sound that is marked to play once has a tempo there
+ * too, which is only its editor's default. */
+static void read_tempo(SNDFILE *file, wb_file_tags *tags) {
+    SF_LOOP_INFO loop = {0};
+    if (sf_command(file, SFC_GET_LOOP_INFO, &loop, sizeof loop) == SF_TRUE && loop.loop_mode != SF_LOOP_NONE)
+        wb_offer_bpm(tags, loop.bpm);
+}
+
+/* From a WAV's "smpl" chunk, or an AIFF's "INST" and "MARK". */
+static void read_loop(SNDFILE *file, wb_file_tags *tags) {
+    SF_INSTRUMENT instrument = {0};
+    if (sf_command(file, SFC_GET_INSTRUMENT, &instrument, sizeof instrument) != SF_TRUE)
+        return;
+    if (instrument.loop_count < 1 || instrument.loops[0].mode != SF_LOOP_FORWARD || !instrument.loops[0].end)
+        return;
+    tags->loop_start = (wb_tag_time){WB_IN_FRAMES, instrument.loops[0].start};
+    tags->loop_end = (wb_tag_time){WB_IN_FRAMES, instrument.loops[0].end};
+}
+
+static void read_tags(SNDFILE *file, wb_file_tags *tags) {
+    wb_offer_text(tags, "TITLE", sf_get_string(file, SF_STR_TITLE));
+    wb_offer_text(tags, "ARTIST", sf_get_string(file, SF_STR_ARTIST));
+    read_tempo(file, tags);
+    read_loop(file, tags);
+}
+
 wb_decoder *wb_open_sndfile(const wb_container *container, wb_error *error) {
     sndfile_decoder *self = WB_NEW(sndfile_decoder, 1);
     self->decoder = (wb_decoder){
@@ -128,8 +153,6 @@ wb_decoder *wb_open_sndfile(const wb_container *container, wb_error *error) {
         close_decoder(&self->decoder);
         return NULL;
     }
-    const char *title = sf_get_string(self->file, SF_STR_TITLE);
-    if (title)
-        wb_clean_text(self->decoder.title, WB_TITLE_SIZE, title, SIZE_MAX);
+    read_tags(self->file, &self->decoder.tags);
     return &self->decoder;
 }

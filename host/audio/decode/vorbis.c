@@ -3,7 +3,6 @@
 #include <stdint.h>
 #include <vorbis/vorbisfile.h>
 
-#include "base/text.h"
 #include "host/audio/decode/decoder.h"
 
 enum {
@@ -95,8 +94,10 @@ wb_decoder *wb_open_vorbis(const wb_container *container, wb_error *error) {
         return NULL;
     }
     update_layout(self);
-    const char *title = vorbis_comment_query(ov_comment(&self->file, CURRENT_LINK), "title", 0);
-    if (title)
-        wb_clean_text(self->decoder.title, WB_TITLE_SIZE, title, SIZE_MAX);
+    const vorbis_comment *comments = ov_comment(&self->file, CURRENT_LINK);
+    for (int i = 0; i < comments->comments; i++) {
+        wb_bytes comment = {comments->user_comments[i], (size_t)comments->comment_lengths[i]};
+        wb_offer_comment(&self->decoder.tags, comment);
+    }
     return &self->decoder;
 }

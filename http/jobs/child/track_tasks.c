@@ -87,6 +87,12 @@ static json_t *describe_track(const wb_analysis *analysis) {
     json_t *summary = wb_json_pack("{sf sf sf si so}", "duration", analysis->track.duration, "bpm",
                                    tempo->bpm, "confidence", tempo->confidence, "meter", tempo->meter,
                                    "warnings", wb_json_texts(&analysis->warnings));
+    const wb_tags *tags = &analysis->track.tags;
+    if (*tags->artist)
+        json_object_set_new(summary, "artist", json_string(tags->artist));
+    if (tags->loop_end > 0)
+        json_object_set_new(summary, "loop_points",
+                            wb_json_pack("{sf sf}", "start", tags->loop_start, "end", tags->loop_end));
     return wb_json_pack("{ss so}", "title", analysis->track.title, "summary", summary);
 }
 
