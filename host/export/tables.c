@@ -77,12 +77,19 @@ void wb_write_spawn_table(const wb_level *level, wb_buffer *text) {
     free(spawns);
 }
 
+void wb_name_section(const wb_level_section *section, char name[WB_SECTION_NAME_SIZE]) {
+    char *whole =
+        section->role ? wb_format("%s (%s)", section->label, section->role) : wb_copy_text(section->label);
+    wb_clean_text(name, WB_SECTION_NAME_SIZE, whole, strlen(whole));
+    wb_free(whole);
+}
+
 void wb_write_labels(const wb_level *level, wb_buffer *text) {
     for (size_t i = 0; wb_level_section_number(level, i); i++) {
         const wb_level_section *section = wb_level_section_number(level, i);
-        char label[64];
-        wb_clean_text(label, sizeof label, section->label, strlen(section->label));
-        wb_append_format(text, "%.6f\t%.6f\tSection %s\n", section->start, section->end, label);
+        char name[WB_SECTION_NAME_SIZE];
+        wb_name_section(section, name);
+        wb_append_format(text, "%.6f\t%.6f\tSection %s\n", section->start, section->end, name);
     }
     for (size_t i = 0; wb_level_beat_number(level, i); i++) {
         const wb_level_beat *beat = wb_level_beat_number(level, i);

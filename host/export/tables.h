@@ -11,4 +11,8 @@ void wb_write_spawn_table(const wb_level *level, wb_buffer *text);
 /* Audacity's labels: a span for each section, and a point for each beat. */
 void wb_write_labels(const wb_level *level, wb_buffer *text);
 
+enum { WB_SECTION_NAME_SIZE = 100 };
+/* Its label, and its role if it has one, as in "B (drop)". */
+void wb_name_section(const wb_level_section *section, char name[WB_SECTION_NAME_SIZE]);
+
 #endif

@@ -1,23 +1,32 @@
-/* A beat is a quarter note. MIDI starts on a bar line, so the time before bar 1 becomes a bar of even beats;
- * if that is under half a beat, it joins the first beat. */
+/* A beat is a quarter note, or a dotted one in compound time. MIDI starts on a bar line, so the time before
+ * bar 1 becomes a lead-in of whole beats. A DAW takes the first tempo for the song's, so the lead-in starts
+ * at that tempo, and only its last beat is stretched to fit. A lead-in under half a beat joins the first
+ * beat. */
 #include "host/export/tempo_map.h"
 
 #include <assert.h>
 
 #include "base/numbers.h"
+#include "host/export/tables.h"
 #include "level/model.h"
 
 /* A tempo holds for as long as it keeps each beat this close. Less would write a change on more of
  * the beats. */
 #define TOLERANCE_SECONDS 0.0005
-#define MOST_LEAD_IN_BEATS 1e5 /* bounds the list for a level whose first beats are absurdly close */
+/* A song that was bounced from a bar line is heard up to this much later, while its first sounds rise. The
+ * whole map is slid by so little, and then needs no stretched beat. */
+#define LONGEST_SLIDE_SECONDS 0.01
+#define MOST_ADDED_BEATS 50000   /* at each end; bounds the list for a level whose beats are absurdly close */
+#define ROUNDING_SECONDS 0.00011 /* two times that are rounded to 0.1 ms give a gap that is this near */
 #define MICROSECONDS_PER_SECOND 1e6
 
 enum {
     TICKS_PER_QUARTER = 960,
     LONGEST_QUARTER_MICROSECONDS = 0xffffff, /* a tempo has three bytes */
     MOST_BEATS_IN_BAR = 64,
-    LONGEST_MARKER_BYTES = 100, /* under 128, so that its length takes one byte */
+    CLOCKS_PER_QUARTER = 24, /* MIDI's timing clocks */
+    OPENING_TICKS =
+        TICKS_PER_QUARTER / 4, /* of a first beat that is stretched, which keep the song's tempo */
 };
 
 enum {
@@ -28,35 +37,105 @@ enum {
     META_TIME_SIGNATURE = 0x58
 };
 
+typedef enum { WITHIN_BEAT, ON_BEAT, ON_DOWNBEAT } point_kind;
+
+/* A place in the MIDI file, and when a player must reach it. */
 typedef struct {
+    size_t tick;
     double time;
-    bool starts_bar;
-} quarter_note;
+    point_kind kind;
+} map_point;
 
-typedef WB_LIST(quarter_note) quarter_notes;
+/* The file's one track, as it is written. */
+typedef struct {
+    const wb_level *level;
+    size_t ticks_per_beat;
+    WB_LIST(map_point) points;
+    double slide_seconds; /* how much later the level's times are than the points' */
 
-/* From time 0 to the grid's last beat. The caller clears the list. */
-static quarter_notes list_quarter_notes(const wb_grid *grid) {
+    wb_buffer events;
+    size_t last_event_tick;
+    size_t meter;             /* of the last time signature */
+    size_t tempo_end_point;   /* where the last tempo stops fitting */
+    double tempo_end_seconds; /* when a player reaches that point, with the tempos as they were rounded */
+} tempo_track;
+
+/* Of the lengths of a beat in this range, the one that a musician would expect: the level's own tempo, or
+ * else a whole number of beats a minute. */
+static double neatest_period(const wb_level *level, wb_interval periods) {
+    double middle = (periods.low + periods.high) / 2;
+    const double tempos[] = {level->info.bpm, middle > 0 ? round(60 / middle) : 0};
+    for (size_t i = 0; i < WB_COUNT(tempos); i++)
+        if (tempos[i] > 0 && wb_interval_holds(periods, 60 / tempos[i]))
+            return 60 / tempos[i];
+    return middle;
+}
+
+/* The length of the grid's beat with this index, without the rounding of its times. */
+static double period_at(const wb_level *level, size_t beat) {
+    assert(beat + 1 < level->grid.count);
+    double gap = level->grid.beats[beat + 1].time - level->grid.beats[beat].time;
+    return neatest_period(level, (wb_interval){gap - ROUNDING_SECONDS, gap + ROUNDING_SECONDS});
+}
+
+/* The first beat is at time 0, whatever is asked. */
+static void add_beat(tempo_track *track, double time, bool starts_bar) {
+    map_point point = {.kind = ON_DOWNBEAT};
+    if (track->points.count) {
+        size_t last_beat = WB_LAST(&track->points)->tick / track->ticks_per_beat;
+        point.tick = (last_beat + 1) * track->ticks_per_beat;
+        point.time = time;
+        point.kind = starts_bar ? ON_DOWNBEAT : ON_BEAT;
+    }
+    WB_PUSH(&track->points, point);
+}
+
+/* Adds the points up to the grid's beat with the index `downbeat`, and that one. */
+static void add_lead_in(tempo_track *track, size_t downbeat) {
+    const wb_grid *grid = &track->level->grid;
+    double period = period_at(track->level, downbeat);
+    double seconds = fmax(grid->beats[downbeat].time, 0);
+    long beats = lround(fmin(seconds / period, MOST_ADDED_BEATS));
+    double slack_seconds = seconds - (double)beats * period;
+    bool slides = fabs(slack_seconds) <= LONGEST_SLIDE_SECONDS;
+    track->slide_seconds = slides ? slack_seconds : 0;
+
+    add_beat(track, 0, true);
+    if (!slides && beats <= 1) {
+        double opening_seconds = period * OPENING_TICKS / (double)track->ticks_per_beat;
+        WB_PUSH(&track->points, (map_point){OPENING_TICKS, opening_seconds, WITHIN_BEAT});
+    }
+    for (long beat = 1; beat < beats; beat++)
+        add_beat(track, (double)beat * period, (beats - beat) % grid->meter == 0);
+    if (beats > 0)
+        add_beat(track, seconds - track->slide_seconds, true);
+}
+
+/* A section may start after the last beat, so the beats go on until its marker has one. */
+static void add_lead_out(tempo_track *track) {
+    const wb_level *level = track->level;
+    if (!level->section_count)
+        return;
+    const wb_level_beat *last = &level->grid.beats[level->grid.count - 1];
+    double period = period_at(level, level->grid.count - 2);
+    double seconds = level->sections[level->section_count - 1].start - last->time;
+    long beats = lround(wb_clamp(seconds / period, 0, MOST_ADDED_BEATS));
+    for (long beat = 1; beat <= beats; beat++) {
+        double time = last->time + (double)beat * period;
+        add_beat(track, time - track->slide_seconds, (last->beat - 1 + beat) % level->grid.meter == 0);
+    }
+}
+
+static void list_points(tempo_track *track) {
+    const wb_grid *grid = &track->level->grid;
     assert(wb_grid_has_pulse(grid));
     size_t downbeat = 0;
     while (downbeat + 2 < grid->count && grid->beats[downbeat].beat != 1)
         downbeat++;
-    double lead_in_seconds = fmax(grid->beats[downbeat].time, 0);
-    double beat_seconds = grid->beats[downbeat + 1].time - grid->beats[downbeat].time;
-    long lead_in_beats = lround(fmin(lead_in_seconds / beat_seconds, MOST_LEAD_IN_BEATS));
-
-    quarter_notes notes = {0};
-    for (long i = 0; i < lead_in_beats; i++) {
-        quarter_note note = {.time = lead_in_seconds * (double)i / (double)lead_in_beats,
-                             .starts_bar = i == 0 || (lead_in_beats - i) % grid->meter == 0};
-        WB_PUSH(&notes, note);
-    }
-    for (size_t i = downbeat; i < grid->count; i++) {
-        quarter_note note = {.time = notes.count ? grid->beats[i].time : 0,
-                             .starts_bar = i == downbeat || grid->beats[i].beat == 1};
-        WB_PUSH(&notes, note);
-    }
-    return notes;
+    add_lead_in(track, downbeat);
+    for (size_t i = downbeat + 1; i < grid->count; i++)
+        add_beat(track, grid->beats[i].time - track->slide_seconds, grid->beats[i].beat == 1);
+    add_lead_out(track);
 }
 
 static void append_byte(wb_buffer *bytes, size_t value) {
@@ -78,99 +157,104 @@ static void append_quantity(wb_buffer *bytes, size_t value) {
     append_byte(bytes, value & 0x7fU);
 }
 
-/* The file's one track, as it is written. Beats are indexes of `notes`. */
-typedef struct {
-    quarter_notes notes;
-    wb_buffer events;
-    size_t last_event_beat;
-    size_t meter;             /* of the last time signature */
-    size_t tempo_end_beat;    /* where the last tempo stops fitting */
-    double tempo_end_seconds; /* when a player reaches that beat, with the tempos as they were rounded */
-} tempo_track;
-
 /* The caller appends the `length` bytes of its body. */
-static void begin_meta_event(tempo_track *track, size_t beat, uint8_t type, size_t length) {
-    assert(beat >= track->last_event_beat);
-    append_quantity(&track->events, (beat - track->last_event_beat) * TICKS_PER_QUARTER);
+static void begin_meta_event(tempo_track *track, size_t tick, uint8_t type, size_t length) {
+    assert(tick >= track->last_event_tick);
+    append_quantity(&track->events, tick - track->last_event_tick);
     append_byte(&track->events, META_STATUS);
     append_byte(&track->events, type);
     append_quantity(&track->events, length);
-    track->last_event_beat = beat;
+    track->last_event_tick = tick;
 }
 
 /* A last bar that is cut short counts as a whole one. */
-static size_t count_beats_in_bar(const quarter_notes *notes, size_t downbeat, size_t usual_meter) {
+static size_t count_beats_in_bar(const tempo_track *track, size_t downbeat) {
     size_t count = 1;
-    while (downbeat + count < notes->count && !notes->items[downbeat + count].starts_bar &&
-           count < MOST_BEATS_IN_BAR)
-        count++;
-    bool is_last_bar = downbeat + count == notes->count;
-    return is_last_bar ? WB_MAX(count, usual_meter) : count;
+    for (size_t i = downbeat + 1; i < track->points.count; i++) {
+        if (track->points.items[i].kind == ON_DOWNBEAT || count == MOST_BEATS_IN_BAR)
+            return count;
+        if (track->points.items[i].kind == ON_BEAT)
+            count++;
+    }
+    size_t usual_meter = WB_MIN((size_t)track->level->grid.meter, MOST_BEATS_IN_BAR);
+    return WB_MAX(count, usual_meter);
 }
 
-static void add_meter_if_changed(tempo_track *track, size_t downbeat, size_t usual_meter) {
-    size_t meter = count_beats_in_bar(&track->notes, downbeat, usual_meter);
+static void add_meter_if_changed(tempo_track *track, size_t downbeat) {
+    size_t meter = count_beats_in_bar(track, downbeat);
     if (meter == track->meter)
         return;
     track->meter = meter;
-    begin_meta_event(track, downbeat, META_TIME_SIGNATURE, 4);
-    append_byte(&track->events, meter);
-    append_byte(&track->events, 2);  /* log2 of the denominator */
-    append_byte(&track->events, 24); /* MIDI clocks in a click of the metronome: one quarter note */
-    append_byte(&track->events, 8);  /* 32nd notes in a quarter note */
+    bool compound = track->level->info.compound;
+    size_t clocks_per_beat = CLOCKS_PER_QUARTER * track->ticks_per_beat / TICKS_PER_QUARTER;
+    begin_meta_event(track, track->points.items[downbeat].tick, META_TIME_SIGNATURE, 4);
+    append_byte(&track->events, compound ? 3 * meter : meter);
+    append_byte(&track->events, compound ? 3 : 2); /* log2 of the denominator */
+    append_byte(&track->events, clocks_per_beat);  /* between the metronome's clicks */
+    append_byte(&track->events, 8);                /* 32nd notes in a quarter note */
 }
 
-/* Adds the tempo that fits the longest run of beats from the end of the last. Each further beat narrows the
- * range of periods that keep all of them within the tolerance, and the run ends before that range
- * is empty. */
+/* Adds the tempo that fits the longest run of points from the end of the last. Each further point narrows the
+ * range of periods that keep all of them within the tolerance, and the run ends before that range is empty.
+ */
 static void add_next_tempo(tempo_track *track) {
-    size_t first_beat = track->tempo_end_beat;
-    double shortest_period = 0;
-    double longest_period = INFINITY;
-    size_t run = 0;
-    while (first_beat + run + 1 < track->notes.count) {
-        double seconds = track->notes.items[first_beat + run + 1].time - track->tempo_end_seconds;
-        double beats = (double)run + 1;
+    const map_point *points = track->points.items;
+    size_t first = track->tempo_end_point;
+    size_t last = first;
+    wb_interval periods = {0, INFINITY};
+    while (last + 1 < track->points.count) {
+        double seconds = points[last + 1].time - track->tempo_end_seconds;
+        double beats = (double)(points[last + 1].tick - points[first].tick) / (double)track->ticks_per_beat;
         double at_least = (seconds - TOLERANCE_SECONDS) / beats;
         double at_most = (seconds + TOLERANCE_SECONDS) / beats;
-        bool breaks_run = at_least > longest_period || at_most < shortest_period;
-        if (run > 0 && breaks_run)
+        bool breaks_run = at_least > periods.high || at_most < periods.low;
+        if (last > first && breaks_run)
             break;
-        shortest_period = fmax(shortest_period, at_least);
-        longest_period = fmin(longest_period, at_most);
-        run++;
+        periods.low = fmax(periods.low, at_least);
+        periods.high = fmin(periods.high, at_most);
+        last++;
     }
-    double middle_microseconds = MICROSECONDS_PER_SECOND / 2 * (shortest_period + longest_period);
-    size_t microseconds = (size_t)lround(wb_clamp(middle_microseconds, 1, LONGEST_QUARTER_MICROSECONDS));
-    begin_meta_event(track, first_beat, META_TEMPO, 3);
+    /* MIDI gives the length of a quarter note, whatever the beat is. */
+    double beats_per_quarter = TICKS_PER_QUARTER / (double)track->ticks_per_beat;
+    double wanted = neatest_period(track->level, periods) * beats_per_quarter * MICROSECONDS_PER_SECOND;
+    size_t microseconds = (size_t)lround(wb_clamp(wanted, 1, LONGEST_QUARTER_MICROSECONDS));
+    begin_meta_event(track, points[first].tick, META_TEMPO, 3);
     append_big_endian(&track->events, microseconds, 3);
-    track->tempo_end_beat = first_beat + run;
-    track->tempo_end_seconds += (double)(run * microseconds) / MICROSECONDS_PER_SECOND;
+    double quarters = (double)(points[last].tick - points[first].tick) / TICKS_PER_QUARTER;
+    track->tempo_end_point = last;
+    track->tempo_end_seconds += quarters * (double)microseconds / MICROSECONDS_PER_SECOND;
 }
 
-static void add_marker(tempo_track *track, size_t beat, const char *label) {
-    size_t length = strnlen(label, LONGEST_MARKER_BYTES);
-    begin_meta_event(track, beat, META_MARKER, length);
-    wb_append(&track->events, label, length);
+static void add_marker(tempo_track *track, size_t tick, const wb_level_section *section) {
+    char name[WB_SECTION_NAME_SIZE];
+    wb_name_section(section, name);
+    begin_meta_event(track, tick, META_MARKER, strlen(name));
+    wb_append_text(&track->events, name);
 }
 
-static void add_events(tempo_track *track, const wb_level *level) {
-    const quarter_notes *notes = &track->notes;
-    size_t next_section = 0;
-    for (size_t beat = 0; beat + 1 < notes->count; beat++) {
-        if (notes->items[beat].starts_bar)
-            add_meter_if_changed(track, beat, (size_t)level->grid.meter);
-        if (beat == track->tempo_end_beat)
+/* Whether a section that starts then is nearer to this point than to any later one. */
+static bool is_due(const tempo_track *track, size_t point, double start) {
+    if (point + 1 == track->points.count)
+        return true;
+    double halfway = (track->points.items[point].time + track->points.items[point + 1].time) / 2;
+    return start - track->slide_seconds < halfway;
+}
+
+static void add_events(tempo_track *track) {
+    const wb_level *level = track->level;
+    size_t section = 0;
+    for (size_t i = 0; i < track->points.count; i++) {
+        const map_point *point = &track->points.items[i];
+        if (point->kind == ON_DOWNBEAT)
+            add_meter_if_changed(track, i);
+        if (i == track->tempo_end_point && i + 1 < track->points.count)
             add_next_tempo(track);
-        /* A section's marker goes on the beat that is nearest to its start. */
-        const wb_level_section *section = wb_level_section_number(level, next_section);
-        double halfway_to_next_beat = (notes->items[beat].time + notes->items[beat + 1].time) / 2;
-        if (section && section->start < halfway_to_next_beat) {
-            add_marker(track, beat, section->label);
-            next_section++;
+        while (section < level->section_count && is_due(track, i, level->sections[section].start)) {
+            add_marker(track, point->tick, &level->sections[section]);
+            section++;
         }
     }
-    begin_meta_event(track, notes->count, META_END_OF_TRACK, 0);
+    begin_meta_event(track, WB_LAST(&track->points)->tick + track->ticks_per_beat, META_END_OF_TRACK, 0);
 }
 
 static void append_file(wb_buffer *bytes, const wb_buffer *events) {
@@ -187,10 +271,14 @@ static void append_file(wb_buffer *bytes, const wb_buffer *events) {
 bool wb_write_tempo_map(const wb_level *level, wb_buffer *bytes, wb_error *error) {
     if (!level->info.has_pulse)
         return wb_fail(error, "has no pulse, and so no tempo map; give the track with --bpm");
-    tempo_track track = {.notes = list_quarter_notes(&level->grid)};
-    add_events(&track, level);
+    tempo_track track = {
+        .level = level,
+        .ticks_per_beat = level->info.compound ? TICKS_PER_QUARTER * 3 / 2 : TICKS_PER_QUARTER,
+    };
+    list_points(&track);
+    add_events(&track);
     append_file(bytes, &track.events);
     WB_CLEAR(&track.events);
-    WB_CLEAR(&track.notes);
+    WB_CLEAR(&track.points);
     return true;
 }

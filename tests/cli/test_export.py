@@ -27,6 +27,8 @@ from tests.support import (
     write_wav,
 )
 
+QUARTER_TICKS = 960
+
 
 @pytest.fixture
 def music(clip, tmp_path):
@@ -149,38 +151,91 @@ def test_no_cell_of_the_table_is_a_formula(level, tmp_path):
     assert ("13", "1") in {(row["bar"], row["beat"]) for row in rows if row["id"] == "phrases@13:1"}
 
 
+def section_name(section):
+    return f"{section['label']} ({section['role']})" if "role" in section else section["label"]
+
+
 def test_labels_hold_the_sections_and_beats(sample, heard):
     rows = [line.split("\t") for line in run("export", sample, "--labels", "-").stdout.splitlines()]
-    wanted = [(each["start"], each["end"], f"Section {each['label']}") for each in heard["sections"]]
+    wanted = [(each["start"], each["end"], f"Section {section_name(each)}") for each in heard["sections"]]
     wanted += [(each["time"], each["time"], f"{each['bar']}:{each['beat']}") for each in heard["beats"]]
     assert [(float(start), float(end), label) for start, end, label in rows] == wanted
 
 
-def read_tempo_map(path):
-    """The time of each quarter note, whether it starts a bar, and the count of tempos."""
-    file, events, tick = mido.MidiFile(path), {}, 0
-    for message in file.tracks[0]:
-        tick += message.time
-        events.setdefault(tick // file.ticks_per_beat, {})[message.type] = message
-    found, time, left, state = [], 0, 0, {}
-    for quarter in range(max(events)):
-        state.update(events.get(quarter, {}))
-        found.append((time, left == 0))
-        left = (left or state["time_signature"].numerator) - 1
-        time += state["set_tempo"].tempo / 1e6
-    return found, sum("set_tempo" in each for each in events.values())
+def export_tempo_map(level, folder):
+    """The file's events by their type, each as its tick and its message, and a function from ticks to seconds."""
+    run("export", save(folder / "level.json", level), "--tempo-map", folder / "grid.mid")
+    file, events = mido.MidiFile(folder / "grid.mid"), {}
+    assert file.ticks_per_beat == QUARTER_TICKS
+    ticks = np.cumsum([message.time for message in file.tracks[0]])
+    seconds = np.cumsum([message.time for message in file])
+    for tick, message in zip(ticks, file.tracks[0], strict=True):
+        events.setdefault(message.type, []).append((tick, message))
+    return events, lambda tick: np.interp(tick, ticks, seconds)
 
 
-@pytest.mark.parametrize("offset", [0, 0.1, 0.7, 3.3, None])
+def bar_lines(events):
+    signatures, end = events["time_signature"], events["end_of_track"][0]
+    return [
+        tick
+        for (start, signature), (stop, _) in zip(signatures, [*signatures[1:], end], strict=True)
+        for tick in range(start, stop, 4 * QUARTER_TICKS * signature.numerator // signature.denominator)
+    ]
+
+
+def tempos(events):
+    return [round(mido.tempo2bpm(message.tempo), 3) for _, message in events["set_tempo"]]
+
+
+def steady_level(bpm, offset, meter=4, **tempo):
+    level = json.loads((ROOT / "tests/level/duel.level.json").read_text())
+    level["tempo"] = {"bpm": bpm, "meter": meter, **tempo}
+    level["beats"] = [
+        {"time": round(offset + beat * 60 / bpm, 4), "bar": beat // meter + 1, "beat": beat % meter + 1}
+        for beat in range(20 * meter + 1)
+    ]
+    return level
+
+
+@pytest.mark.parametrize("offset", [0, 0.1, 0.3, 0.7, 3.3, None])
 def test_the_tempo_map_puts_every_bar_line_in_place(offset, sample, tmp_path):
     uneven = json.loads((ROOT / "tests/level/duel.level.json").read_text())
     made = uneven if offset is None else result("generate", sample, "--offset", offset, "--meter", 3)
-    run("export", save(tmp_path / "level.json", made), "--tempo-map", tmp_path / "grid.mid")
-    found, tempos = read_tempo_map(tmp_path / "grid.mid")
+    events, seconds = export_tempo_map(made, tmp_path)
     beats = [beat for beat in made["beats"] if beat["bar"] >= 1][1:]
-    assert found[0] == (0, True) and tempos <= 4
-    assert [time for time, _ in found[-len(beats) :]] == pytest.approx(times(beats), abs=0.001)
-    assert [starts for _, starts in found[-len(beats) :]] == [beat["beat"] == 1 for beat in beats]
+    ticks = np.arange(0, events["end_of_track"][0][0], QUARTER_TICKS)
+    ticks = ticks[seconds(ticks) > beats[0]["time"] - 0.001][: len(beats)]
+    assert len(tempos(events)) <= 4
+    assert seconds(ticks) == pytest.approx(times(beats), abs=0.001)
+    assert [tick in bar_lines(events) for tick in ticks] == [beat["beat"] == 1 for beat in beats]
+
+
+@pytest.mark.parametrize("bpm", [150, 134, 127.35])
+@pytest.mark.parametrize(("beats", "late"), [(0, 0.0026), (4, -0.004), (0, 0.05), (1, -0.1), (1, 0.1), (6, 0.15)])
+def test_the_tempo_map_starts_at_the_songs_tempo(bpm, beats, late, tmp_path):
+    found = tempos(export_tempo_map(steady_level(bpm, beats * 60 / bpm + late), tmp_path)[0])
+    assert found[0] == found[-1] == bpm
+    assert len(found) == (1 if abs(late) < 0.01 else 3)
+
+
+@pytest.mark.parametrize("meter", [2, 3, 4])
+def test_compound_time_is_written_in_eighths(meter, tmp_path):
+    level = steady_level(80, 0, meter, compound=True)
+    events, seconds = export_tempo_map(level, tmp_path)
+    ((_, signature),) = events["time_signature"]
+    assert (signature.numerator, signature.denominator, signature.clocks_per_click) == (3 * meter, 8, 36)
+    assert tempos(events) == [120]
+    assert seconds(bar_lines(events)) == pytest.approx(times(level["beats"][::meter]))
+
+
+def test_every_section_has_its_marker(tmp_path):
+    level = steady_level(120, 0)
+    starts = {"A": 0, "B": 8, "C": 8.1, "on the last beat": 40, "after it": 46}
+    level["sections"] = [{"start": start, "end": 50, "label": label, "intensity": 1} for label, start in starts.items()]
+    level["sections"][1]["role"] = "drop"
+    events, seconds = export_tempo_map(level, tmp_path)
+    assert [marker.text for _, marker in events["marker"]] == ["A", "B (drop)", "C", "on the last beat", "after it"]
+    assert [seconds(tick) for tick, _ in events["marker"]] == pytest.approx([0, 8, 8, 40, 46])
 
 
 def test_no_pulse_has_no_tempo_map(tmp_path):
