@@ -1,8 +1,9 @@
 /* Finds how far a MIDI file must be shifted in time to meet its recording.
  *
  * Every pair of a chord and an onset votes for the shift between them. Music repeats, so many shifts get
- * votes, but only the true one gets them from the first bar to the last and from the right drums. The winner
- * is refined by the median lateness of the onsets that it meets, and believed only if it meets clearly more
+ * votes, but only the true one gets them from the first bar to the last and from the right drums. An even
+ * rhythm fits as well a beat away, so the notes' pitches have a say. The winner is
+ * refined by the median lateness of the onsets that it meets, and believed only if it meets clearly more
  * than chance. */
 #include <assert.h>
 
@@ -20,6 +21,14 @@ enum { BINS = 2 * 4000 + 1 }; /* FARTHEST_SHIFT / BIN_SECONDS to each side of no
 #define MIDDLE_BIN_WEIGHT 1.01 /* a bin is scored with its two neighbours, and this breaks their tie */
 /* The share of a score that is lost, so that of two equal shifts the nearer wins. */
 #define PENALTY_PER_SECOND 0.001
+
+/* A shift's score grows by up to this share as the notes meet peaks of their own pitch. It must outweigh the
+ * few percent between shifts of an even rhythm, and yet leave a rhythm that plainly fits better to win. */
+#define PITCH_BONUS 0.5
+enum { PEAK_REACH_BINS = 5 }; /* to each side: a peak is timed less exactly than an onset */
+#define SEMITONE_RATIO 1.0594630943592953
+#define LOWEST_C_EDGE_HERTZ 7.943 /* a quarter tone under MIDI's note 0 */
+enum { PITCH_CLASSES = 12 };
 
 /* What it takes to believe a shift. */
 enum { FEWEST_MATCHES = 4 };
@@ -43,6 +52,7 @@ typedef struct {
     double time;
     double weight; /* 1 for each note at full velocity */
     bool drums[WB_DRUM_KINDS];
+    bool pitch_classes[PITCH_CLASSES];
 } midi_chord;
 
 typedef WB_LIST(midi_chord) midi_chords;
@@ -54,8 +64,10 @@ static midi_chords group_into_chords(const wb_midi *midi) {
             WB_PUSH(&chords, (midi_chord){.time = note->time});
         midi_chord *chord = WB_LAST(&chords);
         chord->weight += note->velocity / HIGHEST_VELOCITY;
-        if (!note->drum)
+        if (!note->drum) {
+            chord->pitch_classes[note->pitch % PITCH_CLASSES] = true;
             continue;
+        }
         if (note->pitch == ACOUSTIC_BASS_DRUM || note->pitch == BASS_DRUM)
             chord->drums[WB_DRUM_KICK] = true;
         if (note->pitch >= ACOUSTIC_SNARE && note->pitch <= ELECTRIC_SNARE) /* the hand clap lies between */
@@ -70,6 +82,16 @@ static size_t first_onset_from(const wb_onset_list *onsets, double time) {
 
 static size_t first_chord_from(const midi_chords *chords, double time) {
     return WB_FIRST_FROM(chords->items, chords->count, time, time);
+}
+
+static double shift_of(size_t bin) {
+    return (double)bin * BIN_SECONDS - FARTHEST_SHIFT;
+}
+
+static size_t bin_of(double shift) {
+    long bin = lround((shift + FARTHEST_SHIFT) / BIN_SECONDS);
+    assert(bin >= 0 && bin < BINS);
+    return (size_t)bin;
 }
 
 static double vote_of(const midi_chord *chord, const wb_onset *onset) {
@@ -88,8 +110,7 @@ static double *count_votes(const midi_chords *chords, const wb_onset_list *onset
         size_t end = first_onset_from(onsets, chord->time + FARTHEST_SHIFT);
         for (size_t i = first; i < end; i++) {
             const wb_onset *onset = &onsets->items[i];
-            size_t bin = (size_t)round((onset->time - chord->time + FARTHEST_SHIFT) / BIN_SECONDS);
-            votes[bin] += vote_of(chord, onset);
+            votes[bin_of(onset->time - chord->time)] += vote_of(chord, onset);
         }
     }
     return votes;
@@ -97,8 +118,8 @@ static double *count_votes(const midi_chords *chords, const wb_onset_list *onset
 
 /* A shift's votes are divided by the root of the weight of the chords that it puts inside the track, as in a
  * correlation, or a busier verse would outvote the right one. Adding the weight that is expected there keeps
- * a shift that puts few chords inside from winning by that alone. */
-static double find_best_shift(const midi_chords *chords, const wb_onset_list *onsets, double duration) {
+ * a shift that puts few chords inside from winning by that alone. The caller frees the BINS scores. */
+static double *score_rhythm(const midi_chords *chords, const wb_onset_list *onsets, double duration) {
     double *votes = count_votes(chords, onsets);
     double *weight_before = WB_NEW(double, chords->count + 1);
     for (size_t i = 0; i < chords->count; i++)
@@ -106,22 +127,89 @@ static double find_best_shift(const midi_chords *chords, const wb_onset_list *on
     double midi_seconds = chords->count ? WB_LAST(chords)->time + 1 : 1;
     double expected_weight = weight_before[chords->count] * fmin(duration / midi_seconds, 1);
 
-    double best_score = 0;
-    double best_shift = 0;
+    double *scores = WB_NEW(double, BINS);
     for (size_t bin = 1; bin + 1 < BINS; bin++) {
-        double shift = (double)bin * BIN_SECONDS - FARTHEST_SHIFT;
+        double shift = shift_of(bin);
         double weight_inside = weight_before[first_chord_from(chords, duration - shift)] -
                                weight_before[first_chord_from(chords, -shift)];
         double nearby_votes = votes[bin - 1] + MIDDLE_BIN_WEIGHT * votes[bin] + votes[bin + 1];
         double nearness = 1 - PENALTY_PER_SECOND * fabs(shift);
-        double score = nearby_votes / sqrt(weight_inside + expected_weight) * nearness;
-        if (score > best_score) {
-            best_score = score;
-            best_shift = shift;
-        }
+        scores[bin] = nearby_votes / sqrt(weight_inside + expected_weight) * nearness;
     }
     wb_free(weight_before);
     wb_free(votes);
+    return scores;
+}
+
+/* C is 0. It steps up the scale, since a logarithm's last bit differs between machines. */
+static int pitch_class_of(double frequency) {
+    double edge = LOWEST_C_EDGE_HERTZ;
+    while (edge * 2 <= frequency)
+        edge *= 2;
+    int pitch_class = 0;
+    while (pitch_class + 1 < PITCH_CLASSES && edge * SEMITONE_RATIO <= frequency) {
+        edge *= SEMITONE_RATIO;
+        pitch_class++;
+    }
+    return pitch_class;
+}
+
+/* At one shift, how many peaks start with a note that is so many semitones below them, in any octave. */
+typedef struct {
+    size_t peaks[PITCH_CLASSES];
+} interval_counts;
+
+static void count_intervals_to(int peak_class, const midi_chord *chord, interval_counts *counts) {
+    for (int note_class = 0; note_class < PITCH_CLASSES; note_class++)
+        if (chord->pitch_classes[note_class])
+            counts->peaks[(peak_class - note_class + PITCH_CLASSES) % PITCH_CLASSES]++;
+}
+
+/* The caller frees the BINS counts. */
+static interval_counts *count_intervals(const midi_chords *chords, const wb_peak_list *peaks) {
+    interval_counts *counts = WB_NEW(interval_counts, BINS);
+    WB_EACH (peak, peaks) {
+        int peak_class = pitch_class_of(peak->frequency);
+        size_t end = first_chord_from(chords, peak->time + FARTHEST_SHIFT);
+        for (size_t i = first_chord_from(chords, peak->time - FARTHEST_SHIFT); i < end; i++) {
+            const midi_chord *chord = &chords->items[i];
+            count_intervals_to(peak_class, chord, &counts[bin_of(peak->time - chord->time)]);
+        }
+    }
+    return counts;
+}
+
+/* The file may be in another key than its recording, so the commonest interval is the one that is in tune. */
+static double share_in_tune(const interval_counts *counts, size_t bin, size_t peak_count) {
+    size_t first = bin - WB_MIN(bin, (size_t)PEAK_REACH_BINS);
+    size_t in_tune = 0;
+    for (int interval = 0; interval < PITCH_CLASSES; interval++) {
+        size_t sum = 0;
+        for (size_t i = first; i <= bin + PEAK_REACH_BINS && i < BINS; i++)
+            sum += counts[i].peaks[interval];
+        in_tune = WB_MAX(in_tune, sum);
+    }
+    return in_tune ? fmin((double)in_tune / (double)peak_count, 1) : 0;
+}
+
+/* Pitches choose between the summits of the rhythm's scores, and do not move them. */
+static double find_best_shift(const midi_chords *chords, const wb_analysis *analysis) {
+    double *scores = score_rhythm(chords, &analysis->onsets, analysis->track.duration);
+    interval_counts *intervals = count_intervals(chords, &analysis->peaks);
+    double best_score = 0;
+    double best_shift = 0;
+    for (size_t bin = 1; bin + 1 < BINS; bin++) {
+        bool is_summit = scores[bin] > scores[bin - 1] && scores[bin] >= scores[bin + 1];
+        if (!is_summit)
+            continue;
+        double score = scores[bin] * (1 + PITCH_BONUS * share_in_tune(intervals, bin, analysis->peaks.count));
+        if (score > best_score) {
+            best_score = score;
+            best_shift = shift_of(bin);
+        }
+    }
+    wb_free(intervals);
+    wb_free(scores);
     return best_shift;
 }
 
@@ -149,8 +237,9 @@ static bool is_better_than_chance(size_t match_count, size_t chord_count, const 
     return (double)match_count / (double)sparser_count >= wb_mix(chance, 1, LEAST_LIFT);
 }
 
-/* Whether a time is on a quarter or a third of a beat. */
-static bool is_on_grid(double time, const wb_beat_list *beats) {
+/* Whether a time is on a quarter or a third of a beat, or in compound time on a sixth. */
+static bool is_on_grid(double time, const wb_midi *midi) {
+    const wb_beat_list *beats = &midi->beats;
     size_t next = WB_FIRST_FROM(beats->items, beats->count, time, time);
     next = WB_MAX(next, 1);
     if (next >= beats->count)
@@ -158,11 +247,13 @@ static bool is_on_grid(double time, const wb_beat_list *beats) {
     double beat_start = beats->items[next - 1].time;
     double beat_seconds = beats->items[next].time - beat_start;
     double share = (time - beat_start) / beat_seconds;
-    double beats_off = fmin(fabs(share - wb_round(share, 4)), fabs(share - wb_round(share, 3)));
+    double triple_parts = midi->compound ? 6 : 3;
+    double beats_off = fmin(fabs(share - wb_round(share, 4)), fabs(share - wb_round(share, triple_parts)));
     return beats_off * beat_seconds <= fmin(ON_GRID_SECONDS, beat_seconds / ON_GRID_PARTS_OF_BEAT);
 }
 
-static bool was_played_to_grid(const midi_chords *chords, const wb_beat_list *beats) {
+static bool was_played_to_grid(const midi_chords *chords, const wb_midi *midi) {
+    const wb_beat_list *beats = &midi->beats;
     for (size_t i = 1; i < beats->count; i++)
         if (beats->items[i].time - beats->items[i - 1].time < SHORTEST_BEAT_SECONDS)
             return false;
@@ -170,7 +261,7 @@ static bool was_played_to_grid(const midi_chords *chords, const wb_beat_list *be
     double total_weight = 0;
     WB_EACH (chord, chords) {
         total_weight += chord->weight;
-        if (is_on_grid(chord->time, beats))
+        if (is_on_grid(chord->time, midi))
             weight_on_grid += chord->weight;
     }
     return weight_on_grid >= LEAST_SHARE_ON_GRID * total_weight;
@@ -178,14 +269,14 @@ static bool was_played_to_grid(const midi_chords *chords, const wb_beat_list *be
 
 wb_midi_fit wb_midi_align(wb_midi *midi, const wb_analysis *analysis) {
     midi_chords chords = group_into_chords(midi);
-    double rough_shift = find_best_shift(&chords, &analysis->onsets, analysis->track.duration);
+    double rough_shift = find_best_shift(&chords, analysis);
     wb_doubles lateness = measure_lateness(&chords, &analysis->onsets, rough_shift);
 
     wb_midi_fit fit = {.matches = is_better_than_chance(lateness.count, chords.count, analysis)};
     if (fit.matches) {
         double median_lateness = wb_quantile(lateness.items, lateness.count, 0.5);
         fit.shift = wb_round(rough_shift + median_lateness, WB_TIME_STEPS);
-        fit.grid_fits = was_played_to_grid(&chords, &midi->beats);
+        fit.grid_fits = was_played_to_grid(&chords, midi);
     }
     WB_EACH (note, &midi->notes)
         note->time = wb_round(note->time + fit.shift, WB_TIME_STEPS);

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     WB_LIST(wb_note) notes; /* in order of time */
     wb_beat_list beats;     /* of the tempo map; none if the file counts time in SMPTE frames */
+    bool compound;          /* most of them are dotted, as in 6/8, 9/8 and 12/8 */
 } wb_midi;
 
 /* The caller frees `midi` on success. */

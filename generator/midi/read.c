@@ -26,6 +26,8 @@ typedef struct {
 
     double ticks_per_beat;
     int meter;
+    bool is_compound;
+    size_t compound_beats; /* how many were counted in such a meter */
     double next_beat_tick;
     int bar;         /* of the last beat counted */
     int beat_in_bar; /* likewise, or 0 if the next beat must start a bar */
@@ -55,6 +57,8 @@ static void add_beats_before(midi_sequencer *sequencer, double tick, wb_beat_lis
                         .bar = sequencer->bar,
                         .beat = sequencer->beat_in_bar};
         WB_PUSH(beats, beat);
+        if (sequencer->is_compound)
+            sequencer->compound_beats++;
         sequencer->next_beat_tick += sequencer->ticks_per_beat;
     }
 }
@@ -83,6 +87,7 @@ static void change_time_signature(midi_sequencer *sequencer, const wb_midi_event
         return;
     sequencer->ticks_per_beat = ticks_per_beat;
     sequencer->meter = meter;
+    sequencer->is_compound = is_compound;
     sequencer->next_beat_tick = (double)event->tick;
     sequencer->beat_in_bar = 0;
 }
@@ -157,6 +162,7 @@ static void play_sequence(const wb_midi_sequence *sequence, wb_midi *midi) {
     }
     /* One more bar, so that the last notes lie between beats. */
     add_beats_before(sequencer, last_tick + sequencer->meter * sequencer->ticks_per_beat, &midi->beats);
+    midi->compound = 2 * sequencer->compound_beats > midi->beats.count;
     wb_free(sequencer);
 }
 

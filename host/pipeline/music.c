@@ -57,15 +57,18 @@ static bool add_midi(const wb_design *design, wb_music *music, wb_error *error) 
         return wb_fail_within(error, "%s", design->inputs.midi);
     wb_midi_fit fit = wb_midi_align(&music->midi, &music->analysis);
     const wb_corrections *corrections = &music->analysis.corrections;
-    bool is_corrected = corrections->bpm != 0 || corrections->meter || corrections->has_offset;
-    if (!fit.matches)
+    bool is_corrected = corrections->bpm != 0 || corrections->meter || corrections->has_offset ||
+                        corrections->change_count > 0;
+    if (!fit.matches) {
         warn(music, "The MIDI notes do not match the audio, so they are used at their own times. "
                     "Check that it is the same piece at the same tempo.");
-    else if (!fit.grid_fits)
+    } else if (!fit.grid_fits) {
         warn(music,
              "The MIDI notes were not played to the file's tempo map, so the beats come from the audio.");
-    else if (!is_corrected)
+    } else if (!is_corrected) {
         wb_adopt_beats(&music->analysis, &music->midi.beats);
+        music->analysis.tempo.compound = music->midi.compound;
+    }
     return true;
 }
 

@@ -6,7 +6,7 @@ import mido
 import numpy as np
 import pytest
 
-from tests.support import ROOT, SAMPLE, SAMPLE_BAR, distances, refusal, result, sox, times, tool
+from tests.support import RATE, ROOT, SAMPLE, SAMPLE_BAR, distances, refusal, result, sox, times, tool, validate, write_wav
 
 MIDI = ROOT / "samples/slipstream.mid"
 OPENMSX = Path("/usr/share/games/openttd/baseset/openmsx")
@@ -45,6 +45,40 @@ def test_the_grid_reaches_sound_that_the_midi_does_not(tmp_path):
     sox(tmp_path / "intro.wav", SAMPLE, tmp_path / "longer.wav")
     beats = result("generate", tmp_path / "longer.wav", "--midi", MIDI)["beats"]
     assert (beats[0]["time"], beats[0]["bar"], beats[16]["bar"]) == (pytest.approx(0, abs=0.004), 1, 5)
+
+
+def write_tune(folder, pitches, step_ticks, signature=(4, 4), gains=None, key=0):
+    """Even notes at 120 quarter notes a minute, as MIDI and as plucked sound that starts a second late."""
+    song, step = mido.MidiFile(ticks_per_beat=480), round(step_ticks / 960 * RATE)
+    track, t = song.add_track(), np.arange(step) / RATE
+    track.append(mido.MetaMessage("time_signature", numerator=signature[0], denominator=signature[1]))
+    sound = [np.zeros(RATE)]
+    for pitch, gain in zip(pitches, gains or [1] * len(pitches), strict=True):
+        track += [mido.Message("note_on", note=pitch), mido.Message("note_off", note=pitch, time=step_ticks)]
+        hertz = 440 * 2 ** ((pitch + key - 69) / 12)
+        sound.append(0.5 * gain * np.sin(2 * np.pi * hertz * t) * np.exp(-6 * t / t[-1]))
+    song.save(folder / "tune.mid")
+    return write_wav(folder / "tune.wav", np.concatenate(sound)), "--midi", folder / "tune.mid"
+
+
+def random_pitches(count):
+    return np.random.default_rng(1).integers(60, 84, count).tolist()
+
+
+@pytest.mark.parametrize("key", [0, 2])
+def test_pitches_place_an_even_rhythm_whose_end_is_not_heard(key, recipe, tmp_path):
+    pitches = random_pitches(40)
+    tune = write_tune(tmp_path, pitches, 480, gains=[1] * 38 + [0] * 2, key=key)
+    rules = [{"name": "all", "on": "midi", "spawn": "spark", "snap": False}]
+    spawns = result("generate", *tune, "--recipe", recipe(rules=rules, **NOTES))["spawns"]
+    assert len(spawns) > 30
+    assert [spawn["cause"]["note"] for spawn in spawns] == [pitches[round(2 * time - 2)] for time in times(spawns)]
+
+
+@pytest.mark.parametrize("eighths", [6, 9, 12])
+def test_compound_time_comes_from_the_signature(eighths, tmp_path):
+    made = validate(result("generate", *write_tune(tmp_path, random_pitches(144), 120, (eighths, 8))), "level")
+    assert made["tempo"] == {"bpm": 80, "meter": eighths // 3, "compound": True}
 
 
 def test_each_drum_has_its_own_range(level):
