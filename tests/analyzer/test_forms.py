@@ -14,6 +14,11 @@ ID3V1 = r"printf 'TAGCaf\351'; head -c 121 /dev/zero"
 ID3V2 = r"printf 'ID3\3\0\0\0\0\0\24'; head -c 20 /dev/zero"
 HALVES = "sox in.wav a.wav trim 0 4 && sox in.wav b.wav trim 4"
 CENTRE = "sox in.wav six.wav remix 0 0 1,2 0 0 0"
+# The blocks of b.wav with no header before them, as when a stream changes in mid-flow. The least header has 42 bytes.
+BARE_BLOCKS = (
+    "flac -s --no-padding --no-seektable b.wav && metaflac --remove-all --dont-use-padding b.flac"
+    " && (flac -s -c a.wav; tail -c +43 b.flac) > out"
+)
 FORMS = {
     "aiff": "sox in.wav -t aiff out",
     "flac": "flac -s in.wav -o out",
@@ -33,6 +38,17 @@ FORMS = {
     "Ogg with an ID3v1 tail": f"(oggenc -Q in.wav -o -; {ID3V1}) > out",
     "piped FLAC": f"{FF} -f flac - | cat > out",
     "FLAC with an ID3v1 tail": f"(flac -s -c in.wav; {ID3V1}) > out",
+    "32-bit FLAC": "sox in.wav -b 32 deep.wav && flac -s deep.wav -o out",
+    "32-bit FLAC in Ogg": "sox in.wav -b 32 deep.wav && flac -s --ogg deep.wav -o out",
+    "FLAC that changes channels": f"{HALVES} channels 1 && {BARE_BLOCKS}",
+    "FLAC that changes rate": f"{HALVES} rate 22050 && {BARE_BLOCKS}",
+    "two FLACs joined": f"{HALVES} && flac -s [ab].wav && cat ?.flac > out",
+    "two tagged FLACs joined": f"{HALVES} rate 48000 channels 1 && flac -s [ab].wav"
+    f" && (cat a.flac; {ID3V1}; {ID3V2}; cat b.flac) > out",
+    "chained FLAC in Ogg": f"{HALVES} channels 1 && flac -s --ogg [ab].wav && cat ?.oga > out",
+    "FLAC in Ogg after a cover": f"{FF} -f lavfi -i color=s=64x64:d=0.1 -map 1 -map 0 -c:a flac -f ogv out",
+    "FLAC with long blocks": "flac -s --lax -b 32768 in.wav -o out",
+    "FLAC with zeros after it": "(flac -s -c in.wav; head -c 5000 /dev/zero) > out",
     "MP3 after junk": "lame --quiet in.wav a.mp3 && (head -c 3000 /dev/zero | tr '\\0' x; cat a.mp3) > out",
     "free-format MP3": "lame --quiet --freeformat -b 400 in.wav out",
     "M4A": f"{FF} -f ipod out",
@@ -150,6 +166,15 @@ def test_half_a_file_is_used_with_a_warning(form, clip, tmp_path):
     analysis = result("analyze", path)
     assert 2.5 < analysis["track"]["duration"] < 5
     assert any("were used" in warning for warning in analysis["warnings"])
+
+
+def test_a_damaged_flac_keeps_its_timing_and_warns(clip, tmp_path):
+    path = made(FORMS["flac"], clip, tmp_path)
+    data = path.read_bytes()
+    path.write_bytes(data[:200000] + bytes(100) + data[200100:])
+    analysis = result("analyze", path)
+    assert analysis["track"]["duration"] == pytest.approx(8)
+    assert any("damaged" in warning for warning in analysis["warnings"])
 
 
 @pytest.mark.parametrize(

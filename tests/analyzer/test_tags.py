@@ -72,7 +72,7 @@ def smpl(first, last):
 
 @pytest.mark.parametrize(
     ("container", "codec"),
-    [("ogg", "libvorbis"), ("ogg", "flac"), ("mp3", "mp3"), ("matroska", "flac"), ("wv", "wavpack")],
+    [("ogg", "libvorbis"), ("ogg", "flac"), ("flac", "flac"), ("mp3", "mp3"), ("matroska", "flac"), ("wv", "wavpack")],
 )
 def test_named_tags_are_read(container, codec, tone):
     assert tags_of(encoded(tone, container, FIELDS, "-c:a", codec)) == EVERYTHING

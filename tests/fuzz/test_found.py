@@ -12,6 +12,7 @@ COMMANDS = {
     "level": ("check",),
     "sniff": ("analyze",),
     "tags": ("analyze",),
+    "flac": ("analyze",),
 }
 
 

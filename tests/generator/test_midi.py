@@ -6,7 +6,20 @@ import mido
 import numpy as np
 import pytest
 
-from tests.support import RATE, ROOT, SAMPLE, SAMPLE_BAR, distances, refusal, result, sox, times, tool, validate, write_wav
+from tests.support import (
+    RATE,
+    ROOT,
+    SAMPLE,
+    SAMPLE_BAR,
+    distances,
+    refusal,
+    result,
+    sox,
+    times,
+    tool,
+    validate,
+    write_wav,
+)
 
 MIDI = ROOT / "samples/slipstream.mid"
 OPENMSX = Path("/usr/share/games/openttd/baseset/openmsx")

@@ -87,10 +87,9 @@ static bool open_file(wb_audio *audio, const char *path, wb_file_slice *file, wb
     return true;
 }
 
-/* A container that libsndfile knows may hold a codec that only ffmpeg has. If both fail, the first error
+/* A library may refuse a codec, or a damaged header, that ffmpeg can read. If both fail, the library's error
  * tells more. */
-static wb_decoder *open_sndfile_or_ffmpeg(const wb_container *container, wb_error *error) {
-    wb_decoder *decoder = wb_open_sndfile(container, error);
+static wb_decoder *or_else_ffmpeg(wb_decoder *decoder, const wb_container *container) {
     if (decoder)
         return decoder;
     wb_error ignored;
@@ -100,7 +99,9 @@ static wb_decoder *open_sndfile_or_ffmpeg(const wb_container *container, wb_erro
 static wb_decoder *open_decoder(const wb_container *container, wb_error *error) {
     switch (container->decoder) {
     case WB_DECODER_SNDFILE:
-        return open_sndfile_or_ffmpeg(container, error);
+        return or_else_ffmpeg(wb_open_sndfile(container, error), container);
+    case WB_DECODER_FLAC:
+        return or_else_ffmpeg(wb_open_flac(container, error), container);
     case WB_DECODER_VORBIS:
         return wb_open_vorbis(container, error);
     case WB_DECODER_MP3:

@@ -23,7 +23,7 @@ typedef struct {
 } container_signature;
 
 static const container_signature signatures[] = {
-    {0, WB_LITERAL_BYTES("fLaC"), "FLAC", "flac", WB_DECODER_SNDFILE},
+    {0, WB_LITERAL_BYTES("fLaC"), "FLAC", "flac", WB_DECODER_FLAC},
     {8, WB_LITERAL_BYTES("WAVE"), "WAV", "wav", WB_DECODER_SNDFILE},
     {8, WB_LITERAL_BYTES("AIFF"), "AIFF", "aiff", WB_DECODER_SNDFILE},
     {8, WB_LITERAL_BYTES("AIFC"), "AIFF", "aiff", WB_DECODER_SNDFILE},

@@ -5,7 +5,13 @@
 #include "base/error.h"
 #include "host/audio/decode/file_slice.h"
 
-typedef enum { WB_DECODER_SNDFILE, WB_DECODER_VORBIS, WB_DECODER_MP3, WB_DECODER_FFMPEG } wb_decoder_kind;
+typedef enum {
+    WB_DECODER_SNDFILE,
+    WB_DECODER_FLAC,
+    WB_DECODER_VORBIS,
+    WB_DECODER_MP3,
+    WB_DECODER_FFMPEG,
+} wb_decoder_kind;
 
 typedef struct {
     const char *name;    /* for people */

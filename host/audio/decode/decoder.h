@@ -31,6 +31,7 @@ typedef struct wb_decoder {
 
 /* Each returns NULL on failure. The descriptor in the container must outlive the decoder. */
 wb_decoder *wb_open_sndfile(const wb_container *container, wb_error *error);
+wb_decoder *wb_open_flac(const wb_container *container, wb_error *error);
 wb_decoder *wb_open_vorbis(const wb_container *container, wb_error *error);
 wb_decoder *wb_open_mp3(const wb_container *container, wb_error *error);
 wb_decoder *wb_open_ffmpeg(const wb_container *container, wb_error *error);

@@ -92,6 +92,7 @@ void wb_inspect_ogg(wb_container *container) {
     container->is_ogg = true;
     container->cut_short = is_cut_short(slice);
     page_header page = read_page_header(slice, 0);
+    bool is_first_stream = true;
     while (page.begins_stream) {
         if (wb_slice_has(slice, page.body_offset, WB_LITERAL_BYTES("\1vorbis"))) {
             container->name = "Ogg Vorbis";
@@ -103,8 +104,13 @@ void wb_inspect_ogg(wb_container *container) {
             container->decoder = WB_DECODER_SNDFILE;
             return;
         }
-        if (wb_slice_has(slice, page.body_offset, WB_LITERAL_BYTES("\177FLAC")))
+        if (wb_slice_has(slice, page.body_offset, WB_LITERAL_BYTES("\177FLAC"))) {
             container->name = "FLAC in Ogg";
+            /* libFLAC reads only the first stream, which leaves any other to ffmpeg. */
+            if (is_first_stream)
+                container->decoder = WB_DECODER_FLAC;
+        }
+        is_first_stream = false;
         page = read_page_header(slice, page.end_offset);
     }
 }

@@ -1,4 +1,4 @@
-/* WAV, AIFF, FLAC and Opus through libsndfile. It stops after one link of a chained Ogg, so it gets the links
+/* WAV, AIFF and Opus through libsndfile. It stops after one link of a chained Ogg, so it gets the links
  * one by one. Any other file is a single link. */
 #include <pthread.h>
 #include <sndfile.h>
