@@ -40,7 +40,7 @@ PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVICE_P
 INSTALL_PACKAGES := scripts/install-packages
 AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all run test test-programs test-cluster sanitize sanitize-threads lint format fuzz fuzzers bench eval train sample recipe-reference clean help
+.PHONY: all run test test-programs test-cluster test-training sanitize sanitize-threads lint format fuzz fuzzers bench eval train sample recipe-reference clean help
 .SECONDARY:
 
 PROGRAMS := $(BUILD)/warpbeat $(BUILD)/warpbeat-service $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view)
@@ -129,7 +129,11 @@ train: ## train the listening model from the archives in MIDI=folder
 	@$(INSTALL_PACKAGES) build train
 	@+$(AGAIN) $(BUILD)/libwarpbeat-training.so
 	OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=1000000000 MALLOC_MMAP_THRESHOLD_=1000000000 \
-		$(TRAINING_PYTHON) -m analyzer.training "$(MIDI)"
+		$(TRAINING_PYTHON) -m analyzer.training "$(MIDI)" $(TRAIN_FLAGS)
+
+test-training: ## a whole run of make train, at a small size and on made-up material
+	@$(INSTALL_PACKAGES) build viewer test train
+	TRAINING_PYTHON=$$(scripts/python-tools)/bin/python WARPBEAT_BUILD=$(BUILD) $(PYTHON) -m pytest tests/training $(PYTEST_FLAGS)
 
 sample: ## write the sample's MIDI, and render its Ogg from that
 	@$(INSTALL_PACKAGES) sample

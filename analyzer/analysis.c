@@ -50,3 +50,17 @@ double wb_analysis_mean_intensity(const wb_analysis *analysis, double start, dou
 size_t wb_first_onset_from(const wb_onset_list *onsets, double time) {
     return WB_FIRST_FROM(onsets->items, onsets->count, time, time);
 }
+
+double wb_snap_to_onset(const wb_onset_list *onsets, double time, double reach) {
+    double best_time = time;
+    double best_distance = reach;
+    size_t first = wb_first_onset_from(onsets, time - reach);
+    for (size_t i = first; i < onsets->count && onsets->items[i].time < time + reach; i++) {
+        double distance = fabs(onsets->items[i].time - time);
+        if (distance < best_distance) {
+            best_time = onsets->items[i].time;
+            best_distance = distance;
+        }
+    }
+    return best_time;
+}

@@ -204,6 +204,7 @@ typedef struct {
     WB_LIST(wb_bar) bars;
     wb_onset_list onsets;
     wb_peak_list peaks;
+    bool has_melody; /* it was listened for, which release 1 did not do */
     wb_melody melody;
     wb_section_list sections;
     wb_section_list phrases;
@@ -217,11 +218,18 @@ void wb_analysis_free(wb_analysis *analysis);
 /* Leaves it zeroed, which is no grid. */
 void wb_tempo_free(wb_tempo *tempo);
 
+/* Every later analysis has a phrase. */
+static inline bool wb_is_from_release_1(const wb_analysis *analysis) {
+    return analysis->phrases.count == 0;
+}
+
 double wb_analysis_intensity(const wb_analysis *analysis, double time);
 double wb_analysis_mean_intensity(const wb_analysis *analysis, double start, double end);
 
 /* The index of the first onset at or after `time`, or their count. */
 size_t wb_first_onset_from(const wb_onset_list *onsets, double time);
+/* The time of the nearest onset that is less than `reach` seconds away, or else the time itself. */
+double wb_snap_to_onset(const wb_onset_list *onsets, double time, double reach);
 
 /* The caller releases each result. */
 json_t *wb_analysis_to_json(const wb_analysis *analysis);

@@ -273,6 +273,7 @@ bool wb_analysis_from_json(json_t *json, wb_analysis *analysis, wb_error *error)
     read_list(&root, "bars", analysis, read_bar);
     read_list(&root, "onsets", analysis, read_onset);
     read_list(&root, "peaks", analysis, read_peak);
+    analysis->has_melody = wb_json_member(&root, "melody").value != NULL;
     read_list(&root, "melody", analysis, read_melody_note);
     read_list(&root, "sections", analysis, read_section);
     read_list(&root, "phrases", analysis, read_phrase);

@@ -228,12 +228,14 @@ json_t *wb_analysis_to_json(const wb_analysis *analysis) {
     set_member(json, "options", options_json(analysis));
     set_member(json, "balance", balance_json(analysis));
     set_member(json, "sections", sections_json(&analysis->sections));
-    set_member(json, "phrases", sections_json(&analysis->phrases));
+    if (analysis->phrases.count)
+        set_member(json, "phrases", sections_json(&analysis->phrases));
     set_member(json, "bars", bars_json(analysis));
     set_member(json, "beats", beats_json(analysis));
     set_member(json, "onsets", onsets_json(analysis));
     set_member(json, "peaks", peaks_json(analysis));
-    set_member(json, "melody", melody_json(analysis));
+    if (analysis->has_melody)
+        set_member(json, "melody", melody_json(analysis));
     set_member(json, "intensity", intensity_json(analysis));
     set_member(json, "envelopes", envelopes_json(analysis));
     return json;

@@ -5,6 +5,7 @@
 #include "analyzer/form/sections.h"
 #include "analyzer/grid/grid.h"
 #include "analyzer/grid/replace.h"
+#include "analyzer/melody/melody.h"
 #include "analyzer/onsets.h"
 #include "base/host.h"
 #include "base/numbers.h"
@@ -18,12 +19,18 @@
 /* The sound lasts at least this long after the last onset, so that a beat on that onset is kept. */
 #define LAST_ONSET_SECONDS 0.05
 
+/* A file starts in silence if its first frame has under this share of the power at its first onset. */
+#define SILENT_START_SHARE 0.02F
+
+enum { ONSET_RISE_FRAMES = 2 }; /* from an onset to a frame that is full of it */
+
 /* After the onsets the work forks into two branches, which write different parts of the analysis. */
 enum { GRID_BRANCH, PEAKS_BRANCH, BRANCH_COUNT };
 
 typedef struct {
     const wb_features *features;
     const wb_analyze_options *options;
+    const wb_network *network;
     wb_analysis *analysis;
 } analysis_job;
 
@@ -52,18 +59,38 @@ static wb_pulse sounding_pulse(const wb_analysis *analysis, const wb_pulse_frame
     return pulse;
 }
 
+static bool starts_silent(const wb_features *features, const wb_onset_list *onsets) {
+    if (!onsets->count)
+        return true;
+    size_t frame = (size_t)lround(onsets->items[0].time * WB_FRAME_RATE) + ONSET_RISE_FRAMES;
+    float at_first_onset = wb_frame_power(&features->energy.items[WB_MIN(frame, features->energy.count - 1)]);
+    return wb_frame_power(&features->energy.items[0]) < SILENT_START_SHARE * at_first_onset;
+}
+
+static wb_pulse heard_pulse(const analysis_job *job) {
+    const wb_features *features = job->features;
+    wb_pulse pulse = sounding_pulse(job->analysis, features->pulse.items, features->pulse.count);
+    pulse.starts_silent = starts_silent(features, pulse.onsets);
+    pulse.spectrum = &features->spectrum;
+    pulse.ceiling = features->ceiling;
+    pulse.seam = features->seam.items;
+    pulse.network = job->network;
+    return pulse;
+}
+
 static void run_branch(void *context, size_t branch) {
     const analysis_job *job = context;
     const wb_features *features = job->features;
     wb_analysis *analysis = job->analysis;
     if (branch == GRID_BRANCH) {
         wb_measure_dynamics(features, analysis);
-        wb_pulse pulse = sounding_pulse(analysis, features->pulse.items, features->pulse.count);
+        wb_pulse pulse = heard_pulse(job);
         wb_fit_grid(&pulse, analysis);
         wb_find_sections(features, analysis);
     } else {
         wb_find_peaks(features, &analysis->onsets, &job->options->peaks, &analysis->peaks);
         wb_measure_balance(&features->spectrum, analysis);
+        wb_find_melody(features, analysis);
     }
 }
 
@@ -88,9 +115,12 @@ bool wb_analyze(const wb_features *features, const wb_analyze_options *options, 
     };
     if (!wb_check_corrections(&options->corrections, features->track.duration, error))
         return false;
+    wb_network built_in;
+    if (!options->network && !wb_network_built_in(&built_in, error))
+        return false;
     WB_EACH (warning, &features->warnings)
         WB_PUSH(&analysis->warnings, wb_copy_text(*warning));
-    analysis_job job = {features, options, analysis};
+    analysis_job job = {features, options, options->network ? options->network : &built_in, analysis};
     if (!run_stages(&job, error)) {
         wb_analysis_free(analysis);
         return false;
@@ -98,45 +128,24 @@ bool wb_analyze(const wb_features *features, const wb_analyze_options *options, 
     return true;
 }
 
-void wb_override_corrections(wb_corrections *base, const wb_corrections *top) {
-    if (top->bpm > 0)
-        base->bpm = top->bpm;
-    if (top->meter)
-        base->meter = top->meter;
-    if (top->has_offset) {
-        base->offset = top->offset;
-        base->has_offset = true;
-    }
-}
-
-static bool same_corrections(const wb_corrections *a, const wb_corrections *b) {
-    return a->bpm == b->bpm && a->meter == b->meter && a->has_offset == b->has_offset &&
-           a->offset == b->offset;
-}
-
 bool wb_regrid(wb_analysis *analysis, const wb_corrections *corrections, wb_error *error) {
     wb_corrections wanted = analysis->corrections;
-    wb_override_corrections(&wanted, corrections);
-    if (same_corrections(&wanted, &analysis->corrections))
+    if (!wb_override_corrections(&wanted, corrections, error))
+        return false;
+    bool has_new_changes = wanted.change_count > analysis->corrections.change_count;
+    if (wb_same_whole_grid(&wanted, &analysis->corrections) && !has_new_changes)
         return true;
+    if (wanted.loop != analysis->corrections.loop)
+        return wb_fail(error, "hearing a loop needs the audio; give the track, not its analysis");
     if (!wb_check_corrections(&wanted, analysis->track.duration, error))
         return false;
 
     size_t frame_count;
     wb_pulse_frame *frames = wb_pulse_from_analysis(analysis, &frame_count);
-    /* A track in which no pulse was found gets one only from a BPM, never from its onsets alone. */
-    bool may_have_pulse = analysis->beats.count || wanted.bpm > 0;
-    wb_pulse pulse = sounding_pulse(analysis, frames, may_have_pulse ? frame_count : 0);
+    wb_pulse pulse = sounding_pulse(analysis, frames, frame_count);
     wb_analysis old = wb_take_grid(analysis);
-
-    /* A steady tempo that was not corrected stays exactly as found, but is not recorded as a correction. */
-    bool keeps_tempo = wanted.bpm == 0 && old.tempo.kind == WB_GRID_STEADY && old.tempo.bpm >= WB_LOWEST_BPM;
     analysis->corrections = wanted;
-    if (keeps_tempo)
-        analysis->corrections.bpm = old.tempo.bpm;
-    wb_fit_grid(&pulse, analysis);
-    analysis->corrections = wanted;
-
+    wb_correct_grid(&pulse, &old, analysis);
     wb_carry_form(&old, analysis);
     wb_free(frames);
     return true;

@@ -2,6 +2,7 @@
 #ifndef WB_ANALYZER_ANALYZE_H
 #define WB_ANALYZER_ANALYZE_H
 
+#include "analyzer/corrections.h"
 #include "analyzer/features.h"
 #include "analyzer/peaks.h"
 #include "base/progress.h"
@@ -9,6 +10,7 @@
 typedef struct {
     wb_peak_options peaks;
     wb_corrections corrections;
+    const wb_network *network; /* NULL for the built-in one */
     int threads;
     wb_progress progress; /* called between stages, on the calling thread */
 } wb_analyze_options;
@@ -19,9 +21,6 @@ wb_analyze_options wb_analyze_defaults(void);
  * success. */
 bool wb_analyze(const wb_features *features, const wb_analyze_options *options, wb_analysis *analysis,
                 wb_error *error);
-
-/* Copies into `base` each correction that `top` makes. */
-void wb_override_corrections(wb_corrections *base, const wb_corrections *top);
 
 /* Applies corrections to an analysis whose features are gone, by fitting a new grid to its onsets and old
  * beats. They add to those it was made with. Sections and repeats keep their times, on the new bars. */

@@ -102,5 +102,7 @@ void wb_extract_chunk(wb_extractor *extractor, wb_chunk *chunk) {
     for (size_t frame = 0; frame < chunk->frames / 2; frame++)
         wb_spectrogram_frame(extractor->spectrogram, samples + frame * WB_SLOW_HOP, &chunk->spectrum[frame],
                              &chunk->partials[frame]);
+    chunk->level_counts = (wb_level_counts){0};
+    wb_count_levels(chunk->spectrum, chunk->frames / 2, &chunk->level_counts);
     measure_attacks(samples, chunk->frames * WB_FRAME_HOP / WB_ATTACK_HOP, chunk->attacks);
 }

@@ -22,6 +22,7 @@ typedef struct wb_chunk {
     /* Out. */
     wb_event_frame events[WB_CHUNK_FRAMES];
     wb_energy_frame energy[WB_CHUNK_FRAMES];
+    wb_level_counts level_counts; /* of the spectrum */
     float summaries[WB_CHUNK_FRAMES / 2 * WB_MODEL_WIDTH];
     wb_spectrum_frame spectrum[WB_CHUNK_FRAMES / 2];
     wb_partial_frame partials[WB_CHUNK_FRAMES / 2];

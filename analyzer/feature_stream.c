@@ -67,6 +67,8 @@ void wb_feature_stream_collect(wb_feature_stream *stream, const wb_chunk *chunk,
     APPEND(&features->partials, chunk->partials, slow_frames);
     APPEND(&features->attacks, chunk->attacks, chunk->frames * WB_FRAME_HOP / WB_ATTACK_HOP);
     APPEND(&stream->summaries, chunk->summaries, slow_frames * WB_MODEL_WIDTH);
+    for (size_t level = 0; level < WB_SPECTRUM_LEVELS; level++)
+        stream->level_counts.cells[level] += chunk->level_counts.cells[level];
 }
 
 void wb_feature_stream_finish(const wb_feature_stream *stream, const wb_network *network, int threads,
@@ -76,9 +78,13 @@ void wb_feature_stream_finish(const wb_feature_stream *stream, const wb_network 
     assert(slow_frames * WB_SLOW_HOP >= stream->samples_read);
     features->track.duration =
         wb_round((double)stream->samples_read / WB_SAMPLE_RATE, DURATION_STEPS_PER_SECOND);
+    features->ceiling = wb_ceiling_of_counts(&stream->level_counts);
     WB_RESERVE(&features->pulse, slow_frames);
     features->pulse.count = slow_frames;
     wb_network_back(network, stream->summaries.items, slow_frames, threads, features->pulse.items);
+    size_t end_size = WB_MIN(slow_frames, (size_t)WB_SEAM_REACH) * WB_MODEL_WIDTH;
+    APPEND(&features->seam, stream->summaries.items, end_size);
+    APPEND(&features->seam, stream->summaries.items + stream->summaries.count - end_size, end_size);
 }
 
 void wb_feature_stream_free(wb_feature_stream *stream) {

@@ -35,7 +35,8 @@ typedef struct {
     size_t samples_read;
     size_t chunks_filled;
     const wb_chunk *last_filled;
-    float loudest_power;      /* so far */
+    float loudest_power; /* so far */
+    wb_level_counts level_counts;
     WB_LIST(float) summaries; /* what the network's front hands to its back */
 } wb_feature_stream;
 
@@ -50,7 +51,7 @@ bool wb_feature_stream_has_more(const wb_feature_stream *stream);
 /* Appends an extracted chunk's results to `features`. */
 void wb_feature_stream_collect(wb_feature_stream *stream, const wb_chunk *chunk, wb_features *features);
 
-/* Once every chunk is collected: adds the duration and the pulse, which need the whole track. */
+/* Once every chunk is collected: adds the duration, the pulse and the seam, which need the whole track. */
 void wb_feature_stream_finish(const wb_feature_stream *stream, const wb_network *network, int threads,
                               wb_features *features);
 

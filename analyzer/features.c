@@ -7,5 +7,6 @@ void wb_features_free(wb_features *features) {
     WB_CLEAR(&features->pulse);
     WB_CLEAR(&features->spectrum);
     WB_CLEAR(&features->partials);
+    WB_CLEAR(&features->seam);
     WB_CLEAR(&features->attacks);
 }

@@ -10,10 +10,8 @@
 
 /* Raise this with any change to the code that makes the same audio give other features: the decoding, the
  * spectra, the chunks or the network's arithmetic. Stored features of another revision are then made again.
- * New weights need no new revision, because stored features name their weights too.
- *
- *   1  Release 1. */
-enum { WB_EXTRACTION_REVISION = 1 };
+ * New weights need no new revision, because stored features name their weights too. */
+enum { WB_EXTRACTION_REVISION = 2 };
 
 typedef struct {
     float power[WB_BAND_KINDS]; /* where a full-scale sine is about 1.5 */
@@ -29,7 +27,11 @@ typedef struct {
     /* At WB_SLOW_RATE. */
     WB_LIST(wb_pulse_frame) pulse;
     wb_spectrum spectrum;
+    int ceiling; /* the spectrum's */
     WB_LIST(wb_partial_frame) partials;
+    /* The summaries of the first WB_SEAM_REACH slow frames and then of the last, or twice all if there are
+     * fewer. With them the back can listen round the seam of a loop. */
+    WB_LIST(float) seam;
     /* At WB_ATTACK_RATE: the energy of the signal's slope, in the block that starts then. */
     WB_LIST(float) attacks;
 } wb_features;

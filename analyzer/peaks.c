@@ -5,6 +5,7 @@
 #include <assert.h>
 
 #include "analyzer/dynamics.h"
+#include "analyzer/strikes.h"
 #include "analyzer/tones.h"
 #include "base/numbers.h"
 
@@ -161,6 +162,8 @@ void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, con
     weaken_harmonics(peaks);
     double wanted = ceil(options->per_second * (double)sounding_frames / WB_SLOW_RATE);
     wb_thin_peaks(peaks, (size_t)wanted);
-    WB_EACH (peak, peaks)
+    WB_EACH (peak, peaks) {
         peak->strength = wb_round(wb_clamp(peak->strength, LEAST_STRENGTH, 1), WB_SHARE_STEPS);
+        peak->drifted = !wb_is_struck(&features->spectrum, onsets, peak);
+    }
 }

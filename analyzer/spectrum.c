@@ -20,19 +20,30 @@ double wb_frequency_band(double frequency) {
     return log2(frequency / WB_SPECTRUM_LOWEST_HZ) * WB_BANDS_PER_OCTAVE;
 }
 
-int wb_spectrum_ceiling(const wb_spectrum *spectrum) {
-    size_t histogram[WB_SPECTRUM_LEVELS] = {0};
-    WB_EACH (frame, spectrum)
+void wb_count_levels(const wb_spectrum_frame *frames, size_t count, wb_level_counts *counts) {
+    for (size_t frame = 0; frame < count; frame++)
         for (size_t band = 0; band < WB_SPECTRUM_BANDS; band++)
-            histogram[frame->levels[band]]++;
-    size_t most_above = spectrum->count * WB_SPECTRUM_BANDS / CELLS_PER_BRIGHTEST;
+            counts->cells[frames[frame].levels[band]]++;
+}
+
+int wb_ceiling_of_counts(const wb_level_counts *counts) {
+    size_t total = 0;
+    for (size_t level = 0; level < WB_SPECTRUM_LEVELS; level++)
+        total += counts->cells[level];
+    size_t most_above = total / CELLS_PER_BRIGHTEST;
     size_t above = 0;
     for (int level = UINT8_MAX; level > LOWEST_CEILING; level--) {
-        above += histogram[level];
+        above += counts->cells[level];
         if (above > most_above)
             return level;
     }
     return LOWEST_CEILING;
+}
+
+int wb_spectrum_ceiling(const wb_spectrum *spectrum) {
+    wb_level_counts counts = {0};
+    wb_count_levels(spectrum->items, spectrum->count, &counts);
+    return wb_ceiling_of_counts(&counts);
 }
 
 static void append_little_endian(wb_buffer *bytes, uint32_t word) {

@@ -33,6 +33,14 @@ double wb_frequency_band(double frequency);
 /* The byte that only the loudest thousandth of all cells exceed: the top of a picture's scale. */
 int wb_spectrum_ceiling(const wb_spectrum *spectrum);
 
+/* The same in pieces, so that threads can share the work. */
+typedef struct {
+    size_t cells[WB_SPECTRUM_LEVELS]; /* that have each level */
+} wb_level_counts;
+
+void wb_count_levels(const wb_spectrum_frame *frames, size_t count, wb_level_counts *counts);
+int wb_ceiling_of_counts(const wb_level_counts *counts);
+
 /* The binary form of docs/formats.md. */
 void wb_spectrum_encode(const wb_spectrum *spectrum, wb_buffer *bytes);
 

@@ -66,24 +66,10 @@ static double start_time(const sounding_tone *tone) {
     return ((double)(tone->first_frame + reached) - frames_early) / WB_SLOW_RATE;
 }
 
-static double snap_to_onset(const wb_onset_list *onsets, double time) {
-    double best_time = time;
-    double best_distance = WB_SAME_START_SECONDS;
-    size_t first = wb_first_onset_from(onsets, time - WB_SAME_START_SECONDS);
-    for (size_t i = first; i < onsets->count && onsets->items[i].time < time + WB_SAME_START_SECONDS; i++) {
-        double distance = fabs(onsets->items[i].time - time);
-        if (distance < best_distance) {
-            best_time = onsets->items[i].time;
-            best_distance = distance;
-        }
-    }
-    return best_time;
-}
-
 static void end_tone(wb_tone_tracker *tracker, const sounding_tone *tone) {
     if (frames_of(tone) < SHORTEST_FRAMES || tone->prominence <= 0)
         return;
-    double start = snap_to_onset(tracker->onsets, start_time(tone));
+    double start = wb_snap_to_onset(tracker->onsets, start_time(tone), WB_SAME_START_SECONDS);
     double duration = fmax((double)tone->last_frame / WB_SLOW_RATE - start, 1.0 / WB_SLOW_RATE);
     double worth = fmin(1, BRIEFEST_WORTH + duration * WORTH_PER_SECOND);
     wb_peak peak = {

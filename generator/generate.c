@@ -26,25 +26,39 @@ typedef struct {
     void *state; /* the game's */
 } generation;
 
-static bool listens_to_midi(const wb_rule *rule) {
+static bool listens_to(const wb_rule *rule, wb_source_kind kind) {
     for (size_t i = 0; i < rule->source_count; i++)
-        if (rule->sources[i].kind == WB_ON_MIDI)
+        if (rule->sources[i].kind == kind)
             return true;
     return false;
 }
 
-static bool check_midi_is_there(const wb_plan *plan, wb_error *error) {
-    if (plan->midi)
-        return true;
+/* The first enabled rule that has such a source, or NULL. */
+static const wb_rule *find_listener(const wb_plan *plan, wb_source_kind kind) {
     WB_EACH (scope, &plan->scopes)
         for (size_t i = 0; i < scope->region->rule_count; i++) {
             const wb_rule *rule = &scope->region->rules[i];
-            if (rule->enabled && listens_to_midi(rule))
-                return wb_fail(error,
-                               "rule \"%s\" listens to MIDI, but there is none; give --midi or set \"midi\"",
-                               rule->name);
+            if (rule->enabled && listens_to(rule, kind))
+                return rule;
         }
+    return NULL;
+}
+
+static bool check_midi_is_there(const wb_plan *plan, wb_error *error) {
+    const wb_rule *rule = plan->midi ? NULL : find_listener(plan, WB_ON_MIDI);
+    if (rule)
+        return wb_fail(error, "rule \"%s\" listens to MIDI, but there is none; give --midi or set \"midi\"",
+                       rule->name);
     return true;
+}
+
+static void check_melody_is_there(wb_plan *plan) {
+    const wb_rule *rule = plan->analysis->has_melody ? NULL : find_listener(plan, WB_ON_MELODY);
+    if (rule)
+        wb_plan_warn(
+            plan, WB_WHOLE_LEVEL,
+            "Rule \"%s\" listens to the melody, but the analysis was saved without one. Give the track.",
+            rule->name);
 }
 
 static void run_rule(generation *run, const wb_scope *scope, const wb_rule *rule) {
@@ -97,6 +111,7 @@ static bool propose_spawns(generation *run, wb_error *error) {
         return false;
     if (!wb_lay_out_regions(plan, error) || !check_midi_is_there(plan, error))
         return false;
+    check_melody_is_there(plan);
     if (!wb_place_spawns_and_cues(plan, run->game, run->state, error))
         return false;
     wb_find_phrases(plan);

@@ -1,59 +1,87 @@
-/* What the trainer calls besides the mel bands: the whole analysis, with weights of its choice.
- * analyzer/training/native.py finds these functions by name. */
+/* What the trainer calls besides the mel bands: the other features, and the whole analysis with weights of
+ * its choice. analyzer/training/native.py finds these functions by name. */
 #include "analyzer/analyze.h"
+#include "analyzer/bars/steps.h"
+#include "analyzer/feature_stream.h"
 #include "base/json_write.h"
-#include "host/audio/listen.h"
+#include "base/numbers.h"
 
-/* Returns the analysis as JSON for wb_training_free, or NULL. A steady tempo under
- * `slowest_bpm` is doubled. */
-char *wb_training_analyze(const void *weights, size_t size, const char *path, double slowest_bpm);
+/* Half a window on each side of the samples must be readable. */
+void wb_training_spectrum(const float *samples, size_t frames, wb_spectrum_frame *spectrum);
+void wb_training_describe(wb_spectrum_frame *frames, size_t frame_count, int ceiling, const wb_step *steps,
+                          size_t count, float *descriptions);
+/* Returns features for wb_training_forget, or NULL. */
+wb_features *wb_training_listen(const void *weights, size_t size, const float *samples, size_t count);
+void wb_training_forget(wb_features *features);
+/* Returns the analysis as JSON for wb_training_free, or NULL. A `bpm` of 0 leaves the tempo to be found. */
+char *wb_training_analyze(const void *weights, size_t size, const wb_features *features, double bpm);
 void wb_training_free(char *text);
 
-static bool analyze_no_slower_than(const wb_features *features, double slowest_bpm, wb_analysis *analysis,
-                                   wb_error *error) {
-    wb_analyze_options options = wb_analyze_defaults();
-    if (!wb_analyze(features, &options, analysis, error))
-        return false;
-    bool too_slow = analysis->tempo.kind == WB_GRID_STEADY && analysis->tempo.bpm < slowest_bpm;
-    if (!too_slow)
-        return true;
-    /* The model does not believe in the added beats, so the confidence stays that of the grid it found. */
-    double confidence = analysis->tempo.confidence;
-    options.corrections.bpm = 2 * analysis->tempo.bpm;
-    wb_analysis_free(analysis);
-    if (!wb_analyze(features, &options, analysis, error))
-        return false;
-    analysis->tempo.confidence = confidence;
+typedef struct {
+    const float *next;
+    size_t left;
+} sample_cursor;
+
+void wb_training_spectrum(const float *samples, size_t frames, wb_spectrum_frame *spectrum) {
+    wb_spectrogram *spectrogram = wb_spectrogram_create();
+    for (size_t frame = 0; frame < frames; frame++) {
+        wb_partial_frame unused;
+        wb_spectrogram_frame(spectrogram, samples + frame * WB_SLOW_HOP, &spectrum[frame], &unused);
+    }
+    wb_spectrogram_destroy(spectrogram);
+}
+
+void wb_training_describe(wb_spectrum_frame *frames, size_t frame_count, int ceiling, const wb_step *steps,
+                          size_t count, float *descriptions) {
+    const wb_spectrum spectrum = {.items = frames, .count = frame_count};
+    wb_describe_steps(&spectrum, ceiling, steps, count, descriptions);
+}
+
+static bool read_samples(void *context, float *samples, size_t wanted, size_t *count, wb_error *error) {
+    (void)error;
+    sample_cursor *cursor = context;
+    *count = WB_MIN(wanted, cursor->left);
+    memcpy(samples, cursor->next, *count * sizeof *samples);
+    cursor->next += *count;
+    cursor->left -= *count;
     return true;
 }
 
-static char *analysis_text(const wb_analysis *analysis) {
-    json_t *json = wb_analysis_to_json(analysis);
-    wb_buffer text = {0};
-    wb_json_write(json, &text);
-    json_decref(json);
-    return text.items;
-}
-
-char *wb_training_analyze(const void *weights, size_t size, const char *path, double slowest_bpm) {
+wb_features *wb_training_listen(const void *weights, size_t size, const float *samples, size_t count) {
     wb_error error;
     wb_network network;
     if (!wb_network_load(weights, size, &network, &error))
         return NULL;
-    wb_listen_options listening = wb_listen_defaults();
-    listening.network = &network;
-    listening.threads = 1;
-    wb_features features;
-    if (!wb_listen(path, &listening, &features, &error))
-        return NULL;
-    char *text = NULL;
+    sample_cursor cursor = {samples, count};
+    const wb_sample_reader reader = {read_samples, &cursor};
+    wb_features *features = WB_NEW(wb_features, 1);
+    if (wb_extract_features(&reader, &(wb_extract_options){.network = &network}, features, &error))
+        return features;
+    wb_free(features);
+    return NULL;
+}
+
+void wb_training_forget(wb_features *features) {
+    wb_features_free(features);
+    wb_free(features);
+}
+
+char *wb_training_analyze(const void *weights, size_t size, const wb_features *features, double bpm) {
+    wb_error error;
+    wb_network network;
     wb_analysis analysis;
-    if (analyze_no_slower_than(&features, slowest_bpm, &analysis, &error)) {
-        text = analysis_text(&analysis);
-        wb_analysis_free(&analysis);
-    }
-    wb_features_free(&features);
-    return text;
+    wb_analyze_options options = wb_analyze_defaults();
+    options.network = &network;
+    options.corrections.bpm = bpm;
+    if (!wb_network_load(weights, size, &network, &error) ||
+        !wb_analyze(features, &options, &analysis, &error))
+        return NULL;
+    json_t *json = wb_analysis_to_json(&analysis);
+    wb_buffer text = {0};
+    wb_json_write(json, &text);
+    json_decref(json);
+    wb_analysis_free(&analysis);
+    return text.items;
 }
 
 void wb_training_free(char *text) {

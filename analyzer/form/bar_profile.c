@@ -97,7 +97,7 @@ static void set_times(const wb_analysis *analysis, size_t bar, wb_bar_profile *p
 }
 
 void wb_profile_bars(const wb_features *features, const wb_analysis *analysis, wb_bar_profiles *profiles) {
-    float floor_level = (float)wb_spectrum_ceiling(&features->spectrum) - RANGE_DB / WB_SPECTRUM_STEP_DB;
+    float floor_level = (float)features->ceiling - RANGE_DB / WB_SPECTRUM_STEP_DB;
     size_t count = analysis->bars.count;
     if (count == 0)
         count = (size_t)(analysis->track.duration / UNBARRED_SECONDS);

@@ -4,7 +4,8 @@
 
 #include "analyzer/features.h"
 
-/* Fills the analysis's sections, and what each of its bars repeats. Its grid and intensity must be there. */
+/* Fills the analysis's sections and phrases, and what each of its bars repeats. Its grid and intensity must
+ * be there. */
 void wb_find_sections(const wb_features *features, wb_analysis *analysis);
 
 #endif

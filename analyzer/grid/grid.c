@@ -1,146 +1,113 @@
-/* The steps, in order: track beats one by one (tracker.c), replace them with exact tempos where those fit
- * (steady.c), obey the designer (impose.c), and count the beats into bars (bars.c). */
+/* The steps, in order: track beats one by one and replace them with exact tempos where those fit (beats/),
+ * obey the tag and the designer, count the beats into bars (bars/), weigh the doubts, and make the designer's
+ * changes. */
 #include "analyzer/grid/grid.h"
 
 #include <assert.h>
-#include <string.h>
 
-#include "analyzer/grid/bars.h"
-#include "analyzer/grid/impose.h"
-#include "analyzer/grid/steady.h"
-#include "analyzer/grid/tracker.h"
+#include "analyzer/bars/bars.h"
+#include "analyzer/beats/impose.h"
+#include "analyzer/beats/presence.h"
+#include "analyzer/beats/steady.h"
+#include "analyzer/beats/stretches.h"
+#include "analyzer/beats/tracker.h"
+#include "analyzer/corrections.h"
+#include "analyzer/grid/changes.h"
+#include "analyzer/grid/doubts.h"
+#include "analyzer/grid/loop.h"
+#include "analyzer/grid/warnings.h"
 #include "base/numbers.h"
-#include "base/statistics.h"
 
-/* The activation that a run of beats must average to count as a pulse. */
-#define LEAST_PULSE 0.22
-/* A tracker that may bend finds this much confidence in the stresses of speech. */
-#define LEAST_TRACKED_CONFIDENCE 0.55
-/* Under this the designer is told to check the beats. More warns of more wrong grids, and of
- * more right ones. */
-#define DOUBTFUL_CONFIDENCE 0.62
+/* A tag is often a whole number, so it agrees with a tempo that is within this share of it. */
+#define TAG_TOLERANCE 0.02
+/* What a tempo that was worked out is reported to, as steps to one BPM. */
+#define REPORTED_BPM_STEPS 1e3
 
-enum {
-    FEWEST_BEATS = 4, /* one bar */
-    RUN_BEATS = 32,   /* eight bars */
-};
+/* A grid while it is being fitted. */
+typedef struct {
+    wb_pulse pulse; /* corrections may widen its span of sound */
+    const wb_corrections *corrections;
+    wb_marks marks;
+    wb_bar_rules rules;
+    wb_analysis *analysis;
+} grid_fit;
 
-static const char no_pulse_warning[] =
-    "No pulse was found, so there are no beats and levels follow onsets and peaks. "
-    "If it has a tempo, give the BPM.";
-static const char doubtful_pulse_warning[] =
-    "The pulse is faint, so the beats may be wrong. Listen to them, and give the "
-    "BPM or the offset if they are.";
-
-bool wb_is_grid_warning(const char *warning) {
-    return strcmp(warning, no_pulse_warning) == 0 || strcmp(warning, doubtful_pulse_warning) == 0;
+static void hear_marks(grid_fit *fit) {
+    const wb_corrections *corrections = fit->corrections;
+    wb_track_beats(&fit->pulse, &fit->marks);
+    wb_trim_marks(&fit->marks, fit->pulse.start, fit->pulse.end);
+    if (wb_may_have_pulse(&fit->marks))
+        wb_steady_marks(&fit->pulse, &fit->marks);
+    else
+        fit->marks.count = 0;
+    /* A designer who corrects the grid has said that there is one, however faint. */
+    if (!wb_corrects_whole_grid(corrections) && !wb_has_pulse(&fit->pulse, &fit->marks))
+        fit->marks.count = 0;
 }
 
-bool wb_check_corrections(const wb_corrections *corrections, double duration, wb_error *error) {
-    bool bpm_in_range = corrections->bpm >= WB_LOWEST_BPM && corrections->bpm <= WB_HIGHEST_BPM;
-    if (corrections->bpm != 0 && !bpm_in_range)
-        return wb_fail(error, "the BPM must be from %g to %g", WB_LOWEST_BPM, WB_HIGHEST_BPM);
-    bool meter_in_range = corrections->meter >= WB_SHORTEST_METER && corrections->meter <= WB_LONGEST_METER;
-    if (corrections->meter != 0 && !meter_in_range)
-        return wb_fail(error, "the meter must be from %d to %d beats", WB_SHORTEST_METER, WB_LONGEST_METER);
-    bool offset_in_track = corrections->offset >= 0 && corrections->offset < duration;
-    if (corrections->has_offset && !offset_in_track)
-        return wb_fail(error,
-                       "the offset of %g s is not within the track's %.2f s; give the time of bar 1, beat 1",
-                       corrections->offset, duration);
-    return true;
+/* A tag only chooses among the heard tempo, its half and its double, since many tags are a program's guess.
+ */
+static void obey_tag(grid_fit *fit) {
+    double tagged_bpm = fit->analysis->track.tags.bpm;
+    if (tagged_bpm <= 0 || fit->marks.count < 2)
+        return;
+    double ratio = tagged_bpm / wb_main_bpm(&fit->marks);
+    double factor = exp2(round(log2(ratio)));
+    if (factor < 0.5 || factor > 2 || fabs(ratio / factor - 1) > TAG_TOLERANCE)
+        return;
+    if (factor != 1)
+        wb_change_octave(&fit->pulse, factor, &fit->marks);
+    fit->rules.keeps_tempo = true;
 }
 
-static bool is_corrected(const wb_corrections *corrections) {
-    return corrections->bpm > 0 || corrections->has_offset || corrections->meter;
-}
-
-static void trim_to_sound(const wb_pulse *pulse, wb_marks *marks) {
-    size_t kept = 0;
-    WB_EACH (mark, marks) {
-        if (mark->time >= pulse->start - WB_EARLY_BEAT_SECONDS && mark->time < pulse->end) {
-            marks->items[kept] = *mark;
-            kept++;
-        }
+static void impose_tempo(grid_fit *fit, double bpm) {
+    bool is_silent = fit->pulse.end <= fit->pulse.start;
+    if (is_silent) {
+        fit->pulse.start = 0;
+        fit->pulse.end = fit->analysis->track.duration;
     }
-    marks->count = kept;
-}
-
-/* A pulse may be there for only part of a track, so a window of beats slides along it. The window must hold a
- * pulse at over a quarter of its places. */
-static bool has_pulse(const wb_marks *marks) {
-    if (marks->count < FEWEST_BEATS)
-        return false;
-    size_t width = WB_MIN(marks->count, (size_t)RUN_BEATS);
-    size_t clear_windows = 0;
-    double sum = 0;
-    for (size_t i = 0; i < marks->count; i++) {
-        double leaving = i >= width ? marks->items[i - width].weight : 0;
-        sum += marks->items[i].weight - leaving;
-        if (i + 1 >= width && sum >= LEAST_PULSE * (double)width)
-            clear_windows++;
-    }
-    return 4 * clear_windows > marks->count - width;
-}
-
-/* How much more the model believes in the beats than in the places between them, in the better
- * three quarters of the track: a break or a quiet intro does not make the tempo less sure. */
-static double measure_confidence(const wb_pulse *pulse, const wb_marks *marks) {
-    wb_doubles margins = {0};
-    for (size_t i = 0; i + 2 < marks->count; i++) {
-        const wb_mark *mark = &marks->items[i];
-        const wb_mark *next = &marks->items[i + 1];
-        double between = wb_pulse_near(pulse, (mark->time + next->time) / 2).beat;
-        WB_PUSH(&margins, fmin(mark->weight, next->weight) - between);
-    }
-    WB_SORT(&margins, wb_compare_doubles);
-    size_t first_kept = margins.count / 4;
-    double mean = 0;
-    for (size_t i = first_kept; i < margins.count; i++)
-        mean += margins.items[i] / (double)(margins.count - first_kept);
-    WB_CLEAR(&margins);
-    return wb_round(sqrt(wb_clamp(mean, 0, 1)), WB_CURVE_STEPS);
-}
-
-/* A designer who corrects the grid has said that there is one, however faint. */
-static bool is_believable(const wb_pulse *pulse, const wb_marks *marks, const wb_analysis *analysis) {
-    if (marks->count < 2 || analysis->tempo.bpm <= 0)
-        return false;
-    if (analysis->tempo.kind != WB_GRID_TRACKED || is_corrected(&analysis->corrections))
-        return true;
-    return measure_confidence(pulse, marks) >= LEAST_TRACKED_CONFIDENCE;
-}
-
-static void find_marks(const wb_pulse *pulse, wb_marks *marks, wb_analysis *analysis) {
-    wb_track_beats(pulse, marks);
-    trim_to_sound(pulse, marks);
-    if (has_pulse(marks))
-        wb_steady_marks(pulse, marks, &analysis->tempo);
-    if (!is_believable(pulse, marks, analysis))
-        analysis->tempo.kind = WB_GRID_NONE;
+    wb_impose_tempo(&fit->pulse, bpm, &fit->marks);
+    fit->rules.keeps_tempo = true;
 }
 
 /* Bar 1 starts at the offset. The bars that were found stand if one of them starts there too. */
-static void count_from_offset(const wb_marks *marks, double offset, int meter, bool *is_downbeat) {
+static void count_from_offset(wb_marks *marks, double offset, int meter) {
     size_t first = WB_FIRST_FROM(marks->items, marks->count, time, offset - WB_ON_OFFSET_SECONDS);
+    if (first == marks->count || !marks->items[first].is_downbeat)
+        wb_count_from_mark(marks, first, meter);
     for (size_t i = 0; i < first; i++)
-        is_downbeat[i] = false;
-    if (first < marks->count && is_downbeat[first])
-        return;
-    for (size_t i = first; i < marks->count; i++)
-        is_downbeat[i] = (i - first) % (size_t)meter == 0;
+        marks->items[i].is_downbeat = false;
 }
 
-static void number_beats(const wb_marks *marks, const bool *is_downbeat, wb_analysis *analysis) {
+static void count_bars(grid_fit *fit) {
+    const wb_corrections *corrections = fit->corrections;
+    wb_tempo *tempo = &fit->analysis->tempo;
+    if (corrections->has_offset && fit->marks.count)
+        wb_impose_offset(&fit->pulse, corrections->offset, &fit->marks);
+    wb_trim_marks(&fit->marks, fit->pulse.start, fit->pulse.end);
+    if (!fit->marks.count)
+        return;
+    tempo->confidence = 1;
+    wb_doubt_pulse(&fit->pulse, &fit->marks, tempo);
+    fit->rules.meter = corrections->meter;
+    fit->rules.keeps_phase = corrections->has_offset;
+    fit->rules.compound = wb_is_compound(fit->pulse.onsets, &fit->marks);
+    wb_count_bars(&fit->pulse, &fit->rules, &fit->marks, tempo);
+    wb_trim_marks(&fit->marks, fit->pulse.start, fit->pulse.end);
+    if (corrections->has_offset)
+        count_from_offset(&fit->marks, corrections->offset, tempo->meter);
+}
+
+static void number_beats(const wb_marks *marks, wb_analysis *analysis) {
     int pickup_beats = 0;
-    while ((size_t)pickup_beats < marks->count && !is_downbeat[pickup_beats])
+    while ((size_t)pickup_beats < marks->count && !marks->items[pickup_beats].is_downbeat)
         pickup_beats++;
     /* A pick-up counts toward the first downbeat, and is never beat 1 itself. */
     wb_beat beat = {.bar = 0, .beat = WB_MAX(analysis->tempo.meter - pickup_beats, 1)};
-    for (size_t i = 0; i < marks->count; i++) {
-        beat.time = wb_round(fmax(marks->items[i].time, 0), WB_TIME_STEPS);
-        beat.confidence = wb_round(fmin(marks->items[i].weight, 1), WB_CURVE_STEPS);
-        if (is_downbeat[i]) {
+    WB_EACH (mark, marks) {
+        beat.time = wb_round(fmax(mark->time, 0), WB_TIME_STEPS);
+        beat.confidence = wb_round(fmin(mark->weight, 1), WB_CURVE_STEPS);
+        if (mark->is_downbeat) {
             beat.bar++;
             beat.beat = 1;
             WB_PUSH(&analysis->bars, (wb_bar){.start = beat.time});
@@ -151,49 +118,82 @@ static void number_beats(const wb_marks *marks, const bool *is_downbeat, wb_anal
     }
 }
 
-static void count_bars(const wb_pulse *pulse, const wb_marks *marks, wb_analysis *analysis) {
-    const wb_corrections *corrections = &analysis->corrections;
-    bool *is_downbeat = WB_NEW(bool, marks->count);
-    analysis->tempo.meter = wb_find_downbeats(pulse, marks, corrections->meter, is_downbeat);
-    if (corrections->has_offset)
-        count_from_offset(marks, corrections->offset, analysis->tempo.meter, is_downbeat);
-    number_beats(marks, is_downbeat, analysis);
-    wb_free(is_downbeat);
-}
-
-static void finish_grid(wb_pulse *pulse, wb_marks *marks, wb_analysis *analysis) {
-    const wb_corrections *corrections = &analysis->corrections;
-    if (corrections->has_offset)
-        wb_impose_offset(pulse, corrections->offset, marks, &analysis->tempo);
-    trim_to_sound(pulse, marks);
-    count_bars(pulse, marks, analysis);
-    analysis->tempo.confidence = measure_confidence(pulse, marks);
-    if (analysis->tempo.confidence < DOUBTFUL_CONFIDENCE && !is_corrected(corrections))
-        WB_PUSH(&analysis->warnings, wb_copy_text(doubtful_pulse_warning));
-}
-
-static void leave_without_grid(wb_analysis *analysis) {
-    WB_CLEAR(&analysis->tempo.stretches);
-    analysis->tempo = (wb_tempo){.kind = WB_GRID_NONE};
-    WB_PUSH(&analysis->warnings, wb_copy_text(no_pulse_warning));
-}
-
-void wb_fit_grid(const wb_pulse *evidence, wb_analysis *analysis) {
-    assert(analysis->beats.count == 0 && analysis->bars.count == 0 && analysis->tempo.stretches.count == 0);
-    wb_pulse pulse = *evidence; /* corrections may widen its span of sound */
-    wb_marks marks = {0};
-    find_marks(&pulse, &marks, analysis);
-    if (analysis->corrections.bpm > 0) {
-        bool is_silent = pulse.end <= pulse.start;
-        if (is_silent) {
-            pulse.start = 0;
-            pulse.end = analysis->track.duration;
-        }
-        wb_impose_tempo(&pulse, analysis->corrections.bpm, &marks, &analysis->tempo);
+/* Makes the changes from `first_change` on, and turns the marks into the analysis's grid. */
+static void finish_grid(grid_fit *fit, size_t first_change) {
+    wb_analysis *analysis = fit->analysis;
+    const wb_corrections *corrections = fit->corrections;
+    wb_tempo *tempo = &analysis->tempo;
+    wb_make_changes(&fit->pulse, corrections, first_change, &fit->marks, analysis);
+    if (!fit->marks.count) {
+        wb_tempo_free(tempo);
+    } else {
+        wb_describe_stretches(&fit->marks, tempo);
+        if (corrections->bpm > 0 && !corrections->change_count && !corrections->loop)
+            tempo->bpm = corrections->bpm;
+        else if (corrections->loop)
+            tempo->bpm = wb_round(tempo->bpm, REPORTED_BPM_STEPS);
+        tempo->compound =
+            tempo->meter <= WB_LONGEST_COMPOUND_METER && wb_is_compound(fit->pulse.onsets, &fit->marks);
+        number_beats(&fit->marks, analysis);
     }
-    if (analysis->tempo.kind == WB_GRID_NONE)
-        leave_without_grid(analysis);
+    wb_warn_of_grid(analysis);
+    WB_CLEAR(&fit->marks);
+}
+
+static void fit_whole_grid(grid_fit *fit) {
+    hear_marks(fit);
+    if (fit->corrections->bpm > 0)
+        impose_tempo(fit, fit->corrections->bpm);
     else
-        finish_grid(&pulse, &marks, analysis);
-    WB_CLEAR(&marks);
+        obey_tag(fit);
+    if (fit->pulse.lap_seconds > 0)
+        fit->rules.loop_beats = wb_fit_tempo_to_loop(&fit->pulse, &fit->marks);
+    count_bars(fit);
+}
+
+static void fit_loop(grid_fit *fit) {
+    const wb_pulse once = fit->pulse;
+    wb_laps laps = wb_unroll_loop(&once, fit->analysis->track.duration);
+    fit->pulse = wb_pulse_of_laps(&laps);
+    fit_whole_grid(fit);
+    wb_take_one_lap(&laps, &fit->marks, &fit->analysis->tempo);
+    wb_laps_free(&laps);
+    fit->pulse = once;
+}
+
+static grid_fit start_fit(const wb_pulse *pulse, wb_analysis *analysis) {
+    assert(analysis->beats.count == 0 && analysis->bars.count == 0 && analysis->tempo.stretches.count == 0);
+    return (grid_fit){.pulse = *pulse, .corrections = &analysis->corrections, .analysis = analysis};
+}
+
+void wb_fit_grid(const wb_pulse *pulse, wb_analysis *analysis) {
+    grid_fit fit = start_fit(pulse, analysis);
+    if (analysis->corrections.loop)
+        fit_loop(&fit);
+    else
+        fit_whole_grid(&fit);
+    wb_weigh_doubts(analysis);
+    finish_grid(&fit, 0);
+}
+
+void wb_correct_grid(const wb_pulse *pulse, const wb_analysis *old, wb_analysis *analysis) {
+    grid_fit fit = start_fit(pulse, analysis);
+    wb_marks_from_analysis(old, &fit.marks);
+    if (wb_same_whole_grid(&old->corrections, &analysis->corrections)) {
+        analysis->tempo.meter = old->tempo.meter;
+        analysis->tempo.confidence = old->tempo.confidence;
+        WB_EACH (doubt, &old->tempo.doubts)
+            WB_PUSH(&analysis->tempo.doubts, *doubt);
+        finish_grid(&fit, old->corrections.change_count);
+        return;
+    }
+    fit.rules.usual_meter = old->tempo.meter >= WB_SHORTEST_METER ? old->tempo.meter : 0;
+    if (analysis->corrections.bpm > 0)
+        impose_tempo(&fit, analysis->corrections.bpm);
+    else if (old->tempo.kind == WB_GRID_STEADY && old->tempo.bpm >= WB_LOWEST_BPM)
+        impose_tempo(&fit, old->tempo.bpm);
+    count_bars(&fit);
+    wb_carry_doubts(&old->tempo, &analysis->tempo);
+    wb_weigh_doubts(analysis);
+    finish_grid(&fit, 0);
 }

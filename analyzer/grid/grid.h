@@ -2,16 +2,14 @@
 #ifndef WB_ANALYZER_GRID_GRID_H
 #define WB_ANALYZER_GRID_GRID_H
 
-#include "analyzer/grid/pulse.h"
+#include "analyzer/beats/pulse.h"
 
-/* Fails for a correction that is out of range or past the end of the track. */
-bool wb_check_corrections(const wb_corrections *corrections, double duration, wb_error *error);
+/* Fills the analysis's tempo, beats and bars, which must be empty, and warns of a missing pulse and of
+ * doubts. It reads the track and the corrections. */
+void wb_fit_grid(const wb_pulse *pulse, wb_analysis *analysis);
 
-/* Fills the analysis's tempo, beats and bars, which must be empty, and warns of a missing or doubtful
- * pulse. It reads the track's duration and the corrections. */
-void wb_fit_grid(const wb_pulse *evidence, wb_analysis *analysis);
-
-/* Whether a warning is one that wb_fit_grid gives. */
-bool wb_is_grid_warning(const char *warning);
+/* The same without the audio, from a stand-in pulse and the grid that the analysis had, which `old` holds
+ * with its corrections. The analysis's changes start with those. */
+void wb_correct_grid(const wb_pulse *pulse, const wb_analysis *old, wb_analysis *analysis);
 
 #endif

@@ -2,7 +2,8 @@
 
 #include <assert.h>
 
-#include "analyzer/grid/grid.h"
+#include "analyzer/beats/pulse.h"
+#include "analyzer/grid/warnings.h"
 #include "base/numbers.h"
 
 /* A repeat is carried over only if a new bar line lies this close to where its music came from. */
@@ -46,24 +47,24 @@ static void carry_repeats(const wb_analysis *old, wb_analysis *analysis) {
     }
 }
 
-/* Each section moves its start to the nearest bar line, and is dropped if that leaves the
- * one before empty. */
-static void carry_sections(wb_analysis *analysis) {
-    if (!analysis->bars.count || !analysis->sections.count)
+/* Each section or phrase moves its start to the nearest bar line, and is dropped if that leaves the one
+ * before empty. */
+static void carry_passages(const wb_analysis *analysis, wb_section_list *list) {
+    if (!analysis->bars.count || !list->count)
         return;
-    wb_section *sections = analysis->sections.items;
+    wb_section *passages = list->items;
     size_t kept = 1;
-    for (size_t i = 1; i < analysis->sections.count; i++) {
-        double bar_line = analysis->bars.items[nearest_bar(analysis, sections[i].start)].start;
-        if (bar_line <= sections[kept - 1].start)
+    for (size_t i = 1; i < list->count; i++) {
+        double bar_line = analysis->bars.items[nearest_bar(analysis, passages[i].start)].start;
+        if (bar_line <= passages[kept - 1].start)
             continue;
-        sections[kept - 1].end = bar_line;
-        sections[kept] = sections[i];
-        sections[kept].start = bar_line;
+        passages[kept - 1].end = bar_line;
+        passages[kept] = passages[i];
+        passages[kept].start = bar_line;
         kept++;
     }
-    analysis->sections.count = kept;
-    wb_section *last = WB_LAST(&analysis->sections);
+    list->count = kept;
+    wb_section *last = WB_LAST(list);
     last->end = fmax(analysis->track.duration, last->start);
 }
 
@@ -82,6 +83,7 @@ static void drop_grid_warnings(wb_texts *warnings) {
 
 wb_analysis wb_take_grid(wb_analysis *analysis) {
     wb_analysis old = {.tempo = analysis->tempo, .beats = analysis->beats, .bars = analysis->bars};
+    old.corrections = analysis->corrections;
     const wb_analysis empty = {0};
     analysis->tempo = empty.tempo;
     analysis->beats = empty.beats;
@@ -92,7 +94,8 @@ wb_analysis wb_take_grid(wb_analysis *analysis) {
 
 void wb_carry_form(wb_analysis *old, wb_analysis *analysis) {
     carry_repeats(old, analysis);
-    carry_sections(analysis);
+    carry_passages(analysis, &analysis->sections);
+    carry_passages(analysis, &analysis->phrases);
     wb_analysis_free(old);
 }
 

@@ -1,12 +1,12 @@
-/* Giving a finished analysis another grid. Its musical form, which is its sections and repeats, keeps its
- * times, on the new bars. */
+/* Giving a finished analysis another grid. Its musical form, which is its sections, phrases and repeats,
+ * keeps its times, on the new bars. */
 #ifndef WB_ANALYZER_GRID_REPLACE_H
 #define WB_ANALYZER_GRID_REPLACE_H
 
 #include "analyzer/analysis.h"
 
 /* Removes the tempo, beats and bars, with any warning about them, and returns them in an analysis that holds
- * nothing else. */
+ * nothing else but its corrections. */
 wb_analysis wb_take_grid(wb_analysis *analysis);
 /* Once the new grid is in place: moves the form onto it, and frees `old`. */
 void wb_carry_form(wb_analysis *old, wb_analysis *analysis);

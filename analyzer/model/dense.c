@@ -73,15 +73,17 @@ void wb_dense_portable(const wb_dense_job *job) {
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2,fma"))) static void dense_avx2(const wb_dense_job *job) {
+__attribute__((target("avx2,fma"))) void wb_dense_avx2(const wb_dense_job *job) {
     multiply(job);
 }
 #endif
 
 wb_dense_kernel *wb_dense_best(void) {
 #ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f"))
+        return wb_dense_avx512;
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return dense_avx2;
+        return wb_dense_avx2;
 #endif
     return wb_dense_portable;
 }

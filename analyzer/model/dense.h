@@ -33,6 +33,11 @@ typedef struct {
 typedef void wb_dense_kernel(const wb_dense_job *job);
 
 wb_dense_kernel wb_dense_portable;
+#ifdef __x86_64__
+/* Only for processors that have these instructions. */
+wb_dense_kernel wb_dense_avx2;
+wb_dense_kernel wb_dense_avx512;
+#endif
 
 /* The quickest kernel that this processor runs. */
 wb_dense_kernel *wb_dense_best(void);

@@ -32,10 +32,9 @@ enum {
     SECOND_ROW = (SECOND_BANDS + 2) * PLANES,
     GATHERED_ROW = GATHERED_BANDS * PLANES,
 
-    PLANES_REACH = 2,       /* frames each way: one for each of the two convolutions */
-    TILE_ROWS = 48,         /* worked at a time, so that they stay in the first cache */
-    BACK_PIECE_ROWS = 960,  /* that one thread takes at a time */
-    BACK_MARGIN_ROWS = 128, /* of zeros around the track: the widest block's reach */
+    PLANES_REACH = 2, /* frames each way: one for each of the two convolutions */
+    TILE_ROWS = 48,   /* worked at a time, so that they stay in the first cache */
+    PIECE_ROWS = 960, /* of a whole track, that one thread takes at a time */
 };
 
 /* A layer with one tap. */
@@ -50,6 +49,13 @@ static void run_layer(const wb_network *network, const wb_layer *layer, const fl
 /* Rows each way. */
 static size_t block_reach(const wb_residual_block *block) {
     return block->wide.taps / 2 * block->dilation;
+}
+
+size_t wb_stack_reach(const wb_block_stack *stack) {
+    size_t reach = 0;
+    WB_EACH (block, stack)
+        reach += block_reach(block);
+    return reach;
 }
 
 /* The block's reach must be readable on both sides of `input`. */
@@ -175,9 +181,7 @@ static void swap_buffers(float **a, float **b) {
 /* The front starts with extra rows on both sides, and each block uses up its reach of them. */
 void wb_network_front(const wb_network *network, const float *mel, size_t frames, wb_event_frame *events,
                       float *summaries) {
-    size_t margin = 0;
-    for (size_t i = 0; i < WB_FRONT_BLOCKS; i++)
-        margin += block_reach(&network->front[i]);
+    size_t margin = wb_stack_reach(&network->front);
     assert(frames % 2 == 0);
     assert(margin + PLANES_REACH + FLUX_LAG_FRAMES <= WB_FRONT_REACH);
 
@@ -186,10 +190,10 @@ void wb_network_front(const wb_network *network, const float *mel, size_t frames
     float *state = WB_NEW(float, size);
     float *scratch = WB_NEW(float, size);
     run_planes(network, mel - margin * WB_MEL_BANDS, rows, state);
-    for (size_t i = 0; i < WB_FRONT_BLOCKS; i++) {
-        const wb_residual_block *block = &network->front[i];
+    for (size_t i = 0; i < network->front.count; i++) {
+        const wb_residual_block *block = &network->front.items[i];
         size_t reach = block_reach(block);
-        bool is_last = i + 1 == WB_FRONT_BLOCKS;
+        bool is_last = i + 1 == network->front.count;
         rows -= 2 * reach;
         run_block(network, block, state + reach * WIDTH, rows, is_last, scratch);
         swap_buffers(&state, &scratch);
@@ -206,56 +210,63 @@ void wb_network_front(const wb_network *network, const float *mel, size_t frames
     wb_free(scratch);
 }
 
-/* One block of the back, over the whole track. Both buffers have margins. */
+/* One block of a stack, over a whole track. Zeros lie before and after both buffers. */
 typedef struct {
     const wb_network *network;
-    size_t block;
+    const wb_residual_block *block;
+    bool is_last;
     size_t rows;
     float *input;
     float *output;
-    wb_pulse_frame *pulse;
-} back_pass;
+} stack_pass;
 
-static void write_pulse(const wb_network *network, const float *state, size_t rows, wb_pulse_frame *pulse) {
-    assert(rows <= BACK_PIECE_ROWS);
-    float logits[BACK_PIECE_ROWS * WB_DENSE_COLUMNS];
-    run_layer(network, &network->pulse, state, rows, logits);
-    for (size_t row = 0; row < rows; row++) {
+static void run_piece(void *context, size_t piece) {
+    const stack_pass *pass = context;
+    size_t start = piece * PIECE_ROWS;
+    size_t rows = WB_MIN((size_t)PIECE_ROWS, pass->rows - start);
+    run_block(pass->network, pass->block, pass->input + start * WIDTH, rows, pass->is_last,
+              pass->output + start * WIDTH);
+}
+
+/* These stacks reach far, so each goes over the whole track one block at a time. Then comes the output layer.
+ */
+static void run_stack(const wb_network *network, const wb_block_stack *stack, const wb_layer *output_layer,
+                      const float *input, size_t rows, int threads, float *output) {
+    size_t margin = wb_stack_reach(stack) * WIDTH;
+    size_t size = rows * WIDTH;
+    float *memory = WB_NEW(float, 2 * size + 3 * margin);
+    stack_pass pass = {
+        .network = network,
+        .rows = rows,
+        .input = memory + margin,
+        .output = memory + size + 2 * margin,
+    };
+    memcpy(pass.input, input, size * sizeof *input);
+    size_t pieces = (rows + PIECE_ROWS - 1) / PIECE_ROWS;
+    for (size_t i = 0; i < stack->count; i++) {
+        pass.block = &stack->items[i];
+        pass.is_last = i + 1 == stack->count;
+        wb_host_parallel_for(pieces, threads, run_piece, &pass);
+        swap_buffers(&pass.input, &pass.output);
+    }
+    run_layer(network, output_layer, pass.input, rows, output);
+    wb_free(memory);
+}
+
+void wb_network_back(const wb_network *network, const float *summaries, size_t count, int threads,
+                     wb_pulse_frame *pulse) {
+    float *logits = WB_NEW(float, count *WB_DENSE_COLUMNS);
+    run_stack(network, &network->back, &network->pulse, summaries, count, threads, logits);
+    for (size_t row = 0; row < count; row++) {
         pulse[row].beat = sigmoid(logits[row * WB_DENSE_COLUMNS]);
         pulse[row].downbeat = sigmoid(logits[row * WB_DENSE_COLUMNS + 1]);
     }
+    wb_free(logits);
 }
 
-static void run_back_piece(void *context, size_t piece) {
-    const back_pass *pass = context;
-    const wb_residual_block *block = &pass->network->back[pass->block];
-    assert(block_reach(block) <= BACK_MARGIN_ROWS);
-    size_t start = piece * BACK_PIECE_ROWS;
-    size_t rows = WB_MIN((size_t)BACK_PIECE_ROWS, pass->rows - start);
-    size_t offset = (BACK_MARGIN_ROWS + start) * WIDTH;
-    bool is_last = pass->block + 1 == WB_BACK_BLOCKS;
-    run_block(pass->network, block, pass->input + offset, rows, is_last, pass->output + offset);
-    if (is_last)
-        write_pulse(pass->network, pass->output + offset, rows, pass->pulse + start);
-}
-
-/* The back reaches six seconds each way, so it goes over the whole track one block at a time. */
-void wb_network_back(const wb_network *network, const float *summaries, size_t count, int threads,
-                     wb_pulse_frame *pulse) {
-    size_t size = (count + 2 * BACK_MARGIN_ROWS) * WIDTH;
-    back_pass pass = {
-        .network = network,
-        .rows = count,
-        .input = WB_NEW(float, size),
-        .output = WB_NEW(float, size),
-        .pulse = pulse,
-    };
-    memcpy(pass.input + BACK_MARGIN_ROWS * WIDTH, summaries, count * WIDTH * sizeof *summaries);
-    size_t pieces = (count + BACK_PIECE_ROWS - 1) / BACK_PIECE_ROWS;
-    for (pass.block = 0; pass.block < WB_BACK_BLOCKS; pass.block++) {
-        wb_host_parallel_for(pieces, threads, run_back_piece, &pass);
-        swap_buffers(&pass.input, &pass.output);
-    }
-    wb_free(pass.input);
-    wb_free(pass.output);
+void wb_network_counter(const wb_network *network, const float *inputs, size_t count, float *outputs) {
+    float *state = WB_NEW(float, count *WIDTH);
+    run_layer(network, &network->counter_input, inputs, count, state);
+    run_stack(network, &network->counter, &network->counter_output, state, count, 1, outputs);
+    wb_free(state);
 }

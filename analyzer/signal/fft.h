@@ -7,7 +7,7 @@
 /* One object serves one thread. */
 typedef struct wb_fft wb_fft;
 
-/* `size` is a power of two, and at least 16. */
+/* `size` is a power of two, and at least 32. */
 wb_fft *wb_fft_create(size_t size);
 void wb_fft_destroy(wb_fft *fft);
 
@@ -22,8 +22,8 @@ typedef struct wb_host_fft_plan wb_host_fft_plan;
 
 enum { WB_FFT_ALIGNMENT = 64 }; /* bytes: a cache line, and the widest vector register */
 
-/* Plans the unscaled forward transform of `size` real values in `input` to size / 2 + 1 pairs of a real and
- * an imaginary part in `output`. Both buffers are the core's, are aligned to WB_FFT_ALIGNMENT, and outlive
+/* Plans the unscaled forward transform of `size` complex values in `input` to as many in `output`. Each is a
+ * real and then an imaginary part. Both buffers are the core's, are aligned to WB_FFT_ALIGNMENT, and outlive
  * the plan. Returns NULL when there is no memory. */
 wb_host_fft_plan *wb_host_fft_create(size_t size, float *input, float *output);
 /* May overwrite the input. */

@@ -72,20 +72,34 @@ WB_VECTORISED static void quantise(const float *restrict power, uint8_t *restric
     }
 }
 
+/* A wide band is read in whole vectors, of which the last may overlap the one before. */
+static inline float strongest_bin(const float *bins, int count) {
+    float strongest = 0;
+    float lanes[WB_VECTOR_LANES];
+    if (count >= WB_VECTOR_LANES) {
+        memcpy(lanes, bins + count - WB_VECTOR_LANES, sizeof lanes);
+        for (int first = 0; first + WB_VECTOR_LANES < count; first += WB_VECTOR_LANES)
+            for (int lane = 0; lane < WB_VECTOR_LANES; lane++)
+                lanes[lane] = WB_MAX(lanes[lane], bins[first + lane]);
+        bins = lanes;
+        count = WB_VECTOR_LANES;
+    }
+    for (int bin = 0; bin < count; bin++)
+        strongest = WB_MAX(strongest, bins[bin]);
+    return strongest;
+}
+
 /* A band shows its strongest bin, so a tone reads the same level at any pitch. */
-static void fill_bands(const wb_spectrogram *spectrogram, const float *bins, wb_spectrum_frame *frame) {
+WB_VECTORISED static void fill_bands(const wb_spectrogram *spectrogram, const float *bins,
+                                     wb_spectrum_frame *frame) {
     const int *first_bin = spectrogram->first_bin;
     float power[WB_SPECTRUM_BANDS] = {0};
     for (int band = 0; band < spectrogram->narrow_bands; band++) {
         const float *pair = bins + first_bin[band];
         power[band] = pair[0] + (pair[1] - pair[0]) * spectrogram->share_of_next_bin[band];
     }
-    for (int band = spectrogram->narrow_bands; band < WB_SPECTRUM_BANDS; band++) {
-        float strongest = 0;
-        for (int bin = first_bin[band]; bin < first_bin[band + 1]; bin++)
-            strongest = WB_MAX(strongest, bins[bin]);
-        power[band] = strongest;
-    }
+    for (int band = spectrogram->narrow_bands; band < WB_SPECTRUM_BANDS; band++)
+        power[band] = strongest_bin(bins + first_bin[band], first_bin[band + 1] - first_bin[band]);
     quantise(power, frame->levels);
 }
 

@@ -26,6 +26,11 @@ STYLES = {
     "reggae": (("riff", "riff", "two"), ("offbeat", "backbeat"), (0, 16, 17, 27, 28)),
     "ska": (("riff", "riff", "walk"), ("offbeat",), (0, 16, 17, 27, 28, 61)),
     "latin": (("riff", "two", "kick"), ("riff", "comp", "arpeggio"), KEYS),
+    "club": (
+        ("offbeat", "offbeat", "rolling", "rolling", "bounce", "dotted"),
+        ("offbeat", "offbeat", "dotted", "arpeggio", "held", "rolling"),
+        (50, 62, 80, 81, 81, 87, 89, 90, SYNTH, SYNTH, SYNTH),
+    ),
     "dance": (("offbeat", "eighths", "riff"), ("riff", "offbeat", "arpeggio", "held"), KEYS + (SYNTH,) * 15),
 }
 # Where a pattern plays in a bar of four beats.
@@ -42,6 +47,10 @@ RHYTHMS: dict[str, list[float]] = {
     "arpeggio": [i / 2 for i in range(8)],
     "gallop": [i / 4 for i in range(16) if i % 4 != 1],
     "sixteenths": [i / 4 for i in range(16)],
+    "rolling": [i / 4 for i in range(16) if i % 4 != 0],
+    "bounce": [i / 4 for i in range(16) if i % 4 >= 2],
+    "dotted": [0, 0.75, 1.5, 2.25, 3, 3.5],
+    "triplets": [i / 3 for i in range(12)],
 }
 
 
@@ -87,7 +96,8 @@ def rhythm(random: Generator, harmony: Harmony, pattern: str, kicks: Doubles) ->
     if pattern == "comp":
         return riff(random, harmony.beats, 0.3, 0.5), 8
     if pattern in RHYTHMS:
-        cell = np.array([at for at in RHYTHMS[pattern] if at < span], np.float64)
+        laps = [0] if pattern == "held" else [0, 4]
+        cell = np.array([lap + at for lap in laps for at in RHYTHMS[pattern] if lap + at < span], np.float64)
     else:
         span *= int(random.choice([1, 2]))
         cell = riff(random, span, random.uniform(0.4, 0.9), float(random.choice([0.25, 0.5])))
@@ -124,8 +134,9 @@ def chords(random: Generator, harmony: Harmony, pattern: str, program: int) -> P
         pitches = [harmony.pitch(root - 7 * (root > 3) + step, octave) for step in voicing]
         if program in FUZZ:
             pitches = [38 + (harmony.pitch(root, 0) - 2) % 12 + interval for interval in (0, 7, 12)]
-        if pattern == "arpeggio":
-            pitches, gap = [sorted(pitches)[order[index % 4] % len(pitches)]], gap * 2
+        if pattern in ("arpeggio", "triplets"):
+            turn = index % (3 if pattern == "triplets" else 4)
+            pitches, gap = [sorted(pitches)[order[turn] % len(pitches)]], gap * 2
         length = min(gap * 0.6, 0.3) if short else gap * 0.97
         for string, pitch in enumerate(pitches):
             notes.append((at + string * spread, length, pitch, accents[index % cycle] + random.normal(0, 6)))
@@ -169,6 +180,11 @@ def accompany(random: Generator, style: str, drums: Part, harmony: Harmony) -> l
 MACHINES = (
     ("dance", (108, 150), [0, 1, 2, 3], 0.02, [1, 3], (0.25, 0.5, 1)),
     ("dance", (108, 135), [0, 1, 2, 3], 0.0, [1, 3], (0.25, 0.5, 1)),
+    ("club", (124, 150), [0, 1, 2, 3], 0.0, [], (0.25, 1, 1)),
+    ("club", (120, 175), [0, 1, 2, 3], 0.0, [], (0.5, 1, 1)),
+    ("club", (118, 145), [0, 1, 2, 3], 0.0, [1, 3], (0.25, 0.5, 1)),
+    ("latin", (84, 108), [0, 1, 2, 3], 0.0, [0.75, 1.5, 2.75, 3.5], (0.5, 1)),
+    ("hiphop", (130, 175), [0], 0.2, [2], (0.25, 0.5)),
     ("funk", (105, 132), [0, 1, 2, 3], 0.0, [1, 3], (0.25, 0.5)),
     ("dance", (150, 200), [0, 1, 2, 3], 0.02, [1, 3], (0.5, 1)),
     ("dance", (160, 180), [0, 2.5], 0.1, [1, 3], (0.5,)),
@@ -190,13 +206,15 @@ def drum_machine(random: Generator, beats: int) -> tuple[str, float, Part]:
     step = float(random.choice(steps))
     hat = int(random.choice([42, 42, 42, 42, 46, 51, 70, 54] if step > 0.25 else [42, 42, 42, 70]))
     snare = int(random.choice([38, 38, 38, 40, 39, 37] if style != "metal" else [38, 40]))
-    open_offbeats = style in ("dance", "funk") and random.random() < 0.5
-    loop = [(at + bar, 36, 110) for at in kicks for bar in (0, 4)]
+    open_offbeats = style in ("dance", "club", "funk") and random.random() < 0.6
+    kick_velocity = random.uniform(75, 125)
+    loop = [(at + bar, 36, kick_velocity) for at in kicks for bar in (0, 4)]
     loop += [(at, 36, 95) for at in riff(random, 8, extra, 0.25, 0) if at % 4 not in [*kicks, *snares]]
     loop += [(at + bar, snare, 110) for at in snares for bar in (0, 4) if style != "dance" or step != 1]
     loop += [(at, 38, 40) for at in riff(random, 8, float(random.choice([0, 0, 0.15])), 0.25, 0) if at % 1]
     accents = random.uniform(55, 105, 4)
-    for at in np.arange(0.5 * (style == "dance" and step == 1), 8, step):
+    accents[2] += 25 * (style == "club")
+    for at in np.arange(0.5 * (style in ("dance", "club") and step == 1), 8, step):
         loop.append((at, 46 if open_offbeats and at % 1 == 0.5 else hat, accents[int(at * 4) % 4]))
     if random.random() < 0.35:
         loop += [(at, int(random.choice([56, 62, 63, 64, 75])), 80) for at in riff(random, 8, 0.4, 0.25, 0.3)]

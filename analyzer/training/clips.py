@@ -1,21 +1,22 @@
-"""Training examples: features, what the model should answer, and where that is known."""
+"""Training examples: features, what the networks should answer, and where that is known."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
+from . import native
+from .grid import Grid
 from .material import Material
 from .native import FRAME_RATE, Floats, loudest_power, mel_power
-from .repertoire import double_time, draw_score
+from .repertoire import draw_score
 from .score import DRUMS, PITCH, START, VELOCITY, Doubles
 from .studio import Take, record
 
-SECONDS = 20
-GENERAL_CLIPS, DOUBLE_TIME_CLIPS = 2400, 160
-OUTPUTS = ("onset", "kick", "snare", "hat", "beat", "downbeat")
-ONSET, KICK, SNARE, HAT, BEAT, DOWNBEAT = range(6)
+SECONDS = 30
+EVENTS = ONSET, KICK, SNARE, HAT = range(4)
 DRUM_NOTES = {KICK: (35, 36), SNARE: (38, 39, 40), HAT: (42, 44, 46)}
 NEARLY = {KICK: (), SNARE: (37,), HAT: (54, 69, 70, 82)}  # sounds that listeners would argue about
 # A note's audibility is how far it lifts the mix, in bels summed over the bands.
@@ -26,12 +27,30 @@ SAME_ONSET_SECONDS = 0.045
 
 @dataclass
 class Clip:
-    log_power: np.ndarray[tuple[int, ...], np.dtype[np.float16]]  # relative to the loudest moment
-    targets: Floats  # a column for each output
-    weights: Floats  # 0 where the answer is unknown
+    """It is kept as three files, so that a crop can be read without the rest."""
+
+    frames: NDArray[np.float16]  # log power relative to the loudest moment, then each event's target, then its weight
+    spectrum: NDArray[np.uint8]
+    grid: Grid
 
     def save(self, path: Path) -> None:
-        np.save(path, np.concatenate([self.log_power, self.targets, self.weights], axis=1).astype(np.float16))
+        """The path itself is written last, so a clip that is there is whole."""
+        path.parent.mkdir(exist_ok=True)
+        np.save(path.with_suffix(".frames.npy"), self.frames)
+        np.save(path.with_suffix(".spectrum.npy"), self.spectrum)
+        np.save(path, self.grid.table())
+
+    @staticmethod
+    def load(path: Path) -> "Clip":
+        frames = np.load(path.with_suffix(".frames.npy"), mmap_mode="r")
+        spectrum = np.load(path.with_suffix(".spectrum.npy"), mmap_mode="r")
+        return Clip(frames, spectrum, Grid.from_table(np.load(path)))
+
+
+def make_clip(samples: Floats, power: Floats, targets: Floats, weights: Floats, grid: Grid) -> Clip:
+    """A weight is 0 where the answer is unknown."""
+    frames = np.concatenate([np.log(power + 1e-12), targets, weights], axis=1).astype(np.float16)
+    return Clip(frames, native.spectrum(samples / np.float32(4 * np.sqrt(loudest_power(samples)))), grid)
 
 
 def bumps(times: Doubles, frames: int, spread: float) -> Floats:
@@ -51,7 +70,8 @@ def audibility(stem: Floats, total: Floats) -> Floats:
     before[:3] = 0
     rise = np.maximum(ndimage.maximum_filter1d(stem, 5, axis=0, origin=-2) - 1.3 * before, 0)
     others = ndimage.uniform_filter1d(np.maximum(total - stem, 0), 5, axis=0, origin=-2)
-    result: Floats = np.log10(1 + rise / (before + np.maximum(others, 0) + 3e-6 * total.sum(axis=1).max())).sum(axis=1)
+    floor = 3e-6 * total.sum(axis=1).max() + 1e-30
+    result: Floats = np.log10(1 + rise / (before + np.maximum(others, 0) + floor)).sum(axis=1)
     return result
 
 
@@ -68,7 +88,7 @@ def merged(times: Doubles) -> Doubles:
 def label(take: Take) -> Clip:
     power = mel_power(take.mix) / np.float32(loudest_power(take.mix))
     frames = len(power)
-    targets, weights = np.zeros((frames, len(OUTPUTS)), np.float32), np.ones((frames, len(OUTPUTS)), np.float32)
+    targets, weights = np.zeros((frames, len(EVENTS)), np.float32), np.ones((frames, len(EVENTS)), np.float32)
     stem_powers = [mel_power(stem.sound) for stem in take.stems]
     total = sum(stem_powers, np.zeros_like(power))
     in_mix = audibility(power, power)
@@ -91,12 +111,7 @@ def label(take: Take) -> Clip:
         targets[:, output] = bumps(merged(np.array(times)), frames, 0.01)
         doubtful = bumps(np.array(unsure[output]), frames, 0.02) > 0.3
         weights[:, output] = ~doubtful | (bumps(np.array(times), frames, 0.02) > 0.2)
-    targets[:, BEAT] = bumps(take.beats, frames, 0.022)
-    if take.downbeats is None:
-        weights[:, DOWNBEAT] = 0
-    else:
-        targets[:, DOWNBEAT] = bumps(take.downbeats, frames, 0.022)
-    return Clip(np.log(power + 1e-12).astype(np.float16), targets, weights)
+    return make_clip(take.mix, power, targets, weights, take.grid)
 
 
 def render_clip(material: Material, seed: int, index: int) -> Path:
@@ -104,7 +119,5 @@ def render_clip(material: Material, seed: int, index: int) -> Path:
     path = material.folder / "rendered" / f"{index:05}.npy"
     if not path.exists():
         random = np.random.default_rng([seed, index])
-        path.parent.mkdir(exist_ok=True)
-        score = draw_score(random, material) if index < GENERAL_CLIPS else double_time(random)
-        label(record(random, material, score, SECONDS)).save(path)
+        label(record(random, material, draw_score(random, material), SECONDS)).save(path)
     return path

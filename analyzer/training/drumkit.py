@@ -33,9 +33,7 @@ def library(material: Material) -> dict[str, list[tuple[Path, ...]]]:
     """For each kind its instruments, each a list of samples from soft to hard."""
     named = [(path.stem, (path,)) for path in material.packaged("sonic-pi-samples", "*.flac")]
     layered: list[tuple[str, tuple[Path, ...]]] = list(named)
-    for kit in material.packaged("hydrogen-drumkits", "drumkit.xml") + material.packaged(
-        "hydrogen-data", "drumkit.xml"
-    ):
+    for kit in material.packaged("hydrogen-drumkits", "drumkit.xml"):
         for entry in re.findall(r"(?s)<instrument>.*?</instrument>", kit.read_text(errors="replace")):
             layers = re.findall(r"(?s)<filename>([^<]+)</filename>(?:\s*<min>([^<]+))?", entry)
             paths = tuple(kit.parent / file for file, _ in sorted(layers, key=lambda layer: float(layer[1] or 0)))

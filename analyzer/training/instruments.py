@@ -12,6 +12,7 @@ from .native import RATE, Floats, address
 from .score import DRUMS, START, Doubles
 
 FLUID_BLOCK = 64  # FluidSynth starts notes on multiples of this
+LINEAR_INTERPOLATION = 1  # FluidSynth's quickest that sounds clean
 NO_DENORMALS = 1e-12  # an offset that keeps decaying filters out of slow arithmetic
 VOWELS = ((730, 1090, 2440), (530, 1840, 2480), (270, 2290, 3010), (570, 840, 2410), (300, 870, 2240))
 
@@ -26,12 +27,14 @@ def fluid() -> tuple[ctypes.CDLL, ctypes.c_void_p, list[int]]:
     for name, value in ((b"synth.reverb.active", 0), (b"synth.chorus.active", 0), (b"synth.polyphony", 48)):
         library.fluid_settings_setint(settings, name, value)
     synth = ctypes.c_void_p(library.new_fluid_synth(settings))
+    library.fluid_synth_set_interp_method(synth, -1, LINEAR_INTERPOLATION)
     return library, synth, [library.fluid_synth_sfload(synth, path.encode(), 0) for path in SOUNDFONTS]
 
 
-def soundfont(random: Generator, program: int, notes: Doubles, size: int) -> Floats:
+def soundfont(random: Generator, program: int, notes: Doubles, size: int, which: int | None = None) -> Floats:
+    """`which` is an index of SOUNDFONTS, or None for any."""
     library, synth, fonts = fluid()
-    font = fonts[random.choice(3, p=[0.45, 0.4, 0.15])]
+    font = fonts[random.choice(3, p=[0.45, 0.4, 0.15]) if which is None else which]
     library.fluid_synth_all_sounds_off(synth, -1)
     if program == DRUMS:
         library.fluid_synth_program_select(synth, 0, font, 128, int(random.choice([0, 0, 8, 16, 24, 25, 32, 40])))
@@ -98,6 +101,20 @@ def synthesiser(random: Generator, notes: Doubles, size: int) -> Floats:
         for track, sound in zip((dark, bright), tone(pitch, round(min(length, 4), 2)), strict=True):
             add(track, start, sound * np.float32(loud / 100))
     return filtered(dark, random.uniform(200, 1500)) + filtered(bright, random.uniform(1000, 12000))
+
+
+def clicker(random: Generator, notes: Doubles, size: int) -> Floats:
+    """A metronome: short beeps, ticks or knocks."""
+    t = np.arange(int(random.uniform(0.01, 0.15) * RATE), dtype=np.float32) / RATE
+    envelope = np.exp(-t * random.choice([0, 3, 5, 8]) / t[-1]) * np.minimum((t[-1] - t) / 0.002, 1)
+    overtone = random.choice([0, 0, 0.5])
+    hiss = noise(random, len(t)) * np.exp(-t / 0.004) * random.choice([0, 0, 0.3, 2])
+    track = np.zeros(size, np.float32)
+    for start, _, pitch, loud in notes:
+        phase = 2 * np.pi * 440 * 2 ** ((pitch - 69) / 12) * t
+        wave = np.sin(phase) + overtone * np.sin(2.7 * phase) + hiss
+        add(track, start, (wave * envelope * loud / 127).astype(np.float32))
+    return track
 
 
 def wander(random: Generator, size: int, hertz: float) -> Floats:

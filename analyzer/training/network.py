@@ -1,17 +1,17 @@
-"""The network. analyzer/model/network.c runs the same layers in the same order."""
-
-import struct
-from pathlib import Path
+"""The networks. analyzer/model/network.c runs the same layers in the same order."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .native import COUNTER_INPUTS
+
 PLANES, WIDTH = 16, 48
 FRONT_DILATIONS = (1, 3, 7)
 BACK_DILATIONS = (1, 2, 4, 8, 16, 32, 64, 3, 24)
 TEMPO_CLASSES = 48
-WEIGHTS_VERSION = 1
+COUNTER_BLOCKS = ((5, 1), (3, 2), (3, 4), (5, 8), (3, 1), (3, 6), (3, 16))  # taps and dilation
+COUNTER_OUTPUTS = 17
 
 
 def along_time(inputs: int, outputs: int, taps: int = 1, dilation: int = 1) -> nn.Conv2d:
@@ -67,14 +67,20 @@ class Network(nn.Module):
         return events, pulse, self.tempo(slow.mean(2, keepdim=True))[..., 0, 0]
 
 
-def export(network: Network, path: Path) -> None:
-    """Writes each layer as little-endian floats: weights by time tap, band tap, input and output, then
-    biases. Outputs are padded with zeros to whole groups of 16. The tempo head only guides training."""
-    layers = [layer for layer in network.modules() if isinstance(layer, nn.Conv2d) and layer is not network.tempo]
-    values = []
-    for layer in layers:
-        assert layer.bias is not None
-        padding = (0, -layer.out_channels % 16)
-        values += [functional.pad(layer.weight.permute(2, 3, 1, 0), padding), functional.pad(layer.bias, padding)]
-    flat = torch.cat([tensor.flatten() for tensor in values]).detach().numpy().astype("<f4")
-    path.write_bytes(struct.pack("<8sII", b"WBMODEL", WEIGHTS_VERSION, len(flat)) + flat.tobytes())
+class Counter(nn.Module):
+    """Weighs each step's description as evidence of its place in the bar. counting.py names the outputs."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.counter_input = along_time(COUNTER_INPUTS, WIDTH)
+        self.counter = nn.Sequential(*(Block(taps, dilation) for taps, dilation in COUNTER_BLOCKS))
+        self.counter_output = along_time(WIDTH, COUNTER_OUTPUTS)
+
+    def forward(self, descriptions: Tensor, present: Tensor) -> Tensor:
+        """From (clip, step, input) to (clip, step, output). Steps that are not `present` are padding."""
+        mask = present[:, None, :, None]
+        state = self.counter_input(functional.dropout(descriptions, 0.1, self.training).mT[..., None]) * mask
+        for block in self.counter:
+            state = block(functional.dropout2d(state, 0.02, self.training)) * mask
+        evidence: Tensor = self.counter_output(functional.relu(state))[..., 0].mT
+        return evidence

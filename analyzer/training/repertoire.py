@@ -6,17 +6,17 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import mido
 import numpy as np
 from numpy.random import Generator
 
-from . import band
-from .material import Material
-from .score import DRUMS, LENGTH, PITCH, START, VOICE, Part, Score, make_part, read_midi
+from . import band, genres
+from .material import MIDI_PACKAGES, Material, is_held_out
+from .score import BEATS, DRUMS, LENGTH, PITCH, START, VOICE, Doubles, MidiFile, Part, Score, make_part, read_midi
 
-BEATS = 144  # enough for a clip at the highest tempo
 MMA_LIBRARY = Path("/usr/share/mma/lib")
 GROOVE_TO_GENERAL_MIDI = {22: 42, 26: 46, 58: 43}
 GROOVE_STYLES = {"punk": "metal", "soul": "funk", "neworleans": "funk", "pop": "rock", "gospel": "blues"}
@@ -74,26 +74,60 @@ def machine_and_band(random: Generator, _material: Material) -> Score | None:
         late = random.uniform(0.02, 0.08)
         for part in parts:
             part.notes[:, START] += late * (abs(part.notes[:, START] % 0.5 - 0.25) < 0.04)
-    return Score(parts, bpm, np.arange(0.0, BEATS, 4), rubato=0.015 * (style not in ("dance", "hiphop")))
+    is_programmed = style in ("dance", "club", "hiphop")
+    return Score(parts, bpm, np.arange(0.0, BEATS, 4), rubato=0.015 * (not is_programmed), plain=0.3)
+
+
+def game_tunes(material: Material) -> list[Path]:
+    packaged = [path for package in MIDI_PACKAGES for path in material.packaged(package, "*.mid")]
+    return material.midi("free_midi/**/*.mid") + packaged
+
+
+def bar_lines(midi: MidiFile, end: float) -> Doubles:
+    """In quarter notes."""
+    changes = {0.0: 4.0} | {at: 4 * numerator / denominator for at, numerator, denominator in midi.signatures}
+    edges = [*changes, max(end, *changes)]
+    return np.concatenate([np.arange(at, until - 0.01, changes[at]) for at, until in pairwise(edges)])
+
+
+def read_tune(path: Path) -> tuple[Score, Doubles] | None:
+    """A tune, and the time of each of its beats in the file. None unless it sits on its own grid of whole beats."""
+    try:
+        midi = read_midi(path)
+    except (OSError, ValueError, EOFError, mido.KeySignatureError):
+        return None
+    signatures = {(numerator, denominator) for _, numerator, denominator in midi.signatures}
+    compound = bool(signatures) and signatures <= {(6, 8), (9, 8), (12, 8)}
+    if not midi.parts or not (compound or all(1 <= top <= 7 and bottom == 4 for top, bottom in signatures)):
+        return None
+    quarters_in_a_beat = 1.5 if compound else 1
+    for part in midi.parts:
+        part.notes[:, [START, LENGTH]] /= quarters_in_a_beat
+    starts = np.concatenate([part.notes[:, START] for part in midi.parts])
+    times = midi.seconds(np.arange(starts.max() + 8) * quarters_in_a_beat)
+    bpm = 60 / float(np.median(np.diff(times)))
+    bars = bar_lines(midi, starts.max() * quarters_in_a_beat) / quarters_in_a_beat
+    on_beats = abs(starts - np.round(starts)) < 0.04
+    if on_beats.mean() < 0.25 or not 58 <= bpm <= 200 or len(bars) < 8 or (bars % 1).any():
+        return None
+    # A file that was played in with no thought for its bar lines has as few long notes on them as anywhere.
+    lengths = np.minimum(np.concatenate([part.notes[:, LENGTH] for part in midi.parts]), 4)
+    on_bar_lines = on_beats & np.isin(np.round(starts), bars)
+    if lengths[on_bar_lines].sum() / lengths[on_beats].sum() < 1.15 * len(bars) / starts.max():
+        return None
+    if np.median(np.diff(bars)) == 2 and not compound:
+        bars = bars[::2]
+    return Score(midi.parts, bpm, bars, compound=compound, plain=0.4), times
 
 
 def game_tune(random: Generator, material: Material) -> Score | None:
-    """A tune that sits on its own tempo grid, or None."""
-    try:
-        midi = read_midi(pick(random, material.midi("free_midi/**/*.mid")))
-    except (OSError, ValueError, EOFError, mido.KeySignatureError):
+    path = pick(random, game_tunes(material))
+    tune = None if is_held_out(path) else read_tune(path)
+    if tune is None:
         return None
-    meters = midi.meters or {(4, 4)}
-    if len(meters) > 1 or not meters <= {(4, 4), (3, 4)} or not midi.parts:
-        return None
-    starts = np.concatenate([part.notes[:, START] for part in midi.parts])
-    bpm = 60 / float(np.median(midi.seconds(starts + 1) - midi.seconds(starts)))
-    if np.mean(abs(starts - np.round(starts)) < 0.04) < 0.25 or not 65 <= bpm <= 200:
-        return None
-    meter = min(meters)[0]
-    score = Score(midi.parts, bpm, np.arange(0, starts.max(), meter))
+    score, _ = tune
     if random.random() < 0.25:  # as an orchestra might play it
-        score.parts, score.rubato = [part for part in midi.parts if part.program != DRUMS], 0.08
+        score.parts, score.rubato = [part for part in score.parts if part.program != DRUMS], 0.08
         for part in score.parts:
             part.program = int(random.choice([0, 6, 40, 41, 42, 45, 48, 48, 49, 60, 68, 70, 71, 73]))
     return score
@@ -194,7 +228,7 @@ def accompaniment(random: Generator, _material: Material) -> Score | None:
     return Score(parts, style_tempo(random, library), np.arange(0.0, BEATS, meter), rubato=0.03)
 
 
-def double_time(random: Generator) -> Score:
+def double_time(random: Generator, _material: Material) -> Score:
     """Punk, thrash and polka: a rock beat at twice the band's pace, which puts the snare on the off-beats."""
     style = ""
     while style not in ("rock", "metal", "country"):
@@ -218,16 +252,22 @@ def no_pulse(random: Generator, _material: Material) -> Score | None:
             (at, gap * random.uniform(0.5, 3), float(random.integers(36, 84)), 90.0) for at in times[times < BEATS]
         ]
         parts.append(make_part(int(random.choice(band.PADS if gap > 2 else band.LEADS + band.KEYS)), notes))
-    return Score(parts, 120, np.zeros(0), has_pulse=False)
+    return Score(parts, 120, np.zeros(0), has_pulse=False, plain=0.1)
 
 
 SHARES: dict[Callable[[Generator, Material], Score | None], float] = {
-    drummer_and_band: 0.25,
-    machine_and_band: 0.21,
-    accompaniment: 0.22,
-    game_tune: 0.15,
-    pop_song: 0.14,
-    no_pulse: 0.03,
+    drummer_and_band: 0.13,
+    machine_and_band: 0.2,
+    accompaniment: 0.12,
+    game_tune: 0.16,
+    pop_song: 0.09,
+    double_time: 0.06,
+    lambda random, _: genres.classical(random): 0.08,
+    lambda random, _: genres.odd_meter(random): 0.05,
+    lambda random, _: genres.compound_meter(random): 0.035,
+    lambda random, _: genres.arpeggios(random): 0.025,
+    lambda random, _: genres.metronome(random): 0.025,
+    no_pulse: 0.025,
 }
 
 

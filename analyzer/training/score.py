@@ -1,5 +1,7 @@
 """Music as notes on a grid of beats, and reading it from MIDI files."""
 
+import copy
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -12,8 +14,9 @@ from numpy.typing import NDArray
 Doubles = NDArray[np.float64]
 
 # Programs beyond General MIDI's 128.
-DRUMS, VOICE, SYNTH = 128, 129, 130
+DRUMS, VOICE, SYNTH, CLICK = 128, 129, 130, 131
 START, LENGTH, PITCH, VELOCITY = range(4)
+BEATS = 168  # in a made-up score: enough for a clip at the highest tempo
 
 
 @dataclass
@@ -31,6 +34,8 @@ class Score:
     bars: Doubles | None  # where bars begin, if that is known
     rubato: float = 0.0  # how far the tempo may wander, as a share of it
     has_pulse: bool = True
+    compound: bool = False  # each beat is three eighth notes, as in 6/8
+    plain: float = 0.2  # the chance that it is played straight from one soundfont, with no mixing
 
     @property
     def length(self) -> float:
@@ -45,7 +50,7 @@ def make_part(program: int, notes: Sequence[tuple[float, float, float, float]]) 
 class MidiFile:
     parts: list[Part]  # in quarter notes
     tempos: list[tuple[float, float]]  # quarter note, BPM
-    meters: set[tuple[int, int]]
+    signatures: list[tuple[float, int, int]]  # quarter note, numerator, denominator
 
     def seconds(self, quarters: Doubles) -> Doubles:
         at = np.array([0.0, *(when for when, _ in self.tempos), 1e6])
@@ -54,10 +59,10 @@ class MidiFile:
         return times
 
 
-def read_midi(path: Path) -> MidiFile:
-    """A part for each channel and program."""
+@functools.lru_cache(maxsize=2048)
+def _parse_midi(path: Path) -> MidiFile:
     source = mido.MidiFile(path, clip=True)
-    result = MidiFile([], [], set())
+    result = MidiFile([], [], [])
     notes: dict[tuple[int, int], list[tuple[float, float, float, float]]] = {}
     sounding: dict[tuple[int, int], tuple[float, int]] = {}
     programs = [0] * 16
@@ -67,7 +72,7 @@ def read_midi(path: Path) -> MidiFile:
         if message.type == "set_tempo":
             result.tempos.append((now, 6e7 / max(1, message.tempo)))
         elif message.type == "time_signature":
-            result.meters.add((message.numerator, message.denominator))
+            result.signatures.append((now, message.numerator, message.denominator))
         elif message.type == "program_change":
             programs[message.channel] = message.program
         elif message.type in ("note_on", "note_off"):
@@ -79,3 +84,8 @@ def read_midi(path: Path) -> MidiFile:
                 sounding[message.channel, message.note] = (now, message.velocity)
     result.parts = [make_part(program, sorted(rows)) for (_, program), rows in sorted(notes.items())]
     return result
+
+
+def read_midi(path: Path) -> MidiFile:
+    """A part for each channel and program. The caller may change the result."""
+    return copy.deepcopy(_parse_midi(path))

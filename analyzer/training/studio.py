@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 from scipy import ndimage, signal
 
 from . import drumkit, instruments
 from .band import FUZZ
+from .grid import Grid, grid_of_score
 from .instruments import NO_DENORMALS, filtered, noise, wander
-from .material import Material, read_audio
+from .material import SOUNDFONTS, Material, read_audio
 from .native import HOP, RATE, Floats, loudest_power
-from .score import DRUMS, LENGTH, PITCH, START, SYNTH, VELOCITY, VOICE, Doubles, Score
+from .score import CLICK, DRUMS, LENGTH, PITCH, START, SYNTH, VELOCITY, VOICE, Doubles, Score
 
 MOST_PARTS = 7
 
@@ -27,20 +29,18 @@ class Stem:
 class Take:
     mix: Floats
     stems: list[Stem]
-    beats: Doubles
-    downbeats: Doubles | None
+    grid: Grid
 
 
 def beat_times(random: Generator, score: Score, seconds: float) -> Doubles:
     """The time of each beat of the score, such that the clip starts somewhere inside it."""
     count = int(score.length) + 8
-    bpm = np.clip(score.bpm * np.exp(random.normal(0, 0.06)), 56, 220)
+    bpm = np.clip(score.bpm * np.exp(random.normal(0, 0.06)), 42, 320)
     drift = ndimage.gaussian_filter1d(random.normal(size=count), random.uniform(1, 8))
     depth = score.rubato * random.random()
     times = np.cumsum(60 / bpm * np.exp(depth * (drift / drift.std() + 0.25 * random.normal(size=count))))
-    start = (
-        random.uniform(0, max(0.1, times[-8] - seconds)) if random.random() < 0.9 else times[0] - random.uniform(0, 2)
-    )
+    lead_in = random.choice([0.003, random.uniform(0, 2)])
+    start = random.uniform(0, max(0.1, times[-8] - seconds)) if random.random() < 0.75 else times[0] - lead_in
     result: Doubles = times - start
     return result
 
@@ -81,6 +81,8 @@ def perform(random: Generator, material: Material, program: int, notes: Doubles,
     if program == DRUMS:
         sound = drumkit.play(random, material, notes, size)
         return compressed(random, sound) if random.random() < 0.5 else sound
+    if program == CLICK:
+        return instruments.clicker(random, notes, size)
     if program == VOICE:
         return instruments.singer(random, notes, size)
     if program == SYNTH:
@@ -115,7 +117,31 @@ def reverberation(random: Generator, send: Floats) -> Floats:
     return wet
 
 
-def play_parts(random: Generator, material: Material, score: Score, times: Doubles, size: int) -> list[Stem]:
+def perform_plainly(random: Generator, font: int, program: int, notes: Doubles, size: int) -> Floats:
+    """As a MIDI player would, with each instrument at about its own level."""
+    if program == CLICK:
+        return instruments.clicker(random, notes, size)
+    if program == VOICE:
+        program = int(random.choice([0, 52, 53, 73]))
+    if program == SYNTH:
+        program = int(random.choice([38, 39] if np.median(notes[:, PITCH]) < 48 else [80, 81, 90]))
+    return instruments.soundfont(random, program, notes, size, font) * gain(random.normal(0, 2.5))
+
+
+def sits_out(random: Generator, score: Score, starts: Doubles, first_beat: float) -> NDArray[np.bool_]:
+    """Which of a part's notes fall in a rest. Most rests start and end with a phrase of four bars."""
+    if score.bars is None or len(score.bars) < 2 or random.random() < 0.25:
+        middle = first_beat + random.uniform(0, 60)
+        return abs(starts - middle) < random.uniform(2, 10)
+    phrases = (np.searchsorted(score.bars, starts + 0.1, side="right") - 1) // 4
+    resting: NDArray[np.bool_] = (random.random(phrases.max() + 2) < 0.35)[phrases]
+    return resting
+
+
+def play_parts(
+    random: Generator, material: Material, score: Score, times: Doubles, size: int, font: int | None
+) -> list[Stem]:
+    """With a font, all the parts are played plainly from it."""
     stems: list[Stem] = []
     shift = random.integers(-4, 5)
     loose = random.uniform(0.002, 0.011) if score.rubato else random.choice([0, 0.003])
@@ -130,9 +156,14 @@ def play_parts(random: Generator, material: Material, score: Score, times: Doubl
         notes[:, PITCH] = np.clip(notes[:, PITCH] + shift * (part.program != DRUMS), 12, 110)
         notes[:, VELOCITY] += random.normal(0, 5, len(notes))
         keep = (notes[:, START] >= 0) & (notes[:, START] < size / RATE)
-        if random.random() < 0.2:  # the player sits a while out
-            keep &= abs(notes[:, START] - random.uniform(0, size / RATE)) > random.uniform(1, 5)
+        if keep.any() and len(score.parts) > 2 and random.random() < 0.25:
+            keep &= ~sits_out(random, score, part.notes[:, START], float(np.searchsorted(times, 0)))
         if not keep.any() or len(stems) == MOST_PARTS or (drumless and part.program == DRUMS and len(score.parts) > 2):
+            continue
+        if font is not None:
+            stems.append(
+                Stem(part.program, notes[keep], perform_plainly(random, font, part.program, notes[keep], size))
+            )
             continue
         sound = perform(random, material, part.program, notes[keep], size)
         level = {DRUMS: drum_level, VOICE: random.uniform(-3, 6)}.get(part.program, random.normal(-3, 3.5))
@@ -145,7 +176,12 @@ def play_parts(random: Generator, material: Material, score: Score, times: Doubl
 
 def record(random: Generator, material: Material, score: Score, seconds: float) -> Take:
     size, times = int(seconds * RATE), beat_times(random, score, seconds)
-    stems = play_parts(random, material, score, times, size)
+    grid = grid_of_score(score, times, seconds)
+    font = int(random.integers(len(SOUNDFONTS))) if random.random() < score.plain else None
+    stems = play_parts(random, material, score, times, size, font)
+    if font is not None:
+        dry = sum((stem.sound for stem in stems), np.zeros(size, np.float32))
+        return Take(dry + reverberation(random, dry) * gain(random.choice([-90, -22, -14])), stems, grid)
     if random.random() < (0.14 if score.has_pulse else 0.6):
         stems.append(Stem(None, np.zeros((0, 4)), levelled(speech(random, material, size), random.uniform(-5, 6))))
     mix = sum((stem.sound for stem in stems), np.zeros(size, np.float32))
@@ -158,5 +194,4 @@ def record(random: Generator, material: Material, score: Score, seconds: float) 
         mix = compressed(random, mix)
     if random.random() < 0.4:
         mix = np.tanh(levelled(mix, random.uniform(-14, -3)))
-    downbeats = None if score.bars is None else np.interp(score.bars, np.arange(len(times)), times)
-    return Take(mix.astype("f4"), stems, times[: int(score.length) + 1] if score.has_pulse else np.zeros(0), downbeats)
+    return Take(mix.astype("f4"), stems, grid)

@@ -2,9 +2,11 @@
  *
  * Every pair of a chord and an onset votes for the shift between them. Music repeats, so many shifts get
  * votes, but only the true one gets them from the first bar to the last and from the right drums. An even
- * rhythm fits as well a beat away, so the notes' pitches have a say. The winner is
- * refined by the median lateness of the onsets that it meets, and believed only if it meets clearly more
- * than chance. */
+ * rhythm fits as well a beat away, so the notes' pitches have a say. The winner is refined by the median
+ * lateness of the onsets that it meets, and believed only if it meets clearly more than chance.
+ *
+ * Levels were shaped on the shifts that release 1 found, so its analyses are aligned as it did: by rhythm
+ * alone, with every chord of the file counted, and with no sixths of a beat. */
 #include <assert.h>
 
 #include "base/numbers.h"
@@ -196,13 +198,14 @@ static double share_in_tune(const interval_counts *counts, size_t bin, size_t pe
 static double find_best_shift(const midi_chords *chords, const wb_analysis *analysis) {
     double *scores = score_rhythm(chords, &analysis->onsets, analysis->track.duration);
     interval_counts *intervals = count_intervals(chords, &analysis->peaks);
+    double pitch_bonus = wb_is_from_release_1(analysis) ? 0 : PITCH_BONUS;
     double best_score = 0;
     double best_shift = 0;
     for (size_t bin = 1; bin + 1 < BINS; bin++) {
         bool is_summit = scores[bin] > scores[bin - 1] && scores[bin] >= scores[bin + 1];
         if (!is_summit)
             continue;
-        double score = scores[bin] * (1 + PITCH_BONUS * share_in_tune(intervals, bin, analysis->peaks.count));
+        double score = scores[bin] * (1 + pitch_bonus * share_in_tune(intervals, bin, analysis->peaks.count));
         if (score > best_score) {
             best_score = score;
             best_shift = shift_of(bin);
@@ -238,8 +241,7 @@ static bool is_better_than_chance(size_t match_count, size_t chord_count, const 
 }
 
 /* Whether a time is on a quarter or a third of a beat, or in compound time on a sixth. */
-static bool is_on_grid(double time, const wb_midi *midi) {
-    const wb_beat_list *beats = &midi->beats;
+static bool is_on_grid(double time, const wb_beat_list *beats, bool compound) {
     size_t next = WB_FIRST_FROM(beats->items, beats->count, time, time);
     next = WB_MAX(next, 1);
     if (next >= beats->count)
@@ -247,13 +249,12 @@ static bool is_on_grid(double time, const wb_midi *midi) {
     double beat_start = beats->items[next - 1].time;
     double beat_seconds = beats->items[next].time - beat_start;
     double share = (time - beat_start) / beat_seconds;
-    double triple_parts = midi->compound ? 6 : 3;
+    double triple_parts = compound ? 6 : 3;
     double beats_off = fmin(fabs(share - wb_round(share, 4)), fabs(share - wb_round(share, triple_parts)));
     return beats_off * beat_seconds <= fmin(ON_GRID_SECONDS, beat_seconds / ON_GRID_PARTS_OF_BEAT);
 }
 
-static bool was_played_to_grid(const midi_chords *chords, const wb_midi *midi) {
-    const wb_beat_list *beats = &midi->beats;
+static bool was_played_to_grid(const midi_chords *chords, const wb_beat_list *beats, bool compound) {
     for (size_t i = 1; i < beats->count; i++)
         if (beats->items[i].time - beats->items[i - 1].time < SHORTEST_BEAT_SECONDS)
             return false;
@@ -261,7 +262,7 @@ static bool was_played_to_grid(const midi_chords *chords, const wb_midi *midi) {
     double total_weight = 0;
     WB_EACH (chord, chords) {
         total_weight += chord->weight;
-        if (is_on_grid(chord->time, midi))
+        if (is_on_grid(chord->time, beats, compound))
             weight_on_grid += chord->weight;
     }
     return weight_on_grid >= LEAST_SHARE_ON_GRID * total_weight;
@@ -272,11 +273,16 @@ wb_midi_fit wb_midi_align(wb_midi *midi, const wb_analysis *analysis) {
     double rough_shift = find_best_shift(&chords, analysis);
     wb_doubles lateness = measure_lateness(&chords, &analysis->onsets, rough_shift);
 
-    wb_midi_fit fit = {.matches = is_better_than_chance(lateness.count, chords.count, analysis)};
+    size_t chords_in_track = first_chord_from(&chords, analysis->track.duration - rough_shift) -
+                             first_chord_from(&chords, -rough_shift);
+    size_t chord_count =
+        wb_is_from_release_1(analysis) ? chords.count : WB_MAX(chords_in_track, lateness.count);
+    wb_midi_fit fit = {.matches = is_better_than_chance(lateness.count, chord_count, analysis)};
     if (fit.matches) {
         double median_lateness = wb_quantile(lateness.items, lateness.count, 0.5);
         fit.shift = wb_round(rough_shift + median_lateness, WB_TIME_STEPS);
-        fit.grid_fits = was_played_to_grid(&chords, midi);
+        fit.grid_fits =
+            was_played_to_grid(&chords, &midi->beats, midi->compound && !wb_is_from_release_1(analysis));
     }
     WB_EACH (note, &midi->notes)
         note->time = wb_round(note->time + fit.shift, WB_TIME_STEPS);

@@ -280,6 +280,8 @@ static bool takes(const wb_value_type *type, const json_t *value) {
         return json_is_string(value);
     case WB_KIND_CURVE:
         return json_is_number(value) || json_is_array(value) || json_is_object(value);
+    case WB_KIND_RANGE:
+        return json_is_array(value);
     case WB_KIND_OBJECT:
         return json_is_object(value);
     default:

@@ -19,8 +19,8 @@ enum { MOST_ID_BYTES = 2 * WB_MOST_NAME_BYTES, NORMAL = 1 };
 
 /* Sources */
 
-const char *const wb_source_names[] = {"beat",  "downbeat", "subdivision", "onset", "kick",
-                                       "snare", "hat",      "peak",        "midi",  NULL};
+const char *const wb_source_names[] = {"beat", "downbeat", "subdivision", "onset",  "kick", "snare",
+                                       "hat",  "peak",     "midi",        "melody", NULL};
 
 const wb_field wb_midi_filter_fields[] = {
     WB_FIELD("note", WB_ONE_OR_LIST_OF(WB_WHOLE(0, WB_MIDI_NOTES - 1), WB_MIDI_NOTES), "These notes."),
@@ -51,19 +51,23 @@ const wb_field wb_source_variants[] = {
     WB_FIELD("hat", WB_TRUE, "Every hi-hat."),
     WB_FIELD("peak", WB_RANGE(0, WB_HIGHEST_HZ), "Every tone that stands out, or those in a range of hertz."),
     WB_FIELD("midi", WB_EITHER(&midi_filter_type, WB_TRUE), "The notes of the MIDI file."),
+    WB_FIELD("melody", WB_EITHER(WB_RANGE(0, WB_MIDI_NOTES - 1), WB_TRUE),
+             "Every note of the tune that was heard, or those in a range of MIDI notes."),
     {0},
 };
 
 const wb_field wb_source_fields[] = {
     WB_FIELD("weight", WB_CURVE(0, 100), "How much this source counts when a rule must choose among moments.",
              WB_DEFAULT(1)),
+    WB_FIELD("struck", WB_FLAG,
+             "With `peak`: only tones that start there, and none that were sounding already."),
     {0},
 };
 
 static const wb_value_type source_type = {
     .kind = WB_KIND_OBJECT,
     .name = "source",
-    .about = "What a rule listens to. It has `weight` and exactly one of the other keys.",
+    .about = "What a rule listens to. It has exactly one key besides `weight` and `struck`.",
     .noun = "source",
     .groups = {wb_source_variants, wb_source_fields},
 };
@@ -242,10 +246,32 @@ const wb_value_type wb_difficulties_type = {
     .groups = {difficulty_fields},
 };
 
-const wb_field wb_tempo_fields[] = {
+static const wb_field grid_change_fields[] = {
+    WB_FIELD("from", WB_NUMBER(0, WB_LATEST), "The seconds at which the passage starts.",
+             .need = WB_REQUIRED),
+    WB_FIELD("to", WB_NUMBER(0, WB_LATEST),
+             "The seconds at which it ends. Without it, at the next change that has none, or else with the "
+             "track."),
+    WB_FIELD("bpm", WB_NUMBER(WB_LOWEST_BPM, WB_HIGHEST_BPM), "Its beats a minute."),
+    WB_FIELD("meter", WB_WHOLE(WB_SHORTEST_METER, WB_LONGEST_METER), "The beats in each of its bars."),
+    WB_FIELD("offset", WB_NUMBER(0, WB_LATEST), "The seconds at which one of its bars starts."),
+    {0},
+};
+
+static const wb_value_type grid_change_type = {
+    .kind = WB_KIND_OBJECT,
+    .name = "grid change",
+    .about = "Corrections to the grid of one passage. A doubt's `rival` in the analysis is one of these.",
+    .groups = {grid_change_fields},
+};
+
+static const wb_field tempo_fields[] = {
     WB_FIELD("bpm", WB_NUMBER(WB_LOWEST_BPM, WB_HIGHEST_BPM), "Beats a minute."),
     WB_FIELD("meter", WB_WHOLE(WB_SHORTEST_METER, WB_LONGEST_METER), "The beats in a bar."),
     WB_FIELD("offset", WB_NUMBER(0, WB_LATEST), "The seconds at which bar 1 starts."),
+    WB_FIELD("loop", WB_FLAG, "The track is a whole number of bars, and its end joins its start."),
+    WB_FIELD("changes", WB_LIST_OF(&grid_change_type, WB_MOST_GRID_CHANGES),
+             "Corrections to single passages. They are made after the rest, in order."),
     {0},
 };
 
@@ -253,7 +279,7 @@ static const wb_value_type tempo_type = {
     .kind = WB_KIND_OBJECT,
     .name = "tempo",
     .about = "Corrections to the grid. Whatever is left out stays as it was heard.",
-    .groups = {wb_tempo_fields},
+    .groups = {tempo_fields},
 };
 
 const wb_field wb_input_fields[] = {

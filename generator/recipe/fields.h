@@ -21,7 +21,6 @@ extern const wb_value_type wb_cue_type;
 
 extern const wb_field wb_header_fields[];
 extern const wb_field wb_input_fields[];
-extern const wb_field wb_tempo_fields[];
 extern const wb_field wb_layer_fields[];
 extern const wb_field wb_setting_fields[]; /* in the order of wb_setting */
 extern const wb_field wb_region_fields[];

@@ -31,17 +31,14 @@ bool wb_recipe_read_inputs(json_t *flat, wb_recipe_inputs *inputs, wb_error *err
     if (reader.failed)
         return false;
     wb_json tempo = wb_json_member(&root, "tempo");
-    inputs->corrections.bpm = wb_number_field(&tempo, wb_tempo_fields, "bpm");
-    inputs->corrections.meter = (int)wb_number_field(&tempo, wb_tempo_fields, "meter");
-    inputs->corrections.offset = wb_number_field(&tempo, wb_tempo_fields, "offset");
-    inputs->corrections.has_offset = wb_json_member(&tempo, "offset").value != NULL;
+    wb_corrections_from_json(&tempo, &inputs->corrections);
     inputs->peaks_per_second = wb_number_field(&root, wb_input_fields, "peaks_per_second");
     inputs->eq = wb_json_text_or(&root, "eq", NULL);
     inputs->midi = wb_json_text_or(&root, "midi", NULL);
     inputs->script = wb_json_text_or(&root, "script", NULL);
     inputs->difficulty = wb_word_field(&root, wb_input_fields, "difficulty");
     inputs->seed = (long long)wb_number_field(&root, wb_input_fields, "seed");
-    return true;
+    return !reader.failed;
 }
 
 static void read_checked(const wb_json *root, wb_recipe *recipe) {

@@ -43,6 +43,7 @@ typedef enum {
     WB_ON_HAT,
     WB_ON_PEAK,
     WB_ON_MIDI,
+    WB_ON_MELODY,
 } wb_source_kind;
 
 /* Stands for an optional whole number that is not given. */
@@ -59,9 +60,11 @@ typedef struct {
 typedef struct {
     wb_source_kind kind;
     wb_curve weight;
-    int parts;      /* of a beat, for a subdivision */
-    int band;       /* of an onset, or WB_NOT_GIVEN */
-    wb_interval hz; /* of a peak */
+    int parts;           /* of a beat, for a subdivision */
+    int band;            /* of an onset, or WB_NOT_GIVEN */
+    wb_interval hz;      /* of a peak */
+    bool only_struck;    /* the same */
+    wb_interval pitches; /* of the melody */
     wb_midi_filter midi;
 } wb_source;
 

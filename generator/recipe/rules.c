@@ -73,7 +73,12 @@ static wb_source read_source(const wb_json *json, wb_arena *arena) {
         source.hz = wb_read_range(&detail, (wb_interval){0, WB_HIGHEST_HZ});
     } else if (source.kind == WB_ON_MIDI) {
         source.midi = read_midi_filter(&detail);
+    } else if (source.kind == WB_ON_MELODY) {
+        source.pitches = wb_read_range(&detail, (wb_interval){0, WB_MIDI_NOTES - 1});
     }
+    source.only_struck = wb_flag_field(&object, wb_source_fields, "struck");
+    if (source.only_struck && source.kind != WB_ON_PEAK)
+        wb_json_fail(json, "\"struck\" goes only with \"peak\"; every other source is struck already");
     return source;
 }
 
@@ -109,4 +114,24 @@ wb_rule wb_read_rule(wb_recipe *recipe, const wb_json *json) {
     rule.fill = wb_flag_field(json, wb_rule_fields, "fill");
     rule.game = recipe->dialect->read_rule(recipe, json);
     return rule;
+}
+
+static bool names_source(const json_t *source, const char *name) {
+    const char *word = json_string_value(source);
+    return word ? strcmp(word, name) == 0 : json_object_get(source, name) != NULL;
+}
+
+bool wb_recipe_mentions_source(json_t *recipe, wb_source_kind kind) {
+    const json_t *on = json_object_get(recipe, "on");
+    bool mentions = names_source(on, wb_source_names[kind]);
+    size_t index;
+    const char *key;
+    json_t *inner;
+    json_array_foreach (on, index, inner)
+        mentions |= names_source(inner, wb_source_names[kind]);
+    json_array_foreach (recipe, index, inner)
+        mentions |= wb_recipe_mentions_source(inner, kind);
+    json_object_foreach (recipe, key, inner)
+        mentions |= wb_recipe_mentions_source(inner, kind);
+    return mentions;
 }

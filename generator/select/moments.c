@@ -63,8 +63,9 @@ static double steps_under(const moment_gatherer *gatherer, const wb_moment *mome
     double off_other = seconds_off_step(gatherer->grid, moment->time, moment->beats, other_steps);
     if (off_other < tuning->snap_seconds / PLAINLY_ON_DIVISOR && off_own > tuning->snap_seconds * PLAINLY_OFF)
         return other_steps;
-    bool is_peak = gatherer->active->rule->sources[gatherer->source].kind == WB_ON_PEAK;
-    double reach = is_peak ? tuning->peak_snap_seconds : tuning->snap_seconds;
+    wb_source_kind kind = gatherer->active->rule->sources[gatherer->source].kind;
+    bool is_tone = kind == WB_ON_PEAK || kind == WB_ON_MELODY;
+    double reach = is_tone ? tuning->peak_snap_seconds : tuning->snap_seconds;
     return off_own < reach ? own_steps(gatherer) : NO_STEPS;
 }
 
@@ -164,7 +165,7 @@ static void gather_peaks(const moment_gatherer *gatherer, const wb_source *sourc
     size_t i = WB_FIRST_FROM(peaks->items, peaks->count, time, gatherer->start);
     for (; i < peaks->count && peaks->items[i].time < gatherer->end; i++) {
         const wb_peak *peak = &peaks->items[i];
-        if (!wb_interval_holds(source->hz, peak->frequency))
+        if (!wb_interval_holds(source->hz, peak->frequency) || (source->only_struck && peak->drifted))
             continue;
         wb_moment moment = {.time = peak->time,
                             .strength = peak->strength,
@@ -181,6 +182,23 @@ static double note_frequency(int note) {
     for (int i = 0; i < note; i++)
         hz *= SEMITONE;
     return wb_round(hz, HZ_STEPS);
+}
+
+static void gather_melody(const moment_gatherer *gatherer, const wb_source *source) {
+    const wb_melody *melody = &gatherer->analysis->melody;
+    size_t i = WB_FIRST_FROM(melody->items, melody->count, time, gatherer->start);
+    for (; i < melody->count && melody->items[i].time < gatherer->end; i++) {
+        const wb_melody_note *note = &melody->items[i];
+        int nearest_note = (int)lround(note->pitch);
+        if (!wb_interval_holds(source->pitches, nearest_note))
+            continue;
+        wb_moment moment = {.time = note->time,
+                            .strength = note->strength,
+                            .duration = note->duration,
+                            .frequency = note_frequency(nearest_note),
+                            .note = nearest_note};
+        add_moment(gatherer, moment);
+    }
 }
 
 static bool matches(int wanted, int value) {
@@ -301,6 +319,9 @@ static void gather_source(const moment_gatherer *gatherer, const wb_source *sour
         break;
     case WB_ON_MIDI:
         gather_notes(gatherer, source);
+        break;
+    case WB_ON_MELODY:
+        gather_melody(gatherer, source);
         break;
     }
 }

@@ -7,12 +7,13 @@
 #include <sys/stat.h>
 
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "host/system/errors.h"
 
 #define FORMAT_NAME "WBFEATUR"
 
 enum { FORMAT_VERSION = 3, NAME_SIZE = 8, DIGEST_SIZE = WB_HASH_SIZE - 1 };
-enum { EVENTS, ENERGY, PULSE, SPECTRUM, PARTIALS, ATTACKS, WARNINGS, LIST_COUNT };
+enum { EVENTS, ENERGY, PULSE, SPECTRUM, PARTIALS, SEAM, ATTACKS, WARNINGS, LIST_COUNT };
 
 /* What made the features. */
 typedef struct {
@@ -33,6 +34,7 @@ static const uint64_t item_sizes[LIST_COUNT] = {
     [PULSE] = sizeof(wb_pulse_frame),
     [SPECTRUM] = sizeof(wb_spectrum_frame),
     [PARTIALS] = sizeof(wb_partial_frame),
+    [SEAM] = sizeof(float),
     [ATTACKS] = sizeof(float),
     [WARNINGS] = sizeof(char),
 };
@@ -64,6 +66,7 @@ static void write_contents(const wb_features *features, const wb_buffer *warning
         [PULSE] = {features->pulse.items, features->pulse.count},
         [SPECTRUM] = {features->spectrum.items, features->spectrum.count},
         [PARTIALS] = {features->partials.items, features->partials.count},
+        [SEAM] = {features->seam.items, features->seam.count},
         [ATTACKS] = {features->attacks.items, features->attacks.count},
         [WARNINGS] = {warnings->items, warnings->count},
     };
@@ -142,10 +145,11 @@ static bool lengths_agree(const table_of_contents *contents) {
     uint64_t slow_frames = counts[PULSE];
     uint64_t frames = slow_frames * (WB_FRAME_RATE / WB_SLOW_RATE);
     uint64_t attack_blocks = slow_frames * (WB_ATTACK_RATE / WB_SLOW_RATE);
+    uint64_t seam_size = 2 * WB_MIN(slow_frames, (uint64_t)WB_SEAM_REACH) * WB_MODEL_WIDTH;
     double samples = round(contents->track.duration * WB_SAMPLE_RATE);
     bool fits_duration = samples > 0 && ceil(samples / WB_SLOW_HOP) == (double)slow_frames;
     return fits_duration && counts[EVENTS] == frames && counts[ENERGY] == frames &&
-           counts[SPECTRUM] == slow_frames && counts[PARTIALS] == slow_frames &&
+           counts[SPECTRUM] == slow_frames && counts[PARTIALS] == slow_frames && counts[SEAM] == seam_size &&
            counts[ATTACKS] == attack_blocks;
 }
 
@@ -203,13 +207,14 @@ static bool read_contents(FILE *file, wb_features *features, wb_buffer *warnings
     RESIZE(&features->pulse, contents.counts[PULSE]);
     RESIZE(&features->spectrum, contents.counts[SPECTRUM]);
     RESIZE(&features->partials, contents.counts[PARTIALS]);
+    RESIZE(&features->seam, contents.counts[SEAM]);
     RESIZE(&features->attacks, contents.counts[ATTACKS]);
     RESIZE(warnings, contents.counts[WARNINGS]);
     void *const lists[LIST_COUNT] = {
         [EVENTS] = features->events.items,     [ENERGY] = features->energy.items,
         [PULSE] = features->pulse.items,       [SPECTRUM] = features->spectrum.items,
         [PARTIALS] = features->partials.items, [ATTACKS] = features->attacks.items,
-        [WARNINGS] = warnings->items,
+        [SEAM] = features->seam.items,         [WARNINGS] = warnings->items,
     };
     for (int list = 0; list < LIST_COUNT; list++)
         if (!read_bytes(file, lists[list], (size_t)(contents.counts[list] * item_sizes[list]), error))
@@ -230,6 +235,7 @@ bool wb_features_load(const char *path, wb_features *features, wb_error *error) 
         wb_features_free(features);
         return wb_fail_within(error, "%s", path);
     }
+    features->ceiling = wb_spectrum_ceiling(&features->spectrum);
     return true;
 }
 

@@ -8,11 +8,11 @@
  *        8      4  the format's version, 3
  *       12      4  WB_EXTRACTION_REVISION (analyzer/features.h)
  *       16     64  the SHA-256 of analyzer/model/weights.bin, in lower-case hexadecimal
- *       80     56  the size of one item in each of the seven lists, 8 bytes each
- *      136     56  the number of items in each
- *      192    616  the wb_track
- *      808         the lists: events, energy, pulse, spectrum, partials, attacks, and the warnings as one
- *                  run of texts, each with its NUL
+ *       80     64  the size of one item in each of the eight lists, 8 bytes each
+ *      144     64  the number of items in each
+ *      208    616  the wb_track
+ *      824         the lists: events, energy, pulse, spectrum, partials, seam, attacks, and the warnings as
+ * one run of texts, each with its NUL
  *
  * A file of an earlier version is stale like any other, and its track is heard again. */
 #ifndef WB_HOST_AUDIO_FEATURE_CACHE_H

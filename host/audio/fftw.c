@@ -11,7 +11,8 @@ wb_host_fft_plan *wb_host_fft_create(size_t size, float *input, float *output) {
     /* The plan is estimated, because a measured one may differ from run to run, and its bits with it. */
     const unsigned flags = FFTW_ESTIMATE | FFTW_DESTROY_INPUT;
     pthread_mutex_lock(&planner_lock);
-    fftwf_plan plan = fftwf_plan_dft_r2c_1d((int)size, input, (fftwf_complex *)output, flags);
+    fftwf_plan plan =
+        fftwf_plan_dft_1d((int)size, (fftwf_complex *)input, (fftwf_complex *)output, FFTW_FORWARD, flags);
     pthread_mutex_unlock(&planner_lock);
     return (wb_host_fft_plan *)plan;
 }

@@ -62,6 +62,18 @@ static void copy_flag_name(const char *word, char name[FLAG_NAME_SIZE]) {
     snprintf(name, FLAG_NAME_SIZE, "%.*s", (int)strcspn(start, "="), start);
 }
 
+static void set_value(wb_arguments *arguments, int flag, const char *value) {
+    arguments->values[flag] = value;
+    if (flag != find_flag("change"))
+        return;
+    if (arguments->change_count == WB_MOST_GRID_CHANGES) {
+        wb_arguments_fail(arguments, "--change can be given at most %d times", WB_MOST_GRID_CHANGES);
+        return;
+    }
+    arguments->changes[arguments->change_count] = value;
+    arguments->change_count++;
+}
+
 /* Reads "--switch", "--name=value" or "--name value". Returns whether it used `next_word`, which may
  * be NULL. */
 static bool read_flag(wb_arguments *arguments, const char *word, const char *next_word) {
@@ -83,14 +95,14 @@ static bool read_flag(wb_arguments *arguments, const char *word, const char *nex
         return false;
     }
     if (equals_sign) {
-        arguments->values[flag] = equals_sign + 1;
+        set_value(arguments, flag, equals_sign + 1);
         return false;
     }
     if (!next_word) {
         wb_arguments_fail(arguments, "--%s needs a value", name);
         return false;
     }
-    arguments->values[flag] = next_word;
+    set_value(arguments, flag, next_word);
     return true;
 }
 

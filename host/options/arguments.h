@@ -61,6 +61,9 @@ enum { WB_MOST_COMMANDS = 32 };
 typedef struct {
     const wb_command *command;
     const char *values[WB_MOST_FLAGS]; /* in the order of wb_flags */
+    /* Each value of --change, the one flag that adds to its earlier values. */
+    const char *changes[WB_MOST_GRID_CHANGES];
+    size_t change_count;
     WB_LIST(const char *) operands;
     wb_error *error;
     bool failed;

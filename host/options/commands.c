@@ -12,7 +12,7 @@ const wb_command wb_commands[] = {
         .fewest_operands = 1,
         .most_operands = 1,
         .groups = WB_GROUP_COMMON | WB_GROUP_LIMITS | WB_GROUP_OUTPUT | WB_GROUP_ANALYSIS | WB_GROUP_SPECTRUM,
-        .summary = "Write the beats, onsets, drums, peaks and sections of a track as JSON.",
+        .summary = "Write the beats, onsets, drums, melody and sections of a track as JSON.",
         .example = "warpbeat analyze song.mp3 -o song.analysis.json",
     },
     {
@@ -177,6 +177,9 @@ const wb_flag wb_flags[] = {
     {"bpm", "N", WB_GROUP_ANALYSIS, "the tempo, in place of the one that is heard"},
     {"offset", "S", WB_GROUP_ANALYSIS, "the time of bar 1, beat 1"},
     {"meter", "N", WB_GROUP_ANALYSIS, "the beats in a bar, 2 to 12"},
+    {"change", "from=S,...", WB_GROUP_ANALYSIS,
+     "a passage's own grid, by from, to, bpm, offset and meter; may be repeated"},
+    {"loop", NULL, WB_GROUP_ANALYSIS, "the track is a whole number of bars, and its end joins its start"},
     {"eq", "HZ:DB,...", WB_GROUP_ANALYSIS, "what the peak finder hears, such as 80:-12,300:0,4k:+3"},
     {"spectrum", "FILE", WB_GROUP_SPECTRUM,
      "also write the spectrogram: a picture if FILE ends in .png, else binary"},

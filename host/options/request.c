@@ -1,5 +1,6 @@
 /* From the flags that the commands share to a request for an analysis or a level. */
 #include "host/options/arguments.h"
+#include "host/options/grid_changes.h"
 #include "host/options/progress.h"
 
 #define LARGEST_BYTE_LIMIT 1e15 /* options are read as doubles, which are exact to beyond this */
@@ -17,6 +18,8 @@ static void read_listen_options(wb_arguments *arguments, wb_listen_options *opti
 }
 
 static void read_corrections(wb_arguments *arguments, wb_corrections *corrections) {
+    wb_read_change_flags(arguments, corrections);
+    corrections->loop = wb_argument(arguments, "loop") != NULL;
     corrections->bpm = wb_number_argument(arguments, "bpm", WB_LOWEST_BPM, WB_HIGHEST_BPM, 0);
     corrections->offset = wb_number_argument(arguments, "offset", 0, SECONDS_IN_A_DAY, 0);
     corrections->has_offset = wb_argument(arguments, "offset") != NULL;

@@ -23,8 +23,7 @@ static bool read_design_file(void *context, const char *path, wb_buffer *text, w
     return true;
 }
 
-static void apply_flags(const wb_request *request, wb_recipe_inputs *inputs) {
-    wb_override_corrections(&inputs->corrections, &request->corrections);
+static bool apply_flags(const wb_request *request, wb_recipe_inputs *inputs, wb_error *error) {
     if (request->peaks_per_second > 0)
         inputs->peaks_per_second = request->peaks_per_second;
     if (request->eq)
@@ -37,6 +36,7 @@ static void apply_flags(const wb_request *request, wb_recipe_inputs *inputs) {
         inputs->difficulty = request->difficulty;
     if (request->seed != WB_NOT_GIVEN)
         inputs->seed = request->seed;
+    return wb_override_corrections(&inputs->corrections, &request->corrections, error);
 }
 
 bool wb_load_design(const wb_request *request, wb_design *design, wb_error *error) {
@@ -46,7 +46,8 @@ bool wb_load_design(const wb_request *request, wb_design *design, wb_error *erro
     design->recipe = wb_load_recipe(request->recipe ? request->recipe : WB_DEFAULT_RECIPE, &source, error);
     if (!design->recipe || !wb_recipe_read_inputs(design->recipe, inputs, error))
         return false;
-    apply_flags(request, inputs);
+    if (!apply_flags(request, inputs, error))
+        return false;
     if (inputs->midi && !read_design_file(design, inputs->midi, &design->midi, error))
         return false;
     if (inputs->script && !read_design_file(design, inputs->script, &design->script, error))

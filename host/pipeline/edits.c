@@ -21,6 +21,17 @@ static json_t *read_or_extend(const char *name, wb_error *error) {
                         built_in);
 }
 
+/* A recipe's list replaces that of the one it extends, so it must hold those changes as well as the flags'.
+ */
+static bool set_changes(json_t *own, const wb_request *request, wb_error *error) {
+    wb_design design;
+    bool loaded = wb_load_design(request, &design, error);
+    if (loaded)
+        set_tempo(own, "changes", wb_grid_changes_to_json(&design.inputs.corrections));
+    wb_design_free(&design);
+    return loaded;
+}
+
 json_t *wb_own_recipe(const wb_request *request, wb_error *error) {
     json_t *own = read_or_extend(request->recipe ? request->recipe : WB_DEFAULT_RECIPE, error);
     if (!own)
@@ -33,6 +44,12 @@ json_t *wb_own_recipe(const wb_request *request, wb_error *error) {
         set_tempo(own, "offset", json_real(request->corrections.offset));
     if (request->corrections.meter)
         set_tempo(own, "meter", json_integer(request->corrections.meter));
+    if (request->corrections.loop)
+        set_tempo(own, "loop", json_true());
+    if (request->corrections.change_count && !set_changes(own, request, error)) {
+        json_decref(own);
+        return NULL;
+    }
     return own;
 }
 
@@ -67,12 +84,13 @@ static double tempo_in_old_octave(double old_bpm, double new_bpm) {
     return 0;
 }
 
-/* An offset is a time in the old mix, so the new one is heard without it. `*corrected_bpm` is the tempo that
- * it had to be given, or 0. */
+/* An offset and the changes are times in the old mix, so the new one is heard without them. `*corrected_bpm`
+ * is the tempo that it had to be given, or 0. */
 static bool prepare_new_mix(const wb_loaded_track *track, const wb_design *design, const wb_music *old_music,
                             wb_music *music, double *corrected_bpm, wb_error *error) {
     wb_design adapted = *design;
     adapted.inputs.corrections.has_offset = false;
+    adapted.inputs.corrections.change_count = 0;
     if (!wb_prepare_music(track, &adapted, music, error))
         return false;
     *corrected_bpm = tempo_in_old_octave(old_music->analysis.tempo.bpm, music->analysis.tempo.bpm);
@@ -83,7 +101,12 @@ static bool prepare_new_mix(const wb_loaded_track *track, const wb_design *desig
     return wb_prepare_music(track, &adapted, music, error);
 }
 
-static void adapt_tempo(json_t *recipe, double corrected_bpm, wb_texts *notes) {
+static void adapt_tempo(json_t *recipe, const wb_design *design, double corrected_bpm, wb_texts *notes) {
+    if (design->inputs.corrections.change_count) {
+        set_tempo(recipe, "changes", json_array());
+        WB_PUSH(notes, wb_copy_text("The changes of grid belonged to the old mix and were removed. "
+                                    "Check the new one's beats in those passages."));
+    }
     if (corrected_bpm > 0)
         set_tempo(recipe, "bpm", json_real(corrected_bpm));
     json_t *tempo = json_object_get(recipe, "tempo");
@@ -109,7 +132,7 @@ json_t *wb_carry_to_new_mix(const json_t *own, const wb_loaded_track *old_mix, c
     wb_music_free(&old_music);
     if (!moved)
         return NULL;
-    adapt_tempo(moved, corrected_bpm, notes);
+    adapt_tempo(moved, design, corrected_bpm, notes);
     wb_pin_generator(moved, design->recipe);
     return moved;
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "analyzer/corrections.h"
 #include "base/json_write.h"
 #include "generator/recipe/recipe.h"
 #include "http/jobs/child/derive.h"
@@ -10,10 +11,13 @@
 
 enum { PART_NAME_SIZE = sizeof UNCORRECTED_PART "." + WB_HASH_SIZE };
 
+typedef enum { UNCORRECTED, FIT_GRID, FIND_PEAKS, FIND_MELODY, STEPS } analysis_step;
+
+static const char *const step_names[STEPS] = {NULL, "fit_grid", "find_peaks", "find_melody"};
+
 /* The parts that hold the result of each step. A step that has no settings leaves the name as it was. */
 typedef struct {
-    char with_grid[PART_NAME_SIZE];
-    char with_peaks[PART_NAME_SIZE];
+    char after[STEPS][PART_NAME_SIZE];
 } part_names;
 
 json_t *wb_analysis_settings(const json_t *flat_recipe) {
@@ -25,6 +29,16 @@ json_t *wb_analysis_settings(const json_t *flat_recipe) {
             json_object_set_new(settings, keys[i], json_deep_copy(value));
     }
     return settings;
+}
+
+bool wb_ask_for_melody(wb_store *store, const char *id, json_t *settings, wb_error *error) {
+    json_t *record = wb_store_features_record(store, id, error);
+    if (!record)
+        return false;
+    if (!json_object_get(json_object_get(record, "summary"), "melody_notes"))
+        json_object_set_new(settings, "melody", json_true());
+    json_decref(record);
+    return true;
 }
 
 static void name_part(const wb_buffer *description, char name[PART_NAME_SIZE]) {
@@ -46,18 +60,28 @@ static bool name_parts(json_t *settings, part_names *names, wb_error *error) {
         !wb_eq_parse(inputs.eq ? inputs.eq : "", &eq, error))
         return false;
     wb_buffer description = {0};
+    name_part(&description, names->after[UNCORRECTED]);
     if (inputs.corrections.bpm > 0)
         wb_append_format(&description, "bpm %.15g\n", inputs.corrections.bpm);
     if (inputs.corrections.has_offset)
         wb_append_format(&description, "offset %.15g\n", inputs.corrections.offset);
     if (inputs.corrections.meter)
         wb_append_format(&description, "meter %d\n", inputs.corrections.meter);
-    name_part(&description, names->with_grid);
+    if (inputs.corrections.loop)
+        wb_append_text(&description, "loop\n");
+    for (size_t i = 0; i < inputs.corrections.change_count; i++) {
+        wb_append_change(&description, &inputs.corrections.changes[i]);
+        wb_append_text(&description, "\n");
+    }
+    name_part(&description, names->after[FIT_GRID]);
     if (eq.count > 0)
         wb_append_format(&description, "eq %s\n", eq.text);
     if (inputs.peaks_per_second > 0)
         wb_append_format(&description, "peaks %.15g\n", inputs.peaks_per_second);
-    name_part(&description, names->with_peaks);
+    name_part(&description, names->after[FIND_PEAKS]);
+    if (json_object_get(settings, "melody"))
+        wb_append_text(&description, "melody\n");
+    name_part(&description, names->after[FIND_MELODY]);
     WB_CLEAR(&description);
     return true;
 }
@@ -66,7 +90,7 @@ bool wb_has_stored_analysis(wb_store *store, const char *id, json_t *settings, w
     part_names names;
     char blob[WB_HASH_SIZE];
     return name_parts(settings, &names, error) &&
-           wb_store_track_part(store, id, names.with_peaks, blob, error);
+           wb_store_track_part(store, id, names.after[STEPS - 1], blob, error);
 }
 
 /* Takes the plan, and returns it or NULL. */
@@ -87,7 +111,7 @@ json_t *wb_plan_stored_analysis(wb_task *task, const char *role, const char *id,
     part_names names;
     char blob[WB_HASH_SIZE];
     if (!name_parts(settings, &names, error) ||
-        !wb_store_track_part(task->store, id, names.with_peaks, blob, error))
+        !wb_store_track_part(task->store, id, names.after[STEPS - 1], blob, error))
         return NULL;
     return start_from(task, role, blob, wb_json_pack("{sO}", "settings", settings), error);
 }
@@ -101,16 +125,16 @@ json_t *wb_plan_analysis(wb_task *task, const char *role, const char *id, json_t
     if (!name_parts(settings, &names, error))
         return NULL;
     char blob[WB_HASH_SIZE];
-    bool has_grid = wb_store_track_part(task->store, id, names.with_grid, blob, error);
-    if (!has_grid && error->kind != WB_ERROR_NOT_FOUND)
-        return NULL;
-    if (!has_grid && !wb_store_track_part(task->store, id, UNCORRECTED_PART, blob, error))
-        return NULL;
+    size_t done = STEPS - 1;
+    while (!wb_store_track_part(task->store, id, names.after[done], blob, error)) {
+        if (error->kind != WB_ERROR_NOT_FOUND || done == UNCORRECTED)
+            return NULL;
+        done--;
+    }
     plan = wb_json_pack("{sO sb}", "settings", settings, "analysis_is_dated", analysis_is_dated);
-    if (!has_grid)
-        json_object_set_new(plan, "fit_grid", json_string(names.with_grid));
-    if (strcmp(names.with_peaks, names.with_grid) != 0)
-        json_object_set_new(plan, "find_peaks", json_string(names.with_peaks));
+    for (size_t step = done + 1; step < STEPS; step++)
+        if (strcmp(names.after[step], names.after[step - 1]) != 0)
+            json_object_set_new(plan, step_names[step], json_string(names.after[step]));
     return start_from(task, role, blob, plan, error);
 }
 

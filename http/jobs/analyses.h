@@ -6,11 +6,12 @@
  * EQ and the rate of peaks.
  * - Other analyses are derived from it in two steps. The corrections give a grid, and then the EQ and the
  * rate give that analysis other peaks. So an EQ never moves a grid.
+ * - An analysis that release 1 made has no melody. A third step adds one, for a recipe that listens to it.
  * - Saving a revision keeps the result of each step as a part of the track, named by the settings so far. A
  * step whose result has been kept is never done again.
  *
- * A plan tells a child the "settings", and which steps are left: "fit_grid" and "find_peaks" each hold the
- * name of the part that the step makes. http/jobs/child/derive.h does them. */
+ * A plan tells a child the "settings", and which steps are left: "fit_grid", "find_peaks" and "find_melody"
+ * each hold the name of the part that the step makes. http/jobs/child/derive.h does them. */
 #ifndef WB_HTTP_JOBS_ANALYSES_H
 #define WB_HTTP_JOBS_ANALYSES_H
 
@@ -18,6 +19,9 @@
 
 /* A recipe that holds only the settings of a flattened one. The caller releases it. */
 json_t *wb_analysis_settings(const json_t *flat_recipe);
+
+/* Adds the melody to the settings, unless the track has had one from the start. */
+bool wb_ask_for_melody(wb_store *store, const char *id, json_t *settings, wb_error *error);
 
 /* Each of these adds the input ROLE.analysis to the task, and returns a plan or NULL. */
 

@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "generator/flatten.h"
 #include "generator/recipe/recipe.h"
+#include "generator/recipe/rules.h"
 #include "host/system/file.h"
 #include "http/jobs/analyses.h"
 #include "http/jobs/refresh.h"
@@ -56,6 +57,10 @@ static json_t *read_own_recipe(const wb_json *body) {
 static bool add_track(wb_design_task *design, const char *role, const char *id, json_t *settings,
                       wb_error *error) {
     wb_task *task = &design->task;
+    bool wants_melody =
+        wb_recipe_mentions_source(json_object_get(design->arguments, "flat_recipe"), WB_ON_MELODY);
+    if (wants_melody && !wb_ask_for_melody(task->store, id, settings, error))
+        return false;
     json_t *plan = wb_plan_stored_analysis(task, role, id, settings, error);
     if (!plan && error->kind == WB_ERROR_NOT_FOUND) {
         bool analysis_is_dated;
@@ -128,7 +133,9 @@ bool wb_design_task_begin(wb_design_task *design, wb_service *service, json_t *b
 
 bool wb_design_task_add_mix(wb_design_task *design, const char *id, wb_error *error) {
     json_t *settings = wb_analysis_settings(json_object_get(design->arguments, "flat_recipe"));
-    json_object_del(json_object_get(settings, "tempo"), "offset"); /* which is a time in the old mix */
+    /* These are times in the old mix. */
+    json_object_del(json_object_get(settings, "tempo"), "offset");
+    json_object_del(json_object_get(settings, "tempo"), "changes");
     bool ok = add_track(design, "mix", id, settings, error);
     json_decref(settings);
     return ok;

@@ -9,8 +9,13 @@
  *   published: boolean, ever_published: boolean, author: string | null, note: string | null, created: string,
  *   notes?: string[]}} Revision
  * @typedef {{time: number, duration: number, frequency: number, strength: number}} Peak
- * @typedef {{track: {duration: number}, peaks: Peak[], warnings: string[],
- *   tempo: {bpm: number, confidence: number, meter: number, offset: number, grid: string},
+ * @typedef {{time: number, duration: number, pitch: number, strength: number}} Note
+ * @typedef {{from: number, to?: number, bpm?: number, offset?: number, meter?: number}} GridChange
+ * @typedef {{start: number, end: number, about: string, confidence: number, rival?: GridChange}} Doubt
+ * @typedef {{start: number, end: number, label: string, role?: string}} Passage
+ * @typedef {{track: {duration: number}, peaks: Peak[], melody?: Note[], warnings: string[], sections: Passage[],
+ *   phrases?: Passage[],
+ *   tempo: {bpm: number, confidence: number, meter: number, offset: number, grid: string, doubts?: Doubt[]},
  *   balance: {name: string, low: number, high: number, excess: number, peaks: number}[]}} Analysis
  * @typedef {{time?: number, position?: string, message: string}} Finding
  * @typedef {{time: number, position: string, end: number, rate: number, strain: number}} Window
@@ -25,7 +30,7 @@ const UNREACHABLE = "the server cannot be reached; check that it is running";
 const POLL_MILLISECONDS = 300;
 
 export const AUDIO_TYPES = "audio/*,video/*,.flac,.opus,.m4a,.aif,.aiff";
-/** Under this the analyzer warns that the beats may be wrong. */
+/** Under this a grid is worth a listen, though no one passage may be in doubt. */
 export const DOUBTFUL_CONFIDENCE = 0.62;
 
 export class ApiError extends Error {

@@ -19,6 +19,8 @@ export const when = (stamp) => new Date(stamp).toLocaleString(undefined, {dateSt
 export const hertz = (hz) => (hz < 1000 ? `${Math.round(hz)} Hz` : `${round(hz / 1000, 1)} kHz`);
 /** @type {(note: number) => string} */
 export const midiName = (note) => `${NOTES[note % 12]}${Math.floor(note / 12) - 1}`;
+/** @type {(note: number) => number} */
+export const hertzOfNote = (note) => 440 * 2 ** ((note - 69) / 12);
 /** @type {(hz: number) => string} */
 export const noteName = (hz) => midiName(Math.round(69 + 12 * Math.log2(hz / 440)));
 

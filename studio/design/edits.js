@@ -191,7 +191,7 @@ export async function lockSection(session, level, span) {
   });
 }
 
-/** @param {Session} session @param {Record<string, number | undefined>} changes */
+/** @param {Session} session @param {Recipe} changes */
 export const correctTempo = (session, changes) =>
   session.change(({recipe}) => {
     put(recipe, "tempo", JSON.parse(JSON.stringify({...recipe.tempo, ...changes})));

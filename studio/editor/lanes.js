@@ -2,6 +2,7 @@
  * Draws the timeline: time runs across, and each lane shows one thing about it.
  * @typedef {import("../reader/warpbeat-level.js").Level} Level
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
+ * @typedef {import("../core/api.js").Analysis} Analysis
  * @typedef {{top: number, height: number}} Lane
  * @typedef {{level: Level, view: import("../media/viewport.js").Viewport, width: number,
  *   lanes: ReturnType<typeof layOutLanes>}} Scene
@@ -90,11 +91,21 @@ function drawBlock(context, scene, {top, height}, {start, end}, colour, label) {
   if (right - left > 6 * label.length + 8) context.fillText(label, left + 5, top + height / 2 + 1);
 }
 
+/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Analysis} analysis */
+function drawForm(context, scene, {sections, phrases = []}) {
+  const lane = scene.lanes.sections;
+  for (const section of sections) {
+    const label = section.role ? `${section.label} · ${section.role}` : section.label;
+    drawBlock(context, scene, lane, section, sectionColour(section.label, 28), label);
+  }
+  context.fillStyle = COLOURS.panel;
+  for (const {start} of phrases)
+    context.fillRect(across(scene, start) - 1, lane.top + lane.height / 2, 1, lane.height / 2);
+}
+
 /** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Set<string>} locks names of regions */
 function drawPassages(context, scene, locks) {
   const {level, lanes} = scene;
-  for (const section of level.sections)
-    drawBlock(context, scene, lanes.sections, section, sectionColour(section.label, 28), section.label);
   for (const region of level.file.regions ?? [])
     if (region.name !== level.file.difficulty && region.name !== "script")
       drawBlock(context, scene, lanes.regions, region, locks.has(region.name) ? "#66521f" : "#2c3850", region.name);
@@ -176,17 +187,20 @@ function drawOverview(context, {level, view, width, lanes}, findings) {
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {{spectrogram: import("../media/spectrogram.js").Spectrogram | null, selection: Set<string>, moved: Spawn[],
- *   locks: Set<string>, findings: import("../core/api.js").Finding[], loop: {start: number, end: number} | null}} state
+ *   locks: Set<string>, findings: import("../core/api.js").Finding[], loop: {start: number, end: number} | null,
+ *   analysis: Analysis}} state
  */
-export function drawLanes(context, scene, {spectrogram, selection, moved, locks, findings, loop}) {
+export function drawLanes(context, scene, {spectrogram, selection, moved, locks, findings, loop, analysis}) {
   const {level, view, width, lanes} = scene;
   context.fillStyle = COLOURS.panel;
   context.fillRect(0, 0, width, lanes.overview.top + lanes.overview.height);
   context.fillStyle = COLOURS.ground;
   context.fillRect(0, lanes.spectrum.top, width, lanes.spectrum.height + lanes.field.height);
   spectrogram?.draw(context, view, {...lanes.spectrum, width});
+  for (const doubt of analysis.tempo.doubts ?? []) drawBlock(context, scene, lanes.ruler, doubt, "#5c4514", "");
   if (loop) drawBlock(context, scene, lanes.ruler, loop, "#1f5878", "");
   drawGrid(context, scene);
+  drawForm(context, scene, analysis);
   drawPassages(context, scene, locks);
   context.lineWidth = 1.25;
   drawCurve(

@@ -75,6 +75,7 @@ export class Timeline {
       locks: new Set(listOf(preview.flat.regions).flatMap((region) => (region.locked ? region.name : []))),
       findings: [...preview.report.faults, ...preview.report.warnings],
       loop: player.loop,
+      analysis: preview.analysis,
     });
   }
 

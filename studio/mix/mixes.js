@@ -21,7 +21,7 @@ export async function showMixes(ids, signal) {
   const tracks = await Promise.all(ids.slice(0, 2).map((id) => readyTrack(id, signal)));
   const others = (await listAll("v1/tracks")).filter(({id, status}) => status === "ready" && id !== ids[0]);
   const view = new Viewport(Math.max(...tracks.map(({summary}) => summary?.duration ?? 0)), FIRST_VIEW_SECONDS);
-  const shared = {view, eq: "", showPeaks: true, listen};
+  const shared = {view, eq: "", showPeaks: true, showMelody: true, listen};
   const sides = await Promise.all(
     tracks.map(async (track) => {
       const [spectrogram, analysis] = await Promise.all([
@@ -95,6 +95,11 @@ export async function showMixes(ids, signal) {
         hint(
           "A peak is a tone that stands out from its moment. Levels are built on them. A band that is 3 dB over the even slope that fits the mix crowds the others.",
         ),
+      ),
+      group(
+        "Melody",
+        checkbox("Draw it in green", shared.showMelody, (wanted) => (shared.showMelody = wanted)),
+        hint("The lead, sung or played, as one note at a time."),
         hint("Space plays, the wheel zooms, and + and − do too."),
       ),
     );

@@ -1,9 +1,9 @@
-/** One mix: its spectrogram against notes, its peaks, and the balance of its bands. */
+/** One mix: its spectrogram against notes, its peaks and melody, and the balance of its bands. */
 import {call, latestOnly} from "../core/api.js";
 import {badge, playButton} from "../core/controls.js";
 import {reasonOf} from "../core/dialogs.js";
 import {drag, fitCanvas, h, render} from "../core/dom.js";
-import {clock, counted, hertz, noteName, percent, round} from "../core/format.js";
+import {clock, counted, hertz, hertzOfNote, noteName, percent, round} from "../core/format.js";
 import {COLOURS, clockStep} from "../media/paint.js";
 import {Player} from "../media/player.js";
 
@@ -11,6 +11,17 @@ const RULER = 20;
 const CROWDING_DB = 3;
 const WIDEST_DB = 12;
 const C1_HERTZ = 32.703;
+
+/**
+ * It spawns nothing. Its rule names the melody, so that a track which was stored without one gets it.
+ * @param {string} eq
+ */
+const hearingRecipe = (eq) => ({
+  extends: "hyperspace@1",
+  density: 0,
+  eq: eq || undefined,
+  rules: [{name: "tune", on: "melody", spawn: "gem", enabled: false}],
+});
 
 export class Side {
   #canvas = h("canvas", {role: "img", "aria-label": "Spectrogram with peaks"});
@@ -33,7 +44,8 @@ export class Side {
    * @param {import("../core/api.js").Track} track
    * @param {import("../media/spectrogram.js").Spectrogram} spectrogram
    * @param {import("../core/api.js").Analysis} analysis
-   * @param {{view: import("../media/viewport.js").Viewport, eq: string, showPeaks: boolean, listen: (side: Side) => void}} shared
+   * @param {{view: import("../media/viewport.js").Viewport, eq: string, showPeaks: boolean, showMelody: boolean,
+   *   listen: (side: Side) => void}} shared
    * @param {AbortSignal} signal
    */
   constructor(track, spectrogram, analysis, shared, signal) {
@@ -60,13 +72,14 @@ export class Side {
     };
     this.#canvas.onpointerleave = () => render(this.#readout);
     this.render();
+    if (!analysis.melody) this.reanalyse();
   }
 
   /** Finds the peaks again through the EQ. */
   reanalyse = latestOnly(async () => {
     const {eq} = this.shared;
-    if (eq === this.#heardWith) return;
-    const recipe = {extends: "hyperspace@1", density: 0, eq: eq || undefined};
+    if (eq === this.#heardWith && this.analysis.melody) return;
+    const recipe = hearingRecipe(eq);
     try {
       this.analysis = (await call("POST", "v1/preview", {track: this.track.id, recipe, analysis: true})).analysis;
       [this.#heardWith, this.#error] = [eq, ""];
@@ -115,13 +128,13 @@ export class Side {
   }
 
   frame() {
-    const {view, showPeaks} = this.shared;
+    const {view, showPeaks, showMelody} = this.shared;
     const {clientWidth, clientHeight} = this.#canvas;
     /** @param {number} time */
     const across = (time) => ((time - view.start) / view.span) * clientWidth;
     if (this.player.playing) view.follow(this.player.time);
     this.#playhead.style.transform = `translateX(${across(this.player.time)}px)`;
-    const state = [view.version, showPeaks, clientWidth, clientHeight].join();
+    const state = [view.version, showPeaks, showMelody, clientWidth, clientHeight].join();
     if (state === this.#drawn || !clientWidth) return;
     this.#drawn = state;
     const {context, width, height} = fitCanvas(this.#canvas);
@@ -131,7 +144,7 @@ export class Side {
     context.fillRect(0, 0, width, RULER);
     this.spectrogram.draw(context, view, {top: RULER, width, height: height - RULER});
     context.fillStyle = "#0e111766";
-    if (showPeaks) context.fillRect(0, RULER, width, height);
+    if (showPeaks || showMelody) context.fillRect(0, RULER, width, height);
     context.fillStyle = COLOURS.faint;
     const step = clockStep(width / view.span);
     for (let index = Math.floor(view.start / step); across(index * step) < width; index++) {
@@ -143,6 +156,12 @@ export class Side {
       if (right < 0 || left > width) continue;
       context.fillStyle = "#7ff4ff";
       context.fillRect(left, down(frequency) - 1.5, Math.max(right - left - 1, 1), 3);
+    }
+    for (const {time, duration, pitch} of (showMelody && this.analysis.melody) || []) {
+      const [left, right] = [across(time), across(time + duration)];
+      if (right < 0 || left > width) continue;
+      context.fillStyle = "#73ff4d";
+      context.fillRect(left, down(hertzOfNote(pitch)) - 2.5, Math.max(right - left - 1, 1), 5);
     }
     context.fillStyle = "#0e1117c8";
     context.fillRect(0, RULER, 78, height);

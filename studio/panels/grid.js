@@ -9,8 +9,8 @@ import {h} from "../core/dom.js";
 import {percent, round} from "../core/format.js";
 import {correctTempo, put} from "../design/edits.js";
 import {swapMix} from "../design/saving.js";
+import {HIGHEST_BPM, LONGEST_METER, LOWEST_BPM, SHORTEST_METER, changesGroup, doubtsGroup} from "./passages.js";
 
-const [LOWEST_BPM, HIGHEST_BPM] = [20, 400];
 const FEWEST_TAPS = 4;
 const LONGEST_TAP_MILLISECONDS = 2500;
 
@@ -44,7 +44,7 @@ export class GridPanel {
       player,
       preview: {level, analysis},
     } = context;
-    const {bpm, meter, offset, confidence, grid} = analysis.tempo;
+    const {bpm, meter, offset, confidence, grid, doubts} = analysis.tempo;
     const own = session.design.recipe.tempo;
     /** The first downbeat that is whole bars before a count of beats. @param {number} count */
     const downbeatAt = (count) => {
@@ -60,7 +60,7 @@ export class GridPanel {
       ? badge("Corrected")
       : !bpm
         ? badge("No pulse found", "warn")
-        : confidence < DOUBTFUL_CONFIDENCE
+        : confidence < DOUBTFUL_CONFIDENCE || doubts?.length
           ? badge(`Only ${percent(confidence)} sure: listen to it`, "warn")
           : badge(`${percent(confidence)} sure, ${grid}`, "good");
     return group(
@@ -99,11 +99,12 @@ export class GridPanel {
       field(
         "Beats a bar",
         numberBox(own?.meter ?? (meter || undefined), (value) => correctTempo(session, {meter: value}), {
-          min: 2,
-          max: 12,
+          min: SHORTEST_METER,
+          max: LONGEST_METER,
           step: 1,
         }),
       ),
+      checkbox("The track is a loop", !!own?.loop, (wanted) => correctTempo(session, {loop: wanted || undefined})),
       h(
         "div",
         "row",
@@ -169,6 +170,8 @@ export class GridPanel {
     const attached = !!session.design.recipe.midi;
     return [
       this.#beats(context),
+      doubtsGroup(context),
+      changesGroup(context),
       group(
         "Sources",
         h(

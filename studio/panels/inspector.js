@@ -15,6 +15,7 @@ const SOUNDS = {
   hat: "a hi-hat",
   onset: "the start of a sound",
   peak: "a tone",
+  melody: "a note of the melody",
   midi: "a MIDI note",
 };
 

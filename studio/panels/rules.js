@@ -9,7 +9,7 @@ import {askText} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {listOf, put} from "../design/edits.js";
 
-const SOURCES = ["kick", "snare", "hat", "onset", "peak", "beat", "downbeat", "subdivision", "midi"];
+const SOURCES = ["kick", "snare", "hat", "onset", "peak", "melody", "beat", "downbeat", "subdivision", "midi"];
 const PLACES = ["gray", "pitch", "sweep", "zigzag", "random", "kit"];
 const IN_TEXT = "Several; see Text";
 

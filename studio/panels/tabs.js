@@ -39,7 +39,8 @@ export class Tabs {
     const {session, preview} = context;
     const names = Object.keys(this.#panels);
     const findings = preview.report.faults.length + preview.report.warnings.length;
-    const doubtful = preview.analysis.tempo.confidence < DOUBTFUL_CONFIDENCE && !preview.flat.tempo;
+    const {confidence, doubts} = preview.analysis.tempo;
+    const doubtful = !!doubts?.length || (confidence < DOUBTFUL_CONFIDENCE && !preview.flat.tempo);
     /** @type {Record<string, HTMLElement | false>} */
     const flags = {
       Grid: doubtful && badge("check", "warn"),

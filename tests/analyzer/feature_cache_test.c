@@ -14,9 +14,9 @@ enum {
     REVISION_AT = 12,
     DIGEST_AT = 16,
     ITEM_SIZES_AT = 80,
-    COUNTS_AT = 136,
-    TRACK_AT = 192,
-    LISTS_AT = 808,
+    COUNTS_AT = 144,
+    TRACK_AT = 208,
+    LISTS_AT = 824,
 };
 
 static char *path;

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.analyzer.scores import downbeats
 from tests.support import (
     RATE,
     SAMPLE,
@@ -22,10 +23,6 @@ from tests.support import (
 
 def hear(folder, beats, places, *flags):
     return result("analyze", write_wav(folder / "band.wav", band(beats, places, beats[-1] + 0.3)), *flags)
-
-
-def downbeats(analysis):
-    return times(beat for beat in analysis["beats"] if beat["beat"] == 1)
 
 
 @pytest.mark.parametrize(("bpm", "meter"), [(97.37, 4), (128, 4), (140, 3)])
@@ -162,3 +159,20 @@ def test_real_passages_spliced_in_a_known_order(songs, tmp_path):
     labels = [analysis["sections"][np.searchsorted(starts, 16 * index + 1) - 1]["label"] for index in range(6)]
     assert [labels.index(label) for label in labels] == [order.index(letter) for letter in order]
     assert [bar["repeats"] for bar in analysis["bars"][33:39]] == list(range(10, 16))
+
+
+def test_the_samples_sections_have_their_roles(heard):
+    roles = [section["role"] for section in heard["sections"] if "role" in section]
+    assert roles == ["intro", "drop", "break", "build", "drop"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--offset", 0.91), ("--bpm", 99)])
+def test_phrases_divide_the_sections_and_return(flags, sample):
+    analysis = result("analyze", sample, *flags)
+    starts = [phrase["start"] for phrase in analysis["phrases"]]
+    assert starts[1:] == [phrase["end"] for phrase in analysis["phrases"][:-1]]
+    assert {section["start"] for section in analysis["sections"]} < set(starts)
+    assert distances(starts[1:], downbeats(analysis)).max() == 0
+    assert np.diff(starts).max() < 18
+    first_drop, second_drop = (starts.index(s["start"]) for s in analysis["sections"] if s.get("role") == "drop")
+    assert analysis["phrases"][first_drop]["label"] == analysis["phrases"][second_drop]["label"]

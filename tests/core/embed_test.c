@@ -113,11 +113,11 @@ wb_host_fft_plan *wb_host_fft_create(size_t size, float *input, float *output) {
 static void transform(const wb_host_fft_plan *plan, const float *input, size_t stride, complex_number *bins) {
     size_t half = plan->size / stride / 2;
     if (!half) {
-        bins[0] = (complex_number){input[0], 0};
+        bins[0] = (complex_number){input[0], input[1]};
         return;
     }
     transform(plan, input, 2 * stride, bins);
-    transform(plan, input + stride, 2 * stride, bins + half);
+    transform(plan, input + 2 * stride, 2 * stride, bins + half);
     for (size_t i = 0; i < half; i++) {
         complex_number even = bins[i];
         complex_number odd = bins[half + i];
@@ -131,7 +131,7 @@ static void transform(const wb_host_fft_plan *plan, const float *input, size_t s
 
 void wb_host_fft_run(wb_host_fft_plan *plan) {
     transform(plan, plan->input, 1, plan->bins);
-    memcpy(plan->output, plan->bins, (plan->size / 2 + 1) * sizeof(complex_number));
+    memcpy(plan->output, plan->bins, plan->size * sizeof(complex_number));
 }
 
 void wb_host_fft_destroy(wb_host_fft_plan *plan) {

@@ -88,6 +88,19 @@ def test_pitches_place_an_even_rhythm_whose_end_is_not_heard(key, recipe, tmp_pa
     assert [spawn["cause"]["note"] for spawn in spawns] == [pitches[round(2 * time - 2)] for time in times(spawns)]
 
 
+def test_an_excerpt_finds_its_own_bars_in_the_whole_file(clip, recipe):
+    rules = [{"name": "bass", "on": {"midi": {"drums": False}}, "spawn": "spark", "snap": False}]
+    made = result("generate", clip, "--midi", MIDI, "--recipe", recipe(rules=rules, **NOTES))
+    messages = list(mido.MidiFile(MIDI))
+    starts = np.cumsum([message.time for message in messages]) - 21.7
+    played = [
+        (start, message.note) for start, message in zip(starts, messages, strict=True) if message.type == "note_on"
+    ]
+    assert len(made["spawns"]) > 20
+    for spawn in made["spawns"]:
+        assert any(abs(start - spawn["time"]) < 0.02 and note == spawn["cause"]["note"] for start, note in played)
+
+
 @pytest.mark.parametrize("eighths", [6, 9, 12])
 def test_compound_time_comes_from_the_signature(eighths, tmp_path):
     made = validate(result("generate", *write_tune(tmp_path, random_pitches(144), 120, (eighths, 8))), "level")

@@ -84,18 +84,24 @@ def test_the_upgrade_is_announced_once(stored):
     assert schema_version(stored) > 1
 
 
-def test_a_corrected_grid_keeps_its_own_confidence(server, stored):
-    """This holds while the model gives the stored level's beats."""
+def test_a_corrected_grid_keeps_the_tracks_confidence(server):
+    """A level holds no confidence, and a lost one would read as 1."""
     old = server.json("GET", "/v1/levels/regridded/revisions/1")
     body = {"track": old["track"], "recipe": old["recipe"], "analysis": True}
     recovered = server.json("POST", "/v1/preview", body)["analysis"]
-    (stored / "upload").write_bytes(server.store.read_blob(old["track"]))
-    flags = [word for key, value in old["recipe"]["tempo"].items() for word in (f"--{key}", value)]
-    fitted = result("analyze", stored / "upload", *flags)
-    assert recovered["tempo"]["confidence"] == pytest.approx(fitted["tempo"]["confidence"], abs=0.02)
-    confidences = [beat["confidence"] for beat in fitted["beats"]]
-    assert [beat["confidence"] for beat in recovered["beats"]] == pytest.approx(confidences, abs=0.02)
-    assert min(confidences) < 0.95, "a lost confidence reads as 1, so this grid must have lower ones"
+    assert 0 < recovered["tempo"]["confidence"] < 1
+    assert min(beat["confidence"] for beat in recovered["beats"]) < 0.95
+
+
+def test_a_stored_track_gains_a_melody_and_keeps_its_grid(server, answers):
+    rules = [{"name": "tune", "on": ["melody"], "spawn": "gem"}]
+    design = {"track": answers["track"], "recipe": {"extends": "hyperspace@1", "rules": rules}}
+    stored = server.json("GET", f"/v1/tracks/{answers['track']}/analysis")
+    for name in ("first", "second"):  # the second time, from what the save has kept
+        preview = server.json("POST", "/v1/preview", {**design, "analysis": True})
+        assert "melody" in {spawn["cause"]["source"] for spawn in preview["level"]["spawns"]}
+        assert has_all_of(preview["analysis"], {key: stored[key] for key in ("beats", "onsets", "peaks", "sections")})
+        server.ask("PUT", f"/v1/levels/{name}", design)
 
 
 def test_the_bundle_loads_and_takes_another_level(stored):

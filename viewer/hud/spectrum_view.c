@@ -24,6 +24,8 @@
 #define LONGEST_PEAK_SECONDS 20.0 /* a peak that began longer before the picture is not looked for */
 #define SHORTEST_LIT_SECONDS 0.2  /* so that a short peak's note can be seen */
 #define NOTE_LABEL_PITCH 26       /* labels that are closer would overlap */
+#define MELODY_HEIGHT 9.0
+#define MELODY_OUTLINE 1.5
 #define NARROWEST_LABELLED_SECTION 130
 #define BEAT_MARGIN_SECONDS 1e-6 /* so that a time exactly on a beat is in that beat */
 
@@ -56,6 +58,15 @@ static wb_colour peak_colour(double opacity) {
     return (wb_colour){0.35F, 1, 0.95F, (float)opacity};
 }
 
+/* Green, which the spectrogram's own colours leave free. */
+static wb_colour melody_colour(void) {
+    return (wb_colour){0.45F, 1, 0.3F, 1};
+}
+
+static double hz_of_note(double note) {
+    return A4_HZ * exp2((note - A4_NOTE) / 12);
+}
+
 static double y_of(double hz) {
     wb_rectangle area = WB_SPECTROGRAM_AREA;
     return area.y + area.height * (1 - (wb_frequency_band(hz) + 0.5) / WB_SPECTRUM_BANDS);
@@ -71,7 +82,7 @@ static double x_of(const wb_playthrough *game, double time) {
 static void draw_keyboard(wb_canvas *canvas) {
     double half_semitone = exp2(1 / 24.0);
     for (int note = C1_NOTE; note < C10_NOTE; note++) {
-        double hz = A4_HZ * exp2((note - A4_NOTE) / 12.0);
+        double hz = hz_of_note(note);
         double top = y_of(hz * half_semitone);
         double bottom = y_of(hz / half_semitone);
         bool is_black = note_names[note % 12][1] == '#';
@@ -163,7 +174,7 @@ static void label_note(wb_canvas *canvas, double hz, note_labels *labels) {
     wb_draw_text(canvas, METERS_RIGHT - 26, y + 6, style, "%s%ld", note_names[labs(note) % 12], octave);
 }
 
-/* A dot at its start, and a line for as long as it lasts. */
+/* A line for as long as it lasts, and a dot where it is struck. */
 static void draw_peak(wb_canvas *canvas, const wb_playthrough *game, const wb_peak *peak,
                       note_labels *labels) {
     double left = x_of(game, peak->time);
@@ -174,7 +185,7 @@ static void draw_peak(wb_canvas *canvas, const wb_playthrough *game, const wb_pe
     wb_colour colour = is_sounding ? wb_white(1) : peak_colour(0.55 + 0.45 * peak->strength);
 
     wb_draw_box(canvas, (wb_rectangle){left, y - 1, right - left, 2}, 1, colour);
-    if (peak->time > game->time - WB_SPECTROGRAM_SECONDS_BEFORE) {
+    if (!peak->drifted && peak->time > game->time - WB_SPECTROGRAM_SECONDS_BEFORE) {
         wb_draw_box(canvas, (wb_rectangle){left - 6, y - 6, 12, 12}, 6, wb_black(0.8));
         wb_draw_box(canvas, (wb_rectangle){left - 4, y - 4, 8, 8}, 4, colour);
     }
@@ -182,14 +193,46 @@ static void draw_peak(wb_canvas *canvas, const wb_playthrough *game, const wb_pe
         label_note(canvas, peak->frequency, labels);
 }
 
-static void draw_peaks(wb_canvas *canvas, const wb_playthrough *game) {
+static void draw_peaks(wb_canvas *canvas, const wb_playthrough *game, note_labels *labels) {
     const wb_peak_list *peaks = &game->content->music.analysis.peaks;
     double earliest = game->time - WB_SPECTROGRAM_SECONDS_BEFORE - LONGEST_PEAK_SECONDS;
     double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
     size_t first = WB_FIRST_FROM(peaks->items, peaks->count, time, earliest);
-    note_labels labels = {0};
     for (size_t i = first; i < peaks->count && peaks->items[i].time < end; i++)
-        draw_peak(canvas, game, &peaks->items[i], &labels);
+        draw_peak(canvas, game, &peaks->items[i], labels);
+}
+
+/* A bar for each note, as in a piano roll. No two overlap, so at most one began before the picture. */
+static void draw_melody(wb_canvas *canvas, const wb_playthrough *game, note_labels *labels) {
+    const wb_melody *melody = &game->content->music.analysis.melody;
+    double start = game->time - WB_SPECTROGRAM_SECONDS_BEFORE;
+    double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
+    size_t first = WB_FIRST_FROM(melody->items, melody->count, time, start);
+    for (size_t i = first - (first > 0); i < melody->count && melody->items[i].time < end; i++) {
+        const wb_melody_note *note = &melody->items[i];
+        double hz = hz_of_note(note->pitch);
+        double left = x_of(game, note->time);
+        double width = x_of(game, note->time + note->duration) - left;
+        if (width <= MELODY_OUTLINE)
+            continue;
+        bool is_sounding = game->time >= note->time && game->time < note->time + note->duration;
+        wb_rectangle bar = {left, y_of(hz) - MELODY_HEIGHT / 2, width - MELODY_OUTLINE, MELODY_HEIGHT};
+        wb_rectangle outline = {bar.x - MELODY_OUTLINE, bar.y - MELODY_OUTLINE,
+                                bar.width + 2 * MELODY_OUTLINE, bar.height + 2 * MELODY_OUTLINE};
+        wb_draw_box(canvas, outline, 4, wb_black(0.85));
+        wb_draw_box(canvas, bar, 3, is_sounding ? wb_white(1) : melody_colour());
+        if (is_sounding)
+            label_note(canvas, hz, labels);
+    }
+}
+
+static void draw_legend(wb_canvas *canvas) {
+    wb_text_style style = {.size = 18, .colour = melody_colour(), .align = WB_ALIGN_RIGHT, .bold = true};
+    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    double right = area.x + area.width - 14;
+    right -= wb_draw_text(canvas, right, area.y + 26, style, "Melody") + 18;
+    style.colour = peak_colour(1);
+    wb_draw_text(canvas, right, area.y + 26, style, "Peaks");
 }
 
 /* It is worked out from the frames before, with no memory of its own, so it is right after a seek too. */
@@ -312,6 +355,9 @@ void wb_draw_spectrum_view(wb_canvas *canvas, const wb_playthrough *game, const 
     draw_beats(canvas, game);
     draw_sections(canvas, game);
     draw_playhead(canvas, game);
-    draw_peaks(canvas, game);
+    note_labels labels = {0};
+    draw_melody(canvas, game, &labels);
+    draw_peaks(canvas, game, &labels);
+    draw_legend(canvas);
     draw_balance(canvas, &game->content->music.analysis);
 }

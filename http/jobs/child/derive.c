@@ -2,6 +2,7 @@
 
 #include "analyzer/analyze.h"
 #include "analyzer/balance.h"
+#include "analyzer/melody/melody.h"
 #include "base/json_write.h"
 #include "generator/recipe/recipe.h"
 #include "host/audio/feature_cache.h"
@@ -27,10 +28,11 @@ bool wb_read_analysis_input(const char *path, wb_analysis *analysis, wb_error *e
 
 /* The features fit a grid best. But if they would give another one even with no correction, a designer who
  * mends one thing, such as the offset, would find that the rest had moved. So then the stored grid is
- * corrected. */
+ * corrected. A loop can only be heard anew. */
 static bool fit_grid(derivation *self, wb_error *error) {
     const wb_corrections *corrections = &self->settings.corrections;
-    if (!json_is_true(json_object_get(self->options->plan, "analysis_is_dated"))) {
+    bool is_dated = json_is_true(json_object_get(self->options->plan, "analysis_is_dated"));
+    if (!is_dated || corrections->loop) {
         wb_analyze_options options = wb_analyze_defaults();
         options.corrections = *corrections;
         return wb_analyze(&self->features, &options, &self->analysis, error);
@@ -90,9 +92,14 @@ static bool run_steps(derivation *self, const char *features_path, wb_error *err
         return false;
     }
     const char *peaks_part = wb_text_argument(plan, "find_peaks");
-    if (peaks_part)
-        return find_peaks(self, error) && keep_if_asked(self, peaks_part, error);
-    return true;
+    if (peaks_part && !(find_peaks(self, error) && keep_if_asked(self, peaks_part, error)))
+        return false;
+    const char *melody_part = wb_text_argument(plan, "find_melody");
+    if (!melody_part)
+        return true;
+    if (!self->analysis.has_melody)
+        wb_find_melody(&self->features, &self->analysis);
+    return keep_if_asked(self, melody_part, error);
 }
 
 json_t *wb_derive_analysis(const wb_derive_options *options, wb_error *error) {

@@ -8,7 +8,8 @@
 #define WB_DERIVED_FOLDER "derived"
 
 static inline bool wb_plan_has_steps(const json_t *plan) {
-    return json_object_get(plan, "fit_grid") || json_object_get(plan, "find_peaks");
+    return json_object_get(plan, "fit_grid") || json_object_get(plan, "find_peaks") ||
+           json_object_get(plan, "find_melody");
 }
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analyzer/analyze.h"
+#include "analyzer/beats/pulse.h"
 #include "analyzer/form/sections.h"
 #include "analyzer/grid/replace.h"
 #include "base/json_write.h"
@@ -61,41 +61,19 @@ static void move_music(wb_analysis *music, const wb_features *features, wb_analy
     analysis->bars = grid.bars;
     describe_tempo(&uncorrected.tempo, &analysis->beats, &analysis->tempo);
     wb_analysis_free(&uncorrected);
+    const wb_pulse pulse = {.frames = features->pulse.items, .count = features->pulse.count};
+    WB_EACH (beat, &analysis->beats)
+        beat->confidence = wb_round(wb_pulse_near(&pulse, beat->time).beat, WB_CURVE_STEPS);
 
-    /* This finds the repeats. The sections that come with them give way to the level's. */
+    /* This finds the repeats. The sections that come with them give way to the level's, which had no phrases.
+     */
     WB_CLEAR(&analysis->sections);
+    WB_CLEAR(&analysis->phrases);
     wb_find_sections(features, analysis);
+    WB_CLEAR(&analysis->phrases);
     analysis->sections.count = 0;
     WB_EACH (section, &music->sections)
         WB_PUSH(&analysis->sections, *section);
-}
-
-static bool are_same_beats(const wb_beat_list *first, const wb_beat_list *second) {
-    if (first->count != second->count)
-        return false;
-    for (size_t i = 0; i < first->count; i++)
-        if (fabs(first->items[i].time - second->items[i].time) > 0.5 / WB_TIME_STEPS)
-            return false;
-    return true;
-}
-
-/* If the features still give these beats, they also give what the level does not hold. */
-static void refit_confidence(wb_analysis *analysis, const wb_features *features) {
-    wb_analyze_options options = wb_analyze_defaults();
-    options.corrections = analysis->corrections;
-    wb_analysis fitted;
-    wb_error ignored;
-    if (!wb_analyze(features, &options, &fitted, &ignored))
-        return;
-    if (are_same_beats(&fitted.beats, &analysis->beats)) {
-        analysis->tempo.confidence = fitted.tempo.confidence;
-        for (size_t i = 0; i < fitted.beats.count; i++)
-            analysis->beats.items[i].confidence = fitted.beats.items[i].confidence;
-        analysis->tempo.stretches.count = 0;
-        WB_EACH (stretch, &fitted.tempo.stretches)
-            WB_PUSH(&analysis->tempo.stretches, *stretch);
-    }
-    wb_analysis_free(&fitted);
 }
 
 bool wb_recover_grid(wb_analysis *analysis, const wb_features *features, const json_t *level,
@@ -108,6 +86,5 @@ bool wb_recover_grid(wb_analysis *analysis, const wb_features *features, const j
         move_music(&music, features, analysis);
     analysis->corrections = *corrections;
     wb_analysis_free(&music);
-    refit_confidence(analysis, features);
     return true;
 }

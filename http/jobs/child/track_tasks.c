@@ -87,6 +87,7 @@ static json_t *describe_track(const wb_analysis *analysis) {
     json_t *summary = wb_json_pack("{sf sf sf si so}", "duration", analysis->track.duration, "bpm",
                                    tempo->bpm, "confidence", tempo->confidence, "meter", tempo->meter,
                                    "warnings", wb_json_texts(&analysis->warnings));
+    json_object_set_new(summary, "melody_notes", json_integer((json_int_t)analysis->melody.count));
     const wb_tags *tags = &analysis->track.tags;
     if (*tags->artist)
         json_object_set_new(summary, "artist", json_string(tags->artist));

@@ -2,7 +2,7 @@
  * a beat and costs in proportion to the change. Here a beat may also stray from its tempo's period, so
  * a player's unevenness is not mistaken for a change of tempo. Scores and costs are natural logarithms of
  * odds. */
-#include "analyzer/grid/tracker.h"
+#include "analyzer/beats/tracker.h"
 
 #include <assert.h>
 
@@ -10,7 +10,6 @@
 #include "base/numbers.h"
 
 /* Tempo 0 is the fastest. */
-#define FASTEST_BPM 215.0
 #define TEMPO_STEP 0.02      /* natural log of the ratio between neighbouring tempos */
 #define TEMPO_STEP_COST 0.5F /* an octave costs as much as about eight missing beats */
 /* One standard deviation of a beat's straying, as a share of the period. At fast tempos it has a floor,
@@ -31,9 +30,9 @@
 #define SNAP_SECONDS 0.025
 
 enum {
-    TEMPOS = 69,      /* down to 55 BPM */
-    STRAYS = 5,       /* gaps that each tempo allows: its period, and two frames each way */
-    RING_FRAMES = 64, /* more than the longest gap */
+    TEMPOS = 83,       /* down to WB_SLOWEST_TRACKED_BPM */
+    STRAYS = 5,        /* gaps that each tempo allows: its period, and two frames each way */
+    RING_FRAMES = 128, /* more than the longest gap */
     /* The local best is that of half-second blocks, three each way. */
     LOCAL_BLOCK_FRAMES = WB_SLOW_RATE / 2,
     LOCAL_REACH_BLOCKS = 3,
@@ -82,7 +81,7 @@ static float *measure_gains(const wb_pulse *pulse) {
 
 static void prepare_tempos(beat_search *search) {
     for (int tempo = 0; tempo < TEMPOS; tempo++) {
-        double period_frames = 60 * WB_SLOW_RATE / FASTEST_BPM * exp(tempo * TEMPO_STEP);
+        double period_frames = 60 * WB_SLOW_RATE / WB_FASTEST_TRACKED_BPM * exp(tempo * TEMPO_STEP);
         double deviation_frames = fmax(STRAY_SHARE * period_frames, LEAST_STRAY_FRAMES);
         int shortest_gap = (int)lround(period_frames) - STRAYS / 2;
         assert(shortest_gap > 0 && shortest_gap + STRAYS <= RING_FRAMES);

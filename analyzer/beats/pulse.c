@@ -1,4 +1,4 @@
-#include "analyzer/grid/pulse.h"
+#include "analyzer/beats/pulse.h"
 
 #include "analyzer/signal/rates.h"
 #include "base/numbers.h"

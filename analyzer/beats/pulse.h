@@ -1,25 +1,40 @@
 /* The pulse is the evidence that a grid is fitted to: the network's beat and downbeat activations, and the
- * onsets. A mark is a beat that has a time but no place in a bar yet. */
-#ifndef WB_ANALYZER_GRID_PULSE_H
-#define WB_ANALYZER_GRID_PULSE_H
+ * onsets. A mark is a beat that is still being placed. */
+#ifndef WB_ANALYZER_BEATS_PULSE_H
+#define WB_ANALYZER_BEATS_PULSE_H
 
 #include "analyzer/analysis.h"
 #include "analyzer/model/network.h"
+#include "analyzer/spectrum.h"
 
 /* A beat this long before the sound starts is still the sound's first, since a fitted grid is not exact. */
 #define WB_EARLY_BEAT_SECONDS 0.03
+
+/* The tempos that can be heard. */
+#define WB_SLOWEST_TRACKED_BPM 42.0
+#define WB_FASTEST_TRACKED_BPM 215.0
 
 typedef struct {
     const wb_pulse_frame *frames; /* at WB_SLOW_RATE */
     size_t count;
     const wb_onset_list *onsets;
-    double start, end; /* of the sound */
+    double start, end;  /* of the sound */
+    double lap_seconds; /* if this is a loop, unrolled; else 0 */
+    /* The rest is there only with the audio. */
+    bool starts_silent;
+    const wb_spectrum *spectrum;
+    int ceiling;       /* the spectrum's */
+    const float *seam; /* as in wb_features */
+    const wb_network *network;
 } wb_pulse;
 
 typedef struct {
     double time;
     double weight;       /* the beat activation there */
     bool starts_stretch; /* of another tempo or phase, so a bar may start afresh */
+    double bpm;          /* of its stretch, once that is known */
+    bool is_tracked;     /* its stretch follows the players, and is not steady */
+    bool is_downbeat;    /* once the bars are counted */
 } wb_mark;
 
 typedef WB_LIST(wb_mark) wb_marks;

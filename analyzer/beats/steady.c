@@ -1,11 +1,11 @@
 /* Lines are grown from every even run of tracked beats. A Viterbi search then gives each beat to a line
  * or leaves it tracked, paying for each change, so that one line carries on through a break or a
  * confused passage, and a real change of tempo or a splice starts another. */
-#include "analyzer/grid/steady.h"
+#include "analyzer/beats/steady.h"
 
 #include <assert.h>
 
-#include "analyzer/grid/line.h"
+#include "analyzer/beats/line.h"
 #include "base/numbers.h"
 
 /* A run of marks seeds a line if it agrees with it this well, and with no other line nearly as well. */
@@ -20,9 +20,9 @@
 #define TINY_WEIGHT 1e-9
 
 /* What a mark scores if it is left tracked. A line must agree better, which is about 20 ms of spread. */
-#define TRACKED_AGREEMENT 0.62
+#define TRACKED_AGREEMENT 0.75
 /* In units of one sure beat that agrees fully. A tempo is likelier to change after a pause. */
-#define CHANGE_COST 6.0
+#define CHANGE_COST 3.0
 #define CHANGE_COST_AFTER_PAUSE 1.5
 /* A pause is this long with no onset, leaving out the mark's own. */
 #define PAUSE_SECONDS 2.0
@@ -150,6 +150,7 @@ static size_t advance_scores(const line_fitting *fitting, const wb_mark *mark, s
                              uint8_t *came_from) {
     bool after_pause = follows_pause(fitting->pulse->onsets, mark->time);
     double score_after_change = scores[leader] - (after_pause ? CHANGE_COST_AFTER_PAUSE : CHANGE_COST);
+    double say = mark->weight * mark->weight; /* a faint beat may be anywhere, and proves little */
     size_t best = 0;
     for (size_t state = 0; state <= fitting->line_count; state++) {
         double agreement = TRACKED_AGREEMENT;
@@ -157,7 +158,7 @@ static size_t advance_scores(const line_fitting *fitting, const wb_mark *mark, s
             agreement = wb_line_agreement(fitting->lines[state], mark->time);
         bool changes = score_after_change > scores[state];
         came_from[state] = (uint8_t)(changes ? leader : state);
-        scores[state] = fmax(scores[state], score_after_change) + mark->weight * mark->weight * agreement;
+        scores[state] = fmax(scores[state], score_after_change) + say * agreement;
         if (scores[state] > scores[best])
             best = state;
     }
@@ -231,24 +232,29 @@ static double boundary_before(const line_fitting *fitting, size_t mark) {
 }
 
 /* Leaves out any mark within half a period of the one before it. */
-static void append_stretch_marks(const wb_mark *marks, size_t count, double period, wb_marks *result) {
+static void append_stretch(const wb_mark *marks, size_t count, double bpm, bool is_tracked,
+                           wb_marks *result) {
     size_t count_before = result->count;
     for (size_t i = 0; i < count; i++) {
-        if (result->count && marks[i].time - WB_LAST(result)->time < period / 2)
+        if (result->count && marks[i].time - WB_LAST(result)->time < 60 / bpm / 2)
             continue;
         wb_mark mark = marks[i];
         mark.starts_stretch = result->count == count_before;
+        mark.bpm = bpm;
+        mark.is_tracked = is_tracked;
         WB_PUSH(result, mark);
     }
 }
 
-/* Appends the beats that stand for the marks from `first` up to `end`, which have one owner. Returns their
- * period, which is 0 for a single tracked mark. */
-static double append_stretch(const line_fitting *fitting, size_t first, size_t end, wb_marks *result) {
+/* Appends the beats that stand for the marks from `first` up to `end`, which have one owner. A single tracked
+ * mark has no tempo, and is left out. */
+static void add_stretch(const line_fitting *fitting, size_t first, size_t end, wb_marks *result) {
     if (fitting->owners[first] == TRACKED) {
         double period = wb_typical_period(fitting->marks + first, end - first);
-        append_stretch_marks(fitting->marks + first, end - first, period, result);
-        return period;
+        if (period > 0)
+            append_stretch(fitting->marks + first, end - first, wb_round(60 / period, TRACKED_BPM_STEPS),
+                           true, result);
+        return;
     }
     assert(fitting->owners[first] < fitting->line_count);
     wb_line line = fitting->lines[fitting->owners[first]];
@@ -257,51 +263,11 @@ static double append_stretch(const line_fitting *fitting, size_t first, size_t e
     wb_line_refine(&line, fitting->pulse->onsets, start_time, end_time);
     wb_marks beats = {0};
     wb_line_marks(line, fitting->pulse, start_time, end_time, &beats);
-    append_stretch_marks(beats.items, beats.count, line.period, result);
+    append_stretch(beats.items, beats.count, wb_round(60 / line.period, STEADY_BPM_STEPS), false, result);
     WB_CLEAR(&beats);
-    return line.period;
 }
 
-static void add_stretch(const line_fitting *fitting, size_t first, size_t end, wb_marks *result,
-                        wb_tempo *tempo) {
-    size_t count_before = result->count;
-    double period = append_stretch(fitting, first, end, result);
-    double start = boundary_before(fitting, first);
-    if (result->count > count_before)
-        start = result->items[count_before].time;
-    wb_tempo_stretch stretch = {
-        .start = wb_round(fmax(start, 0), WB_TIME_STEPS),
-        .steady = fitting->owners[first] != TRACKED,
-    };
-    if (period > 0)
-        stretch.bpm = wb_round(60 / period, stretch.steady ? STEADY_BPM_STEPS : TRACKED_BPM_STEPS);
-    if (stretch.bpm > 0)
-        WB_PUSH(&tempo->stretches, stretch);
-}
-
-static void set_bpm_and_kind(const wb_pulse *pulse, wb_tempo *tempo) {
-    const wb_tempo_stretch *stretches = tempo->stretches.items;
-    double longest_seconds = -1;
-    double tracked_seconds = 0;
-    for (size_t i = 0; i < tempo->stretches.count; i++) {
-        double end = i + 1 < tempo->stretches.count ? stretches[i + 1].start : pulse->end;
-        double seconds = end - stretches[i].start;
-        if (!stretches[i].steady)
-            tracked_seconds += seconds;
-        if (seconds > longest_seconds) {
-            longest_seconds = seconds;
-            tempo->bpm = stretches[i].bpm;
-        }
-    }
-    if (tracked_seconds > (pulse->end - pulse->start) / 2)
-        tempo->kind = WB_GRID_TRACKED;
-    else if (tempo->stretches.count > 1)
-        tempo->kind = WB_GRID_PIECEWISE;
-    else
-        tempo->kind = WB_GRID_STEADY;
-}
-
-void wb_steady_marks(const wb_pulse *pulse, wb_marks *marks, wb_tempo *tempo) {
+void wb_steady_marks(const wb_pulse *pulse, wb_marks *marks) {
     line_fitting fitting = {
         .pulse = pulse,
         .marks = marks->items,
@@ -321,10 +287,9 @@ void wb_steady_marks(const wb_pulse *pulse, wb_marks *marks, wb_tempo *tempo) {
         size_t end = first + 1;
         while (end < fitting.mark_count && fitting.owners[end] == fitting.owners[first])
             end++;
-        add_stretch(&fitting, first, end, &result, tempo);
+        add_stretch(&fitting, first, end, &result);
         first = end;
     }
-    set_bpm_and_kind(pulse, tempo);
     wb_free(fitting.owners);
     WB_CLEAR(marks);
     *marks = result;

@@ -1,8 +1,8 @@
 /* A steady grid is a straight line of time against beat number: beat k falls at phase + k * period. */
-#ifndef WB_ANALYZER_GRID_LINE_H
-#define WB_ANALYZER_GRID_LINE_H
+#ifndef WB_ANALYZER_BEATS_LINE_H
+#define WB_ANALYZER_BEATS_LINE_H
 
-#include "analyzer/grid/pulse.h"
+#include "analyzer/beats/pulse.h"
 
 /* In seconds. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "analyzer/grid/line.h"
+#include "analyzer/beats/line.h"
 
 #include <assert.h>
 
@@ -40,6 +40,9 @@
 /* Otherwise the BPM is only rounded to the precision that is reported, as steps to one BPM. */
 #define REPORTED_BPM_STEPS 1000.0
 
+/* Rounding to this many steps gives back the BPM that a period was made from. */
+#define EXACT_BPM_STEPS 1e9
+
 /* Whole, half and tenth BPMs, which are what producers type. */
 static const double round_bpm_steps[] = {1, 2, 10};
 
@@ -52,7 +55,7 @@ static const struct {
     int parts; /* of a beat */
     double worth;
     double tolerance; /* as a share of AGREEMENT_SECONDS */
-} divisions[] = {{1, 1, 1}, {2, 0.85, 1}, {4, 0.75, 0.6}, {3, 0.7, 0.6}};
+} divisions[] = {{1, 1, 1}, {2, 0.85, 1}, {4, 0.2, 0.6}, {3, 0.2, 0.6}};
 
 typedef struct {
     const wb_onset *items;
@@ -102,7 +105,7 @@ static double closeness(double seconds_late, double deviation_seconds) {
 
 double wb_line_agreement(wb_line line, double time) {
     double best = 0;
-    for (size_t i = 0; i < WB_COUNT(divisions) && best < divisions[i].worth; i++) {
+    for (size_t i = 0; i < WB_COUNT(divisions); i++) {
         wb_line_place place = wb_line_nearest(line, time, divisions[i].parts);
         double deviation = divisions[i].tolerance * AGREEMENT_SECONDS;
         best = fmax(best, divisions[i].worth * closeness(place.seconds_late, deviation));
@@ -237,9 +240,10 @@ void wb_line_refine_phase(wb_line *line, const wb_onset_list *onsets, double sta
 
 void wb_line_marks(wb_line line, const wb_pulse *pulse, double start, double end, wb_marks *marks) {
     assert(line.period > 0);
+    double bpm = wb_round(60 / line.period, EXACT_BPM_STEPS);
     long first = lround(ceil((start - line.phase) / line.period));
     for (long beat = first; line.phase + (double)beat * line.period < end; beat++) {
         double time = line.phase + (double)beat * line.period;
-        WB_PUSH(marks, (wb_mark){.time = time, .weight = wb_pulse_near(pulse, time).beat});
+        WB_PUSH(marks, (wb_mark){.time = time, .weight = wb_pulse_near(pulse, time).beat, .bpm = bpm});
     }
 }

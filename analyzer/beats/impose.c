@@ -1,9 +1,10 @@
-#include "analyzer/grid/impose.h"
+#include "analyzer/beats/impose.h"
 
 #include <assert.h>
 #include <string.h>
 
-#include "analyzer/grid/line.h"
+#include "analyzer/beats/line.h"
+#include "analyzer/beats/stretches.h"
 #include "base/numbers.h"
 
 /* A BPM within this share of half or double the tempo is taken to mean just that. */
@@ -26,6 +27,8 @@ static void resample_marks(const wb_pulse *pulse, wb_marks *marks, double first,
             .time = time,
             .weight = wb_pulse_near(pulse, time).beat,
             .starts_stretch = old[left].starts_stretch || skipped_a_start,
+            .bpm = old[left].bpm / step,
+            .is_tracked = old[left].is_tracked,
         };
         WB_PUSH(&result, mark);
     }
@@ -33,28 +36,17 @@ static void resample_marks(const wb_pulse *pulse, wb_marks *marks, double first,
     *marks = result;
 }
 
-static double octave_toward(double bpm, const wb_tempo *tempo) {
-    return bpm > tempo->bpm ? 2 : 0.5;
-}
-
-static bool is_octave_of_bending_grid(double bpm, const wb_tempo *tempo) {
-    if (tempo->kind != WB_GRID_PIECEWISE && tempo->kind != WB_GRID_TRACKED)
-        return false;
-    return fabs(bpm / (tempo->bpm * octave_toward(bpm, tempo)) - 1) <= OCTAVE_TOLERANCE;
-}
-
 /* Halving keeps the even or the odd marks, whichever hold more of the downbeats. */
-static void change_octave(const wb_pulse *pulse, double factor, wb_marks *marks, wb_tempo *tempo) {
+void wb_change_octave(const wb_pulse *pulse, double factor, wb_marks *marks) {
+    assert(marks->count >= 2 && (factor == 2 || factor == 0.5));
     double downbeats_by_parity[2] = {0};
     for (size_t i = 0; i < marks->count; i++)
         downbeats_by_parity[i % 2] += wb_pulse_near(pulse, marks->items[i].time).downbeat;
     double first = downbeats_by_parity[1] > downbeats_by_parity[0] ? 1 : 0;
     resample_marks(pulse, marks, first, 1 / factor);
-    WB_EACH (stretch, &tempo->stretches)
-        stretch->bpm *= factor;
 }
 
-static double best_phase(const wb_pulse *pulse, double period) {
+double wb_best_phase(const wb_pulse *pulse, double period) {
     double best = 0;
     double best_score = -1;
     for (int step = 0; step * PHASE_STEP_SECONDS < period; step++) {
@@ -68,25 +60,23 @@ static double best_phase(const wb_pulse *pulse, double period) {
     return best;
 }
 
-static void lay_steady_grid(const wb_pulse *pulse, double bpm, wb_marks *marks, wb_tempo *tempo) {
+void wb_lay_steady_marks(const wb_pulse *pulse, double bpm, wb_marks *marks) {
     wb_line line = {.period = 60 / bpm};
-    line.phase = best_phase(pulse, line.period);
+    line.phase = wb_best_phase(pulse, line.period);
     wb_line_refine_phase(&line, pulse->onsets, pulse->start, pulse->end);
     double start = pulse->start - WB_EARLY_BEAT_SECONDS - line.period;
     marks->count = 0;
     wb_line_marks(line, pulse, start, pulse->end + line.period, marks);
-    tempo->stretches.count = 0;
-    WB_PUSH(&tempo->stretches, (wb_tempo_stretch){.start = 0, .bpm = bpm, .steady = true});
-    tempo->kind = WB_GRID_STEADY;
 }
 
-void wb_impose_tempo(const wb_pulse *pulse, double bpm, wb_marks *marks, wb_tempo *tempo) {
+void wb_impose_tempo(const wb_pulse *pulse, double bpm, wb_marks *marks) {
     assert(bpm > 0);
-    if (is_octave_of_bending_grid(bpm, tempo))
-        change_octave(pulse, octave_toward(bpm, tempo), marks, tempo);
+    bool bends = marks->count >= 2 && wb_kind_of_marks(marks) != WB_GRID_STEADY;
+    double factor = bpm > wb_main_bpm(marks) ? 2 : 0.5;
+    if (bends && fabs(bpm / (wb_main_bpm(marks) * factor) - 1) <= OCTAVE_TOLERANCE)
+        wb_change_octave(pulse, factor, marks);
     else
-        lay_steady_grid(pulse, bpm, marks, tempo);
-    tempo->bpm = bpm;
+        wb_lay_steady_marks(pulse, bpm, marks);
 }
 
 static void prepend_mark(wb_marks *marks, wb_mark mark) {
@@ -96,13 +86,17 @@ static void prepend_mark(wb_marks *marks, wb_mark mark) {
     marks->count++;
 }
 
+static wb_mark mark_beyond(wb_mark mark, double seconds) {
+    return (wb_mark){.time = mark.time + seconds, .bpm = mark.bpm, .is_tracked = mark.is_tracked};
+}
+
 static void extend_marks_to(wb_marks *marks, double time, double period) {
-    while (WB_LAST(marks)->time < time) {
-        wb_mark later = {.time = WB_LAST(marks)->time + period};
+    while (WB_LAST(marks)->time < time || marks->count < 2) {
+        wb_mark later = mark_beyond(*WB_LAST(marks), period);
         WB_PUSH(marks, later);
     }
     while (marks->items[0].time > time)
-        prepend_mark(marks, (wb_mark){.time = marks->items[0].time - period});
+        prepend_mark(marks, mark_beyond(marks->items[0], -period));
 }
 
 /* The fractional beat number at a time that the marks span. */
@@ -114,12 +108,12 @@ static double beat_number_at(const wb_marks *marks, double time) {
     return (double)left + (time - left_time) / (right_time - left_time);
 }
 
-void wb_impose_offset(wb_pulse *pulse, double offset, wb_marks *marks, const wb_tempo *tempo) {
-    assert(tempo->kind != WB_GRID_NONE && tempo->bpm > 0);
+void wb_impose_offset(wb_pulse *pulse, double offset, wb_marks *marks) {
+    assert(marks->count > 0);
     pulse->start = fmin(pulse->start, offset);
     pulse->end = fmax(pulse->end, offset + WB_ON_OFFSET_SECONDS);
-    double period = 60 / tempo->bpm;
-    if (tempo->kind == WB_GRID_STEADY) {
+    double period = 60 / wb_main_bpm(marks);
+    if (wb_kind_of_marks(marks) == WB_GRID_STEADY) {
         wb_line line = {.phase = offset, .period = period};
         marks->count = 0;
         wb_line_marks(line, pulse, pulse->start - WB_EARLY_BEAT_SECONDS, pulse->end, marks);

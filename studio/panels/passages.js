@@ -1,0 +1,111 @@
+/**
+ * The passages of a grid: those that are in doubt, and those that the designer has corrected.
+ * @typedef {import("./context.js").Context} Context
+ * @typedef {import("../core/api.js").Doubt} Doubt
+ * @typedef {import("../core/api.js").GridChange} GridChange
+ */
+import {button, field, group, hint, numberBox} from "../core/controls.js";
+import {h} from "../core/dom.js";
+import {clock, percent, round} from "../core/format.js";
+import {correctTempo} from "../design/edits.js";
+
+export const [LOWEST_BPM, HIGHEST_BPM] = [20, 400];
+export const [SHORTEST_METER, LONGEST_METER] = [2, 12];
+
+/** With those that the recipe inherits, since its own list replaces them. @param {Context} context @returns {GridChange[]} */
+const changesOf = ({session, preview}) => session.design.recipe.tempo?.changes ?? preview.flat.tempo?.changes ?? [];
+
+/** A change replaces one of the very same passage. @param {Context} context @param {GridChange} change */
+function addChange(context, change) {
+  const others = changesOf(context).filter(({from, to}) => from !== change.from || to !== change.to);
+  correctTempo(context.session, {changes: [...others, change]});
+}
+
+/** @param {GridChange} change */
+function describeReading({bpm, meter, offset}) {
+  const parts = [
+    bpm && `${round(bpm, 2)} BPM`,
+    meter && `bars of ${meter}`,
+    offset !== undefined && `a downbeat at ${clock(offset, 2)}`,
+  ];
+  return parts.filter(Boolean).join(", ") || "as it was heard";
+}
+
+/** @param {Context} context @param {Doubt} doubt */
+function doubtRow(context, {start, end, about, confidence, rival}) {
+  const listen = () => {
+    context.goTo(start);
+    context.setClick("beats");
+    if (!context.player.playing) context.player.toggle();
+  };
+  return h(
+    "div",
+    {class: "passage", role: "group", "aria-label": `Doubt from ${clock(start)}`},
+    h("p", {}, `${clock(start)} to ${clock(end)}: the ${about} are ${percent(confidence)} sure.`),
+    hint(rival ? `The other reading: ${describeReading(rival)}.` : "The pulse is faint there."),
+    h(
+      "div",
+      "row",
+      button("Listen", listen, {title: "Play from there, with a click on the beats"}),
+      rival && button("Use the other reading", () => addChange(context, rival)),
+    ),
+  );
+}
+
+/** @param {Context} context */
+export function doubtsGroup(context) {
+  const doubts = context.preview.analysis.tempo.doubts ?? [];
+  return (
+    doubts.length > 0 &&
+    group(
+      "In doubt",
+      doubts.map((doubt) => doubtRow(context, doubt)),
+    )
+  );
+}
+
+/** @param {Context} context @param {GridChange} change */
+function changeRow(context, change) {
+  const {from, to} = change;
+  const span = to ? `${clock(from, 2)} to ${clock(to, 2)}` : `From ${clock(from, 2)}`;
+  /** @param {GridChange[]} replacements */
+  const replaceWith = (replacements) =>
+    correctTempo(context.session, {
+      changes: changesOf(context).flatMap((other) => (other.from === from && other.to === to ? replacements : other)),
+    });
+  /** @param {"bpm" | "meter" | "offset"} key @param {string} label @param {import("../core/dom.js").Props} limits */
+  const box = (key, label, limits) =>
+    field(
+      label,
+      numberBox(change[key], (value) => replaceWith([{...change, [key]: value}]), {placeholder: "as heard", ...limits}),
+    );
+  return h(
+    "div",
+    {class: "passage", role: "group", "aria-label": span},
+    h(
+      "div",
+      "row",
+      h("span", "spacer", span),
+      button("Remove", () => replaceWith([])),
+    ),
+    box("bpm", "BPM there", {min: LOWEST_BPM, max: HIGHEST_BPM}),
+    box("offset", "A downbeat", {min: from, max: to ?? context.preview.level.duration}),
+    box("meter", "Meter there", {min: SHORTEST_METER, max: LONGEST_METER, step: 1}),
+  );
+}
+
+/** @param {Context} context */
+export function changesGroup(context) {
+  const {player, preview} = context;
+  const startHere = () => {
+    const {level} = preview;
+    const time = level.hasPulse ? level.beatSeconds(Math.round(level.beats(player.time))) : player.time;
+    const from = round(Math.max(time, 0), 4);
+    addChange(context, {from, offset: from});
+  };
+  return group(
+    "Changes of tempo or meter",
+    changesOf(context).map((change) => changeRow(context, change)),
+    button("Correct the grid from here on", startHere, {title: "The beat nearest the playhead starts a bar"}),
+  );
+}
