@@ -191,9 +191,9 @@ export async function lockSection(session, level, span) {
   });
 }
 
-/** @param {Session} session @param {Recipe} changes */
-export const correctTempo = (session, changes) =>
+/** @param {Session} session @param {Recipe} changes @param {string} gesture empty for a step that is undone alone */
+export const correctTempo = (session, changes, gesture = "tempo") =>
   session.change(({recipe}) => {
     put(recipe, "tempo", JSON.parse(JSON.stringify({...recipe.tempo, ...changes})));
     if (session.preview) dropRemovals(recipe, session.preview.level, {start: -Infinity, end: Infinity});
-  }, "tempo");
+  }, gesture);

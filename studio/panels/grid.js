@@ -157,7 +157,7 @@ export class GridPanel {
   }
 
   /** @param {Context} context */
-  render(context) {
+  #sources(context) {
     const {session, track} = context;
     const attach = async () => {
       const [file] = await chooseFiles(".mid,.midi,.rmi");
@@ -168,27 +168,30 @@ export class GridPanel {
       if (!session.error) toast(`${file.name} is attached. Rules can now listen to “midi”.`);
     };
     const attached = !!session.design.recipe.midi;
+    return group(
+      "Sources",
+      h(
+        "div",
+        "row",
+        button(attached ? "Replace MIDI" : "Attach MIDI", attach),
+        attached && button("Detach", () => session.change(({recipe}) => delete recipe.midi)),
+      ),
+      hint("Its tempo map becomes the grid, and rules can spawn on its notes."),
+      h(
+        "div",
+        "row",
+        button("Swap in a new mix", () => this.#chooseMix(context), {disabled: !!this.#mixProgress}),
+        h("a", {class: "button", href: `#/mix/${track.id}`}, "See the mix"),
+      ),
+      this.#mixProgress && h("div", "row hint", h("progress"), this.#mixProgress),
+    );
+  }
+
+  /** @param {Context} context */
+  render(context) {
     return [
       this.#beats(context),
-      doubtsGroup(context),
-      changesGroup(context),
-      group(
-        "Sources",
-        h(
-          "div",
-          "row",
-          button(attached ? "Replace MIDI" : "Attach MIDI", attach),
-          attached && button("Detach", () => session.change(({recipe}) => delete recipe.midi)),
-        ),
-        hint("Its tempo map becomes the grid, and rules can spawn on its notes."),
-        h(
-          "div",
-          "row",
-          button("Swap in a new mix", () => this.#chooseMix(context), {disabled: !!this.#mixProgress}),
-          h("a", {class: "button", href: `#/mix/${track.id}`}, "See the mix"),
-        ),
-        this.#mixProgress && h("div", "row hint", h("progress"), this.#mixProgress),
-      ),
+      h("div", "group", doubtsGroup(context), changesGroup(context), this.#sources(context)),
     ];
   }
 }

@@ -15,10 +15,13 @@ export const [SHORTEST_METER, LONGEST_METER] = [2, 12];
 /** With those that the recipe inherits, since its own list replaces them. @param {Context} context @returns {GridChange[]} */
 const changesOf = ({session, preview}) => session.design.recipe.tempo?.changes ?? preview.flat.tempo?.changes ?? [];
 
+/** @param {Context} context @param {GridChange[]} changes */
+const setChanges = ({session}, changes) => correctTempo(session, {changes}, "");
+
 /** A change replaces one of the very same passage. @param {Context} context @param {GridChange} change */
 function addChange(context, change) {
   const others = changesOf(context).filter(({from, to}) => from !== change.from || to !== change.to);
-  correctTempo(context.session, {changes: [...others, change]});
+  setChanges(context, [...others, change]);
 }
 
 /** @param {GridChange} change */
@@ -70,9 +73,10 @@ function changeRow(context, change) {
   const span = to ? `${clock(from, 2)} to ${clock(to, 2)}` : `From ${clock(from, 2)}`;
   /** @param {GridChange[]} replacements */
   const replaceWith = (replacements) =>
-    correctTempo(context.session, {
-      changes: changesOf(context).flatMap((other) => (other.from === from && other.to === to ? replacements : other)),
-    });
+    setChanges(
+      context,
+      changesOf(context).flatMap((other) => (other.from === from && other.to === to ? replacements : other)),
+    );
   /** @param {"bpm" | "meter" | "offset"} key @param {string} label @param {import("../core/dom.js").Props} limits */
   const box = (key, label, limits) =>
     field(
@@ -106,6 +110,10 @@ export function changesGroup(context) {
   return group(
     "Changes of tempo or meter",
     changesOf(context).map((change) => changeRow(context, change)),
-    button("Correct the grid from here on", startHere, {title: "The beat nearest the playhead starts a bar"}),
+    h(
+      "div",
+      "row",
+      button("Correct the grid from here on", startHere, {title: "The beat nearest the playhead starts a bar"}),
+    ),
   );
 }

@@ -1,7 +1,7 @@
 /** Each of the editor's tools, on the sample. */
 import assert from "node:assert/strict";
 import {execFileSync} from "node:child_process";
-import {writeFileSync} from "node:fs";
+import {readFileSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
 import {after, before, test} from "node:test";
 import {
@@ -184,7 +184,7 @@ test("the grid can be shifted, given a downbeat, typed and tapped, and MIDI atta
     assert.ok(Math.abs(downbeat(await previewAfter(page, () => press(page, "Shift half a beat"))) - 0.5) < 0.01);
     await page.mouse.click(...(await pointOf(page, {time: 22.6 * BEAT, x: -0.3})));
     assert.ok(Math.abs(downbeat(await previewAfter(page, () => press(page, "Downbeat here"))) - 2.5) < 0.01);
-    assert.equal((await previewAfter(page, () => fill(page.getByLabel("BPM"), 88))).level.tempo.bpm, 88);
+    assert.equal((await previewAfter(page, () => fill(page.getByLabel("BPM", {exact: true}), 88))).level.tempo.bpm, 88);
     const tapped = await previewAfter(page, () =>
       page.getByRole("button", {name: "Tap"}).evaluate((button) => {
         const real = performance.now;
@@ -202,6 +202,36 @@ test("the grid can be shifted, given a downbeat, typed and tapped, and MIDI atta
     );
     assert.match(withMidi.recipe.midi, /^[0-9a-f]{64}$/);
   }));
+
+test("a passage's grid can be corrected twice, undone and removed", () =>
+  editing(async (page) => {
+    const tempos = ({analysis}) => analysis.tempo.stretches.map(({bpm}) => bpm);
+    await openTab(page, "Grid");
+    await page.mouse.click(...(await pointOf(page, {time: 32.1 * BEAT, x: -0.3})));
+    await previewAfter(page, () => press(page, "Correct the grid from here on"));
+    await press(page, "Correct the grid from here on");
+    assert.equal(await page.getByLabel("BPM there").count(), 1);
+    assert.deepEqual(tempos(await previewAfter(page, () => fill(page.getByLabel("BPM there"), 100))), [132, 100]);
+    assert.deepEqual(tempos(await previewAfter(page, () => press(page, "Remove"))), [132]);
+    await previewAfter(page, () => press(page, "Undo"));
+    await page.getByLabel("BPM there").waitFor();
+  }));
+
+test("a doubt is shown, and its other reading is taken in one step", async () => {
+  const even = studio.sound("even.wav", "trim", 12 * 4 * BEAT + 0.2, BEAT, "repeat", 47);
+  const {id} = await studio.api("POST", "v1/tracks", readFileSync(even));
+  await until(async () => (await studio.api("GET", `v1/tracks/${id}`)).status === "ready");
+  await studio.api("PUT", "v1/levels/even", {track: id});
+  await studio.visit("", async (page) => {
+    const first = await previewAfter(page, () => page.getByRole("link", {name: "even", exact: true}).last().click());
+    await openTab(page, "Grid");
+    await shows(page, "In doubt");
+    const taken = await previewAfter(page, () => press(page, "Use the other reading"));
+    assert.deepEqual(taken.sent.recipe.tempo.changes, [first.analysis.tempo.doubts[0].rival]);
+    assert.deepEqual(taken.analysis.tempo.doubts, []);
+    assert.equal(await page.getByText("In doubt").count(), 0);
+  });
+});
 
 test("a new mix takes the edits with it", () =>
   editing(
