@@ -10,7 +10,7 @@
 #define HIGH_HZ 2500.0
 
 /* A rise is measured from a frame whose window has not reached the event, to the frame after it. */
-enum { RISE_FRAMES_BEFORE = 3, RISE_FRAMES_AFTER = 1 };
+enum { RISE_FRAMES_BEFORE = 3, RISE_FRAMES_AFTER = 1, FLUX_FRAMES_BEFORE = 2 };
 
 struct wb_extractor {
     const wb_network *network;
@@ -63,6 +63,22 @@ WB_VECTORISED static void measure_rise(const float *restrict mel_frame, float *r
     }
 }
 
+/* SuperFlux (Böck and Widmer 2013): each band's rise over the loudest of itself and its neighbours. */
+WB_VECTORISED static float measure_flux(const float *mel_frame) {
+    float earlier[WB_MEL_BANDS + 2] = {0};
+    memcpy(earlier + 1, mel_frame - FLUX_FRAMES_BEFORE * WB_MEL_BANDS, WB_MEL_BANDS * sizeof *mel_frame);
+    float rises[WB_MEL_BANDS];
+    for (int i = 0; i < WB_MEL_BANDS; i++) {
+        float neighbours = WB_MAX(earlier[i], earlier[i + 2]);
+        float rise = mel_frame[i] - WB_MAX(neighbours, earlier[i + 1]);
+        rises[i] = WB_MAX(rise, 0.0F);
+    }
+    wb_lanes sums = {0};
+    for (int i = 0; i < WB_MEL_BANDS; i += WB_VECTOR_LANES)
+        sums += WB_LANES_AT(rises + i);
+    return wb_sum_lanes(&sums);
+}
+
 /* A block is summed in whole vectors, so it takes in the first sample of the next. */
 WB_VECTORISED static void measure_attacks(const float *samples, size_t block_count, float *attacks) {
     for (size_t block = 0; block < block_count; block++) {
@@ -91,6 +107,7 @@ static void extract_from_mel(wb_extractor *extractor, const float *samples, wb_c
         float rise[WB_MEL_BANDS];
         measure_rise(own_frames + frame * WB_MEL_BANDS, rise);
         sum_by_band(extractor, rise, chunk->energy[frame].rise);
+        chunk->energy[frame].flux = measure_flux(own_frames + frame * WB_MEL_BANDS);
     }
     wb_network_front(extractor->network, own_frames, chunk->frames, chunk->events, chunk->summaries);
 }

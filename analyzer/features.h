@@ -16,6 +16,7 @@ enum { WB_EXTRACTION_REVISION = 2 };
 typedef struct {
     float power[WB_BAND_KINDS]; /* where a full-scale sine is about 1.5 */
     float rise[WB_BAND_KINDS];  /* of the compressed level, over the frames before */
+    float flux;                 /* the same over all bands, but leaving out what only moves in pitch */
 } wb_energy_frame;
 
 typedef struct {

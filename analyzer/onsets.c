@@ -5,19 +5,20 @@
 #include <assert.h>
 
 #include "analyzer/dynamics.h"
+#include "analyzer/recurrence.h"
 #include "base/numbers.h"
 #include "base/statistics.h"
 
 /* Activations are chances, and the F-measure is best where the threshold is half the F that can be
  * reached (Lipton et al. 2014). The peak of a target that is one frame wide reads a little lower. */
-#define THRESHOLD 0.35
+#define DRUM_THRESHOLD 0.35
 /* A peak under this chance is not looked at, however far the spectrum rises. */
-#define LEAST_PEAK_CHANCE (THRESHOLD / 3)
-/* The model knows of notes that a listener would not notice, so an onset's chance is weighed by the
- * fourth root of how far the spectrum rises. At about this rise it is unchanged. */
-#define MODEST_RISE 2.2
-/* In units of MODEST_RISE. It lets a sure onset pass with no rise at all. */
-#define RISE_FLOOR 0.1
+#define LEAST_PEAK_CHANCE 0.07
+/* The model knows of notes that a listener would not notice, so an onset's chance is multiplied by its flux,
+ * and by the root of how much it recurs. The floors let a sure onset pass with little of either. */
+#define LEAST_NOTICE 0.3
+#define FLUX_FLOOR 0.1
+#define RECURRENCE_FLOOR 0.15
 /* A drum that no onset came with must be this sure. */
 #define LONE_DRUM_CHANCE 0.6F
 /* Events closer than this are heard as one. */
@@ -90,14 +91,25 @@ static double excess_rise(const wb_features *features, long frame) {
     return fmax(total_rise(features, frame) - around, 0);
 }
 
-static bool is_noticeable(const wb_features *features, size_t frame, wb_event_kind kind) {
+/* How much more flux there is about a frame than around it. */
+static double excess_flux(const wb_features *features, long frame) {
+    double around = 0;
+    double highest = 0;
+    for (long near = frame - RISE_REACH_FRAMES; near <= frame + RISE_REACH_FRAMES; near++) {
+        double flux = energy_at(features, near)->flux;
+        around += flux / (2 * RISE_REACH_FRAMES + 1);
+        if (labs(near - frame) <= PEAK_REACH_FRAMES)
+            highest = fmax(highest, flux);
+    }
+    return fmax(highest - around, 0);
+}
+
+static bool is_noticeable(const wb_features *features, size_t frame, wb_event_kind kind, double recurrence) {
     double chance = features->events.items[frame].chance[kind];
     if (kind != WB_EVENT_ONSET)
-        return chance >= THRESHOLD;
-    double rise = 0;
-    for (long near = (long)frame - 1; near <= (long)frame + 1; near++)
-        rise = fmax(rise, excess_rise(features, near));
-    return chance * sqrt(sqrt(rise / MODEST_RISE + RISE_FLOOR)) >= THRESHOLD;
+        return chance >= DRUM_THRESHOLD;
+    double flux = excess_flux(features, (long)frame);
+    return chance * (flux + FLUX_FLOOR) * sqrt(recurrence + RECURRENCE_FLOOR) >= LEAST_NOTICE;
 }
 
 /* Of equal neighbours, the first is the peak. */
@@ -150,16 +162,18 @@ static int compare_events(const void *a, const void *b) {
 
 static void find_events(const wb_features *features, onset_event_list *events) {
     float silence = wb_silence_power(features);
+    float *recurrences = wb_measure_recurrence(features);
     for (size_t frame = 0; frame < features->events.count; frame++) {
         if (wb_frame_power(energy_at(features, (long)frame + 1)) <= silence)
             continue;
         for (wb_event_kind kind = 0; kind < WB_EVENT_KINDS; kind++) {
-            if (!is_peak(features, frame, kind) || !is_noticeable(features, frame, kind))
+            if (!is_peak(features, frame, kind) || !is_noticeable(features, frame, kind, recurrences[frame]))
                 continue;
             double time = perceived_time(features, frame, peak_time(features, frame, kind));
             WB_PUSH(events, (onset_event){time, features->events.items[frame].chance[kind], kind});
         }
     }
+    wb_free(recurrences);
     WB_SORT(events, compare_events);
 }
 

@@ -40,6 +40,9 @@ double wb_count_score(const wb_step_evidence *step, wb_count count) {
 
 static double cost_of_new_bar(const wb_step_evidence *step, wb_count before, int length) {
     bool keeps_meter = before.length == length;
+    /* Or else one bar of seven steps would be a cheap way to slip. */
+    if (before.length % 2 != length % 2)
+        return before.place == before.length - 1 ? step->slip_cost + step->new_meter_cost : INFINITY;
     if (before.place == before.length - 1)
         return keeps_meter ? 0 : step->new_meter_cost;
     if (before.place % 2)

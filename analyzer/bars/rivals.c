@@ -35,9 +35,9 @@ static double edge_cost(const count_run *run, size_t step, wb_count before, wb_c
     if (isfinite(cost))
         return cost;
     bool slips = (before.place + 1 - after.place) % 2 != 0;
-    if (before.length != after.length)
-        return evidence->both_cost;
-    return slips ? evidence->slip_cost : evidence->short_bar_cost;
+    if (slips || before.length % 2 != after.length % 2)
+        return evidence->slip_cost;
+    return before.length != after.length ? evidence->both_cost : evidence->short_bar_cost;
 }
 
 /* What a rival pays beyond the found count, to start on a step with `rival`, or to end before one that it

@@ -15,6 +15,18 @@
 /* Beyond this many standard deviations closeness is 0, which spares an exponential. */
 #define FARTHEST_DEVIATIONS 4.0
 
+/* What a tracked beat is worth on each division of a line's beat. A tracker that slips off the beat keeps its
+ * tempo, and is still hearing the same clock. Music hardly ever jumps by just such a share of a beat. */
+#define SLIPPED_HALF_WORTH 0.95
+#define SLIPPED_FINE_WORTH 0.9
+/* At another tempo it may be hearing a cross-rhythm, but the music may as well have changed. */
+#define CROSSING_WORTH 0.8
+#define CROSSING_FINE_WORTH 0.2
+/* Any time lies near some quarter or third, so those have this share of the tolerance. */
+#define FINE_TOLERANCE 0.6
+/* In octaves: a tracker keeps a line's tempo if it is this near to that, or to half or double. */
+#define KEPT_TEMPO_OCTAVES 0.04
+
 /* In octaves: how near to half or double a period must be, and how far from the line's at most. */
 #define OCTAVE_TOLERANCE 0.08
 #define MOST_OCTAVES 1.5
@@ -48,14 +60,6 @@ static const double round_bpm_steps[] = {1, 2, 10};
 
 /* The tolerance of each pass of a fit to onsets. It narrows, so that stray onsets drop out. */
 static const double pass_deviation_seconds[] = {0.014, 0.010, 0.007, 0.005, 0.005, 0.005};
-
-/* Where a tracked beat may fall and still agree, best first. The finer divisions have a narrower tolerance,
- * because any time lies near one of them. */
-static const struct {
-    int parts; /* of a beat */
-    double worth;
-    double tolerance; /* as a share of AGREEMENT_SECONDS */
-} divisions[] = {{1, 1, 1}, {2, 0.85, 1}, {4, 0.2, 0.6}, {3, 0.2, 0.6}};
 
 typedef struct {
     const wb_onset *items;
@@ -103,14 +107,20 @@ static double closeness(double seconds_late, double deviation_seconds) {
     return exp(-0.5 * deviations * deviations);
 }
 
-double wb_line_agreement(wb_line line, double time) {
-    double best = 0;
-    for (size_t i = 0; i < WB_COUNT(divisions); i++) {
-        wb_line_place place = wb_line_nearest(line, time, divisions[i].parts);
-        double deviation = divisions[i].tolerance * AGREEMENT_SECONDS;
-        best = fmax(best, divisions[i].worth * closeness(place.seconds_late, deviation));
-    }
-    return best;
+static double closeness_to_parts(wb_line line, double time, int parts, double tolerance) {
+    return closeness(wb_line_nearest(line, time, parts).seconds_late, tolerance * AGREEMENT_SECONDS);
+}
+
+double wb_line_agreement(wb_line line, double time, double period) {
+    double octaves = log2(period / line.period);
+    bool keeps_tempo = fabs(octaves - round(octaves)) < KEPT_TEMPO_OCTAVES;
+    double on_beat = closeness_to_parts(line, time, 1, 1);
+    double on_half = closeness_to_parts(line, time, 2, 1);
+    double on_fine = fmax(closeness_to_parts(line, time, 4, FINE_TOLERANCE),
+                          closeness_to_parts(line, time, 3, FINE_TOLERANCE));
+    if (!keeps_tempo)
+        return fmax(CROSSING_WORTH * on_half, CROSSING_FINE_WORTH * on_fine);
+    return fmax(on_beat, fmax(SLIPPED_HALF_WORTH * on_half, SLIPPED_FINE_WORTH * on_fine));
 }
 
 static onset_span onsets_between(const wb_onset_list *onsets, double start, double end) {

@@ -32,9 +32,9 @@ void wb_line_fit_solve(const wb_line_fit *fit, wb_line *line);
 /* The nearest multiple of 1 / parts of a beat. */
 wb_line_place wb_line_nearest(wb_line line, double time, int parts);
 
-/* How well a tracked beat agrees with the line, from 0 to 1. A tracker that slips onto the off-beats or
- * into a cross-rhythm is still hearing the same clock, and nearly agrees. */
-double wb_line_agreement(wb_line line, double time);
+/* How well a tracked beat agrees with the line, from 0 to 1. `period` is that of the tracked beats around it.
+ */
+double wb_line_agreement(wb_line line, double time, double period);
 
 /* Halves or doubles the line's period if that brings it to `period`. Then chooses between its beats and its
  * off-beats, by the pulse from `start` to `end`. */

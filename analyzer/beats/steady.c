@@ -3,9 +3,7 @@
  * confused passage, and a real change of tempo or a splice starts another. */
 #include "analyzer/beats/steady.h"
 
-#include <assert.h>
-
-#include "analyzer/beats/line.h"
+#include "analyzer/beats/runs.h"
 #include "base/numbers.h"
 
 /* A run of marks seeds a line if it agrees with it this well, and with no other line nearly as well. */
@@ -24,19 +22,16 @@
 /* In units of one sure beat that agrees fully. A tempo is likelier to change after a pause. */
 #define CHANGE_COST 3.0
 #define CHANGE_COST_AFTER_PAUSE 1.5
+/* And many pieces slow down over their last marks. */
+#define CLOSING_CHANGE_COST 1.0
 /* A pause is this long with no onset, leaving out the mark's own. */
 #define PAUSE_SECONDS 2.0
 #define OWN_ONSET_SECONDS 0.03
 
-/* Where two stretches meet, as a share of the gap between their marks. It is past the middle, so that the
- * later line adds no beat on the earlier stretch's last off-beat. */
-#define BOUNDARY_SHARE 0.7
-/* What a stretch's tempo is rounded to, as steps to one BPM. */
-#define STEADY_BPM_STEPS 1e3
-#define TRACKED_BPM_STEPS 10.0
-
 enum {
     SEED_BEATS = 16,        /* four bars */
+    CLOSING_BEATS = 32,     /* eight bars */
+    PERIOD_REACH = 2,       /* marks each way, whose gaps give the tempo there */
     FEWEST_SEED_BEATS = 6,  /* in a shorter track, any beats would look even */
     MOST_LINES = UINT8_MAX, /* an owner is one byte, */
     TRACKED = MOST_LINES,   /* and this one means no line */
@@ -60,11 +55,19 @@ typedef struct {
     double missed_weight;
 } growing_end;
 
-static double mean_agreement(wb_line line, const wb_mark *marks, size_t count) {
+/* The mean gap over a few marks each way. There must be two marks. */
+static double local_period(const line_fitting *fitting, const wb_mark *mark) {
+    size_t index = (size_t)(mark - fitting->marks);
+    size_t first = index - WB_MIN(index, (size_t)PERIOD_REACH);
+    size_t last = WB_MIN(index + PERIOD_REACH, fitting->mark_count - 1);
+    return (fitting->marks[last].time - fitting->marks[first].time) / (double)(last - first);
+}
+
+static double mean_agreement(const line_fitting *fitting, wb_line line, const wb_mark *marks, size_t count) {
     double sum = 0;
     double total_weight = TINY_WEIGHT;
     for (size_t i = 0; i < count; i++) {
-        sum += marks[i].weight * wb_line_agreement(line, marks[i].time);
+        sum += marks[i].weight * wb_line_agreement(line, marks[i].time, local_period(fitting, &marks[i]));
         total_weight += marks[i].weight;
     }
     return sum / total_weight;
@@ -110,10 +113,10 @@ static void grow_line(const line_fitting *fitting, size_t seed_first, size_t see
 
 /* The newest lines are asked first, being the likeliest to explain the marks. */
 static bool needs_own_line(const line_fitting *fitting, wb_line line, const wb_mark *marks, size_t count) {
-    double agreement = line.period > 0 ? mean_agreement(line, marks, count) : 0;
+    double agreement = line.period > 0 ? mean_agreement(fitting, line, marks, count) : 0;
     bool needed = agreement > SEED_AGREEMENT;
     for (size_t left = fitting->line_count; needed && left > 0; left--)
-        needed = mean_agreement(fitting->lines[left - 1], marks, count) < agreement - SEED_LEAD;
+        needed = mean_agreement(fitting, fitting->lines[left - 1], marks, count) < agreement - SEED_LEAD;
     return needed;
 }
 
@@ -149,13 +152,18 @@ static bool follows_pause(const wb_onset_list *onsets, double time) {
 static size_t advance_scores(const line_fitting *fitting, const wb_mark *mark, size_t leader, double *scores,
                              uint8_t *came_from) {
     bool after_pause = follows_pause(fitting->pulse->onsets, mark->time);
-    double score_after_change = scores[leader] - (after_pause ? CHANGE_COST_AFTER_PAUSE : CHANGE_COST);
+    double change_cost = after_pause ? CHANGE_COST_AFTER_PAUSE : CHANGE_COST;
+    bool is_closing = fitting->marks + fitting->mark_count - mark <= CLOSING_BEATS;
+    double leading_score = scores[leader];
     double say = mark->weight * mark->weight; /* a faint beat may be anywhere, and proves little */
     size_t best = 0;
     for (size_t state = 0; state <= fitting->line_count; state++) {
+        bool is_tracked = state == fitting->line_count;
+        double score_after_change =
+            leading_score - (is_tracked && is_closing ? CLOSING_CHANGE_COST : change_cost);
         double agreement = TRACKED_AGREEMENT;
-        if (state < fitting->line_count)
-            agreement = wb_line_agreement(fitting->lines[state], mark->time);
+        if (!is_tracked)
+            agreement = wb_line_agreement(fitting->lines[state], mark->time, local_period(fitting, mark));
         bool changes = score_after_change > scores[state];
         came_from[state] = (uint8_t)(changes ? leader : state);
         scores[state] = fmax(scores[state], score_after_change) + say * agreement;
@@ -194,9 +202,9 @@ static wb_line refit_line(const line_fitting *fitting, size_t index, size_t firs
     /* A line that was seeded at half or double the tempo takes that of its marks, and then the track's. */
     double start = fitting->marks[first].time;
     double end = fitting->marks[last].time;
-    double local_period = wb_typical_period(fitting->marks + first, last - first + 1);
-    if (local_period > 0)
-        wb_line_choose_beats(&line, fitting->pulse, local_period, start, end);
+    double own_period = wb_typical_period(fitting->marks + first, last - first + 1);
+    if (own_period > 0)
+        wb_line_choose_beats(&line, fitting->pulse, own_period, start, end);
     wb_line_choose_beats(&line, fitting->pulse, track_period, start, end);
     return line;
 }
@@ -221,50 +229,19 @@ static void refit_lines(line_fitting *fitting) {
     fitting->line_count = kept;
 }
 
-/* Where a stretch that begins with this mark starts. For the index after the last mark, where
- * the sound ends. */
-static double boundary_before(const line_fitting *fitting, size_t mark) {
-    if (mark == 0)
-        return fitting->pulse->start - WB_EARLY_BEAT_SECONDS;
-    if (mark == fitting->mark_count)
-        return fitting->pulse->end;
-    return wb_mix(fitting->marks[mark - 1].time, fitting->marks[mark].time, BOUNDARY_SHARE);
-}
-
-/* Leaves out any mark within half a period of the one before it. */
-static void append_stretch(const wb_mark *marks, size_t count, double bpm, bool is_tracked,
-                           wb_marks *result) {
-    size_t count_before = result->count;
-    for (size_t i = 0; i < count; i++) {
-        if (result->count && marks[i].time - WB_LAST(result)->time < 60 / bpm / 2)
-            continue;
-        wb_mark mark = marks[i];
-        mark.starts_stretch = result->count == count_before;
-        mark.bpm = bpm;
-        mark.is_tracked = is_tracked;
-        WB_PUSH(result, mark);
+static wb_runs list_runs(const line_fitting *fitting) {
+    wb_runs runs = {0};
+    for (size_t i = 0; i < fitting->mark_count; i++) {
+        uint8_t owner = fitting->owners[i];
+        if (i == 0 || owner != fitting->owners[i - 1]) {
+            wb_run run = {.first = i, .is_tracked = owner == TRACKED};
+            if (!run.is_tracked)
+                run.line = fitting->lines[owner];
+            WB_PUSH(&runs, run);
+        }
+        WB_LAST(&runs)->end = i + 1;
     }
-}
-
-/* Appends the beats that stand for the marks from `first` up to `end`, which have one owner. A single tracked
- * mark has no tempo, and is left out. */
-static void add_stretch(const line_fitting *fitting, size_t first, size_t end, wb_marks *result) {
-    if (fitting->owners[first] == TRACKED) {
-        double period = wb_typical_period(fitting->marks + first, end - first);
-        if (period > 0)
-            append_stretch(fitting->marks + first, end - first, wb_round(60 / period, TRACKED_BPM_STEPS),
-                           true, result);
-        return;
-    }
-    assert(fitting->owners[first] < fitting->line_count);
-    wb_line line = fitting->lines[fitting->owners[first]];
-    double start_time = boundary_before(fitting, first);
-    double end_time = boundary_before(fitting, end);
-    wb_line_refine(&line, fitting->pulse->onsets, start_time, end_time);
-    wb_marks beats = {0};
-    wb_line_marks(line, fitting->pulse, start_time, end_time, &beats);
-    append_stretch(beats.items, beats.count, wb_round(60 / line.period, STEADY_BPM_STEPS), false, result);
-    WB_CLEAR(&beats);
+    return runs;
 }
 
 void wb_steady_marks(const wb_pulse *pulse, wb_marks *marks) {
@@ -281,16 +258,8 @@ void wb_steady_marks(const wb_pulse *pulse, wb_marks *marks) {
         assign_owners(&fitting);
     }
 
-    wb_marks result = {0};
-    size_t first = 0;
-    while (first < fitting.mark_count) {
-        size_t end = first + 1;
-        while (end < fitting.mark_count && fitting.owners[end] == fitting.owners[first])
-            end++;
-        add_stretch(&fitting, first, end, &result);
-        first = end;
-    }
+    wb_runs runs = list_runs(&fitting);
     wb_free(fitting.owners);
-    WB_CLEAR(marks);
-    *marks = result;
+    wb_lay_runs(pulse, &runs, marks);
+    WB_CLEAR(&runs);
 }

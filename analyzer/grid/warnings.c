@@ -35,7 +35,7 @@ static void append_rival(wb_buffer *text, const wb_grid_change *rival) {
 
 static char *describe_doubt(const wb_doubt *doubt) {
     wb_buffer text = {0};
-    wb_append_format(&text, DOUBT "%s from %.1f s to %.1f s: they have a %.0f%% chance of being right.",
+    wb_append_format(&text, DOUBT "%s from %.1f s to %.1f s: the chance that they are right is %.0f%%.",
                      wb_doubt_subject_names[doubt->about], doubt->start, doubt->end, 100 * doubt->confidence);
     if (doubt->has_rival)
         append_rival(&text, &doubt->rival);

@@ -21,7 +21,7 @@ from .score import Doubles
 from .studio import play_parts, record
 
 SEED = 2026  # no training clip is drawn from it
-PIECE_SECONDS, EXCERPT_SECONDS = 100, 30
+PIECE_SECONDS, EXCERPT_SECONDS, BENT_SECONDS = 100, 30, 40
 MADE_UP_CLIPS = 120
 WINDOW_SECONDS = 0.04
 RIGHT_BEAT_F, RIGHT_DOWNBEAT_F = 0.95, 0.85
@@ -90,23 +90,36 @@ def sequenced_pieces(random: Generator, material: Material, weights: Path) -> It
             yield Case("tunes", path.stem, mix, grid_of_score(score, times, seconds))
 
 
+def recorded_cases(material: Material, weights: Path) -> Iterator[Case]:
+    """Passages of real music, with the grid that the model gives the whole."""
+    random = np.random.default_rng(SEED)
+    for path in filter(is_held_out, recordings(material)):
+        recording = read_piece(weights, path)
+        if recording is None:
+            continue
+        whole = Case("", path.stem, recording[0], recording[2])
+        for seconds in (EXCERPT_SECONDS, EXCERPT_SECONDS, BENT_SECONDS):
+            start = random.uniform(0, max(len(whole.samples) / RATE - seconds, 0))
+            passage = cut(whole, "model-labelled excerpts", start, seconds)
+            if len(passage.grid) <= 16 or (passage.grid.meters <= BARS_UNKNOWN).any():
+                continue
+            if seconds == BENT_SECONDS:
+                passage = with_other_speeds(random, passage)
+                passage.kind = f"model-labelled {passage.kind}"
+            yield passage
+
+
 def cases(material: Material, weights: Path) -> Iterator[Case]:
     """The weights choose each module's rows in a beat, and label the recordings as wholes."""
     random = np.random.default_rng(SEED)
     for piece in sequenced_pieces(random, material, weights):
         yield piece
-        spare = len(piece.samples) / RATE - 40
+        spare = len(piece.samples) / RATE - BENT_SECONDS
         if spare > 0:
             yield cut(piece, "excerpts", random.uniform(0, spare + 10), EXCERPT_SECONDS)
-            passage = cut(piece, "", random.uniform(0, spare), 40)
+            passage = cut(piece, "", random.uniform(0, spare), BENT_SECONDS)
             yield with_other_speeds(random, passage) if random.random() < 0.5 else with_other_bars(random, passage)
-    for path in filter(is_held_out, recordings(material)):
-        if recording := read_piece(weights, path):
-            whole = Case("", path.stem, recording[0], recording[2])
-            for start in random.uniform(0, len(whole.samples) / RATE - EXCERPT_SECONDS, 2):
-                excerpt = cut(whole, "model-labelled excerpts", start, EXCERPT_SECONDS)
-                if len(excerpt.grid) > 16 and (excerpt.grid.meters > BARS_UNKNOWN).all():
-                    yield excerpt
+    yield from recorded_cases(material, weights)
     for index in range(MADE_UP_CLIPS):
         score = draw_score(random, material)
         if score.bars is not None:
