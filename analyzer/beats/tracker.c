@@ -7,6 +7,7 @@
 #include <assert.h>
 
 #include "analyzer/signal/rates.h"
+#include "analyzer/signal/vector.h"
 #include "base/numbers.h"
 
 /* Tempo 0 is the fastest. */
@@ -38,18 +39,19 @@ enum {
     LOCAL_REACH_BLOCKS = 3,
 };
 
-/* The way back from a beat on one frame, for one tempo. */
+/* The ways back from a beat on one frame, for each tempo. */
 typedef struct {
-    uint8_t gap;   /* having arrived with this tempo: frames to the beat before, or 0 if this is the first */
-    uint8_t tempo; /* to leave with this tempo: the best one to have arrived with */
-} back_link;
+    uint8_t strays[TEMPOS]; /* having arrived with this tempo: how far its gap was over the shortest */
+    uint8_t tempos[TEMPOS]; /* to leave with this tempo: the best one to have arrived with */
+} back_links;
 
 typedef struct {
     int shortest_gap[TEMPOS]; /* frames */
-    float stray_cost[TEMPOS][STRAYS];
-    /* The best score of a beat on a recent frame, about to go on at each tempo. */
-    float scores[RING_FRAMES][TEMPOS];
-    back_link (*links)[TEMPOS]; /* for every frame */
+    float stray_cost[STRAYS][TEMPOS];
+    /* The best score of a recent beat that goes on at each tempo. It is filed under the first frame on which
+     * the next beat may come, so that arrivals read whole rows. Zeros stand for beats before the track. */
+    float due[RING_FRAMES][TEMPOS];
+    back_links *links; /* for every frame */
 } beat_search;
 
 static float local_best(const float *block_bests, size_t block_count, size_t block) {
@@ -88,48 +90,59 @@ static void prepare_tempos(beat_search *search) {
         search->shortest_gap[tempo] = shortest_gap;
         for (int stray = 0; stray < STRAYS; stray++) {
             double deviations = (shortest_gap + stray - period_frames) / deviation_frames;
-            search->stray_cost[tempo][stray] = (float)(0.5 * deviations * deviations);
+            search->stray_cost[stray][tempo] = (float)(0.5 * deviations * deviations);
         }
     }
 }
 
-/* The best way to arrive at a beat on this frame, for each tempo. A gap that reaches back before the track
- * makes this the first beat. */
-static void score_arrivals(beat_search *search, size_t frame, float gain) {
+/* The best way to arrive at a beat on this frame, for each tempo. */
+WB_VECTORISED static void score_arrivals(beat_search *restrict search, size_t frame, float gain,
+                                         float *restrict scores) {
+    int best_strays[TEMPOS] = {0};
+    for (int tempo = 0; tempo < TEMPOS; tempo++)
+        scores[tempo] = -INFINITY;
+    for (int stray = 0; stray < STRAYS; stray++) {
+        const float *due = search->due[(frame + RING_FRAMES - (size_t)stray) % RING_FRAMES];
+        for (int tempo = 0; tempo < TEMPOS; tempo++) {
+            float score = due[tempo] - search->stray_cost[stray][tempo];
+            best_strays[tempo] = score > scores[tempo] ? stray : best_strays[tempo];
+            scores[tempo] = WB_MAX(score, scores[tempo]);
+        }
+    }
+    uint8_t *strays = search->links[frame].strays;
     for (int tempo = 0; tempo < TEMPOS; tempo++) {
-        float best_score = -INFINITY;
-        size_t best_gap = 0;
-        for (int stray = 0; stray < STRAYS; stray++) {
-            size_t gap = (size_t)search->shortest_gap[tempo] + (size_t)stray;
-            float earlier_score = gap > frame ? 0 : search->scores[(frame - gap) % RING_FRAMES][tempo];
-            float score = earlier_score - search->stray_cost[tempo][stray];
-            best_gap = score > best_score ? gap : best_gap;
-            best_score = WB_MAX(score, best_score);
-        }
-        search->scores[frame % RING_FRAMES][tempo] = best_score + gain;
-        search->links[frame][tempo] = (back_link){
-            .gap = (uint8_t)(best_gap > frame ? 0 : best_gap),
-            .tempo = (uint8_t)tempo,
-        };
+        scores[tempo] += gain;
+        strays[tempo] = (uint8_t)best_strays[tempo];
     }
 }
 
-static void try_tempo_step(float *scores, back_link *links, int from, int to) {
-    float score = scores[from] - TEMPO_STEP_COST;
-    if (score > scores[to]) {
-        scores[to] = score;
-        links[to].tempo = links[from].tempo;
+/* Lets each tempo, from `first` on in one direction, be reached from the one before it. */
+static void sweep_tempos(float *restrict scores, uint8_t *restrict sources, int first, int direction) {
+    float score = scores[first];
+    int source = sources[first];
+    for (int tempo = first + direction; tempo >= 0 && tempo < TEMPOS; tempo += direction) {
+        float changed = score - TEMPO_STEP_COST;
+        int own_source = sources[tempo];
+        source = changed > scores[tempo] ? source : own_source;
+        score = WB_MAX(changed, scores[tempo]);
+        scores[tempo] = score;
+        sources[tempo] = (uint8_t)source;
     }
 }
 
-/* The cost is linear in the number of steps, so one pass each way finds every best change. */
-static void score_tempo_changes(beat_search *search, size_t frame) {
-    float *scores = search->scores[frame % RING_FRAMES];
-    back_link *links = search->links[frame];
-    for (int tempo = 1; tempo < TEMPOS; tempo++)
-        try_tempo_step(scores, links, tempo - 1, tempo);
-    for (int tempo = TEMPOS - 2; tempo >= 0; tempo--)
-        try_tempo_step(scores, links, tempo + 1, tempo);
+static size_t due_row(const beat_search *search, size_t frame, int tempo) {
+    return (frame + (size_t)search->shortest_gap[tempo]) % RING_FRAMES;
+}
+
+/* The cost of a change is linear in the number of steps, so one pass each way finds every best change. */
+static void score_departures(beat_search *search, size_t frame, float *scores) {
+    uint8_t *sources = search->links[frame].tempos;
+    for (int tempo = 0; tempo < TEMPOS; tempo++)
+        sources[tempo] = (uint8_t)tempo;
+    sweep_tempos(scores, sources, 0, 1);
+    sweep_tempos(scores, sources, TEMPOS - 1, -1);
+    for (int tempo = 0; tempo < TEMPOS; tempo++)
+        search->due[due_row(search, frame, tempo)][tempo] = scores[tempo];
 }
 
 /* The top of the parabola through a frame's activation and its neighbours'. */
@@ -163,7 +176,7 @@ static void find_last_beat(const beat_search *search, size_t frame_count, size_t
         size_t period_frames = (size_t)search->shortest_gap[tempo] + STRAYS / 2;
         for (size_t back = 1; back <= period_frames && back <= frame_count; back++) {
             size_t frame = frame_count - back;
-            float score = search->scores[frame % RING_FRAMES][tempo];
+            float score = search->due[due_row(search, frame, tempo)][tempo];
             if (score > best_score) {
                 best_score = score;
                 *best_frame = frame;
@@ -186,14 +199,14 @@ static void trace_back(const beat_search *search, const wb_pulse *pulse, wb_mark
     size_t frame = 0;
     int tempo = 0;
     find_last_beat(search, pulse->count, &frame, &tempo);
-    size_t gap;
-    do {
+    while (true) {
         WB_PUSH(marks, mark_at(pulse, frame));
-        tempo = search->links[frame][tempo].tempo;
-        gap = search->links[frame][tempo].gap;
-        assert(gap <= frame);
+        tempo = search->links[frame].tempos[tempo];
+        size_t gap = (size_t)search->shortest_gap[tempo] + search->links[frame].strays[tempo];
+        if (gap > frame)
+            break;
         frame -= gap;
-    } while (gap > 0);
+    }
     reverse_marks(marks);
 }
 
@@ -206,8 +219,9 @@ void wb_track_beats(const wb_pulse *pulse, wb_marks *marks) {
     prepare_tempos(search);
     float *gains = measure_gains(pulse);
     for (size_t frame = 0; frame < pulse->count; frame++) {
-        score_arrivals(search, frame, gains[frame]);
-        score_tempo_changes(search, frame);
+        float scores[TEMPOS];
+        score_arrivals(search, frame, gains[frame], scores);
+        score_departures(search, frame, scores);
     }
     trace_back(search, pulse, marks);
     wb_free(gains);
