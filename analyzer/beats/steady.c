@@ -31,6 +31,7 @@
 enum {
     SEED_BEATS = 16,        /* four bars */
     CLOSING_BEATS = 32,     /* eight bars */
+    LONGEST_DETOUR_BEATS = 32,
     PERIOD_REACH = 2,       /* marks each way, whose gaps give the tempo there */
     FEWEST_SEED_BEATS = 6,  /* in a shorter track, any beats would look even */
     MOST_LINES = UINT8_MAX, /* an owner is one byte, */
@@ -229,6 +230,25 @@ static void refit_lines(line_fitting *fitting) {
     fitting->line_count = kept;
 }
 
+/* Whether the marks after one mark lead back to its line on another, with no beat gained or lost. */
+static bool returns_in_step(const line_fitting *fitting, size_t from, size_t to) {
+    if (fitting->owners[from] == TRACKED || fitting->owners[to] != fitting->owners[from])
+        return false;
+    double seconds = fitting->marks[to].time - fitting->marks[from].time;
+    return fabs(seconds - (double)(to - from) * fitting->lines[fitting->owners[from]].period) < 2 * JOIN_SECONDS;
+}
+
+/* Players who stray from a click and come back to it have not changed the tempo. */
+static void close_detours(line_fitting *fitting) {
+    for (size_t from = 0; from + 1 < fitting->mark_count; from++) {
+        size_t to = from + 1;
+        while (to + 1 < fitting->mark_count && to - from < LONGEST_DETOUR_BEATS && !returns_in_step(fitting, from, to))
+            to++;
+        if (returns_in_step(fitting, from, to) && fitting->owners[from + 1] != fitting->owners[from])
+            memset(fitting->owners + from, fitting->owners[from], to - from);
+    }
+}
+
 static wb_runs list_runs(const line_fitting *fitting) {
     wb_runs runs = {0};
     for (size_t i = 0; i < fitting->mark_count; i++) {
@@ -258,6 +278,7 @@ void wb_steady_marks(const wb_pulse *pulse, wb_marks *marks) {
         assign_owners(&fitting);
     }
 
+    close_detours(&fitting);
     wb_runs runs = list_runs(&fitting);
     wb_free(fitting.owners);
     wb_lay_runs(pulse, &runs, marks);
