@@ -64,3 +64,8 @@ double wb_snap_to_onset(const wb_onset_list *onsets, double time, double reach) 
     }
     return best_time;
 }
+
+bool wb_section_is_called(const wb_section *section, const char *name) {
+    bool is_its_role = section->has_role && strcmp(wb_section_role_names[section->role], name) == 0;
+    return is_its_role || strcmp(section->label, name) == 0;
+}

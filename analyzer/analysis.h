@@ -223,6 +223,9 @@ static inline bool wb_is_from_release_1(const wb_analysis *analysis) {
     return analysis->phrases.count == 0;
 }
 
+/* Whether the name is its label or its role. */
+bool wb_section_is_called(const wb_section *section, const char *name);
+
 double wb_analysis_intensity(const wb_analysis *analysis, double time);
 double wb_analysis_mean_intensity(const wb_analysis *analysis, double start, double end);
 

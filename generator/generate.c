@@ -61,9 +61,25 @@ static void check_melody_is_there(wb_plan *plan) {
             rule->name);
 }
 
+static bool has_section(const wb_analysis *analysis, const char *name) {
+    WB_EACH (section, &analysis->sections)
+        if (wb_section_is_called(section, name))
+            return true;
+    return false;
+}
+
+static void check_sections_are_there(wb_plan *plan, const wb_rule *rule) {
+    for (const char *const *name = rule->sections; name && *name; name++)
+        if (!has_section(plan->analysis, *name))
+            wb_plan_warn(plan, WB_WHOLE_LEVEL,
+                         "Rule \"%s\" is for section \"%.16s\", but no section has that label or role.",
+                         rule->name, *name);
+}
+
 static void run_rule(generation *run, const wb_scope *scope, const wb_rule *rule) {
     wb_plan *plan = &run->plan;
     wb_active_rule active = {.plan = plan, .rule = rule, .scope = scope};
+    check_sections_are_there(plan, rule);
     wb_passages passages = wb_list_passages(&active);
     WB_EACH (passage, &passages) {
         wb_rhythm_style style;

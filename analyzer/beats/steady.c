@@ -29,15 +29,15 @@
 #define OWN_ONSET_SECONDS 0.03
 
 enum {
-    SEED_BEATS = 16,        /* four bars */
-    CLOSING_BEATS = 32,     /* eight bars */
-    LONGEST_DETOUR_BEATS = 32,
-    PERIOD_REACH = 2,       /* marks each way, whose gaps give the tempo there */
-    FEWEST_SEED_BEATS = 6,  /* in a shorter track, any beats would look even */
-    MOST_LINES = UINT8_MAX, /* an owner is one byte, */
-    TRACKED = MOST_LINES,   /* and this one means no line */
-    ASSIGNMENT_PASSES = 2,  /* of giving marks to lines and fitting the lines again */
-    REFIT_PASSES = 3,       /* since each fit changes which marks are close enough to join */
+    SEED_BEATS = 16,           /* four bars */
+    CLOSING_BEATS = 32,        /* eight bars */
+    LONGEST_DETOUR_BEATS = 32, /* eight bars */
+    PERIOD_REACH = 2,          /* marks each way, whose gaps give the tempo there */
+    FEWEST_SEED_BEATS = 6,     /* in a shorter track, any beats would look even */
+    MOST_LINES = UINT8_MAX,    /* an owner is one byte, */
+    TRACKED = MOST_LINES,      /* and this one means no line */
+    ASSIGNMENT_PASSES = 2,     /* of giving marks to lines and fitting the lines again */
+    REFIT_PASSES = 3,          /* since each fit changes which marks are close enough to join */
 };
 
 typedef struct {
@@ -235,14 +235,16 @@ static bool returns_in_step(const line_fitting *fitting, size_t from, size_t to)
     if (fitting->owners[from] == TRACKED || fitting->owners[to] != fitting->owners[from])
         return false;
     double seconds = fitting->marks[to].time - fitting->marks[from].time;
-    return fabs(seconds - (double)(to - from) * fitting->lines[fitting->owners[from]].period) < 2 * JOIN_SECONDS;
+    return fabs(seconds - (double)(to - from) * fitting->lines[fitting->owners[from]].period) <
+           2 * JOIN_SECONDS;
 }
 
 /* Players who stray from a click and come back to it have not changed the tempo. */
 static void close_detours(line_fitting *fitting) {
     for (size_t from = 0; from + 1 < fitting->mark_count; from++) {
         size_t to = from + 1;
-        while (to + 1 < fitting->mark_count && to - from < LONGEST_DETOUR_BEATS && !returns_in_step(fitting, from, to))
+        while (to + 1 < fitting->mark_count && to - from < LONGEST_DETOUR_BEATS &&
+               !returns_in_step(fitting, from, to))
             to++;
         if (returns_in_step(fitting, from, to) && fitting->owners[from + 1] != fitting->owners[from])
             memset(fitting->owners + from, fitting->owners[from], to - from);

@@ -15,6 +15,8 @@
 #define LEAST_GAP_BEATS 0.4
 /* A gap within this of the period carries a steady stretch on. */
 #define SAME_PHASE_SECONDS 0.002
+/* A change that starts this near a bar line starts on it. People type times to a tenth of a second. */
+#define ON_BAR_LINE_SECONDS 0.1
 
 enum { USUAL_METER = 4 };
 
@@ -42,6 +44,13 @@ static void count_passage(const wb_pulse *passage, const wb_grid_change *change,
         size_t downbeat =
             WB_FIRST_FROM(marks->items, marks->count, time, change->offset - WB_ON_OFFSET_SECONDS);
         wb_count_from_mark(marks, downbeat, meter);
+        return;
+    }
+    /* A new meter that starts on a bar line in mid-track is counted from there. */
+    bool is_mid_track = marks->count > 0 && marks->items[0].time > 60 / marks->items[0].bpm;
+    if (change->bpm == 0 && is_mid_track && marks->items[0].is_downbeat &&
+        fabs(marks->items[0].time - change->from) < ON_BAR_LINE_SECONDS) {
+        wb_count_from_mark(marks, 0, meter);
         return;
     }
     wb_bar_rules rules = {.meter = meter, .keeps_tempo = true, .keeps_phase = change->bpm == 0};
@@ -122,23 +131,36 @@ static bool make_change(const wb_pulse *pulse, const wb_grid_change *change, dou
     return is_made;
 }
 
+static bool ends_another(const wb_corrections *corrections, size_t index, double duration) {
+    const wb_grid_change *change = &corrections->changes[index];
+    for (size_t i = 0; change->to == 0 && i < corrections->change_count; i++)
+        if (corrections->changes[i].to == 0 && wb_change_end(corrections, i, duration) == change->from)
+            return true;
+    return false;
+}
+
 void wb_make_changes(const wb_pulse *pulse, const wb_corrections *corrections, size_t first, wb_marks *marks,
                      wb_analysis *analysis) {
     wb_tempo *tempo = &analysis->tempo;
     for (size_t i = first; i < corrections->change_count; i++) {
         const wb_grid_change *change = &corrections->changes[i];
-        bool only_ends_another = change->bpm == 0 && !change->has_offset && !change->meter;
-        if (only_ends_another)
+        bool says_nothing = change->bpm == 0 && !change->has_offset && !change->meter;
+        if (says_nothing && !ends_another(corrections, i, analysis->track.duration))
+            wb_warn_of_empty_change(change, analysis);
+        if (says_nothing)
             continue;
         double end = wb_change_end(corrections, i, analysis->track.duration);
         if (!marks->count) {
             tempo->meter = USUAL_METER;
             tempo->confidence = 1;
         }
-        if (make_change(pulse, change, end, tempo->meter ? tempo->meter : USUAL_METER, marks))
-            wb_settle_doubts(change, end, tempo);
-        else
+        if (!make_change(pulse, change, end, tempo->meter ? tempo->meter : USUAL_METER, marks)) {
             wb_warn_of_idle_change(change, analysis);
+            continue;
+        }
+        wb_settle_doubts(change, end, tempo);
+        if (change->bpm > 0)
+            wb_weigh_told_tempo(pulse, marks, change->from, end, analysis);
     }
     if (first < corrections->change_count)
         tempo->meter = commonest_meter(marks, tempo->meter);

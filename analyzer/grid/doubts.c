@@ -156,3 +156,15 @@ void wb_settle_doubts(const wb_grid_change *change, double end, wb_tempo *tempo)
     tempo->doubts.count = kept;
     tempo->confidence = wb_round(fmin(confidence, SUREST_CHANCE), WB_CURVE_STEPS);
 }
+
+void wb_weigh_told_tempo(const wb_pulse *pulse, const wb_marks *marks, double start, double end,
+                         wb_analysis *analysis) {
+    size_t first = WB_FIRST_FROM(marks->items, marks->count, time, start);
+    size_t after = WB_FIRST_FROM(marks->items, marks->count, time, end);
+    if (after < first + 2)
+        return;
+    wb_doubt doubt = {.start = start, .end = end};
+    doubt.confidence = wb_chance_of_right_beats(pulse, marks->items + first, after - first);
+    double confidence = analysis->tempo.confidence * chance_for_track(&doubt, analysis->track.duration);
+    analysis->tempo.confidence = wb_round(confidence, WB_CURVE_STEPS);
+}

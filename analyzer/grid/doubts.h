@@ -17,4 +17,8 @@ void wb_weigh_doubts(wb_analysis *analysis);
 /* Drops the doubts that a change, which lasts until `end`, has answered. The confidence rises to match. */
 void wb_settle_doubts(const wb_grid_change *change, double end, wb_tempo *tempo);
 
+/* Lowers the confidence if the music does not bear out the marks that a designer gave a passage. */
+void wb_weigh_told_tempo(const wb_pulse *pulse, const wb_marks *marks, double start, double end,
+                         wb_analysis *analysis);
+
 #endif

@@ -157,6 +157,8 @@ static void fit_loop(grid_fit *fit) {
     fit->pulse = wb_pulse_of_laps(&laps);
     fit_whole_grid(fit);
     wb_take_one_lap(&laps, &fit->marks, &fit->analysis->tempo);
+    if (fit->rules.loop_beats && !fit->corrections->has_offset)
+        wb_undo_stretching(&laps, fit->corrections->bpm, &fit->marks);
     wb_laps_free(&laps);
     fit->pulse = once;
 }
@@ -178,6 +180,11 @@ void wb_fit_grid(const wb_pulse *pulse, wb_analysis *analysis) {
 
 void wb_correct_grid(const wb_pulse *pulse, const wb_analysis *old, wb_analysis *analysis) {
     grid_fit fit = start_fit(pulse, analysis);
+    /* A beat on a loop's end is its first. */
+    if (analysis->corrections.loop) {
+        fit.pulse.start = 0;
+        fit.pulse.end = analysis->track.duration - WB_EARLY_BEAT_SECONDS;
+    }
     wb_marks_from_analysis(old, &fit.marks);
     if (wb_same_whole_grid(&old->corrections, &analysis->corrections)) {
         analysis->tempo.meter = old->tempo.meter;

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "analyzer/beats/impose.h"
+#include "analyzer/beats/line.h"
 #include "analyzer/beats/stretches.h"
 #include "analyzer/signal/rates.h"
 #include "base/numbers.h"
@@ -16,8 +17,13 @@
 #define SAME_TEMPO 0.01
 /* Onsets closer than this are one, which was heard at both ends of the file. */
 #define SAME_ONSET_SECONDS 0.03
+/* A beat's attack is looked for this far from it, which is as far as padding moves one. */
+#define ATTACK_REACH_SECONDS 0.06
+/* Attacks that all lie this near a line were played by a machine, so the line's tempo is exact. */
+#define EXACT_ATTACK_SECONDS 0.008
 
 enum {
+    FEWEST_ATTACKS = 4,
     FEWEST_LAPS = 3,
     MOST_LAPS = 64, /* for a file too short to hold a bar */
     KEPT_LAP = 1,
@@ -149,4 +155,49 @@ void wb_take_one_lap(const wb_laps *laps, wb_marks *marks, wb_tempo *tempo) {
         kept++;
     }
     tempo->doubts.count = kept;
+}
+
+static double attack_near(const wb_onset_list *onsets, const wb_mark *mark) {
+    return wb_snap_to_onset(onsets, mark->time, ATTACK_REACH_SECONDS);
+}
+
+/* Fits a line to the attacks on the marks. Returns whether enough of them lie on it to trust its tempo. */
+static bool fit_attacks(const wb_onset_list *onsets, const wb_marks *marks, wb_line *line) {
+    wb_line_fit fit = {0};
+    for (size_t i = 0; i < marks->count; i++) {
+        double attack = attack_near(onsets, &marks->items[i]);
+        if (attack != marks->items[i].time)
+            wb_line_fit_add(&fit, (double)i, attack, 1);
+    }
+    wb_line_fit_solve(&fit, line);
+    size_t exact_count = 0;
+    WB_EACH (mark, marks)
+        exact_count +=
+            fabs(wb_line_nearest(*line, attack_near(onsets, mark), 1).seconds_late) < EXACT_ATTACK_SECONDS;
+    return fit.total_weight >= FEWEST_ATTACKS && 4 * exact_count >= 3 * marks->count;
+}
+
+void wb_undo_stretching(const wb_laps *laps, double told_bpm, wb_marks *marks) {
+    if (!marks->count)
+        return;
+    const wb_onset_list *onsets = laps->once.onsets;
+    double stretched_period = 60 / marks->items[0].bpm;
+    wb_line line = {.phase = marks->items[0].time, .period = stretched_period};
+    bool is_exact = fit_attacks(onsets, marks, &line);
+    if (told_bpm > 0) {
+        double middle_beat = (double)(marks->count - 1) / 2;
+        line.phase += middle_beat * (line.period - 60 / told_bpm);
+        line.period = 60 / told_bpm;
+    } else if (is_exact) {
+        wb_line_refine(&line, onsets, 0, laps->lap_seconds);
+    } else {
+        return;
+    }
+    if (fabs(line.period - stretched_period) * (double)marks->count < WB_SEAM_SECONDS)
+        return;
+    for (size_t i = 0; i < marks->count; i++) {
+        marks->items[i].time = line.phase + (double)i * line.period;
+        marks->items[i].bpm = 60 / line.period;
+    }
+    wb_trim_marks(marks, -ATTACK_REACH_SECONDS, laps->lap_seconds);
 }

@@ -6,6 +6,9 @@
 
 #include "analyzer/beats/pulse.h"
 
+/* A steady loop whose last bar ends further than this from the seam stumbles there. */
+#define WB_SEAM_SECONDS 0.02
+
 typedef struct {
     wb_pulse once;
     double lap_seconds;
@@ -27,5 +30,9 @@ size_t wb_fit_tempo_to_loop(const wb_pulse *pulse, wb_marks *marks);
 
 /* Leaves the marks and the doubts of one lap, timed from its start. */
 void wb_take_one_lap(const wb_laps *laps, wb_marks *marks, wb_tempo *tempo);
+
+/* A file that is padded or cut short does not last quite its beats. If the one lap's attacks show that, or
+ * `told_bpm` does, its steady marks go back to the true tempo. `told_bpm` may be 0. */
+void wb_undo_stretching(const wb_laps *laps, double told_bpm, wb_marks *marks);
 
 #endif

@@ -1,10 +1,11 @@
 #include "analyzer/grid/warnings.h"
 
 #include "analyzer/corrections.h"
+#include "analyzer/grid/loop.h"
 #include "base/numbers.h"
 
-/* A loop whose last bar ends further than this from the seam stumbles there. */
-#define SEAM_SECONDS 0.05
+/* Players who bend the tempo may reach a loop's seam this much early or late. */
+#define TRACKED_SEAM_SECONDS 0.05
 
 enum { MOST_DOUBT_WARNINGS = 5 }; /* a live recording can have dozens, which nobody would read */
 
@@ -40,7 +41,8 @@ static char *describe_doubt(const wb_doubt *doubt) {
     if (doubt->has_rival)
         append_rival(&text, &doubt->rival);
     else
-        wb_append_text(&text, " The pulse is faint there. If it has a steady tempo, give the BPM.");
+        wb_append_text(&text,
+                       " The pulse is faint there. If it has a steady tempo, give that passage's BPM.");
     return text.items;
 }
 
@@ -51,7 +53,8 @@ static bool is_whole_bars(const wb_analysis *analysis) {
     double gap = first->time + analysis->track.duration - last->time;
     double period = 60 / WB_LAST(&analysis->tempo.stretches)->bpm;
     bool counts_on = first->bar == 0 || last->beat == analysis->tempo.meter;
-    return fabs(gap - period) < SEAM_SECONDS && counts_on;
+    double tolerance = analysis->tempo.kind == WB_GRID_STEADY ? WB_SEAM_SECONDS : TRACKED_SEAM_SECONDS;
+    return fabs(gap - period) < tolerance && counts_on;
 }
 
 void wb_warn_of_grid(wb_analysis *analysis) {
@@ -69,9 +72,15 @@ void wb_warn_of_grid(wb_analysis *analysis) {
                                     tempo->doubts.count));
     if (analysis->corrections.loop && !is_whole_bars(analysis))
         WB_PUSH(warnings, wb_format(BROKEN_LOOP "a whole number of bars: its %.3f s are %.2f bars at %g BPM. "
-                                                "Cut it on its bar lines, or give the BPM and the meter.",
+                                                "Cut it on its bar lines, and save it in a format that adds "
+                                                "no silence, as MP3 can. Or give the BPM and the meter.",
                                     analysis->track.duration,
                                     analysis->track.duration * tempo->bpm / 60 / tempo->meter, tempo->bpm));
+}
+
+void wb_warn_of_empty_change(const wb_grid_change *change, wb_analysis *analysis) {
+    WB_PUSH(&analysis->warnings,
+            wb_format(IDLE_CHANGE "%g s did nothing. Give it a BPM, a meter or an offset.", change->from));
 }
 
 void wb_warn_of_idle_change(const wb_grid_change *change, wb_analysis *analysis) {

@@ -8,6 +8,8 @@
 void wb_warn_of_grid(wb_analysis *analysis);
 /* For a change that found no beats to correct. */
 void wb_warn_of_idle_change(const wb_grid_change *change, wb_analysis *analysis);
+/* For a change that says nothing of its passage. */
+void wb_warn_of_empty_change(const wb_grid_change *change, wb_analysis *analysis);
 
 /* Whether a warning is one of these. */
 bool wb_is_grid_warning(const char *warning);

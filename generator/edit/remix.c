@@ -278,7 +278,8 @@ static void describe_spans(const wb_mix_map *map, wb_texts *notes) {
         int old_last = wb_grid_position(&map->old_mix.grid, span->end_beat - 1).bar;
         int new_first =
             wb_grid_position(&map->new_mix.grid, span->first_beat + span->shift_beats + INSIDE_BEAT).bar;
-        int new_last = new_first + old_last - old_first;
+        int new_last =
+            wb_grid_position(&map->new_mix.grid, span->end_beat + span->shift_beats - INSIDE_BEAT).bar;
         const char *adverb = new_first == old_first ? "still" : "now";
         WB_PUSH(notes, wb_format("Bars %d to %d are %s %d to %d.", old_first, old_last, adverb, new_first,
                                  new_last));

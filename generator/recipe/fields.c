@@ -94,7 +94,7 @@ const wb_field wb_rule_fields[] = {
     WB_FIELD("enabled", WB_FLAG, "`false` turns off an inherited rule.", WB_DEFAULT(true)),
     WB_FIELD("on", WB_ONE_OR_LIST_OF(SOURCE, WB_MOST_SOURCES),
              "What it listens to. A rule must have or inherit this."),
-    WB_FIELD("section", TEXTS, "The labels of the sections that it plays in. Without it, all."),
+    WB_FIELD("section", TEXTS, "The labels or roles of the sections that it plays in. Without it, all."),
     WB_FIELD("strength", WB_CURVE(0, 1), "The least strength of a sound that it takes.", WB_DEFAULT(0)),
     WB_FIELD("min_gap", WB_EITHER(WB_CURVE(0, HOUR), WB_TYPE(.kind = WB_KIND_BEATS)),
              "The least time between its moments, in seconds or beats."),
@@ -190,7 +190,7 @@ static const wb_field content_fields[] = {
 
 const wb_field wb_region_fields[] = {
     WB_FIELD("name", &wb_name_type, "Regions with the same name merge.", .need = WB_REQUIRED),
-    WB_FIELD("section", WB_TEXT, "It occurs in each section with this label."),
+    WB_FIELD("section", WB_TEXT, "It occurs in each section with this label or role."),
     WB_FIELD("from", WB_TIME, "Its start. Without it, the start of what holds it."),
     WB_FIELD("to", WB_TIME, "Its end. Without it, the end of what holds it."),
     WB_FIELD("every",

@@ -357,7 +357,11 @@ void wb_gather_moments(const wb_active_rule *active, double first_beat, double e
 static bool is_in_sections(const wb_analysis *analysis, double time, const char *const *labels) {
     if (!analysis->sections.count)
         return false;
-    return wb_word_index(analysis->sections.items[wb_section_index(analysis, time)].label, labels) >= 0;
+    const wb_section *section = &analysis->sections.items[wb_section_index(analysis, time)];
+    for (const char *const *label = labels; *label; label++)
+        if (wb_section_is_called(section, *label))
+            return true;
+    return false;
 }
 
 bool wb_moment_passes(const wb_active_rule *active, const wb_moment *moment) {

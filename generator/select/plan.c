@@ -42,6 +42,14 @@ const char *wb_plan_format(wb_plan *plan, const char *format, ...) {
     return wb_plan_keep(plan, text);
 }
 
+/* A region that repeats would say the same each time. */
+static bool has_warned(const wb_plan *plan, double time, const char *message) {
+    WB_EACH (warning, &plan->warnings)
+        if (warning->time == time && strcmp(warning->message, message) == 0)
+            return true;
+    return false;
+}
+
 void wb_plan_warn(wb_plan *plan, double time, const char *format, ...) {
     if (plan->warnings.count == MOST_WARNINGS)
         return;
@@ -51,7 +59,8 @@ void wb_plan_warn(wb_plan *plan, double time, const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     char *clean = wb_clean_copy(text); /* a name may have been cut inside a character */
-    WB_PUSH(&plan->warnings, (wb_level_warning){time, wb_plan_keep(plan, clean)});
+    if (!has_warned(plan, time, clean))
+        WB_PUSH(&plan->warnings, (wb_level_warning){time, wb_plan_keep(plan, clean)});
     wb_free(clean);
 }
 

@@ -47,7 +47,7 @@ static bool add_in_sections(wb_plan *plan, const wb_region *region, const wb_sco
     WB_EACH (section, &plan->analysis->sections) {
         bool starts_in_parent =
             section->start >= parent->start - WB_MILLISECOND && section->start < parent->end;
-        if (!starts_in_parent || strcmp(section->label, region->section) != 0)
+        if (!starts_in_parent || !wb_section_is_called(section, region->section))
             continue;
         wb_scope within = {.region = region,
                            .origin = wb_region_origin(&plan->grid, fmax(section->start, 0)),

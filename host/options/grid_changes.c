@@ -22,7 +22,9 @@ static const char *read_pair(wb_arguments *arguments, const char *text, json_t *
     bool ends_well = end != value && (*end == '\0' || *end == ',' || *end == ' ');
     if (!ends_well || !isfinite(number) || json_object_get(change, key)) {
         wb_arguments_fail(arguments,
-                          "--change needs one number for \"%s\", with times in seconds, as in " EXAMPLE, key);
+                          "--change needs one plain number for \"%s\". Times are in seconds, not minutes or "
+                          "bars, and the meter is the beats in a bar, as in " EXAMPLE,
+                          key);
         return NULL;
     }
     json_object_set_new(change, key, json_real(number));
@@ -37,6 +39,9 @@ void wb_read_change_flags(wb_arguments *arguments, wb_corrections *corrections) 
         const char *text = arguments->changes[i];
         while (text && *text)
             text = read_pair(arguments, text, change);
+        if (!json_object_get(change, "from"))
+            wb_arguments_fail(arguments,
+                              "--change needs \"from\", the seconds at which it starts, as in " EXAMPLE);
     }
     json_t *tempo = wb_json_pack("{so}", "changes", changes);
     wb_error problem;

@@ -1,5 +1,6 @@
 #include "host/pipeline/edits.h"
 
+#include "analyzer/corrections.h"
 #include "generator/edit/remix.h"
 #include "generator/flatten.h"
 #include "generator/game_list.h"
@@ -11,6 +12,26 @@ static void set_tempo(json_t *own, const char *key, json_t *value) {
     if (!json_is_object(json_object_get(own, "tempo")))
         json_object_set_new(own, "tempo", json_object());
     json_object_set_new(json_object_get(own, "tempo"), key, value);
+}
+
+static void set_whole_grid(json_t *own, const wb_corrections *corrections) {
+    if (corrections->bpm > 0)
+        set_tempo(own, "bpm", json_real(corrections->bpm));
+    if (corrections->has_offset)
+        set_tempo(own, "offset", json_real(corrections->offset));
+    if (corrections->meter)
+        set_tempo(own, "meter", json_integer(corrections->meter));
+    if (corrections->loop)
+        set_tempo(own, "loop", json_true());
+}
+
+/* A lock counts in the bars of its grid, so the recipe must give that grid from the track too. */
+static void keep_saved_corrections(json_t *own, const wb_design *design, const wb_corrections *all) {
+    const wb_corrections *in_recipe = &design->inputs.corrections;
+    if (!wb_same_whole_grid(all, in_recipe))
+        set_whole_grid(own, all);
+    if (all->change_count > in_recipe->change_count)
+        set_tempo(own, "changes", wb_grid_changes_to_json(all));
 }
 
 static json_t *read_or_extend(const char *name, wb_error *error) {
@@ -38,14 +59,7 @@ json_t *wb_own_recipe(const wb_request *request, wb_error *error) {
         return NULL;
     if (request->seed != WB_NOT_GIVEN)
         json_object_set_new(own, "seed", json_integer(request->seed));
-    if (request->corrections.bpm > 0)
-        set_tempo(own, "bpm", json_real(request->corrections.bpm));
-    if (request->corrections.has_offset)
-        set_tempo(own, "offset", json_real(request->corrections.offset));
-    if (request->corrections.meter)
-        set_tempo(own, "meter", json_integer(request->corrections.meter));
-    if (request->corrections.loop)
-        set_tempo(own, "loop", json_true());
+    set_whole_grid(own, &request->corrections);
     if (request->corrections.change_count && !set_changes(own, request, error)) {
         json_decref(own);
         return NULL;
@@ -66,8 +80,10 @@ bool wb_lock_passage(json_t *own, const wb_loaded_track *track, const wb_design 
     }
     if (ok)
         ok = wb_lock_region(own, lock, wb_game_of_level(levels[0]), levels, error);
-    if (ok)
+    if (ok) {
         wb_pin_generator(own, design->recipe);
+        keep_saved_corrections(own, design, &music.analysis.corrections);
+    }
     for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++)
         wb_level_free(levels[difficulty]);
     wb_music_free(&music);

@@ -105,6 +105,7 @@ export class GridPanel {
         }),
       ),
       checkbox("The track is a loop", !!own?.loop, (wanted) => correctTempo(session, {loop: wanted || undefined})),
+      own?.loop && analysis.warnings.filter((text) => text.startsWith("The loop ")).map((text) => hint(text)),
       h(
         "div",
         "row",

@@ -11,6 +11,7 @@ import {correctTempo} from "../design/edits.js";
 
 export const [LOWEST_BPM, HIGHEST_BPM] = [20, 400];
 export const [SHORTEST_METER, LONGEST_METER] = [2, 12];
+const SHORTEST_SECONDS = 0.1;
 
 /** With those that the recipe inherits, since its own list replaces them. @param {Context} context @returns {GridChange[]} */
 const changesOf = ({session, preview}) => session.design.recipe.tempo?.changes ?? preview.flat.tempo?.changes ?? [];
@@ -18,10 +19,15 @@ const changesOf = ({session, preview}) => session.design.recipe.tempo?.changes ?
 /** @param {Context} context @param {GridChange[]} changes */
 const setChanges = ({session}, changes) => correctTempo(session, {changes}, "");
 
-/** A change replaces one of the very same passage. @param {Context} context @param {GridChange} change */
+/**
+ * A change replaces one of the very same passage. Those with an end come last, so that no other covers them.
+ * @param {Context} context @param {GridChange} change
+ */
 function addChange(context, change) {
   const others = changesOf(context).filter(({from, to}) => from !== change.from || to !== change.to);
-  setChanges(context, [...others, change]);
+  const all = [...others, change];
+  const endless = all.filter(({to}) => !to).sort((a, b) => a.from - b.from);
+  setChanges(context, [...endless, ...all.filter(({to}) => to)]);
 }
 
 /** @param {GridChange} change */
@@ -77,7 +83,7 @@ function changeRow(context, change) {
       context,
       changesOf(context).flatMap((other) => (other.from === from && other.to === to ? replacements : other)),
     );
-  /** @param {"bpm" | "meter" | "offset"} key @param {string} label @param {import("../core/dom.js").Props} limits */
+  /** @param {"to" | "bpm" | "meter" | "offset"} key @param {string} label @param {import("../core/dom.js").Props} limits */
   const box = (key, label, limits) =>
     field(
       label,
@@ -92,6 +98,11 @@ function changeRow(context, change) {
       h("span", "spacer", span),
       button("Remove", () => replaceWith([])),
     ),
+    box("to", "Until", {
+      min: (change.offset ?? from) + SHORTEST_SECONDS,
+      max: context.preview.level.duration,
+      placeholder: "the end",
+    }),
     box("bpm", "BPM there", {min: LOWEST_BPM, max: HIGHEST_BPM}),
     box("offset", "A downbeat", {min: from, max: to ?? context.preview.level.duration}),
     box("meter", "Meter there", {min: SHORTEST_METER, max: LONGEST_METER, step: 1}),
@@ -109,7 +120,7 @@ export function changesGroup(context) {
   };
   return group(
     "Changes of tempo or meter",
-    changesOf(context).map((change) => changeRow(context, change)),
+    [...changesOf(context)].sort((a, b) => a.from - b.from).map((change) => changeRow(context, change)),
     h(
       "div",
       "row",

@@ -81,10 +81,39 @@ def test_a_change_with_an_end_leaves_the_rest(sample, heard):
     assert distances(downbeats(heard)[downbeats(heard) > 41], downbeats(analysis)).max() == 0
 
 
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_meter_that_starts_on_a_bar_line_is_counted_from_there(saved, sample):
+    analysis = result("analyze", sample if saved else SAMPLE, "--change", "from=29.09,to=40,meter=3")
+    passage = [beat["beat"] for beat in analysis["beats"] if 29 < beat["time"] < 41.7]
+    assert passage == [1, 2, 3] * 8 + [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_tempo_that_the_music_does_not_have_lowers_the_confidence(saved, sample):
+    def confidence(bpm):
+        return result("analyze", sample if saved else SAMPLE, "--change", f"from=20,bpm={bpm}")["tempo"]["confidence"]
+
+    assert confidence(100) < 0.5
+    assert min(confidence(66), confidence(132)) > 0.85
+
+
+def test_a_change_that_says_nothing_is_warned_of_unless_it_ends_another(sample):
+    assert "did nothing" in result("analyze", sample, "--change", "from=20,to=40")["warnings"][0]
+    assert result("analyze", sample, "--change", "from=20,meter=3", "--change", "from=40")["warnings"] == []
+
+
+def test_a_lock_takes_the_corrections_of_its_saved_analysis(sample, tmp_path):
+    changed = save(tmp_path / "a.json", result("analyze", sample, "--change", "from=29.09,to=40,meter=3"))
+    recipe = save(tmp_path / "recipe.json", result("lock", changed, "--from", "27:1", "--to", "31:1"))
+    from_changed, from_plain = (result("generate", track, "--recipe", recipe) for track in (changed, sample))
+    assert from_plain["spawns"] == from_changed["spawns"]
+
+
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ("bpm=100", "from"),
+        ("bpm=100", 'needs "from"'),
+        ("from=0:30,bpm=100", "not minutes or bars"),
         ("from=500,bpm=100", "not within the track"),
         ("from=30,to=20,bpm=100", "must end after it starts"),
         ("from=30,offset=10", "its offset must be"),

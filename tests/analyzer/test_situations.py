@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.analyzer.scores import IN_THREE, IN_TWO, ROCK, Score, agreement, downbeats
-from tests.support import RATE, SAMPLE, SAMPLE_BAR, SECTOID, distances, refusal, result, sox, times, write_wav
+from tests.support import RATE, SAMPLE, SAMPLE_BAR, SECTOID, distances, refusal, result, save, sox, times, write_wav
 
 TRANCE = {"kick": "X.X.X.X.", "open": ".X.X.X.X", "synth bass": ".X.X.X.X", "pad": "x-------"}
 ROLLING = {"kick": "X...X...X...X...", "synth bass": ".XXX.XXX.XXX.XXX", "hat": "..x...x...x...x."}
@@ -113,6 +113,24 @@ def test_a_loop_that_is_not_whole_bars_is_warned_of(tmp_path):
     assert any(
         "not a whole number of bars" in text for text in result("analyze", tmp_path / "a.wav", "--loop")["warnings"]
     )
+
+
+@pytest.mark.parametrize("flags", [[], ["--bpm", 132]])
+@pytest.mark.parametrize(("before", "after"), [(0.025, 0.03), (0, -0.055)])
+def test_a_padded_or_short_loop_keeps_its_tempo_and_is_warned_of(before, after, flags, tmp_path):
+    seconds = 4 * SAMPLE_BAR + min(after, 0)
+    sox(SAMPLE, tmp_path / "a.wav", "trim", 12 * SAMPLE_BAR, seconds, "pad", before, max(after, 0))
+    analysis = result("analyze", tmp_path / "a.wav", "--loop", *flags)
+    assert analysis["tempo"]["bpm"] == pytest.approx(132, abs=0.1)
+    assert times(analysis["beats"]) == pytest.approx(before + np.arange(16) * SAMPLE_BAR / 4, abs=0.01)
+    assert any("not a whole number of bars" in text for text in analysis["warnings"])
+
+
+def test_a_saved_loop_that_is_corrected_keeps_its_beats(tmp_path):
+    sox(SAMPLE, tmp_path / "a.wav", "trim", 12 * SAMPLE_BAR, 4 * SAMPLE_BAR)
+    saved = save(tmp_path / "a.json", result("analyze", tmp_path / "a.wav", "--loop"))
+    analysis = result("analyze", saved, "--meter", 2)
+    assert ([beat["beat"] for beat in analysis["beats"]], analysis["warnings"]) == ([1, 2] * 8, [])
 
 
 def test_a_saved_analysis_cannot_become_a_loop(sample):

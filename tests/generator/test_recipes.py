@@ -112,6 +112,21 @@ def test_regions_nest_repeat_and_follow_sections(level, heard):
     )
 
 
+def test_a_section_is_named_by_its_role_too(level, sparks, heard):
+    role = next(section["role"] for section in heard["sections"] if "role" in section)
+    sections = [section for section in heard["sections"] if section.get("role") == role]
+    made = level(alone=True, regions=[{"name": "r", "section": role, "cues": [{"at": 0.5, "name": "x"}]}])
+    assert times(made["cues"]) == pytest.approx([section["start"] + 0.5 for section in sections], abs=2e-3)
+    inside = [any(s["start"] - 0.01 <= time < s["end"] for s in sections) for time in times(sparks(section=role))]
+    assert inside and all(inside)
+
+
+def test_a_rule_for_a_section_that_is_not_there_is_warned_of_once(level):
+    rule = {"name": "r", "on": "beat", "spawn": "shard", "section": "chorus"}
+    made = level(alone=True, regions=[{"name": "often", "from": 0, "to": 5, "repeat": 4, "rules": [rule]}])
+    assert sum('section "chorus"' in warning["message"] for warning in made["warnings"]) == 1
+
+
 def test_the_built_in_rule_fills_around_the_designers(level):
     made = level(rules=[{"name": "kicks", "on": "downbeat", "spawn": "asteroid"}])
     assert {spawn["cause"]["rule"] for spawn in made["spawns"]} == {"kicks", "phrases"}
