@@ -74,6 +74,8 @@ def verdicts(labels: list[tuple[float, float]], analysis: dict[str, Any], what: 
     is_warned = bool(analysis["tempo"]["doubts"]) or not analysis["beats"]
     yield f"{what} right", is_right
     yield f"{what} wrong, unwarned", not is_right and not is_warned
+    yield f"{what} right, warned", is_right and is_warned
+    yield f"{what} confidence", analysis["tempo"]["confidence"]
 
 
 def analyze(build: Path, track: Path) -> dict[str, Any]:

@@ -8,9 +8,9 @@
 /* A passage that misleads does so all along, so beyond this many steps a margin counts only by the root of
  * its length. */
 #define INDEPENDENT_STEPS 32.0
-/* These turn such a margin into log odds, and were fitted on the validation set. */
+/* The log odds that each unit of such a margin is worth. It is under 1 because the witnesses hear the same
+ * sound, so their scores overlap. docs/figures.md compares the confidence with the share that is right. */
 #define MARGIN_SLOPE 0.6
-#define MARGIN_BIAS 0.0
 
 enum { SHORTEST_PASSAGE_STEPS = 16 }; /* two bars of four */
 
@@ -61,7 +61,7 @@ static double lead_at(const count_run *run, size_t step, wb_count rival) {
 static double chance_of_margin(const count_run *run, double margin, size_t steps) {
     double steps_in_a_lap = (double)steps / run->laps;
     double worth = sqrt(fmin(INDEPENDENT_STEPS / steps_in_a_lap, 1)) / run->laps;
-    return 1 / (1 + exp(-(MARGIN_SLOPE * fmax(margin, 0) * worth + MARGIN_BIAS)));
+    return 1 / (1 + exp(-MARGIN_SLOPE * fmax(margin, 0) * worth));
 }
 
 /* `start` is the rival's count on the run's first step. */

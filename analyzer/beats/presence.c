@@ -9,8 +9,8 @@
 /* A tracker that may bend finds this much clarity in the stresses of speech. */
 #define LEAST_TRACKED_CLARITY 0.25
 
-/* The clarity at which beats are as often wrong as right, and the log odds that a unit more adds. They were
- * fitted on the validation set. A steady line that fits at all is seldom chance. */
+/* The clarity at which beats are as often wrong as right, and the log odds that a unit more adds. They are
+ * round figures that suit the validation set. A steady line that fits at all is seldom chance. */
 #define EVEN_STEADY_CLARITY 0.1
 #define EVEN_TRACKED_CLARITY 0.45
 #define CLARITY_SLOPE 10.0

@@ -1,6 +1,6 @@
 """Music that training never hears, with known grids: to choose constants on, and to measure a model.
 
-`python -m analyzer.training.validation WORK WEIGHTS` prints the figures of docs/figures.md."""
+`python -m analyzer.training.validation WORK WEIGHTS` prints how much of each kind is heard rightly."""
 
 import argparse
 from collections.abc import Iterator
@@ -173,9 +173,8 @@ def report(material: Material, weights: Path) -> None:
         )
     for kind, results in rows.items():
         right, unwarned, confidence = np.mean(results, axis=0)
-        print(
-            f"{kind}: {len(results)}, {right:.0%} right, {unwarned:.0%} wrong with no warning, confidence {confidence:.2f}"
-        )
+        shares = f"{right:.0%} right, {unwarned:.0%} wrong with no warning"
+        print(f"{kind}: {len(results)}, {shares}, confidence {confidence:.2f}")
 
 
 if __name__ == "__main__":

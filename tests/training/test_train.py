@@ -16,8 +16,9 @@ MIDI = ROOT / "samples/slipstream.mid"
 def write_archives(folder):
     """The sample stands in for a game tune, a drummer and a pop song."""
     beats = np.arange(200)
+    columns = "beat_type,duration,time_signature,bpm,midi_filename,style"
     texts = {
-        "groove_midi/info.csv": "beat_type,duration,time_signature,bpm,midi_filename,style\nbeat,90,4-4,132,a.mid,rock\n",
+        "groove_midi/info.csv": f"{columns}\nbeat,90,4-4,132,a.mid,rock\n",
         "pop909/001/beat_midi.txt": "".join(f"{beat * SAMPLE_BAR / 4} 0 {int(beat % 4 == 0)}\n" for beat in beats),
     }
     for archive, tune in (("free-midi", "free_midi/a"), ("groove-midi", "groove_midi/a"), ("pop909", "pop909/001/001")):
