@@ -177,7 +177,8 @@ def accompany(random: Generator, style: str, drums: Part, harmony: Harmony) -> l
 
 
 # For each drum-machine style: the band's style, tempo range, sure kicks, chance of more, snares, hat steps.
-MACHINES = (
+Machine = tuple[str, tuple[int, int], list[float], float, list[float], tuple[float, ...]]
+MACHINES: tuple[Machine, ...] = (
     ("dance", (108, 150), [0, 1, 2, 3], 0.02, [1, 3], (0.25, 0.5, 1)),
     ("dance", (108, 135), [0, 1, 2, 3], 0.0, [1, 3], (0.25, 0.5, 1)),
     ("club", (124, 150), [0, 1, 2, 3], 0.0, [], (0.25, 1, 1)),
