@@ -166,7 +166,8 @@ class Field:
         is_short = (places[:, 1:] == 0) & (places[:, :-1] != lengths[:, :-1] - 1)
         breaks = short[:, 1:] * is_short + change[:, 1:] * (lengths[:, 1:] != lengths[:, :-1])
         own = scores.gather(2, states[..., None])[..., 0]
-        return (own * present).sum(1) + (breaks * present[:, 1:]).sum(1) - torch.log(lengths[:, 0])
+        score: Tensor = (own * present).sum(1) + (breaks * present[:, 1:]).sum(1) - lengths[:, 0].log()
+        return score
 
     def losses(self, evidence: Tensor, present: Tensor, readings: Tensor) -> Tensor:
         """For each example."""
