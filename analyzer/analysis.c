@@ -1,6 +1,7 @@
 #include "analyzer/analysis.h"
 
 #include "base/numbers.h"
+#include <strings.h>
 
 /* Bounds the work of one mean, whatever times it is asked for. */
 #define MOST_MEAN_POINTS 1e6
@@ -66,6 +67,6 @@ double wb_snap_to_onset(const wb_onset_list *onsets, double time, double reach) 
 }
 
 bool wb_section_is_called(const wb_section *section, const char *name) {
-    bool is_its_role = section->has_role && strcmp(wb_section_role_names[section->role], name) == 0;
-    return is_its_role || strcmp(section->label, name) == 0;
+    bool is_its_role = section->has_role && strcasecmp(wb_section_role_names[section->role], name) == 0;
+    return is_its_role || strcasecmp(section->label, name) == 0;
 }

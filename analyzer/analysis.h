@@ -223,7 +223,7 @@ static inline bool wb_is_from_release_1(const wb_analysis *analysis) {
     return analysis->phrases.count == 0;
 }
 
-/* Whether the name is its label or its role. */
+/* Whether the name is its label or its role, in any case of letters. */
 bool wb_section_is_called(const wb_section *section, const char *name);
 
 double wb_analysis_intensity(const wb_analysis *analysis, double time);

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/text.h"
 
@@ -12,10 +13,16 @@ json_t *wb_json_parse(const char *text, size_t length, wb_error *error) {
     json_error_t problem;
     json_t *value =
         json_loadb(length ? text + skipped : "", length - skipped, JSON_REJECT_DUPLICATES, &problem);
-    if (!value)
+    if (value)
+        return value;
+    if (wb_is_wide_text(text, length))
+        wb_error_set(error, WB_ERROR_INPUT, WB_NOT_UTF8);
+    else if (json_error_code(&problem) == json_error_invalid_utf8)
+        wb_error_set(error, WB_ERROR_INPUT, "line %d, column %d: " WB_NOT_UTF8, problem.line, problem.column);
+    else
         wb_error_set(error, WB_ERROR_INPUT, "line %d, column %d: not valid JSON: %s", problem.line,
                      problem.column, problem.text);
-    return value;
+    return NULL;
 }
 
 wb_json wb_json_root(json_t *value, wb_json_reader *reader) {
@@ -137,7 +144,7 @@ int wb_json_choice_or(const wb_json *place, const char *key, const char *const *
         return fallback;
     const char *word = json_string_value(member.value);
     for (int i = 0; word && words[i]; i++)
-        if (!strcmp(word, words[i]))
+        if (!strcasecmp(word, words[i]))
             return i;
     char choices[300] = "";
     for (int i = 0; words[i]; i++) {

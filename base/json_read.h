@@ -45,7 +45,7 @@ long long wb_json_whole_or(const wb_json *place, const char *key, double low, do
 const char *wb_json_text(const wb_json *place, const char *key);
 const char *wb_json_text_or(const wb_json *place, const char *key, const char *fallback);
 bool wb_json_flag_or(const wb_json *place, const char *key, bool fallback);
-/* The index of the value in a list of words that ends with NULL. */
+/* The index of the value, in any case of letters, in a list of words that ends with NULL. */
 int wb_json_choice(const wb_json *place, const char *key, const char *const *words);
 int wb_json_choice_or(const wb_json *place, const char *key, const char *const *words, int fallback);
 

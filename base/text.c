@@ -136,31 +136,73 @@ int wb_word_index(const char *word, const char *const *words) {
     return -1;
 }
 
-/* Levenshtein's distance, a row of the table at a time. Words are cut to a length that no name passes. */
+int wb_name_index(const char *name, const char *const *names) {
+    int exact = wb_word_index(name, names);
+    for (int i = 0; exact < 0 && name && names[i]; i++)
+        if (!strcasecmp(name, names[i]))
+            return i;
+    return exact;
+}
+
+static bool are_same_letter(char a, char b) {
+    return !strncasecmp(&a, &b, 1);
+}
+
+/* Damerau and Levenshtein's distance: the letters to add, remove, replace or swap with a neighbour. Words are
+ * cut to a length that no name passes. */
 static size_t edit_distance(const char *a, const char *b) {
     enum { LONGEST = 63 };
     size_t a_length = strnlen(a, LONGEST);
     size_t b_length = strnlen(b, LONGEST);
-    size_t row[LONGEST + 1];
-    for (size_t j = 0; j <= LONGEST; j++)
-        row[j] = j;
-    for (size_t i = 1; i <= a_length; i++) {
-        size_t diagonal = row[0];
-        row[0] = i;
-        for (size_t j = 1; j <= b_length; j++) {
-            size_t by_replacing = diagonal + (a[i - 1] != b[j - 1]);
-            size_t by_adding_or_removing = WB_MIN(row[j], row[j - 1]) + 1;
-            diagonal = row[j];
-            row[j] = WB_MIN(by_replacing, by_adding_or_removing);
+    size_t table[LONGEST + 1][LONGEST + 1];
+    for (size_t i = 0; i <= a_length; i++)
+        for (size_t j = 0; j <= b_length; j++) {
+            table[i][j] = i + j;
+            if (i == 0 || j == 0)
+                continue;
+            size_t by_replacing = table[i - 1][j - 1] + !are_same_letter(a[i - 1], b[j - 1]);
+            size_t by_adding_or_removing = WB_MIN(table[i - 1][j], table[i][j - 1]) + 1;
+            table[i][j] = WB_MIN(by_replacing, by_adding_or_removing);
+            if (i > 1 && j > 1 && are_same_letter(a[i - 1], b[j - 2]) && are_same_letter(a[i - 2], b[j - 1]))
+                table[i][j] = WB_MIN(table[i][j], table[i - 2][j - 2] + 1);
         }
-    }
-    return row[b_length];
+    return table[a_length][b_length];
 }
 
+/* People slip about once in this many letters, and shorten a word to no fewer than this many. */
+enum { LETTERS_TO_A_SLIP = 4, SHORTEST_ABBREVIATION = 4 };
+
 const char *wb_nearest_word(const char *word, const char *const *words) {
+    size_t length = strlen(word);
+    size_t most_slips = WB_MAX(length / LETTERS_TO_A_SLIP, 1U);
+    size_t least_distance = SIZE_MAX;
     const char *nearest = NULL;
-    for (size_t i = 0; words[i]; i++)
-        if (!nearest || edit_distance(word, words[i]) < edit_distance(word, nearest))
+    for (size_t i = 0; words[i]; i++) {
+        size_t distance = edit_distance(word, words[i]);
+        bool is_abbreviation = length >= SHORTEST_ABBREVIATION && !strncasecmp(word, words[i], length);
+        bool is_near = is_abbreviation || (distance <= most_slips && distance < length);
+        if (is_near && distance < least_distance) {
+            least_distance = distance;
             nearest = words[i];
+        }
+    }
     return nearest;
+}
+
+wb_hint wb_hint_for(const char *word, const char *const *words) {
+    wb_hint hint = {0};
+    const char *nearest = wb_nearest_word(word, words);
+    if (nearest) {
+        snprintf(hint.text, sizeof hint.text, "; did you mean \"%s\"?", nearest);
+        return hint;
+    }
+    wb_buffer list = {0};
+    for (size_t i = 0; words[i]; i++) {
+        const char *separator = words[i + 1] ? ", " : " or ";
+        wb_append_format(&list, "%s%s", i ? separator : "; it may be ", words[i]);
+    }
+    if (list.count && list.count < sizeof hint.text)
+        memcpy(hint.text, list.items, list.count);
+    WB_CLEAR(&list);
+    return hint;
 }

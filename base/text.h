@@ -46,6 +46,16 @@ static inline size_t wb_byte_order_mark_length(const char *text, size_t length) 
     return length >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
 }
 
+/* Whether a text is in UTF-16 or UTF-32, as Windows saves "Unicode": it starts with their byte order mark, or
+ * has a NUL in its first character. */
+static inline bool wb_is_wide_text(const char *text, size_t length) {
+    if (length < 2)
+        return false;
+    return !memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2) || !text[0] || !text[1];
+}
+
+#define WB_NOT_UTF8 "is not UTF-8 text; save it again with the encoding UTF-8"
+
 /* In either case of letters. */
 bool wb_has_suffix(const char *text, const char *suffix);
 
@@ -57,7 +67,17 @@ char *wb_clean_copy(const char *text) __attribute__((returns_nonnull));
 
 /* The index of `word` in a list that ends with NULL, or -1. */
 int wb_word_index(const char *word, const char *const *words);
-/* The entry of such a list that needs the fewest edits to become `word`; NULL if it is empty. */
+/* The same for a name that a person typed: if no entry is the very same, one in another case of letters. */
+int wb_name_index(const char *name, const char *const *names);
+/* The entry of such a list of which `word` is likely a slip; NULL if none is that near. */
 const char *wb_nearest_word(const char *word, const char *const *words);
+
+typedef struct {
+    char text[240];
+} wb_hint;
+
+/* How to end a message that `word` is not in the list: with the entry that is near it, or else with all of a
+ * short list. It starts with a semicolon, or is empty. */
+wb_hint wb_hint_for(const char *word, const char *const *words);
 
 #endif

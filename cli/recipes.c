@@ -9,12 +9,12 @@
 
 bool wb_recipe_command(wb_arguments *arguments) {
     const char *name = arguments->operands.items[0];
-    const char *recipe = wb_built_in_recipe(name);
-    if (!recipe)
-        return wb_fail(arguments->error, "there is no built-in recipe \"%.64s\"; did you mean \"%s\"?", name,
-                       wb_nearest_word(name, wb_built_in_names));
+    const char *version = wb_built_in_meant(name);
+    if (!version)
+        return wb_fail(arguments->error, "there is no built-in recipe \"%.64s\"%s", name,
+                       wb_hint_for(name, wb_built_in_names).text);
     wb_buffer text = {0};
-    wb_append_text(&text, recipe);
+    wb_append_text(&text, wb_built_in_recipe(version));
     return wb_output(arguments, &text);
 }
 
@@ -26,7 +26,7 @@ static char *relative_file(const wb_arguments *arguments, const json_t *recipe, 
     if (flag)
         return wb_copy_text(flag);
     const char *name = json_string_value(json_object_get(recipe, key));
-    if (!name || *name == '/' || wb_built_in_recipe(name))
+    if (!name || *name == '/' || wb_built_in_meant(name))
         return NULL;
     return wb_path_beside(recipe_path, name);
 }

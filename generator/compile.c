@@ -50,8 +50,8 @@ static void hash_files(const wb_recipe_files *files, wb_recipe *recipe) {
     wb_hash_end(&hasher, recipe->hash);
 }
 
-/* The caller releases the result. Returns NULL on failure. */
-static json_t *with_script_layer(const wb_recipe_files *files, wb_error *error) {
+/* Moves the script's warnings to `warnings`. The caller releases the result. Returns NULL on failure. */
+static json_t *with_script_layer(const wb_recipe_files *files, json_t *warnings, wb_error *error) {
     if (!files->script.items)
         return json_incref(files->flat);
     if (!files->run_script) {
@@ -61,6 +61,8 @@ static json_t *with_script_layer(const wb_recipe_files *files, wb_error *error) 
     json_t *layer = files->run_script(files, error);
     if (!layer)
         return NULL;
+    json_object_update(warnings, json_object_get(layer, "warnings"));
+    json_object_del(layer, "warnings");
     json_t *merged = wb_merge_layers(files->flat, layer);
     json_decref(layer);
     return merged;
@@ -70,10 +72,15 @@ const wb_game *wb_compile_recipe(const wb_recipe_files *files, wb_recipe *recipe
     const wb_game *game = wb_game_of_recipe(files->flat, error);
     if (!game)
         return NULL;
-    json_t *whole = with_script_layer(files, error);
-    if (!whole)
-        return NULL;
-    bool is_read = wb_recipe_read(whole, game->dialect, files->difficulty, recipe, error);
+    json_t *warnings = wb_must(json_object());
+    json_t *whole = with_script_layer(files, warnings, error);
+    bool is_read = whole && wb_recipe_read(whole, game->dialect, files->difficulty, recipe, error);
+    const char *place;
+    json_t *message;
+    json_object_foreach (warnings, place, message)
+        if (is_read)
+            WB_PUSH(&recipe->warnings, wb_format("%s: %s", place, json_string_value(message)));
+    json_decref(warnings);
     json_decref(whole);
     if (!is_read)
         return NULL;

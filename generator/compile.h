@@ -6,7 +6,8 @@
 
 typedef struct wb_recipe_files wb_recipe_files;
 
-/* The host's way to run a script. Returns the layer of the recipe that the script makes, or NULL. */
+/* The host's way to run a script. Returns the layer of the recipe that the script makes, or NULL. Its
+ * "warnings" maps places in the script to messages. */
 typedef json_t *wb_script_runner(const wb_recipe_files *files, wb_error *error);
 
 struct wb_recipe_files {

@@ -42,6 +42,22 @@ static void locate_file(const json_t *recipe, const char *key, const char *full_
     wb_free(located);
 }
 
+/* The keys of "difficulties" are names, which match in any case. One that is there twice is left to be
+ * refused. */
+static void respell_difficulties(json_t *recipe) {
+    json_t *layers = json_object_get(recipe, "difficulties");
+    const char *key;
+    json_t *layer;
+    void *next;
+    json_object_foreach_safe(layers, next, key, layer) {
+        int difficulty = wb_name_index(key, wb_difficulty_names);
+        if (difficulty < 0 || json_object_get(layers, wb_difficulty_names[difficulty]))
+            continue;
+        json_object_set(layers, wb_difficulty_names[difficulty], layer);
+        json_object_del(layers, key);
+    }
+}
+
 static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth,
                     wb_error *error);
 
@@ -49,6 +65,7 @@ static json_t *flatten(json_t *recipe, const char *full_name, const wb_recipe_so
                        wb_error *error) {
     if (!check_header(recipe, error))
         return NULL;
+    respell_difficulties(recipe);
     const char *extends = json_string_value(json_object_get(recipe, "extends"));
     json_t *base = extends ? load(extends, full_name, source, depth + 1, error) : wb_must(json_object());
     if (!base)
@@ -80,16 +97,17 @@ static json_t *flatten_text(wb_bytes text, const char *full_name, const wb_recip
 
 /* A version that this build lacks is no misspelling: the one that it has would give another level. */
 static void explain_unknown_name(const char *name, wb_error *error) {
-    const char *nearest = wb_nearest_word(name, wb_built_in_names);
-    size_t length = strlen(nearest);
-    if (!strncmp(name, nearest, length) && name[length] == '@')
+    char *bare_name = wb_format("%.*s", (int)strcspn(name, "@"), name);
+    const char *newest = wb_built_in_meant(bare_name);
+    if (newest)
         wb_error_set(error, WB_ERROR_INPUT,
                      "there is no recipe \"%.80s\", and this build's newest is \"%s\"; if a later release "
                      "wrote that, upgrade Warpbeat",
-                     name, wb_built_in_version(nearest));
+                     name, newest);
     else
-        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\"; did you mean the built-in \"%s\"?",
-                     name, nearest);
+        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\"%s", name,
+                     wb_hint_for(bare_name, wb_built_in_names).text);
+    wb_free(bare_name);
 }
 
 static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth,
@@ -109,6 +127,8 @@ static json_t *load(const char *name, const char *from, const wb_recipe_source *
     bool looks_like_a_file = strpbrk(name, "./") != NULL;
     if (source->read(source->context, full_name, &text, error))
         flat = flatten_text((wb_bytes){text.items, text.count}, full_name, source, depth, error);
+    else if (wb_built_in_meant(name))
+        flat = load(wb_built_in_meant(name), NULL, source, depth, error);
     else if (!looks_like_a_file)
         explain_unknown_name(name, error);
     WB_CLEAR(&text);

@@ -9,6 +9,7 @@
 #include "generator/assemble.h"
 #include "generator/placed.h"
 #include "generator/select/phrases.h"
+#include "generator/slips.h"
 
 /* A level with too many spawns is made again with its filling rules thinned. Spawns are not quite in
  * proportion to moments, so each try aims this far under the limit. */
@@ -61,25 +62,9 @@ static void check_melody_is_there(wb_plan *plan) {
             rule->name);
 }
 
-static bool has_section(const wb_analysis *analysis, const char *name) {
-    WB_EACH (section, &analysis->sections)
-        if (wb_section_is_called(section, name))
-            return true;
-    return false;
-}
-
-static void check_sections_are_there(wb_plan *plan, const wb_rule *rule) {
-    for (const char *const *name = rule->sections; name && *name; name++)
-        if (!has_section(plan->analysis, *name))
-            wb_plan_warn(plan, WB_WHOLE_LEVEL,
-                         "Rule \"%s\" is for section \"%.16s\", but no section has that label or role.",
-                         rule->name, *name);
-}
-
 static void run_rule(generation *run, const wb_scope *scope, const wb_rule *rule) {
     wb_plan *plan = &run->plan;
     wb_active_rule active = {.plan = plan, .rule = rule, .scope = scope};
-    check_sections_are_there(plan, rule);
     wb_passages passages = wb_list_passages(&active);
     WB_EACH (passage, &passages) {
         wb_rhythm_style style;
@@ -120,6 +105,7 @@ static void pass_on_warnings(wb_plan *plan, const wb_texts *warnings) {
 static bool propose_spawns(generation *run, wb_error *error) {
     wb_plan *plan = &run->plan;
     pass_on_warnings(plan, &plan->analysis->warnings);
+    pass_on_warnings(plan, &plan->recipe->warnings);
     if (run->options->warnings)
         pass_on_warnings(plan, run->options->warnings);
     run->state = run->game->begin(plan, error);
@@ -128,6 +114,7 @@ static bool propose_spawns(generation *run, wb_error *error) {
     if (!wb_lay_out_regions(plan, error) || !check_midi_is_there(plan, error))
         return false;
     check_melody_is_there(plan);
+    wb_warn_of_slips(plan);
     if (!wb_place_spawns_and_cues(plan, run->game, run->state, error))
         return false;
     wb_find_phrases(plan);

@@ -72,7 +72,7 @@ static wb_store *open_records(wb_arguments *arguments, wb_store_use use) {
 bool wb_token_command(wb_arguments *arguments) {
     enum { CREATE, REVOKE, LIST };
     static const char *const actions[] = {[CREATE] = "create", [REVOKE] = "revoke", [LIST] = "list", NULL};
-    int action = wb_word_index(arguments->operands.items[0], actions);
+    int action = wb_name_index(arguments->operands.items[0], actions);
     const char *name = *WB_LAST(&arguments->operands);
     size_t wanted_operands = action == LIST ? 1 : 2;
     if (action < 0 || arguments->operands.count != wanted_operands)

@@ -1,6 +1,7 @@
 #include "generator/recipe/built_in.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "base/embed.h"
 #include "base/memory.h"
@@ -24,14 +25,23 @@ static const built_in built_ins[] = {
 };
 
 /* Both members are NULL if there is none. */
-static built_in find(const char *name) {
+static built_in find_in_any_case(const char *name) {
     size_t length = strlen(name);
     for (size_t i = 0; i < WB_COUNT(built_ins); i++) {
         const char *full_name = built_ins[i].name;
-        if (!strncmp(full_name, name, length) && (full_name[length] == '\0' || full_name[length] == '@'))
+        if (!strncasecmp(full_name, name, length) && (full_name[length] == '\0' || full_name[length] == '@'))
             return built_ins[i];
     }
     return (built_in){0};
+}
+
+static built_in find(const char *name) {
+    built_in found = find_in_any_case(name);
+    return found.name && !strncmp(found.name, name, strlen(name)) ? found : (built_in){0};
+}
+
+const char *wb_built_in_meant(const char *name) {
+    return find_in_any_case(name).name;
 }
 
 const char *wb_built_in_recipe(const char *name) {

@@ -8,6 +8,8 @@
 const char *wb_built_in_recipe(const char *name);
 /* "hyperspace@1" for either of those names, or NULL. */
 const char *wb_built_in_version(const char *name);
+/* The same in any case of letters. A designer's own recipe may have such a name, so look for that first. */
+const char *wb_built_in_meant(const char *name);
 /* Their bare names. Ends with NULL. */
 extern const char *const wb_built_in_names[];
 

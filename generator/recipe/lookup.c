@@ -3,14 +3,13 @@
 #include "base/text.h"
 
 int wb_read_name(const wb_json *place, const char *name, const char *const *names, const char *noun) {
-    int index = wb_word_index(name, names);
+    int index = wb_name_index(name, names);
     if (index >= 0)
         return index;
     if (place->reader->failed)
         return 0;
-    const char *nearest = wb_nearest_word(name, names);
-    if (nearest)
-        wb_json_fail(place, "there is no %s \"%.60s\"; did you mean \"%s\"?", noun, name, nearest);
+    if (names[0])
+        wb_json_fail(place, "there is no %s \"%.60s\"%s", noun, name, wb_hint_for(name, names).text);
     else
         wb_json_fail(place, "there is no %s \"%.60s\"; define it, or extend a built-in recipe", noun, name);
     return 0;
@@ -24,7 +23,7 @@ void wb_check_keys(const wb_json *object, const char *const *keys) {
     json_object_foreach (object->value, key, value) {
         if (!strcmp(key, WB_NOTE_KEY) || wb_word_index(key, keys) >= 0)
             continue;
-        wb_json_fail(object, "unknown key \"%.60s\"; did you mean \"%s\"?", key, wb_nearest_word(key, keys));
+        wb_json_fail(object, "unknown key \"%.60s\"%s", key, wb_hint_for(key, keys).text);
         return;
     }
 }

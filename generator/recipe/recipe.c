@@ -118,6 +118,7 @@ bool wb_recipe_check(json_t *flat, const wb_dialect *dialect, wb_error *error) {
 
 void wb_recipe_free(wb_recipe *recipe) {
     wb_arena_free(&recipe->arena);
+    wb_texts_free(&recipe->warnings);
     json_decref(recipe->texts);
     *recipe = (wb_recipe){0};
 }

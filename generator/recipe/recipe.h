@@ -170,7 +170,7 @@ typedef struct {
 
 struct wb_recipe {
     wb_arena arena;
-    json_t *texts; /* the JSON that it was read from, kept only because the texts point into it */
+    json_t *texts; /* the JSON that it was read from, into which its texts point */
     const wb_dialect *dialect;
     int generator;           /* its revision */
     char hash[WB_HASH_SIZE]; /* empty unless it came from wb_compile_recipe */
@@ -181,6 +181,7 @@ struct wb_recipe {
     const wb_bar_key *bar_keys;
     size_t bar_key_count;
     wb_region root;
+    wb_texts warnings; /* from reading it, for the level to pass on */
     const void *game;
 };
 

@@ -7,7 +7,7 @@ static bool applies(const wb_recipe *recipe, const wb_json *json) {
     wb_json only = wb_json_member(json, "only");
     for (size_t i = 0; i < wb_one_or_list_count(&only); i++) {
         const char *name = json_string_value(wb_one_or_list_item(&only, i).value);
-        if (!strcmp(name, wb_difficulty_names[recipe->difficulty]))
+        if (wb_name_index(name, wb_difficulty_names) == recipe->difficulty)
             return true;
     }
     return !only.value;

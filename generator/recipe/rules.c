@@ -116,19 +116,14 @@ wb_rule wb_read_rule(wb_recipe *recipe, const wb_json *json) {
     return rule;
 }
 
-static bool names_source(const json_t *source, const char *name) {
-    const char *word = json_string_value(source);
-    return word ? strcmp(word, name) == 0 : json_object_get(source, name) != NULL;
-}
-
 bool wb_recipe_mentions_source(json_t *recipe, wb_source_kind kind) {
     const json_t *on = json_object_get(recipe, "on");
-    bool mentions = names_source(on, wb_source_names[kind]);
+    bool mentions = wb_names_variant(on, wb_source_names[kind]);
     size_t index;
     const char *key;
     json_t *inner;
     json_array_foreach (on, index, inner)
-        mentions |= names_source(inner, wb_source_names[kind]);
+        mentions |= wb_names_variant(inner, wb_source_names[kind]);
     json_array_foreach (recipe, index, inner)
         mentions |= wb_recipe_mentions_source(inner, kind);
     json_object_foreach (recipe, key, inner)

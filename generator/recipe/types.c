@@ -1,6 +1,7 @@
 #include "generator/recipe/types.h"
 
 #include <assert.h>
+#include <strings.h>
 
 #include "base/text.h"
 
@@ -66,15 +67,19 @@ wb_interval wb_read_range(const wb_json *json, wb_interval fallback) {
                          json_number_value(json_array_get(json->value, 1))};
 }
 
+bool wb_names_variant(const json_t *value, const char *key) {
+    const char *word = json_string_value(value);
+    return word ? !strcasecmp(word, key) : json_object_get(value, key) != NULL;
+}
+
 int wb_read_variant(const wb_json *json, const wb_field *variants, wb_json *detail) {
     *detail = (wb_json){.reader = json->reader, .parent = json};
-    if (json_is_string(json->value))
-        return (int)(listed_field(variants, json_string_value(json->value)) - variants);
     int index = 0;
-    while (!json_object_get(json->value, variants[index].key)) {
+    while (!wb_names_variant(json->value, variants[index].key)) {
         index++;
         assert(variants[index].key);
     }
-    *detail = wb_json_member(json, variants[index].key);
+    if (json_is_object(json->value))
+        *detail = wb_json_member(json, variants[index].key);
     return index;
 }

@@ -131,6 +131,9 @@ wb_curve wb_curve_field(const wb_json *object, const wb_field *group, const char
 /* A range that has passed its checks, or the fallback if it is absent or true. */
 wb_interval wb_read_range(const wb_json *json, wb_interval fallback);
 
+/* Whether a value is that key as a word, or an object that has it. */
+bool wb_names_variant(const json_t *value, const char *key);
+
 /* Reads "word" or {"word": detail, ...}, where the word is a key of the group. Gives the key's index. The
  * detail's value is NULL if there is none. */
 int wb_read_variant(const wb_json *json, const wb_field *variants, wb_json *detail);

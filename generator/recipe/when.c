@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/text.h"
 
 /* A double holds this many digits exactly, near enough. */
 enum { LONGEST_DECIMAL = 16 };
@@ -52,7 +53,28 @@ static const char *parse_decimal(const char *text, double *value) {
     return text + length;
 }
 
+/* "1m30s", "1m30.5s", "2m" or "90s". People often leave out the last letter after minutes. */
+static bool parse_clock_time(const char *text, wb_when *when) {
+    double minutes = 0;
+    double seconds = 0;
+    const char *rest = parse_decimal(text, &minutes);
+    if (!rest)
+        return false;
+    if (*rest == 's') {
+        seconds = minutes;
+        minutes = 0;
+    } else if (*rest == 'm') {
+        rest = rest[1] ? parse_decimal(rest + 1, &seconds) : "";
+    } else {
+        return false;
+    }
+    *when = (wb_when){.unit = WB_SECONDS, .value = 60 * minutes + seconds};
+    return rest && (!*rest || !strcmp(rest, "s")) && when->value <= WB_LARGEST_TIME_COUNT;
+}
+
 bool wb_parse_when(const char *text, wb_when *when) {
+    if (parse_clock_time(text, when))
+        return true;
     double first;
     const char *separator = parse_decimal(text, &first);
     if (!separator || (*separator != ':' && *separator != '/'))
@@ -78,8 +100,8 @@ wb_when wb_read_when(const wb_json *owner, const char *key) {
         return (wb_when){.unit = WB_SECONDS, .value = wb_json_number(&json, NULL, 0, WB_LARGEST_TIME_COUNT)};
     if (!json_is_string(json.value) || !wb_parse_when(json_string_value(json.value), &when))
         wb_json_fail(&json,
-                     "must be a time: seconds as 12.5, beats as \"1/2\" or \"4/1\", or bar and beat as "
-                     "\"33:1\" (beats count from 1)");
+                     "must be a time: seconds as 12.5, minutes and seconds as \"1m30s\", beats as \"1/2\" or "
+                     "\"4/1\", or bar and beat as \"33:1\" (beats count from 1)");
     return when;
 }
 
@@ -92,6 +114,22 @@ double wb_when_seconds(wb_when when, const wb_origin *origin) {
     else
         beats = wb_grid_bar_start(origin->grid, origin->bar + when.bar - 1) + when.value - 1;
     return wb_grid_seconds(origin->grid, beats + origin->into_bar);
+}
+
+char *wb_doubt_about_time(const char *text, const wb_origin *origin) {
+    wb_when when;
+    if (!text || !wb_parse_when(text, &when) || when.unit != WB_BAR_BEAT)
+        return NULL;
+    const wb_grid *grid = origin->grid;
+    int bar = origin->bar + when.bar - 1;
+    double bar_beats = wb_grid_bar_start(grid, bar + 1) - wb_grid_bar_start(grid, bar);
+    bool is_past_the_bar = when.value >= fmax(bar_beats, grid->meter) + 1;
+    bool is_padded_like_a_clock = strchr(text, ':')[1] == '0';
+    if (!is_past_the_bar && !is_padded_like_a_clock)
+        return NULL;
+    return wb_format(
+        "\"%s\" is read as beat %g of bar %d, which is %.1f s. For minutes and seconds, write \"%dm%gs\".",
+        text, when.value, when.bar, wb_when_seconds(when, origin) - origin->seconds, when.bar, when.value);
 }
 
 double wb_length_seconds(wb_when length, const wb_grid *grid, double start) {

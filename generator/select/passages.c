@@ -13,7 +13,7 @@ static bool *find_silenced(const wb_active_rule *active) {
         silenced[i] = plan->stretches.items[i].locked;
     WB_EACH (scope, &plan->scopes) {
         const char *const *muted = scope->region->mute;
-        if (!muted || wb_word_index(active->rule->name, muted) < 0)
+        if (!muted || wb_name_index(active->rule->name, muted) < 0)
             continue;
         size_t i = wb_stretch_index(plan, scope->start);
         for (; i < plan->stretches.count && plan->stretches.items[i].start < scope->end; i++)

@@ -1,11 +1,12 @@
 #include "generator/select/scopes.h"
 
 #include <assert.h>
+#include <strings.h>
 
 #include "base/statistics.h"
 
 /* Laying them over the stretches takes time in the square of their number. */
-enum { MOST_SCOPES = 4096 };
+enum { MOST_REGIONS = 4096 };
 
 /* So that a time on a stretch's start is inside it. */
 #define TIME_TOLERANCE 1e-6
@@ -25,8 +26,8 @@ static bool add_repeats(wb_plan *plan, const wb_region *region, const wb_scope *
     double start = region->from.unit ? wb_when_seconds(region->from, &within->origin) : within->start;
     double end = region->to.unit ? wb_when_seconds(region->to, &within->origin) : within->end;
     if (region->to.unit && end <= start)
-        return wb_fail(error, "regions.%s: \"to\" (%.2f s) must be later than \"from\" (%.2f s)",
-                       region->name, end, start);
+        return wb_fail(error, "regions.%s: \"to\" (%.2f s) must be later than \"from\" (%.2f s)%s",
+                       region->name, end, start, region->to.unit == WB_BAR_BEAT ? WB_BAR_BEAT_REMINDER : "");
     if (start >= within->end && !region->section)
         wb_plan_warn(plan, WB_WHOLE_LEVEL,
                      "Region \"%s\" starts at %.1f s, after the end of what holds it, so it does nothing.",
@@ -71,9 +72,9 @@ static bool add_region(wb_plan *plan, const wb_region *region, const wb_scope *p
 }
 
 static bool add_scope(wb_plan *plan, const wb_region *region, double start, double end, wb_error *error) {
-    if (plan->scopes.count >= MOST_SCOPES)
+    if (plan->scopes.count > MOST_REGIONS) /* the first scope is the recipe itself */
         return wb_fail_as(error, WB_ERROR_LIMIT, "regions and their repeats pass the limit of %d",
-                          MOST_SCOPES);
+                          MOST_REGIONS);
     wb_scope scope = {.region = region,
                       .origin = wb_region_origin(&plan->grid, start),
                       .start = wb_round_spawn(start),
@@ -128,7 +129,7 @@ bool wb_lay_out_regions(wb_plan *plan, wb_error *error) {
 static bool has_rule(const wb_plan *plan, const char *name) {
     WB_EACH (scope, &plan->scopes)
         for (size_t i = 0; i < scope->region->rule_count; i++)
-            if (!strcmp(scope->region->rules[i].name, name))
+            if (!strcasecmp(scope->region->rules[i].name, name))
                 return true;
     return false;
 }

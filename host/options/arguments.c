@@ -82,8 +82,12 @@ static bool read_flag(wb_arguments *arguments, const char *word, const char *nex
     copy_flag_name(word, name);
     int flag = find_flag(name);
     if (flag == NO_FLAG || !takes_flag(command, flag)) {
-        wb_arguments_fail(arguments, "%s has no option %.64s; did you mean --%s?", command->name, word,
-                          nearest_flag_name(command, name));
+        const char *nearest = nearest_flag_name(command, name);
+        if (nearest)
+            wb_arguments_fail(arguments, "%s has no option %.64s; did you mean --%s?", command->name, word,
+                              nearest);
+        else
+            wb_arguments_fail(arguments, "%s has no option %.64s", command->name, word);
         return false;
     }
     const char *equals_sign = strchr(word, '=');
@@ -115,8 +119,7 @@ static bool read_command(wb_arguments *arguments, const char *word) {
             return true;
         }
     }
-    wb_arguments_fail(arguments, "there is no command \"%.64s\"; did you mean \"%s\"?", word,
-                      wb_nearest_word(word, names));
+    wb_arguments_fail(arguments, "there is no command \"%.64s\"%s", word, wb_hint_for(word, names).text);
     return false;
 }
 
@@ -190,11 +193,10 @@ int wb_choice_argument(wb_arguments *arguments, const char *name, const char *co
     const char *text = wb_argument(arguments, name);
     if (!text)
         return fallback;
-    int index = wb_word_index(text, words);
+    int index = wb_name_index(text, words);
     if (index >= 0)
         return index;
-    wb_arguments_fail(arguments, "there is no %s \"%.40s\"; did you mean \"%s\"?", name, text,
-                      wb_nearest_word(text, words));
+    wb_arguments_fail(arguments, "there is no %s \"%.40s\"%s", name, text, wb_hint_for(text, words).text);
     return fallback;
 }
 
@@ -203,15 +205,27 @@ wb_when wb_time_argument(wb_arguments *arguments, const char *name) {
     wb_when when = {0};
     if (!text)
         return when;
-    if (!strchr(text, ':')) {
+    if (!strpbrk(text, ":ms")) {
         when.unit = WB_SECONDS;
         when.value = wb_number_argument(arguments, name, 0, LATEST_SECONDS, 0);
     } else if (!wb_parse_when(text, &when)) {
         wb_arguments_fail(arguments,
-                          "--%s must be seconds or bar:beat, with beats counted from 1, not \"%.40s\"", name,
-                          text);
+                          "--%s must be seconds, a clock time such as 1m30s, or bar:beat with beats counted "
+                          "from 1, not \"%.40s\"",
+                          name, text);
     }
     return when;
+}
+
+void wb_warn_of_clock_times(const wb_arguments *arguments, const wb_grid *grid) {
+    static const char *const names[] = {"from", "to", "at"};
+    wb_origin track = wb_track_origin(grid);
+    for (size_t i = 0; i < WB_COUNT(names); i++) {
+        char *doubt = wb_doubt_about_time(wb_argument(arguments, names[i]), &track);
+        if (doubt)
+            fprintf(stderr, "warpbeat: warning: --%s: %s\n", names[i], doubt);
+        wb_free(doubt);
+    }
 }
 
 int wb_exit_with(const wb_error *error) {

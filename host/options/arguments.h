@@ -83,8 +83,10 @@ double wb_number_argument(wb_arguments *arguments, const char *name, double low,
 long long wb_whole_argument(wb_arguments *arguments, const char *name, double low, double high,
                             long long fallback);
 int wb_choice_argument(wb_arguments *arguments, const char *name, const char *const *words, int fallback);
-/* Seconds or bar:beat; unset if it was not given. */
+/* Seconds, a clock time or bar:beat; unset if it was not given. */
 wb_when wb_time_argument(wb_arguments *arguments, const char *name);
+/* Prints a warning for each time that is read as bar:beat, but looks like minutes and seconds. */
+void wb_warn_of_clock_times(const wb_arguments *arguments, const wb_grid *grid);
 
 /* Reads the flags that say how to analyse a track and make its level. */
 wb_request wb_request_from(wb_arguments *arguments);

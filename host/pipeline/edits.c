@@ -4,6 +4,7 @@
 #include "generator/edit/remix.h"
 #include "generator/flatten.h"
 #include "generator/game_list.h"
+#include <unistd.h>
 
 /* Two tempos are an octave apart if their ratio is within a hundredth of 2 or of a half. */
 #define OCTAVE_TOLERANCE 0.01
@@ -35,7 +36,7 @@ static void keep_saved_corrections(json_t *own, const wb_design *design, const w
 }
 
 static json_t *read_or_extend(const char *name, wb_error *error) {
-    const char *built_in = wb_built_in_version(name);
+    const char *built_in = access(name, F_OK) == 0 ? wb_built_in_version(name) : wb_built_in_meant(name);
     if (!built_in)
         return wb_read_json_file(name, error);
     return wb_json_pack("{ss si ss}", "format", WB_RECIPE_FORMAT, "version", WB_RECIPE_VERSION, "extends",

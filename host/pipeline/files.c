@@ -8,7 +8,7 @@
 /* Several times what a level at every limit needs. */
 #define MOST_JSON_BYTES ((size_t)512 << 20U)
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define BYTE_ORDER_MARKS "\xef\xbb\xbf\xff\xfe"
 #define JSON_SPACE " \t\r\n"
 
 json_t *wb_read_json_file(const char *path, wb_error *error) {
@@ -44,8 +44,16 @@ static bool starts_as_json(const char *path) {
     char head[64];
     size_t length = fread(head, 1, sizeof head - 1, file);
     fclose(file);
-    head[length] = '\0';
-    const char *first = head + strspn(head, BYTE_ORDER_MARK JSON_SPACE);
+    /* UTF-16 is taken for JSON too, so that the parser can say what is wrong with it. */
+    size_t kept = 0;
+    bool is_wide = wb_is_wide_text(head, length);
+    for (size_t i = 0; i < length; i++)
+        if (head[i] || !is_wide) {
+            head[kept] = head[i];
+            kept++;
+        }
+    head[kept] = '\0';
+    const char *first = head + strspn(head, BYTE_ORDER_MARKS JSON_SPACE);
     if (*first != '{')
         return false;
     const char *second = first + 1 + strspn(first + 1, JSON_SPACE);

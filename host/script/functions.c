@@ -32,6 +32,7 @@ typedef struct {
     wb_grid grid;
     json_t *analysis; /* made when the script first asks */
     item_list items[ITEM_KINDS];
+    json_t *warnings; /* from a place in the script to a message */
 } script_session;
 
 static script_session *session_of(lua_State *lua) {
@@ -78,6 +79,14 @@ static bool read_when(lua_State *lua, int index, wb_when *when) {
     return lua_type(lua, index) == LUA_TSTRING && wb_parse_when(lua_tostring(lua, index), when);
 }
 
+/* A loop would say the same each time round, so each line warns once. */
+static void add_warning(script_session *session, int line, const char *message) {
+    char *place = wb_format("Line %d of the script", line);
+    if (!json_object_get(session->warnings, place))
+        json_object_set_new(session->warnings, place, json_string(message));
+    wb_free(place);
+}
+
 /* resolve(time, start): the seconds of a time in a region that starts then, its amount, and its unit. */
 static int resolve(lua_State *lua) {
     static const char *const unit_names[] = {
@@ -85,7 +94,12 @@ static int resolve(lua_State *lua) {
     wb_origin origin = wb_region_origin(&session_of(lua)->grid, luaL_checknumber(lua, 2));
     wb_when when;
     if (!read_when(lua, 1, &when))
-        return luaL_error(lua, "a time is seconds as 1.5, beats as \"1/2\", or bar and beat as \"33:1\"");
+        return luaL_error(
+            lua, "a time is seconds as 1.5 or \"1m30s\", beats as \"1/2\", or bar and beat as \"33:1\"");
+    char *doubt = when.unit == WB_BAR_BEAT ? wb_doubt_about_time(lua_tostring(lua, 1), &origin) : NULL;
+    if (doubt)
+        add_warning(session_of(lua), wb_script_line(lua), doubt);
+    wb_free(doubt);
     lua_pushnumber(lua, wb_when_seconds(when, &origin));
     lua_pushnumber(lua, when.value);
     lua_pushstring(lua, unit_names[when.unit]);
@@ -203,7 +217,9 @@ static int run(lua_State *lua) {
 }
 
 bool wb_interpret_script(lua_State *lua, const wb_recipe_files *files, wb_buffer *layer, wb_error *error) {
-    script_session session = {.files = files};
+    script_session session = {.files = files, .warnings = json_object()};
+    if (wb_is_wide_text(files->script.items, files->script.count))
+        return wb_fail(error, "%s: " WB_NOT_UTF8, files->script_name);
     const wb_game *game = wb_game_of_recipe(files->flat, error);
     if (!game || !wb_recipe_read(files->flat, game->dialect, files->difficulty, &session.recipe, error))
         return false;
@@ -214,9 +230,12 @@ bool wb_interpret_script(lua_State *lua, const wb_recipe_files *files, wb_buffer
     lua_pushlightuserdata(lua, &session);
     if (lua_pcall(lua, 1, 0, 0) != LUA_OK)
         return wb_fail(error, "%s", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "the script failed");
-    wb_append_format(
-        layer, "{\"regions\": [{\"name\": \"script\", \"spawns\": [%s], \"cues\": [%s], \"regions\": [%s]}]}",
-        session.items[WB_ITEM_SPAWN].text.items, session.items[WB_ITEM_CUE].text.items,
-        session.items[WB_ITEM_REGION].text.items);
+    wb_append_format(layer,
+                     "{\"regions\": [{\"name\": \"script\", \"spawns\": [%s], \"cues\": [%s], \"regions\": "
+                     "[%s]}], \"warnings\": ",
+                     session.items[WB_ITEM_SPAWN].text.items, session.items[WB_ITEM_CUE].text.items,
+                     session.items[WB_ITEM_REGION].text.items);
+    wb_json_write_line(session.warnings, layer);
+    wb_append_text(layer, "}");
     return true;
 }

@@ -76,8 +76,10 @@ function region(options, body)
   if body and (options.section or options["repeat"]) then
     error('a region with a function cannot have "section" or "repeat"; loop over analysis.sections, or call it again', 0)
   end
-  local wanted = options.only == nil or options.only == difficulty
-  for _, name in ipairs(type(options.only) == "table" and options.only or {}) do wanted = wanted or name == difficulty end
+  local wanted = options.only == nil
+  for _, name in ipairs(type(options.only) == "table" and options.only or { options.only }) do
+    wanted = wanted or tostring(name):lower() == difficulty
+  end
   local parent = task.place
   local place = { name = options.name, start = seconds_of(options.from), depth = parent.depth + 1, tasks = 0 }
   place.finish = math.min(options.to and seconds_of(options.to) or parent.finish, parent.finish)

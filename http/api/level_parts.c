@@ -34,9 +34,11 @@ static bool read_part_request(wb_exchange *exchange, part_request *request) {
                               .revision = strtoll(exchange->path_values[1], NULL, 10),
                               .difficulty = difficulty && *difficulty ? difficulty : "normal",
                               .is_timeline = strcmp(exchange->part, "level") == 0};
-    if (wb_word_index(request->difficulty, wb_difficulty_names) < 0)
+    int index = wb_name_index(request->difficulty, wb_difficulty_names);
+    if (index < 0)
         return wb_fail_as(&exchange->error, WB_ERROR_USAGE,
                           "difficulty must be easy, normal, hard or expert");
+    request->difficulty = wb_difficulty_names[index];
     request->is_gzipped = request->is_timeline && accepts_gzip(exchange);
     bool differs_by_difficulty = request->is_timeline || strcmp(exchange->part, "report") == 0;
     if (differs_by_difficulty)

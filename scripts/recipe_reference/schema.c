@@ -6,6 +6,7 @@
 #define FROM_ONE "0*[1-9]\\d*(\\.\\d+)?"
 #define BEATS_PATTERN "^\\d+(\\.\\d+)?/" FROM_ONE "$"
 #define BAR_BEAT_PATTERN "^\\d+(\\.0+)?:" FROM_ONE "$"
+#define CLOCK_PATTERN "^\\d+(\\.\\d+)?(s|m(\\d+(\\.\\d+)?s?)?)$"
 #define NOTE_PATTERN "^\\s*(\\+?0*(\\d\\d?|1[01]\\d|12[0-7])|-0+)$"
 
 /* Every function here takes the schema's "$defs", to which it may add. */
@@ -92,7 +93,8 @@ static json_t *define(const char *name, json_t *schema, json_t *definitions) {
 }
 
 static json_t *length_schema(double least) {
-    return either(bounded("number", least, WB_LARGEST_TIME_COUNT), matching(BEATS_PATTERN));
+    json_t *seconds = either(bounded("number", least, WB_LARGEST_TIME_COUNT), matching(CLOCK_PATTERN));
+    return either(seconds, matching(BEATS_PATTERN));
 }
 
 static json_t *time_schema(json_t *definitions) {

@@ -181,7 +181,7 @@ RULE = {"name": "r", "on": "kick", "spawn": "asteroid"}
         ({"spawns": [{"at": "400:1", "spawn": "gem"}]}, "the track's end"),
         ({"paths": {"p": {"points": [[0, 1], [0, 0]]}}}, "paths.p.points: must be a start, then two handles"),
         ({"regions": [{"name": "r", "from": 9, "to": 3}]}, "must be later than"),
-        ({"extends": "hyperspce"}, 'did you mean the built-in "hyperspace"?'),
+        ({"extends": "hyperspce"}, 'did you mean "hyperspace"?'),
         ({"extends": "recipe0.json"}, "in a circle"),
         ({"version": 2}, "upgrade Warpbeat"),
         (nested(33), "limit of 32"),

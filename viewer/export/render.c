@@ -220,6 +220,7 @@ static bool run_job(render_job *job, wb_arguments *arguments) {
     wb_error *error = arguments->error;
     if (!read_arguments(job, arguments) || !load_game(job, error) || !start_graphics(job, error))
         return false;
+    wb_warn_of_clock_times(arguments, &job->content->level->grid);
     wb_warn_of_other_track(&job->options, job->content);
     if (!write_output(job, error))
         return false;
