@@ -7,7 +7,7 @@ _Static_assert((int)WB_ENVELOPE_INTENSITY == (int)WB_BAND_KINDS,
                "a level has the analysis's bands, and then intensity");
 
 static void add_header(wb_plan *plan) {
-    const wb_analysis *analysis = plan->analysis;
+    const wb_analysis *analysis = plan->heard;
     wb_level *level = plan->level;
     level->game = plan->recipe->dialect->game;
     level->generator_version = WB_VERSION;
@@ -22,6 +22,7 @@ static void add_header(wb_plan *plan) {
     level->info.compound = analysis->tempo.compound;
     level->info.difficulty = wb_difficulty_names[plan->recipe->difficulty];
     level->info.seed = plan->seed;
+    level->info.loops = plan->loop_seconds > 0;
 }
 
 /* By their start, and then in the recipe's order. */
@@ -48,6 +49,23 @@ static void add_regions(wb_plan *plan) {
     wb_free((void *)sorted);
 }
 
+static int compare_cues(const void *a, const void *b) {
+    const wb_planned_cue *first = a;
+    const wb_planned_cue *second = b;
+    if (first->cue.time != second->cue.time)
+        return WB_COMPARE(first->cue.time, second->cue.time);
+    return WB_COMPARE(first->order, second->order);
+}
+
+static void add_cues(wb_plan *plan) {
+    wb_level *level = plan->level;
+    WB_SORT(&plan->cues, compare_cues);
+    level->cues = WB_TAKE(&level->arena, wb_cue, plan->cues.count);
+    level->cue_count = plan->cues.count;
+    for (size_t i = 0; i < plan->cues.count; i++)
+        level->cues[i] = plan->cues.items[i].cue;
+}
+
 static void add_warnings(wb_plan *plan) {
     wb_level *level = plan->level;
     level->warnings = WB_TAKE(&level->arena, wb_level_warning, plan->warnings.count);
@@ -58,10 +76,10 @@ static void add_warnings(wb_plan *plan) {
 
 static void add_sections(wb_plan *plan) {
     wb_level *level = plan->level;
-    level->section_count = plan->analysis->sections.count;
+    level->section_count = plan->heard->sections.count;
     level->sections = WB_TAKE(&level->arena, wb_level_section, level->section_count);
     for (size_t i = 0; i < level->section_count; i++) {
-        const wb_section *section = &plan->analysis->sections.items[i];
+        const wb_section *section = &plan->heard->sections.items[i];
         level->sections[i] = (wb_level_section){
             .start = section->start,
             .end = section->end,
@@ -92,9 +110,10 @@ static wb_series copy_series(const wb_doubles *values, double rate, wb_arena *ar
 }
 
 void wb_assemble_level(wb_plan *plan) {
-    const wb_analysis *analysis = plan->analysis;
+    const wb_analysis *analysis = plan->heard;
     wb_level *level = plan->level;
     add_header(plan);
+    add_cues(plan);
     add_regions(plan);
     add_warnings(plan);
     add_sections(plan);
@@ -105,5 +124,6 @@ void wb_assemble_level(wb_plan *plan) {
         level->envelopes[band] = copy_series(&analysis->envelopes[band], WB_ENVELOPE_RATE, &level->arena);
     level->envelopes[WB_ENVELOPE_INTENSITY] =
         copy_series(&analysis->intensity, WB_INTENSITY_RATE, &level->arena);
-    wb_level_summarise(level);
+    if (!wb_level_summarise(level))
+        wb_host_out_of_memory();
 }

@@ -1,6 +1,6 @@
 /* Placed spawns go first. Then each rule chooses its moments and the game places them: a region's rules
  * before the recipe's, and those that fill last of all. The game then settles the spawns into a level that
- * can be played. */
+ * can be played. Over that go the patches: each reroll, each lock, and last the edits to single spawns. */
 #include "generator/generate.h"
 
 #include <assert.h>
@@ -8,7 +8,8 @@
 #include "base/statistics.h"
 #include "generator/assemble.h"
 #include "generator/placed.h"
-#include "generator/select/phrases.h"
+#include "generator/select/reading.h"
+#include "generator/cues.h"
 #include "generator/slips.h"
 
 /* A level with too many spawns is made again with its filling rules thinned. Spawns are not quite in
@@ -74,7 +75,7 @@ static void run_rule(generation *run, const wb_scope *scope, const wb_rule *rule
     bool plays = wb_join_passages(&active, &passages);
     run->game->place(run->state, &active, &passages);
     wb_sort_apart(&plan->taken, WB_SAME_MOMENT);
-    if (!plays && !rule->fill && scope == wb_root_scope(plan))
+    if (!plays && !rule->fill && !plan->reroll && scope == wb_root_scope(plan))
         wb_plan_warn(plan, WB_WHOLE_LEVEL, "Rule \"%s\" found nothing to spawn on.", rule->name);
     wb_passages_free(&passages);
 }
@@ -87,9 +88,10 @@ static bool run_rules(generation *run, bool filling, wb_error *error) {
         double passes_done = filling + (double)done / (double)plan->scopes.count;
         for (size_t i = 0; i < scope->region->rule_count; i++) {
             const wb_rule *rule = &scope->region->rules[i];
-            if (!rule->enabled || rule->fill != filling || wb_plan_is_overfull(plan))
+            if (!rule->enabled || !rule->game || rule->fill != filling || wb_plan_is_overfull(plan))
                 continue;
-            if (!wb_report_progress(&run->options->progress, SHARE_AFTER_RULES * passes_done / 2, error))
+            double share = plan->reroll ? SHARE_AFTER_SETTLING : SHARE_AFTER_RULES * passes_done / 2;
+            if (!wb_report_progress(&run->options->progress, share, error))
                 return false;
             run_rule(run, scope, rule);
         }
@@ -108,6 +110,7 @@ static bool propose_spawns(generation *run, wb_error *error) {
     pass_on_warnings(plan, &plan->recipe->warnings);
     if (run->options->warnings)
         pass_on_warnings(plan, run->options->warnings);
+    wb_read_music(plan);
     run->state = run->game->begin(plan, error);
     if (!run->state)
         return false;
@@ -115,9 +118,8 @@ static bool propose_spawns(generation *run, wb_error *error) {
         return false;
     check_melody_is_there(plan);
     wb_warn_of_slips(plan);
-    if (!wb_place_spawns_and_cues(plan, run->game, run->state, error))
+    if (!wb_place_spawns(plan, run->game, run->state, error) || !wb_add_cues(plan, error))
         return false;
-    wb_find_phrases(plan);
     return run_rules(run, false, error) && run_rules(run, true, error);
 }
 
@@ -128,13 +130,40 @@ static bool check_spawn_limit(const wb_plan *plan, wb_error *error) {
                       "the recipe makes more than the limit of %d spawns; lower its rates", WB_MOST_SPAWNS);
 }
 
+static bool add_patch(generation *run, wb_patch_kind kind, const wb_scope *scope, wb_error *error) {
+    wb_plan *plan = &run->plan;
+    wb_patch patch = {kind, scope};
+    run->game->begin_patch(run->state, &patch);
+    bool is_added;
+    if (kind == WB_PATCH_REROLL) {
+        plan->reroll = scope;
+        plan->taken.count = 0;
+        is_added = run_rules(run, false, error) && run_rules(run, true, error);
+        plan->reroll = NULL;
+    } else {
+        is_added = wb_place_patch(plan, &patch, run->game, run->state, error);
+    }
+    return is_added && check_spawn_limit(plan, error) && run->game->settle_patch(run->state, &patch, error);
+}
+
+static bool add_patches(generation *run, wb_error *error) {
+    const wb_plan *plan = &run->plan;
+    WB_EACH (scope, &plan->scopes)
+        if (wb_is_reroll_patch(plan, scope) && !add_patch(run, WB_PATCH_REROLL, scope, error))
+            return false;
+    for (size_t i = 1; i < plan->scopes.count; i++)
+        if (plan->scopes.items[i].lock == i && !add_patch(run, WB_PATCH_LOCK, &plan->scopes.items[i], error))
+            return false;
+    return add_patch(run, WB_PATCH_EDITS, wb_root_scope(plan), error);
+}
+
 static bool settle_spawns(generation *run, wb_error *error) {
     const wb_progress *progress = &run->options->progress;
     if (!check_spawn_limit(&run->plan, error) || !wb_report_progress(progress, SHARE_AFTER_RULES, error))
         return false;
-    if (!run->game->settle(run->state, error))
+    if (!run->game->settle(run->state, error) || !wb_report_progress(progress, SHARE_AFTER_SETTLING, error))
         return false;
-    return check_spawn_limit(&run->plan, error) && wb_report_progress(progress, SHARE_AFTER_SETTLING, error);
+    return add_patches(run, error) && check_spawn_limit(&run->plan, error);
 }
 
 /* Settling should leave nothing for the proof to find. It is the same proof that `check` runs. */
@@ -156,7 +185,7 @@ static wb_level *try_to_generate(const wb_generate_options *options, double thin
                                  wb_error *error) {
     generation run = {.options = options, .game = options->game};
     run.plan = (wb_plan){
-        .analysis = options->analysis,
+        .heard = options->analysis,
         .recipe = options->recipe,
         .midi = options->midi,
         .tuning = wb_select_tuning_for(options->recipe->generator),

@@ -20,7 +20,9 @@ static void write_track(const wb_level_info *info, wb_json_writer *writer) {
 
 static void write_header(const wb_level *level, wb_json_writer *writer) {
     wb_json_put_text(writer, "format", WB_LEVEL_FORMAT);
-    wb_json_put_whole(writer, "version", WB_LEVEL_VERSION);
+    wb_json_put_whole(writer, "version", level->info.loops ? WB_LOOP_LEVEL_VERSION : WB_PLAIN_LEVEL_VERSION);
+    if (level->info.loops)
+        wb_json_put_flag(writer, "loop", true);
 
     wb_json_open_object(writer, "generator");
     if (level->generator_version)

@@ -6,6 +6,7 @@
 
 enum {
     WB_MOST_SPAWNS = 200000, /* 27 a second for two hours, the longest track */
+    WB_MOST_LAPS_IN_FLIGHT = 1000, /* of a loop, that one spawn may last */
     WB_MOST_LEGS = 64,       /* in a path */
     WB_MOST_CURVES = 64,     /* in a leg */
     WB_MOST_LEG_POINTS = 3 * WB_MOST_CURVES + 1,
@@ -13,6 +14,8 @@ enum {
 
 #define WB_FARTHEST 1000.0 /* any coordinate */
 #define WB_LATEST 1e6      /* any time, in seconds */
+
+#define WB_SHORTEST_LOOP 0.1 /* seconds */
 
 #define WB_SMALLEST_RADIUS 1e-3
 #define WB_LARGEST_RADIUS 2.0

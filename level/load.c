@@ -159,6 +159,14 @@ static void read_header(wb_level *level, const wb_json *root) {
     info->track_id = wb_loader_keep(level, root, wb_json_text_or(&track, "id", ""));
     info->title = wb_loader_keep(level, root, wb_json_text_or(&track, "title", ""));
     info->duration = wb_json_number(&track, "duration", 0, WB_LATEST);
+    /* Version 1 readers ignore these keys, so a file of that version may hold anything under them. */
+    if (wb_json_number(root, "version", 1, WB_LEVEL_VERSION) >= WB_LOOP_LEVEL_VERSION) {
+        static const char *const games[] = {WB_SHIP_GAME, NULL};
+        wb_json_choice_or(root, "game", games, 0);
+        info->loops = wb_json_flag_or(root, "loop", false);
+    }
+    if (info->loops && info->duration < WB_SHORTEST_LOOP)
+        wb_json_fail(&track, "is too short to loop");
     info->artist = wb_loader_keep(level, root, wb_json_text_or(&track, "artist", ""));
     wb_json loop = wb_json_member(&track, "loop_points");
     if (wb_json_is_object(&loop)) {
@@ -180,7 +188,8 @@ static void read_level(wb_level *level, const wb_json *root) {
     level->regions = read_records(level, root, "regions", regions, &level->region_count);
     level->warnings = read_records(level, root, "warnings", warnings, &level->warning_count);
     read_music(level, root);
-    wb_level_summarise(level);
+    if (!root->reader->failed && !wb_level_summarise(level))
+        wb_json_fail(root, "out of memory");
 }
 
 wb_level *wb_level_from_json(json_t *json, wb_error *error) {

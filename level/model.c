@@ -1,6 +1,7 @@
 #include "level/model.h"
 
 #include "base/host.h"
+#include <stdlib.h>
 
 const char *const wb_role_names[] = {"pickup", "hazard", "enemy", "decor", NULL};
 const char *const wb_difficulty_names[] = {"easy", "normal", "hard", "expert", NULL};
@@ -18,11 +19,37 @@ void wb_level_free(wb_level *level) {
     wb_host_free(level);
 }
 
-void wb_level_summarise(wb_level *level) {
+static int compare_loop_entries(const void *a, const void *b) {
+    const wb_loop_entry *first = a;
+    const wb_loop_entry *second = b;
+    if (first->appear != second->appear)
+        return WB_COMPARE(first->appear, second->appear);
+    return WB_COMPARE(first->spawn, second->spawn);
+}
+
+static bool order_loop(wb_level *level) {
+    double duration = level->info.duration;
+    level->route.period = duration;
+    level->loop_order = wb_arena_take(&level->arena, level->spawn_count, sizeof *level->loop_order);
+    if (!level->loop_order)
+        return false;
+    for (size_t i = 0; i < level->spawn_count; i++) {
+        const wb_spawn *spawn = &level->spawns[i];
+        double laps = floor(spawn->appear / duration);
+        double laps_lasted = fmin(ceil((spawn->leave - spawn->appear) / duration), WB_MOST_LAPS_IN_FLIGHT);
+        level->loop_order[i] = (wb_loop_entry){spawn->appear - laps * duration, i, (int)-laps};
+        level->laps_in_flight = WB_MAX(level->laps_in_flight, (int)laps_lasted);
+    }
+    qsort(level->loop_order, level->spawn_count, sizeof *level->loop_order, compare_loop_entries);
+    return true;
+}
+
+bool wb_level_summarise(wb_level *level) {
     level->info.has_pulse = wb_grid_has_pulse(&level->grid);
     level->info.meter = level->grid.meter;
     level->info.spawn_count = level->spawn_count;
     level->info.cue_count = level->cue_count;
+    return !level->info.loops || order_loop(level);
 }
 
 int wb_usual_score(wb_role role) {

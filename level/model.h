@@ -12,7 +12,9 @@
 #include "level/route.h"
 
 #define WB_LEVEL_FORMAT "warpbeat.level"
-enum { WB_LEVEL_VERSION = 1, WB_DIFFICULTIES = 4, WB_ENVELOPE_KINDS = 4, WB_HIT_KINDS = 3 };
+/* A level has the oldest version whose readers can play it. */
+enum { WB_PLAIN_LEVEL_VERSION = 1, WB_LOOP_LEVEL_VERSION = 2, WB_LEVEL_VERSION = WB_LOOP_LEVEL_VERSION };
+enum { WB_DIFFICULTIES = 4, WB_ENVELOPE_KINDS = 4, WB_HIT_KINDS = 3 };
 
 /* The game of a level or a recipe that names none. */
 #define WB_SHIP_GAME "ship"
@@ -48,10 +50,18 @@ typedef struct {
 /* What the file says of where a spawn came from, beyond what the public wb_spawn holds. */
 typedef struct {
     bool placed;           /* by a designer or a script, not by a rule */
+    bool locked;           /* placed by a lock that is a patch; the file does not say */
     const char *formation; /* or NULL */
     double frequency;      /* of its tone in hertz, or -1 */
     int note;              /* MIDI, or -1 */
 } wb_spawn_detail;
+
+/* A spawn's place in the order in which a loop's spawns appear as it goes round. */
+typedef struct {
+    double appear; /* from 0 up to the duration */
+    size_t spawn;
+    int laps_early; /* it appears this many laps before its own */
+} wb_loop_entry;
 
 struct wb_level {
     wb_arena arena; /* holds all that the level points to */
@@ -68,6 +78,8 @@ struct wb_level {
     wb_path *paths;
     size_t path_count;
     wb_route route;
+    wb_loop_entry *loop_order; /* in a loop, one for each spawn */
+    int laps_in_flight;        /* in a loop: no spawn lasts longer than this many */
 
     wb_cue *cues;
     size_t cue_count;
@@ -85,8 +97,8 @@ struct wb_level {
 
 /* An empty level, or NULL if there is no memory. */
 wb_level *wb_level_create(void);
-/* Fills the parts of `info` that repeat the rest, once that is complete. */
-void wb_level_summarise(wb_level *level);
+/* Fills what follows from the rest, once that is complete. Returns false if there is no memory. */
+bool wb_level_summarise(wb_level *level);
 
 /* Returns NULL on failure. */
 wb_level *wb_level_from_json(json_t *json, wb_error *error);

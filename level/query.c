@@ -1,4 +1,4 @@
-/* The public questions about a loaded level, and the cursor. */
+/* The public questions about a loaded level. */
 #include "base/numbers.h"
 #include "level/model.h"
 
@@ -64,32 +64,4 @@ double wb_level_since_hit(const wb_level *level, wb_drum_hit drum, double time) 
     const wb_series *hits = &level->hits[drum];
     size_t after = wb_count_below(hits->values, hits->count, sizeof(double), nextafter(time, INFINITY));
     return after ? time - hits->values[after - 1] : INFINITY;
-}
-
-wb_cursor wb_cursor_at(const wb_level *level, double time) {
-    wb_cursor cursor = {level, 0, WB_FIRST_FROM(level->cues, level->cue_count, time, time), time};
-    while (cursor.spawn < level->spawn_count && level->spawns[cursor.spawn].leave < time)
-        cursor.spawn++;
-    return cursor;
-}
-
-bool wb_cursor_next(wb_cursor *cursor, double time, wb_due *due) {
-    const wb_level *level = cursor->level;
-    while (cursor->spawn < level->spawn_count && level->spawns[cursor->spawn].leave < cursor->since)
-        cursor->spawn++;
-    const wb_spawn *spawn = wb_level_spawn(level, cursor->spawn);
-    const wb_cue *cue = wb_level_cue(level, cursor->cue);
-    *due = (wb_due){0};
-    bool cue_comes_first = spawn && cue && cue->time < spawn->appear;
-    if (spawn && spawn->appear <= time && !cue_comes_first) {
-        due->spawn = spawn;
-        cursor->spawn++;
-        return true;
-    }
-    if (cue && cue->time <= time) {
-        due->cue = cue;
-        cursor->cue++;
-        return true;
-    }
-    return false;
 }

@@ -1,5 +1,5 @@
 /* The route: a flight that proves a level fair. The ship eases from each waypoint to the next by smoothstep,
- * and rests beyond both ends. */
+ * and rests beyond both ends, unless the route goes round. */
 #ifndef WB_LEVEL_ROUTE_H
 #define WB_LEVEL_ROUTE_H
 
@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const wb_waypoint *points;
     size_t count;
+    double period; /* after which it repeats, or 0 */
 } wb_route;
 
 double wb_route_x(wb_route route, double time);

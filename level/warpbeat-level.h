@@ -38,6 +38,7 @@ typedef struct {
     const char *artist;          /* empty if the audio file names none */
     double loop_start, loop_end; /* the passage that the audio file says to repeat; both 0 if none */
     bool compound;               /* each beat is three eighth notes, as in 6/8 */
+    bool loops;                  /* the level goes round and round with its track: see wb_cursor_lap_start */
 } wb_level_info;
 
 typedef enum { WB_ROLE_PICKUP, WB_ROLE_HAZARD, WB_ROLE_ENEMY, WB_ROLE_DECOR } wb_role;
@@ -144,13 +145,17 @@ typedef struct {
     const wb_cue *cue;
 } wb_due;
 
-/* A cursor for playing from `time`. Make a new one, and clear your objects, after a seek or at the start
- * of a loop: it begins by handing out the objects that are already in flight. */
+/* A cursor for playing from `time`. Make a new one, and clear your objects, after a seek: it begins by handing out the objects that are already in flight. */
 wb_cursor wb_cursor_at(const wb_level *level, double time);
 
 /* Call it every frame with the audio's time until it returns false. A long frame loses nothing, and a
  * clock that steps back repeats nothing. */
 bool wb_cursor_next(wb_cursor *cursor, double time, wb_due *due);
+
+/* In a level that loops, let your clock run on past the duration, and the cursor hands out each spawn and cue once
+ * in every lap. This gives the time at which the lap starts for the one that it has just handed out. Keep it with
+ * the object, and take it off your clock for wb_spawn_position and for `leave`. It is 0 in any other level. */
+double wb_cursor_lap_start(const wb_cursor *cursor, const wb_due *due);
 
 #ifdef __cplusplus
 }

@@ -21,6 +21,18 @@ typedef struct {
     wb_cause cause;
 } wb_placement;
 
+/* A patch changes a level that has been settled, and leaves all that it can of the rest as it is. */
+typedef enum {
+    WB_PATCH_REROLL, /* a passage's generated spawns give way to what the rules make with another seed */
+    WB_PATCH_LOCK,   /* they give way to the lock's */
+    WB_PATCH_EDITS,  /* the last, which every level has: spawns are deleted, and others placed */
+} wb_patch_kind;
+
+typedef struct {
+    wb_patch_kind kind;
+    const wb_scope *scope;
+} wb_patch;
+
 typedef struct {
     /* Its name, and its part of the recipe. */
     const wb_dialect *dialect;
@@ -42,6 +54,9 @@ typedef struct {
     void (*place)(void *state, const wb_active_rule *active, const wb_passages *passages);
     /* Moves and drops spawns until they can be played, and corrects the plan's count of them. */
     bool (*settle)(void *state, wb_error *error);
+    /* For each patch: takes out what it replaces; and once its own spawns are added, settles those. */
+    void (*begin_patch)(void *state, const wb_patch *patch);
+    bool (*settle_patch)(void *state, const wb_patch *patch, wb_error *error);
     /* Puts the spawns, and whatever else is the game's own, into the plan's level. */
     void (*fill_level)(void *state);
     void (*end)(void *state);

@@ -6,6 +6,9 @@
 #include "base/embed.h"
 #include "base/memory.h"
 
+WB_EMBED(hyperspace_2, "generator/recipes/hyperspace.2.json");
+WB_EMBED(harvest_2, "generator/recipes/harvest.2.json");
+WB_EMBED(assault_2, "generator/recipes/assault.2.json");
 WB_EMBED(hyperspace_1, "generator/recipes/hyperspace.1.json");
 WB_EMBED(harvest_1, "generator/recipes/harvest.1.json");
 WB_EMBED(assault_1, "generator/recipes/assault.1.json");
@@ -19,6 +22,9 @@ typedef struct {
 
 /* A released version stays here unchanged. Newer ones go first, where the bare name finds them. */
 static const built_in built_ins[] = {
+    {"hyperspace@2", hyperspace_2},
+    {"harvest@2", harvest_2},
+    {"assault@2", assault_2},
     {"hyperspace@1", hyperspace_1},
     {"harvest@1", harvest_1},
     {"assault@1", assault_1},

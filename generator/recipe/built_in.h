@@ -6,7 +6,7 @@
 
 /* The text of "hyperspace" or "hyperspace@1", or NULL. */
 const char *wb_built_in_recipe(const char *name);
-/* "hyperspace@1" for either of those names, or NULL. */
+/* The name with its version, such as "hyperspace@2" for "hyperspace"; or NULL. */
 const char *wb_built_in_version(const char *name);
 /* The same in any case of letters. A designer's own recipe may have such a name, so look for that first. */
 const char *wb_built_in_meant(const char *name);

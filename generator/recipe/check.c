@@ -89,14 +89,19 @@ static void check_curve(const wb_json *json, const wb_value_type *type) {
     if (json_is_array(json->value)) {
         check_curve_points(json, true, type);
     } else if (json_is_object(json->value)) {
-        WB_CHECK_KEYS(json, "curve", "intensity", "ease");
-        wb_json over_time = wb_json_member(json, "curve");
-        wb_json over_intensity = wb_json_member(json, "intensity");
-        bool is_over_time = over_time.value != NULL;
-        if (is_over_time == (over_intensity.value != NULL))
-            wb_json_fail(json, "must have either \"curve\" or \"intensity\"");
+        WB_CHECK_KEYS(json, "curve", "intensity", "drive", "ease");
+        static const char *const keys[] = {"curve", "intensity", "drive"};
+        int given = 0;
+        for (size_t i = 0; i < WB_COUNT(keys); i++)
+            given += wb_json_member(json, keys[i]).value != NULL;
+        if (given != 1)
+            wb_json_fail(json, "must have one of \"curve\", \"intensity\" and \"drive\"");
         wb_json_choice_or(json, "ease", wb_curve_ease_names, 0);
-        check_curve_points(is_over_time ? &over_time : &over_intensity, is_over_time, type);
+        for (size_t i = 0; i < WB_COUNT(keys); i++) {
+            wb_json points = wb_json_member(json, keys[i]);
+            if (points.value)
+                check_curve_points(&points, i == 0, type);
+        }
     } else if (json->value) {
         wb_json_number(json, NULL, type->low, type->high);
     }

@@ -18,7 +18,7 @@ static void read_points(const wb_json *list, wb_arena *arena, wb_curve *curve) {
     wb_curve_point *points = WB_TAKE(arena, wb_curve_point, curve->count);
     for (size_t i = 0; i < curve->count; i++) {
         wb_json item = wb_json_item(list, i);
-        if (curve->kind == WB_CURVE_OVER_INTENSITY) {
+        if (curve->kind != WB_CURVE_OVER_TIME) {
             points[i].value = json_number_value(item.value);
         } else {
             wb_json time = wb_json_item(&item, 0);
@@ -47,13 +47,17 @@ wb_curve wb_read_curve(const wb_json *json, wb_arena *arena) {
         curve.kind = WB_CURVE_OVER_INTENSITY;
         points = wb_json_member(json, "intensity");
     }
+    if (!points.value) {
+        curve.kind = WB_CURVE_OVER_DRIVE;
+        points = wb_json_member(json, "drive");
+    }
     read_points(&points, arena, &curve);
     return curve;
 }
 
-/* The time or the intensity at which a point stands. */
+/* The time, the intensity or the drive at which a point stands. */
 static double point_place(const wb_curve *curve, size_t index, const wb_origin *origin) {
-    if (curve->kind == WB_CURVE_OVER_INTENSITY)
+    if (curve->kind != WB_CURVE_OVER_TIME)
         return (double)index / (double)WB_MAX(curve->count - 1, 1);
     return wb_when_seconds(curve->points[index].when, origin);
 }
@@ -75,7 +79,9 @@ double wb_curve_at(const wb_curve *curve, wb_curve_input input) {
     if (curve->kind == WB_CURVE_CONSTANT)
         return curve->value;
     assert(curve->count > 0);
-    double place = curve->kind == WB_CURVE_OVER_INTENSITY ? input.intensity : input.time;
+    double place = input.time;
+    if (curve->kind != WB_CURVE_OVER_TIME)
+        place = curve->kind == WB_CURVE_OVER_INTENSITY ? input.intensity : input.drive;
     size_t next = points_up_to(curve, place, input.origin);
     if (next == 0)
         return curve->points[0].value;
@@ -92,6 +98,12 @@ bool wb_is_curve_property(const json_t *value) {
     bool has_points =
         json_is_array(json_object_get(value, "curve")) || json_is_array(json_object_get(value, "intensity"));
     return has_points && json_object_size(value) == keys;
+}
+
+bool wb_is_curve_object(const json_t *value) {
+    size_t keys = json_object_get(value, "ease") ? 2 : 1;
+    bool follows_drive = json_is_array(json_object_get(value, "drive")) && json_object_size(value) == keys;
+    return follows_drive || wb_is_curve_property(value);
 }
 
 static wb_choice read_weighted_names(const wb_json *json, const char *const *names, const char *noun,

@@ -18,11 +18,11 @@ typedef struct {
     double value;
 } wb_curve_point;
 
-/* A number, or one that follows time or the music's intensity. */
+/* A number, or one that follows time, the music's intensity or its drive. */
 typedef struct {
-    enum { WB_CURVE_UNSET, WB_CURVE_CONSTANT, WB_CURVE_OVER_INTENSITY, WB_CURVE_OVER_TIME } kind;
+    enum { WB_CURVE_UNSET, WB_CURVE_CONSTANT, WB_CURVE_OVER_INTENSITY, WB_CURVE_OVER_DRIVE, WB_CURVE_OVER_TIME } kind;
     double value;                 /* of a constant */
-    const wb_curve_point *points; /* over intensity, they are evenly spread from 0 to 1 */
+    const wb_curve_point *points; /* over intensity or drive, they are evenly spread from 0 to 1 */
     size_t count;
     wb_ease ease;
     bool steps; /* each value holds until the next */
@@ -33,6 +33,7 @@ typedef struct {
     const wb_origin *origin; /* that its points' times count from */
     double time;
     double intensity;
+    double drive; /* see select/arc.h */
 } wb_curve_input;
 
 static inline wb_curve wb_constant_curve(double value) {
@@ -47,6 +48,8 @@ double wb_curve_at(const wb_curve *curve, wb_curve_input input);
 /* Whether a free-form property is a curve: an object with "curve" or "intensity", and at most "ease" besides.
  */
 bool wb_is_curve_property(const json_t *value);
+/* The same for a value of the recipe's own, which may follow "drive" too. */
+bool wb_is_curve_object(const json_t *value);
 
 typedef struct {
     int index; /* into the names that it was read against */

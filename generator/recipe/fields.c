@@ -61,13 +61,15 @@ const wb_field wb_source_fields[] = {
              WB_DEFAULT(1)),
     WB_FIELD("struck", WB_FLAG,
              "With `peak`: only tones that start there, and none that were sounding already."),
+    WB_FIELD("within", WB_NUMBER(1, WB_MIDI_NOTES), "With `melody`: only notes within this many semitones of the tune around them."),
+    WB_FIELD("fallback", WB_FLAG, "It counts only where the rule's other sources leave a gap."),
     {0},
 };
 
 static const wb_value_type source_type = {
     .kind = WB_KIND_OBJECT,
     .name = "source",
-    .about = "What a rule listens to. It has exactly one key besides `weight` and `struck`.",
+    .about = "What a rule listens to. It has exactly one of the keys from `beat` to `melody`.",
     .noun = "source",
     .groups = {wb_source_variants, wb_source_fields},
 };
@@ -85,6 +87,7 @@ const wb_field wb_setting_fields[] = {
     WB_FIELD("recovery", WB_CURVE(0, 30), "The least seconds between two accents.", WB_DEFAULT(0.5)),
     WB_FIELD("spacing", WB_CURVE(WB_SAME_MOMENT, 30), "The least seconds between two moments.",
              WB_DEFAULT(0.07)),
+    WB_FIELD("share", WB_CURVE(0, 1), "The most of the sounds in a bar that a rule takes. Without it there is no limit."),
     {0},
 };
 
@@ -103,6 +106,7 @@ const wb_field wb_rule_fields[] = {
     WB_FIELD("fill", WB_FLAG,
              "It runs last, and adds only the moments that other rules leave its rate short of.",
              WB_DEFAULT(false)),
+    WB_FIELD("cue", WB_TEXT, "Puts a cue of this name at each of its moments. It then needs no `spawn`."),
     {0},
 };
 
@@ -145,6 +149,8 @@ const wb_field wb_placed_spawn_fields[] = {
              WB_DEFAULT(false)),
     WB_FIELD("properties", WB_PROPERTIES, "Your own values, which pass through to the game."),
     WB_FIELD("cause", &cause_type, "Why it is there."),
+    WB_FIELD("edit", WB_FLAG, "Written by `edit`: it is laid over the finished level, and only its neighbours make way.",
+             WB_DEFAULT(false)),
     ONLY_FIELD,
     {0},
 };
@@ -171,6 +177,36 @@ const wb_value_type wb_cue_type = {
     .name = "cue",
     .about = "A named event for the game, such as a flash or a line of speech.",
     .groups = {cue_fields},
+};
+
+#define MARK_FIELDS \
+    WB_FIELD("at", WB_TIME, "Its time.", .need = WB_REQUIRED), \
+        WB_FIELD("x", WB_NUMBER(-WB_FARTHEST, WB_FARTHEST), "Where it stood.", WB_DEFAULT(0.5)), \
+        WB_FIELD("role", WB_WORD(wb_role_names), "What it was to the player.", WB_DEFAULT(WB_ROLE_PICKUP))
+
+static const wb_field neighbour_fields[] = {MARK_FIELDS, {0}};
+
+static const wb_value_type neighbour_type = {
+    .kind = WB_KIND_OBJECT,
+    .name = "neighbour",
+    .about = "A spawn that stays, on the sound of one that was deleted.",
+    .groups = {neighbour_fields},
+};
+
+const wb_field wb_deletion_fields[] = {
+    MARK_FIELDS,
+    WB_FIELD("except", WB_LIST_OF(&neighbour_type, WB_MOST_NEIGHBOURS), "The spawns on that sound that stay."),
+    WB_FIELD("crosses", WB_FLAG, "`false` for a spawn that never reaches the ship, such as a boss.", WB_DEFAULT(true)),
+    WB_FIELD("placed", WB_FLAG, "It was placed by a script or by hand, and not by a rule.", WB_DEFAULT(false)),
+    WB_FIELD("moved_to", WB_TEXT, "The id of the placed spawn that it became."),
+    {0},
+};
+
+static const wb_value_type deletion_type = {
+    .kind = WB_KIND_OBJECT,
+    .name = "deletion",
+    .about = "A sound whose spawn is deleted. Nothing spawns on it but what `except` lists.",
+    .groups = {wb_deletion_fields},
 };
 
 /* Regions */
@@ -200,6 +236,8 @@ const wb_field wb_region_fields[] = {
              WB_DEFAULT(1)),
     WB_FIELD("seed", WB_WHOLE(0, WB_LARGEST_SEED), "Takes the place of the level's seed here."),
     WB_FIELD("locked", WB_FLAG, "No rule spawns here.", WB_DEFAULT(false)),
+    WB_FIELD("edit", WB_FLAG, "Written by `edit` and `lock`: its seed or its lock is laid over the finished level.",
+             WB_DEFAULT(false)),
     WB_FIELD("mute", TEXTS, "The names of rules that are silent here."),
     ONLY_FIELD,
     {0},
@@ -219,6 +257,7 @@ const wb_field wb_layer_fields[] = {
     WB_FIELD("clear", WB_NUMBER(0, HOUR), "Seconds at the start in which rules spawn nothing.",
              WB_DEFAULT(1.5)),
     WB_FIELD("remove", TEXTS, "The ids of spawns to leave out."),
+    WB_FIELD("deleted", WB_LIST_OF(&deletion_type, WB_MOST_SPAWNS), "The sounds whose spawns are deleted."),
     {0},
 };
 
@@ -314,7 +353,8 @@ const wb_field wb_header_fields[] = {
     WB_FIELD("difficulties", &wb_difficulties_type, "A last layer for each difficulty."),
     WB_FIELD("bar_keys", WB_LIST_OF(&bar_key_type, MOST_BAR_KEYS),
              "Written by `remix`: from each bar on, the old bar whose random choices it takes."),
-    WB_FIELD("unplaced", WB_ANY, "Written by `remix`: what lost its place in the new mix."),
+    WB_FIELD("carried", WB_ANY, "Written by `remix`: how the old mix was heard, where the new one is the same."),
+    WB_FIELD("unplaced", WB_ANY, "Written by `remix` and `edit`: what has no place in the new mix or recipe."),
     {0},
 };
 

@@ -8,7 +8,7 @@
 #define WB_LARGEST_SEED 4294967295.0
 #define WB_HIGHEST_HZ 24000.0
 
-enum { WB_RECIPE_VERSION = 1, WB_MOST_SOURCES = 32 };
+enum { WB_RECIPE_VERSION = 1, WB_MOST_SOURCES = 32, WB_MOST_NEIGHBOURS = 256 };
 
 /* In the order of wb_source_kind. Ends with NULL. */
 extern const char *const wb_source_names[];
@@ -29,5 +29,6 @@ extern const wb_field wb_source_variants[]; /* in the order of wb_source_kind */
 extern const wb_field wb_source_fields[];
 extern const wb_field wb_midi_filter_fields[];
 extern const wb_field wb_placed_spawn_fields[];
+extern const wb_field wb_deletion_fields[];
 
 #endif

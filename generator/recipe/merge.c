@@ -6,12 +6,12 @@
 /* Lists whose items merge if they have the same name. */
 static const char *const merged_by_name[] = {"rules", "regions", NULL};
 /* Lists that add up. */
-static const char *const joined[] = {"spawns", "cues", "remove", NULL};
+static const char *const joined[] = {"spawns", "cues", "remove", "deleted", NULL};
 /* These are one value each, though they may be written as objects. */
 static const char *const replaced_whole[] = {"on",        "place",   "line", "spawn", "path",
-                                             "on_accent", "between", "lead", NULL};
+                                             "on_accent", "between", "lead", "burst", "carried", NULL};
 /* What a difficulty keeps when an upper recipe gives the same key for all. */
-static const char *const kept_by_difficulty[] = {"spawns", "cues", "remove", "regions", "name", NULL};
+static const char *const kept_by_difficulty[] = {"spawns", "cues", "remove", "deleted", "regions", "name", NULL};
 
 static bool is_among(const char *key, const char *const *keys) {
     return wb_word_index(key, keys) >= 0;
@@ -54,7 +54,7 @@ static json_t *merge_member(const char *key, json_t *base, json_t *top) {
     }
     bool both_objects = json_is_object(base) && json_is_object(top);
     bool is_path_leg = json_object_get(base, "points") != NULL;
-    if (!both_objects || is_among(key, replaced_whole) || wb_is_curve_property(base) || is_path_leg)
+    if (!both_objects || is_among(key, replaced_whole) || wb_is_curve_object(base) || is_path_leg)
         return json_incref(top);
     return wb_merge_layers(base, top);
 }
@@ -93,7 +93,7 @@ static void remove_overridden(json_t *layer, json_t *top) {
         json_t *own = json_object_get(layer, key);
         if (!strcmp(key, "rules"))
             remove_overridden_in_rules(own, value);
-        else if (json_is_object(own) && json_is_object(value) && !wb_is_curve_property(own))
+        else if (json_is_object(own) && json_is_object(value) && !wb_is_curve_object(own))
             remove_overridden(own, value);
         else if (!is_among(key, kept_by_difficulty))
             json_object_del(layer, key);

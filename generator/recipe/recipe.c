@@ -24,6 +24,42 @@ static void read_bar_keys(const wb_json *root, wb_recipe *recipe) {
     recipe->bar_key_count = count;
 }
 
+static wb_spawn_mark read_mark(const wb_json *json) {
+    return (wb_spawn_mark){
+        .at = wb_read_when(json, "at"),
+        .x = wb_number_field(json, wb_deletion_fields, "x"),
+        .role = (wb_role)wb_word_field(json, wb_deletion_fields, "role"),
+    };
+}
+
+static wb_deletion read_deletion(const wb_json *json, wb_arena *arena) {
+    wb_json list = wb_json_member(json, "except");
+    size_t count = json_array_size(list.value);
+    wb_spawn_mark *neighbours = WB_TAKE(arena, wb_spawn_mark, count);
+    for (size_t i = 0; i < count; i++) {
+        wb_json item = wb_json_item(&list, i);
+        neighbours[i] = read_mark(&item);
+    }
+    return (wb_deletion){
+        .deleted = read_mark(json),
+        .neighbours = neighbours,
+        .neighbour_count = count,
+        .crosses = wb_flag_field(json, wb_deletion_fields, "crosses"),
+        .placed = wb_flag_field(json, wb_deletion_fields, "placed"),
+    };
+}
+
+static void read_deletions(const wb_json *root, wb_recipe *recipe) {
+    wb_json list = wb_json_member(root, "deleted");
+    recipe->deletion_count = json_array_size(list.value);
+    wb_deletion *deletions = WB_TAKE(&recipe->arena, wb_deletion, recipe->deletion_count);
+    for (size_t i = 0; i < recipe->deletion_count; i++) {
+        wb_json item = wb_json_item(&list, i);
+        deletions[i] = read_deletion(&item, &recipe->arena);
+    }
+    recipe->deletions = deletions;
+}
+
 bool wb_recipe_read_inputs(json_t *flat, wb_recipe_inputs *inputs, wb_error *error) {
     wb_json_reader reader = {.error = error};
     wb_json root = wb_json_root(flat, &reader);
@@ -48,6 +84,9 @@ static void read_checked(const wb_json *root, wb_recipe *recipe) {
     wb_read_setting_defaults(recipe);
     recipe->game = recipe->dialect->read_layer(recipe, root);
     read_bar_keys(root, recipe);
+    read_deletions(root, recipe);
+    wb_json carried = wb_json_member(root, "carried");
+    recipe->carried = wb_read_carried(&carried, &recipe->arena);
     recipe->root = (wb_region){.name = ROOT_NAME, .repeat = 1, .pattern = WB_NOT_GIVEN, .seed = WB_NOT_GIVEN};
     wb_read_contents(recipe, root, 0, &recipe->root);
 }

@@ -13,6 +13,7 @@
 #include "generator/recipe/properties.h"
 #include "generator/recipe/revision.h"
 #include "level/model.h"
+#include "generator/recipe/carried.h"
 
 enum { WB_MOST_RECIPE_BYTES = 4 << 20, WB_DEEPEST_REGION = 32 };
 
@@ -24,6 +25,7 @@ typedef enum {
     WB_SET_WARNING,
     WB_SET_RECOVERY,
     WB_SET_SPACING,
+    WB_SET_SHARE,
     WB_FIRST_GAME_SETTING, /* a game's own follow, in the order of its fields */
     WB_MOST_SETTINGS = WB_FIRST_GAME_SETTING + 3,
 } wb_setting;
@@ -65,6 +67,8 @@ typedef struct {
     wb_interval hz;      /* of a peak */
     bool only_struck;    /* the same */
     wb_interval pitches; /* of the melody */
+    double widest_stray; /* the same, in semitones; or 0 */
+    bool is_fallback;
     wb_midi_filter midi;
 } wb_source;
 
@@ -81,7 +85,9 @@ typedef struct {
     bool enabled;
     bool snap;
     bool fill;
-    const void *game;
+    const char *cue; /* or NULL */
+    wb_properties cue_properties;
+    const void *game; /* NULL if it only makes cues */
 } wb_rule;
 
 /* Why a spawn is in the level. */
@@ -101,6 +107,7 @@ typedef struct {
     wb_when duration;
     wb_when warning;
     bool extra;
+    bool is_edit;
     wb_properties properties;
     wb_cause cause; /* its rule is NULL if none is given */
     const void *game;
@@ -113,6 +120,21 @@ typedef struct {
     wb_properties properties;
 } wb_placed_cue;
 
+/* What tells one spawn from the others on its sound. */
+typedef struct {
+    wb_when at;
+    double x;
+    wb_role role;
+} wb_spawn_mark;
+
+typedef struct {
+    wb_spawn_mark deleted;
+    const wb_spawn_mark *neighbours;
+    size_t neighbour_count;
+    bool crosses;
+    bool placed;
+} wb_deletion;
+
 /* The recipe itself is the outermost region. */
 typedef struct wb_region {
     const char *name;
@@ -124,6 +146,7 @@ typedef struct wb_region {
     int pattern;    /* the game's number for the one pattern to play here, or WB_NOT_GIVEN */
     long long seed; /* or WB_NOT_GIVEN */
     bool locked;
+    bool is_edit;
     const char *const *mute; /* or NULL */
     wb_settings settings;
     const wb_rule *rules;
@@ -162,6 +185,7 @@ typedef struct {
     wb_game_fields fields;
     /* It runs first, so the others can use the names that it finds in the recipe's `game`. */
     const void *(*read_layer)(wb_recipe *recipe, const wb_json *json);
+    /* Gives NULL for a rule that has a cue and says nothing of spawns. */
     const void *(*read_rule)(wb_recipe *recipe, const wb_json *json);
     const void *(*read_placed_spawn)(wb_recipe *recipe, const wb_json *json);
     /* Gives a region's `pattern`. */
@@ -178,6 +202,9 @@ struct wb_recipe {
     double clear_seconds;
     double setting_defaults[WB_MOST_SETTINGS];
     const char *const *removals; /* or NULL */
+    const wb_deletion *deletions;
+    size_t deletion_count;
+    wb_carried carried;
     const wb_bar_key *bar_keys;
     size_t bar_key_count;
     wb_region root;

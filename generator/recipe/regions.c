@@ -36,6 +36,7 @@ wb_placed_spawn wb_read_placed_spawn(wb_recipe *recipe, const wb_json *json) {
     spawn.duration = wb_read_when(json, "duration");
     spawn.warning = wb_read_when(json, "warning");
     spawn.extra = wb_flag_field(json, wb_placed_spawn_fields, "extra");
+    spawn.is_edit = wb_flag_field(json, wb_placed_spawn_fields, "edit");
     spawn.properties = wb_read_properties(json, &recipe->arena);
     spawn.cause = read_cause(json);
     spawn.game = recipe->dialect->read_placed_spawn(recipe, json);
@@ -66,6 +67,7 @@ wb_region wb_read_region(wb_recipe *recipe, const wb_json *json, int depth) {
         wb_json_fail(json, "a region that repeats needs \"to\"");
     region.seed = (long long)number_or(json, "seed", WB_NOT_GIVEN);
     region.locked = wb_flag_field(json, wb_region_fields, "locked");
+    region.is_edit = wb_flag_field(json, wb_region_fields, "edit");
     region.mute = wb_read_texts(json, "mute", &recipe->arena);
     region.pattern = recipe->dialect->read_pattern(recipe, json);
     wb_read_contents(recipe, json, depth, &region);
@@ -87,13 +89,29 @@ static void read_rules(wb_recipe *recipe, const wb_json *json, wb_region *region
     region->rule_count = count;
 }
 
+/* An edit may have been made with another recipe, whose prototypes and paths this one lacks. That is no mistake
+ * of the designer's, so it lies unused until that recipe is back. Returns whether the item can be used. */
+static bool forgive_edit(wb_recipe *recipe, const wb_json *item, bool is_edit, const char *noun, const char *name) {
+    wb_json_reader *reader = item->reader;
+    if (!reader->failed || !is_edit)
+        return true;
+    reader->failed = false;
+    const char *reason = strstr(reader->error->message, ": ");
+    reason = reason ? reason + strlen(": ") : reader->error->message;
+    if (applies(recipe, item))
+        WB_PUSH(&recipe->warnings, wb_format("The %s \"%s\" is set aside, since in this recipe %.*s.", noun, name,
+                                             (int)strcspn(reason, ";"), reason));
+    return false;
+}
+
 static void read_spawns(wb_recipe *recipe, const wb_json *json, wb_region *region) {
     wb_json list = wb_json_member(json, "spawns");
     wb_placed_spawn *spawns = WB_TAKE(&recipe->arena, wb_placed_spawn, json_array_size(list.value));
     for (size_t i = 0; i < json_array_size(list.value) && !json->reader->failed; i++) {
         wb_json item = wb_json_item(&list, i);
-        spawns[region->spawn_count] = wb_read_placed_spawn(recipe, &item);
-        if (applies(recipe, &item))
+        wb_placed_spawn spawn = wb_read_placed_spawn(recipe, &item);
+        spawns[region->spawn_count] = spawn;
+        if (forgive_edit(recipe, &item, spawn.is_edit, "spawn", spawn.id ? spawn.id : "") && applies(recipe, &item))
             region->spawn_count++;
     }
     region->spawns = spawns;
@@ -116,8 +134,9 @@ static void read_regions(wb_recipe *recipe, const wb_json *json, int depth, wb_r
     wb_region *regions = WB_TAKE(&recipe->arena, wb_region, json_array_size(list.value));
     for (size_t i = 0; i < json_array_size(list.value) && !json->reader->failed; i++) {
         wb_json item = wb_named_item(&list, i);
-        regions[region->region_count] = wb_read_region(recipe, &item, depth + 1);
-        if (applies(recipe, &item))
+        wb_region inner = wb_read_region(recipe, &item, depth + 1);
+        regions[region->region_count] = inner;
+        if (forgive_edit(recipe, &item, inner.is_edit, "region", inner.name) && applies(recipe, &item))
             region->region_count++;
     }
     region->regions = regions;

@@ -79,6 +79,10 @@ static wb_source read_source(const wb_json *json, wb_arena *arena) {
     source.only_struck = wb_flag_field(&object, wb_source_fields, "struck");
     if (source.only_struck && source.kind != WB_ON_PEAK)
         wb_json_fail(json, "\"struck\" goes only with \"peak\"; every other source is struck already");
+    source.widest_stray = wb_number_field(&object, wb_source_fields, "within");
+    if (source.widest_stray > 0 && source.kind != WB_ON_MELODY)
+        wb_json_fail(json, "\"within\" goes only with \"melody\"");
+    source.is_fallback = wb_flag_field(&object, wb_source_fields, "fallback");
     return source;
 }
 
@@ -112,6 +116,9 @@ wb_rule wb_read_rule(wb_recipe *recipe, const wb_json *json) {
     rule.enabled = wb_flag_field(json, wb_rule_fields, "enabled");
     rule.snap = wb_flag_field(json, wb_rule_fields, "snap");
     rule.fill = wb_flag_field(json, wb_rule_fields, "fill");
+    rule.cue = wb_json_text_or(json, "cue", NULL);
+    if (rule.cue)
+        rule.cue_properties = wb_read_properties(json, arena);
     rule.game = recipe->dialect->read_rule(recipe, json);
     return rule;
 }

@@ -35,6 +35,7 @@ static void write_window(const wb_level *level, const wb_report_window *window, 
     wb_json_put_number(writer, "rate", window->rate);
     wb_json_put_number(writer, "strain", window->strain);
     wb_json_put_number(writer, "intensity", window->intensity);
+    wb_json_put_number(writer, "expected_hits", window->hits);
     wb_json_close_object(writer);
 }
 
@@ -47,6 +48,18 @@ static void write_density(const wb_report *report, wb_json_writer *writer) {
         wb_json_put_verbatim(writer, "hardest", "null");
     else
         write_window(report->level, &report->windows.items[report->hardest], writer, "hardest");
+}
+
+static void write_patterns(const wb_report *report, wb_json_writer *writer) {
+    wb_json_open_array(writer, "formations");
+    WB_EACH (pattern, &report->patterns) {
+        wb_json_open_object(writer, NULL);
+        wb_json_put_text(writer, "name", pattern->name);
+        wb_json_put_whole(writer, "moments", (long long)pattern->moments);
+        wb_json_put_number(writer, "expected_hits", pattern->hits);
+        wb_json_close_object(writer);
+    }
+    wb_json_close_array(writer);
 }
 
 static void write_rests(const wb_report *report, wb_json_writer *writer) {
@@ -75,7 +88,9 @@ void wb_write_report(const wb_report *report, wb_json_writer *writer, const char
     wb_json_put_whole(writer, "pickups", (long long)report->pickups);
     wb_json_put_whole(writer, "pickups_met", (long long)report->pickups_met);
     wb_json_put_number(writer, "rate", report->rate);
+    wb_json_put_number(writer, "expected_hits", report->hits);
     write_density(report, writer);
+    write_patterns(report, writer);
     write_rests(report, writer);
     write_findings(level, &report->warnings, writer, "warnings");
     wb_json_close_object(writer);

@@ -28,6 +28,7 @@ static void free_findings(wb_findings *findings) {
 void wb_report_free(wb_report *report) {
     free_findings(&report->faults);
     free_findings(&report->warnings);
+    WB_CLEAR(&report->patterns);
     WB_CLEAR(&report->windows);
     WB_CLEAR(&report->rests);
 }

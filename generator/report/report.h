@@ -20,7 +20,15 @@ typedef struct {
     double rate;   /* moments a second */
     double strain; /* the game's measure of how hard they are */
     double intensity;
+    double hits; /* that a model of a player takes, on average */
 } wb_report_window;
+
+/* One of the level's patterns, wherever it plays. */
+typedef struct {
+    const char *name; /* of its formation, or else of its rule */
+    size_t moments;
+    double hits;
+} wb_report_pattern;
 
 typedef struct {
     const wb_level *level;
@@ -31,6 +39,8 @@ typedef struct {
     size_t pickups;
     size_t pickups_met;
     double rate; /* moments a second */
+    double hits; /* that a model of a player takes, on average */
+    WB_LIST(wb_report_pattern) patterns; /* the costliest first */
     WB_LIST(wb_report_window) windows;
     size_t hardest;             /* of the windows, or WB_NO_WINDOW */
     WB_LIST(wb_interval) rests; /* times with no threat */

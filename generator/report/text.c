@@ -44,13 +44,23 @@ static void append_density(const wb_report *report, wb_buffer *text) {
     WB_EACH (window, &report->windows)
         highest = fmax(highest, window->rate);
     if (report->windows.count)
-        wb_append_text(text, "\nMoments a second\n");
+        wb_append_text(text, "\nMoments a second, and expected hits\n");
     for (size_t i = 0; i < report->windows.count; i++) {
         const wb_report_window *window = &report->windows.items[i];
         int cells = (int)(BAR_CELLS * window->rate / highest + 0.5);
         begin_line(report->level, window->start, text);
-        wb_append_format(text, "%5.1f %.*s%s\n", window->rate, cells, LONGEST_BAR,
+        wb_append_format(text, "%5.1f %-*.*s %5.2f%s\n", window->rate, BAR_CELLS, cells, LONGEST_BAR, window->hits,
                          i == report->hardest ? "  <- hardest" : "");
+    }
+}
+
+static void append_patterns(const wb_report *report, wb_buffer *text) {
+    if (report->patterns.count)
+        wb_append_text(text, "\nExpected hits by formation\n   hits  moments  in 100\n");
+    WB_EACH (pattern, &report->patterns) {
+        wb_append_format(text, "  %5.2f  %7zu  %6.1f  ", pattern->hits, pattern->moments, 100 * pattern->hits / (double)pattern->moments);
+        append_clean(text, pattern->name);
+        wb_append_text(text, "\n");
     }
 }
 
@@ -73,8 +83,10 @@ void wb_write_report_text(const wb_report *report, wb_buffer *text) {
     wb_append_format(text,
                      "%zu spawns, %.2f moments a second. %zu threats; the route meets %zu of %zu pickups.\n",
                      level->spawn_count, report->rate, report->threats, report->pickups_met, report->pickups);
+    wb_append_format(text, "A practised player can expect %.1f hits.\n", report->hits);
     append_findings(level, "Faults", &report->faults, text);
     append_density(report, text);
+    append_patterns(report, text);
     append_rests(report, text);
     append_findings(level, "Warnings", &report->warnings, text);
 }

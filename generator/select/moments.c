@@ -1,6 +1,7 @@
 #include "generator/select/moments.h"
 
 #include <assert.h>
+#include "generator/select/tune.h"
 
 /* The steps in a beat. */
 #define SIXTEENTHS 4.0
@@ -13,7 +14,9 @@
 #define PLAINLY_ON_DIVISOR 3
 #define PLAINLY_OFF 0.6
 
-#define LOWEST_NOTE_HZ 8.175798915643707
+/* A fallback's sound must be this far from any other, which is more than an eighth note at most tempos. */
+#define FALLBACK_SECONDS 0.3
+
 #define SEMITONE 1.0594630943592953
 #define LOUDEST_VELOCITY 127.0
 #define HZ_STEPS 10
@@ -107,8 +110,11 @@ static void add_moment(const moment_gatherer *gatherer, wb_moment moment) {
     double place_weight = place_on_grid(gatherer, &moment);
     double source_weight = wb_curve_at(&source->weight, wb_rule_input_at(gatherer->active, moment.time));
     moment.source = gatherer->source;
-    moment.weight = place_weight * moment.strength * source_weight;
+    moment.weight = place_weight * moment.strength * source_weight * (1 - moment.weight_lost);
     moment.time = wb_round_spawn(moment.time);
+    /* A loop's first beat may be heard a hair before its start. */
+    if (gatherer->active->plan->loop_seconds > 0 && moment.time < 0 && moment.time > -WB_SAME_MOMENT)
+        moment.time = 0;
     bool is_inside = moment.beats >= gatherer->first_beat - WB_BEAT_TOLERANCE &&
                      moment.beats < gatherer->end_beat - WB_BEAT_TOLERANCE;
     if (moment.weight > 0 && is_inside)
@@ -178,7 +184,7 @@ static void gather_peaks(const moment_gatherer *gatherer, const wb_source *sourc
 
 /* By multiplying, since the C library's pow differs in its last bit between machines. */
 static double note_frequency(int note) {
-    double hz = LOWEST_NOTE_HZ;
+    double hz = WB_LOWEST_NOTE_HZ;
     for (int i = 0; i < note; i++)
         hz *= SEMITONE;
     return wb_round(hz, HZ_STEPS);
@@ -192,11 +198,14 @@ static void gather_melody(const moment_gatherer *gatherer, const wb_source *sour
         int nearest_note = (int)lround(note->pitch);
         if (!wb_interval_holds(source->pitches, nearest_note))
             continue;
+        if (source->widest_stray > 0 && wb_strays_from_tune(melody, i, source->widest_stray))
+            continue;
         wb_moment moment = {.time = note->time,
                             .strength = note->strength,
                             .duration = note->duration,
                             .frequency = note_frequency(nearest_note),
-                            .note = nearest_note};
+                            .note = nearest_note,
+.weight_lost = 1 - wb_note_importance(gatherer->tuning, melody, i)};
         add_moment(gatherer, moment);
     }
 }
@@ -326,6 +335,36 @@ static void gather_source(const moment_gatherer *gatherer, const wb_source *sour
     }
 }
 
+static void gather_sources(moment_gatherer *gatherer, bool fallbacks) {
+    const wb_rule *rule = gatherer->active->rule;
+    for (size_t i = 0; i < rule->source_count; i++) {
+        gatherer->source = (int)i;
+        if (rule->sources[i].is_fallback == fallbacks)
+            gather_source(gatherer, &rule->sources[i]);
+    }
+}
+
+/* One on the very moment of another source stays too, and adds to its weight. */
+static void keep_fallbacks_in_gaps(wb_moments *moments, size_t first_fallback) {
+    if (first_fallback == moments->count)
+        return;
+    wb_sort(moments->items, first_fallback, sizeof *moments->items, compare_moments);
+    size_t kept = first_fallback;
+    for (size_t i = first_fallback; i < moments->count; i++) {
+        double time = moments->items[i].time;
+        size_t next = WB_FIRST_FROM(moments->items, first_fallback, time, time);
+        double since = next > 0 ? time - moments->items[next - 1].time : INFINITY;
+        double until = next < first_fallback ? moments->items[next].time - time : INFINITY;
+        double distance = fmin(since, until);
+        bool is_in_a_note = next > 0 && since < moments->items[next - 1].duration;
+        if (distance > WB_SAME_MOMENT && (distance < FALLBACK_SECONDS || is_in_a_note))
+            continue;
+        moments->items[kept] = moments->items[i];
+        kept++;
+    }
+    moments->count = kept;
+}
+
 void wb_gather_moments(const wb_active_rule *active, double first_beat, double end_beat,
                        wb_moments *moments) {
     const wb_plan *plan = active->plan;
@@ -343,15 +382,17 @@ void wb_gather_moments(const wb_active_rule *active, double first_beat, double e
     };
     gatherer.in_triplets = feels_in_triplets(&gatherer);
     moments->count = 0;
-    for (size_t i = 0; i < active->rule->source_count; i++) {
-        gatherer.source = (int)i;
-        gather_source(&gatherer, &active->rule->sources[i]);
-    }
+    gather_sources(&gatherer, false);
+    size_t first_fallback = moments->count;
+    gather_sources(&gatherer, true);
+    keep_fallbacks_in_gaps(moments, first_fallback);
     WB_SORT(moments, compare_moments);
     merge_simultaneous(moments);
-    WB_EACH (moment, moments)
+    WB_EACH (moment, moments) {
         if (moment->frequency == 0 && moment->note == WB_NOT_GIVEN)
             moment->frequency = melody_at(&gatherer, moment->time);
+        wb_find_tune(plan, moment);
+    }
 }
 
 static bool is_in_sections(const wb_analysis *analysis, double time, const char *const *labels) {

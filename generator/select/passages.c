@@ -10,7 +10,7 @@ static bool *find_silenced(const wb_active_rule *active) {
     const wb_plan *plan = active->plan;
     bool *silenced = WB_NEW(bool, plan->stretches.count);
     for (size_t i = 0; i < plan->stretches.count; i++)
-        silenced[i] = plan->stretches.items[i].locked;
+        silenced[i] = plan->stretches.items[i].locked && !active->makes_cues;
     WB_EACH (scope, &plan->scopes) {
         const char *const *muted = scope->region->mute;
         if (!muted || wb_name_index(active->rule->name, muted) < 0)
@@ -28,13 +28,22 @@ static bool play_alike(const wb_plan *plan, const bool *silenced, size_t a, size
     return first->seed == second->seed && first->pattern == second->pattern && silenced[a] == silenced[b];
 }
 
+/* The seconds in which the rule is being composed. */
+static wb_interval span_of(const wb_active_rule *active) {
+    const wb_scope *reroll = active->plan->reroll;
+    wb_interval span = {active->scope->start, active->scope->end};
+    if (reroll)
+        span = (wb_interval){fmax(span.low, reroll->start), fmin(span.high, reroll->end)};
+    return span;
+}
+
 static void cut_phrase(const wb_active_rule *active, const bool *silenced, const wb_phrase *phrase,
                        wb_passages *passages) {
     const wb_plan *plan = active->plan;
     const wb_stretch *stretches = plan->stretches.items;
     size_t count = plan->stretches.count;
-    double start = fmax(phrase->start, active->scope->start);
-    double phrase_end = fmin(phrase->end, active->scope->end);
+    double start = fmax(phrase->start, span_of(active).low);
+    double phrase_end = fmin(phrase->end, span_of(active).high);
     size_t first = wb_stretch_index(plan, start);
     while (start < phrase_end) {
         size_t next = first;
@@ -46,7 +55,7 @@ static void cut_phrase(const wb_active_rule *active, const bool *silenced, const
             wb_passage passage = {.phrase = phrase,
                                   .start = start,
                                   .end = end,
-                                  .seed = stretches[first].seed,
+                                  .seed = plan->reroll ? plan->reroll->region->seed : stretches[first].seed,
                                   .pattern = stretches[first].pattern};
             WB_PUSH(passages, passage);
         }
@@ -57,10 +66,13 @@ static void cut_phrase(const wb_active_rule *active, const bool *silenced, const
 
 wb_passages wb_list_passages(const wb_active_rule *active) {
     const wb_plan *plan = active->plan;
-    bool *silenced = find_silenced(active);
     wb_passages passages = {0};
-    size_t i = WB_FIRST_FROM(plan->phrases.items, plan->phrases.count, end, active->scope->start);
-    for (; i < plan->phrases.count && plan->phrases.items[i].start < active->scope->end; i++)
+    wb_interval span = span_of(active);
+    if (span.low >= span.high)
+        return passages;
+    bool *silenced = find_silenced(active);
+    size_t i = WB_FIRST_FROM(plan->phrases.items, plan->phrases.count, end, span.low);
+    for (; i < plan->phrases.count && plan->phrases.items[i].start < span.high; i++)
         cut_phrase(active, silenced, &plan->phrases.items[i], &passages);
     wb_free(silenced);
     return passages;
@@ -84,7 +96,12 @@ static bool is_too_close(const wb_active_rule *active, const wb_moment *earlier,
 
 static bool must_stay_clear(const wb_active_rule *active, double time) {
     const wb_plan *plan = active->plan;
-    if (time < fmax(plan->recipe->clear_seconds, LEAST_CLEAR_SECONDS))
+    if (active->makes_cues)
+        return false;
+    /* A loop has no start, and its end is followed at once by its first beat. */
+    if (plan->loop_seconds > 0 && time > plan->loop_seconds - fmax(wb_least_gap(active, time), WB_SAME_MOMENT))
+        return true;
+    if (plan->loop_seconds == 0 && time < fmax(plan->recipe->clear_seconds, LEAST_CLEAR_SECONDS))
         return true;
     return wb_crowds(&plan->reserved, time, wb_rule_setting(active, WB_SET_SPACING, time));
 }
@@ -121,5 +138,7 @@ void wb_passages_free(wb_passages *passages) {
 uint64_t wb_phrase_key(const wb_active_rule *active, long long seed, const wb_phrase *phrase) {
     uint64_t key = wb_key(0, (uint64_t)seed);
     key = wb_key_text(key, active->rule->name);
-    return wb_key(key, (uint64_t)(int64_t)wb_original_phrase(active->plan, phrase)->key);
+    if (active->plan->reroll) /* so that even the level's own seed gives something new */
+        key = wb_key(key, 1);
+    return wb_key(key, (uint64_t)(int64_t)phrase->model.key);
 }

@@ -98,7 +98,7 @@ static void close_last_phrase(wb_plan *plan) {
 /* The phrase that the bar would be on its own. */
 static wb_phrase phrase_of_one_bar(const phrase_cutter *cutter) {
     const wb_plan *plan = cutter->plan;
-    wb_phrase phrase = {.original = plan->phrases.count, .key = bar_key(plan->recipe, cutter->bar)};
+    wb_phrase phrase = {.original = plan->phrases.count, .model.key = bar_key(plan->recipe, cutter->bar)};
     phrase.first_beat = wb_grid_bar_start(&plan->grid, cutter->bar);
     phrase.end_beat = fmax(wb_grid_bar_start(&plan->grid, cutter->bar + 1), phrase.first_beat + 1);
     int source = plan->phrases.count ? model_bar(cutter) : NO_BAR;
@@ -233,6 +233,11 @@ void wb_find_phrases(wb_plan *plan) {
         add_bar(&cutter);
     if (plan->phrases.count)
         close_last_phrase(plan);
+    WB_EACH (phrase, &plan->phrases) {
+        const wb_phrase *original = &plan->phrases.items[phrase->original];
+        phrase->model = (wb_phrase_model){original->first_beat, original->end_beat, original->intensity, original->model.key};
+    }
     mark_drops(plan, cutter.phrase_bars * bar_seconds);
-    mark_lulls(plan);
+    if (!plan->tuning.phrases.rests_with_the_music)
+        mark_lulls(plan);
 }

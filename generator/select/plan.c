@@ -6,21 +6,26 @@
 /* Nobody reads more warnings than this, and names are short enough for any text to fit. */
 enum { MOST_WARNINGS = 200, TEXT_SIZE = 512 };
 
-/* What `ids` holds for an id. An id that is in use holds the last suffix given to its namesakes, from 1 up.
- */
-enum { REMOVAL_NOT_MET = -1, REMOVAL_MET = 0, IN_USE = 1 };
+/* What `ids` holds for an id. One that is in use holds the last suffix given to its namesakes, from 1 up. */
+enum { RELEASED = 0, IN_USE = 1 };
 
 void wb_plan_begin(wb_plan *plan) {
     plan->level = wb_must(wb_level_create());
-    plan->grid = wb_grid_of(plan->analysis, &plan->level->arena);
+    plan->grid = wb_grid_of(plan->heard, &plan->level->arena);
+    plan->analysis = plan->heard;
+    if (plan->heard->corrections.loop)
+        plan->loop_seconds = plan->heard->track.duration;
     const char *const *removals = plan->recipe->removals;
     for (size_t i = 0; removals && removals[i]; i++)
-        wb_name_map_set(&plan->ids, removals[i], REMOVAL_NOT_MET);
+        wb_name_map_set(&plan->removals, removals[i], false);
 }
 
 void wb_plan_free(wb_plan *plan) {
     wb_level_free(plan->level);
     wb_name_map_free(&plan->ids);
+    wb_name_map_free(&plan->removals);
+    WB_CLEAR(&plan->cues);
+    WB_CLEAR(&plan->drive);
     WB_CLEAR(&plan->scopes);
     WB_CLEAR(&plan->stretches);
     WB_CLEAR(&plan->phrases);
@@ -76,34 +81,46 @@ const char *wb_plan_claim_id(wb_plan *plan, const char *wanted) {
     long long suffix = first_is_in_use ? *first : 1;
     const char *id = wanted;
     const long long *state = first;
-    while (state && *state != REMOVAL_NOT_MET) {
+    while (state && *state != RELEASED) {
         suffix++;
         id = wb_plan_format(plan, "%s#%lld", wanted, suffix);
         state = wb_name_map_find(&plan->ids, id);
     }
     if (first_is_in_use)
         *first = suffix;
-    bool is_removed = state != NULL;
-    wb_name_map_set(&plan->ids, id, is_removed ? REMOVAL_MET : IN_USE);
-    if (is_removed)
-        return NULL;
-    plan->spawn_count++;
+    wb_name_map_set(&plan->ids, id, IN_USE);
     return id;
+}
+
+void wb_plan_release_id(wb_plan *plan, const char *id) {
+    wb_name_map_set(&plan->ids, id, RELEASED);
+}
+
+bool wb_plan_removes(wb_plan *plan, const char *id) {
+    long long *is_met = wb_name_map_find(&plan->removals, id);
+    if (is_met)
+        *is_met = true;
+    return is_met != NULL;
 }
 
 void wb_plan_check_removals(wb_plan *plan) {
     const char *const *removals = plan->recipe->removals;
     for (size_t i = 0; removals && removals[i]; i++)
-        if (*wb_name_map_find(&plan->ids, removals[i]) == REMOVAL_NOT_MET)
+        if (!*wb_name_map_find(&plan->removals, removals[i]))
             wb_plan_warn(plan, WB_WHOLE_LEVEL, "There is no spawn \"%.128s\" to remove.", removals[i]);
 }
 
-wb_curve_input wb_curve_input_at(const wb_plan *plan, const wb_scope *scope, double time) {
-    return (wb_curve_input){&scope->origin, time, wb_analysis_intensity(plan->analysis, time)};
+void wb_plan_add_cue(wb_plan *plan, wb_cue cue) {
+    size_t order = plan->cues.count;
+    WB_PUSH(&plan->cues, (wb_planned_cue){cue, order});
 }
 
-wb_curve_input wb_curve_input_for_phrase(const wb_plan *plan, const wb_scope *scope,
-                                         const wb_phrase *phrase) {
+wb_curve_input wb_curve_input_at(const wb_plan *plan, const wb_scope *scope, double time) {
+    double drive = wb_sample_at(plan->drive.items, plan->drive.count, time * WB_INTENSITY_RATE);
+    return (wb_curve_input){&scope->origin, time, wb_analysis_intensity(plan->analysis, time), drive};
+}
+
+wb_curve_input wb_curve_input_for_phrase(const wb_scope *scope, const wb_phrase *phrase) {
     double middle = (phrase->start + phrase->end) / 2;
-    return (wb_curve_input){&scope->origin, middle, wb_original_phrase(plan, phrase)->intensity};
+    return (wb_curve_input){&scope->origin, middle, phrase->model.intensity, phrase->drive};
 }

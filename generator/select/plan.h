@@ -21,6 +21,7 @@ typedef struct {
     const wb_region *region;
     wb_origin origin;
     double start, end;
+    size_t lock; /* the index of the lock that it is or lies in, if that is a patch; otherwise 0 */
 } wb_scope;
 
 /* A time in which no region starts or ends, with what the regions over it say. It lasts until the next. */
@@ -32,23 +33,15 @@ typedef struct {
     bool locked;
 } wb_stretch;
 
-/* What a phrase is in the track as a whole. */
-typedef enum { WB_FOR_ANY, WB_FOR_DROP, WB_FOR_LULL } wb_occasion;
-
-/* A few bars that play one pattern. Returning music plays a part or the whole of an earlier phrase. */
-typedef struct {
-    double first_beat, end_beat;
-    double start, end;
-    double intensity;
-    size_t original; /* the phrase that it repeats, or itself */
-    double shift;    /* beats later than the original */
-    int returns;     /* 0 for new music, 1 for its first repeat, and so on */
-    int key;         /* of its first bar, for randomness */
-    wb_occasion occasion;
-} wb_phrase;
+typedef WB_LIST(wb_phrase) wb_phrases;
 
 typedef struct {
-    const wb_analysis *analysis;
+    wb_cue cue;
+    size_t order; /* in which it was added, which settles ties in time */
+} wb_planned_cue;
+
+typedef struct {
+    const wb_analysis *heard; /* the track's analysis */
     const wb_recipe *recipe;
     const wb_midi *midi; /* or NULL */
     wb_select_tuning tuning;
@@ -56,17 +49,26 @@ typedef struct {
     double thinning; /* scales the rates of rules that fill, so that a very long track fits the limit */
     wb_level *level; /* the one being made. Its arena holds the grid and the plan's texts. */
     wb_grid grid;
+    const wb_analysis *analysis; /* what is composed to: `heard`, but for what the recipe carries */
+    double loop_seconds;         /* after which the track repeats, or 0 */
 
     WB_LIST(wb_scope) scopes; /* the first is the recipe itself, and each comes before those inside it */
     WB_LIST(wb_stretch) stretches;
-    WB_LIST(wb_phrase) phrases;
+    wb_phrases phrases;
+    wb_character character;
+    wb_doubles drive;   /* at WB_INTENSITY_RATE */
+    wb_interval climax; /* empty if there is none */
+
+    const wb_scope *reroll; /* the region that is being composed again, or NULL */
 
     /* Sorted times that rules keep clear of. */
     wb_doubles taken;    /* by earlier rules */
     wb_doubles reserved; /* by placed spawns */
 
-    wb_name_map ids; /* see wb_plan_claim_id */
+    wb_name_map ids;      /* see wb_plan_claim_id */
+    wb_name_map removals; /* the ids that the recipe removes, and whether each has been met */
     size_t spawn_count;
+    WB_LIST(wb_planned_cue) cues;
     WB_LIST(wb_level_warning) warnings;
 } wb_plan;
 
@@ -85,9 +87,12 @@ const char *wb_plan_keep(wb_plan *plan, const char *text);
 /* "name@position", the id of the first spawn of a rule or a region at that time. */
 const char *wb_plan_id_at(wb_plan *plan, const char *name, double time);
 
-/* Counts one more spawn and gives its id: `wanted`, or `wanted#2` and so on if that is taken. Gives NULL if
- * the recipe removes that id, and then the game must not add the spawn. */
+/* Gives `wanted`, or `wanted#2` and so on if that is taken. */
 const char *wb_plan_claim_id(wb_plan *plan, const char *wanted);
+/* Frees the id of a spawn that has been taken out. */
+void wb_plan_release_id(wb_plan *plan, const char *id);
+/* Whether the recipe removes that id. If so, the game must leave the spawn out. */
+bool wb_plan_removes(wb_plan *plan, const char *id);
 /* Warns of each removal that met no spawn. */
 void wb_plan_check_removals(wb_plan *plan);
 
@@ -105,19 +110,22 @@ static inline bool wb_is_first_occurrence(const wb_plan *plan, const wb_scope *s
     return scope == wb_root_scope(plan) || scope[-1].region != scope->region;
 }
 
-static inline const wb_phrase *wb_original_phrase(const wb_plan *plan, const wb_phrase *phrase) {
-    return &plan->phrases.items[phrase->original];
+/* Whether its seed is laid over the finished level, and not composed with the rest. */
+static inline bool wb_is_reroll_patch(const wb_plan *plan, const wb_scope *scope) {
+    return scope->region->seed != WB_NOT_GIVEN && (scope->region->is_edit || plan->tuning.rerolls_are_patches);
 }
 
 static inline double wb_round_spawn(double value) {
     return wb_round(value, WB_SPAWN_STEPS);
 }
 
+void wb_plan_add_cue(wb_plan *plan, wb_cue cue);
+
 /* Where to read a curve of something in that scope. */
 wb_curve_input wb_curve_input_at(const wb_plan *plan, const wb_scope *scope, double time);
 
 /* The same for a choice that holds for a whole phrase. A repeat is read at its original's intensity, so that
  * it comes out alike. */
-wb_curve_input wb_curve_input_for_phrase(const wb_plan *plan, const wb_scope *scope, const wb_phrase *phrase);
+wb_curve_input wb_curve_input_for_phrase(const wb_scope *scope, const wb_phrase *phrase);
 
 #endif

@@ -95,9 +95,8 @@ static const wb_moment *moment_at(const wb_moments *moments, double time) {
  * weight and pitch, so that it is chosen and placed alike, and takes its cause from what sounds now. */
 static bool borrow_rhythm(const wb_active_rule *active, const wb_phrase *phrase, wb_moments *own) {
     const wb_plan *plan = active->plan;
-    const wb_phrase *original = wb_original_phrase(plan, phrase);
     wb_moments borrowed = {0};
-    wb_gather_moments(active, original->first_beat, original->end_beat, &borrowed);
+    wb_gather_moments(active, phrase->model.first_beat, phrase->model.end_beat, &borrowed);
     double shared_weight = 0;
     double total_weight = 0;
     WB_EACH (moment, own)
@@ -157,18 +156,22 @@ static double allowance(const wb_active_rule *active, const wb_phrase *phrase, c
                         cell bar, size_t heard) {
     const wb_plan *plan = active->plan;
     wb_curve_input input = {&active->scope->origin, (bar.start + bar.end) / 2,
-                            cell_intensity(plan, phrase, bar)};
+                            cell_intensity(plan, phrase, bar), phrase->drive};
     double rate = wb_setting_at(plan, active->rule, WB_SET_RATE, input);
     double density =
         wb_setting_at(plan, active->rule, WB_SET_DENSITY, input) * wb_curve_at(&style->density, input);
-    double count = density * (isinf(rate) ? (double)heard : rate * (bar.end - bar.start));
+    double share = wb_setting_at(plan, active->rule, WB_SET_SHARE, input);
+    double count = isinf(rate) ? (double)heard : rate * (bar.end - bar.start);
+    if (isfinite(share))
+        count = fmin(count, share * (double)heard);
+    count *= density;
     if (!active->rule->fill)
         return count;
     size_t taken = wb_count_between(&plan->taken, bar.start - ROUNDING, bar.end - ROUNDING);
     return count * plan->thinning - (double)taken;
 }
 
-static bool can_be_chosen(const wb_active_rule *active, const wb_moments *moments, size_t index) {
+static bool can_be_chosen(const wb_active_rule *active, const wb_moments *moments, size_t index, double end) {
     const wb_doubles *taken = &active->plan->taken;
     const wb_moment *moment = &moments->items[index];
     if (!moment->silent && !wb_moment_passes(active, moment))
@@ -177,7 +180,10 @@ static bool can_be_chosen(const wb_active_rule *active, const wb_moments *moment
         return false;
     if (active->rule->fill && count_near(taken, moment->time, WB_SAME_MOMENT))
         return false;
-    return has_room(moments, index, wb_least_gap(active, moment->time), is_chosen);
+    double gap = wb_least_gap(active, moment->time);
+    if (active->plan->tuning.rhythm.keeps_next_phrase_clear && active->rule->fill && end - moment->time < gap)
+        return false;
+    return has_room(moments, index, gap, is_chosen);
 }
 
 static void keep_chosen(wb_moments *moments) {
@@ -197,6 +203,7 @@ static void thin(const wb_active_rule *active, const wb_phrase *phrase, const wb
     ranking order = {0};
     double carried = 0;
     double next_beat = beats.low;
+    double end_seconds = wb_grid_seconds(&active->plan->grid, beats.high);
     for (size_t first = 0; first < moments->count;) {
         cell bar = cell_from(active->plan, next_beat, beats.high);
         size_t end = first;
@@ -205,7 +212,7 @@ static void thin(const wb_active_rule *active, const wb_phrase *phrase, const wb
         double wanted = fmax(allowance(active, phrase, style, bar, end - first), 0) + carried;
         rank(moments, first, end, &order);
         WB_EACH (best, &order) {
-            if (wanted < HALF_A_MOMENT || !can_be_chosen(active, moments, best->index))
+            if (wanted < HALF_A_MOMENT || !can_be_chosen(active, moments, best->index, end_seconds))
                 continue;
             moments->items[best->index].chosen = true;
             wanted--;
@@ -224,7 +231,7 @@ static void mark_accents(const wb_active_rule *active, const wb_phrase *phrase, 
     double wanted = (double)moments->count;
     double gap = 0;
     if (style->accents.kind != WB_CURVE_UNSET) {
-        wb_curve_input input = wb_curve_input_for_phrase(plan, active->scope, phrase);
+        wb_curve_input input = wb_curve_input_for_phrase(active->scope, phrase);
         wanted *= wb_curve_at(&style->accents, input);
         gap = wb_setting_at(plan, active->rule, WB_SET_RECOVERY, input) - ROUNDING;
         if (wanted > 1) {
@@ -247,10 +254,8 @@ void wb_choose_rhythm(const wb_active_rule *active, const wb_phrase *phrase, con
                       wb_moments *moments) {
     wb_interval beats = {phrase->first_beat, phrase->end_beat};
     wb_gather_moments(active, beats.low, beats.high, moments);
-    if (phrase->returns && borrow_rhythm(active, phrase, moments)) {
-        const wb_phrase *original = wb_original_phrase(active->plan, phrase);
-        beats = (wb_interval){original->first_beat + phrase->shift, original->end_beat + phrase->shift};
-    }
+    if (phrase->returns && !active->makes_cues && borrow_rhythm(active, phrase, moments))
+        beats = (wb_interval){phrase->model.first_beat + phrase->shift, phrase->model.end_beat + phrase->shift};
     thin(active, phrase, style, beats, moments);
     mark_accents(active, phrase, style, moments);
 }

@@ -11,7 +11,7 @@ enum { MOST_REGIONS = 4096 };
 /* So that a time on a stretch's start is inside it. */
 #define TIME_TOLERANCE 1e-6
 
-static bool add_scope(wb_plan *plan, const wb_region *region, double start, double end, wb_error *error);
+static bool add_scope(wb_plan *plan, const wb_region *region, wb_interval span, size_t lock, wb_error *error);
 
 /* A region that ends at a bar or a beat keeps its number of beats when it repeats at another tempo. */
 static wb_when region_length(const wb_plan *plan, const wb_region *region, double start, double end) {
@@ -36,7 +36,7 @@ static bool add_repeats(wb_plan *plan, const wb_region *region, const wb_scope *
     wb_when period = region->every.unit ? region->every : length;
     for (int i = 0; i < region->repeat && start < within->end - WB_MILLISECOND; i++) {
         end = fmin(start + wb_length_seconds(length, &plan->grid, start), within->end);
-        if (!add_scope(plan, region, start, end, error))
+        if (!add_scope(plan, region, (wb_interval){start, end}, within->lock, error))
             return false;
         start += wb_length_seconds(period, &plan->grid, start);
     }
@@ -53,7 +53,8 @@ static bool add_in_sections(wb_plan *plan, const wb_region *region, const wb_sco
         wb_scope within = {.region = region,
                            .origin = wb_region_origin(&plan->grid, fmax(section->start, 0)),
                            .start = section->start,
-                           .end = fmin(section->end, parent->end)};
+                           .end = fmin(section->end, parent->end),
+ .lock = parent->lock};
         if (!add_repeats(plan, region, &within, error))
             return false;
     }
@@ -71,14 +72,16 @@ static bool add_region(wb_plan *plan, const wb_region *region, const wb_scope *p
     return add_repeats(plan, region, parent, error);
 }
 
-static bool add_scope(wb_plan *plan, const wb_region *region, double start, double end, wb_error *error) {
+/* `lock` is that of what holds it. */
+static bool add_scope(wb_plan *plan, const wb_region *region, wb_interval span, size_t lock, wb_error *error) {
     if (plan->scopes.count > MOST_REGIONS) /* the first scope is the recipe itself */
         return wb_fail_as(error, WB_ERROR_LIMIT, "regions and their repeats pass the limit of %d",
                           MOST_REGIONS);
     wb_scope scope = {.region = region,
-                      .origin = wb_region_origin(&plan->grid, start),
-                      .start = wb_round_spawn(start),
-                      .end = wb_round_spawn(end)};
+                      .origin = wb_region_origin(&plan->grid, span.low),
+                      .start = wb_round_spawn(span.low),
+                      .end = wb_round_spawn(span.high),
+                      .lock = region->locked && region->is_edit ? plan->scopes.count : lock};
     WB_PUSH(&plan->scopes, scope);
     for (size_t i = 0; i < region->region_count; i++)
         if (!add_region(plan, &region->regions[i], &scope, error))
@@ -99,29 +102,29 @@ static void cut_stretches(wb_plan *plan) {
     WB_CLEAR(&edges);
 }
 
-static void apply_scope(wb_stretch *stretch, const wb_scope *scope) {
+static void apply_scope(const wb_plan *plan, wb_stretch *stretch, const wb_scope *scope) {
     const wb_region *region = scope->region;
     for (int setting = 0; setting < WB_MOST_SETTINGS; setting++)
         if (region->settings.curves[setting].kind != WB_CURVE_UNSET)
             stretch->setters[setting] = scope;
-    if (region->seed != WB_NOT_GIVEN)
+    if (region->seed != WB_NOT_GIVEN && !wb_is_reroll_patch(plan, scope))
         stretch->seed = region->seed;
     if (region->pattern != WB_NOT_GIVEN)
         stretch->pattern = region->pattern;
-    if (region->locked)
+    if (region->locked && !region->is_edit)
         stretch->locked = true;
 }
 
 bool wb_lay_out_regions(wb_plan *plan, wb_error *error) {
     double end = plan->analysis->track.duration + WB_MILLISECOND; /* so that the last instant is inside */
-    if (!add_scope(plan, &plan->recipe->root, 0, end, error))
+    if (!add_scope(plan, &plan->recipe->root, (wb_interval){0, end}, 0, error))
         return false;
     cut_stretches(plan);
     for (size_t index = 1; index < plan->scopes.count; index++) {
         const wb_scope *scope = &plan->scopes.items[index];
         size_t i = wb_stretch_index(plan, scope->start);
         for (; i < plan->stretches.count && plan->stretches.items[i].start < scope->end; i++)
-            apply_scope(&plan->stretches.items[i], scope);
+            apply_scope(plan, &plan->stretches.items[i], scope);
     }
     return true;
 }
@@ -167,7 +170,7 @@ double wb_setting_at(const wb_plan *plan, const wb_rule *rule, int setting, wb_c
     assert(setting >= 0 && setting < WB_MOST_SETTINGS);
     const wb_scope *root = wb_root_scope(plan);
     const wb_scope *setter = plan->stretches.items[wb_stretch_index(plan, input.time)].setters[setting];
-    bool is_only_for_filling = setting == WB_SET_RATE || setting == WB_SET_SPACING;
+    bool is_only_for_filling = setting == WB_SET_RATE || setting == WB_SET_SPACING || setting == WB_SET_SHARE;
     double value = plan->recipe->setting_defaults[setting];
     if (!rule || rule->fill || !is_only_for_filling)
         value = apply_setting(value, setting, &root->region->settings, &root->origin, input);

@@ -9,6 +9,7 @@ typedef struct {
     wb_plan *plan;
     const wb_rule *rule;
     const wb_scope *scope;
+    bool makes_cues; /* and not spawns, so it need keep clear of nothing */
 } wb_active_rule;
 
 static inline wb_curve_input wb_rule_input_at(const wb_active_rule *active, double time) {
@@ -24,7 +25,7 @@ void wb_check_mutes(wb_plan *plan);
 size_t wb_stretch_index(const wb_plan *plan, double time);
 
 /* A wb_setting as the regions, the rule and the recipe leave it. `rule` may be NULL; `input` counts from the
- * region that holds the rule. A rate that nobody sets is infinite. The recipe's own rate and spacing are what
+ * region that holds the rule. A rate that nobody sets is infinite. The recipe's own rate, spacing and share are what
  * its filling rules aim at, so a designer's other rules play as they are written. */
 double wb_setting_at(const wb_plan *plan, const wb_rule *rule, int setting, wb_curve_input input);
 

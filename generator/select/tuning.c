@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "base/memory.h"
 #include "generator/recipe/revision.h"
 
 static const wb_phrase_tuning phrases_1 = {
@@ -47,6 +46,12 @@ static const wb_moment_tuning moments_1 = {
      * where tunes do: above the bass and under the cymbals. */
     .melody_seconds = 0.045,
     .melody_hz = {180, 2600},
+    /* A sung note reaches its pitch about this long after the beat that it belongs to. */
+    .singers_lag_seconds = 0.09,
+    /* A note of the melody that is shorter than this weighs less, in proportion. */
+    .full_note_seconds = 0,
+    /* Multiplies the weight of a note at the pitch of the one before. */
+    .repeated_note_weight = 1,
     /* Thinning keeps the weightiest, so these make a sparse level follow the pulse and a dense one the
        detail. */
     .on_downbeat = 1.6,
@@ -70,11 +75,25 @@ static const wb_rhythm_tuning rhythm_1 = {
     .longest_cell_seconds = 4,
 };
 
+static void revise_to_2(wb_select_tuning *tuning) {
+    /* A rest in loud music feels like a fault in the level. arc.c finds where the music itself rests. */
+    tuning->phrases.rests_with_the_music = true;
+    /* People hum the long notes, and the analysis is surest of them. */
+    tuning->moments.full_note_seconds = 0.25;
+    /* It is the changes of pitch that draw a tune. */
+    tuning->moments.repeated_note_weight = 0.4;
+    /* A filling rule leaves room for the next phrase's first beat, so that no choice crosses a phrase's edge. */
+    tuning->rhythm.keeps_next_phrase_clear = true;
+    /* A region's seed and a removal act on the finished level, so that they can change nothing else. */
+    tuning->rerolls_are_patches = true;
+    tuning->removes_last = true;
+}
+
 wb_select_tuning wb_select_tuning_for(int revision) {
-    const wb_select_tuning revisions[] = {
-        [WB_GENERATOR_1] = {phrases_1, moments_1, rhythm_1},
-    };
-    _Static_assert(WB_COUNT(revisions) == WB_NEWEST_GENERATOR + 1, "each revision has a row");
+    _Static_assert(WB_NEWEST_GENERATOR == WB_GENERATOR_2, "each revision has its changes here");
     assert(revision >= WB_GENERATOR_1 && revision <= WB_NEWEST_GENERATOR);
-    return revisions[revision];
+    wb_select_tuning tuning = {.phrases = phrases_1, .moments = moments_1, .rhythm = rhythm_1};
+    if (revision >= WB_GENERATOR_2)
+        revise_to_2(&tuning);
+    return tuning;
 }

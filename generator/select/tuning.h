@@ -20,6 +20,7 @@ typedef struct {
     double shortest_lull_seconds;
     double least_seconds_between_lulls;
     double most_seconds_without_a_lull;
+    bool rests_with_the_music;
 } wb_phrase_tuning;
 
 typedef struct {
@@ -29,6 +30,9 @@ typedef struct {
     double bare_beat_strength;
     double melody_seconds;
     wb_interval melody_hz;
+    double singers_lag_seconds;
+    double full_note_seconds;
+    double repeated_note_weight;
     /* What a moment's strength is multiplied by, for its place in the bar. */
     double on_downbeat;
     double on_beat;
@@ -43,12 +47,15 @@ typedef struct {
     double same_density_intensity;
     double accent_spread;
     double longest_cell_seconds;
+    bool keeps_next_phrase_clear;
 } wb_rhythm_tuning;
 
 typedef struct {
     wb_phrase_tuning phrases;
     wb_moment_tuning moments;
     wb_rhythm_tuning rhythm;
+    bool rerolls_are_patches;
+    bool removes_last;
 } wb_select_tuning;
 
 wb_select_tuning wb_select_tuning_for(int revision);

@@ -54,6 +54,18 @@ static void judge_route(const wb_level *level, wb_verdict *verdict) {
     }
 }
 
+static void judge_seam(const wb_level *level, wb_verdict *verdict) {
+    wb_route route = level->route;
+    if (!route.count)
+        return;
+    wb_waypoint first = route.points[0];
+    wb_waypoint last = route.points[route.count - 1];
+    if (first.time < 0 || last.time > level->info.duration + TOLERANCE)
+        add_fault(verdict, 0, "the route of a loop must lie within its %g s", level->info.duration);
+    else if (fabs(first.x - last.x) > TOLERANCE)
+        add_fault(verdict, last.time, "the route jumps at the seam, from x %g to %g", last.x, first.x);
+}
+
 static bool route_spans(wb_route route, double time) {
     return route.count > 0 && time >= route.points[0].time && time <= route.points[route.count - 1].time;
 }
@@ -108,6 +120,8 @@ static void judge_pickups(const wb_level *level, wb_verdict *verdict) {
 void wb_judge_fairness(const wb_level *level, wb_verdict *verdict) {
     *verdict = (wb_verdict){0};
     judge_route(level, verdict);
+    if (level->info.loops)
+        judge_seam(level, verdict);
     for (size_t i = 0; i < level->spawn_count; i++)
         judge_spawn(level, &level->spawns[i], verdict);
     judge_pickups(level, verdict);

@@ -18,7 +18,8 @@ void wb_world_start(wb_world *world, const wb_level *level, uint64_t seed, int64
     double route_x = wb_level_route(level, time);
     world->x = wb_clamp(route_x, 0, 1);
     world->velocity = (route_x - wb_level_route(level, time - WB_STEP_SECONDS)) / WB_STEP_SECONDS;
-    world->first_spawn = wb_cursor_at(level, time).spawn;
+    while (world->first_spawn < level->spawn_count && level->spawns[world->first_spawn].leave < time)
+        world->first_spawn++;
     world->next_spawn = world->first_spawn;
 }
 

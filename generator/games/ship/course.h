@@ -14,11 +14,12 @@ typedef struct {
 
 typedef struct {
     WB_LIST(wb_cost_box) boxes; /* in order of their start */
-    wb_doubles knots;           /* the times, from 0 to the end of the track */
+    wb_doubles knots;           /* the times, from the start of its span to the end */
+    wb_doubles trail_ends; /* while it is laid out */
 } wb_course;
 
 /* The candidates must be in order of time. A thorough course has more knots around fixed spawns. */
-wb_course wb_lay_out_course(const wb_ship_plan *plan, bool thorough);
+wb_course wb_lay_out_course(const wb_ship_plan *plan, wb_interval span, bool thorough);
 void wb_course_free(wb_course *course);
 
 #endif

@@ -45,21 +45,21 @@ static void number_by_appearance(wb_ship_plan *plan) {
     wb_free((void *)sorted);
 }
 
-/* The recipe's number for a spawn's path. */
-static size_t path_number(const wb_ship_plan *plan, const wb_path *path) {
+/* The plan's number for a spawn's path. */
+static size_t path_number(const wb_path *path) {
     _Static_assert(offsetof(wb_laid_path, path) == 0, "a path has the address of what holds it");
-    return (size_t)((const wb_laid_path *)path - plan->paths);
+    return ((const wb_laid_path *)path)->number;
 }
 
 /* The level gets only the paths that are flown, in the recipe's order, and the candidates are pointed at
  * those. */
 static void move_paths(wb_ship_plan *plan) {
     wb_level *level = plan->common->level;
-    size_t count = plan->recipe->path_count;
+    size_t count = plan->paths.count;
     const wb_path **flown = WB_NEW(const wb_path *, count);
     WB_EACH (candidate, &plan->candidates)
         if (candidate->spawn.path)
-            flown[path_number(plan, candidate->spawn.path)] = candidate->spawn.path;
+            flown[path_number(candidate->spawn.path)] = candidate->spawn.path;
     level->paths = WB_TAKE(&level->arena, wb_path, count);
     for (size_t i = 0; i < count; i++) {
         if (!flown[i])
@@ -70,7 +70,7 @@ static void move_paths(wb_ship_plan *plan) {
     }
     WB_EACH (candidate, &plan->candidates)
         if (candidate->spawn.path)
-            candidate->spawn.path = flown[path_number(plan, candidate->spawn.path)];
+            candidate->spawn.path = flown[path_number(candidate->spawn.path)];
     wb_free((void *)flown);
 }
 
@@ -103,6 +103,7 @@ static void add_spawn(const wb_ship_plan *plan, const wb_candidate *candidate, c
     level->spawns[spawn.index] = spawn;
     level->spawn_details[spawn.index] = (wb_spawn_detail){
         .placed = candidate->rule == NULL,
+        .locked = candidate->is_locked,
         .formation = wb_plan_keep(common, candidate->cause.formation),
         .frequency = candidate->cause.frequency,
         .note = candidate->cause.note,
@@ -130,5 +131,5 @@ void wb_fill_ship_level(wb_ship_plan *plan) {
     add_spawns(plan);
     wb_waypoint *points = WB_TAKE(&level->arena, wb_waypoint, plan->route.count);
     memcpy(points, plan->route.items, plan->route.count * sizeof *points);
-    level->route = (wb_route){points, plan->route.count};
+    level->route = (wb_route){.points = points, .count = plan->route.count};
 }

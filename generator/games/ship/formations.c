@@ -1,8 +1,9 @@
-/* A seed gives the whole track a schedule of formations. A region with its own seed takes its part of another
- * schedule, so it changes nothing around it. */
+/* In the first revision, a seed gives the whole track a schedule of formations. A region with its own seed takes its part of another
+ * schedule, so it changes nothing around it. Later revisions use palette.c. */
 #include "generator/games/ship/formations.h"
 
 #include "base/random.h"
+#include "generator/games/ship/palette.h"
 
 /* Apart from the draws that line.c and pieces.c make with a phrase's key. */
 enum { DRAW_LUCK = 100 };
@@ -27,7 +28,7 @@ static bool is_eligible(const wb_formation *formation, const wb_phrase *phrase, 
 /* By its weight, its luck and its penalty. WB_NOT_GIVEN if none is eligible. */
 static int best_formation(const scheduler *self, const wb_phrase *phrase, eligibility wanted) {
     const wb_active_rule *active = self->active;
-    wb_curve_input input = wb_curve_input_for_phrase(active->plan, active->scope, phrase);
+    wb_curve_input input = wb_curve_input_for_phrase(active->scope, phrase);
     uint64_t key = wb_phrase_key(active, self->seed, phrase);
     double best_score = 0;
     int best = WB_NOT_GIVEN;
@@ -88,10 +89,16 @@ static void draw_schedule(wb_ship_plan *plan, const wb_active_rule *active, long
 void wb_choose_formation(wb_ship_plan *plan, const wb_active_rule *active, wb_passage *passage) {
     if (!wb_has_formations(active) || passage->pattern != WB_NOT_GIVEN)
         return;
+    passage->has_own_pattern = true;
+    size_t phrase = (size_t)(passage->phrase - plan->common->phrases.items);
+    if (plan->tuning.formations.follows_the_arc) {
+        passage->pattern = wb_palette_formation(plan, active, passage, plan->replaced ? plan->replaced[phrase] : NULL);
+        return;
+    }
     const wb_formation_schedule *schedule = &plan->schedule;
     if (schedule->rule != active->rule || schedule->scope != active->scope || schedule->seed != passage->seed)
         draw_schedule(plan, active, passage->seed);
-    passage->pattern = schedule->formations[passage->phrase - plan->common->phrases.items];
+    passage->pattern = schedule->formations[phrase];
 }
 
 const wb_formation *wb_passage_formation(const wb_ship_plan *plan, const wb_active_rule *active,

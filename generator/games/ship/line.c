@@ -2,8 +2,15 @@
 
 #include "generator/games/ship/formations.h"
 #include "generator/games/ship/shapes.h"
+#include "base/random.h"
 
 #define SAME_PLACE 1e-6
+
+/* A note this long is heard as held. Its trail is cut short in these steps, until the ship can still reach the next
+ * note, and is left out if less than this remains. */
+#define LONG_NOTE_SECONDS 0.45
+#define TRAIL_STEP_SECONDS 0.05
+#define SHORTEST_TRAIL_SECONDS 0.25
 
 /* The five pieces of a kit stand from left to right as a drummer faces them. Each has this share of the
  * range, and starts this far from the one before. */
@@ -47,35 +54,70 @@ static double nearest_lane(double x) {
     return round((x - WB_MID_FIELD) * WB_LANE_STEPS);
 }
 
+/* The lanes that the ship can move in this long, with the effort that is set at a time. */
+static double lanes_in_reach(const wb_ship_plan *plan, const wb_active_rule *active, double time, double seconds) {
+    double effort = wb_rule_setting(active, WB_SET_EFFORT, time);
+    return floor(effort * wb_ship_reach(&plan->recipe->ship, seconds) * WB_LANE_STEPS);
+}
+
+static void pull_toward(const wb_ship_plan *plan, const wb_active_rule *active, wb_waypoint neighbour, wb_line_point *point) {
+    double time = point->moment->time;
+    double reach = lanes_in_reach(plan, active, time, fabs(time - neighbour.time));
+    double from = nearest_lane(neighbour.x);
+    point->x = WB_MID_FIELD + wb_clamp(nearest_lane(point->x), from - reach, from + reach) / WB_LANE_STEPS;
+}
+
 /* Pulls a point toward its neighbour, which may be NULL, until a ship can fly between them with the effort
  * that is set. The point is left on a lane, so that the route search can always find the line. */
 static void keep_in_reach(const wb_ship_plan *plan, const wb_active_rule *active,
                           const wb_line_point *neighbour, wb_line_point *point) {
-    double lane = nearest_lane(point->x);
-    if (neighbour) {
-        double effort = wb_rule_setting(active, WB_SET_EFFORT, point->moment->time);
-        double seconds = fabs(point->moment->time - neighbour->moment->time);
-        double reach = floor(effort * wb_ship_reach(&plan->recipe->ship, seconds) * WB_LANE_STEPS);
-        double from = nearest_lane(neighbour->x);
-        lane = wb_clamp(lane, from - reach, from + reach);
-    }
-    point->x = WB_MID_FIELD + lane / WB_LANE_STEPS;
+    if (neighbour)
+        pull_toward(plan, active, (wb_waypoint){neighbour->moment->time, neighbour->x}, point);
+    else
+        point->x = WB_MID_FIELD + nearest_lane(point->x) / WB_LANE_STEPS;
+}
+
+/* A line that lags behind a leap, or runs into the end of its range, could step against the tune. So each step goes
+ * the tune's way by at least a lane to a semitone, as far as the field allows. */
+static void step_with_tune(const wb_line_point *previous, wb_line_point *point) {
+    enum { MOST_FORCED_LANES = 3 };
+    if (!previous || !previous->moment->tune || !point->moment->tune)
+        return;
+    int rise = point->moment->tune - previous->moment->tune;
+    double forced = wb_clamp(rise, -MOST_FORCED_LANES, MOST_FORCED_LANES) / WB_LANE_STEPS;
+    double step = point->x - previous->x;
+    if (rise == 0 || step * forced < forced * forced)
+        point->x = wb_clamp(previous->x + forced, 0, 1);
+}
+
+/* A sweep or a tune is the same with any seed, so a reroll also draws it in from one side of its range, by a tenth
+ * to a quarter. */
+static double vary_share(const wb_place *place, uint64_t key, double share) {
+    enum { DRAW_SIDE = 8, DRAW_INSET };
+    if (place->kind != WB_PLACE_SWEEP && place->kind != WB_PLACE_PITCH && place->kind != WB_PLACE_MELODY)
+        return share;
+    double inset = wb_mix(0.1, 0.25, wb_random(key, DRAW_INSET));
+    return wb_random(key, DRAW_SIDE) < 0.5 ? wb_mix(inset, 1, share) : wb_mix(0, 1 - inset, share);
 }
 
 /* Draws the passage's whole phrase, and appends the points that are played. */
 static void draw_passage(const wb_ship_plan *plan, const wb_active_rule *active, const wb_passage *passage,
                          wb_line *line) {
     const wb_formation *formation = wb_passage_formation(plan, active, passage);
+    wb_guests guests = wb_choose_guests(plan, active, passage);
+    uint64_t key = wb_phrase_key(active, passage->seed, passage->phrase);
     wb_line phrase = {0};
     WB_EACH (moment, &passage->moments)
-        WB_PUSH(&phrase,
-                (wb_line_point){.moment = moment, .phrase = passage->phrase, .formation = formation});
-    wb_shape_phrase(plan, active, &formation->line, wb_phrase_key(active, passage->seed, passage->phrase),
-                    &phrase);
+        WB_PUSH(&phrase, (wb_line_point){.moment = moment, .phrase = passage->phrase, .formation = formation, .guests = guests});
+    bool follows_tune = wb_shape_phrase(plan, active, &formation->line, key, &phrase) == WB_PLACE_MELODY;
     const wb_line_point *previous = NULL;
     WB_EACH (point, &phrase) {
         wb_interval range = wb_place_range(active, &formation->line, point->moment);
+        if (plan->common->reroll)
+            point->x = vary_share(&formation->line, key, point->x);
         point->x = wb_mix(range.low, range.high, point->x);
+        if (follows_tune && wb_has_formations(active))
+            step_with_tune(previous, point);
         if (wb_has_formations(active))
             keep_in_reach(plan, active, previous, point);
         if (point->moment->played)
@@ -87,8 +129,68 @@ static void draw_passage(const wb_ship_plan *plan, const wb_active_rule *active,
 
 /* From the end, so that a phrase bends toward the next one's start and that start stays as it was drawn. */
 static void join_formations(const wb_ship_plan *plan, const wb_active_rule *active, wb_line *line) {
+    double loop_seconds = plan->common->loop_seconds;
+    if (loop_seconds > 0 && line->count) {
+        wb_waypoint next_lap = {line->items[0].moment->time + loop_seconds, line->items[0].x};
+        pull_toward(plan, active, next_lap, WB_LAST(line));
+    }
     for (size_t next = line->count; next > 1; next--)
         keep_in_reach(plan, active, &line->items[next - 1], &line->items[next - 2]);
+}
+
+/* A reroll's line leaves the level's route at the entry, and is back on it by the exit. */
+static void join_route(const wb_ship_plan *plan, const wb_active_rule *active, wb_line *line) {
+    wb_waypoint neighbour = plan->entry;
+    WB_EACH (point, line) {
+        if (point->moment->time <= plan->entry.time)
+            continue;
+        pull_toward(plan, active, neighbour, point);
+        neighbour = (wb_waypoint){point->moment->time, point->x};
+    }
+    neighbour = plan->exit;
+    for (size_t next = line->count; next > 0; next--) {
+        wb_line_point *point = &line->items[next - 1];
+        double time = point->moment->time;
+        if (time <= plan->entry.time || time >= plan->exit.time) {
+            point->x = wb_route_x(wb_planned_route(plan), time);
+            continue;
+        }
+        pull_toward(plan, active, neighbour, point);
+        neighbour = (wb_waypoint){time, point->x};
+    }
+}
+
+/* A trail lasts for its note, or until the ship must leave for the next place. */
+static double trail_seconds(const wb_ship_plan *plan, const wb_active_rule *active, const wb_line *line, const wb_line_point *point) {
+    double start = point->moment->time;
+    double seconds = fmin(point->moment->tune_seconds, point->phrase->end - start);
+    const wb_line_point *next = point + 1;
+    const wb_line_point *end = line->items + line->count;
+    while (next < end && next->x == point->x)
+        next++;
+    if (next == end)
+        return seconds;
+    double lanes = fabs(nearest_lane(next->x) - nearest_lane(point->x));
+    double free_seconds = next->moment->time - start;
+    seconds = fmin(seconds, free_seconds);
+    while (seconds > 0 && lanes_in_reach(plan, active, start, free_seconds - seconds) < lanes)
+        seconds -= TRAIL_STEP_SECONDS;
+    return seconds;
+}
+
+static void lay_trails(const wb_ship_plan *plan, const wb_active_rule *active, wb_line *line) {
+    double last_trail_end = -INFINITY;
+    WB_EACH (point, line) {
+        const wb_moment *moment = point->moment;
+        bool is_held = point->formation->line.kind == WB_PLACE_MELODY && moment->tune_seconds >= LONG_NOTE_SECONDS;
+        if (!is_held || moment->silent || moment->time < last_trail_end)
+            continue;
+        double seconds = trail_seconds(plan, active, line, point);
+        if (seconds < SHORTEST_TRAIL_SECONDS)
+            continue;
+        point->trail_seconds = wb_round_spawn(seconds);
+        last_trail_end = moment->time + seconds;
+    }
 }
 
 /* A Gray code never repeats a place, but one phrase may start where the last ended. Such a point moves half
@@ -116,9 +218,13 @@ wb_line wb_draw_line(const wb_ship_plan *plan, const wb_active_rule *active, con
         if (passage->moments.count)
             draw_passage(plan, active, passage, &line);
     const wb_place *own_place = &wb_ship_rule_of(active)->own.line;
-    if (wb_has_formations(active))
+    if (wb_has_formations(active)) {
         join_formations(plan, active, &line);
-    else if (own_place->kind == WB_PLACE_GRAY || own_place->kind == WB_PLACE_KIT)
+        if (plan->common->reroll)
+            join_route(plan, active, &line);
+        lay_trails(plan, active, &line);
+    } else if (own_place->kind == WB_PLACE_GRAY || own_place->kind == WB_PLACE_KIT) {
         avoid_repeats(active, own_place, &line);
+    }
     return line;
 }

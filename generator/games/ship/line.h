@@ -3,14 +3,15 @@
 #ifndef WB_GENERATOR_GAMES_SHIP_LINE_H
 #define WB_GENERATOR_GAMES_SHIP_LINE_H
 
-#include "generator/games/ship/plan.h"
-#include "generator/select/passages.h"
+#include "generator/games/ship/palette.h"
 
 typedef struct {
     const wb_moment *moment;
     const wb_phrase *phrase;
     const wb_formation *formation;
+    wb_guests guests;
     double x;
+    double trail_seconds; /* for which the line stays here under a long note, or 0 */
     bool flipped; /* its phrase is mirrored */
     uint64_t key; /* for its random choices */
 } wb_line_point;

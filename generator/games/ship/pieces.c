@@ -2,6 +2,9 @@
 
 #include "base/random.h"
 #include "generator/games/ship/footprint.h"
+#include "generator/games/ship/paths.h"
+#include "generator/games/ship/risk.h"
+#include <limits.h>
 
 /* Apart from the draws that shapes.c makes with a point's key. */
 enum { DRAW_CHANCE = 16, DRAW_PROTOTYPE, DRAW_PATH };
@@ -17,6 +20,8 @@ enum { DRAW_CHANCE = 16, DRAW_PROTOTYPE, DRAW_PATH };
 /* A bend in the line smaller than half a lane is no turn. */
 #define LEAST_TURN 0.01
 #define LEAST_PITCH_OCTAVES 1e-3
+/* A formation that is laid over another may add this share of the risk. */
+#define GUEST_RISK_SHARE 0.3
 
 typedef struct {
     wb_ship_plan *plan;
@@ -31,7 +36,13 @@ typedef struct {
     double behind;        /* where the line was at the accent before */
     wb_spawn last_threat; /* its prototype is NULL if the moment has none yet */
 
-    wb_candidate candidate; /* the piece that is being placed */
+    int last_partner_bar; /* in which the partner last played */
+
+    /* The piece that is being placed. */
+    const wb_formation *formation; /* the point's own, or a guest */
+    double lead_seconds;           /* for which it stays, if it is a lead; otherwise 0 */
+    double risk;                   /* the most that it may have */
+    wb_candidate candidate;
 } piece_placer;
 
 /* A path enters on the field if one of its two mirror images does. */
@@ -59,14 +70,20 @@ static void add_at(piece_placer *placer, double x) {
         placer->last_threat = *spawn;
 }
 
-/* The positions that would come within `gap` of a ship on the line. */
+/* The positions that would come within `gap` of a ship on the line, or on that side would be too risky. */
 static wb_interval too_close(piece_placer *placer, double side, double gap) {
     stand_at(placer, placer->point.x + side * TRIAL_OFFSET);
     wb_interval blocked =
         wb_blocked_positions(placer->line, &placer->plan->recipe->ship, &placer->candidate.spawn);
     if (blocked.low > blocked.high)
         blocked = (wb_interval){placer->point.x, placer->point.x};
-    return (wb_interval){blocked.low - gap, blocked.high + gap};
+    blocked = (wb_interval){blocked.low - gap, blocked.high + gap};
+    const wb_spawn *spawn = &placer->candidate.spawn;
+    if (isfinite(placer->risk) && wb_is_crossing_threat(spawn)) {
+        double *edge = side == LEFT ? &blocked.low : &blocked.high;
+        *edge = wb_safe_enough_x(placer->line, &placer->plan->recipe->ship, spawn, *edge, side, placer->risk);
+    }
+    return blocked;
 }
 
 /* Returns false if there is no room on that side. Otherwise `*x` is where it stands, before it is drawn back
@@ -150,6 +167,18 @@ static void add_at_brink(piece_placer *placer) {
     add_at(placer, x);
 }
 
+/* On a formation's line a tone is only a reason to spawn, and what lasts is a trail. */
+static double duration_of(const piece_placer *placer, const wb_piece *piece, const wb_prototype *prototype) {
+    const wb_moment *moment = placer->point.moment;
+    if (!placer->tuning->stays_for_duration || !wb_has_formations(placer->active))
+        return moment->duration;
+    if (placer->lead_seconds > 0)
+        return placer->lead_seconds;
+    if (prototype->role == WB_ROLE_PICKUP && piece->stance == WB_AT_LINE && placer->point.trail_seconds > 0)
+        return placer->point.trail_seconds;
+    return placer->active->rule->sources[moment->source].kind == WB_ON_MIDI ? moment->duration : 0;
+}
+
 /* Makes the piece the placer's candidate. Returns false if chance leaves it out. */
 static bool draw_candidate(piece_placer *placer, const wb_piece *piece, uint64_t key) {
     const wb_active_rule *active = placer->active;
@@ -162,11 +191,11 @@ static bool draw_candidate(piece_placer *placer, const wb_piece *piece, uint64_t
     wb_spawn spawn = {
         .time = point->moment->time,
         .x = point->x,
-        .duration = wb_round_spawn(point->moment->duration),
+        .duration = wb_round_spawn(duration_of(placer, piece, &active->plan->level->prototypes[prototype])),
         .prototype = &active->plan->level->prototypes[prototype],
     };
     int path = wb_choose(&piece->paths, input, wb_random(key, DRAW_PATH));
-    wb_set_flight(placer->plan, &spawn, path,
+    wb_set_flight(placer->plan, &spawn, wb_path_lasting(placer->plan, path, spawn.duration),
                   wb_setting_at(active->plan, active->rule, WB_SET_WARNING, input));
 
     wb_interval range = {0, 1};
@@ -178,13 +207,14 @@ static bool draw_candidate(piece_placer *placer, const wb_piece *piece, uint64_t
         .properties = &piece->properties,
         .scope = active->scope,
         .rule = active->rule,
+        .formation = point->formation,
         .range = {fmin(range.low, range.high), fmax(range.low, range.high)},
         .has_line = wb_has_formations(active),
         .line = point->x,
         .is_shot = piece->is_shot,
         .closes_lanes = wb_ship_rule_of(active)->close_lanes,
     };
-    placer->candidate.cause.formation = point->formation->name;
+    placer->candidate.cause.formation = placer->formation->name;
     return true;
 }
 
@@ -193,6 +223,8 @@ static double gap_for(const piece_placer *placer, const wb_piece *piece) {
     wb_curve_input input = wb_rule_input_at(active, placer->point.moment->time);
     int tightenings = WB_MIN(placer->point.phrase->returns, placer->tuning->most_tightenings);
     double setting = wb_setting_at(active->plan, active->rule, WB_SET_GAP, input);
+    if (placer->point.phrase->stage == WB_INTRODUCE)
+        setting *= placer->tuning->introduction_gap;
     return setting * wb_curve_at(&piece->gap, input) * (1 - placer->tuning->return_tightening * tightenings);
 }
 
@@ -230,22 +262,84 @@ static void place_piece(piece_placer *placer, const wb_piece *piece) {
     }
 }
 
-static void place_all(piece_placer *placer, const wb_pieces *pieces) {
-    for (size_t i = 0; i < pieces->count; i++)
-        if (draw_candidate(placer, &pieces->items[i], wb_key(placer->point.key, i)))
-            place_piece(placer, &pieces->items[i]);
+static double risk_for(const piece_placer *placer) {
+    const wb_active_rule *active = placer->active;
+    wb_curve_input input = wb_rule_input_at(active, placer->point.moment->time);
+    double risk = wb_setting_at(active->plan, active->rule, WB_SET_RISK, input);
+    if (isinf(risk))
+        return risk;
+    if (placer->formation != placer->point.formation)
+        risk *= GUEST_RISK_SHARE;
+    return wb_risk_per_threat(placer->plan->recipe, placer->formation, input, risk);
+}
+
+/* A partner brings only its threats. Its pickups would stand on those of the line. */
+static void place_all(piece_placer *placer, const wb_formation *formation, const wb_pieces *pieces) {
+    const wb_line_point *point = &placer->point;
+    placer->formation = formation;
+    placer->risk = pieces->count ? risk_for(placer) : 0;
+    uint64_t key = formation == point->formation ? point->key : wb_key_text(point->key, formation->name);
+    for (size_t i = 0; i < pieces->count; i++) {
+        const wb_piece *piece = &pieces->items[i];
+        if (piece->stage > point->phrase->stage || !draw_candidate(placer, piece, wb_key(key, i)))
+            continue;
+        if (formation == point->guests.partner && !wb_is_threat(&placer->candidate.spawn))
+            continue;
+        if (piece->burst)
+            WB_PUSH(&placer->plan->bursts, (wb_planned_burst){piece->burst, placer->candidate, placer->wanted_id});
+        else
+            place_piece(placer, piece);
+    }
+}
+
+static void place_lead(piece_placer *placer, const wb_formation *formation, double end) {
+    placer->point.x = WB_MID_FIELD;
+    placer->lead_seconds = end - placer->point.moment->time;
+    place_all(placer, formation, &formation->lead);
+    placer->lead_seconds = 0;
+}
+
+/* It enters on the climax's first beat, whatever the seed, and no reroll replaces it. */
+static void place_set_piece_lead(piece_placer *placer) {
+    wb_ship_plan *plan = placer->plan;
+    wb_interval climax = plan->common->climax;
+    wb_moment entrance = *placer->point.moment;
+    entrance.time = climax.low;
+    placer->point.moment = &entrance;
+    placer->wanted_id = wb_plan_id_at(plan->common, placer->active->rule->name, climax.low);
+    size_t first = plan->candidates.count;
+    place_lead(placer, placer->point.guests.set_piece, climax.high);
+    for (size_t i = first; i < plan->candidates.count; i++)
+        plan->candidates.items[i].is_set_piece = true;
+    placer->point.moment = NULL;
+}
+
+static const wb_pieces *pieces_at(const wb_formation *formation, const wb_moment *moment) {
+    return moment->accent ? &formation->on_accent : &formation->between;
 }
 
 static void place_moment(piece_placer *placer, const wb_line_point *point) {
+    const wb_plan *common = placer->plan->common;
     const wb_moment *moment = point->moment;
+    const wb_guests *guests = &point->guests;
     placer->point = *point;
     placer->last_threat.prototype = NULL;
     placer->wanted_id = wb_plan_id_at(placer->plan->common, placer->active->rule->name, moment->time);
-    place_all(placer, moment->accent ? &point->formation->on_accent : &point->formation->between);
-    if (moment->opens_phrase) {
-        placer->point.x = WB_MID_FIELD;
-        place_all(placer, &point->formation->lead);
+    place_all(placer, point->formation, pieces_at(point->formation, moment));
+
+    /* A partner joins in once a bar, between the accents, where it does not stand on the formation's own threats. */
+    int bar = wb_grid_position(&common->grid, moment->beats + WB_BEAT_TOLERANCE).bar;
+    if (guests->partner && !moment->accent && bar != placer->last_partner_bar) {
+        place_all(placer, guests->partner, &guests->partner->on_accent);
+        placer->last_partner_bar = bar;
     }
+    if (guests->set_piece)
+        place_all(placer, guests->set_piece, pieces_at(guests->set_piece, moment));
+    if (!moment->opens_phrase)
+        return;
+    place_lead(placer, point->formation, point->phrase->end);
+    if (guests->set_piece && point->phrase->start == common->climax.low && !common->reroll)
+        place_set_piece_lead(placer);
 }
 
 /* Where the line runs straight, the inside is toward the middle of the field. */
@@ -258,16 +352,35 @@ static double inside_of_turn(double behind, const wb_line_point *point, double a
     return point->flipped ? RIGHT : LEFT;
 }
 
+/* The flight that the line stands for. It waits at each trail, and in a loop it goes on over the seam. */
+static wb_waypoints trace_line(const wb_ship_plan *plan, const wb_line *line) {
+    double loop_seconds = line->count ? plan->common->loop_seconds : 0;
+    wb_waypoints waypoints = {0};
+    if (loop_seconds > 0)
+        WB_PUSH(&waypoints, (wb_waypoint){WB_LAST(line)->moment->time - loop_seconds, WB_LAST(line)->x});
+    double trail_end = -INFINITY;
+    for (size_t i = 0; i < line->count; i++) {
+        const wb_line_point *point = &line->items[i];
+        double time = point->moment->time;
+        WB_PUSH(&waypoints, (wb_waypoint){time, point->x});
+        trail_end = fmax(trail_end, time + point->trail_seconds);
+        if (trail_end > time && i + 1 < line->count && trail_end < point[1].moment->time)
+            WB_PUSH(&waypoints, (wb_waypoint){trail_end, point->x});
+    }
+    if (loop_seconds > 0)
+        WB_PUSH(&waypoints, (wb_waypoint){line->items[0].moment->time + loop_seconds, line->items[0].x});
+    return waypoints;
+}
+
 void wb_place_pieces(wb_ship_plan *plan, const wb_active_rule *active, const wb_line *line) {
-    wb_waypoint *waypoints = WB_NEW(wb_waypoint, line->count);
-    for (size_t i = 0; i < line->count; i++)
-        waypoints[i] = (wb_waypoint){line->items[i].moment->time, line->items[i].x};
+    wb_waypoints waypoints = trace_line(plan, line);
     piece_placer placer = {
         .plan = plan,
         .tuning = &plan->tuning.pieces,
         .active = active,
-        .line = {waypoints, line->count},
+        .line = {.points = waypoints.items, .count = waypoints.count},
         .behind = WB_MID_FIELD,
+        .last_partner_bar = INT_MIN,
     };
     size_t next_accent = 0;
     for (size_t i = 0; i < line->count; i++) {
@@ -285,5 +398,5 @@ void wb_place_pieces(wb_ship_plan *plan, const wb_active_rule *active, const wb_
         if (point->moment->accent)
             placer.behind = point->x;
     }
-    wb_free(waypoints);
+    WB_CLEAR(&waypoints);
 }

@@ -1,22 +1,9 @@
 #include "generator/games/ship/plan.h"
 
-/* That of level/grid.h's grid for music with no pulse. */
-#define PULSELESS_BPM 120
+#include "generator/games/ship/paths.h"
+
 /* A flight takes some time, whatever its warning. */
 #define SHORTEST_FLIGHT_SECONDS 0.01
-
-static bool lay_out_paths(wb_ship_plan *plan, wb_error *error) {
-    const wb_ship_recipe *recipe = plan->recipe;
-    wb_arena *arena = &plan->common->level->arena;
-    double bpm = plan->common->analysis->tempo.bpm;
-    if (!wb_grid_has_pulse(&plan->common->grid) || bpm <= 0)
-        bpm = PULSELESS_BPM;
-    plan->paths = WB_NEW(wb_laid_path, recipe->path_count);
-    for (size_t i = WB_STRAIGHT + 1; i < recipe->path_count; i++)
-        if (!wb_lay_out_path(&recipe->paths[i], recipe->depth, 60 / bpm, arena, &plan->paths[i], error))
-            return false;
-    return true;
-}
 
 static void copy_prototypes(wb_ship_plan *plan) {
     const wb_ship_recipe *recipe = plan->recipe;
@@ -37,14 +24,19 @@ wb_ship_plan *wb_ship_plan_create(wb_plan *common, wb_error *error) {
     plan->recipe = common->recipe->game;
     plan->tuning = wb_ship_tuning_for(common->recipe->generator);
     copy_prototypes(plan);
-    if (lay_out_paths(plan, error))
+    if (wb_lay_out_paths(plan, error))
         return plan;
     wb_ship_plan_destroy(plan);
     return NULL;
 }
 
 void wb_ship_plan_destroy(wb_ship_plan *plan) {
-    wb_free(plan->paths);
+    WB_CLEAR(&plan->paths);
+    wb_name_map_free(&plan->made_paths);
+    wb_free((void *)plan->replaced);
+    WB_CLEAR(&plan->bursts);
+    WB_CLEAR(&plan->lane_duties);
+    WB_CLEAR(&plan->locked_spans);
     wb_free(plan->schedule.formations);
     WB_CLEAR(&plan->candidates);
     WB_CLEAR(&plan->route);
@@ -56,7 +48,7 @@ void wb_set_flight(const wb_ship_plan *plan, wb_spawn *spawn, int path, double w
     spawn->path = NULL;
     spawn->crosses = true;
     if (path > WB_STRAIGHT) {
-        const wb_laid_path *laid = &plan->paths[path];
+        const wb_laid_path *laid = plan->paths.items[path];
         spawn->path = &laid->path;
         spawn->crosses = laid->crosses;
         if (laid->timed)
@@ -64,8 +56,13 @@ void wb_set_flight(const wb_ship_plan *plan, wb_spawn *spawn, int path, double w
     }
     if (spawn->from.y == 0)
         spawn->from = (wb_point){spawn->x, plan->recipe->depth};
-    spawn->appear = wb_round_spawn(fmax(spawn->time - fmax(seconds, SHORTEST_FLIGHT_SECONDS), 0));
-    spawn->leave = wb_round_spawn(wb_spawn_natural_leave(spawn));
+    /* In a loop it may enter before the seam. */
+    double earliest = plan->common->loop_seconds > 0 ? -WB_LATEST : 0;
+    spawn->appear = wb_round_spawn(fmax(spawn->time - fmax(seconds, SHORTEST_FLIGHT_SECONDS), earliest));
+    double leave = wb_spawn_natural_leave(spawn);
+    if (plan->tuning.pieces.stays_for_duration && spawn->duration > 0)
+        leave = fmin(fmax(leave, spawn->time + spawn->duration + WB_MILLISECOND), WB_LATEST);
+    spawn->leave = wb_round_spawn(leave);
 }
 
 void wb_move_candidate(wb_candidate *candidate, double x) {
@@ -78,13 +75,33 @@ void wb_move_candidate(wb_candidate *candidate, double x) {
 
 bool wb_add_candidate(wb_ship_plan *plan, const wb_candidate *candidate, const char *wanted_id) {
     const char *id = wb_plan_claim_id(plan->common, wanted_id);
-    if (!id)
+    bool is_removed_later = candidate->rule && plan->common->tuning.removes_last;
+    if (!is_removed_later && wb_plan_removes(plan->common, id))
         return false;
+    plan->common->spawn_count++;
+    plan->proposed++;
     WB_PUSH(&plan->candidates, *candidate);
     wb_candidate *added = WB_LAST(&plan->candidates);
     added->spawn.id = id;
-    added->order = plan->candidates.count;
+    added->order = plan->proposed;
+    added->settled = false;
     return true;
+}
+
+void wb_sweep_candidates(wb_ship_plan *plan) {
+    size_t kept = 0;
+    WB_EACH (candidate, &plan->candidates) {
+        if (candidate->dropped) {
+            wb_plan_release_id(plan->common, candidate->spawn.id);
+            continue;
+        }
+        candidate->settled = true;
+        if (candidate != &plan->candidates.items[kept])
+            plan->candidates.items[kept] = *candidate;
+        kept++;
+    }
+    plan->candidates.count = kept;
+    plan->common->spawn_count = kept;
 }
 
 static int compare_times(const void *a, const void *b) {

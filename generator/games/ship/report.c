@@ -1,8 +1,10 @@
 #include "generator/games/ship/report.h"
 
 #include "base/statistics.h"
-#include "generator/games/ship/parking.h"
+#include "generator/games/ship/report_threats.h"
 #include "rules/ship/fairness.h"
+#include "generator/select/plan.h"
+#include "rules/ship/contact.h"
 
 /* A window is a phrase of four bars, and never so short that one spawn makes it look dense. */
 enum { WINDOW_BEATS = 16 };
@@ -56,7 +58,7 @@ static void warn_of_surprises(const wb_level *level, wb_report *report) {
                            LEAST_WARNING_SECONDS);
             sudden_count++;
         }
-        if (spawn->time < CLEAR_SECONDS && !has_early) {
+        if (spawn->time < CLEAR_SECONDS && !has_early && !level->info.loops) {
             wb_report_warn(report, fmax(spawn->time, 0),
                            "\"%s\" comes in the first %g s, before a player has settled.", spawn->id,
                            CLEAR_SECONDS);
@@ -148,35 +150,6 @@ static void add_rests(const wb_level *level, const wb_doubles *threats, wb_repor
     }
 }
 
-/* WB_PARKING_SPOTS if every spot is hit. */
-static int first_safe_spot(const wb_parking *parking) {
-    int spot = 0;
-    while (spot < WB_PARKING_SPOTS && parking->is_hit[spot])
-        spot++;
-    return spot;
-}
-
-static void warn_of_parking(const wb_level *level, wb_report *report) {
-    size_t whole_minutes = (size_t)(level->info.duration / WB_MINUTE);
-    wb_parking *minutes = WB_NEW(wb_parking, whole_minutes);
-    for (size_t i = 0; i < level->spawn_count; i++) {
-        const wb_spawn *spawn = &level->spawns[i];
-        if (wb_is_crossing_threat(spawn) && spawn->time >= 0 &&
-            spawn->time < WB_MINUTE * (double)whole_minutes)
-            wb_hit_parking_spots(&minutes[(size_t)(spawn->time / WB_MINUTE)], &level->info.ship, spawn, 0);
-    }
-    int found = 0;
-    for (size_t minute = 0; minute < whole_minutes && found < MOST_OF_A_KIND; minute++) {
-        int spot = first_safe_spot(&minutes[minute]);
-        if (spot == WB_PARKING_SPOTS)
-            continue;
-        wb_report_warn(report, WB_MINUTE * (double)minute,
-                       "A ship parked at x %.2f is safe for this whole minute.", wb_parking_spot_x(spot));
-        found++;
-    }
-    wb_free(minutes);
-}
-
 void wb_report_on_ship_level(const wb_level *level, wb_report *report) {
     moment_times times = list_moments(level);
     report->rate = wb_round((double)times.all.count / fmax(level->info.duration, WB_MILLISECOND), HUNDREDTHS);
@@ -184,7 +157,8 @@ void wb_report_on_ship_level(const wb_level *level, wb_report *report) {
     warn_of_surprises(level, report);
     add_windows(level, &times, report);
     add_rests(level, &times.threats, report);
-    warn_of_parking(level, report);
+    wb_report_expected_hits(level, report);
+    wb_warn_of_parking(level, report);
     WB_CLEAR(&times.all);
     WB_CLEAR(&times.threats);
 }

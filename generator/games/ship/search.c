@@ -11,6 +11,9 @@
 
 enum { LANES = (int)WB_LANE_STEPS + 1 };
 
+/* In place of a lane to start or end in. */
+enum { ANY_LANE = -1, NEAR_THE_MIDDLE = -2 };
+
 #define UNREACHED INT64_MAX
 
 /* The ship stops at each knot, so a far move among close knots needs a leg that skips some. Each one more
@@ -41,6 +44,8 @@ typedef struct {
 typedef struct {
     const wb_ship *ship;
     const wb_search_tuning *tuning;
+    leg_limit legs;
+    bool prunes;
     wb_course course;
     knot *knots;
     WB_LIST(encounter) encounters; /* of the leg that is being tried */
@@ -134,7 +139,8 @@ static void prune(knot *at, int64_t beam_width) {
         at->end_lane--;
 }
 
-static void reach_knot(route_search *search, size_t to, leg_limit limit) {
+static void reach_knot(route_search *search, size_t to) {
+    leg_limit limit = search->legs;
     const double *times = search->course.knots.items;
     knot *target = &search->knots[to];
     target->end_lane = LANES;
@@ -147,12 +153,11 @@ static void reach_knot(route_search *search, size_t to, leg_limit limit) {
 }
 
 /* Of three waypoints in one lane, the middle one says nothing. */
-static void add_waypoint(wb_ship_plan *plan, wb_waypoint point) {
-    const wb_waypoint *points = plan->route.items;
-    size_t count = plan->route.count;
-    if (count >= 2 && points[count - 1].x == point.x && points[count - 2].x == point.x)
-        plan->route.count--;
-    WB_PUSH(&plan->route, point);
+static void add_waypoint(wb_waypoints *route, wb_waypoint point) {
+    size_t count = route->count;
+    if (count >= 2 && route->items[count - 1].x == point.x && route->items[count - 2].x == point.x)
+        route->count--;
+    WB_PUSH(route, point);
 }
 
 static void reverse(wb_waypoint *points, size_t count) {
@@ -163,41 +168,139 @@ static void reverse(wb_waypoint *points, size_t count) {
     }
 }
 
-static void trace_back(const route_search *search, wb_ship_plan *plan) {
+static void trace_back(const route_search *search, int lane, wb_waypoints *route) {
     size_t index = search->course.knots.count - 1;
-    int lane = best_lane(&search->knots[index]);
-    plan->route.count = 0;
+    route->count = 0;
     while (true) {
         const knot *at = &search->knots[index];
-        add_waypoint(plan, (wb_waypoint){search->course.knots.items[index], lane / WB_LANE_STEPS});
+        add_waypoint(route, (wb_waypoint){search->course.knots.items[index], lane / WB_LANE_STEPS});
         if (index == 0)
             break;
         assert(at->knots_back[lane] > 0);
         index -= at->knots_back[lane];
         lane = at->from_lane[lane];
     }
-    reverse(plan->route.items, plan->route.count);
+    reverse(route->items, route->count);
+}
+
+static int64_t starting_cost(const route_search *search, int lane, int first_lane) {
+    if (first_lane == NEAR_THE_MIDDLE) /* each lane away from there costs as much as a threat */
+        return abs(lane - LANES / 2) * search->tuning->threat_cost;
+    return first_lane == ANY_LANE || first_lane == lane ? 0 : UNREACHED;
+}
+
+/* Returns the cost of the best route between two lanes, and fills `route` unless that is UNREACHED. */
+static int64_t find_route(route_search *search, int first_lane, int last_lane, wb_waypoints *route) {
+    size_t count = search->course.knots.count;
+    memset(search->knots, 0, count * sizeof *search->knots);
+    search->knots[0].end_lane = LANES;
+    for (int lane = 0; lane < LANES; lane++)
+        search->knots[0].costs[lane] = starting_cost(search, lane, first_lane);
+    for (size_t to = 1; to < count; to++) {
+        if (search->prunes)
+            prune(&search->knots[to - 1], search->tuning->beam_width);
+        reach_knot(search, to);
+    }
+    const knot *last = &search->knots[count - 1];
+    int lane = last_lane == ANY_LANE ? best_lane(last) : last_lane;
+    if (last->costs[lane] != UNREACHED)
+        trace_back(search, lane, route);
+    return last->costs[lane];
+}
+
+static route_search begin_search(const wb_ship_plan *plan, wb_interval span, bool thorough) {
+    route_search search = {.ship = &plan->recipe->ship, .tuning = &plan->tuning.search, .legs = thorough ? thorough_legs : usual_legs};
+    search.course = wb_lay_out_course(plan, span, thorough);
+    search.knots = WB_NEW(knot, search.course.knots.count);
+    return search;
+}
+
+static void end_search(route_search *search) {
+    wb_course_free(&search->course);
+    WB_CLEAR(&search->encounters);
+    wb_free(search->knots);
+}
+
+static int lane_of(double x) {
+    return (int)lround(x * WB_LANE_STEPS);
+}
+
+/* A loop's route must end in the lane that it starts in. The best route with free ends shows which to try. */
+static void find_round_trip(route_search *search, wb_waypoints *route) {
+    find_route(search, ANY_LANE, ANY_LANE, route);
+    int start_lane = lane_of(route->items[0].x);
+    int end_lane = lane_of(WB_LAST(route)->x);
+    if (start_lane == end_lane)
+        return;
+    const int lanes[] = {end_lane, start_lane, (start_lane + end_lane) / 2};
+    int64_t least_cost = UNREACHED;
+    int best = end_lane;
+    for (size_t i = 0; i < WB_COUNT(lanes); i++) {
+        int64_t cost = find_route(search, lanes[i], lanes[i], route);
+        if (cost < least_cost) {
+            least_cost = cost;
+            best = lanes[i];
+        }
+    }
+    find_route(search, best, best, route);
 }
 
 void wb_search_route(wb_ship_plan *plan, bool thorough) {
-    route_search search = {.ship = &plan->recipe->ship, .tuning = &plan->tuning.search};
-    search.course = wb_lay_out_course(plan, thorough);
-    search.knots = WB_NEW(knot, search.course.knots.count);
-
-    /* The ship starts in the middle if it can: each lane away from there costs as much as a threat. */
-    search.knots[0].end_lane = LANES;
-    for (int lane = 0; lane < LANES; lane++)
-        search.knots[0].costs[lane] = abs(lane - LANES / 2) * search.tuning->threat_cost;
-
-    /* A lane that is far behind may be the only way past a fixed spawn ahead. */
-    bool prunes = !thorough && !plan->has_placed_in_play;
-    for (size_t to = 1; to < search.course.knots.count; to++) {
-        if (prunes)
-            prune(&search.knots[to - 1], search.tuning->beam_width);
-        reach_knot(&search, to, thorough ? thorough_legs : usual_legs);
+    double loop_seconds = plan->common->loop_seconds;
+    double just_past_the_end = ceil(plan->common->analysis->track.duration * WB_SPAWN_STEPS + 1) / WB_SPAWN_STEPS;
+    route_search search = begin_search(plan, (wb_interval){0, loop_seconds > 0 ? loop_seconds : just_past_the_end}, thorough);
+    if (loop_seconds > 0) {
+        find_round_trip(&search, &plan->route);
+    } else {
+        /* A lane that is far behind may be the only way past a fixed spawn ahead. */
+        search.prunes = !thorough && !plan->has_placed_in_play;
+        find_route(&search, NEAR_THE_MIDDLE, ANY_LANE, &plan->route);
     }
-    trace_back(&search, plan);
-    wb_course_free(&search.course);
-    WB_CLEAR(&search.encounters);
-    wb_free(search.knots);
+    end_search(&search);
+}
+
+void wb_search_route_between(wb_ship_plan *plan, wb_waypoint entry, wb_waypoint exit, bool thorough) {
+    if (exit.time <= entry.time)
+        return;
+    route_search search = begin_search(plan, (wb_interval){entry.time, exit.time}, thorough);
+    wb_waypoints part = {0};
+    if (find_route(&search, lane_of(entry.x), lane_of(exit.x), &part) != UNREACHED) {
+        wb_waypoints whole = {0};
+        WB_EACH (point, &plan->route)
+            if (point->time < entry.time)
+                WB_PUSH(&whole, *point);
+        WB_EACH (point, &part)
+            add_waypoint(&whole, *point);
+        WB_EACH (point, &plan->route)
+            if (point->time > exit.time)
+                add_waypoint(&whole, *point);
+        WB_CLEAR(&plan->route);
+        plan->route = whole;
+    }
+    WB_CLEAR(&part);
+    end_search(&search);
+}
+
+/* `later` says which end of a moving leg to take. */
+static wb_waypoint rest_near(const wb_ship_plan *plan, double time, bool later) {
+    const wb_waypoints *route = &plan->route;
+    time = wb_round_spawn(time);
+    size_t next = WB_FIRST_FROM(route->items, route->count, time, time);
+    if (next == route->count)
+        return *WB_LAST(route);
+    wb_waypoint after = route->items[next];
+    if (next == 0 || after.time == time)
+        return after;
+    wb_waypoint before = route->items[next - 1];
+    if (before.x == after.x)
+        return (wb_waypoint){time, after.x};
+    return later ? after : before;
+}
+
+wb_waypoint wb_rest_after(const wb_ship_plan *plan, double time) {
+    return rest_near(plan, time, true);
+}
+
+wb_waypoint wb_rest_before(const wb_ship_plan *plan, double time) {
+    return rest_near(plan, time, false);
 }

@@ -5,6 +5,7 @@
 #include "generator/games/ship/room.h"
 #include "generator/games/ship/search.h"
 #include "generator/games/ship/shots.h"
+#include "generator/games/ship/lanes.h"
 
 /* A threat that was placed exactly at the edge of the route's room counts as clear of it. */
 #define EDGE_TOLERANCE 1e-9
@@ -27,8 +28,7 @@ static bool is_missed_fixed_pickup(const wb_ship_plan *plan, const wb_candidate 
            !route_meets(plan, &candidate->spawn);
 }
 
-/* Whether the level can be fair with this route, given the spawns that cannot be moved. */
-static bool check_fixed_spawns(const wb_ship_plan *plan, wb_error *error) {
+bool wb_check_fixed_spawns(const wb_ship_plan *plan, wb_error *error) {
     const wb_spawn *first_missed = NULL;
     double pickups = 0;
     double missed = 0;
@@ -76,9 +76,13 @@ static void move_threat_off_route(const wb_ship_plan *plan, wb_candidate *threat
     threat->dropped = !wb_clears_route(plan, spawn, 0);
 }
 
-static void agree_with_route(wb_ship_plan *plan) {
+static bool may_yield(const wb_candidate *candidate) {
+    return !candidate->fixed && !candidate->settled && !candidate->dropped;
+}
+
+void wb_agree_with_route(wb_ship_plan *plan) {
     WB_EACH (candidate, &plan->candidates) {
-        if (candidate->fixed)
+        if (!may_yield(candidate))
             continue;
         if (wb_is_crossing_pickup(&candidate->spawn))
             bring_pickup_to_route(plan, candidate);
@@ -86,7 +90,7 @@ static void agree_with_route(wb_ship_plan *plan) {
             move_threat_off_route(plan, candidate);
     }
     WB_EACH (candidate, &plan->candidates)
-        if (!candidate->fixed && wb_overlaps_another(plan, plan->candidates.count, candidate))
+        if (may_yield(candidate) && wb_overlaps_another(plan, plan->candidates.count, candidate))
             candidate->dropped = true;
 }
 
@@ -114,35 +118,29 @@ static void warn_of_losses(const wb_ship_plan *plan) {
         for (size_t i = 0; i < scope->region->rule_count; i++)
             warn_of_rule_losses(plan, &scope->region->rules[i]);
     }
+}
+
+void wb_warn_of_missed_pickups(const wb_ship_plan *plan) {
     WB_EACH (candidate, &plan->candidates)
         if (is_missed_fixed_pickup(plan, candidate))
             wb_plan_warn(plan->common, candidate->spawn.time,
                          "The route cannot reach the placed pickup \"%s\".", candidate->spawn.id);
 }
 
-static void remove_dropped(wb_ship_plan *plan) {
-    size_t kept = 0;
-    WB_EACH (candidate, &plan->candidates) {
-        if (candidate->dropped)
-            continue;
-        plan->candidates.items[kept] = *candidate;
-        kept++;
-    }
-    plan->candidates.count = kept;
-    plan->common->spawn_count = kept;
-}
-
 bool wb_settle(wb_ship_plan *plan, wb_error *error) {
     wb_sort_candidates(plan);
     wb_search_route(plan, false);
-    if (!check_fixed_spawns(plan, error))
+    if (!wb_check_fixed_spawns(plan, error))
         wb_search_route(plan, true);
-    agree_with_route(plan);
-    wb_close_lanes(plan);
+    wb_agree_with_route(plan);
+    if (plan->tuning.settling.closes_any_minute)
+        wb_close_lanes(plan);
+    else
+        wb_close_clock_minutes(plan);
     wb_aim_shots(plan);
-    if (!check_fixed_spawns(plan, error))
+    if (!wb_check_fixed_spawns(plan, error))
         return false;
     warn_of_losses(plan);
-    remove_dropped(plan);
+    wb_sweep_candidates(plan);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "base/statistics.h"
 
-enum { DRAW_START = 1, DRAW_FLIP, DRAW_PLACE };
+enum { DRAW_START = 1, DRAW_FLIP, DRAW_PLACE, DRAW_REGISTER };
 
 /* Pitches are counted in bins of about a ship's width. */
 enum { PITCH_BINS = 14 };
@@ -18,12 +18,19 @@ enum { MOMENTS_TO_A_PITCH = 3 };
 /* The share of a point that is to be put between its neighbours. */
 #define BETWEEN (-1.0)
 
+/* A melody's range holds at least this many semitones, so that a step does not become a leap. A narrower tune stands
+ * at a random place in it: a line that stayed in the middle could be flown by a parked ship. */
+#define LEAST_MELODY_SEMITONES 9.0
+/* A note this far before a phrase belongs to it: half a sixteenth. */
+#define EARLY_NOTE_BEATS 0.125
+
 typedef struct {
     const wb_ship_plan *plan;
     const wb_place *place;
     wb_place_kind kind;
     bool is_formation;
     wb_interval octaves; /* for pitch */
+    wb_interval notes;   /* for the melody */
     unsigned first_step;
     unsigned accents_so_far[WB_SEQUENCES];
     double last_random_share;
@@ -71,6 +78,36 @@ static bool has_a_tune(const wb_line_tuning *tuning, const wb_line *phrase, wb_i
            (double)most_on_one_note <= tuning->most_on_one_note * (double)pitched;
 }
 
+static size_t count_tuned(const wb_line *phrase) {
+    size_t count = 0;
+    WB_EACH (point, phrase)
+        count += point->moment->tune > 0;
+    return count;
+}
+
+/* The notes that the ends of the range stand for. They come from the phrase's model, so that a tune which returns
+ * stands where it did. */
+static wb_interval melody_span(const wb_ship_plan *plan, const wb_line *phrase, uint64_t key) {
+    const wb_line_tuning *tuning = &plan->tuning.line;
+    const wb_melody *melody = &plan->common->analysis->melody;
+    const wb_phrase_model *model = &phrase->items[0].phrase->model;
+    double end = wb_grid_seconds(&plan->common->grid, model->end_beat - EARLY_NOTE_BEATS);
+    size_t i = WB_FIRST_FROM(melody->items, melody->count, time, wb_grid_seconds(&plan->common->grid, model->first_beat - EARLY_NOTE_BEATS));
+    wb_doubles notes = {0};
+    for (; i < melody->count && melody->items[i].time < end; i++)
+        WB_PUSH(&notes, round(melody->items[i].pitch));
+    bool model_has_tune = notes.count > 0;
+    WB_EACH (point, phrase)
+        if (point->moment->tune && !model_has_tune)
+            WB_PUSH(&notes, point->moment->tune);
+    double low = wb_quantile(notes.items, notes.count, tuning->stray_pitch_share);
+    double high = wb_quantile(notes.items, notes.count, 1 - tuning->stray_pitch_share);
+    double spare = fmax(LEAST_MELODY_SEMITONES - (high - low), 0);
+    double spare_below = spare * wb_random(key, DRAW_REGISTER);
+    WB_CLEAR(&notes);
+    return (wb_interval){low - spare_below, high + spare - spare_below};
+}
+
 /* A triangle wave. A formation's starts with its phrase, and a plain rule's runs on from bar 1. */
 static double sweep_share(const phrase_shaper *shaper, const wb_moment *moment, double beats_into_phrase) {
     const wb_grid *grid = &shaper->plan->common->grid;
@@ -104,6 +141,10 @@ static double share_of(phrase_shaper *shaper, const wb_line_point *point, double
     const wb_moment *moment = point->moment;
     if (shaper->kind == WB_PLACE_PITCH)
         return moment->frequency > 0 ? pitch_share(shaper->octaves, moment->frequency) : BETWEEN;
+    if (shaper->kind == WB_PLACE_MELODY) {
+        double share = (moment->tune - shaper->notes.low) / (shaper->notes.high - shaper->notes.low);
+        return moment->tune ? wb_clamp(share, 0, 1) : BETWEEN;
+    }
     if (shaper->kind == WB_PLACE_SWEEP)
         return sweep_share(shaper, moment, beats_into_phrase);
     return moment->accent ? accent_share(shaper, point) : BETWEEN;
@@ -137,7 +178,7 @@ static void fill_gaps(wb_line *phrase) {
     }
 }
 
-void wb_shape_phrase(const wb_ship_plan *plan, const wb_active_rule *active, const wb_place *place,
+wb_place_kind wb_shape_phrase(const wb_ship_plan *plan, const wb_active_rule *active, const wb_place *place,
                      uint64_t key, wb_line *phrase) {
     assert(phrase->count > 0);
     const wb_phrase *music = phrase->items[0].phrase;
@@ -155,11 +196,16 @@ void wb_shape_phrase(const wb_ship_plan *plan, const wb_active_rule *active, con
             shaper.kind = WB_PLACE_SWEEP;
     }
 
+    if (place->kind == WB_PLACE_MELODY) {
+        shaper.notes = melody_span(plan, phrase, key);
+        if (shaper.is_formation && MOMENTS_TO_A_PITCH * count_tuned(phrase) < phrase->count)
+            shaper.kind = WB_PLACE_SWEEP;
+    }
+
     /* Each return of the music is the mirror image of the one before. */
     bool flipped = (wb_random(key, DRAW_FLIP) < 0.5) != (music->returns % 2 == 1);
-    double original_first_beat = wb_original_phrase(plan->common, music)->first_beat;
     WB_EACH (point, phrase) {
-        double beats_into_phrase = point->moment->beats - music->shift - original_first_beat;
+        double beats_into_phrase = point->moment->beats - music->shift - music->model.first_beat;
         point->key = wb_key(key, (uint64_t)llround(beats_into_phrase * KEY_STEPS));
         point->flipped = flipped;
         point->x = share_of(&shaper, point, beats_into_phrase);
@@ -168,7 +214,9 @@ void wb_shape_phrase(const wb_ship_plan *plan, const wb_active_rule *active, con
 
     /* A tune is never mirrored, and nor is a sweep that runs on through the phrases. */
     bool runs_on = shaper.kind == WB_PLACE_SWEEP && !shaper.is_formation;
-    if (flipped && shaper.kind != WB_PLACE_PITCH && !runs_on)
+    bool is_tune = shaper.kind == WB_PLACE_PITCH || shaper.kind == WB_PLACE_MELODY;
+    if (flipped && !is_tune && !runs_on)
         WB_EACH (point, phrase)
             point->x = 1 - point->x;
+    return shaper.kind;
 }

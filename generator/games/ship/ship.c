@@ -1,6 +1,6 @@
 /* The ship game's table. Each phrase gets a formation (formations.c), which draws the line that the ship is
  * meant to fly (line.c) and stands pieces on it and beside it (pieces.c). A search then finds the route that
- * spoils the fewest spawns (search.c), and the rest are made to agree with it (settle.c). */
+ * spoils the fewest spawns (search.c), and the rest are made to agree with it (settle.c). Rerolls, locks and edits are laid over that (patches.c). */
 #include "generator/games/ship/ship.h"
 
 #include "generator/games/ship/fill.h"
@@ -11,6 +11,7 @@
 #include "generator/games/ship/settle.h"
 #include "generator/games/ship/write.h"
 #include "rules/ship/fairness.h"
+#include "generator/games/ship/patches.h"
 
 static void *begin(wb_plan *plan, wb_error *error) {
     return wb_ship_plan_create(plan, error);
@@ -45,6 +46,14 @@ static bool settle(void *state, wb_error *error) {
     return wb_settle(state, error);
 }
 
+static void begin_patch(void *state, const wb_patch *patch) {
+    wb_begin_ship_patch(state, patch);
+}
+
+static bool settle_patch(void *state, const wb_patch *patch, wb_error *error) {
+    return wb_settle_ship_patch(state, patch, error);
+}
+
 static void fill_level(void *state) {
     wb_fill_ship_level(state);
 }
@@ -70,6 +79,8 @@ const wb_game wb_ship_game = {
     .choose_style = choose_style,
     .place = place,
     .settle = settle,
+    .begin_patch = begin_patch,
+    .settle_patch = settle_patch,
     .fill_level = fill_level,
     .end = end,
     .prove = prove,

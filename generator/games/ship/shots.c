@@ -2,9 +2,7 @@
 
 #include "generator/games/ship/room.h"
 
-/* An enemy that is in flight crossed, or had its accent, no longer ago than a boss stays, and will cross no
- * later than a slow approach takes. */
-#define SECONDS_BACK 20.0
+/* An enemy that is in flight will cross no later than a slow approach takes. */
 #define SECONDS_AHEAD 10.0
 
 /* An enemy further than this from the middle is out of sight. */
@@ -12,17 +10,17 @@
 /* Taken off a boss's distance. It is the width of the field, so a boss fires whenever one is about. */
 #define BOSS_ADVANTAGE 1
 
+/* A ray starts up to this far from the middle of its enemy. */
+#define RAY_SLACK 0.05
+
 /* Shots are fired on a half beat: the latest that gives enough warning, or up to this many in all. */
 enum { HALF_BEATS_TRIED = 4 };
 
 static bool can_fire(const wb_candidate *enemy, const wb_candidate *shot, double time) {
-    const wb_spawn *spawn = &enemy->spawn;
-    bool is_in_flight = spawn->appear < time && spawn->leave > time;
-    return is_in_flight && !enemy->dropped && enemy->rule == shot->rule &&
-           spawn->prototype->role == WB_ROLE_ENEMY;
+    return wb_is_enemy_in_flight(enemy, time) && enemy->rule == shot->rule;
 }
 
-static bool is_in_firing_position(const wb_ship_plan *plan, wb_point at) {
+bool wb_is_in_firing_position(const wb_ship_plan *plan, wb_point at) {
     double depth = plan->recipe->depth;
     return at.y >= plan->tuning.settling.least_shot_height * depth && at.y <= depth &&
            fabs(at.x - WB_MID_FIELD) <= FARTHEST_ASIDE;
@@ -33,14 +31,14 @@ static bool fire_at(const wb_ship_plan *plan, wb_candidate *shot, double time) {
     wb_candidate best = {0};
     double nearest = INFINITY;
     size_t count = plan->candidates.count;
-    size_t i = wb_first_candidate_from(plan, count, time - SECONDS_BACK);
+    size_t i = wb_first_candidate_from(plan, count, time - plan->tuning.settling.longest_enemy_seconds);
     for (; i < count && plan->candidates.items[i].spawn.time < time + SECONDS_AHEAD; i++) {
         const wb_candidate *enemy = &plan->candidates.items[i];
         if (!can_fire(enemy, shot, time))
             continue;
         wb_point at = wb_spawn_position(&enemy->spawn, time);
         double distance = fabs(at.x - shot->spawn.x) - (enemy->spawn.crosses ? 0 : BOSS_ADVANTAGE);
-        if (distance >= nearest || !is_in_firing_position(plan, at))
+        if (distance >= nearest || !wb_is_in_firing_position(plan, at))
             continue;
         wb_candidate aimed = *shot;
         aimed.parent = enemy->spawn.id;
@@ -70,6 +68,41 @@ static void aim_shot(const wb_ship_plan *plan, wb_candidate *shot) {
 
 void wb_aim_shots(wb_ship_plan *plan) {
     WB_EACH (candidate, &plan->candidates)
-        if (candidate->is_shot && !candidate->dropped)
+        if (candidate->is_shot && !candidate->dropped && !candidate->settled)
             aim_shot(plan, candidate);
+}
+
+/* The enemy that is where the shot starts, as it starts; or NULL. */
+static const wb_candidate *find_shooter(const wb_ship_plan *plan, const wb_spawn *shot) {
+    wb_point start = wb_spawn_position(shot, shot->appear);
+    size_t count = plan->candidates.count;
+    size_t i = wb_first_candidate_from(plan, count, shot->appear - plan->tuning.settling.longest_enemy_seconds);
+    for (; i < count && plan->candidates.items[i].spawn.time < shot->appear + SECONDS_AHEAD; i++) {
+        const wb_candidate *enemy = &plan->candidates.items[i];
+        if (wb_is_enemy_in_flight(enemy, shot->appear) &&
+            wb_distance(wb_spawn_position(&enemy->spawn, shot->appear), start) <= enemy->spawn.prototype->radius + RAY_SLACK)
+            return enemy;
+    }
+    return NULL;
+}
+
+void wb_find_parents(wb_ship_plan *plan) {
+    wb_name_map enemies = {0};
+    for (size_t i = 0; i < plan->candidates.count; i++) {
+        const wb_candidate *candidate = &plan->candidates.items[i];
+        if (!candidate->dropped && candidate->spawn.prototype->role == WB_ROLE_ENEMY)
+            wb_name_map_set(&enemies, candidate->spawn.id, (long long)i);
+    }
+    WB_EACH (shot, &plan->candidates) {
+        bool is_written_by_hand = !shot->rule && !shot->is_locked && shot->settled;
+        if (!shot->parent || shot->dropped || is_written_by_hand)
+            continue;
+        const long long *named = wb_name_map_find(&enemies, shot->parent);
+        if (named && wb_is_enemy_in_flight(&plan->candidates.items[*named], shot->spawn.appear))
+            continue;
+        const wb_candidate *shooter = find_shooter(plan, &shot->spawn);
+        shot->parent = shooter ? shooter->spawn.id : NULL;
+        shot->dropped = !shooter && shot->rule;
+    }
+    wb_name_map_free(&enemies);
 }

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "base/memory.h"
 #include "generator/recipe/revision.h"
 
 static const wb_formation_tuning formations_1 = {
@@ -44,6 +43,8 @@ static const wb_piece_tuning pieces_1 = {
     /* Tones that start this close to a moment are its chord. More than two of them would be a wall. */
     .tone_seconds = 0.08,
     .most_tones = 2,
+    /* Multiplies the gaps of a formation that is being introduced. */
+    .introduction_gap = 1,
 };
 
 static const wb_search_tuning search_1 = {
@@ -80,13 +81,28 @@ static const wb_settle_tuning settling_1 = {
     .shot_warning_share = 0.6,
     /* Of the depth. A shot from nearer would crawl, and come in at a flat angle that is hard to read. */
     .least_shot_height = 0.3,
+    /* An enemy that is in flight crossed, or had its accent, no longer ago than a boss stays. */
+    .longest_enemy_seconds = 20,
 };
 
+static void revise_to_2(wb_ship_tuning *tuning) {
+    /* palette.c chooses the formations. Luck spans a factor of two, so a formation must suit the song to play. */
+    tuning->formations.follows_the_arc = true;
+    tuning->formations.least_luck = 1;
+    /* About the step to the next easier difficulty. */
+    tuning->pieces.introduction_gap = 1.3;
+    /* A long note is a trail, and a boss stays for the whole climax. */
+    tuning->pieces.stays_for_duration = true;
+    tuning->settling.longest_enemy_seconds = 60;
+    /* lanes.c closes the safe spots, in place of parking.c. */
+    tuning->settling.closes_any_minute = true;
+}
+
 wb_ship_tuning wb_ship_tuning_for(int revision) {
-    const wb_ship_tuning revisions[] = {
-        [WB_GENERATOR_1] = {formations_1, line_1, pieces_1, search_1, settling_1},
-    };
-    _Static_assert(WB_COUNT(revisions) == WB_NEWEST_GENERATOR + 1, "each revision has a row");
+    _Static_assert(WB_NEWEST_GENERATOR == WB_GENERATOR_2, "each revision has its changes here");
     assert(revision >= WB_GENERATOR_1 && revision <= WB_NEWEST_GENERATOR);
-    return revisions[revision];
+    wb_ship_tuning tuning = {formations_1, line_1, pieces_1, search_1, settling_1};
+    if (revision >= WB_GENERATOR_2)
+        revise_to_2(&tuning);
+    return tuning;
 }

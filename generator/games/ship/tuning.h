@@ -3,12 +3,14 @@
 #ifndef WB_GENERATOR_GAMES_SHIP_TUNING_H
 #define WB_GENERATOR_GAMES_SHIP_TUNING_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     double repeat_penalty;
     double penalty_decay;
     double least_luck;
+    bool follows_the_arc;
 } wb_formation_tuning;
 
 typedef struct {
@@ -26,6 +28,8 @@ typedef struct {
     double brink_detour;
     double tone_seconds;
     int most_tones;
+    double introduction_gap;
+    bool stays_for_duration;
 } wb_piece_tuning;
 
 /* Costs are whole numbers, so that sums are exact. Their unit is the cost of moving one lane. */
@@ -47,6 +51,8 @@ typedef struct {
     double least_shot_seconds;
     double shot_warning_share;
     double least_shot_height;
+    double longest_enemy_seconds;
+    bool closes_any_minute;
 } wb_settle_tuning;
 
 typedef struct {

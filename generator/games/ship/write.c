@@ -1,6 +1,6 @@
 #include "generator/games/ship/write.h"
 
-#include "generator/select/plan.h"
+#include "generator/games/ship/paths.h"
 
 static void write_properties(const char *properties, wb_json_writer *writer) {
     if (properties != wb_no_properties)
@@ -49,14 +49,7 @@ static void write_path(const wb_path *path, wb_json_writer *writer) {
     wb_json_close_object(writer);
 }
 
-/* The next three are worded alike in a level and in a recipe. */
-
-static void write_path_choice(const wb_spawn *spawn, wb_json_writer *writer) {
-    if (spawn->path)
-        wb_json_put_text(writer, "path", spawn->path->name);
-    if (spawn->mirror)
-        wb_json_put_flag(writer, "mirror", true);
-}
+/* The next two are worded alike in a level and in a recipe. */
 
 static void write_start_and_duration(const wb_level *level, const wb_spawn *spawn, wb_json_writer *writer) {
     bool comes_straight_down = spawn->from.x == spawn->x && spawn->from.y == level->info.depth;
@@ -91,7 +84,10 @@ static void write_spawn(const wb_level *level, const wb_spawn *spawn, wb_json_wr
     wb_json_put_number(writer, "leave", spawn->leave);
     wb_json_put_number(writer, "x", spawn->x);
     wb_json_put_text(writer, "prototype", spawn->prototype->name);
-    write_path_choice(spawn, writer);
+    if (spawn->path)
+        wb_json_put_text(writer, "path", spawn->path->name);
+    if (spawn->mirror)
+        wb_json_put_flag(writer, "mirror", true);
     if (!spawn->crosses)
         wb_json_put_flag(writer, "crosses", false);
     write_start_and_duration(level, spawn, writer);
@@ -129,12 +125,28 @@ void wb_write_route(const wb_level *level, wb_json_writer *writer) {
     wb_json_close_array(writer);
 }
 
+/* A path that the generator made is written as what it was made from. */
+static void write_recipe_path(const wb_spawn *spawn, wb_json_writer *writer) {
+    double heading;
+    if (wb_is_ray(spawn->path, &heading)) {
+        wb_point start = wb_spawn_position(spawn, spawn->appear);
+        wb_json_put_number(writer, "heading", heading);
+        wb_json_put_pair(writer, "from", wb_round_spawn(start.x), wb_round_spawn(start.y));
+    } else if (spawn->path) {
+        char *name = wb_format("%.*s", (int)strcspn(spawn->path->name, "#"), spawn->path->name);
+        wb_json_put_text(writer, "path", name);
+        wb_free(name);
+    }
+    if (spawn->mirror)
+        wb_json_put_flag(writer, "mirror", true);
+}
+
 void wb_write_as_placed_spawn(const wb_level *level, const wb_spawn *spawn, wb_json_writer *writer) {
     wb_json_put_text(writer, "spawn", spawn->prototype->name);
     wb_json_put_number(writer, "x", spawn->x);
     wb_json_put_number(writer, "warning", wb_round_spawn(spawn->time - spawn->appear));
     wb_json_put_text(writer, "id", spawn->id);
-    write_path_choice(spawn, writer);
+    write_recipe_path(spawn, writer);
     write_start_and_duration(level, spawn, writer);
     write_properties(spawn->properties, writer);
     write_cause(level, spawn, writer);

@@ -18,6 +18,9 @@ extern const wb_field wb_prototype_fields[];
 extern const wb_field wb_leg_fields[];
 extern const wb_field wb_formation_fields[];
 extern const wb_field wb_piece_fields[];
+extern const wb_field wb_trait_fields[];   /* in the order of wb_trait */
+extern const wb_field wb_burst_variants[]; /* in the order of wb_burst_kind */
+extern const wb_field wb_burst_fields[];
 extern const wb_field wb_placement_variants[]; /* in the order of wb_place_kind */
 
 #endif

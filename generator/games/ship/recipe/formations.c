@@ -4,6 +4,7 @@
 
 /* There and back in two bars of four. */
 enum { USUAL_SWEEP_BEATS = 8 };
+enum { USUAL_SPIRAL_BEATS = 2 };
 
 static const wb_interval *read_note_ranges(const wb_json *json, wb_arena *arena) {
     const wb_interval no_range = {1, 0};
@@ -69,6 +70,29 @@ static void check_shot(const wb_ship_recipe *recipe, const wb_json *json, const 
             wb_json_fail(json, "a shot must be a hazard with no path");
 }
 
+const wb_burst_recipe *wb_read_burst(const wb_ship_recipe *recipe, const wb_json *owner, wb_arena *arena) {
+    static const double usual_spreads[] = {[WB_BURST_RING] = 360, [WB_BURST_FAN] = 30, [WB_BURST_SPIRAL] = 360, [WB_BURST_AIMED] = 12};
+    wb_json json = wb_json_member(owner, "burst");
+    if (!json.value)
+        return NULL;
+    wb_json count;
+    wb_burst_recipe *burst = WB_TAKE(arena, wb_burst_recipe, 1);
+    burst->kind = (wb_burst_kind)wb_read_variant(&json, wb_burst_variants, &count);
+    burst->count = (int)(json_is_number(count.value) ? json_number_value(count.value) : wb_burst_variants[burst->kind].default_value);
+    if (!json_is_object(json.value)) /* a bare word has no other keys */
+        json.value = NULL;
+    const json_t *spread = wb_json_member(&json, "spread").value;
+    burst->spread = spread ? json_number_value(spread) : usual_spreads[burst->kind];
+    burst->turn = wb_number_field(&json, wb_burst_fields, "turn");
+    burst->speed = wb_number_field(&json, wb_burst_fields, "speed");
+    burst->over = wb_read_when(&json, "over");
+    if (burst->over.unit == WB_UNSET && burst->kind == WB_BURST_SPIRAL)
+        burst->over = (wb_when){.unit = WB_BEATS, .value = USUAL_SPIRAL_BEATS};
+    const char *shooter = wb_json_text_or(&json, "by", NULL);
+    burst->shooter = shooter ? wb_read_name(&json, shooter, recipe->prototype_names, "prototype") : WB_NOT_GIVEN;
+    return burst;
+}
+
 /* The keys that a piece shares with a rule. It stands on the line. */
 static wb_piece read_spawning(const wb_ship_recipe *recipe, const wb_json *json, wb_arena *arena) {
     wb_json spawn = wb_json_member(json, "spawn");
@@ -80,7 +104,8 @@ static wb_piece read_spawning(const wb_ship_recipe *recipe, const wb_json *json,
     piece.chance = wb_curve_field(json, wb_piece_fields, "chance", arena);
     piece.is_shot = wb_flag_field(json, wb_piece_fields, "shot");
     piece.properties = wb_read_properties(json, arena);
-    if (piece.is_shot)
+    piece.burst = wb_read_burst(recipe, json, arena);
+    if (piece.is_shot || piece.burst)
         check_shot(recipe, json, &piece);
     return piece;
 }
@@ -94,6 +119,7 @@ static wb_pieces read_pieces(const wb_ship_recipe *recipe, const wb_json *owner,
         wb_json item = wb_one_or_list_item(&list, i);
         pieces[i] = read_spawning(recipe, &item, arena);
         pieces[i].stance = (wb_stance)wb_word_field(&item, wb_piece_fields, "at");
+        pieces[i].stage = (wb_stage)wb_word_field(&item, wb_piece_fields, "stage");
         pieces[i].gap = wb_curve_field(&item, wb_piece_fields, "gap", arena);
     }
     return (wb_pieces){pieces, count};
@@ -105,6 +131,9 @@ wb_formation wb_read_formation(const wb_ship_recipe *recipe, const wb_json *json
     formation.line = read_place(json, "line", arena);
     formation.occasion = (wb_occasion)wb_word_field(json, wb_formation_fields, "for");
     formation.intensity = wb_read_range(&intensity, (wb_interval){0, 1});
+    wb_json suits = wb_json_member(json, "suits");
+    for (int trait = 0; trait < WB_TRAITS; trait++)
+        formation.suits[trait] = wb_json_number_or(&suits, wb_trait_fields[trait].key, 0, 1, WB_NOT_GIVEN);
     formation.style.density = wb_curve_field(json, wb_formation_fields, "density", arena);
     formation.style.accents = wb_curve_field(json, wb_formation_fields, "accents", arena);
     formation.on_accent = read_pieces(recipe, json, "on_accent", arena);

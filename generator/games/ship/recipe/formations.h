@@ -5,6 +5,8 @@
 
 #include "generator/games/ship/recipe/recipe.h"
 
+/* Reads the member "burst". NULL if it is absent. */
+const wb_burst_recipe *wb_read_burst(const wb_ship_recipe *recipe, const wb_json *owner, wb_arena *arena);
 wb_formation wb_read_formation(const wb_ship_recipe *recipe, const wb_json *json, wb_arena *arena);
 wb_ship_rule wb_read_ship_rule(const wb_ship_recipe *recipe, const wb_json *json, wb_arena *arena);
 

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include <string.h>
 
 /* A path's points and seconds are rounded to four decimals. Its anchor has six, since an error there moves
  * the crossing by the path's speed times as much. */
@@ -190,4 +191,27 @@ bool wb_lay_out_path(const wb_path_recipe *recipe, double depth, double beat_sec
     wb_path_set_legs(&path, layout.legs, layout.count);
     *laid = (wb_laid_path){.path = path, .crosses = crossing > 0, .timed = layout.timed};
     return true;
+}
+
+wb_path_recipe wb_repeat_legs(const wb_path_recipe *recipe, int rounds, wb_arena *arena) {
+    enum { MOST_LEGS = WB_MOST_LEGS - 1 }; /* one is kept for the way out */
+    size_t first = 0;
+    while (first < recipe->count && !recipe->legs[first].repeats)
+        first++;
+    size_t end = first;
+    while (end < recipe->count && recipe->legs[end].repeats)
+        end++;
+    wb_leg_recipe *legs = WB_TAKE(arena, wb_leg_recipe, MOST_LEGS);
+    memcpy(legs, recipe->legs, end * sizeof *legs);
+    size_t count = end;
+    size_t after = recipe->count - end;
+    for (int round = 1; round < rounds && count + (end - first) + after <= MOST_LEGS; round++) {
+        memcpy(legs + count, recipe->legs + first, (end - first) * sizeof *legs);
+        count += end - first;
+    }
+    memcpy(legs + count, recipe->legs + end, after * sizeof *legs);
+    wb_path_recipe repeated = *recipe;
+    repeated.legs = legs;
+    repeated.count = count + after;
+    return repeated;
 }

@@ -82,6 +82,9 @@ static wb_leg_recipe read_leg(const wb_json *json, bool is_first, wb_arena *aren
         points[i] = read_point(json_array_get(list, i));
     leg.points = points;
     leg.time = wb_read_when(json, leg.is_pause ? "pause" : "time");
+    leg.repeats = wb_flag_field(json, wb_leg_fields, "repeats");
+    if (leg.repeats && is_first)
+        wb_json_fail(json, "a leg has to bring the spawn in before one that repeats");
     leg.has_speed = speed != NULL;
     leg.speed = json_number_value(speed);
     leg.acceleration = wb_number_field(json, wb_leg_fields, "acceleration");
@@ -94,7 +97,8 @@ static void try_out_path(const wb_path_recipe *path, double depth, wb_json_reade
         return;
     wb_arena scratch = {0};
     wb_laid_path laid;
-    reader->failed = !wb_lay_out_path(path, depth, TRIAL_BEAT_SECONDS, &scratch, &laid, reader->error);
+    wb_path_recipe twice_round = wb_repeat_legs(path, 2, &scratch);
+    reader->failed = !wb_lay_out_path(&twice_round, depth, TRIAL_BEAT_SECONDS, &scratch, &laid, reader->error);
     wb_arena_free(&scratch);
 }
 
@@ -146,6 +150,9 @@ static const void *read_layer(wb_recipe *recipe, const wb_json *json) {
 }
 
 static const void *read_rule(wb_recipe *recipe, const wb_json *json) {
+    bool spawns = wb_json_member(json, "spawn").value || wb_json_member(json, "formations").value;
+    if (!spawns && wb_json_member(json, "cue").value)
+        return NULL;
     wb_ship_rule *rule = WB_TAKE(&recipe->arena, wb_ship_rule, 1);
     *rule = wb_read_ship_rule(recipe->game, json, &recipe->arena);
     return rule;
@@ -164,6 +171,14 @@ static const void *read_placed_spawn(wb_recipe *recipe, const wb_json *json) {
     spawn->movable = wb_flag_field(json, wb_ship_placed_spawn_fields, "movable");
     if (from)
         spawn->from = read_point(from);
+    spawn->burst = wb_read_burst(layer, json, &recipe->arena);
+    spawn->has_heading = wb_json_member(json, "heading").value != NULL;
+    spawn->heading = wb_number_field(json, wb_ship_placed_spawn_fields, "heading");
+    if (spawn->has_heading && !from)
+        wb_json_fail(json, "a spawn with \"heading\" needs \"from\"");
+    bool is_hazard = json->reader->failed || layer->prototypes[spawn->prototype].role == WB_ROLE_HAZARD;
+    if (spawn->burst && (!is_hazard || spawn->path != WB_STRAIGHT))
+        wb_json_fail(json, "a shot must be a hazard with no path");
     if ((from || spawn->parent) && spawn->path != WB_STRAIGHT)
         wb_json_fail(json, "a spawn with \"from\" or \"parent\" flies straight, so it cannot have a path");
     return spawn;

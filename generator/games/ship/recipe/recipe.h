@@ -8,7 +8,7 @@
 /* The field runs from x = 0 to 1. */
 #define WB_MID_FIELD 0.5
 
-typedef enum { WB_SET_GAP = WB_FIRST_GAME_SETTING, WB_SET_EFFORT } wb_ship_setting;
+typedef enum { WB_SET_GAP = WB_FIRST_GAME_SETTING, WB_SET_EFFORT, WB_SET_RISK } wb_ship_setting;
 
 /* The index of the path that every recipe has. */
 enum { WB_STRAIGHT = 0 };
@@ -20,7 +20,8 @@ typedef enum {
     WB_PLACE_RANDOM,
     WB_PLACE_FIXED,
     WB_PLACE_ZIGZAG,
-    WB_PLACE_KIT
+    WB_PLACE_KIT,
+    WB_PLACE_MELODY,
 } wb_place_kind;
 
 /* A way to spread moments across the field. */
@@ -44,6 +45,19 @@ typedef enum {
     WB_AT_TONES,   /* at the pitches of the other tones */
 } wb_stance;
 
+typedef enum { WB_BURST_RING, WB_BURST_FAN, WB_BURST_SPIRAL, WB_BURST_AIMED } wb_burst_kind;
+
+/* Shots that an enemy fires together, timed by when they are fired. */
+typedef struct {
+    wb_burst_kind kind;
+    int count;
+    double spread; /* degrees */
+    double turn;   /* degrees to the right of straight at the ship's line */
+    wb_when over;  /* from the first shot to the end of the burst */
+    double speed;  /* or 0 for that of other spawns */
+    int shooter;   /* a prototype, or WB_NOT_GIVEN */
+} wb_burst_recipe;
+
 typedef struct {
     wb_choice prototypes;
     wb_choice paths; /* empty for a straight flight */
@@ -51,6 +65,8 @@ typedef struct {
     wb_curve gap; /* multiplies the setting */
     wb_curve chance;
     bool is_shot;
+    const wb_burst_recipe *burst; /* or NULL */
+    wb_stage stage;               /* the first at which it plays */
     wb_properties properties;
 } wb_piece;
 
@@ -64,6 +80,7 @@ typedef struct {
     wb_place line;
     wb_occasion occasion;
     wb_interval intensity;
+    double suits[WB_TRAITS]; /* or WB_NOT_GIVEN */
     wb_rhythm_style style;
     wb_pieces on_accent;
     wb_pieces between;
@@ -86,6 +103,9 @@ typedef struct {
     const char *parent; /* an id, or NULL */
     bool mirror;
     bool movable;
+    const wb_burst_recipe *burst; /* or NULL */
+    bool has_heading;
+    double heading; /* degrees, as a burst's `turn` */
 } wb_ship_placed_spawn;
 
 /* A wb_recipe's `game`. Each list of names ends with NULL. */

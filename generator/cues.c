@@ -1,0 +1,60 @@
+#include "generator/cues.h"
+
+#include <assert.h>
+
+#include "generator/select/passages.h"
+
+static void add_cue(wb_plan *plan, const wb_scope *scope, wb_cue cue, const wb_properties *properties) {
+    wb_curve_input input = wb_curve_input_at(plan, scope, cue.time);
+    cue.name = wb_plan_keep(plan, cue.name);
+    cue.duration = fmin(wb_round_spawn(cue.duration), WB_LATEST);
+    cue.properties = wb_properties_text(&(wb_properties){0}, input, properties, input, &plan->level->arena);
+    wb_plan_add_cue(plan, cue);
+}
+
+static bool add_placed_cues(wb_plan *plan, const wb_scope *scope, wb_error *error) {
+    double duration = plan->analysis->track.duration;
+    for (size_t i = 0; i < scope->region->cue_count; i++) {
+        const wb_placed_cue *placed = &scope->region->cues[i];
+        double time = wb_round_spawn(wb_when_seconds(placed->at, &scope->origin));
+        if (time < 0 || time > duration)
+            return wb_fail(error, "the cue \"%.64s\" in \"%s\" falls at %.2f s, outside the track's %.2f s",
+                           placed->name, scope->region->name, time, duration);
+        wb_cue cue = {.name = placed->name, .time = time, .duration = wb_length_seconds(placed->duration, &plan->grid, time)};
+        add_cue(plan, scope, cue, &placed->properties);
+    }
+    return true;
+}
+
+static void add_rule_cues(wb_plan *plan, const wb_scope *scope, const wb_rule *rule) {
+    wb_active_rule active = {.plan = plan, .rule = rule, .scope = scope, .makes_cues = true};
+    wb_rhythm_style style = {.density = wb_constant_curve(1)};
+    wb_passages passages = wb_list_passages(&active);
+    WB_EACH (passage, &passages)
+        wb_choose_passage_moments(&active, &style, passage);
+    if (!wb_join_passages(&active, &passages) && scope == wb_root_scope(plan))
+        wb_plan_warn(plan, WB_WHOLE_LEVEL, "Rule \"%s\" found nothing to put a cue on.", rule->name);
+    WB_EACH (passage, &passages)
+        WB_EACH (moment, &passage->moments)
+            if (moment->played && !moment->silent) {
+                wb_cue cue = {.name = rule->cue, .time = moment->time, .duration = moment->duration};
+                add_cue(plan, scope, cue, &rule->cue_properties);
+            }
+    wb_passages_free(&passages);
+}
+
+bool wb_add_cues(wb_plan *plan, wb_error *error) {
+    assert(plan->taken.count == 0);
+    WB_EACH (scope, &plan->scopes) {
+        if (!add_placed_cues(plan, scope, error))
+            return false;
+        for (size_t i = 0; i < scope->region->rule_count && plan->cues.count <= WB_MOST_SPAWNS; i++) {
+            const wb_rule *rule = &scope->region->rules[i];
+            if (rule->enabled && rule->cue)
+                add_rule_cues(plan, scope, rule);
+        }
+        if (plan->cues.count > WB_MOST_SPAWNS)
+            return wb_fail_as(error, WB_ERROR_LIMIT, "the cues pass the limit of %d", WB_MOST_SPAWNS);
+    }
+    return true;
+}
