@@ -10,6 +10,7 @@ typedef bool wb_command_function(wb_arguments *arguments);
 wb_command_function wb_analyze_command;
 wb_command_function wb_generate_command;
 wb_command_function wb_check_command;
+wb_command_function wb_edit_command;
 wb_command_function wb_lock_command;
 wb_command_function wb_remix_command;
 wb_command_function wb_recipe_command;

@@ -12,7 +12,7 @@
 
 /* The commands that edit a recipe may write it back, so to them it does not count. */
 static bool is_an_input(const wb_arguments *arguments, const char *path) {
-    static const char *const recipe_editors[] = {"lock", "remix", NULL};
+    static const char *const recipe_editors[] = {"edit", "lock", "remix", NULL};
     WB_EACH (operand, &arguments->operands)
         if (wb_is_same_file(path, *operand))
             return true;

@@ -1,4 +1,4 @@
-/* warpbeat recipe, lock and remix: the commands that write a recipe. */
+/* warpbeat recipe, edit, lock and remix: the commands that write a recipe. */
 #include <assert.h>
 #include <stdio.h>
 
@@ -6,6 +6,8 @@
 #include "generator/recipe/built_in.h"
 #include "host/pipeline/edits.h"
 #include "host/system/file.h"
+#include "host/pipeline/remix.h"
+#include "cli/edit_words.h"
 
 bool wb_recipe_command(wb_arguments *arguments) {
     const char *name = arguments->operands.items[0];
@@ -65,19 +67,19 @@ static bool output_recipe(const wb_arguments *arguments, json_t *recipe) {
 typedef struct {
     wb_design design;
     json_t *own_recipe;
-    wb_loaded_track tracks[2]; /* one for each operand */
+    wb_loaded_track tracks[2]; /* from the first operands */
 } edit_inputs;
 
 /* Always free the inputs. */
-static bool load_inputs(const wb_arguments *arguments, const wb_request *request, edit_inputs *inputs) {
+static bool load_inputs(const wb_arguments *arguments, const wb_request *request, size_t track_count, edit_inputs *inputs) {
     *inputs = (edit_inputs){0};
     if (arguments->failed || !wb_load_design(request, &inputs->design, arguments->error))
         return false;
     inputs->own_recipe = wb_own_recipe(request, arguments->error);
     if (!inputs->own_recipe)
         return false;
-    assert(arguments->operands.count <= WB_COUNT(inputs->tracks));
-    for (size_t i = 0; i < arguments->operands.count; i++)
+    assert(track_count <= WB_COUNT(inputs->tracks));
+    for (size_t i = 0; i < track_count; i++)
         if (!wb_load_track(arguments->operands.items[i], request, &inputs->tracks[i], arguments->error))
             return false;
     return true;
@@ -90,21 +92,63 @@ static void free_inputs(edit_inputs *inputs) {
     wb_design_free(&inputs->design);
 }
 
-bool wb_lock_command(wb_arguments *arguments) {
+/* A file is named from here, and the recipe will name it from its own place. */
+static bool load_new_base(const wb_arguments *arguments, json_t *edit, wb_design *base) {
+    wb_request request = wb_request_defaults();
+    request.recipe = wb_edit_switches_to(edit);
+    if (!request.recipe)
+        return true;
+    if (!wb_load_design(&request, base, arguments->error))
+        return false;
+    const char *source = wb_argument(arguments, "recipe");
+    const char *built_in = wb_built_in_meant(request.recipe);
+    if (wb_is_same_file(request.recipe, source) || wb_is_same_file(request.recipe, wb_argument(arguments, "output")))
+        return wb_fail(arguments->error, "%s: a recipe cannot extend itself", request.recipe);
+    char *name = built_in ? wb_copy_text(built_in) : wb_relative_path(source ? source : ".", request.recipe);
+    if (name)
+        json_object_set_new(edit, "recipe", json_string(name));
+    free(name);
+    return true;
+}
+
+static void print_answer(const json_t *answer) {
+    size_t index;
+    json_t *text;
+    json_array_foreach (json_object_get(answer, "notes"), index, text)
+        fprintf(stderr, "%s\n", json_string_value(text));
+    json_array_foreach (json_object_get(answer, "placed"), index, text)
+        fprintf(stderr, "Its id is \"%s\".\n", json_string_value(text));
+}
+
+/* Takes the edit. */
+static bool apply_edit(wb_arguments *arguments, json_t *edit) {
     wb_request request = wb_request_from(arguments);
-    const char *name = wb_argument(arguments, "name");
-    wb_lock lock = {.name = name ? name : "locked"};
-    lock.from = wb_time_argument(arguments, "from");
-    lock.to = wb_time_argument(arguments, "to");
-    if (lock.from.unit == WB_UNSET || lock.to.unit == WB_UNSET)
-        wb_arguments_fail(arguments, "lock needs --from and --to");
     edit_inputs inputs;
-    bool ok =
-        load_inputs(arguments, &request, &inputs) &&
-        wb_lock_passage(inputs.own_recipe, &inputs.tracks[0], &inputs.design, &lock, arguments->error) &&
-        output_recipe(arguments, inputs.own_recipe);
+    wb_design base = {0};
+    json_t *answer = NULL;
+    if (load_inputs(arguments, &request, 1, &inputs) && load_new_base(arguments, edit, &base)) {
+        wb_edit_request edit_request = {.edit = edit, .new_base = base.recipe, .checks_level = true};
+        answer = wb_edit_recipe(inputs.own_recipe, &inputs.tracks[0], &inputs.design, &edit_request, arguments->error);
+    }
+    bool ok = answer && output_recipe(arguments, inputs.own_recipe);
+    if (ok)
+        print_answer(answer);
+    json_decref(answer);
+    json_decref(edit);
+    wb_design_free(&base);
     free_inputs(&inputs);
     return ok;
+}
+
+bool wb_edit_command(wb_arguments *arguments) {
+    return apply_edit(arguments, wb_edit_from_words(arguments));
+}
+
+bool wb_lock_command(wb_arguments *arguments) {
+    json_t *edit = wb_edit_from_flags(arguments, WB_EDIT_LOCK);
+    if (!json_object_get(edit, "name"))
+        json_object_set_new(edit, "name", json_string(WB_USUAL_LOCK_NAME));
+    return apply_edit(arguments, edit);
 }
 
 static bool remix(const wb_arguments *arguments, const edit_inputs *inputs) {
@@ -122,7 +166,7 @@ static bool remix(const wb_arguments *arguments, const edit_inputs *inputs) {
 bool wb_remix_command(wb_arguments *arguments) {
     wb_request request = wb_request_from(arguments);
     edit_inputs inputs;
-    bool ok = load_inputs(arguments, &request, &inputs) && remix(arguments, &inputs);
+    bool ok = load_inputs(arguments, &request, 2, &inputs) && remix(arguments, &inputs);
     free_inputs(&inputs);
     return ok;
 }

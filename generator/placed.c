@@ -2,12 +2,9 @@
 
 #include "base/statistics.h"
 
-/* A spawn must appear before its time, and nothing appears before the track starts. */
-#define EARLIEST_SECONDS 0.05
-
 static bool check_time(wb_plan *plan, const wb_scope *scope, const char *noun, double time, wb_error *error) {
     double duration = plan->analysis->track.duration;
-    double earliest = plan->loop_seconds > 0 ? 0 : EARLIEST_SECONDS;
+    double earliest = plan->loop_seconds > 0 ? 0 : WB_EARLIEST_SECONDS;
     bool is_outside_track = time < earliest || time > duration;
     bool is_past_region = time > scope->end + WB_MILLISECOND;
     if (!is_outside_track && !is_past_region)

@@ -4,6 +4,9 @@
 
 #include "generator/games/game.h"
 
+/* A spawn must appear before its time, and nothing appears before the track starts. */
+#define WB_EARLIEST_SECONDS 0.05
+
 /* Hands the game those that are composed with the rules, and reserves their moments. */
 bool wb_place_spawns(wb_plan *plan, const wb_game *game, void *state, wb_error *error);
 

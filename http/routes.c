@@ -30,6 +30,7 @@ const wb_endpoint wb_endpoints[] = {
     {"DELETE", "/v1/levels/{name}", WB_ACCESS_WRITE, WB_BODY_NONE, wb_delete_level, NULL},
     {"GET", "/v1/levels", WB_ACCESS_READ, WB_BODY_NONE, wb_get_levels, NULL},
     {"POST", "/v1/preview", WB_ACCESS_READ, WB_BODY_JSON, wb_post_preview, NULL},
+    {"POST", "/v1/edit", WB_ACCESS_READ, WB_BODY_JSON, wb_post_edit, NULL},
     {"POST", "/v1/lock", WB_ACCESS_READ, WB_BODY_JSON, wb_post_lock, NULL},
     {"GET", "/v1/tracks", WB_ACCESS_READ, WB_BODY_NONE, wb_get_tracks, NULL},
     {"POST", "/v1/tracks", WB_ACCESS_WRITE, WB_BODY_AUDIO, wb_post_track, NULL},

@@ -1,4 +1,4 @@
-/* Finding an old mix's bars in a new one. */
+/* Finding an old mix's bars in a new one, which may be at another tempo. */
 #ifndef WB_GENERATOR_EDIT_ALIGN_H
 #define WB_GENERATOR_EDIT_ALIGN_H
 
@@ -11,12 +11,13 @@ typedef struct {
     wb_grid grid;
 } wb_analysed_mix;
 
-/* Bars of the old mix that the new mix has too, one after another. */
+/* Beats of the old mix that the new mix has too, one after another. */
 typedef struct {
     double first_beat;    /* on the old grid */
     double end_beat;      /* the first that is past the span */
     double shift_beats;   /* add this to get a beat of the new grid */
     double shift_seconds; /* and then this to its time; 0 if both mixes have a pulse */
+    bool is_by_clock;     /* the grids play no part: add `shift_seconds` to the old time */
 } wb_matched_span;
 
 typedef WB_LIST(wb_matched_span) wb_matched_spans;

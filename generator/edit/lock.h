@@ -2,15 +2,12 @@
 #ifndef WB_GENERATOR_EDIT_LOCK_H
 #define WB_GENERATOR_EDIT_LOCK_H
 
-#include "generator/games/game.h"
+#include "generator/edit/edit.h"
 
-typedef struct {
-    const char *name;
-    wb_when from, to;
-} wb_lock;
+/* The region that locks a passage as it is now, at every difficulty. Returns NULL on failure. */
+json_t *wb_make_lock(const wb_editor *editor, const char *name, wb_interval span, wb_json_reader *reader);
 
-/* Adds a locked region to the designer's own recipe, given the levels that it makes at each difficulty. */
-bool wb_lock_region(json_t *recipe, const wb_lock *lock, const wb_game *game,
-                    wb_level *const levels[WB_DIFFICULTIES], wb_error *error);
+/* Cuts some seconds out of each of the recipe's locks that lies on both sides of them. */
+void wb_split_locks(json_t *recipe, wb_interval gap);
 
 #endif

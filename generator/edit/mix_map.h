@@ -9,7 +9,19 @@ typedef struct {
     wb_analysed_mix old_mix;
     wb_analysed_mix new_mix;
     wb_matched_spans spans; /* at least one */
+    wb_arena arena;         /* holds the grids */
 } wb_mix_map;
+
+/* Fails if the mixes share too little music. Otherwise the caller frees the map, which points to both analyses. */
+bool wb_map_mixes(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_mix_map *map, wb_error *error);
+/* Takes up the new mix's analysis again, once its grid has been corrected. The spans must be by the clock. */
+void wb_refresh_new_mix(wb_mix_map *map, const wb_analysis *new_analysis);
+void wb_mix_map_free(wb_mix_map *map);
+
+/* From seconds of the old mix, in or just beside the span, to seconds of the new. */
+double wb_map_in_span(const wb_mix_map *map, const wb_matched_span *span, double old_seconds);
+/* The span's seconds in the old mix. */
+wb_interval wb_span_seconds(const wb_mix_map *map, const wb_matched_span *span);
 
 /* What becomes of a time whose music was cut from the new mix. */
 typedef enum {

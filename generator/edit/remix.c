@@ -6,14 +6,15 @@
 
 #include "base/json_write.h"
 #include "base/numbers.h"
-#include "generator/edit/mix_map.h"
+#include "generator/edit/carry_level.h"
+#include "generator/edit/lock.h"
+#include "generator/game_list.h"
 #include "generator/select/music.h"
 
-/* The share of the shorter mix that must be found in the other. Unrelated tracks match in a few bars by
- * chance. */
-#define LEAST_SHARED 0.25
 #define SHORTEST_REGION_SECONDS 1e-2 /* a region that the cuts leave no longer than this is lost */
 #define INSIDE_BEAT 0.5 /* a bar is looked up this many beats in, clear of rounding at its line */
+
+#define LEAST_ADDED_SECONDS 0.5 /* less is only the slack at a splice */
 
 enum { FIRST_NEW_BAR_KEY = 100000 }; /* added bars take random keys from here, which no old bar has */
 
@@ -30,6 +31,8 @@ static const char *name_of_item(const json_t *item) {
         name = json_string_value(json_object_get(item, "name"));
     if (!name)
         name = json_string_value(json_object_get(item, "spawn"));
+    if (!name)
+        name = json_string_value(json_object_get(item, "role"));
     return name ? name : "";
 }
 
@@ -69,7 +72,7 @@ static void move_curves(const wb_mix_map *map, json_t *json, const wb_origin_pai
                         bool is_free_form) {
     /* These hold no curves, or are moved on their own. */
     static const char *const skipped_keys[] = {"regions",  "paths",    "difficulties",
-                                               "bar_keys", "unplaced", NULL};
+                                               "bar_keys", "carried", "unplaced", NULL};
     if (!is_free_form && looks_like_curve(json))
         move_curve(map, json, origins);
     for (size_t i = 0; i < json_array_size(json); i++)
@@ -91,7 +94,15 @@ static void move_id_member(const wb_mix_map *map, json_t *item, const char *key)
         json_object_set_new(item, key, moved);
 }
 
-/* Moves a list of spawns or of cues. */
+/* A deletion's neighbours are on its sound, so they are never lost without it. */
+static void move_neighbours(const wb_mix_map *map, json_t *deletion, const wb_origin_pair *origins) {
+    size_t index;
+    json_t *neighbour;
+    json_array_foreach (json_object_get(deletion, "except"), index, neighbour)
+        json_object_set_new(neighbour, "at", wb_map_time_value(map, json_object_get(neighbour, "at"), origins, WB_IF_CUT_ADVANCE));
+}
+
+/* Moves a list of spawns, of cues or of deletions. */
 static void move_placed_items(remix_state *remix, json_t *items, const char *kind,
                               const wb_origin_pair *origins) {
     size_t index = 0;
@@ -106,6 +117,7 @@ static void move_placed_items(remix_state *remix, json_t *items, const char *kin
             continue;
         }
         json_object_set_new(item, "at", new_time);
+        move_neighbours(remix->map, item, origins);
         move_id_member(remix->map, item, "id");
         move_id_member(remix->map, item, "parent");
         index++;
@@ -211,6 +223,7 @@ static void move_contents(remix_state *remix, json_t *region, const wb_origin_pa
     move_curves(remix->map, region, origins, false);
     move_placed_items(remix, json_object_get(region, "spawns"), "spawn", origins);
     move_placed_items(remix, json_object_get(region, "cues"), "cue", origins);
+    move_placed_items(remix, json_object_get(region, "deleted"), "deletion", origins);
 
     json_t *rules = json_object_get(region, "rules");
     for (size_t i = 0; i < json_array_size(rules); i++)
@@ -243,12 +256,16 @@ static int key_of_bar(const json_t *bar_keys, int bar) {
 }
 
 static int key_of_new_bar(const wb_mix_map *map, const json_t *old_bar_keys, int bar) {
-    double new_beat = wb_grid_bar_start(&map->new_mix.grid, bar) + INSIDE_BEAT;
+    const wb_grid *grid = &map->new_mix.grid;
+    double time = wb_grid_seconds(grid, wb_grid_bar_start(grid, bar) + INSIDE_BEAT);
     int key = FIRST_NEW_BAR_KEY + bar;
     WB_EACH (span, &map->spans) {
-        double old_beat = new_beat - span->shift_beats;
-        if (old_beat >= span->first_beat && old_beat < span->end_beat)
-            key = key_of_bar(old_bar_keys, wb_grid_position(&map->old_mix.grid, old_beat).bar);
+        wb_interval seconds = wb_span_seconds(map, span);
+        double new_start = wb_map_in_span(map, span, seconds.low);
+        if (time < new_start || time >= wb_map_in_span(map, span, seconds.high))
+            continue;
+        double old_beat = span->is_by_clock ? wb_grid_beats(&map->old_mix.grid, time - span->shift_seconds) : wb_grid_beats(grid, time) - span->shift_beats;
+        key = key_of_bar(old_bar_keys, wb_grid_position(&map->old_mix.grid, old_beat).bar);
     }
     return key;
 }
@@ -272,28 +289,55 @@ static void move_bar_keys(const wb_mix_map *map, json_t *recipe) {
     json_decref(bar_keys);
 }
 
+static int new_bar_of(const wb_mix_map *map, const wb_matched_span *span, double old_beat) {
+    const wb_grid *grid = &map->new_mix.grid;
+    double time = wb_map_in_span(map, span, wb_grid_seconds(&map->old_mix.grid, old_beat));
+    return wb_grid_position(grid, wb_grid_beats(grid, time)).bar;
+}
+
 static void describe_spans(const wb_mix_map *map, wb_texts *notes) {
     WB_EACH (span, &map->spans) {
-        int old_first = wb_grid_position(&map->old_mix.grid, span->first_beat).bar;
+        double first_beat = fmin(fmax(span->first_beat, 0), span->end_beat - 1);
+        int old_first = wb_grid_position(&map->old_mix.grid, first_beat).bar;
         int old_last = wb_grid_position(&map->old_mix.grid, span->end_beat - 1).bar;
-        int new_first =
-            wb_grid_position(&map->new_mix.grid, span->first_beat + span->shift_beats + INSIDE_BEAT).bar;
-        int new_last =
-            wb_grid_position(&map->new_mix.grid, span->end_beat + span->shift_beats - INSIDE_BEAT).bar;
+        int new_first = new_bar_of(map, span, first_beat + INSIDE_BEAT);
+        int new_last = new_bar_of(map, span, span->end_beat - INSIDE_BEAT);
         const char *adverb = new_first == old_first ? "still" : "now";
         WB_PUSH(notes, wb_format("Bars %d to %d are %s %d to %d.", old_first, old_last, adverb, new_first,
                                  new_last));
     }
 }
 
-static bool share_enough_music(const wb_mix_map *map) {
-    const wb_grid *grid = &map->old_mix.grid;
-    double shared_seconds = 0;
-    WB_EACH (span, &map->spans)
-        shared_seconds += wb_grid_seconds(grid, span->end_beat) - wb_grid_seconds(grid, span->first_beat);
-    double shorter_seconds =
-        fmin(map->old_mix.analysis->track.duration, map->new_mix.analysis->track.duration);
-    return map->spans.count > 0 && shared_seconds >= LEAST_SHARED * shorter_seconds;
+static size_t count_timed_items(const json_t *layer) {
+    static const char *const keys[] = {"spawns", "cues", "regions", "deleted", "remove"};
+    size_t count = 0;
+    for (size_t i = 0; i < WB_COUNT(keys); i++)
+        count += json_array_size(json_object_get(layer, keys[i]));
+    const char *difficulty;
+    json_t *inner;
+    json_object_foreach (json_object_get(layer, "difficulties"), difficulty, inner)
+        count += count_timed_items(inner);
+    return count;
+}
+
+static void note_what_stays(const wb_mix_map *map, const json_t *own, const json_t *flat, wb_texts *notes) {
+    double start = wb_span_seconds(map, map->spans.items).low;
+    if (map->spans.count == 1 && fabs(wb_map_in_span(map, map->spans.items, start) - start) < SHORTEST_REGION_SECONDS && map->spans.items[0].is_by_clock)
+        return; /* nothing has moved */
+    if (json_object_get(flat, "script"))
+        WB_PUSH(notes, wb_copy_text("The script's times did not move. Change any bars or seconds that it names."));
+    if (count_timed_items(flat) > count_timed_items(own))
+        WB_PUSH(notes, wb_copy_text("The spawns, cues and regions of the recipe that this one extends did not move. Remix that one too."));
+}
+
+/* A lock has no spawns for music that was added inside it. */
+static void split_locks(const wb_mix_map *map, json_t *recipe) {
+    for (size_t i = 1; i < map->spans.count; i++) {
+        const wb_matched_span *span = &map->spans.items[i];
+        wb_interval added = {wb_map_in_span(map, span - 1, wb_span_seconds(map, span - 1).high), wb_map_in_span(map, span, wb_span_seconds(map, span).low)};
+        if (added.high - added.low > LEAST_ADDED_SECONDS)
+            wb_split_locks(recipe, added);
+    }
 }
 
 static json_t *move_recipe(const wb_mix_map *map, const json_t *original, wb_texts *notes) {
@@ -308,7 +352,7 @@ static json_t *move_recipe(const wb_mix_map *map, const json_t *original, wb_tex
     json_t *overrides;
     json_object_foreach (json_object_get(recipe, "difficulties"), difficulty, overrides)
         move_contents(&remix, overrides, &track);
-    move_bar_keys(map, recipe);
+    split_locks(map, recipe);
 
     if (json_array_size(remix.unplaced))
         json_object_set(recipe, "unplaced", remix.unplaced);
@@ -316,22 +360,19 @@ static json_t *move_recipe(const wb_mix_map *map, const json_t *original, wb_tex
     return recipe;
 }
 
-json_t *wb_remix_recipe(const json_t *recipe, const wb_analysis *old_analysis,
-                        const wb_analysis *new_analysis, wb_texts *notes, wb_error *error) {
-    wb_arena arena = {0};
-    wb_mix_map map = {.old_mix = {old_analysis, wb_grid_of(old_analysis, &arena)},
-                      .new_mix = {new_analysis, wb_grid_of(new_analysis, &arena)}};
-    map.spans = wb_align_mixes(&map.old_mix, &map.new_mix);
-    json_t *moved = NULL;
-    if (share_enough_music(&map)) {
-        describe_spans(&map, notes);
-        moved = move_recipe(&map, recipe, notes);
-    } else {
-        wb_error_set(error, WB_ERROR_INPUT,
-                     "the two mixes share too little music to be aligned; if their tempos were heard "
-                     "differently, set \"tempo\" in the recipe");
-    }
-    WB_CLEAR(&map.spans);
-    wb_arena_free(&arena);
+json_t *wb_remix_recipe(const json_t *own, json_t *flat, const wb_mix_map *map, wb_texts *notes, wb_error *error) {
+    const wb_game *game = wb_game_of_recipe(flat, error);
+    wb_recipe recipe;
+    if (!game || !wb_recipe_read(flat, game->dialect, 0, &recipe, error))
+        return NULL;
+    describe_spans(map, notes);
+    json_t *moved = move_recipe(map, own, notes);
+    note_what_stays(map, own, flat, notes);
+    json_object_del(moved, "carried"); /* so that it comes last, after all that people read */
+    if (recipe.generator == WB_GENERATOR_1)
+        move_bar_keys(map, moved);
+    else
+        json_object_set_new(moved, "carried", wb_carry_reading(map, &recipe, notes));
+    wb_recipe_free(&recipe);
     return moved;
 }

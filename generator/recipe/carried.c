@@ -68,7 +68,6 @@ static wb_carried_passage read_passage(const wb_json *json, double earliest, wb_
     passage.onsets.items = read_rows(json, "onsets", &passage, read_onset, sizeof(wb_onset), arena, &passage.onsets.count);
     passage.melody.items = read_rows(json, "melody", &passage, read_note, sizeof(wb_melody_note), arena, &passage.melody.count);
     passage.peaks.items = read_rows(json, "peaks", &passage, read_peak, sizeof(wb_peak), arena, &passage.peaks.count);
-    passage.has_peaks = wb_json_member(json, "peaks").value != NULL;
     wb_json rows = wb_json_member(json, "intensity");
     size_t row_count = wb_json_length(&rows, MOST_ITEMS);
     passage.intensity.items = WB_TAKE(arena, double, row_count * WB_INTENSITY_RATE);
@@ -166,13 +165,13 @@ static json_t *passage_to_json(const wb_carried_passage *passage) {
     json_t *melody = wb_must(json_array());
     WB_EACH (note, &passage->melody)
         json_array_append_new(melody, wb_json_pack("[ffff]", fine(note->time), note->strength, note->duration, note->pitch));
-    json_t *peaks = passage->has_peaks ? wb_must(json_array()) : NULL;
+    json_t *peaks = wb_must(json_array());
     WB_EACH (peak, &passage->peaks)
         json_array_append_new(peaks, wb_json_pack("[ffffi]", fine(peak->time), peak->strength, peak->duration, peak->frequency, (int)peak->drifted));
     json_t *intensity = wb_must(json_array());
     for (size_t i = 0; i + WB_INTENSITY_RATE <= passage->intensity.count; i += WB_INTENSITY_RATE)
         json_array_append_new(intensity, wb_json_numbers(passage->intensity.items + i, WB_INTENSITY_RATE));
-    return wb_json_pack("{sf sf so so so* so}", "start", fine(passage->start), "end", fine(passage->end), "onsets",
+    return wb_json_pack("{sf sf so so so so}", "start", fine(passage->start), "end", fine(passage->end), "onsets",
                         onsets_to_json(&passage->onsets), "melody", melody, "peaks", peaks, "intensity", intensity);
 }
 

@@ -14,7 +14,6 @@ typedef struct {
     double start, end;
     wb_onset_list onsets;
     wb_melody melody;
-    bool has_peaks; /* they are carried only for a recipe that listens to them */
     wb_peak_list peaks;
     wb_doubles intensity; /* from `start`, at WB_INTENSITY_RATE */
 } wb_carried_passage;

@@ -87,6 +87,9 @@ static void remove_overridden_in_rules(json_t *layer_rules, json_t *top_rules) {
 /* What the upper recipe says for all difficulties beats what the lower says for one, so that is removed from
  * the difficulty's layer. */
 static void remove_overridden(json_t *layer, json_t *top) {
+    /* A share is there to hold its own layer's rate back, and not a rate that the designer asks for. */
+    if (json_object_get(top, "rate"))
+        json_object_del(layer, "share");
     const char *key;
     json_t *value;
     json_object_foreach (top, key, value) {

@@ -39,8 +39,6 @@ static void *merge_sounds(wb_plan *plan, sound_list heard, sound_kind kind, size
     wb_buffer merged = {0};
     double done = -INFINITY;
     WB_EACH (passage, &plan->recipe->carried.passages) {
-        if (kind == PEAKS && !passage->has_peaks)
-            continue;
         append_between(heard, size, (wb_interval){done, passage->start}, &merged);
         append_between(carried_sounds(passage, kind), size, (wb_interval){passage->start, passage->end}, &merged);
         done = passage->end;

@@ -169,10 +169,14 @@ static double apply_setting(double value, int setting, const wb_settings *settin
 double wb_setting_at(const wb_plan *plan, const wb_rule *rule, int setting, wb_curve_input input) {
     assert(setting >= 0 && setting < WB_MOST_SETTINGS);
     const wb_scope *root = wb_root_scope(plan);
-    const wb_scope *setter = plan->stretches.items[wb_stretch_index(plan, input.time)].setters[setting];
+    const wb_stretch *stretch = &plan->stretches.items[wb_stretch_index(plan, input.time)];
+    const wb_scope *setter = stretch->setters[setting];
     bool is_only_for_filling = setting == WB_SET_RATE || setting == WB_SET_SPACING || setting == WB_SET_SHARE;
     double value = plan->recipe->setting_defaults[setting];
-    if (!rule || rule->fill || !is_only_for_filling)
+    /* The recipe's share goes with the recipe's rate. */
+    bool has_own_rate = stretch->setters[WB_SET_RATE] ||
+                        (rule && rule->settings.curves[WB_SET_RATE].kind != WB_CURVE_UNSET);
+    if ((!rule || rule->fill || !is_only_for_filling) && !(setting == WB_SET_SHARE && has_own_rate))
         value = apply_setting(value, setting, &root->region->settings, &root->origin, input);
     if (rule)
         value = apply_setting(value, setting, &rule->settings, input.origin, input);

@@ -22,6 +22,8 @@ typedef enum {
     WB_GROUP_LIMITS = 1 << 14,
     WB_GROUP_EXPORT = 1 << 15,
     WB_GROUP_WORK = 1 << 16,
+    WB_GROUP_AT = 1 << 17,
+    WB_GROUP_PLACE = 1 << 18,
 } wb_option_group;
 
 typedef struct {

@@ -26,6 +26,7 @@ wb_handler wb_post_unpublish;
 wb_handler wb_put_level;
 wb_handler wb_post_remix;
 wb_handler wb_post_preview;
+wb_handler wb_post_edit;
 wb_handler wb_post_lock;
 
 /* level_parts.c */

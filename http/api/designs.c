@@ -1,4 +1,4 @@
-/* The routes that generate: saving a level, moving it to a new mix, previewing and locking. */
+/* The routes that generate: saving a level, moving it to a new mix, previewing and editing. */
 #include "http/jobs/designs.h"
 
 #include <fcntl.h>
@@ -6,6 +6,8 @@
 #include "base/json_write.h"
 #include "generator/recipe/rules.h"
 #include "http/api/api.h"
+#include "generator/edit/edit.h"
+#include "http/jobs/stored_recipes.h"
 
 static json_t *save(wb_exchange *exchange, long long expected, json_t *body) {
     const char *author = *exchange->user ? exchange->user : NULL;
@@ -101,23 +103,45 @@ bool wb_post_preview(wb_exchange *exchange) {
     return ok;
 }
 
-bool wb_post_lock(wb_exchange *exchange) {
-    wb_json_reader reader = {.error = &exchange->error};
-    wb_json body = wb_json_root(exchange->json, &reader);
-    if (!wb_read_when(&body, "from").unit || !wb_read_when(&body, "to").unit)
-        wb_json_fail(&body, "a lock needs \"from\" and \"to\"");
-    const char *name = wb_checked_name(&body, wb_json_text_or(&body, "name", "locked"));
-    if (reader.failed)
-        return false;
-    static const char *const extra_keys[] = {"name", "from", "to", "script_text", NULL};
+/* The child cannot reach the store, so it is given the recipe that an edit switches to. */
+static bool add_new_base(wb_exchange *exchange, const json_t *edit, wb_design_task *design) {
+    const char *name = wb_edit_switches_to(edit);
+    if (!name)
+        return true;
+    json_t *bare = wb_json_pack("{ss}", "extends", name);
+    json_t *flat = wb_flatten_from_store(exchange->service->store, bare, &exchange->error);
+    json_decref(bare);
+    return json_object_set_new(design->arguments, "new_base", flat) == 0;
+}
+
+static bool respond_with_edit(wb_exchange *exchange, json_t *edit, const char *const *extra_keys) {
     wb_design_task design;
     json_t *answer = NULL;
-    if (wb_design_task_begin(&design, exchange->service, exchange->json, extra_keys, &exchange->error)) {
-        json_object_set_new(design.arguments, "name", json_string(name));
-        json_object_set(design.arguments, "from", json_object_get(exchange->json, "from"));
-        json_object_set(design.arguments, "to", json_object_get(exchange->json, "to"));
-        answer = wb_design_task_run(&design, "lock", &exchange->error);
+    if (wb_design_task_begin(&design, exchange->service, exchange->json, extra_keys, &exchange->error) && add_new_base(exchange, edit, &design)) {
+        json_object_set(design.arguments, "edit", edit);
+        answer = wb_design_task_run(&design, "edit", &exchange->error);
     }
     wb_design_task_end(&design);
     return wb_respond_json(exchange, MHD_HTTP_OK, answer);
+}
+
+bool wb_post_edit(wb_exchange *exchange) {
+    static const char *const extra_keys[] = {"edit", "difficulty", "script_text", NULL};
+    wb_json_reader reader = {.error = &exchange->error};
+    wb_json body = wb_json_root(exchange->json, &reader);
+    wb_json edit = wb_json_member(&body, "edit");
+    if (!wb_json_require(&edit) || !wb_json_is_object(&edit))
+        return false;
+    return respond_with_edit(exchange, edit.value, extra_keys);
+}
+
+bool wb_post_lock(wb_exchange *exchange) {
+    static const char *const extra_keys[] = {"name", "from", "to", "script_text", NULL};
+    const json_t *body = exchange->json;
+    json_t *name = json_object_get(body, "name");
+    json_t *edit = wb_json_pack("{ss so sO* sO*}", "action", "lock", "name", name && !json_is_null(name) ? json_incref(name) : json_string(WB_USUAL_LOCK_NAME),
+                                "from", json_object_get(body, "from"), "to", json_object_get(body, "to"));
+    bool ok = respond_with_edit(exchange, edit, extra_keys);
+    json_decref(edit);
+    return ok;
 }

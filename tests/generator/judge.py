@@ -68,3 +68,11 @@ def assert_fair(level):
         assert (np.hypot(flown - x[near], y[near]) > reach(level, spawn) - 1e-4).all(), spawn
     met = [abs(ship_x(level, s["time"]) - s["x"]) <= reach(level, s) + 1e-9 for s in having(level, "pickup")]
     assert sum(met) >= 0.9 * len(met)
+
+
+def longest_safe_stay(level):
+    """The most seconds for which a parked ship is not hit."""
+    threats = sorted(having(level, "hazard", "enemy"), key=lambda spawn: spawn["time"])
+    at, x, near = np.array([(s["time"], s["x"], reach(level, s)) for s in threats]).T
+    ends = 0, level["track"]["duration"]
+    return max(np.diff([ends[0], *at[abs(spot - x) < near], ends[1]]).max() for spot in np.linspace(0, 1, 201))

@@ -6,6 +6,9 @@
 
 #define SAME_PLACE 1e-6
 
+/* Apart from the draws of shapes.c and pieces.c. */
+enum { DRAW_SIDE = 8, DRAW_INSET };
+
 /* A note this long is heard as held. Its trail is cut short in these steps, until the ship can still reach the next
  * note, and is left out if less than this remains. */
 #define LONG_NOTE_SECONDS 0.45
@@ -93,7 +96,6 @@ static void step_with_tune(const wb_line_point *previous, wb_line_point *point) 
 /* A sweep or a tune is the same with any seed, so a reroll also draws it in from one side of its range, by a tenth
  * to a quarter. */
 static double vary_share(const wb_place *place, uint64_t key, double share) {
-    enum { DRAW_SIDE = 8, DRAW_INSET };
     if (place->kind != WB_PLACE_SWEEP && place->kind != WB_PLACE_PITCH && place->kind != WB_PLACE_MELODY)
         return share;
     double inset = wb_mix(0.1, 0.25, wb_random(key, DRAW_INSET));
@@ -152,7 +154,9 @@ static void join_route(const wb_ship_plan *plan, const wb_active_rule *active, w
         wb_line_point *point = &line->items[next - 1];
         double time = point->moment->time;
         if (time <= plan->entry.time || time >= plan->exit.time) {
-            point->x = wb_route_x(wb_planned_route(plan), time);
+            /* A lane to one side still meets a pickup, so that even the shortest passage can change. */
+            double side = wb_random(point->key, DRAW_SIDE) < 0.5 ? -1 : 1;
+            point->x = wb_clamp(wb_route_x(wb_planned_route(plan), time) + side / WB_LANE_STEPS, 0, 1);
             continue;
         }
         pull_toward(plan, active, neighbour, point);

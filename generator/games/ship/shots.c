@@ -90,15 +90,21 @@ void wb_find_parents(wb_ship_plan *plan) {
     wb_name_map enemies = {0};
     for (size_t i = 0; i < plan->candidates.count; i++) {
         const wb_candidate *candidate = &plan->candidates.items[i];
-        if (!candidate->dropped && candidate->spawn.prototype->role == WB_ROLE_ENEMY)
+        if (candidate->spawn.prototype->role == WB_ROLE_ENEMY)
             wb_name_map_set(&enemies, candidate->spawn.id, (long long)i);
     }
     WB_EACH (shot, &plan->candidates) {
-        bool is_written_by_hand = !shot->rule && !shot->is_locked && shot->settled;
-        if (!shot->parent || shot->dropped || is_written_by_hand)
+        if (!shot->parent || shot->dropped)
             continue;
-        const long long *named = wb_name_map_find(&enemies, shot->parent);
-        if (named && wb_is_enemy_in_flight(&plan->candidates.items[*named], shot->spawn.appear))
+        const long long *index = wb_name_map_find(&enemies, shot->parent);
+        const wb_candidate *named = index ? &plan->candidates.items[*index] : NULL;
+        bool is_edit = !shot->settled && shot->fixed;
+        if (named && named->dropped && !is_edit) {
+            shot->dropped = true;
+            continue;
+        }
+        bool is_written_by_hand = !shot->rule && !shot->is_locked && !is_edit;
+        if (is_written_by_hand || (named && wb_is_enemy_in_flight(named, shot->spawn.appear)))
             continue;
         const wb_candidate *shooter = find_shooter(plan, &shot->spawn);
         shot->parent = shooter ? shooter->spawn.id : NULL;

@@ -12,7 +12,7 @@ static inline bool wb_is_enemy_in_flight(const wb_candidate *candidate, double t
 /* Whether an enemy there is in sight, and far enough off for its shots to be read. */
 bool wb_is_in_firing_position(const wb_ship_plan *plan, wb_point at);
 
-/* After the patches, a shot's parent may be gone or have another id. The enemy at its start adopts it. If there is
+/* A shot goes with a parent that the edits have dropped. After a lock, its parent may be gone or have another id. The enemy at its start adopts it. If there is
  * none, a generated shot is dropped, and a locked or moved one flies alone. The candidates must be in order of time. */
 void wb_find_parents(wb_ship_plan *plan);
 

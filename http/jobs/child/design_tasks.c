@@ -8,6 +8,7 @@
 #include "host/system/file.h"
 #include "http/jobs/child/derive.h"
 #include "http/jobs/child/tasks.h"
+#include "host/pipeline/remix.h"
 
 /* zlib's largest window, and its way of asking for a gzip header. */
 enum { GZIP_WINDOW_BITS = MAX_WBITS + 16 };
@@ -181,19 +182,16 @@ json_t *wb_save_task(json_t *arguments, wb_error *error) {
     return load_and_run(arguments, save, error);
 }
 
-static json_t *lock(const design_inputs *inputs, wb_error *error) {
-    wb_json_reader reader = {.error = error};
-    wb_json root = wb_json_root(inputs->arguments, &reader);
-    wb_lock passage = {wb_text_argument(inputs->arguments, "name"), wb_read_when(&root, "from"),
-                       wb_read_when(&root, "to")};
+static json_t *edit(const design_inputs *inputs, wb_error *error) {
+    wb_edit_request request = {.edit = json_object_get(inputs->arguments, "edit"), .new_base = json_object_get(inputs->arguments, "new_base")};
     json_t *recipe = json_object_get(inputs->arguments, "own_recipe");
-    if (!wb_lock_passage(recipe, &inputs->track, &inputs->design, &passage, error))
-        return NULL;
-    return wb_json_pack("{sO}", "recipe", recipe);
+    json_t *answer = wb_edit_recipe(recipe, &inputs->track, &inputs->design, &request, error);
+    json_object_set(answer, "recipe", recipe);
+    return answer;
 }
 
-json_t *wb_lock_task(json_t *arguments, wb_error *error) {
-    return load_and_run(arguments, lock, error);
+json_t *wb_edit_task(json_t *arguments, wb_error *error) {
+    return load_and_run(arguments, edit, error);
 }
 
 static json_t *remix(const design_inputs *inputs, wb_error *error) {

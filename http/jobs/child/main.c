@@ -26,7 +26,7 @@ static const struct {
     wb_child_task *run;
 } tasks[] = {
     {"probe", wb_probe_task},   {"analyze", wb_analyze_task}, {"preview", wb_preview_task},
-    {"save", wb_save_task},     {"lock", wb_lock_task},       {"remix", wb_remix_task},
+    {"save", wb_save_task},     {"edit", wb_edit_task},       {"remix", wb_remix_task},
     {"listen", wb_listen_task}, {"recover", wb_recover_task},
 };
 
