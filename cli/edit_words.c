@@ -3,12 +3,15 @@
 enum { FIRST_WORD = 2 }; /* of the operands, after the track and the action */
 
 /* People say "move" for the one change that flags can make. */
-static const char *const action_words[] = {"delete", "move", "add", "forget", "lock", "unlock", "reroll", "restore", "switch", NULL};
+static const char *const action_words[] = {"delete", "move",   "add",     "forget", "lock",
+                                           "unlock", "reroll", "restore", "switch", NULL};
 
 static void set_time(wb_arguments *arguments, json_t *object, const char *flag) {
     wb_when when = wb_time_argument(arguments, flag);
     if (when.unit != WB_UNSET)
-        json_object_set_new(object, flag, when.unit == WB_SECONDS ? json_real(when.value) : json_string(wb_argument(arguments, flag)));
+        json_object_set_new(object, flag,
+                            when.unit == WB_SECONDS ? json_real(when.value)
+                                                    : json_string(wb_argument(arguments, flag)));
 }
 
 json_t *wb_edit_from_flags(wb_arguments *arguments, wb_edit_action action) {
@@ -47,7 +50,8 @@ json_t *wb_edit_from_words(wb_arguments *arguments) {
     const char *word = arguments->operands.items[FIRST_WORD - 1];
     int action = wb_name_index(word, action_words);
     if (action < 0) {
-        wb_arguments_fail(arguments, "there is no action \"%.40s\"%s", word, wb_hint_for(word, action_words).text);
+        wb_arguments_fail(arguments, "there is no action \"%.40s\"%s", word,
+                          wb_hint_for(word, action_words).text);
         return NULL;
     }
     refuse_flags(arguments, (wb_edit_action)action);
@@ -75,7 +79,8 @@ json_t *wb_edit_from_words(wb_arguments *arguments) {
         if (count != 1)
             wb_arguments_fail(arguments, "switch needs one recipe, such as harvest");
     } else if (count) {
-        wb_arguments_fail(arguments, "%s takes a passage as --from and --to, and no other words", action_words[action]);
+        wb_arguments_fail(arguments, "%s takes a passage as --from and --to, and no other words",
+                          action_words[action]);
     }
     json_decref(words);
     return edit;

@@ -3,11 +3,11 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
+#include "cli/edit_words.h"
 #include "generator/recipe/built_in.h"
 #include "host/pipeline/edits.h"
-#include "host/system/file.h"
 #include "host/pipeline/remix.h"
-#include "cli/edit_words.h"
+#include "host/system/file.h"
 
 bool wb_recipe_command(wb_arguments *arguments) {
     const char *name = arguments->operands.items[0];
@@ -71,7 +71,8 @@ typedef struct {
 } edit_inputs;
 
 /* Always free the inputs. */
-static bool load_inputs(const wb_arguments *arguments, const wb_request *request, size_t track_count, edit_inputs *inputs) {
+static bool load_inputs(const wb_arguments *arguments, const wb_request *request, size_t track_count,
+                        edit_inputs *inputs) {
     *inputs = (edit_inputs){0};
     if (arguments->failed || !wb_load_design(request, &inputs->design, arguments->error))
         return false;
@@ -102,7 +103,8 @@ static bool load_new_base(const wb_arguments *arguments, json_t *edit, wb_design
         return false;
     const char *source = wb_argument(arguments, "recipe");
     const char *built_in = wb_built_in_meant(request.recipe);
-    if (wb_is_same_file(request.recipe, source) || wb_is_same_file(request.recipe, wb_argument(arguments, "output")))
+    if (wb_is_same_file(request.recipe, source) ||
+        wb_is_same_file(request.recipe, wb_argument(arguments, "output")))
         return wb_fail(arguments->error, "%s: a recipe cannot extend itself", request.recipe);
     char *name = built_in ? wb_copy_text(built_in) : wb_relative_path(source ? source : ".", request.recipe);
     if (name)
@@ -128,7 +130,8 @@ static bool apply_edit(wb_arguments *arguments, json_t *edit) {
     json_t *answer = NULL;
     if (load_inputs(arguments, &request, 1, &inputs) && load_new_base(arguments, edit, &base)) {
         wb_edit_request edit_request = {.edit = edit, .new_base = base.recipe, .checks_level = true};
-        answer = wb_edit_recipe(inputs.own_recipe, &inputs.tracks[0], &inputs.design, &edit_request, arguments->error);
+        answer = wb_edit_recipe(inputs.own_recipe, &inputs.tracks[0], &inputs.design, &edit_request,
+                                arguments->error);
     }
     bool ok = answer && output_recipe(arguments, inputs.own_recipe);
     if (ok)

@@ -20,7 +20,9 @@ static bool add_placed_cues(wb_plan *plan, const wb_scope *scope, wb_error *erro
         if (time < 0 || time > duration)
             return wb_fail(error, "the cue \"%.64s\" in \"%s\" falls at %.2f s, outside the track's %.2f s",
                            placed->name, scope->region->name, time, duration);
-        wb_cue cue = {.name = placed->name, .time = time, .duration = wb_length_seconds(placed->duration, &plan->grid, time)};
+        wb_cue cue = {.name = placed->name,
+                      .time = time,
+                      .duration = wb_length_seconds(placed->duration, &plan->grid, time)};
         add_cue(plan, scope, cue, &placed->properties);
     }
     return true;

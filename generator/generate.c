@@ -7,9 +7,9 @@
 
 #include "base/statistics.h"
 #include "generator/assemble.h"
+#include "generator/cues.h"
 #include "generator/placed.h"
 #include "generator/select/reading.h"
-#include "generator/cues.h"
 #include "generator/slips.h"
 
 /* A level with too many spawns is made again with its filling rules thinned. Spawns are not quite in

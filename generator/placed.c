@@ -46,14 +46,15 @@ static bool belongs(const wb_scope *scope, const wb_placed_spawn *spawn, const w
     return !patch;
 }
 
-static bool place_in_scope(wb_plan *plan, const wb_scope *scope, const wb_patch *patch, const wb_game *game, void *state,
-                         wb_error *error) {
+static bool place_in_scope(wb_plan *plan, const wb_scope *scope, const wb_patch *patch, const wb_game *game,
+                           void *state, wb_error *error) {
     for (size_t i = 0; i < scope->region->spawn_count; i++) {
         const wb_placed_spawn *spawn = &scope->region->spawns[i];
         if (!belongs(scope, spawn, patch))
             continue;
         if (plan->spawn_count >= WB_MOST_SPAWNS)
-            return wb_fail_as(error, WB_ERROR_LIMIT, "the placed spawns pass the limit of %d", WB_MOST_SPAWNS);
+            return wb_fail_as(error, WB_ERROR_LIMIT, "the placed spawns pass the limit of %d",
+                              WB_MOST_SPAWNS);
         double time = wb_round_spawn(wb_when_seconds(spawn->at, &scope->origin));
         if (!check_time(plan, scope, game->name_placed(plan->recipe, spawn), time, error))
             return false;

@@ -15,7 +15,8 @@ static void warn_of_time(wb_plan *plan, const json_t *value) {
 
 /* Times stand under a few keys, and first in each point of a curve. */
 static void warn_of_clock_times(wb_plan *plan, json_t *json) {
-    static const char *const without_times[] = {WB_NOTE_KEY, "unplaced", "carried", "difficulties", "paths", NULL};
+    static const char *const without_times[] = {WB_NOTE_KEY,    "unplaced", "carried",
+                                                "difficulties", "paths",    NULL};
     if (json_array_size(json) == 2 && json_is_number(json_array_get(json, 1)))
         warn_of_time(plan, json_array_get(json, 0));
     size_t index;

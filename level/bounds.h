@@ -5,10 +5,10 @@
 #define WB_LEVEL_BOUNDS_H
 
 enum {
-    WB_MOST_SPAWNS = 200000, /* 27 a second for two hours, the longest track */
+    WB_MOST_SPAWNS = 200000,       /* 27 a second for two hours, the longest track */
     WB_MOST_LAPS_IN_FLIGHT = 1000, /* of a loop, that one spawn may last */
-    WB_MOST_LEGS = 64,       /* in a path */
-    WB_MOST_CURVES = 64,     /* in a leg */
+    WB_MOST_LEGS = 64,             /* in a path */
+    WB_MOST_CURVES = 64,           /* in a leg */
     WB_MOST_LEG_POINTS = 3 * WB_MOST_CURVES + 1,
 };
 

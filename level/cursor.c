@@ -33,14 +33,16 @@ static occurrence cue_number(const wb_cursor *cursor, size_t number) {
         return (occurrence){.item.cue = wb_level_cue(level, number)};
     size_t laps_passed = number / level->cue_count;
     double lap = first_lap(cursor) + (double)laps_passed;
-    return (occurrence){.item.cue = &level->cues[number % level->cue_count], .lap_start = lap * level->info.duration};
+    return (occurrence){.item.cue = &level->cues[number % level->cue_count],
+                        .lap_start = lap * level->info.duration};
 }
 
 /* Passes over those that had left before the cursor was made. None has that appears after the first lap. */
 static occurrence next_spawn(wb_cursor *cursor) {
     size_t most_skipped = cursor->level->spawn_count * ((size_t)cursor->level->laps_in_flight + 1);
     occurrence next = spawn_number(cursor, cursor->spawn);
-    while (next.item.spawn && cursor->spawn < most_skipped && next.lap_start + next.item.spawn->leave < cursor->since) {
+    while (next.item.spawn && cursor->spawn < most_skipped &&
+           next.lap_start + next.item.spawn->leave < cursor->since) {
         cursor->spawn++;
         next = spawn_number(cursor, cursor->spawn);
     }

@@ -145,16 +145,18 @@ typedef struct {
     const wb_cue *cue;
 } wb_due;
 
-/* A cursor for playing from `time`. Make a new one, and clear your objects, after a seek: it begins by handing out the objects that are already in flight. */
+/* A cursor for playing from `time`. Make a new one, and clear your objects, after a seek: it begins by
+ * handing out the objects that are already in flight. */
 wb_cursor wb_cursor_at(const wb_level *level, double time);
 
 /* Call it every frame with the audio's time until it returns false. A long frame loses nothing, and a
  * clock that steps back repeats nothing. */
 bool wb_cursor_next(wb_cursor *cursor, double time, wb_due *due);
 
-/* In a level that loops, let your clock run on past the duration, and the cursor hands out each spawn and cue once
- * in every lap. This gives the time at which the lap starts for the one that it has just handed out. Keep it with
- * the object, and take it off your clock for wb_spawn_position and for `leave`. It is 0 in any other level. */
+/* In a level that loops, let your clock run on past the duration, and the cursor hands out each spawn and cue
+ * once in every lap. This gives the time at which the lap starts for the one that it has just handed out.
+ * Keep it with the object, and take it off your clock for wb_spawn_position and for `leave`. It is 0 in any
+ * other level. */
 double wb_cursor_lap_start(const wb_cursor *cursor, const wb_due *due);
 
 #ifdef __cplusplus

@@ -16,11 +16,13 @@ wb_action wb_reroll_passage;
 wb_action wb_restore_passage;
 wb_action wb_switch_recipe;
 
-/* The level of a flattened recipe without its edits to single spawns: what those edits are laid over. Returns NULL
- * on failure. */
-wb_level *wb_unedited_level(const wb_editor *editor, const json_t *flat, int difficulty, wb_json_reader *reader);
+/* The level of a flattened recipe without its edits to single spawns: what those edits are laid over. Returns
+ * NULL on failure. */
+wb_level *wb_unedited_level(const wb_editor *editor, const json_t *flat, int difficulty,
+                            wb_json_reader *reader);
 
-/* A time of the edit, in seconds and rounded as a spawn's is. It is warned of if it looks like a clock time. */
+/* A time of the edit, in seconds and rounded as a spawn's is. It is warned of if it looks like a clock time.
+ */
 double wb_edit_seconds(wb_editor *editor, const wb_json *owner, const char *key, double fallback);
 /* The edit's "from" and "to". Each that is absent is an end of the track. */
 wb_interval wb_edit_span(wb_editor *editor, const wb_json *edit);

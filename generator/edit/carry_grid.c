@@ -40,10 +40,15 @@ static run_list list_runs(const wb_mix_map *map) {
         if (!span->is_by_clock || !wb_grid_has_pulse(grid))
             break;
         double end_beat = fmin(span->end_beat, (double)grid->count);
-        for (int bar = wb_grid_position(grid, span->first_beat).bar; wb_grid_bar_start(grid, bar + 1) <= end_beat; bar++) {
-            bar_run own = {.span = span, .first_beat = wb_grid_bar_start(grid, bar), .end_beat = wb_grid_bar_start(grid, bar + 1)};
+        for (int bar = wb_grid_position(grid, span->first_beat).bar;
+             wb_grid_bar_start(grid, bar + 1) <= end_beat; bar++) {
+            bar_run own = {.span = span,
+                           .first_beat = wb_grid_bar_start(grid, bar),
+                           .end_beat = wb_grid_bar_start(grid, bar + 1)};
             own.meter = (int)(own.end_beat - own.first_beat);
-            bool is_in_both = own.first_beat >= fmax(span->first_beat, 0) && wb_grid_seconds(grid, own.first_beat) + span->shift_seconds > -SAME_BEAT_SECONDS;
+            bool is_in_both =
+                own.first_beat >= fmax(span->first_beat, 0) &&
+                wb_grid_seconds(grid, own.first_beat) + span->shift_seconds > -SAME_BEAT_SECONDS;
             if (is_in_both && own.meter >= WB_SHORTEST_METER && own.meter <= WB_LONGEST_METER)
                 add_bar(grid, own, &runs);
         }
@@ -62,7 +67,8 @@ static bool differs(const wb_mix_map *map, const bar_run *run) {
     for (int i = 0; i < count; i++) {
         double time = new_seconds(map, run, run->first_beat + i);
         double beat = round(wb_grid_beats(grid, time));
-        bool is_same = fabs(wb_grid_seconds(grid, beat) - time) < SAME_BEAT_SECONDS && wb_grid_position(grid, beat).beat == i % run->meter + 1;
+        bool is_same = fabs(wb_grid_seconds(grid, beat) - time) < SAME_BEAT_SECONDS &&
+                       wb_grid_position(grid, beat).beat == i % run->meter + 1;
         differing += !is_same || !wb_grid_has_pulse(grid);
     }
     return differing > MOST_DIFFERING * count;
@@ -79,7 +85,8 @@ bool wb_carry_whole_grid(const wb_mix_map *map, wb_corrections *corrections) {
         if (run->end_beat - run->first_beat > longest->end_beat - longest->first_beat)
             longest = run;
     const wb_analysis *old = map->old_mix.analysis;
-    bool is_one_grid = old->tempo.kind == WB_GRID_STEADY || (old->corrections.bpm > 0 && old->corrections.has_offset);
+    bool is_one_grid =
+        old->tempo.kind == WB_GRID_STEADY || (old->corrections.bpm > 0 && old->corrections.has_offset);
     bool is_carried = longest && is_one_grid && differs(map, longest);
     if (is_carried) {
         double downbeat = fmax(new_seconds(map, longest, longest->first_beat), 0);
@@ -101,11 +108,16 @@ bool wb_carry_passage_grids(const wb_mix_map *map, wb_corrections *corrections) 
     WB_EACH (run, &runs) {
         double start = wb_round(fmax(new_seconds(map, run, run->first_beat), 0), WB_TIME_STEPS);
         double end = wb_round(new_seconds(map, run, run->end_beat), WB_TIME_STEPS);
-        if (!can_be_written || corrections->change_count == WB_MOST_GRID_CHANGES || start >= duration || !differs(map, run))
+        if (!can_be_written || corrections->change_count == WB_MOST_GRID_CHANGES || start >= duration ||
+            !differs(map, run))
             continue;
         bool reaches_the_end = end > duration - run->meter * run->beat_seconds;
-        corrections->changes[corrections->change_count] = (wb_grid_change){
-            .from = start, .to = reaches_the_end ? 0 : end, .bpm = bpm_of(run), .offset = start, .has_offset = true, .meter = run->meter};
+        corrections->changes[corrections->change_count] = (wb_grid_change){.from = start,
+                                                                           .to = reaches_the_end ? 0 : end,
+                                                                           .bpm = bpm_of(run),
+                                                                           .offset = start,
+                                                                           .has_offset = true,
+                                                                           .meter = run->meter};
         corrections->change_count++;
     }
     WB_CLEAR(&runs);

@@ -1,5 +1,5 @@
-/* Giving a new mix the old one's grid wherever their music is the same. That takes a designer's corrections along, and
- * mends a grid that a splice has thrown. */
+/* Giving a new mix the old one's grid wherever their music is the same. That takes a designer's corrections
+ * along, and mends a grid that a splice has thrown. */
 #ifndef WB_GENERATOR_EDIT_CARRY_GRID_H
 #define WB_GENERATOR_EDIT_CARRY_GRID_H
 

@@ -3,8 +3,8 @@
 #include "generator/edit/splices.h"
 #include "generator/select/reading.h"
 
-/* A bar whose sounds agree this well is the same music. A mere change of tone or loudness leaves about 0.8, and a
- * new part that is easy to hear less than this. */
+/* A bar whose sounds agree this well is the same music. A mere change of tone or loudness leaves about 0.8,
+ * and a new part that is easy to hear less than this. */
 #define SAME_MUSIC_AGREEMENT 0.65
 
 /* A bar's sounds may come this early. */
@@ -21,11 +21,13 @@ typedef struct {
 
 static double new_beat(const level_carrier *carrier, const wb_matched_span *span, double old_beat) {
     const wb_mix_map *map = carrier->map;
-    return round(wb_grid_beats(&map->new_mix.grid, wb_map_in_span(map, span, wb_grid_seconds(&map->old_mix.grid, old_beat))));
+    return round(wb_grid_beats(&map->new_mix.grid,
+                               wb_map_in_span(map, span, wb_grid_seconds(&map->old_mix.grid, old_beat))));
 }
 
 /* How many beats after its model a phrase now is, or 0 if the new mix does not have the model whole. */
-static double new_shift(const level_carrier *carrier, const wb_matched_span *span, const wb_phrase *phrase, double first_beat) {
+static double new_shift(const level_carrier *carrier, const wb_matched_span *span, const wb_phrase *phrase,
+                        double first_beat) {
     const wb_phrase_model *model = &phrase->model;
     WB_EACH (other, &carrier->map->spans) {
         bool starts_in_it = other->first_beat <= fmax(model->first_beat, 0);
@@ -46,7 +48,8 @@ static void carry_phrases(level_carrier *carrier, const wb_matched_span *span) {
         phrase.start = wb_map_in_span(map, span, wb_grid_seconds(&map->old_mix.grid, first_beat));
         if (carrier->carried.phrases.count)
             phrase.start = fmax(phrase.start, WB_LAST(&carrier->carried.phrases)->end);
-        phrase.end = fmax(wb_map_in_span(map, span, wb_grid_seconds(&map->old_mix.grid, end_beat)), phrase.start);
+        phrase.end =
+            fmax(wb_map_in_span(map, span, wb_grid_seconds(&map->old_mix.grid, end_beat)), phrase.start);
         phrase.model.first_beat = fmin(old->model.first_beat + old->shift - first_beat, 0);
         phrase.model.end_beat = fmax(old->model.end_beat + old->shift - first_beat, 0);
         phrase.shift = new_shift(carrier, span, old, first_beat);
@@ -54,14 +57,16 @@ static void carry_phrases(level_carrier *carrier, const wb_matched_span *span) {
     }
 }
 
-/* Appends to one of a passage's lists the old sounds that start in `seconds`, at their new times and in order. */
+/* Appends to one of a passage's lists the old sounds that start in `seconds`, at their new times and in
+ * order. */
 #define CARRY_SOUNDS(carrier, span, seconds, passage, list) \
     do { \
         double earliest = (passage)->start; \
         WB_EACH (sound, &(carrier)->old.analysis->list) { \
             if (sound->time < (seconds).low || sound->time >= (seconds).high) \
                 continue; \
-            earliest = wb_clamp(wb_map_in_span((carrier)->map, span, sound->time), earliest, (passage)->end); \
+            earliest = \
+                wb_clamp(wb_map_in_span((carrier)->map, span, sound->time), earliest, (passage)->end); \
             WB_PUSH(&(passage)->list, *sound); \
             WB_LAST(&(passage)->list)->time = earliest; \
         } \
@@ -71,7 +76,8 @@ static void carry_passage(level_carrier *carrier, const wb_matched_span *span, w
     const wb_mix_map *map = carrier->map;
     seconds = (wb_interval){fmax(seconds.low - EARLY_SECONDS, 0), seconds.high - EARLY_SECONDS};
     double done = carrier->carried.passages.count ? WB_LAST(&carrier->carried.passages)->end : 0;
-    wb_carried_passage passage = {.start = fmax(wb_map_in_span(map, span, seconds.low), done), .end = wb_map_in_span(map, span, seconds.high)};
+    wb_carried_passage passage = {.start = fmax(wb_map_in_span(map, span, seconds.low), done),
+                                  .end = wb_map_in_span(map, span, seconds.high)};
     if (passage.end <= passage.start || seconds.high <= seconds.low)
         return;
     CARRY_SOUNDS(carrier, span, seconds, &passage, onsets);
@@ -80,8 +86,11 @@ static void carry_passage(level_carrier *carrier, const wb_matched_span *span, w
     double mapped_start = wb_map_in_span(map, span, seconds.low);
     size_t count = ((size_t)(passage.end - passage.start) + 2) * WB_INTENSITY_RATE;
     for (size_t i = 0; i < count; i++) {
-        double share = (passage.start + (double)i / WB_INTENSITY_RATE - mapped_start) / (passage.end - mapped_start);
-        WB_PUSH(&passage.intensity, wb_round(wb_analysis_intensity(carrier->old.analysis, wb_mix(seconds.low, seconds.high, share)), WB_TIME_STEPS));
+        double time = (double)(wb_first_carried_sample(&passage) + i) / WB_INTENSITY_RATE;
+        double share = (time - mapped_start) / (passage.end - mapped_start);
+        WB_PUSH(&passage.intensity, wb_round(wb_analysis_intensity(carrier->old.analysis,
+                                                                   wb_mix(seconds.low, seconds.high, share)),
+                                             WB_TIME_STEPS));
     }
     WB_PUSH(&carrier->carried.passages, passage);
 }
@@ -89,7 +98,8 @@ static void carry_passage(level_carrier *carrier, const wb_matched_span *span, w
 static bool is_same_music(const wb_mix_map *map, const wb_matched_span *span, wb_interval seconds) {
     double middle = (seconds.low + seconds.high) / 2;
     double shift = wb_map_in_span(map, span, middle) - middle;
-    return wb_sound_agreement(map->old_mix.analysis, map->new_mix.analysis, seconds, shift) >= SAME_MUSIC_AGREEMENT;
+    return wb_sound_agreement(map->old_mix.analysis, map->new_mix.analysis, seconds, shift) >=
+           SAME_MUSIC_AGREEMENT;
 }
 
 /* Bar by bar, so that where the composer has changed the parts, the level follows the new ones. */
@@ -98,7 +108,8 @@ static void carry_sounds(level_carrier *carrier, const wb_matched_span *span) {
     wb_interval run = {INFINITY, -INFINITY};
     double beat = span->first_beat;
     while (beat < span->end_beat) {
-        double end_beat = wb_clamp(wb_grid_bar_start(grid, wb_grid_position(grid, beat).bar + 1), beat + 1, span->end_beat);
+        double end_beat =
+            wb_clamp(wb_grid_bar_start(grid, wb_grid_position(grid, beat).bar + 1), beat + 1, span->end_beat);
         wb_interval bar = {wb_grid_seconds(grid, beat), wb_grid_seconds(grid, end_beat)};
         bool is_same = is_same_music(carrier->map, span, bar);
         if (is_same)
@@ -124,14 +135,18 @@ static void free_carried(wb_carried *carried) {
 
 json_t *wb_carry_reading(const wb_mix_map *map, const wb_recipe *recipe, wb_texts *notes) {
     const wb_analysis *old = map->old_mix.analysis;
-    level_carrier carrier = {.map = map, .old = {.heard = old, .recipe = recipe, .tuning = wb_select_tuning_for(recipe->generator)}};
+    level_carrier carrier = {
+        .map = map,
+        .old = {.heard = old, .recipe = recipe, .tuning = wb_select_tuning_for(recipe->generator)}};
     wb_plan_begin(&carrier.old);
     wb_read_music(&carrier.old);
-    carrier.carried = (wb_carried){.character = carrier.old.character, .peaks_per_second = old->peaks_per_second, .eq = old->eq.text};
+    carrier.carried = (wb_carried){
+        .character = carrier.old.character, .peaks_per_second = old->peaks_per_second, .eq = old->eq.text};
 
     bool has_room = old->onsets.count + old->melody.count + old->peaks.count <= MOST_SOUNDS;
     if (!has_room)
-        WB_PUSH(notes, wb_copy_text("The track is too long for the recipe to hold its sounds. Each passage keeps its formation, but single spawns may differ."));
+        WB_PUSH(notes, wb_copy_text("The track is too long for the recipe to hold its sounds. Each passage "
+                                    "keeps its formation, but single spawns may differ."));
     WB_EACH (span, &map->spans) {
         carry_phrases(&carrier, span);
         if (has_room)

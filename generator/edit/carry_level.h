@@ -5,7 +5,8 @@
 
 #include "generator/edit/mix_map.h"
 
-/* The new mix's "carried", given the recipe as it is for the old one. It may add to `notes`. The caller releases it. */
+/* The new mix's "carried", given the recipe as it is for the old one. It may add to `notes`. The caller
+ * releases it. */
 json_t *wb_carry_reading(const wb_mix_map *map, const wb_recipe *recipe, wb_texts *notes);
 
 #endif

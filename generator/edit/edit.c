@@ -2,7 +2,8 @@
 
 #include "generator/game_list.h"
 
-const char *const wb_edit_action_names[] = {"delete", "change", "add", "forget", "lock", "unlock", "reroll", "restore", "switch", NULL};
+const char *const wb_edit_action_names[] = {"delete", "change", "add",     "forget", "lock",
+                                            "unlock", "reroll", "restore", "switch", NULL};
 
 enum { MOST_KEYS = 4 };
 
@@ -58,7 +59,8 @@ static json_t *without_spawn_edits(const json_t *layer) {
     return copy;
 }
 
-wb_level *wb_unedited_level(const wb_editor *editor, const json_t *flat, int difficulty, wb_json_reader *reader) {
+wb_level *wb_unedited_level(const wb_editor *editor, const json_t *flat, int difficulty,
+                            wb_json_reader *reader) {
     if (reader->failed)
         return NULL;
     json_t *unedited = without_spawn_edits(flat);
@@ -101,7 +103,8 @@ wb_interval wb_edit_span(wb_editor *editor, const wb_json *edit) {
     wb_interval span = {.low = wb_edit_seconds(editor, edit, "from", 0)};
     span.high = wb_edit_seconds(editor, edit, "to", end);
     if (span.low >= fmin(span.high, editor->duration))
-        wb_json_fail(edit, "there is nothing to %s from %.2f s to %.2f s, in a track of %.2f s", wb_json_text(edit, "action"), span.low, span.high, editor->duration);
+        wb_json_fail(edit, "there is nothing to %s from %.2f s to %.2f s, in a track of %.2f s",
+                     wb_json_text(edit, "action"), span.low, span.high, editor->duration);
     span.high = fmin(span.high, end);
     return span;
 }
@@ -120,7 +123,8 @@ json_t *wb_object_member(json_t *owner, const char *key) {
 
 void wb_drop_if_empty(json_t *owner, const char *key) {
     const json_t *member = json_object_get(owner, key);
-    if ((json_is_array(member) && !json_array_size(member)) || (json_is_object(member) && !json_object_size(member)))
+    if ((json_is_array(member) && !json_array_size(member)) ||
+        (json_is_object(member) && !json_object_size(member)))
         json_object_del(owner, key);
 }
 

@@ -1,5 +1,5 @@
-/* Edits: the one place where a designer's action becomes a change to their recipe. Each is written as seconds of the
- * track, so it stays on its sound whatever becomes of the grid. docs/editing.md lists the actions. */
+/* Edits: the one place where a designer's action becomes a change to their recipe. Each is written as seconds
+ * of the track, so it stays on its sound whatever becomes of the grid. docs/editing.md lists the actions. */
 #ifndef WB_GENERATOR_EDIT_EDIT_H
 #define WB_GENERATOR_EDIT_EDIT_H
 
@@ -26,7 +26,17 @@ typedef struct {
 } wb_editor;
 
 /* In the order of the names. */
-typedef enum { WB_EDIT_DELETE, WB_EDIT_CHANGE, WB_EDIT_ADD, WB_EDIT_FORGET, WB_EDIT_LOCK, WB_EDIT_UNLOCK, WB_EDIT_REROLL, WB_EDIT_RESTORE, WB_EDIT_SWITCH } wb_edit_action;
+typedef enum {
+    WB_EDIT_DELETE,
+    WB_EDIT_CHANGE,
+    WB_EDIT_ADD,
+    WB_EDIT_FORGET,
+    WB_EDIT_LOCK,
+    WB_EDIT_UNLOCK,
+    WB_EDIT_REROLL,
+    WB_EDIT_RESTORE,
+    WB_EDIT_SWITCH
+} wb_edit_action;
 
 /* What the command and the route that only lock call a lock. If that is taken, it is named after its time. */
 #define WB_USUAL_LOCK_NAME "locked"

@@ -22,7 +22,8 @@ static json_t *difficulty_region(const wb_level *level, wb_interval span) {
 
 /* It holds the passage without the edits to single spawns, which go on being laid over it. */
 json_t *wb_make_lock(const wb_editor *editor, const char *name, wb_interval span, wb_json_reader *reader) {
-    json_t *lock = wb_json_pack("{ss sf sf sb sb}", "name", name, "from", span.low, "to", span.high, "locked", true, "edit", true);
+    json_t *lock = wb_json_pack("{ss sf sf sb sb}", "name", name, "from", span.low, "to", span.high, "locked",
+                                true, "edit", true);
     for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
         wb_level *level = wb_unedited_level(editor, editor->flat, difficulty, reader);
         if (!level) {
@@ -66,10 +67,12 @@ void wb_split_locks(json_t *recipe, wb_interval gap) {
     for (size_t i = 0; i < json_array_size(regions); i++) {
         json_t *lock = json_array_get(regions, i);
         wb_interval span = {number_of(lock, "from"), number_of(lock, "to")};
-        bool is_lock = json_is_true(json_object_get(lock, "locked")) && json_is_true(json_object_get(lock, "edit"));
+        bool is_lock =
+            json_is_true(json_object_get(lock, "locked")) && json_is_true(json_object_get(lock, "edit"));
         if (!is_lock || !(span.low < gap.low && span.high > gap.high))
             continue;
-        /* The cut is a hair early, so that a spawn on the first beat after the gap is not lost to rounding. */
+        /* The cut is a hair early, so that a spawn on the first beat after the gap is not lost to rounding.
+         */
         double cut = gap.high - WB_SAME_MOMENT;
         json_t *rest = wb_must(json_deep_copy(lock));
         json_object_set_new(rest, "name", json_sprintf("lock %.3f s", gap.high));

@@ -15,8 +15,9 @@
 #define MILLISECOND 1e-3
 #define MILLISECONDS_PER_SECOND 1e3
 
-/* In shares of the shorter mix. The first must be found in the other, since unrelated tracks match in a few bars
- * by chance. If the clock finds the second, the tempo has not changed and the grids need not be asked. */
+/* In shares of the shorter mix. The first must be found in the other, since unrelated tracks match in a few
+ * bars by chance. If the clock finds the second, the tempo has not changed and the grids need not be asked.
+ */
 #define LEAST_SHARED 0.25
 #define PLAINLY_SHARED 0.6
 
@@ -32,7 +33,8 @@ static double shared_part(const wb_mix_map *map, const wb_matched_spans *spans) 
     double seconds = 0;
     WB_EACH (span, spans)
         seconds += wb_span_seconds(map, span).high - wb_span_seconds(map, span).low;
-    return seconds / fmax(fmin(map->old_mix.analysis->track.duration, map->new_mix.analysis->track.duration), MILLISECOND);
+    return seconds / fmax(fmin(map->old_mix.analysis->track.duration, map->new_mix.analysis->track.duration),
+                          MILLISECOND);
 }
 
 void wb_refresh_new_mix(wb_mix_map *map, const wb_analysis *new_analysis) {
@@ -40,7 +42,8 @@ void wb_refresh_new_mix(wb_mix_map *map, const wb_analysis *new_analysis) {
     map->new_mix = (wb_analysed_mix){new_analysis, wb_grid_of(new_analysis, &map->arena)};
 }
 
-bool wb_map_mixes(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_mix_map *map, wb_error *error) {
+bool wb_map_mixes(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_mix_map *map,
+                  wb_error *error) {
     *map = (wb_mix_map){0};
     map->old_mix = (wb_analysed_mix){old_analysis, wb_grid_of(old_analysis, &map->arena)};
     wb_refresh_new_mix(map, new_analysis);
@@ -72,7 +75,8 @@ double wb_map_in_span(const wb_mix_map *map, const wb_matched_span *span, double
     if (!span->is_by_clock)
         return wb_grid_seconds(new_grid, old_beat + span->shift_beats) + span->shift_seconds;
     double by_clock = old_seconds + span->shift_seconds;
-    double on_grid = wb_grid_seconds(new_grid, old_beat + round(wb_grid_beats(new_grid, by_clock) - old_beat));
+    double on_grid =
+        wb_grid_seconds(new_grid, old_beat + round(wb_grid_beats(new_grid, by_clock) - old_beat));
     return wb_grid_has_pulse(new_grid) && fabs(on_grid - by_clock) < SAME_GRID_SECONDS ? on_grid : by_clock;
 }
 

@@ -12,8 +12,10 @@ typedef struct {
     wb_arena arena;         /* holds the grids */
 } wb_mix_map;
 
-/* Fails if the mixes share too little music. Otherwise the caller frees the map, which points to both analyses. */
-bool wb_map_mixes(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_mix_map *map, wb_error *error);
+/* Fails if the mixes share too little music. Otherwise the caller frees the map, which points to both
+ * analyses. */
+bool wb_map_mixes(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_mix_map *map,
+                  wb_error *error);
 /* Takes up the new mix's analysis again, once its grid has been corrected. The spans must be by the clock. */
 void wb_refresh_new_mix(wb_mix_map *map, const wb_analysis *new_analysis);
 void wb_mix_map_free(wb_mix_map *map);

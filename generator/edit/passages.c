@@ -1,5 +1,5 @@
-/* Edits to whole passages. Each lock and each reroll is one more region of the designer's recipe, laid over those
- * before it, so taking it away gives back exactly what was there. */
+/* Edits to whole passages. Each lock and each reroll is one more region of the designer's recipe, laid over
+ * those before it, so taking it away gives back exactly what was there. */
 #include "base/random.h"
 #include "generator/edit/actions.h"
 #include "generator/edit/lock.h"
@@ -77,7 +77,8 @@ static bool is_locked_already(wb_editor *editor, wb_interval span) {
     size_t index;
     json_t *region;
     json_array_foreach (json_object_get(editor->flat, "regions"), index, region)
-        if (is_lock(region) && !json_object_get(region, "only") && are_same(span_of(editor, region), span, WB_SAME_MOMENT)) {
+        if (is_lock(region) && !json_object_get(region, "only") &&
+            are_same(span_of(editor, region), span, WB_SAME_MOMENT)) {
             WB_PUSH(&editor->notes, wb_format("That passage is locked already, as \"%s\".", name_of(region)));
             return true;
         }
@@ -101,9 +102,10 @@ void wb_lock_passage(wb_editor *editor, const wb_json *edit) {
     wb_free(name);
 }
 
-/* Takes away the one with that name; or the last of that very passage; or else all that reach into the passage, whose
- * edges may have been redrawn since. */
-static void remove_regions(wb_editor *editor, const wb_json *edit, bool (*is_of_kind)(const json_t *), const char *kind) {
+/* Takes away the one with that name; or the last of that very passage; or else all that reach into the
+ * passage, whose edges may have been redrawn since. */
+static void remove_regions(wb_editor *editor, const wb_json *edit, bool (*is_of_kind)(const json_t *),
+                           const char *kind) {
     const char *name = wb_json_text_or(edit, "name", NULL);
     wb_interval span = wb_edit_span(editor, edit);
     if (edit->reader->failed)
@@ -112,7 +114,8 @@ static void remove_regions(wb_editor *editor, const wb_json *edit, bool (*is_of_
     size_t count = json_array_size(regions);
     for (size_t i = count; i > 0 && json_array_size(regions) == count; i--) {
         json_t *region = json_array_get(regions, i - 1);
-        bool is_it = name ? !strcmp(name_of(region), name) : are_same(span_of(editor, region), span, SAME_EDGE_SECONDS);
+        bool is_it = name ? !strcmp(name_of(region), name)
+                          : are_same(span_of(editor, region), span, SAME_EDGE_SECONDS);
         if (is_of_kind(region) && is_it)
             json_array_remove(regions, i - 1);
     }
@@ -122,13 +125,15 @@ static void remove_regions(wb_editor *editor, const wb_json *edit, bool (*is_of_
         wb_interval own = span_of(editor, region);
         if (!is_of_kind(region) || fmin(own.high, span.high) - fmax(own.low, span.low) <= SAME_EDGE_SECONDS)
             continue;
-        WB_PUSH(&editor->notes, wb_format("The %s \"%s\", from %.1f s to %.1f s, is gone.", kind, name_of(region), own.low, own.high));
+        WB_PUSH(&editor->notes, wb_format("The %s \"%s\", from %.1f s to %.1f s, is gone.", kind,
+                                          name_of(region), own.low, own.high));
         json_array_remove(regions, i - 1);
     }
     if (json_array_size(regions) == count && name)
         wb_json_fail(edit, "the recipe has no %s \"%.64s\" of its own", kind, name);
     else if (json_array_size(regions) == count)
-        wb_json_fail(edit, "the recipe has no %s of its own from %.2f s to %.2f s", kind, span.low, span.high);
+        wb_json_fail(edit, "the recipe has no %s of its own from %.2f s to %.2f s", kind, span.low,
+                     span.high);
     wb_drop_if_empty(editor->own, "regions");
 }
 
@@ -150,7 +155,8 @@ static bool has_twin(const wb_level *level, const wb_spawn *spawn) {
     size_t i = WB_FIRST_FROM(level->spawns, level->spawn_count, appear, spawn->appear - WB_SAME_MOMENT);
     for (; i < level->spawn_count && level->spawns[i].appear < spawn->appear + WB_SAME_MOMENT; i++) {
         const wb_spawn *other = &level->spawns[i];
-        if (other->time == spawn->time && fabs(other->x - spawn->x) < SAME_PLACE && !strcmp(other->prototype->name, spawn->prototype->name))
+        if (other->time == spawn->time && fabs(other->x - spawn->x) < SAME_PLACE &&
+            !strcmp(other->prototype->name, spawn->prototype->name))
             return true;
     }
     return false;
@@ -170,7 +176,8 @@ static double likeness(const wb_level *before, const wb_level *after, wb_interva
     return count > 0 ? 2 * twins / count : 1;
 }
 
-static double try_reroll(const wb_editor *editor, const wb_level *before, json_t *region, wb_interval span, wb_json_reader *reader) {
+static double try_reroll(const wb_editor *editor, const wb_level *before, json_t *region, wb_interval span,
+                         wb_json_reader *reader) {
     json_t *layer = wb_json_pack("{s[O]}", "regions", region);
     json_t *flat = wb_merge_layers(editor->flat, layer);
     wb_level *after = wb_unedited_level(editor, flat, editor->difficulty, reader);
@@ -185,8 +192,10 @@ void wb_reroll_passage(wb_editor *editor, const wb_json *edit) {
     require_span(edit);
     wb_interval span = wb_edit_span(editor, edit);
     char *name = new_name(editor, "reroll", span.low);
-    long long first_seed = wb_json_whole_or(edit, "seed", 0, WB_LARGEST_SEED - SEEDS_TRIED, (long long)(wb_key_text(0, name) % SEED_RANGE));
-    json_t *region = wb_json_pack("{ss sf sf si sb}", "name", name, "from", span.low, "to", span.high, "seed", 0, "edit", true);
+    long long first_seed = wb_json_whole_or(edit, "seed", 0, WB_LARGEST_SEED - SEEDS_TRIED,
+                                            (long long)(wb_key_text(0, name) % SEED_RANGE));
+    json_t *region = wb_json_pack("{ss sf sf si sb}", "name", name, "from", span.low, "to", span.high, "seed",
+                                  0, "edit", true);
     wb_level *before = wb_unedited_level(editor, editor->flat, editor->difficulty, edit->reader);
     double least_alike = 1;
     long long best_seed = first_seed;
@@ -199,7 +208,10 @@ void wb_reroll_passage(wb_editor *editor, const wb_json *edit) {
         }
     }
     if (least_alike == 1)
-        wb_json_fail(edit, "a reroll can change nothing from %.2f s to %.2f s: that passage is locked, or no rule makes a random choice in it", span.low, span.high);
+        wb_json_fail(edit,
+                     "a reroll can change nothing from %.2f s to %.2f s: that passage is locked, or no rule "
+                     "makes a random choice in it",
+                     span.low, span.high);
     json_object_set_new(region, "seed", json_integer(best_seed));
     json_array_append_new(wb_list_member(editor->own, "regions"), region);
     wb_level_free(before);

@@ -5,9 +5,9 @@
 
 /* A spawn that is being changed or added. */
 typedef struct {
-    wb_edit_target source;   /* empty for one that is added from nothing */
-    json_t *changes; /* or NULL for a shot that follows its enemy */
-    json_t *entry;   /* as it will be in the layer */
+    wb_edit_target source; /* empty for one that is added from nothing */
+    json_t *changes;       /* or NULL for a shot that follows its enemy */
+    json_t *entry;         /* as it will be in the layer */
     char *old_id;
 } spawn_change;
 
@@ -40,7 +40,8 @@ static bool is_listed(const change_list *list, wb_edit_target source) {
     return false;
 }
 
-static void list_change(const wb_spawn_editor *self, wb_edit_target source, json_t *changes, change_list *list) {
+static void list_change(const wb_spawn_editor *self, wb_edit_target source, json_t *changes,
+                        change_list *list) {
     if (!changes && is_listed(list, source)) /* it was given itself, and so does not follow its enemy */
         return;
     json_t *entry = entry_of(self, source);
@@ -61,7 +62,8 @@ static void apply_changes(const wb_spawn_editor *self, const wb_json *given, jso
     double earliest = self->editor->loops ? 0 : WB_EARLIEST_SECONDS;
     double time = wb_item_seconds(self, entry);
     if (json_object_get(entry, "at") && (time < earliest || time > self->editor->duration))
-        wb_json_fail(given, "falls at %.2f s, but needs a time from %g s to the track's end at %.2f s", time, earliest, self->editor->duration);
+        wb_json_fail(given, "falls at %.2f s, but needs a time from %g s to the track's end at %.2f s", time,
+                     earliest, self->editor->duration);
 }
 
 static void shift_number(json_t *number, double by) {
@@ -85,13 +87,15 @@ static void list_shots(wb_spawn_editor *self, size_t enemy, change_list *list) {
 
     json_t *before = entry_of(self, own.source);
     double later = wb_item_seconds(self, own.entry) - wb_item_seconds(self, before);
-    double across = json_number_value(json_object_get(own.entry, "x")) - json_number_value(json_object_get(before, "x"));
+    double across =
+        json_number_value(json_object_get(own.entry, "x")) - json_number_value(json_object_get(before, "x"));
     json_decref(before);
     for (size_t i = first; i < list->count; i++) {
         json_t *entry = list->items[i].entry;
         json_t *start = json_object_get(entry, "from");
         shift_number(json_object_get(entry, "at"), later);
-        json_array_set_new(start, 0, json_real(wb_round_spawn(json_number_value(json_array_get(start, 0)) + across)));
+        json_array_set_new(start, 0,
+                           json_real(wb_round_spawn(json_number_value(json_array_get(start, 0)) + across)));
     }
 }
 
@@ -126,7 +130,8 @@ static void write_change(const wb_spawn_editor *self, const spawn_change *change
         return;
     }
     if (moves)
-        json_object_set(wb_add_deletion(self, change->source.spawn), "moved_to", json_object_get(change->entry, "id"));
+        json_object_set(wb_add_deletion(self, change->source.spawn), "moved_to",
+                        json_object_get(change->entry, "id"));
     if (is_on_track)
         json_array_append(wb_list_member(self->layer, "spawns"), change->entry);
 }
@@ -192,4 +197,3 @@ void wb_change_spawns(wb_editor *editor, const wb_json *edit) {
 void wb_add_spawns(wb_editor *editor, const wb_json *edit) {
     place_spawns(editor, edit, false);
 }
-

@@ -71,8 +71,8 @@ static bool looks_like_curve(const json_t *json) {
 static void move_curves(const wb_mix_map *map, json_t *json, const wb_origin_pair *origins,
                         bool is_free_form) {
     /* These hold no curves, or are moved on their own. */
-    static const char *const skipped_keys[] = {"regions",  "paths",    "difficulties",
-                                               "bar_keys", "carried", "unplaced", NULL};
+    static const char *const skipped_keys[] = {"regions",  "paths", "difficulties", "bar_keys", "carried",
+                                               "unplaced", NULL};
     if (!is_free_form && looks_like_curve(json))
         move_curve(map, json, origins);
     for (size_t i = 0; i < json_array_size(json); i++)
@@ -99,7 +99,9 @@ static void move_neighbours(const wb_mix_map *map, json_t *deletion, const wb_or
     size_t index;
     json_t *neighbour;
     json_array_foreach (json_object_get(deletion, "except"), index, neighbour)
-        json_object_set_new(neighbour, "at", wb_map_time_value(map, json_object_get(neighbour, "at"), origins, WB_IF_CUT_ADVANCE));
+        json_object_set_new(
+            neighbour, "at",
+            wb_map_time_value(map, json_object_get(neighbour, "at"), origins, WB_IF_CUT_ADVANCE));
 }
 
 /* Moves a list of spawns, of cues or of deletions. */
@@ -264,7 +266,8 @@ static int key_of_new_bar(const wb_mix_map *map, const json_t *old_bar_keys, int
         double new_start = wb_map_in_span(map, span, seconds.low);
         if (time < new_start || time >= wb_map_in_span(map, span, seconds.high))
             continue;
-        double old_beat = span->is_by_clock ? wb_grid_beats(&map->old_mix.grid, time - span->shift_seconds) : wb_grid_beats(grid, time) - span->shift_beats;
+        double old_beat = span->is_by_clock ? wb_grid_beats(&map->old_mix.grid, time - span->shift_seconds)
+                                            : wb_grid_beats(grid, time) - span->shift_beats;
         key = key_of_bar(old_bar_keys, wb_grid_position(&map->old_mix.grid, old_beat).bar);
     }
     return key;
@@ -322,19 +325,24 @@ static size_t count_timed_items(const json_t *layer) {
 
 static void note_what_stays(const wb_mix_map *map, const json_t *own, const json_t *flat, wb_texts *notes) {
     double start = wb_span_seconds(map, map->spans.items).low;
-    if (map->spans.count == 1 && fabs(wb_map_in_span(map, map->spans.items, start) - start) < SHORTEST_REGION_SECONDS && map->spans.items[0].is_by_clock)
+    if (map->spans.count == 1 &&
+        fabs(wb_map_in_span(map, map->spans.items, start) - start) < SHORTEST_REGION_SECONDS &&
+        map->spans.items[0].is_by_clock)
         return; /* nothing has moved */
     if (json_object_get(flat, "script"))
-        WB_PUSH(notes, wb_copy_text("The script's times did not move. Change any bars or seconds that it names."));
+        WB_PUSH(notes,
+                wb_copy_text("The script's times did not move. Change any bars or seconds that it names."));
     if (count_timed_items(flat) > count_timed_items(own))
-        WB_PUSH(notes, wb_copy_text("The spawns, cues and regions of the recipe that this one extends did not move. Remix that one too."));
+        WB_PUSH(notes, wb_copy_text("The spawns, cues and regions of the recipe that this one extends did "
+                                    "not move. Remix that one too."));
 }
 
 /* A lock has no spawns for music that was added inside it. */
 static void split_locks(const wb_mix_map *map, json_t *recipe) {
     for (size_t i = 1; i < map->spans.count; i++) {
         const wb_matched_span *span = &map->spans.items[i];
-        wb_interval added = {wb_map_in_span(map, span - 1, wb_span_seconds(map, span - 1).high), wb_map_in_span(map, span, wb_span_seconds(map, span).low)};
+        wb_interval added = {wb_map_in_span(map, span - 1, wb_span_seconds(map, span - 1).high),
+                             wb_map_in_span(map, span, wb_span_seconds(map, span).low)};
         if (added.high - added.low > LEAST_ADDED_SECONDS)
             wb_split_locks(recipe, added);
     }
@@ -360,7 +368,8 @@ static json_t *move_recipe(const wb_mix_map *map, const json_t *original, wb_tex
     return recipe;
 }
 
-json_t *wb_remix_recipe(const json_t *own, json_t *flat, const wb_mix_map *map, wb_texts *notes, wb_error *error) {
+json_t *wb_remix_recipe(const json_t *own, json_t *flat, const wb_mix_map *map, wb_texts *notes,
+                        wb_error *error) {
     const wb_game *game = wb_game_of_recipe(flat, error);
     wb_recipe recipe;
     if (!game || !wb_recipe_read(flat, game->dialect, 0, &recipe, error))

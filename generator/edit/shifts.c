@@ -1,13 +1,13 @@
-/* Landmark voting, as in audio fingerprinting. Each onset and each tone gets a code that does not depend on its time.
- * Every pair of like codes in the two mixes votes for the time between them. */
+/* Landmark voting, as in audio fingerprinting. Each onset and each tone gets a code that does not depend on
+ * its time. Every pair of like codes in the two mixes votes for the time between them. */
 #include "generator/edit/shifts.h"
 
 #include "base/statistics.h"
 #include "generator/select/music.h"
 
 #define BIN_SECONDS 0.02
-/* Votes are also counted in windows this long, so that a short part of the mix is not drowned by the rest. Music
- * that repeats gives several shifts as good as the right one. */
+/* Votes are also counted in windows this long, so that a short part of the mix is not drowned by the rest.
+ * Music that repeats gives several shifts as good as the right one. */
 #define WINDOW_SECONDS 6.0
 enum { SHIFTS_FROM_A_WINDOW = 3, SHIFTS_FROM_THE_WHOLE = 32 };
 
@@ -45,26 +45,31 @@ static landmark_list list_landmarks(const wb_analysis *analysis) {
         WB_PUSH(&landmarks, (landmark){(double)onset->band * GAP_STEPS + gap, onset->time});
     }
     WB_EACH (peak, &analysis->peaks)
-        WB_PUSH(&landmarks, (landmark){-1 - round(TONE_CODES_TO_AN_OCTAVE * wb_octaves(fmax(peak->frequency, 1))), peak->time});
+        WB_PUSH(&landmarks,
+                (landmark){-1 - round(TONE_CODES_TO_AN_OCTAVE * wb_octaves(fmax(peak->frequency, 1))),
+                           peak->time});
     return landmarks;
 }
 
 static int compare_codes(const void *a, const void *b) {
     const landmark *first = a;
     const landmark *second = b;
-    return first->code != second->code ? WB_COMPARE(first->code, second->code) : WB_COMPARE(first->time, second->time);
+    return first->code != second->code ? WB_COMPARE(first->code, second->code)
+                                       : WB_COMPARE(first->time, second->time);
 }
 
 static int compare_times(const void *a, const void *b) {
     const landmark *first = a;
     const landmark *second = b;
-    return first->time != second->time ? WB_COMPARE(first->time, second->time) : WB_COMPARE(first->code, second->code);
+    return first->time != second->time ? WB_COMPARE(first->time, second->time)
+                                       : WB_COMPARE(first->code, second->code);
 }
 
 static int compare_tallies(const void *a, const void *b) {
     const tally *first = a;
     const tally *second = b;
-    return first->votes != second->votes ? WB_COMPARE(second->votes, first->votes) : WB_COMPARE(first->bin, second->bin);
+    return first->votes != second->votes ? WB_COMPARE(second->votes, first->votes)
+                                         : WB_COMPARE(first->bin, second->bin);
 }
 
 typedef struct {
@@ -115,13 +120,16 @@ static void close_window(ballot *box) {
     }
 }
 
-double wb_refine_shift(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_interval seconds, double shift) {
+double wb_refine_shift(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_interval seconds,
+                       double shift) {
     const wb_onset_list *onsets = &old_analysis->onsets;
     wb_doubles errors = {0};
-    for (size_t i = wb_first_onset_from(onsets, seconds.low); i < onsets->count && onsets->items[i].time < seconds.high; i++) {
+    for (size_t i = wb_first_onset_from(onsets, seconds.low);
+         i < onsets->count && onsets->items[i].time < seconds.high; i++) {
         double expected = onsets->items[i].time + shift;
         size_t near = wb_first_onset_from(&new_analysis->onsets, expected - REFINING_SECONDS);
-        if (near < new_analysis->onsets.count && new_analysis->onsets.items[near].time < expected + REFINING_SECONDS)
+        if (near < new_analysis->onsets.count &&
+            new_analysis->onsets.items[near].time < expected + REFINING_SECONDS)
             WB_PUSH(&errors, new_analysis->onsets.items[near].time - expected);
     }
     double median = wb_quantile(errors.items, errors.count, 0.5);
@@ -130,7 +138,8 @@ double wb_refine_shift(const wb_analysis *old_analysis, const wb_analysis *new_a
 }
 
 wb_doubles wb_guess_shifts(const wb_analysis *old_analysis, const wb_analysis *new_analysis) {
-    ballot box = {.new_landmarks = list_landmarks(new_analysis), .least_shift = -old_analysis->track.duration - 1};
+    ballot box = {.new_landmarks = list_landmarks(new_analysis),
+                  .least_shift = -old_analysis->track.duration - 1};
     WB_SORT(&box.new_landmarks, compare_codes);
     box.bin_count = (size_t)((new_analysis->track.duration + 1 - box.least_shift) / BIN_SECONDS);
     box.window_votes = WB_NEW(double, box.bin_count);
@@ -141,12 +150,14 @@ wb_doubles wb_guess_shifts(const wb_analysis *old_analysis, const wb_analysis *n
     WB_SORT(&old, compare_times);
     for (size_t i = 0; i < old.count; i++) {
         vote(&box, &old.items[i]);
-        if (i + 1 == old.count || floor(old.items[i + 1].time / WINDOW_SECONDS) != floor(old.items[i].time / WINDOW_SECONDS))
+        if (i + 1 == old.count ||
+            floor(old.items[i + 1].time / WINDOW_SECONDS) != floor(old.items[i].time / WINDOW_SECONDS))
             close_window(&box);
     }
 
-    tally_list winners[] = {best_bins(box.all_votes, box.bin_count, SHIFTS_FROM_THE_WHOLE),
-                            best_bins(box.windows_won, box.bin_count, WB_MOST_SHIFTS - SHIFTS_FROM_THE_WHOLE)};
+    tally_list winners[] = {
+        best_bins(box.all_votes, box.bin_count, SHIFTS_FROM_THE_WHOLE),
+        best_bins(box.windows_won, box.bin_count, WB_MOST_SHIFTS - SHIFTS_FROM_THE_WHOLE)};
     wb_doubles shifts = {0};
     for (size_t i = 0; i < WB_COUNT(winners); i++) {
         WB_EACH (winner, &winners[i]) {

@@ -11,6 +11,7 @@ enum { WB_MOST_SHIFTS = 96 };
 wb_doubles wb_guess_shifts(const wb_analysis *old_analysis, const wb_analysis *new_analysis);
 
 /* A shift that is right to about 20 ms for some seconds of the old mix, made exact by their onsets. */
-double wb_refine_shift(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_interval seconds, double shift);
+double wb_refine_shift(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_interval seconds,
+                       double shift);
 
 #endif

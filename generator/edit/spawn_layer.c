@@ -13,7 +13,9 @@ const char *wb_text_member(const json_t *object, const char *key) {
 static long last_number_in(const json_t *json) {
     const char *text = json_string_value(json);
     if (text)
-        return strncmp(text, WB_EDIT_ID_PREFIX, strlen(WB_EDIT_ID_PREFIX)) == 0 ? strtol(text + strlen(WB_EDIT_ID_PREFIX), NULL, 10) % INT32_MAX : 0;
+        return strncmp(text, WB_EDIT_ID_PREFIX, strlen(WB_EDIT_ID_PREFIX)) == 0
+                   ? strtol(text + strlen(WB_EDIT_ID_PREFIX), NULL, 10) % INT32_MAX
+                   : 0;
     long last = 0;
     size_t index;
     const char *key;
@@ -37,7 +39,10 @@ wb_spawn_editor wb_begin_spawn_edit(wb_editor *editor, const wb_json *edit) {
     json_object_foreach (layers, key, layer) /* the designer may have written it in another case */
         if (wb_name_index(key, wb_difficulty_names) == editor->difficulty)
             name = key;
-    return (wb_spawn_editor){.editor = editor, .reader = edit->reader, .layer = wb_object_member(layers, name), .last_number = last_number_in(editor->flat)};
+    return (wb_spawn_editor){.editor = editor,
+                             .reader = edit->reader,
+                             .layer = wb_object_member(layers, name),
+                             .last_number = last_number_in(editor->flat)};
 }
 
 void wb_end_spawn_edit(wb_spawn_editor *self) {
@@ -51,7 +56,8 @@ void wb_end_spawn_edit(wb_spawn_editor *self) {
 
 static const wb_level *level_of(wb_spawn_editor *self) {
     if (!self->level)
-        self->level = wb_unedited_level(self->editor, self->editor->flat, self->editor->difficulty, self->reader);
+        self->level =
+            wb_unedited_level(self->editor, self->editor->flat, self->editor->difficulty, self->reader);
     return self->level;
 }
 
@@ -79,7 +85,8 @@ void wb_remove_item(const wb_spawn_editor *self, const char *list, const json_t 
 }
 
 static json_t *mark_of(const wb_spawn *spawn) {
-    return wb_json_pack("{sf sf ss}", "at", spawn->time, "x", spawn->x, "role", wb_role_names[spawn->prototype->role]);
+    return wb_json_pack("{sf sf ss}", "at", spawn->time, "x", spawn->x, "role",
+                        wb_role_names[spawn->prototype->role]);
 }
 
 static bool is_placed_by_hand(const wb_level *level, const wb_spawn *spawn) {
@@ -93,9 +100,11 @@ json_t *wb_add_deletion(const wb_spawn_editor *self, const wb_spawn *spawn) {
     json_t *neighbours = wb_list_member(deletion, "except");
     for (size_t i = 0; i < level->spawn_count && json_array_size(neighbours) < WB_MOST_NEIGHBOURS; i++) {
         const wb_spawn *other = &level->spawns[i];
-        bool is_alike = other->crosses == spawn->crosses && is_placed_by_hand(level, other) == is_placed_by_hand(level, spawn);
+        bool is_alike = other->crosses == spawn->crosses &&
+                        is_placed_by_hand(level, other) == is_placed_by_hand(level, spawn);
         /* A little further, since a new grid may bring them closer. */
-        if (other != spawn && is_alike && fabs(other->time - spawn->time) <= wb_deletion_reach(spawn->crosses) + WB_SAME_MOMENT)
+        if (other != spawn && is_alike &&
+            fabs(other->time - spawn->time) <= wb_deletion_reach(spawn->crosses) + WB_SAME_MOMENT)
             json_array_append_new(neighbours, mark_of(other));
     }
     wb_drop_if_empty(deletion, "except");
@@ -111,7 +120,8 @@ json_t *wb_find_deletion(const wb_spawn_editor *self, const wb_spawn *spawn) {
     size_t index;
     json_t *deletion;
     json_array_foreach (json_object_get(self->layer, "deleted"), index, deletion) {
-        bool is_there = json_number_value(json_object_get(deletion, "at")) == spawn->time && json_number_value(json_object_get(deletion, "x")) == spawn->x;
+        bool is_there = json_number_value(json_object_get(deletion, "at")) == spawn->time &&
+                        json_number_value(json_object_get(deletion, "x")) == spawn->x;
         if (is_there && !strcmp(wb_text_member(deletion, "role"), wb_role_names[spawn->prototype->role]))
             return deletion;
     }
@@ -120,7 +130,8 @@ json_t *wb_find_deletion(const wb_spawn_editor *self, const wb_spawn *spawn) {
 
 static wb_edit_target target_of_spawn(const wb_spawn_editor *self, const wb_spawn *spawn) {
     json_t *deletion = wb_find_deletion(self, spawn);
-    return (wb_edit_target){wb_find_item(self, "spawns", "id", wb_text_member(deletion, "moved_to")), spawn, deletion};
+    return (wb_edit_target){wb_find_item(self, "spawns", "id", wb_text_member(deletion, "moved_to")), spawn,
+                            deletion};
 }
 
 wb_edit_target wb_find_target(wb_spawn_editor *self, const wb_json *id_json) {
@@ -133,7 +144,8 @@ wb_edit_target wb_find_target(wb_spawn_editor *self, const wb_json *id_json) {
         if (!strcmp(level->spawns[i].id, id))
             return target_of_spawn(self, &level->spawns[i]);
     wb_json nowhere = {.reader = self->reader};
-    wb_json_fail(&nowhere, "there is no spawn \"%.128s\" at %s", id, wb_difficulty_names[self->editor->difficulty]);
+    wb_json_fail(&nowhere, "there is no spawn \"%.128s\" at %s", id,
+                 wb_difficulty_names[self->editor->difficulty]);
     return (wb_edit_target){0};
 }
 
@@ -155,4 +167,3 @@ size_t wb_count_edit_items(const wb_json *list) {
     wb_json_require(list);
     return wb_json_length(list, MOST_AT_ONCE);
 }
-

@@ -1,6 +1,6 @@
-/* Where edits to single spawns are kept: in one difficulty's layer of the designer's recipe, as "deleted" sounds and as
- * placed "spawns". A move is one of each. Nothing else is touched, not even a lock that holds the spawn, so any of
- * them can be forgotten. */
+/* Where edits to single spawns are kept: in one difficulty's layer of the designer's recipe, as "deleted"
+ * sounds and as placed "spawns". A move is one of each. Nothing else is touched, not even a lock that holds
+ * the spawn, so any of them can be forgotten. */
 #ifndef WB_GENERATOR_EDIT_SPAWN_LAYER_H
 #define WB_GENERATOR_EDIT_SPAWN_LAYER_H
 
@@ -11,13 +11,13 @@
 typedef struct {
     wb_editor *editor;
     wb_json_reader *reader;
-    json_t *layer;   /* the difficulty's, in the designer's own recipe */
-    wb_level *level; /* unedited; made when it is first needed */
+    json_t *layer;    /* the difficulty's, in the designer's own recipe */
+    wb_level *level;  /* unedited; made when it is first needed */
     long last_number; /* in an id that an edit has given */
 } wb_spawn_editor;
 
-/* What an id stands for. The id of a spawn that has been moved stands for what it became, so that an edit which is
- * sent twice doubles nothing. */
+/* What an id stands for. The id of a spawn that has been moved stands for what it became, so that an edit
+ * which is sent twice doubles nothing. */
 typedef struct {
     json_t *placed;        /* one of the layer's own spawns, or NULL */
     const wb_spawn *spawn; /* one of the unedited level's, or NULL */
@@ -35,8 +35,8 @@ json_t *wb_add_deletion(const wb_spawn_editor *self, const wb_spawn *spawn);
 /* The layer's deletion that was made of this very spawn, or NULL. */
 json_t *wb_find_deletion(const wb_spawn_editor *self, const wb_spawn *spawn);
 wb_edit_target wb_find_target(wb_spawn_editor *self, const wb_json *id_json);
-/* Removes one of the layer's own spawns, and the shots that it fires. What they were moved from stays deleted, or
- * comes back. */
+/* Removes one of the layer's own spawns, and the shots that it fires. What they were moved from stays
+ * deleted, or comes back. */
 void wb_remove_placed(const wb_spawn_editor *self, json_t *placed, bool puts_back);
 size_t wb_count_edit_items(const wb_json *list);
 

@@ -1,5 +1,5 @@
-/* Dynamic programming over (old beat, shift). A beat goes on at the shift of the one before, or pays for a splice
- * to follow any earlier beat whose music ends before its own starts in the new mix. */
+/* Dynamic programming over (old beat, shift). A beat goes on at the shift of the one before, or pays for a
+ * splice to follow any earlier beat whose music ends before its own starts in the new mix. */
 #include "generator/edit/splices.h"
 
 #include "generator/edit/shifts.h"
@@ -14,8 +14,8 @@
 #define PRIOR_STRENGTH 0.3
 #define PRIOR_AGREEMENT 0.6
 
-/* A beat that agrees no better than this is as well left out. A splice costs about a perfect bar, and less on a bar
- * line, which settles where it is in music that repeats. */
+/* A beat that agrees no better than this is as well left out. A splice costs about a perfect bar, and less on
+ * a bar line, which settles where it is in music that repeats. */
 #define BREAK_EVEN_AGREEMENT 0.45
 #define SPLICE_COST 2.0
 #define BAR_LINE_DISCOUNT 0.4
@@ -32,8 +32,10 @@ typedef struct {
     double total;
 } strengths;
 
-static void compare_onsets(const wb_onset_list *own, const wb_onset_list *other, wb_interval seconds, double shift, strengths *sums) {
-    for (size_t i = wb_first_onset_from(own, seconds.low); i < own->count && own->items[i].time < seconds.high; i++) {
+static void compare_onsets(const wb_onset_list *own, const wb_onset_list *other, wb_interval seconds,
+                           double shift, strengths *sums) {
+    for (size_t i = wb_first_onset_from(own, seconds.low);
+         i < own->count && own->items[i].time < seconds.high; i++) {
         const wb_onset *onset = &own->items[i];
         size_t near = wb_first_onset_from(other, onset->time + shift - SAME_ONSET_SECONDS);
         sums->total += onset->strength;
@@ -42,7 +44,8 @@ static void compare_onsets(const wb_onset_list *own, const wb_onset_list *other,
     }
 }
 
-static void compare_tones(const wb_peak_list *own, const wb_peak_list *other, wb_interval seconds, double shift, strengths *sums) {
+static void compare_tones(const wb_peak_list *own, const wb_peak_list *other, wb_interval seconds,
+                          double shift, strengths *sums) {
     size_t i = WB_FIRST_FROM(own->items, own->count, time, seconds.low);
     for (; i < own->count && own->items[i].time < seconds.high; i++) {
         const wb_peak *peak = &own->items[i];
@@ -50,7 +53,8 @@ static void compare_tones(const wb_peak_list *own, const wb_peak_list *other, wb
         size_t j = WB_FIRST_FROM(other->items, other->count, time, peak->time + shift - SAME_TONE_SECONDS);
         for (; j < other->count && other->items[j].time < peak->time + shift + SAME_TONE_SECONDS; j++) {
             double frequency = other->items[j].frequency;
-            if (frequency < peak->frequency * SAME_TONE_RATIO && peak->frequency < frequency * SAME_TONE_RATIO)
+            if (frequency < peak->frequency * SAME_TONE_RATIO &&
+                peak->frequency < frequency * SAME_TONE_RATIO)
                 shared = fmin(peak->strength, other->items[j].strength);
         }
         sums->total += TONE_WEIGHT * peak->strength;
@@ -58,7 +62,8 @@ static void compare_tones(const wb_peak_list *own, const wb_peak_list *other, wb
     }
 }
 
-double wb_sound_agreement(const wb_analysis *old_analysis, const wb_analysis *new_analysis, wb_interval seconds, double shift) {
+double wb_sound_agreement(const wb_analysis *old_analysis, const wb_analysis *new_analysis,
+                          wb_interval seconds, double shift) {
     wb_interval in_old = {seconds.low - EARLY_SECONDS, seconds.high - EARLY_SECONDS};
     wb_interval in_new = {in_old.low + shift, in_old.high + shift};
     strengths sums = {PRIOR_STRENGTH * PRIOR_AGREEMENT, PRIOR_STRENGTH};
@@ -88,7 +93,8 @@ typedef struct {
     double first_beat; /* on the old grid */
     wb_doubles times;  /* at which each old beat starts, and the last ends */
     cell *cells;
-    int *beats_before; /* for each pair of shifts: how many beats at the second end before this beat at the first */
+    int *beats_before; /* for each pair of shifts: how many beats at the second end before this beat at the
+                          first */
 } splice_finder;
 
 static cell *cell_of(const splice_finder *finder, match at) {
@@ -100,12 +106,14 @@ static double gain_of(const splice_finder *finder, match at) {
     double shift = finder->shifts.items[at.shift];
     if (seconds.high + shift <= 0 || seconds.low + shift >= finder->new_analysis->track.duration)
         return -INFINITY;
-    return wb_sound_agreement(finder->old_mix->analysis, finder->new_analysis, seconds, shift) - BREAK_EVEN_AGREEMENT;
+    return wb_sound_agreement(finder->old_mix->analysis, finder->new_analysis, seconds, shift) -
+           BREAK_EVEN_AGREEMENT;
 }
 
 static void try_splices(const splice_finder *finder, match at, cell *own) {
     const double *times = finder->times.items;
-    double new_start = wb_mix(times[at.beat], times[at.beat + 1], OVERLAP_SHARE) + finder->shifts.items[at.shift];
+    double new_start =
+        wb_mix(times[at.beat], times[at.beat + 1], OVERLAP_SHARE) + finder->shifts.items[at.shift];
     bool is_bar_line = wb_grid_position(&finder->old_mix->grid, finder->first_beat + at.beat).beat == 1;
     double cost = SPLICE_COST - (is_bar_line ? BAR_LINE_DISCOUNT : 0);
     for (int shift = 0; shift < (int)finder->shifts.count; shift++) {
@@ -158,7 +166,10 @@ static wb_matched_spans trace_back(const splice_finder *finder, int beat_count) 
     wb_matched_spans spans = {0};
     for (; at.beat != NO_BEAT; at = cell_of(finder, at)->previous) {
         double beat = finder->first_beat + at.beat;
-        wb_matched_span span = {.first_beat = beat, .end_beat = beat + 1, .shift_seconds = finder->shifts.items[at.shift], .is_by_clock = true};
+        wb_matched_span span = {.first_beat = beat,
+                                .end_beat = beat + 1,
+                                .shift_seconds = finder->shifts.items[at.shift],
+                                .is_by_clock = true};
         wb_matched_span *later = spans.count ? WB_LAST(&spans) : NULL;
         if (later && later->first_beat == span.end_beat && later->shift_seconds == span.shift_seconds)
             later->first_beat = beat;
@@ -171,20 +182,23 @@ static wb_matched_spans trace_back(const splice_finder *finder, int beat_count) 
 
 wb_matched_spans wb_find_splices(const wb_analysed_mix *old_mix, const wb_analysis *new_analysis) {
     const wb_grid *grid = &old_mix->grid;
-    splice_finder finder = {.old_mix = old_mix, .new_analysis = new_analysis, .first_beat = floor(wb_grid_beats(grid, 0))};
-    int beat_count = (int)wb_clamp(ceil(wb_grid_beats(grid, old_mix->analysis->track.duration)) - finder.first_beat, 1, MOST_BEATS);
+    splice_finder finder = {
+        .old_mix = old_mix, .new_analysis = new_analysis, .first_beat = floor(wb_grid_beats(grid, 0))};
+    int beat_count = (int)wb_clamp(
+        ceil(wb_grid_beats(grid, old_mix->analysis->track.duration)) - finder.first_beat, 1, MOST_BEATS);
     for (int beat = 0; beat <= beat_count; beat++)
         WB_PUSH(&finder.times, wb_grid_seconds(grid, finder.first_beat + beat));
     finder.shifts = wb_guess_shifts(old_mix->analysis, new_analysis);
     finder.cells = WB_NEW(cell, (size_t)beat_count * finder.shifts.count);
-    finder.beats_before = WB_NEW(int, finder.shifts.count * finder.shifts.count);
+    finder.beats_before = WB_NEW(int, finder.shifts.count *finder.shifts.count);
     for (int beat = 0; beat < beat_count; beat++)
         for (int shift = 0; shift < (int)finder.shifts.count; shift++)
             fill_cell(&finder, (match){beat, shift});
 
     wb_matched_spans spans = trace_back(&finder, beat_count);
     WB_EACH (span, &spans) {
-        wb_interval seconds = {wb_grid_seconds(grid, span->first_beat), wb_grid_seconds(grid, span->end_beat)};
+        wb_interval seconds = {wb_grid_seconds(grid, span->first_beat),
+                               wb_grid_seconds(grid, span->end_beat)};
         span->shift_seconds = wb_refine_shift(old_mix->analysis, new_analysis, seconds, span->shift_seconds);
     }
     WB_CLEAR(&finder.shifts);

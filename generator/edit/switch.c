@@ -1,5 +1,6 @@
-/* Switching the recipe that a designer's own extends. Their recipe is built up again on the new one, a part at a time,
- * and a part that does not fit is set aside under "unplaced". Each switch tries those parts again. */
+/* Switching the recipe that a designer's own extends. Their recipe is built up again on the new one, a part
+ * at a time, and a part that does not fit is set aside under "unplaced". Each switch tries those parts again.
+ */
 #include "generator/edit/actions.h"
 #include "generator/game_list.h"
 #include "generator/recipe/merge.h"
@@ -73,15 +74,20 @@ static bool changes_unused_rule(recipe_switcher *self, const json_t *rule) {
 }
 
 static void set_aside(recipe_switcher *self, part_place place, bool is_in_list, json_t *item) {
-    json_array_append_new(self->set_aside, wb_json_pack("{ss ss* ss ss* sb sO}", "kind", SET_ASIDE_KIND, "difficulty", place.difficulty, "key", place.key, "name", place.name, "listed", is_in_list, "item", item));
+    json_array_append_new(self->set_aside,
+                          wb_json_pack("{ss ss* ss ss* sb sO}", "kind", SET_ASIDE_KIND, "difficulty",
+                                       place.difficulty, "key", place.key, "name", place.name, "listed",
+                                       is_in_list, "item", item));
     const char *name = place.name ? place.name : json_string_value(json_object_get(item, "name"));
     if (!name)
         name = json_string_value(json_object_get(item, "id"));
-    WB_PUSH(&self->notes, wb_format("Set aside until you switch back: %s%s%s (%s).", place.key, name ? "." : "", name ? name : "", self->reason.message));
+    WB_PUSH(&self->notes, wb_format("Set aside until you switch back: %s%s%s (%s).", place.key,
+                                    name ? "." : "", name ? name : "", self->reason.message));
 }
 
 /* All at once if they fit, and otherwise each half in turn. */
-static void keep_items(recipe_switcher *self, part_place place, const json_t *items, size_t first, size_t end) {
+static void keep_items(recipe_switcher *self, part_place place, const json_t *items, size_t first,
+                       size_t end) {
     json_t *list = wb_list_member(layer_of(self->kept, place.difficulty), place.key);
     size_t count = json_array_size(list);
     bool is_fit = true;
@@ -137,13 +143,15 @@ static void keep_layer(recipe_switcher *self, const char *difficulty, json_t *la
     wb_drop_if_empty(self->kept, "difficulties");
 }
 
-/* Returns false if the record is not one of these, or if the designer has since put something in its place. */
+/* Returns false if the record is not one of these, or if the designer has since put something in its place.
+ */
 static bool put_back(json_t *own, json_t *record) {
     const char *kind = NULL;
     part_place place = {0};
     int is_in_list = 0;
     json_t *item = NULL;
-    int status = json_unpack(record, "{ss s?s ss s?s sb so}", "kind", &kind, "difficulty", &place.difficulty, "key", &place.key, "name", &place.name, "listed", &is_in_list, "item", &item);
+    int status = json_unpack(record, "{ss s?s ss s?s sb so}", "kind", &kind, "difficulty", &place.difficulty,
+                             "key", &place.key, "name", &place.name, "listed", &is_in_list, "item", &item);
     if (status != 0 || strcmp(kind, SET_ASIDE_KIND) != 0)
         return false;
     json_t *owner = layer_of(own, place.difficulty);
@@ -198,7 +206,8 @@ static void note_what_lies_unused(wb_editor *editor) {
         json_object_set(flat, "script", json_object_get(editor->flat, "script"));
         editor->breaks_script = !can_make_levels(editor, flat, &error);
         if (editor->breaks_script)
-            WB_PUSH(&editor->notes, wb_format("The script does not run with this recipe (%s).", error.message));
+            WB_PUSH(&editor->notes,
+                    wb_format("The script does not run with this recipe (%s).", error.message));
     }
     json_decref(flat);
 }
@@ -209,12 +218,13 @@ void wb_switch_recipe(wb_editor *editor, const wb_json *edit) {
         return;
     json_t *unplaced = wb_must(json_array());
     json_t *parts = gather_parts(editor, unplaced);
-    recipe_switcher self = {.editor = editor, .kept = wb_must(json_object()), .set_aside = wb_must(json_array())};
+    recipe_switcher self = {
+        .editor = editor, .kept = wb_must(json_object()), .set_aside = wb_must(json_array())};
     start_afresh(&self, name);
     keep_layer(&self, NULL, parts);
 
-    /* Making levels is far slower than reading, so it is the test only if it has to be. If the new recipe makes none
-     * even alone, no part of the designer's is to blame. */
+    /* Making levels is far slower than reading, so it is the test only if it has to be. If the new recipe
+     * makes none even alone, no part of the designer's is to blame. */
     self.makes_levels = true;
     if (!fits(&self)) {
         start_afresh(&self, name);

@@ -22,12 +22,8 @@ typedef struct {
 
 /* A released version stays here unchanged. Newer ones go first, where the bare name finds them. */
 static const built_in built_ins[] = {
-    {"hyperspace@2", hyperspace_2},
-    {"harvest@2", harvest_2},
-    {"assault@2", assault_2},
-    {"hyperspace@1", hyperspace_1},
-    {"harvest@1", harvest_1},
-    {"assault@1", assault_1},
+    {"hyperspace@2", hyperspace_2}, {"harvest@2", harvest_2}, {"assault@2", assault_2},
+    {"hyperspace@1", hyperspace_1}, {"harvest@1", harvest_1}, {"assault@1", assault_1},
 };
 
 /* Both members are NULL if there is none. */

@@ -48,8 +48,8 @@ static void read_peak(const wb_json *row, double time, void *record) {
     peak->drifted = cell(row, 4, 0, 1) > 0;
 }
 
-static void *read_rows(const wb_json *json, const char *key, const wb_carried_passage *passage, row_reader *read,
-                       size_t size, wb_arena *arena, size_t *count) {
+static void *read_rows(const wb_json *json, const char *key, const wb_carried_passage *passage,
+                       row_reader *read, size_t size, wb_arena *arena, size_t *count) {
     wb_json list = wb_json_member(json, key);
     *count = wb_json_length(&list, MOST_ITEMS);
     char *records = wb_must(wb_arena_take(arena, *count, size));
@@ -65,12 +65,15 @@ static void *read_rows(const wb_json *json, const char *key, const wb_carried_pa
 static wb_carried_passage read_passage(const wb_json *json, double earliest, wb_arena *arena) {
     wb_carried_passage passage = {.start = wb_json_number(json, "start", earliest, WB_LATEST)};
     passage.end = wb_json_number(json, "end", passage.start, WB_LATEST);
-    passage.onsets.items = read_rows(json, "onsets", &passage, read_onset, sizeof(wb_onset), arena, &passage.onsets.count);
-    passage.melody.items = read_rows(json, "melody", &passage, read_note, sizeof(wb_melody_note), arena, &passage.melody.count);
-    passage.peaks.items = read_rows(json, "peaks", &passage, read_peak, sizeof(wb_peak), arena, &passage.peaks.count);
+    passage.onsets.items =
+        read_rows(json, "onsets", &passage, read_onset, sizeof(wb_onset), arena, &passage.onsets.count);
+    passage.melody.items =
+        read_rows(json, "melody", &passage, read_note, sizeof(wb_melody_note), arena, &passage.melody.count);
+    passage.peaks.items =
+        read_rows(json, "peaks", &passage, read_peak, sizeof(wb_peak), arena, &passage.peaks.count);
     wb_json rows = wb_json_member(json, "intensity");
     size_t row_count = wb_json_length(&rows, MOST_ITEMS);
-    passage.intensity.items = WB_TAKE(arena, double, row_count * WB_INTENSITY_RATE);
+    passage.intensity.items = WB_TAKE(arena, double, row_count *WB_INTENSITY_RATE);
     passage.intensity.count = row_count * WB_INTENSITY_RATE;
     for (size_t i = 0; i < passage.intensity.count; i++) {
         wb_json second = wb_json_item(&rows, i / WB_INTENSITY_RATE);
@@ -142,11 +145,12 @@ static double fine(double value) {
 
 static json_t *phrase_to_json(const wb_phrase *phrase) {
     const wb_phrase_model *model = &phrase->model;
-    return wb_json_pack("{sf sf sf s[fffi] sf si si si si si sf sb}", "start", fine(phrase->start), "end", fine(phrase->end),
-                        "intensity", fine(phrase->intensity), "model", fmax(model->first_beat, -MOST_MODEL_BEATS),
-                        fmin(model->end_beat, MOST_MODEL_BEATS), fine(model->intensity), model->key,
-                        "shift", phrase->shift, "returns", WB_MIN(phrase->returns, MOST_RETURNS), "occasion", (int)phrase->occasion,
-                        "idea", phrase->idea, "partner", phrase->partner, "stage", (int)phrase->stage, "drive",
+    return wb_json_pack("{sf sf sf s[fffi] sf si si si si si sf sb}", "start", fine(phrase->start), "end",
+                        fine(phrase->end), "intensity", fine(phrase->intensity), "model",
+                        fmax(model->first_beat, -MOST_MODEL_BEATS), fmin(model->end_beat, MOST_MODEL_BEATS),
+                        fine(model->intensity), model->key, "shift", phrase->shift, "returns",
+                        WB_MIN(phrase->returns, MOST_RETURNS), "occasion", (int)phrase->occasion, "idea",
+                        phrase->idea, "partner", phrase->partner, "stage", (int)phrase->stage, "drive",
                         fine(phrase->drive), "climax", phrase->is_in_climax);
 }
 
@@ -156,7 +160,8 @@ static json_t *onsets_to_json(const wb_onset_list *onsets) {
         unsigned drums = 0;
         for (unsigned drum = 0; drum < WB_DRUM_KINDS; drum++)
             drums |= (unsigned)onset->drums[drum] << drum;
-        json_array_append_new(rows, wb_json_pack("[ffii]", fine(onset->time), onset->strength, (int)onset->band, (int)drums));
+        json_array_append_new(
+            rows, wb_json_pack("[ffii]", fine(onset->time), onset->strength, (int)onset->band, (int)drums));
     }
     return rows;
 }
@@ -164,15 +169,18 @@ static json_t *onsets_to_json(const wb_onset_list *onsets) {
 static json_t *passage_to_json(const wb_carried_passage *passage) {
     json_t *melody = wb_must(json_array());
     WB_EACH (note, &passage->melody)
-        json_array_append_new(melody, wb_json_pack("[ffff]", fine(note->time), note->strength, note->duration, note->pitch));
+        json_array_append_new(
+            melody, wb_json_pack("[ffff]", fine(note->time), note->strength, note->duration, note->pitch));
     json_t *peaks = wb_must(json_array());
     WB_EACH (peak, &passage->peaks)
-        json_array_append_new(peaks, wb_json_pack("[ffffi]", fine(peak->time), peak->strength, peak->duration, peak->frequency, (int)peak->drifted));
+        json_array_append_new(peaks, wb_json_pack("[ffffi]", fine(peak->time), peak->strength, peak->duration,
+                                                  peak->frequency, (int)peak->drifted));
     json_t *intensity = wb_must(json_array());
     for (size_t i = 0; i + WB_INTENSITY_RATE <= passage->intensity.count; i += WB_INTENSITY_RATE)
         json_array_append_new(intensity, wb_json_numbers(passage->intensity.items + i, WB_INTENSITY_RATE));
-    return wb_json_pack("{sf sf so so so so}", "start", fine(passage->start), "end", fine(passage->end), "onsets",
-                        onsets_to_json(&passage->onsets), "melody", melody, "peaks", peaks, "intensity", intensity);
+    return wb_json_pack("{sf sf so so so so}", "start", fine(passage->start), "end", fine(passage->end),
+                        "onsets", onsets_to_json(&passage->onsets), "melody", melody, "peaks", peaks,
+                        "intensity", intensity);
 }
 
 json_t *wb_carried_to_json(const wb_carried *carried) {
@@ -183,7 +191,9 @@ json_t *wb_carried_to_json(const wb_carried *carried) {
     WB_EACH (passage, &carried->passages)
         json_array_append_new(passages, passage_to_json(passage));
     const wb_character *character = &carried->character;
-    return wb_json_pack("{si so sf sf si sf ss so so}", "version", CARRIED_VERSION, "traits", wb_json_numbers(character->traits, WB_TRAITS),
-                        "calm", character->calm_intensity, "driving", character->driving_intensity, "key", character->key,
-                        "peaks_per_second", carried->peaks_per_second, "eq", carried->eq, "phrases", phrases, "passages", passages);
+    return wb_json_pack("{si so sf sf si sf ss so so}", "version", CARRIED_VERSION, "traits",
+                        wb_json_numbers(character->traits, WB_TRAITS), "calm", character->calm_intensity,
+                        "driving", character->driving_intensity, "key", character->key, "peaks_per_second",
+                        carried->peaks_per_second, "eq", carried->eq, "phrases", phrases, "passages",
+                        passages);
 }

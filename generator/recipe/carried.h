@@ -1,7 +1,7 @@
 /* A recipe's "carried": how an older mix was heard and cut into phrases, at the times of the present mix.
  *
- * No two analyses of the same music agree to the last digit, and the generator ranks sounds that are often all
- * but equal. So the only way to keep a level through a new mix is to keep what it was composed to. */
+ * No two analyses of the same music agree to the last digit, and the generator ranks sounds that are often
+ * all but equal. So the only way to keep a level through a new mix is to keep what it was composed to. */
 #ifndef WB_GENERATOR_RECIPE_CARRIED_H
 #define WB_GENERATOR_RECIPE_CARRIED_H
 
@@ -15,14 +15,19 @@ typedef struct {
     wb_onset_list onsets;
     wb_melody melody;
     wb_peak_list peaks;
-    wb_doubles intensity; /* from `start`, at WB_INTENSITY_RATE */
+    wb_doubles intensity; /* at WB_INTENSITY_RATE, from wb_first_carried_sample() */
 } wb_carried_passage;
+
+/* Carried intensity lies on the present mix's own samples, so that it is interpolated only once. */
+static inline size_t wb_first_carried_sample(const wb_carried_passage *passage) {
+    return (size_t)(passage->start * WB_INTENSITY_RATE);
+}
 
 typedef struct {
     bool is_given;
     wb_character character;
-    /* In order, and apart. A phrase has its times in seconds, its model's beats counted from its own first, and
-     * no `first_beat`, `end_beat` or `original`. */
+    /* In order, and apart. A phrase has its times in seconds, its model's beats counted from its own first,
+     * and no `first_beat`, `end_beat` or `original`. */
     WB_LIST(wb_phrase) phrases;
     WB_LIST(wb_carried_passage) passages;
     double peaks_per_second; /* what the peaks were found with */

@@ -20,7 +20,13 @@ typedef struct {
 
 /* A number, or one that follows time, the music's intensity or its drive. */
 typedef struct {
-    enum { WB_CURVE_UNSET, WB_CURVE_CONSTANT, WB_CURVE_OVER_INTENSITY, WB_CURVE_OVER_DRIVE, WB_CURVE_OVER_TIME } kind;
+    enum {
+        WB_CURVE_UNSET,
+        WB_CURVE_CONSTANT,
+        WB_CURVE_OVER_INTENSITY,
+        WB_CURVE_OVER_DRIVE,
+        WB_CURVE_OVER_TIME
+    } kind;
     double value;                 /* of a constant */
     const wb_curve_point *points; /* over intensity or drive, they are evenly spread from 0 to 1 */
     size_t count;

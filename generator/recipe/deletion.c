@@ -17,7 +17,8 @@ double wb_deletion_reach(bool crosses) {
 static double distance_to(const wb_spawn_mark *mark, const wb_origin *origin, const wb_spawn *spawn) {
     if (mark->role != spawn->prototype->role)
         return INFINITY;
-    return fabs(mark->x - spawn->x) + WIDTHS_TO_A_SECOND * fabs(wb_when_seconds(mark->at, origin) - spawn->time);
+    return fabs(mark->x - spawn->x) +
+           WIDTHS_TO_A_SECOND * fabs(wb_when_seconds(mark->at, origin) - spawn->time);
 }
 
 bool wb_deletes(const wb_deletion *deletion, const wb_origin *origin, const wb_spawn *spawn) {
@@ -26,7 +27,8 @@ bool wb_deletes(const wb_deletion *deletion, const wb_origin *origin, const wb_s
         return false;
     for (size_t i = 0; i < deletion->neighbour_count; i++) {
         const wb_spawn_mark *neighbour = &deletion->neighbours[i];
-        if (fabs(neighbour->x - spawn->x) <= SAME_PLACE && distance_to(neighbour, origin, spawn) < own_distance)
+        if (fabs(neighbour->x - spawn->x) <= SAME_PLACE &&
+            distance_to(neighbour, origin, spawn) < own_distance)
             return false;
     }
     return true;

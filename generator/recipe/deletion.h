@@ -1,7 +1,8 @@
 /* When a deletion takes a spawn out.
  *
- * A deletion names a sound and not an id, so it holds through a new grid, seed or recipe. Those may put anything on
- * that sound, so it takes out all that it finds there, but for the neighbours that it knows were left. */
+ * A deletion names a sound and not an id, so it holds through a new grid, seed or recipe. Those may put
+ * anything on that sound, so it takes out all that it finds there, but for the neighbours that it knows were
+ * left. */
 #ifndef WB_GENERATOR_RECIPE_DELETION_H
 #define WB_GENERATOR_RECIPE_DELETION_H
 

@@ -61,7 +61,8 @@ const wb_field wb_source_fields[] = {
              WB_DEFAULT(1)),
     WB_FIELD("struck", WB_FLAG,
              "With `peak`: only tones that start there, and none that were sounding already."),
-    WB_FIELD("within", WB_NUMBER(1, WB_MIDI_NOTES), "With `melody`: only notes within this many semitones of the tune around them."),
+    WB_FIELD("within", WB_NUMBER(1, WB_MIDI_NOTES),
+             "With `melody`: only notes within this many semitones of the tune around them."),
     WB_FIELD("fallback", WB_FLAG, "It counts only where the rule's other sources leave a gap."),
     {0},
 };
@@ -87,7 +88,8 @@ const wb_field wb_setting_fields[] = {
     WB_FIELD("recovery", WB_CURVE(0, 30), "The least seconds between two accents.", WB_DEFAULT(0.5)),
     WB_FIELD("spacing", WB_CURVE(WB_SAME_MOMENT, 30), "The least seconds between two moments.",
              WB_DEFAULT(0.07)),
-    WB_FIELD("share", WB_CURVE(0, 1), "The most of the sounds in a bar that a rule takes. Without it there is no limit."),
+    WB_FIELD("share", WB_CURVE(0, 1),
+             "The most of the sounds in a bar that a rule takes. Without it there is no limit."),
     {0},
 };
 
@@ -149,7 +151,8 @@ const wb_field wb_placed_spawn_fields[] = {
              WB_DEFAULT(false)),
     WB_FIELD("properties", WB_PROPERTIES, "Your own values, which pass through to the game."),
     WB_FIELD("cause", &cause_type, "Why it is there."),
-    WB_FIELD("edit", WB_FLAG, "Written by `edit`: it is laid over the finished level, and only its neighbours make way.",
+    WB_FIELD("edit", WB_FLAG,
+             "Written by `edit`: it is laid over the finished level, and only its neighbours make way.",
              WB_DEFAULT(false)),
     ONLY_FIELD,
     {0},
@@ -195,9 +198,12 @@ static const wb_value_type neighbour_type = {
 
 const wb_field wb_deletion_fields[] = {
     MARK_FIELDS,
-    WB_FIELD("except", WB_LIST_OF(&neighbour_type, WB_MOST_NEIGHBOURS), "The spawns on that sound that stay."),
-    WB_FIELD("crosses", WB_FLAG, "`false` for a spawn that never reaches the ship, such as a boss.", WB_DEFAULT(true)),
-    WB_FIELD("placed", WB_FLAG, "It was placed by a script or by hand, and not by a rule.", WB_DEFAULT(false)),
+    WB_FIELD("except", WB_LIST_OF(&neighbour_type, WB_MOST_NEIGHBOURS),
+             "The spawns on that sound that stay."),
+    WB_FIELD("crosses", WB_FLAG, "`false` for a spawn that never reaches the ship, such as a boss.",
+             WB_DEFAULT(true)),
+    WB_FIELD("placed", WB_FLAG, "It was placed by a script or by hand, and not by a rule.",
+             WB_DEFAULT(false)),
     WB_FIELD("moved_to", WB_TEXT, "The id of the placed spawn that it became."),
     {0},
 };
@@ -236,7 +242,8 @@ const wb_field wb_region_fields[] = {
              WB_DEFAULT(1)),
     WB_FIELD("seed", WB_WHOLE(0, WB_LARGEST_SEED), "Takes the place of the level's seed here."),
     WB_FIELD("locked", WB_FLAG, "No rule spawns here.", WB_DEFAULT(false)),
-    WB_FIELD("edit", WB_FLAG, "Written by `edit` and `lock`: its seed or its lock is laid over the finished level.",
+    WB_FIELD("edit", WB_FLAG,
+             "Written by `edit` and `lock`: its seed or its lock is laid over the finished level.",
              WB_DEFAULT(false)),
     WB_FIELD("mute", TEXTS, "The names of rules that are silent here."),
     ONLY_FIELD,
@@ -353,8 +360,10 @@ const wb_field wb_header_fields[] = {
     WB_FIELD("difficulties", &wb_difficulties_type, "A last layer for each difficulty."),
     WB_FIELD("bar_keys", WB_LIST_OF(&bar_key_type, MOST_BAR_KEYS),
              "Written by `remix`: from each bar on, the old bar whose random choices it takes."),
-    WB_FIELD("carried", WB_ANY, "Written by `remix`: how the old mix was heard, where the new one is the same."),
-    WB_FIELD("unplaced", WB_ANY, "Written by `remix` and `edit`: what has no place in the new mix or recipe."),
+    WB_FIELD("carried", WB_ANY,
+             "Written by `remix`: how the old mix was heard, where the new one is the same."),
+    WB_FIELD("unplaced", WB_ANY,
+             "Written by `remix` and `edit`: what has no place in the new mix or recipe."),
     {0},
 };
 

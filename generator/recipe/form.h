@@ -17,7 +17,12 @@ typedef enum {
 
 /* An idea is a pattern that the level introduces, develops and combines with others. Calm phrases share the
  * first few, and driving phrases the rest. */
-enum { WB_CALM_IDEAS = 2, WB_DRIVING_IDEAS = 4, WB_IDEAS = WB_CALM_IDEAS + WB_DRIVING_IDEAS, WB_NO_IDEA = -1 };
+enum {
+    WB_CALM_IDEAS = 2,
+    WB_DRIVING_IDEAS = 4,
+    WB_IDEAS = WB_CALM_IDEAS + WB_DRIVING_IDEAS,
+    WB_NO_IDEA = -1
+};
 
 /* What kind of music a whole track is. */
 typedef struct {

@@ -8,10 +8,11 @@ static const char *const merged_by_name[] = {"rules", "regions", NULL};
 /* Lists that add up. */
 static const char *const joined[] = {"spawns", "cues", "remove", "deleted", NULL};
 /* These are one value each, though they may be written as objects. */
-static const char *const replaced_whole[] = {"on",        "place",   "line", "spawn", "path",
-                                             "on_accent", "between", "lead", "burst", "carried", NULL};
+static const char *const replaced_whole[] = {"on",      "place", "line",  "spawn",   "path", "on_accent",
+                                             "between", "lead",  "burst", "carried", NULL};
 /* What a difficulty keeps when an upper recipe gives the same key for all. */
-static const char *const kept_by_difficulty[] = {"spawns", "cues", "remove", "deleted", "regions", "name", NULL};
+static const char *const kept_by_difficulty[] = {"spawns",  "cues", "remove", "deleted",
+                                                 "regions", "name", NULL};
 
 static bool is_among(const char *key, const char *const *keys) {
     return wb_word_index(key, keys) >= 0;

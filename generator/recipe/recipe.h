@@ -7,13 +7,13 @@
 
 #include "analyzer/analysis.h"
 #include "base/hash.h"
+#include "generator/recipe/carried.h"
 #include "generator/recipe/check.h"
 #include "generator/recipe/fields.h"
 #include "generator/recipe/lookup.h"
 #include "generator/recipe/properties.h"
 #include "generator/recipe/revision.h"
 #include "level/model.h"
-#include "generator/recipe/carried.h"
 
 enum { WB_MOST_RECIPE_BYTES = 4 << 20, WB_DEEPEST_REGION = 32 };
 

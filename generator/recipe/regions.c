@@ -89,9 +89,11 @@ static void read_rules(wb_recipe *recipe, const wb_json *json, wb_region *region
     region->rule_count = count;
 }
 
-/* An edit may have been made with another recipe, whose prototypes and paths this one lacks. That is no mistake
- * of the designer's, so it lies unused until that recipe is back. Returns whether the item can be used. */
-static bool forgive_edit(wb_recipe *recipe, const wb_json *item, bool is_edit, const char *noun, const char *name) {
+/* An edit may have been made with another recipe, whose prototypes and paths this one lacks. That is no
+ * mistake of the designer's, so it lies unused until that recipe is back. Returns whether the item can be
+ * used. */
+static bool forgive_edit(wb_recipe *recipe, const wb_json *item, bool is_edit, const char *noun,
+                         const char *name) {
     wb_json_reader *reader = item->reader;
     if (!reader->failed || !is_edit)
         return true;
@@ -99,8 +101,8 @@ static bool forgive_edit(wb_recipe *recipe, const wb_json *item, bool is_edit, c
     const char *reason = strstr(reader->error->message, ": ");
     reason = reason ? reason + strlen(": ") : reader->error->message;
     if (applies(recipe, item))
-        WB_PUSH(&recipe->warnings, wb_format("The %s \"%s\" is set aside, since in this recipe %.*s.", noun, name,
-                                             (int)strcspn(reason, ";"), reason));
+        WB_PUSH(&recipe->warnings, wb_format("The %s \"%s\" is set aside, since in this recipe %.*s.", noun,
+                                             name, (int)strcspn(reason, ";"), reason));
     return false;
 }
 
@@ -111,7 +113,8 @@ static void read_spawns(wb_recipe *recipe, const wb_json *json, wb_region *regio
         wb_json item = wb_json_item(&list, i);
         wb_placed_spawn spawn = wb_read_placed_spawn(recipe, &item);
         spawns[region->spawn_count] = spawn;
-        if (forgive_edit(recipe, &item, spawn.is_edit, "spawn", spawn.id ? spawn.id : "") && applies(recipe, &item))
+        if (forgive_edit(recipe, &item, spawn.is_edit, "spawn", spawn.id ? spawn.id : "") &&
+            applies(recipe, &item))
             region->spawn_count++;
     }
     region->spawns = spawns;

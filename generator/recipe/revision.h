@@ -3,7 +3,8 @@
  *
  * To make better levels, add a revision here. Say what it changes in each table of tuning values
  * (select/tuning.c and each game's): a number, or where that is not enough, a named flag. Never change
- * a released revision's values, and never copy the generator. tests/release1 holds revision 1 to its levels. */
+ * a released revision's values, and never copy the generator. tests/release1 holds revision 1 to its levels.
+ */
 #ifndef WB_GENERATOR_RECIPE_REVISION_H
 #define WB_GENERATOR_RECIPE_REVISION_H
 

@@ -38,8 +38,8 @@ typedef struct {
     size_t threats;
     size_t pickups;
     size_t pickups_met;
-    double rate; /* moments a second */
-    double hits; /* that a model of a player takes, on average */
+    double rate;                         /* moments a second */
+    double hits;                         /* that a model of a player takes, on average */
     WB_LIST(wb_report_pattern) patterns; /* the costliest first */
     WB_LIST(wb_report_window) windows;
     size_t hardest;             /* of the windows, or WB_NO_WINDOW */

@@ -49,8 +49,8 @@ static void append_density(const wb_report *report, wb_buffer *text) {
         const wb_report_window *window = &report->windows.items[i];
         int cells = (int)(BAR_CELLS * window->rate / highest + 0.5);
         begin_line(report->level, window->start, text);
-        wb_append_format(text, "%5.1f %-*.*s %5.2f%s\n", window->rate, BAR_CELLS, cells, LONGEST_BAR, window->hits,
-                         i == report->hardest ? "  <- hardest" : "");
+        wb_append_format(text, "%5.1f %-*.*s %5.2f%s\n", window->rate, BAR_CELLS, cells, LONGEST_BAR,
+                         window->hits, i == report->hardest ? "  <- hardest" : "");
     }
 }
 
@@ -58,7 +58,8 @@ static void append_patterns(const wb_report *report, wb_buffer *text) {
     if (report->patterns.count)
         wb_append_text(text, "\nExpected hits by formation\n   hits  moments  in 100\n");
     WB_EACH (pattern, &report->patterns) {
-        wb_append_format(text, "  %5.2f  %7zu  %6.1f  ", pattern->hits, pattern->moments, 100 * pattern->hits / (double)pattern->moments);
+        wb_append_format(text, "  %5.2f  %7zu  %6.1f  ", pattern->hits, pattern->moments,
+                         100 * pattern->hits / (double)pattern->moments);
         append_clean(text, pattern->name);
         wb_append_text(text, "\n");
     }

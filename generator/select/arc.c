@@ -2,20 +2,20 @@
 
 #include "base/statistics.h"
 
-/* A track's quiet and loud levels are the intensities that these shares of its time lie under. A narrower range
- * than this is not stretched, or a steady track would lurch. */
+/* A track's quiet and loud levels are the intensities that these shares of its time lie under. A narrower
+ * range than this is not stretched, or a steady track would lurch. */
 #define QUIET_SHARE 0.1
 #define LOUD_SHARE 0.85
 #define LEAST_RANGE 0.2
 
 /* The share of drive that comes from the tempo. */
 #define TEMPO_SHARE 0.25
-/* Drive takes this long to change fully: before a drop, and after the start of a break. Any quicker, and objects
- * would overtake each other. */
+/* Drive takes this long to change fully: before a drop, and after the start of a break. Any quicker, and
+ * objects would overtake each other. */
 #define RAMP_SECONDS 2.5
 
-/* In shares of the loud level. A phrase under the first is calm. One under the second is a rest if it follows a
- * fall, and one under the third always is. */
+/* In shares of the loud level. A phrase under the first is calm. One under the second is a rest if it follows
+ * a fall, and one under the third always is. */
 #define CALM_SHARE 0.8
 #define REST_SHARE 0.72
 #define HUSH_SHARE 0.3
@@ -28,8 +28,8 @@
 #define CLIMAX_SECONDS 20.0
 #define LEAST_CLIMAX_SECONDS 11.0
 #define EARLIEST_CLIMAX_SECONDS 21.0
-/* In units of intensity. Of like passages, the climax is one that the music rises into, that starts a section, and
- * that comes late. One in the first half must be plainly the loudest. */
+/* In units of intensity. Of like passages, the climax is one that the music rises into, that starts a
+ * section, and that comes late. One in the first half must be plainly the loudest. */
 #define RISE_WEIGHT 0.25
 #define SECTION_BONUS 0.03
 #define LATENESS_WEIGHT 0.06
@@ -39,7 +39,8 @@
 /* Sections are compared this far to each side of a phrase's start. */
 #define SECTION_PROBE_SECONDS 0.1
 
-/* An idea is developed once it has been played this long, which is about a phrase, and gives way after about two. */
+/* An idea is developed once it has been played this long, which is about a phrase, and gives way after about
+ * two. */
 #define SECONDS_TO_LEARN 5.0
 #define SECONDS_IN_A_TURN 11.0
 /* Ideas are combined from this share of the track on, and none is new after that share. */
@@ -148,7 +149,8 @@ static int next_idea(const idea_history *history, bool is_calm, bool may_be_new)
     return best;
 }
 
-static int choose_idea(const wb_plan *plan, const idea_history *history, const wb_phrase *phrase, bool is_calm) {
+static int choose_idea(const wb_plan *plan, const idea_history *history, const wb_phrase *phrase,
+                       bool is_calm) {
     int current = history->current;
     if (current != WB_NO_IDEA && (current < WB_CALM_IDEAS) == is_calm) {
         double turn = starts_section(plan, phrase) ? SECONDS_TO_LEARN : SECONDS_IN_A_TURN;
@@ -171,7 +173,8 @@ static int choose_partner(const idea_history *history, int own_idea) {
     return best;
 }
 
-/* Returning music keeps its idea and its partner, so a later stage only adds to what the player knows of it. */
+/* Returning music keeps its idea and its partner, so a later stage only adds to what the player knows of it.
+ */
 static void give_part(const wb_plan *plan, const idea_history *history, wb_phrase *phrase, bool is_calm) {
     const wb_phrase *original = &plan->phrases.items[phrase->original];
     bool is_known = phrase->returns && original->occasion != WB_FOR_LULL;
@@ -204,8 +207,10 @@ static void give_parts(wb_plan *plan, double loud) {
         intensity_sums[is_calm] += length * phrase->intensity;
         seconds[is_calm] += length;
     }
-    plan->character.driving_intensity = wb_round(seconds[false] > 0 ? intensity_sums[false] / seconds[false] : loud, FINE_STEPS);
-    plan->character.calm_intensity = wb_round(seconds[true] > 0 ? intensity_sums[true] / seconds[true] : REST_SHARE * loud, FINE_STEPS);
+    plan->character.driving_intensity =
+        wb_round(seconds[false] > 0 ? intensity_sums[false] / seconds[false] : loud, FINE_STEPS);
+    plan->character.calm_intensity =
+        wb_round(seconds[true] > 0 ? intensity_sums[true] / seconds[true] : REST_SHARE * loud, FINE_STEPS);
 }
 
 void wb_plan_arc(wb_plan *plan) {
@@ -216,7 +221,8 @@ void wb_plan_arc(wb_plan *plan) {
     give_parts(plan, range.high);
     WB_EACH (phrase, &plan->phrases) {
         double relative = wb_clamp((phrase->intensity - range.low) / (range.high - range.low), 0, 1);
-        phrase->drive = wb_mix(phrase->is_in_climax ? 1 : relative, plan->character.traits[WB_TRAIT_TEMPO], TEMPO_SHARE);
+        phrase->drive =
+            wb_mix(phrase->is_in_climax ? 1 : relative, plan->character.traits[WB_TRAIT_TEMPO], TEMPO_SHARE);
     }
 }
 

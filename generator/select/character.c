@@ -9,8 +9,8 @@
 #define WIDEST_SUNG_LEAP 7.5
 #define FULLEST_TUNE 0.55
 
-/* A swung eighth lies two thirds into its beat, and a straight one halfway. Each is counted within this share of
- * a beat, which keeps them apart from each other and from the last sixteenth. */
+/* A swung eighth lies two thirds into its beat, and a straight one halfway. Each is counted within this share
+ * of a beat, which keeps them apart from each other and from the last sixteenth. */
 #define SWUNG_EIGHTH (2.0 / 3)
 #define EIGHTH_REACH 0.06
 /* Music with no eighths has no swing, so this share of all the onsets' strength is counted as straight. */

@@ -1,7 +1,7 @@
 #include "generator/select/moments.h"
 
-#include <assert.h>
 #include "generator/select/tune.h"
+#include <assert.h>
 
 /* The steps in a beat. */
 #define SIXTEENTHS 4.0
@@ -205,7 +205,7 @@ static void gather_melody(const moment_gatherer *gatherer, const wb_source *sour
                             .duration = note->duration,
                             .frequency = note_frequency(nearest_note),
                             .note = nearest_note,
-.weight_lost = 1 - wb_note_importance(gatherer->tuning, melody, i)};
+                            .weight_lost = 1 - wb_note_importance(gatherer->tuning, melody, i)};
         add_moment(gatherer, moment);
     }
 }

@@ -8,14 +8,14 @@
 typedef struct {
     double time;
     double beats;
-    double weight;    /* its strength, its place in the bar and its sources' weights together */
-    double weight_lost; /* the share that its source takes off that, as for a passing note */
-    double strength;  /* of its sound */
-    double duration;  /* of its tone or note, or 0 */
-    double frequency; /* the same */
-    int source;       /* which of the rule's */
-    int note;         /* MIDI, or WB_NOT_GIVEN */
-    int tune;         /* the MIDI note that the melody is on, or 0 if it rests */
+    double weight;       /* its strength, its place in the bar and its sources' weights together */
+    double weight_lost;  /* the share that its source takes off that, as for a passing note */
+    double strength;     /* of its sound */
+    double duration;     /* of its tone or note, or 0 */
+    double frequency;    /* the same */
+    int source;          /* which of the rule's */
+    int note;            /* MIDI, or WB_NOT_GIVEN */
+    int tune;            /* the MIDI note that the melody is on, or 0 if it rests */
     double tune_seconds; /* for which that note lasts, if it starts here; otherwise 0 */
 
     /* Set as the rhythm is chosen. */

@@ -99,7 +99,8 @@ static bool must_stay_clear(const wb_active_rule *active, double time) {
     if (active->makes_cues)
         return false;
     /* A loop has no start, and its end is followed at once by its first beat. */
-    if (plan->loop_seconds > 0 && time > plan->loop_seconds - fmax(wb_least_gap(active, time), WB_SAME_MOMENT))
+    if (plan->loop_seconds > 0 &&
+        time > plan->loop_seconds - fmax(wb_least_gap(active, time), WB_SAME_MOMENT))
         return true;
     if (plan->loop_seconds == 0 && time < fmax(plan->recipe->clear_seconds, LEAST_CLEAR_SECONDS))
         return true;

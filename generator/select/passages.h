@@ -13,7 +13,7 @@ typedef struct {
     const wb_phrase *phrase;
     double start, end;
     long long seed;
-    int pattern; /* as a region asks, or WB_NOT_GIVEN. The game may set it. */
+    int pattern;          /* as a region asks, or WB_NOT_GIVEN. The game may set it. */
     bool has_own_pattern; /* the game chose it */
     wb_moments moments;
 } wb_passage;

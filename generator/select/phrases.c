@@ -235,7 +235,8 @@ void wb_find_phrases(wb_plan *plan) {
         close_last_phrase(plan);
     WB_EACH (phrase, &plan->phrases) {
         const wb_phrase *original = &plan->phrases.items[phrase->original];
-        phrase->model = (wb_phrase_model){original->first_beat, original->end_beat, original->intensity, original->model.key};
+        phrase->model = (wb_phrase_model){original->first_beat, original->end_beat, original->intensity,
+                                          original->model.key};
     }
     mark_drops(plan, cutter.phrase_bars * bar_seconds);
     if (!plan->tuning.phrases.rests_with_the_music)

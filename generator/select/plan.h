@@ -112,7 +112,8 @@ static inline bool wb_is_first_occurrence(const wb_plan *plan, const wb_scope *s
 
 /* Whether its seed is laid over the finished level, and not composed with the rest. */
 static inline bool wb_is_reroll_patch(const wb_plan *plan, const wb_scope *scope) {
-    return scope->region->seed != WB_NOT_GIVEN && (scope->region->is_edit || plan->tuning.rerolls_are_patches);
+    return scope->region->seed != WB_NOT_GIVEN &&
+           (scope->region->is_edit || plan->tuning.rerolls_are_patches);
 }
 
 static inline double wb_round_spawn(double value) {

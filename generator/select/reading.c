@@ -10,7 +10,8 @@ typedef struct {
     size_t count;
 } sound_list;
 
-_Static_assert(offsetof(wb_onset, time) == 0 && offsetof(wb_melody_note, time) == 0 && offsetof(wb_peak, time) == 0,
+_Static_assert(offsetof(wb_onset, time) == 0 && offsetof(wb_melody_note, time) == 0 &&
+                   offsetof(wb_peak, time) == 0,
                "a sound starts with its time");
 
 #define SOUNDS(list) ((sound_list){(const char *)(list).items, (list).count})
@@ -40,7 +41,8 @@ static void *merge_sounds(wb_plan *plan, sound_list heard, sound_kind kind, size
     double done = -INFINITY;
     WB_EACH (passage, &plan->recipe->carried.passages) {
         append_between(heard, size, (wb_interval){done, passage->start}, &merged);
-        append_between(carried_sounds(passage, kind), size, (wb_interval){passage->start, passage->end}, &merged);
+        append_between(carried_sounds(passage, kind), size, (wb_interval){passage->start, passage->end},
+                       &merged);
         done = passage->end;
     }
     append_between(heard, size, (wb_interval){done, INFINITY}, &merged);
@@ -59,10 +61,12 @@ static double *merge_intensity(wb_plan *plan) {
     for (size_t i = 0; i < heard->count; i++) {
         double time = (double)i / WB_INTENSITY_RATE;
         size_t index = WB_FIRST_FROM(carried->passages.items, carried->passages.count, end, time);
-        const wb_carried_passage *passage = index < carried->passages.count ? &carried->passages.items[index] : NULL;
+        const wb_carried_passage *passage =
+            index < carried->passages.count ? &carried->passages.items[index] : NULL;
         values[i] = heard->items[i];
         if (passage && passage->start <= time)
-            values[i] = wb_sample_at(passage->intensity.items, passage->intensity.count, (time - passage->start) * WB_INTENSITY_RATE);
+            values[i] = wb_sample_at(passage->intensity.items, passage->intensity.count,
+                                     (double)(i - wb_first_carried_sample(passage)));
     }
     return values;
 }
@@ -91,7 +95,8 @@ static void append_phrase(const wb_plan *plan, wb_phrase phrase, wb_phrases *phr
 }
 
 /* Appends the parts of the plan's own phrases that lie between two beats. */
-static void append_fresh_phrases(const wb_plan *plan, wb_interval beats, bool keep_climax, wb_phrases *phrases) {
+static void append_fresh_phrases(const wb_plan *plan, wb_interval beats, bool keep_climax,
+                                 wb_phrases *phrases) {
     size_t i = WB_FIRST_FROM(plan->phrases.items, plan->phrases.count, end_beat, beats.low);
     for (; i < plan->phrases.count && plan->phrases.items[i].first_beat < beats.high; i++) {
         wb_phrase phrase = plan->phrases.items[i];

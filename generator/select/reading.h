@@ -1,5 +1,5 @@
-/* The generator's reading of the music: the sounds that it composes to, the track's character and its phrases.
- * Where the recipe carries these from an older mix, they take the place of what was heard. */
+/* The generator's reading of the music: the sounds that it composes to, the track's character and its
+ * phrases. Where the recipe carries these from an older mix, they take the place of what was heard. */
 #ifndef WB_GENERATOR_SELECT_READING_H
 #define WB_GENERATOR_SELECT_READING_H
 

@@ -255,7 +255,8 @@ void wb_choose_rhythm(const wb_active_rule *active, const wb_phrase *phrase, con
     wb_interval beats = {phrase->first_beat, phrase->end_beat};
     wb_gather_moments(active, beats.low, beats.high, moments);
     if (phrase->returns && !active->makes_cues && borrow_rhythm(active, phrase, moments))
-        beats = (wb_interval){phrase->model.first_beat + phrase->shift, phrase->model.end_beat + phrase->shift};
+        beats =
+            (wb_interval){phrase->model.first_beat + phrase->shift, phrase->model.end_beat + phrase->shift};
     thin(active, phrase, style, beats, moments);
     mark_accents(active, phrase, style, moments);
 }

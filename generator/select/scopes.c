@@ -54,7 +54,7 @@ static bool add_in_sections(wb_plan *plan, const wb_region *region, const wb_sco
                            .origin = wb_region_origin(&plan->grid, fmax(section->start, 0)),
                            .start = section->start,
                            .end = fmin(section->end, parent->end),
- .lock = parent->lock};
+                           .lock = parent->lock};
         if (!add_repeats(plan, region, &within, error))
             return false;
     }
@@ -73,7 +73,8 @@ static bool add_region(wb_plan *plan, const wb_region *region, const wb_scope *p
 }
 
 /* `lock` is that of what holds it. */
-static bool add_scope(wb_plan *plan, const wb_region *region, wb_interval span, size_t lock, wb_error *error) {
+static bool add_scope(wb_plan *plan, const wb_region *region, wb_interval span, size_t lock,
+                      wb_error *error) {
     if (plan->scopes.count > MOST_REGIONS) /* the first scope is the recipe itself */
         return wb_fail_as(error, WB_ERROR_LIMIT, "regions and their repeats pass the limit of %d",
                           MOST_REGIONS);
@@ -174,8 +175,8 @@ double wb_setting_at(const wb_plan *plan, const wb_rule *rule, int setting, wb_c
     bool is_only_for_filling = setting == WB_SET_RATE || setting == WB_SET_SPACING || setting == WB_SET_SHARE;
     double value = plan->recipe->setting_defaults[setting];
     /* The recipe's share goes with the recipe's rate. */
-    bool has_own_rate = stretch->setters[WB_SET_RATE] ||
-                        (rule && rule->settings.curves[WB_SET_RATE].kind != WB_CURVE_UNSET);
+    bool has_own_rate =
+        stretch->setters[WB_SET_RATE] || (rule && rule->settings.curves[WB_SET_RATE].kind != WB_CURVE_UNSET);
     if ((!rule || rule->fill || !is_only_for_filling) && !(setting == WB_SET_SHARE && has_own_rate))
         value = apply_setting(value, setting, &root->region->settings, &root->origin, input);
     if (rule)

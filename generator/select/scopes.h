@@ -25,8 +25,8 @@ void wb_check_mutes(wb_plan *plan);
 size_t wb_stretch_index(const wb_plan *plan, double time);
 
 /* A wb_setting as the regions, the rule and the recipe leave it. `rule` may be NULL; `input` counts from the
- * region that holds the rule. A rate that nobody sets is infinite. The recipe's own rate, spacing and share are what
- * its filling rules aim at, so a designer's other rules play as they are written. */
+ * region that holds the rule. A rate that nobody sets is infinite. The recipe's own rate, spacing and share
+ * are what its filling rules aim at, so a designer's other rules play as they are written. */
 double wb_setting_at(const wb_plan *plan, const wb_rule *rule, int setting, wb_curve_input input);
 
 static inline double wb_rule_setting(const wb_active_rule *active, int setting, double time) {

@@ -10,7 +10,8 @@ enum { MOST_NOTES_EACH_WAY = 40 };
 void wb_find_tune(const wb_plan *plan, wb_moment *moment) {
     const wb_melody *melody = &plan->analysis->melody;
     if (!plan->analysis->has_melody && moment->frequency > 0)
-        moment->tune = (int)lround(SEMITONES * (wb_octaves(moment->frequency) - wb_octaves(WB_LOWEST_NOTE_HZ)));
+        moment->tune =
+            (int)lround(SEMITONES * (wb_octaves(moment->frequency) - wb_octaves(WB_LOWEST_NOTE_HZ)));
     double lag = plan->tuning.moments.singers_lag_seconds;
     size_t next = WB_FIRST_FROM(melody->items, melody->count, time, moment->time + lag);
     if (next == 0)
@@ -26,7 +27,8 @@ void wb_find_tune(const wb_plan *plan, wb_moment *moment) {
 
 double wb_note_importance(const wb_moment_tuning *tuning, const wb_melody *melody, size_t index) {
     const wb_melody_note *note = &melody->items[index];
-    double importance = note->duration < tuning->full_note_seconds ? note->duration / tuning->full_note_seconds : 1;
+    double importance =
+        note->duration < tuning->full_note_seconds ? note->duration / tuning->full_note_seconds : 1;
     bool is_repeated = index > 0 && round(note[-1].pitch) == round(note->pitch);
     return is_repeated ? importance * tuning->repeated_note_weight : importance;
 }

@@ -13,8 +13,8 @@ void wb_find_tune(const wb_plan *plan, wb_moment *moment);
 /* From 0 to 1: how much a note does to draw the tune. */
 double wb_note_importance(const wb_moment_tuning *tuning, const wb_melody *melody, size_t index);
 
-/* Whether a note is further than that from the notes around it. Most such are the accompaniment showing through
- * a breath, or the tune heard an octave out. */
+/* Whether a note is further than that from the notes around it. Most such are the accompaniment showing
+ * through a breath, or the tune heard an octave out. */
 bool wb_strays_from_tune(const wb_melody *melody, size_t index, double semitones);
 
 #endif

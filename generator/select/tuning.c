@@ -82,7 +82,8 @@ static void revise_to_2(wb_select_tuning *tuning) {
     tuning->moments.full_note_seconds = 0.25;
     /* It is the changes of pitch that draw a tune. */
     tuning->moments.repeated_note_weight = 0.4;
-    /* A filling rule leaves room for the next phrase's first beat, so that no choice crosses a phrase's edge. */
+    /* A filling rule leaves room for the next phrase's first beat, so that no choice crosses a phrase's edge.
+     */
     tuning->rhythm.keeps_next_phrase_clear = true;
     /* A region's seed and a removal act on the finished level, so that they can change nothing else. */
     tuning->rerolls_are_patches = true;

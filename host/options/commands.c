@@ -52,8 +52,10 @@ const wb_command wb_commands[] = {
         .operands = "TRACK|ANALYSIS ACTION [ID|NAME...]",
         .fewest_operands = 2,
         .most_operands = SIZE_MAX,
-        .groups = LEVEL_MAKING_GROUPS | WB_GROUP_OUTPUT | WB_GROUP_SPAN | WB_GROUP_NAME | WB_GROUP_AT | WB_GROUP_PLACE,
-        .summary = "Write an edit into a recipe: delete, move, add, forget, lock, unlock, reroll, restore or switch.",
+        .groups = LEVEL_MAKING_GROUPS | WB_GROUP_OUTPUT | WB_GROUP_SPAN | WB_GROUP_NAME | WB_GROUP_AT |
+                  WB_GROUP_PLACE,
+        .summary = "Write an edit into a recipe: delete, move, add, forget, lock, unlock, reroll, restore or "
+                   "switch.",
         .example = "warpbeat edit song.mp3 reroll --from 17:1 --to 25:1 --recipe mine.json -o mine.json",
     },
     {
@@ -103,7 +105,8 @@ const wb_command wb_commands[] = {
         .operands = "TRACK|LEVEL-URL",
         .fewest_operands = 1,
         .most_operands = 1,
-        .groups = LEVEL_MAKING_GROUPS | WB_GROUP_OUTPUT | WB_GROUP_VIEW | WB_GROUP_RENDER | WB_GROUP_SPAN | WB_GROUP_AT,
+        .groups = LEVEL_MAKING_GROUPS | WB_GROUP_OUTPUT | WB_GROUP_VIEW | WB_GROUP_RENDER | WB_GROUP_SPAN |
+                  WB_GROUP_AT,
         .summary = "Draw a level to a PNG or an MP4, with no display.",
         .example = "warpbeat render song.mp3 --at 45 -o picture.png",
     },

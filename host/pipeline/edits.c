@@ -84,7 +84,8 @@ json_t *wb_with_design_script(const wb_design *design) {
     return flat;
 }
 
-json_t *wb_edit_recipe(json_t *own, const wb_loaded_track *track, const wb_design *design, const wb_edit_request *request, wb_error *error) {
+json_t *wb_edit_recipe(json_t *own, const wb_loaded_track *track, const wb_design *design,
+                       const wb_edit_request *request, wb_error *error) {
     wb_music music;
     if (!wb_prepare_music(track, design, &music, error))
         return NULL;
@@ -103,11 +104,13 @@ json_t *wb_edit_recipe(json_t *own, const wb_loaded_track *track, const wb_desig
         .context = &maker,
     };
     json_t *answer = NULL;
-    if (wb_apply_edit(&editor, request->edit, error) && (!request->checks_level || wb_check_placed_spawns(&editor, error))) {
+    if (wb_apply_edit(&editor, request->edit, error) &&
+        (!request->checks_level || wb_check_placed_spawns(&editor, error))) {
         wb_pin_generator(own, request->new_base ? request->new_base : design->recipe);
         keep_saved_corrections(own, design, &music.analysis.corrections);
-        answer = wb_json_pack("{so so so*}", "notes", wb_json_texts(&editor.notes), "placed", wb_json_texts(&editor.placed_ids),
-                              "breaks_script", editor.breaks_script ? json_true() : NULL);
+        answer = wb_json_pack("{so so so*}", "notes", wb_json_texts(&editor.notes), "placed",
+                              wb_json_texts(&editor.placed_ids), "breaks_script",
+                              editor.breaks_script ? json_true() : NULL);
     }
     json_decref(editor.flat);
     wb_texts_free(&editor.notes);

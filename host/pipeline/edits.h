@@ -24,6 +24,7 @@ typedef struct {
 } wb_edit_request;
 
 /* Changes `own`. Returns an object with "notes", the "placed" ids and perhaps "breaks_script"; or NULL. */
-json_t *wb_edit_recipe(json_t *own, const wb_loaded_track *track, const wb_design *design, const wb_edit_request *request, wb_error *error);
+json_t *wb_edit_recipe(json_t *own, const wb_loaded_track *track, const wb_design *design,
+                       const wb_edit_request *request, wb_error *error);
 
 #endif

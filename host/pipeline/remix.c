@@ -45,7 +45,8 @@ static bool hear_new_mix(new_mix_hearing *hearing, const wb_analysis *old_analys
 }
 
 static bool carry_grid(new_mix_hearing *hearing, wb_mix_map *map, wb_texts *notes, wb_error *error) {
-    bool (*const steps[])(const wb_mix_map *, wb_corrections *) = {wb_carry_whole_grid, wb_carry_passage_grids};
+    bool (*const steps[])(const wb_mix_map *, wb_corrections *) = {wb_carry_whole_grid,
+                                                                   wb_carry_passage_grids};
     bool is_carried = false;
     for (size_t i = 0; i < WB_COUNT(steps); i++) {
         if (!steps[i](map, &hearing->design.inputs.corrections))
@@ -58,15 +59,18 @@ static bool carry_grid(new_mix_hearing *hearing, wb_mix_map *map, wb_texts *note
     const wb_corrections *old = &map->old_mix.analysis->corrections;
     bool is_unchecked = !map->spans.items[0].is_by_clock && (old->has_offset || old->change_count);
     if (is_unchecked)
-        WB_PUSH(notes, wb_copy_text("The offset and the changes of grid belonged to the old mix and were removed. Check the new one's beats."));
+        WB_PUSH(notes, wb_copy_text("The offset and the changes of grid belonged to the old mix and were "
+                                    "removed. Check the new one's beats."));
     else if (wb_grids_differ(map))
-        WB_PUSH(notes, wb_copy_text("The new mix's beats differ from the old one's in places, and so does the level there. Check them."));
+        WB_PUSH(notes, wb_copy_text("The new mix's beats differ from the old one's in places, and so does "
+                                    "the level there. Check them."));
     else if (is_carried)
         WB_PUSH(notes, wb_copy_text("The new mix was given the old one's beats and bars, under \"tempo\"."));
     return true;
 }
 
-/* The recipe that this one extends may have an offset or changes too, which a null or an empty list takes away. */
+/* The recipe that this one extends may have an offset or changes too, which a null or an empty list takes
+ * away. */
 static void write_tempo(json_t *recipe, const wb_corrections *before, const wb_corrections *after) {
     json_t *tempo = json_object_get(recipe, "tempo");
     if (before->has_offset && !json_object_get(tempo, "offset"))
@@ -87,7 +91,8 @@ json_t *wb_carry_to_new_mix(const json_t *own, const wb_loaded_track *old_mix, c
     new_mix_hearing hearing = {.track = new_mix, .design = *design};
     wb_mix_map map;
     json_t *moved = NULL;
-    if (hear_new_mix(&hearing, &old_music.analysis, error) && wb_map_mixes(&old_music.analysis, &hearing.music.analysis, &map, error)) {
+    if (hear_new_mix(&hearing, &old_music.analysis, error) &&
+        wb_map_mixes(&old_music.analysis, &hearing.music.analysis, &map, error)) {
         json_t *flat = wb_with_design_script(design);
         if (carry_grid(&hearing, &map, notes, error))
             moved = wb_remix_recipe(own, flat, &map, notes, error);

@@ -4,9 +4,9 @@
 #include <fcntl.h>
 
 #include "base/json_write.h"
+#include "generator/edit/edit.h"
 #include "generator/recipe/rules.h"
 #include "http/api/api.h"
-#include "generator/edit/edit.h"
 #include "http/jobs/stored_recipes.h"
 
 static json_t *save(wb_exchange *exchange, long long expected, json_t *body) {
@@ -117,7 +117,8 @@ static bool add_new_base(wb_exchange *exchange, const json_t *edit, wb_design_ta
 static bool respond_with_edit(wb_exchange *exchange, json_t *edit, const char *const *extra_keys) {
     wb_design_task design;
     json_t *answer = NULL;
-    if (wb_design_task_begin(&design, exchange->service, exchange->json, extra_keys, &exchange->error) && add_new_base(exchange, edit, &design)) {
+    if (wb_design_task_begin(&design, exchange->service, exchange->json, extra_keys, &exchange->error) &&
+        add_new_base(exchange, edit, &design)) {
         json_object_set(design.arguments, "edit", edit);
         answer = wb_design_task_run(&design, "edit", &exchange->error);
     }
@@ -139,8 +140,10 @@ bool wb_post_lock(wb_exchange *exchange) {
     static const char *const extra_keys[] = {"name", "from", "to", "script_text", NULL};
     const json_t *body = exchange->json;
     json_t *name = json_object_get(body, "name");
-    json_t *edit = wb_json_pack("{ss so sO* sO*}", "action", "lock", "name", name && !json_is_null(name) ? json_incref(name) : json_string(WB_USUAL_LOCK_NAME),
-                                "from", json_object_get(body, "from"), "to", json_object_get(body, "to"));
+    json_t *edit =
+        wb_json_pack("{ss so sO* sO*}", "action", "lock", "name",
+                     name && !json_is_null(name) ? json_incref(name) : json_string(WB_USUAL_LOCK_NAME),
+                     "from", json_object_get(body, "from"), "to", json_object_get(body, "to"));
     bool ok = respond_with_edit(exchange, edit, extra_keys);
     json_decref(edit);
     return ok;

@@ -5,7 +5,8 @@
 const wb_player wb_practised_player = {.reaction_seconds = 0.25, .timing_noise = 0.05, .aim_noise = 0.025};
 
 /* The mean of each ninth of a normal distribution. */
-static const double normal_ninths[WB_PLAYER_TIMINGS] = {-1.705, -0.976, -0.592, -0.283, 0, 0.283, 0.592, 0.976, 1.705};
+static const double normal_ninths[WB_PLAYER_TIMINGS] = {-1.705, -0.976, -0.592, -0.283, 0,
+                                                        0.283,  0.592,  0.976,  1.705};
 
 /* A dodge takes this long, so a player who has less time left after reacting is late by the rest. */
 #define DODGE_SECONDS 0.35

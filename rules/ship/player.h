@@ -1,5 +1,6 @@
-/* A model of a person who plays: one who means to fly the route, but reacts after a delay, is a little early or
- * late, and steers a little wide. It says how often such a player is hit, which is how hard a level feels. */
+/* A model of a person who plays: one who means to fly the route, but reacts after a delay, is a little early
+ * or late, and steers a little wide. It says how often such a player is hit, which is how hard a level feels.
+ */
 #ifndef WB_RULES_SHIP_PLAYER_H
 #define WB_RULES_SHIP_PLAYER_H
 

@@ -110,10 +110,11 @@ static json_t *curve_schema(double low, double high, json_t *definitions) {
     json_t *points = list_of(point, 1, WB_MOST_CURVE_POINTS);
     json_t *values = list_of(bounded("number", low, high), 1, WB_MOST_CURVE_POINTS);
     json_t *members = wb_json_pack("{so so so so sb}", "curve", or_null(json_incref(points)), "intensity",
-                     or_null(json_incref(values)), "drive", or_null(values), "ease", or_null(one_of_words(wb_curve_ease_names)), WB_NOTE_KEY, true);
-    json_t *object =
-        wb_json_pack("{ss so sb s[ooo]}", "type", "object", "properties", members, "additionalProperties",
-                     false, "oneOf", having("curve", "array"), having("intensity", "array"), having("drive", "array"));
+                                   or_null(json_incref(values)), "drive", or_null(values), "ease",
+                                   or_null(one_of_words(wb_curve_ease_names)), WB_NOTE_KEY, true);
+    json_t *object = wb_json_pack("{ss so sb s[ooo]}", "type", "object", "properties", members,
+                                  "additionalProperties", false, "oneOf", having("curve", "array"),
+                                  having("intensity", "array"), having("drive", "array"));
     char *name = wb_format("curve from %.15g to %.15g", low, high);
     json_t *reference =
         define(name, either(either(bounded("number", low, high), points), object), definitions);

@@ -141,7 +141,11 @@ def test_deleting_one_block_of_a_wall_leaves_the_rest_through_a_nudge_of_the_gri
     first = design.edit("delete", wall[0]["id"])
     both = first.edit("delete", wall[1]["id"])
     for grid in ({}, GRIDS[0]):
-        left = [s["x"] for s in generated_near(both.changed(tempo=grid).level(), wall[0]["time"]) if s["prototype"] == "block"]
+        left = [
+            s["x"]
+            for s in generated_near(both.changed(tempo=grid).level(), wall[0]["time"])
+            if s["prototype"] == "block"
+        ]
         assert left == pytest.approx([s["x"] for s in wall[2:]], abs=0.02)
     assert both.edit("forget", wall[1]["id"]).recipe == first.recipe
     assert set(spawns(both.edit("forget", wall[0]["id"]).level())) == set(spawns(design.level())) - {wall[1]["id"]}
@@ -183,7 +187,10 @@ def test_forgetting_a_move_inside_a_lock_puts_the_spawn_back(seed, start):
     design, draw = start(seed)
     before = design.level()
     (spawn,) = alone_on_its_sound(before, draw, 1)
-    move, lock = ("move", spawn["id"], "--x", round(1 - spawn["x"], 3)), ("lock", *span(spawn["time"] - 2, spawn["time"] + 3))
+    move, lock = (
+        ("move", spawn["id"], "--x", round(1 - spawn["x"], 3)),
+        ("lock", *span(spawn["time"] - 2, spawn["time"] + 3)),
+    )
     moved = design.edit(*move).level()
     for edited in (design.edit(*lock).edit(*move), design.edit(*move).edit(*lock)):
         assert spawns(edited.level()) == spawns(moved)
@@ -214,7 +221,9 @@ def test_neighbouring_rerolls_do_not_depend_on_each_other(start):
     edges = [round(bar * SAMPLE_BAR, 3) for bar in (12, 20, 28)]
 
     def level(*seeds):
-        regions = [{"name": str(a), "from": a, "to": b, "seed": s} for a, b, s in zip(edges, edges[1:], seeds, strict=False)]
+        regions = [
+            {"name": str(a), "from": a, "to": b, "seed": s} for a, b, s in zip(edges, edges[1:], seeds, strict=False)
+        ]
         return design.changed(regions=regions).level()
 
     assert spawns(level(1, 2), edges[1]) == spawns(level(3, 2), edges[1])
@@ -266,7 +275,10 @@ def test_switching_recipe_sets_aside_what_does_not_fit_and_brings_it_back(start)
         prototypes={"bit": {"score": 5}, "mine": {"role": "hazard", "radius": 0.04}},
         rules=[{"name": "tones", "density": 0.8}, {"name": "kicks", "on": "kick", "spawn": "mine", "rate": 0.2}],
         spawns=[{"at": 12, "spawn": "bloom"}, {"at": 14, "spawn": "gem"}],
-        regions=[{"name": "calm", "from": 50, "to": 58, "formation": "meadow"}, {"name": "thin", "to": 9, "density": 0.5}],
+        regions=[
+            {"name": "calm", "from": 50, "to": 58, "formation": "meadow"},
+            {"name": "thin", "to": 9, "density": 0.5},
+        ],
     )
     design = design.edit("lock", *span(22, 30)).edit("add", "thorn", "--at", 40).edit("add", "gem", "--at", 44)
     other = design.edit("switch", "ASSAULT")

@@ -7,7 +7,8 @@
 
 /* The longest that an enemy is in view before its time. */
 #define SECONDS_AHEAD 30.0
-/* A shot that is slanted more than this, as the share of its speed that is toward the line, never gets there. */
+/* A shot that is slanted more than this, as the share of its speed that is toward the line, never gets there.
+ */
 #define LEAST_APPROACH 0.05
 /* From the start of a ray to its time. Any less, and rounding to milliseconds would change its speed. */
 #define LEAST_RAY_SECONDS 0.02
@@ -21,12 +22,14 @@ typedef struct {
 
 static bool may_fire(const burst_firer *firer, const wb_candidate *enemy, double time) {
     const wb_planned_burst *burst = firer->burst;
-    if (!wb_is_enemy_in_flight(enemy, time) || !wb_is_in_firing_position(firer->plan, wb_spawn_position(&enemy->spawn, time)))
+    if (!wb_is_enemy_in_flight(enemy, time) ||
+        !wb_is_in_firing_position(firer->plan, wb_spawn_position(&enemy->spawn, time)))
         return false;
     if (burst->shot.parent)
         return !strcmp(burst->shot.parent, enemy->spawn.id);
     int shooter = burst->recipe->shooter;
-    return shooter == WB_NOT_GIVEN || enemy->spawn.prototype == &firer->plan->common->level->prototypes[shooter];
+    return shooter == WB_NOT_GIVEN ||
+           enemy->spawn.prototype == &firer->plan->common->level->prototypes[shooter];
 }
 
 /* The index of a boss if there is one, and otherwise of the enemy that is farthest off; or SIZE_MAX. */
@@ -40,7 +43,8 @@ static size_t choose_shooter(const burst_firer *firer) {
         const wb_candidate *enemy = &plan->candidates.items[i];
         if (!may_fire(firer, enemy, time))
             continue;
-        double height = wb_spawn_position(&enemy->spawn, time).y + (enemy->spawn.crosses ? 0 : plan->recipe->depth);
+        double height =
+            wb_spawn_position(&enemy->spawn, time).y + (enemy->spawn.crosses ? 0 : plan->recipe->depth);
         if (height > best_height) {
             best_height = height;
             best = i;
@@ -80,7 +84,8 @@ static void miss_route(const burst_firer *firer, wb_spawn *shot, double fired) {
     const wb_ship_plan *plan = firer->plan;
     if (wb_clears_route(plan, shot, 0))
         return;
-    double gap = wb_setting_at(plan->common, firer->burst->shot.rule, WB_SET_GAP, wb_curve_input_at(plan->common, firer->burst->shot.scope, fired));
+    double gap = wb_setting_at(plan->common, firer->burst->shot.rule, WB_SET_GAP,
+                               wb_curve_input_at(plan->common, firer->burst->shot.scope, fired));
     wb_interval blocked = wb_blocked_positions(wb_planned_route(plan), &plan->recipe->ship, shot);
     double left = blocked.low - gap;
     double right = blocked.high + gap;
@@ -98,7 +103,8 @@ static bool fly_off(const burst_firer *firer, wb_spawn *shot, int number, double
         return false;
     const wb_path *path = &plan->paths.items[ray]->path;
     shot->x = wb_round_spawn(shot->from.x - wb_path_point(path, 0).x);
-    shot->time = wb_round_spawn(fired + fmax(WB_RAY_ANCHOR * wb_leg_length(path->legs) / firer->speed, LEAST_RAY_SECONDS));
+    shot->time = wb_round_spawn(
+        fired + fmax(WB_RAY_ANCHOR * wb_leg_length(path->legs) / firer->speed, LEAST_RAY_SECONDS));
     wb_set_flight(plan, shot, ray, shot->time - fired);
     return shot->x >= 0 && shot->x <= 1;
 }
@@ -128,7 +134,8 @@ static void fire_shot(const burst_firer *firer, size_t shooter, int number) {
     shot.closes_lanes = false;
     shot.is_shot = false;
     shot.range = (wb_interval){0, 1};
-    shot.spawn = (wb_spawn){.prototype = shot.spawn.prototype, .from = {wb_round_spawn(at.x), wb_round_spawn(at.y)}};
+    shot.spawn =
+        (wb_spawn){.prototype = shot.spawn.prototype, .from = {wb_round_spawn(at.x), wb_round_spawn(at.y)}};
 
     wb_point direction = direction_of(firer, number, shot.spawn.from, fired);
     double crossing = at.x + direction.x * at.y / fmax(-direction.y, LEAST_APPROACH);
@@ -141,15 +148,19 @@ static void fire_shot(const burst_firer *firer, size_t shooter, int number) {
     }
     bool is_in_track = shot.spawn.time <= plan->common->analysis->track.duration;
     if (is_in_track && !is_locked_out(plan, &shot) && wb_clears_route(plan, &shot.spawn, 0))
-        wb_add_candidate(plan, &shot, wb_plan_format(plan->common, "%s#shot%d", burst->wanted_id, number + 1));
+        wb_add_candidate(plan, &shot,
+                         wb_plan_format(plan->common, "%s#shot%d", burst->wanted_id, number + 1));
 }
 
 /* A rule may well outlast its enemies, so only one that never fires is warned of. */
-static void warn_of_unfired(wb_ship_plan *plan, const wb_planned_burst *burst, const wb_name_map *fired_rules) {
+static void warn_of_unfired(wb_ship_plan *plan, const wb_planned_burst *burst,
+                            const wb_name_map *fired_rules) {
     if (!burst->shot.rule)
-        wb_plan_warn(plan->common, burst->shot.spawn.time, "No enemy is in position to fire the burst \"%s\".", burst->wanted_id);
+        wb_plan_warn(plan->common, burst->shot.spawn.time,
+                     "No enemy is in position to fire the burst \"%s\".", burst->wanted_id);
     else if (!wb_name_map_find(fired_rules, burst->shot.rule->name))
-        wb_plan_warn(plan->common, WB_WHOLE_LEVEL, "Rule \"%s\" has no enemy in position to fire its bursts.", burst->shot.rule->name);
+        wb_plan_warn(plan->common, WB_WHOLE_LEVEL, "Rule \"%s\" has no enemy in position to fire its bursts.",
+                     burst->shot.rule->name);
 }
 
 void wb_fire_bursts(wb_ship_plan *plan) {
@@ -162,13 +173,15 @@ void wb_fire_bursts(wb_ship_plan *plan) {
         firer.burst = burst;
         firer.speed = burst->recipe->speed;
         if (firer.speed == 0)
-            firer.speed = plan->recipe->depth / fmax(burst->shot.spawn.time - burst->shot.spawn.appear, WB_SAME_MOMENT);
+            firer.speed =
+                plan->recipe->depth / fmax(burst->shot.spawn.time - burst->shot.spawn.appear, WB_SAME_MOMENT);
         size_t shooter = choose_shooter(&firer);
         if (shooter == SIZE_MAX)
             WB_PUSH(&unfired, burst);
         else if (burst->shot.rule)
             wb_name_map_set(&fired_rules, burst->shot.rule->name, true);
-        for (int i = 0; shooter != SIZE_MAX && i < burst->recipe->count && !wb_plan_is_overfull(plan->common); i++)
+        for (int i = 0; shooter != SIZE_MAX && i < burst->recipe->count && !wb_plan_is_overfull(plan->common);
+             i++)
             fire_shot(&firer, shooter, i);
     }
     WB_EACH (burst, &unfired)

@@ -126,7 +126,8 @@ wb_course wb_lay_out_course(const wb_ship_plan *plan, wb_interval span, bool tho
     double loop_seconds = plan->common->loop_seconds;
     for (size_t i = 0; i < plan->candidates.count; i++) {
         const wb_candidate *candidate = &plan->candidates.items[i];
-        bool is_far_off = candidate->spawn.leave < span.low - OUT_OF_PLAY_SECONDS || candidate->spawn.appear > span.high + OUT_OF_PLAY_SECONDS;
+        bool is_far_off = candidate->spawn.leave < span.low - OUT_OF_PLAY_SECONDS ||
+                          candidate->spawn.appear > span.high + OUT_OF_PLAY_SECONDS;
         if (candidate->dropped || (is_far_off && loop_seconds == 0))
             continue;
         footprint.count = 0;

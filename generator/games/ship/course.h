@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     WB_LIST(wb_cost_box) boxes; /* in order of their start */
     wb_doubles knots;           /* the times, from the start of its span to the end */
-    wb_doubles trail_ends; /* while it is laid out */
+    wb_doubles trail_ends;      /* while it is laid out */
 } wb_course;
 
 /* The candidates must be in order of time. A thorough course has more knots around fixed spawns. */

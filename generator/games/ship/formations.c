@@ -1,5 +1,5 @@
-/* In the first revision, a seed gives the whole track a schedule of formations. A region with its own seed takes its part of another
- * schedule, so it changes nothing around it. Later revisions use palette.c. */
+/* In the first revision, a seed gives the whole track a schedule of formations. A region with its own seed
+ * takes its part of another schedule, so it changes nothing around it. Later revisions use palette.c. */
 #include "generator/games/ship/formations.h"
 
 #include "base/random.h"
@@ -92,7 +92,8 @@ void wb_choose_formation(wb_ship_plan *plan, const wb_active_rule *active, wb_pa
     passage->has_own_pattern = true;
     size_t phrase = (size_t)(passage->phrase - plan->common->phrases.items);
     if (plan->tuning.formations.follows_the_arc) {
-        passage->pattern = wb_palette_formation(plan, active, passage, plan->replaced ? plan->replaced[phrase] : NULL);
+        passage->pattern =
+            wb_palette_formation(plan, active, passage, plan->replaced ? plan->replaced[phrase] : NULL);
         return;
     }
     const wb_formation_schedule *schedule = &plan->schedule;

@@ -1,6 +1,6 @@
-/* A reroll may change nothing outside its passage, yet may take away a hit that a spot relied on. So the level is
- * first closed to within 48 s. A reroll then has 6 s each way in which to replace each hit, whatever its neighbours
- * do, and no gap can pass 60 s. */
+/* A reroll may change nothing outside its passage, yet may take away a hit that a spot relied on. So the
+ * level is first closed to within 48 s. A reroll then has 6 s each way in which to replace each hit, whatever
+ * its neighbours do, and no gap can pass 60 s. */
 #include "generator/games/ship/lanes.h"
 
 #include "base/statistics.h"
@@ -66,7 +66,8 @@ static const wb_candidate *nearest_threat(const lane_closer *closer, size_t inde
 }
 
 /* A copy of a threat that crosses the spot on the host's moment. */
-static wb_candidate copy_onto(const lane_closer *closer, const wb_candidate *host, const wb_candidate *threat) {
+static wb_candidate copy_onto(const lane_closer *closer, const wb_candidate *host,
+                              const wb_candidate *threat) {
     const wb_ship_plan *plan = closer->plan;
     wb_candidate copy = *host;
     double reach = plan->recipe->ship.radius + threat->spawn.prototype->radius;
@@ -76,7 +77,8 @@ static wb_candidate copy_onto(const lane_closer *closer, const wb_candidate *hos
         .x = wb_round_spawn(fmin(wb_parking_spot_x(closer->spot) + WB_COPY_OFFSET * reach, 1)),
         .prototype = threat->spawn.prototype,
     };
-    wb_set_flight(plan, &copy.spawn, WB_STRAIGHT, wb_setting_at(plan->common, host->rule, WB_SET_WARNING,
+    wb_set_flight(plan, &copy.spawn, WB_STRAIGHT,
+                  wb_setting_at(plan->common, host->rule, WB_SET_WARNING,
                                 wb_curve_input_at(plan->common, host->scope, host->spawn.time)));
     copy.properties = threat->properties;
     copy.parent = NULL;
@@ -108,7 +110,8 @@ static double add_threat(lane_closer *closer, wb_interval window, double ideal_t
         if (!threat)
             continue;
         wb_candidate copy = copy_onto(closer, host, threat);
-        if (wb_clears_route(plan, &copy.spawn, ROUTE_GAP) && !wb_overlaps_another(plan, closer->sorted_count, &copy)) {
+        if (wb_clears_route(plan, &copy.spawn, ROUTE_GAP) &&
+            !wb_overlaps_another(plan, closer->sorted_count, &copy)) {
             best = copy;
             best_worth = worth;
         }
@@ -119,15 +122,19 @@ static double add_threat(lane_closer *closer, wb_interval window, double ideal_t
     return best.spawn.time;
 }
 
-/* Cuts a gap evenly if it can, so that what is added depends on the gap alone. Failing that, as short as it can. */
+/* Cuts a gap evenly if it can, so that what is added depends on the gap alone. Failing that, as short as it
+ * can. */
 static void cut_gap(lane_closer *closer, wb_interval gap, double longest) {
     while (gap.high - gap.low > longest) {
         double parts = ceil((gap.high - gap.low) / longest);
         double ideal_time = gap.low + (gap.high - gap.low) / parts;
         double first = gap.low + WB_SAME_MOMENT;
-        double time = add_threat(closer, (wb_interval){fmax(gap.high - (parts - 1) * longest, first), gap.low + longest}, ideal_time);
+        double time = add_threat(
+            closer, (wb_interval){fmax(gap.high - (parts - 1) * longest, first), gap.low + longest},
+            ideal_time);
         if (isnan(time))
-            time = add_threat(closer, (wb_interval){first, fmin(gap.low + LONGEST_GAP_SECONDS, gap.high)}, gap.low + longest);
+            time = add_threat(closer, (wb_interval){first, fmin(gap.low + LONGEST_GAP_SECONDS, gap.high)},
+                              gap.low + longest);
         if (isnan(time))
             time = add_threat(closer, (wb_interval){first, gap.high}, gap.low);
         if (isnan(time))
@@ -214,7 +221,8 @@ void wb_keep_lane_duties(wb_ship_plan *plan, wb_interval span) {
     WB_EACH (duty, &plan->lane_duties) {
         if (duty->time < span.low || duty->time >= span.high)
             continue;
-        wb_interval window = {fmax(duty->due - DUTY_SLACK_SECONDS, span.low), fmin(duty->due + DUTY_SLACK_SECONDS, span.high)};
+        wb_interval window = {fmax(duty->due - DUTY_SLACK_SECONDS, span.low),
+                              fmin(duty->due + DUTY_SLACK_SECONDS, span.high)};
         list_hits(&closer, duty->spot);
         size_t first = wb_count_between(&closer.hits, -INFINITY, window.low);
         bool is_served = first < closer.hits.count && closer.hits.items[first] < window.high;

@@ -1,5 +1,5 @@
-/* Closing the lanes: seeing that no parking spot is safe for any 60 seconds, by adding threats on moments that the
- * level already plays. In each of these the candidates must be in order of time, and stay so. */
+/* Closing the lanes: seeing that no parking spot is safe for any 60 seconds, by adding threats on moments
+ * that the level already plays. In each of these the candidates must be in order of time, and stay so. */
 #ifndef WB_GENERATOR_GAMES_SHIP_LANES_H
 #define WB_GENERATOR_GAMES_SHIP_LANES_H
 

@@ -1,16 +1,16 @@
 #include "generator/games/ship/line.h"
 
+#include "base/random.h"
 #include "generator/games/ship/formations.h"
 #include "generator/games/ship/shapes.h"
-#include "base/random.h"
 
 #define SAME_PLACE 1e-6
 
 /* Apart from the draws of shapes.c and pieces.c. */
 enum { DRAW_SIDE = 8, DRAW_INSET };
 
-/* A note this long is heard as held. Its trail is cut short in these steps, until the ship can still reach the next
- * note, and is left out if less than this remains. */
+/* A note this long is heard as held. Its trail is cut short in these steps, until the ship can still reach
+ * the next note, and is left out if less than this remains. */
 #define LONG_NOTE_SECONDS 0.45
 #define TRAIL_STEP_SECONDS 0.05
 #define SHORTEST_TRAIL_SECONDS 0.25
@@ -58,14 +58,22 @@ static double nearest_lane(double x) {
 }
 
 /* The lanes that the ship can move in this long, with the effort that is set at a time. */
-static double lanes_in_reach(const wb_ship_plan *plan, const wb_active_rule *active, double time, double seconds) {
+static double lanes_in_reach(const wb_ship_plan *plan, const wb_active_rule *active, double time,
+                             double seconds) {
     double effort = wb_rule_setting(active, WB_SET_EFFORT, time);
     return floor(effort * wb_ship_reach(&plan->recipe->ship, seconds) * WB_LANE_STEPS);
 }
 
-static void pull_toward(const wb_ship_plan *plan, const wb_active_rule *active, wb_waypoint neighbour, wb_line_point *point) {
-    double time = point->moment->time;
-    double reach = lanes_in_reach(plan, active, time, fabs(time - neighbour.time));
+static double time_of(const wb_ship_plan *plan, const wb_line_point *point) {
+    if (plan->tuning.line.uses_exact_times)
+        return wb_grid_seconds(&plan->common->grid, point->moment->beats);
+    return point->moment->time;
+}
+
+static void pull_toward(const wb_ship_plan *plan, const wb_active_rule *active, wb_waypoint neighbour,
+                        wb_line_point *point) {
+    double reach =
+        lanes_in_reach(plan, active, point->moment->time, fabs(time_of(plan, point) - neighbour.time));
     double from = nearest_lane(neighbour.x);
     point->x = WB_MID_FIELD + wb_clamp(nearest_lane(point->x), from - reach, from + reach) / WB_LANE_STEPS;
 }
@@ -75,13 +83,13 @@ static void pull_toward(const wb_ship_plan *plan, const wb_active_rule *active, 
 static void keep_in_reach(const wb_ship_plan *plan, const wb_active_rule *active,
                           const wb_line_point *neighbour, wb_line_point *point) {
     if (neighbour)
-        pull_toward(plan, active, (wb_waypoint){neighbour->moment->time, neighbour->x}, point);
+        pull_toward(plan, active, (wb_waypoint){time_of(plan, neighbour), neighbour->x}, point);
     else
         point->x = WB_MID_FIELD + nearest_lane(point->x) / WB_LANE_STEPS;
 }
 
-/* A line that lags behind a leap, or runs into the end of its range, could step against the tune. So each step goes
- * the tune's way by at least a lane to a semitone, as far as the field allows. */
+/* A line that lags behind a leap, or runs into the end of its range, could step against the tune. So each
+ * step goes the tune's way by at least a lane to a semitone, as far as the field allows. */
 static void step_with_tune(const wb_line_point *previous, wb_line_point *point) {
     enum { MOST_FORCED_LANES = 3 };
     if (!previous || !previous->moment->tune || !point->moment->tune)
@@ -93,8 +101,8 @@ static void step_with_tune(const wb_line_point *previous, wb_line_point *point) 
         point->x = wb_clamp(previous->x + forced, 0, 1);
 }
 
-/* A sweep or a tune is the same with any seed, so a reroll also draws it in from one side of its range, by a tenth
- * to a quarter. */
+/* A sweep or a tune is the same with any seed, so a reroll also draws it in from one side of its range, by a
+ * tenth to a quarter. */
 static double vary_share(const wb_place *place, uint64_t key, double share) {
     if (place->kind != WB_PLACE_SWEEP && place->kind != WB_PLACE_PITCH && place->kind != WB_PLACE_MELODY)
         return share;
@@ -110,7 +118,9 @@ static void draw_passage(const wb_ship_plan *plan, const wb_active_rule *active,
     uint64_t key = wb_phrase_key(active, passage->seed, passage->phrase);
     wb_line phrase = {0};
     WB_EACH (moment, &passage->moments)
-        WB_PUSH(&phrase, (wb_line_point){.moment = moment, .phrase = passage->phrase, .formation = formation, .guests = guests});
+        WB_PUSH(&phrase,
+                (wb_line_point){
+                    .moment = moment, .phrase = passage->phrase, .formation = formation, .guests = guests});
     bool follows_tune = wb_shape_phrase(plan, active, &formation->line, key, &phrase) == WB_PLACE_MELODY;
     const wb_line_point *previous = NULL;
     WB_EACH (point, &phrase) {
@@ -165,7 +175,8 @@ static void join_route(const wb_ship_plan *plan, const wb_active_rule *active, w
 }
 
 /* A trail lasts for its note, or until the ship must leave for the next place. */
-static double trail_seconds(const wb_ship_plan *plan, const wb_active_rule *active, const wb_line *line, const wb_line_point *point) {
+static double trail_seconds(const wb_ship_plan *plan, const wb_active_rule *active, const wb_line *line,
+                            const wb_line_point *point) {
     double start = point->moment->time;
     double seconds = fmin(point->moment->tune_seconds, point->phrase->end - start);
     const wb_line_point *next = point + 1;
@@ -186,7 +197,8 @@ static void lay_trails(const wb_ship_plan *plan, const wb_active_rule *active, w
     double last_trail_end = -INFINITY;
     WB_EACH (point, line) {
         const wb_moment *moment = point->moment;
-        bool is_held = point->formation->line.kind == WB_PLACE_MELODY && moment->tune_seconds >= LONG_NOTE_SECONDS;
+        bool is_held =
+            point->formation->line.kind == WB_PLACE_MELODY && moment->tune_seconds >= LONG_NOTE_SECONDS;
         if (!is_held || moment->silent || moment->time < last_trail_end)
             continue;
         double seconds = trail_seconds(plan, active, line, point);

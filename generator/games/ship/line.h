@@ -12,8 +12,8 @@ typedef struct {
     wb_guests guests;
     double x;
     double trail_seconds; /* for which the line stays here under a long note, or 0 */
-    bool flipped; /* its phrase is mirrored */
-    uint64_t key; /* for its random choices */
+    bool flipped;         /* its phrase is mirrored */
+    uint64_t key;         /* for its random choices */
 } wb_line_point;
 
 typedef WB_LIST(wb_line_point) wb_line;

@@ -5,8 +5,8 @@
 /* Apart from the draws that line.c and pieces.c make. */
 enum { DRAW_LUCK = 100 };
 
-/* A formation loses this share of its score for each whole unit that a trait is from what it suits, and loses it
- * twice over. So half a unit leaves a third, which luck cannot make up. */
+/* A formation loses this share of its score for each whole unit that a trait is from what it suits, and loses
+ * it twice over. So half a unit leaves a third, which luck cannot make up. */
 #define MISFIT_COST 0.85
 
 typedef struct {
@@ -42,11 +42,14 @@ static int best_option(const palette_chooser *chooser, int occasion, double inte
     for (int option = 0; option < (int)chooser->options->count; option++) {
         const wb_formation *formation = formation_of(chooser, option);
         bool is_for_it = occasion == ANY_OCCASION || (int)formation->occasion == occasion;
-        bool suits_intensity = intensity == ANY_INTENSITY || wb_interval_holds(formation->intensity, intensity);
+        bool suits_intensity =
+            intensity == ANY_INTENSITY || wb_interval_holds(formation->intensity, intensity);
         if (chooser->is_taken[option] || !is_for_it || !suits_intensity)
             continue;
-        double luck = chooser->plan->tuning.formations.least_luck + wb_random(wb_key_text(chooser->key, formation->name), DRAW_LUCK);
-        double score = wb_curve_at(&chooser->options->items[option].weight, chooser->input) * luck * fit(formation, &chooser->plan->common->character);
+        double luck = chooser->plan->tuning.formations.least_luck +
+                      wb_random(wb_key_text(chooser->key, formation->name), DRAW_LUCK);
+        double score = wb_curve_at(&chooser->options->items[option].weight, chooser->input) * luck *
+                       fit(formation, &chooser->plan->common->character);
         if (score > best_score) {
             best_score = score;
             best = option;
@@ -55,7 +58,8 @@ static int best_option(const palette_chooser *chooser, int occasion, double inte
     return best;
 }
 
-static palette_chooser chooser_for(const wb_ship_plan *plan, const wb_active_rule *active, const wb_passage *passage) {
+static palette_chooser chooser_for(const wb_ship_plan *plan, const wb_active_rule *active,
+                                   const wb_passage *passage) {
     uint64_t key = wb_key(wb_key(0, (uint64_t)passage->seed), (uint64_t)plan->common->character.key);
     return (palette_chooser){
         .plan = plan,
@@ -86,14 +90,16 @@ static int option_for_idea(palette_chooser chooser, int idea) {
     take_options(&chooser, character->driving_intensity, options + WB_CALM_IDEAS, WB_DRIVING_IDEAS);
     take_options(&chooser, character->calm_intensity, options, WB_CALM_IDEAS);
     int option = options[idea];
-    if (option == WB_NOT_GIVEN || !wb_interval_holds(formation_of(&chooser, option)->intensity, chooser.input.intensity))
+    if (option == WB_NOT_GIVEN ||
+        !wb_interval_holds(formation_of(&chooser, option)->intensity, chooser.input.intensity))
         return WB_NOT_GIVEN;
     return option;
 }
 
 static int option_for_phrase(const palette_chooser *chooser, const wb_phrase *phrase) {
     double intensity = chooser->input.intensity;
-    int option = phrase->occasion == WB_FOR_ANY ? WB_NOT_GIVEN : best_option(chooser, (int)phrase->occasion, intensity);
+    int option = phrase->occasion == WB_FOR_ANY ? WB_NOT_GIVEN
+                                                : best_option(chooser, (int)phrase->occasion, intensity);
     if (option == WB_NOT_GIVEN)
         option = option_for_idea(*chooser, phrase->idea);
     if (option == WB_NOT_GIVEN)
@@ -121,14 +127,16 @@ int wb_palette_formation(const wb_ship_plan *plan, const wb_active_rule *active,
     return chooser.options->items[option].index;
 }
 
-wb_guests wb_choose_guests(const wb_ship_plan *plan, const wb_active_rule *active, const wb_passage *passage) {
+wb_guests wb_choose_guests(const wb_ship_plan *plan, const wb_active_rule *active,
+                           const wb_passage *passage) {
     wb_guests guests = {0};
     if (!passage->has_own_pattern || passage->pattern == WB_NOT_GIVEN)
         return guests;
     const wb_phrase *phrase = passage->phrase;
     const wb_formation *own = &plan->recipe->formations[passage->pattern];
     palette_chooser chooser = chooser_for(plan, active, passage);
-    if (plan->tuning.formations.follows_the_arc && phrase->partner != WB_NO_IDEA && own->occasion == WB_FOR_ANY) {
+    if (plan->tuning.formations.follows_the_arc && phrase->partner != WB_NO_IDEA &&
+        own->occasion == WB_FOR_ANY) {
         int option = option_for_idea(chooser, phrase->partner);
         if (option != WB_NOT_GIVEN && formation_of(&chooser, option) != own)
             guests.partner = formation_of(&chooser, option);

@@ -1,5 +1,5 @@
-/* The palette: the few formations that suit a song, one for each of its ideas. It depends on the song's character,
- * the seed and the rule alone, so no phrase's formation depends on what was played before it. */
+/* The palette: the few formations that suit a song, one for each of its ideas. It depends on the song's
+ * character, the seed and the rule alone, so no phrase's formation depends on what was played before it. */
 #ifndef WB_GENERATOR_GAMES_SHIP_PALETTE_H
 #define WB_GENERATOR_GAMES_SHIP_PALETTE_H
 

@@ -25,7 +25,8 @@ static void close_spot(wb_ship_plan *plan, minute *span, int spot) {
     wb_candidate best = {.cause.strength = -1};
     for (size_t i = span->first; i < span->end; i++) {
         const wb_candidate *threat = &plan->candidates.items[i];
-        if (!threat->closes_lanes || !wb_is_live_threat(threat) || threat->cause.strength <= best.cause.strength)
+        if (!threat->closes_lanes || !wb_is_live_threat(threat) ||
+            threat->cause.strength <= best.cause.strength)
             continue;
         wb_candidate copy = *threat;
         copy.order = SIZE_MAX; /* it yields to everything */

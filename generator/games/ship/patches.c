@@ -1,5 +1,5 @@
-/* A lock and the edits bring spawns that are fixed. If the route suits them already, nothing else changes. Otherwise
- * it is searched again around them, and the generated spawns there make way. */
+/* A lock and the edits bring spawns that are fixed. If the route suits them already, nothing else changes.
+ * Otherwise it is searched again around them, and the generated spawns there make way. */
 #include "generator/games/ship/patches.h"
 
 #include "generator/games/ship/bursts.h"
@@ -10,9 +10,11 @@
 #include "generator/games/ship/shots.h"
 #include "generator/recipe/deletion.h"
 
-/* The route may change this long before and after a spawn, which is twice what it takes to cross the field. */
+/* The route may change this long before and after a spawn, which is twice what it takes to cross the field.
+ */
 #define DETOUR_SECONDS 1.5
-/* Spawns that cross further apart than this are clear of each other, and of each other's part of the route. */
+/* Spawns that cross further apart than this are clear of each other, and of each other's part of the route.
+ */
 #define NEIGHBOUR_SECONDS 0.3
 
 typedef WB_LIST(wb_interval) span_list;
@@ -24,7 +26,8 @@ static wb_interval span_of(const wb_patch *patch) {
 static void begin_lock(wb_ship_plan *plan, wb_interval span) {
     WB_EACH (candidate, &plan->candidates) {
         double time = candidate->spawn.time;
-        candidate->dropped = (candidate->rule || candidate->is_locked) && time >= span.low && time < span.high;
+        candidate->dropped =
+            (candidate->rule || candidate->is_locked) && time >= span.low && time < span.high;
     }
     wb_sweep_candidates(plan);
     WB_PUSH(&plan->locked_spans, span);
@@ -40,12 +43,14 @@ static void apply_deletion(wb_ship_plan *plan, const wb_deletion *deletion) {
         if (candidate->spawn.time > time + reach)
             break;
         bool is_placed = !candidate->rule && !candidate->is_locked;
-        if (is_placed == deletion->placed && candidate->spawn.crosses == deletion->crosses && wb_deletes(deletion, origin, &candidate->spawn))
+        if (is_placed == deletion->placed && candidate->spawn.crosses == deletion->crosses &&
+            wb_deletes(deletion, origin, &candidate->spawn))
             candidate->dropped = true;
     }
 }
 
-/* The level is finished before any edit, so that an edit adds nothing elsewhere and can be forgotten exactly. */
+/* The level is finished before any edit, so that an edit adds nothing elsewhere and can be forgotten exactly.
+ */
 static void begin_edits(wb_ship_plan *plan) {
     const wb_recipe *recipe = plan->common->recipe;
     if (plan->has_rerolls_or_locks && plan->tuning.settling.closes_any_minute)
@@ -77,12 +82,14 @@ void wb_begin_ship_patch(wb_ship_plan *plan, const wb_patch *patch) {
 
 static bool is_touched(const wb_ship_plan *plan, const wb_candidate *candidate) {
     double when;
-    return !candidate->dropped && wb_is_threat(&candidate->spawn) && wb_route_touches(wb_planned_route(plan), &plan->recipe->ship, &candidate->spawn, &when);
+    return !candidate->dropped && wb_is_threat(&candidate->spawn) &&
+           wb_route_touches(wb_planned_route(plan), &plan->recipe->ship, &candidate->spawn, &when);
 }
 
 static bool is_spoiled(const wb_ship_plan *plan, const wb_candidate *candidate) {
     if (wb_is_crossing_pickup(&candidate->spawn))
-        return !candidate->dropped && !wb_route_meets(wb_planned_route(plan), &plan->recipe->ship, &candidate->spawn);
+        return !candidate->dropped &&
+               !wb_route_meets(wb_planned_route(plan), &plan->recipe->ship, &candidate->spawn);
     return is_touched(plan, candidate);
 }
 
@@ -95,7 +102,8 @@ static span_list list_detours(const wb_ship_plan *plan, const wb_patch *patch) {
         wb_interval span = {candidate->spawn.time, candidate->spawn.time};
         if (patch->kind == WB_PATCH_LOCK)
             span = span_of(patch);
-        span = (wb_interval){wb_rest_before(plan, span.low - DETOUR_SECONDS).time, wb_rest_after(plan, span.high + DETOUR_SECONDS).time};
+        span = (wb_interval){wb_rest_before(plan, span.low - DETOUR_SECONDS).time,
+                             wb_rest_after(plan, span.high + DETOUR_SECONDS).time};
         if (detours.count && span.low <= WB_LAST(&detours)->high)
             WB_LAST(&detours)->high = span.high;
         else
@@ -104,7 +112,8 @@ static span_list list_detours(const wb_ship_plan *plan, const wb_patch *patch) {
     return detours;
 }
 
-static bool has_fixed_spawn_that(const wb_ship_plan *plan, wb_interval span, bool (*test)(const wb_ship_plan *, const wb_candidate *)) {
+static bool has_fixed_spawn_that(const wb_ship_plan *plan, wb_interval span,
+                                 bool (*test)(const wb_ship_plan *, const wb_candidate *)) {
     WB_EACH (candidate, &plan->candidates)
         if (candidate->fixed && wb_interval_holds(span, candidate->spawn.time) && test(plan, candidate))
             return true;
@@ -115,8 +124,10 @@ static void unsettle(wb_ship_plan *plan, wb_interval span) {
     WB_EACH (candidate, &plan->candidates) {
         const wb_spawn *spawn = &candidate->spawn;
         /* One with a path may slide along the line at any time of its flight. */
-        wb_interval near_line = spawn->path ? (wb_interval){spawn->appear, spawn->leave} : (wb_interval){spawn->time, spawn->time};
-        bool is_near = near_line.high >= span.low - NEIGHBOUR_SECONDS && near_line.low <= span.high + NEIGHBOUR_SECONDS;
+        wb_interval near_line = spawn->path ? (wb_interval){spawn->appear, spawn->leave}
+                                            : (wb_interval){spawn->time, spawn->time};
+        bool is_near =
+            near_line.high >= span.low - NEIGHBOUR_SECONDS && near_line.low <= span.high + NEIGHBOUR_SECONDS;
         if (is_near && !candidate->fixed)
             candidate->settled = false;
     }
@@ -132,7 +143,8 @@ static void search_detours(wb_ship_plan *plan, const span_list *detours) {
         if (has_fixed_spawn_that(plan, *span, is_spoiled))
             wb_search_route_between(plan, entry, exit, true);
         unsettle(plan, *span);
-        is_at_seam |= plan->common->loop_seconds > 0 && (span->low == 0 || span->high == plan->common->loop_seconds);
+        is_at_seam |=
+            plan->common->loop_seconds > 0 && (span->low == 0 || span->high == plan->common->loop_seconds);
     }
     if (has_fixed_spawn_that(plan, whole, is_at_seam ? is_spoiled : is_touched))
         wb_search_route(plan, true);
@@ -141,15 +153,16 @@ static void search_detours(wb_ship_plan *plan, const span_list *detours) {
     unsettle(plan, whole);
 }
 
-/* A lock never stops a level from being made, as when two were made with different seeds and no ship can get from
- * one to the other. */
+/* A lock never stops a level from being made, as when two were made with different seeds and no ship can get
+ * from one to the other. */
 static void loosen_spoiled_locks(wb_ship_plan *plan) {
     WB_EACH (candidate, &plan->candidates) {
         if (!candidate->is_locked || !candidate->fixed || !is_spoiled(plan, candidate))
             continue;
         candidate->fixed = false;
         candidate->settled = false;
-        wb_plan_warn(plan->common, candidate->spawn.time, "The locked spawn \"%s\" had to make way for the route.", candidate->spawn.id);
+        wb_plan_warn(plan->common, candidate->spawn.time,
+                     "The locked spawn \"%s\" had to make way for the route.", candidate->spawn.id);
     }
 }
 

@@ -1,4 +1,5 @@
-/* Rerolls, locks and edits, laid over a level that has been settled. generator/games/game.h says when each is called. */
+/* Rerolls, locks and edits, laid over a level that has been settled. generator/games/game.h says when each is
+ * called. */
 #ifndef WB_GENERATOR_GAMES_SHIP_PATCHES_H
 #define WB_GENERATOR_GAMES_SHIP_PATCHES_H
 

@@ -7,7 +7,8 @@
 enum { MOST_MADE_PATHS = 3000 };
 
 #define RAY_PREFIX "#ray#"
-/* Rays start at tenths of a width, which is within a large enemy, and head at whole degrees. So bursts share them. */
+/* Rays start at tenths of a width, which is within a large enemy, and head at whole degrees. So bursts share
+ * them. */
 #define RAY_HEIGHT_STEPS 10
 /* A ray is long enough to leave the field, but stops this far short of the ship's line. */
 #define RAY_LENGTH 1.2
@@ -73,8 +74,8 @@ int wb_path_lasting(wb_ship_plan *plan, int path, double duration) {
     return name_last_path(plan, name);
 }
 
-/* The C library's sine differs in its last bit between machines. This is its series to the 15th power, which is
- * within a millionth for half a turn each way. */
+/* The C library's sine differs in its last bit between machines. This is its series to the 15th power, which
+ * is within a millionth for half a turn each way. */
 static double sine(double degrees) {
     double radians = (degrees - 360 * round(degrees / 360)) * M_PI / 180;
     double sum = 1;
@@ -111,7 +112,8 @@ static wb_path make_ray(const char *name, double heading, double height, wb_aren
 int wb_ray_path(wb_ship_plan *plan, double heading, double height) {
     heading = wb_round(heading - 360 * round(heading / 360), 1);
     height = fmax(wb_round(height, RAY_HEIGHT_STEPS), 2 * RAY_LEAST_HEIGHT);
-    const char *name = wb_plan_format(plan->common, RAY_PREFIX "%d#%d", (int)heading, (int)lround(height * RAY_HEIGHT_STEPS));
+    const char *name = wb_plan_format(plan->common, RAY_PREFIX "%d#%d", (int)heading,
+                                      (int)lround(height * RAY_HEIGHT_STEPS));
     int known = find_made_path(plan, name);
     if (known != WB_STRAIGHT || plan->made_paths.count == MOST_MADE_PATHS)
         return known;

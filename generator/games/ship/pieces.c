@@ -286,7 +286,8 @@ static void place_all(piece_placer *placer, const wb_formation *formation, const
         if (formation == point->guests.partner && !wb_is_threat(&placer->candidate.spawn))
             continue;
         if (piece->burst)
-            WB_PUSH(&placer->plan->bursts, (wb_planned_burst){piece->burst, placer->candidate, placer->wanted_id});
+            WB_PUSH(&placer->plan->bursts,
+                    (wb_planned_burst){piece->burst, placer->candidate, placer->wanted_id});
         else
             place_piece(placer, piece);
     }
@@ -327,7 +328,8 @@ static void place_moment(piece_placer *placer, const wb_line_point *point) {
     placer->wanted_id = wb_plan_id_at(placer->plan->common, placer->active->rule->name, moment->time);
     place_all(placer, point->formation, pieces_at(point->formation, moment));
 
-    /* A partner joins in once a bar, between the accents, where it does not stand on the formation's own threats. */
+    /* A partner joins in once a bar, between the accents, where it does not stand on the formation's own
+     * threats. */
     int bar = wb_grid_position(&common->grid, moment->beats + WB_BEAT_TOLERANCE).bar;
     if (guests->partner && !moment->accent && bar != placer->last_partner_bar) {
         place_all(placer, guests->partner, &guests->partner->on_accent);

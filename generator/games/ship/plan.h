@@ -3,10 +3,10 @@
 #ifndef WB_GENERATOR_GAMES_SHIP_PLAN_H
 #define WB_GENERATOR_GAMES_SHIP_PLAN_H
 
+#include "generator/games/game.h"
 #include "generator/games/ship/recipe/recipe.h"
 #include "generator/games/ship/tuning.h"
 #include "rules/ship/contact.h"
-#include "generator/games/game.h"
 
 /* The route's waypoints lie on lanes, this many steps across the field. A step is two thirds of a usual
  * ship's radius, and the search's time grows with the square of their number. */
@@ -21,9 +21,9 @@ typedef struct {
     wb_cause cause;
     const wb_properties *properties;
     const wb_scope *scope;
-    const wb_rule *rule; /* NULL if it was placed */
+    const wb_rule *rule;           /* NULL if it was placed */
     const wb_formation *formation; /* that its passage plays, or NULL */
-    const char *parent;  /* an id, or NULL */
+    const char *parent;            /* an id, or NULL */
 
     bool fixed;        /* never moved or dropped */
     wb_interval range; /* that it may be moved in */
@@ -40,7 +40,8 @@ typedef struct {
 /* A burst that is yet to be fired. */
 typedef struct {
     const wb_burst_recipe *recipe;
-    wb_candidate shot; /* what each of its shots starts as, with the time of firing and the warning of other spawns */
+    wb_candidate
+        shot; /* what each of its shots starts as, with the time of firing and the warning of other spawns */
     const char *wanted_id;
 } wb_planned_burst;
 
@@ -73,10 +74,10 @@ typedef struct {
     wb_waypoints route;
 
     /* For the patches. */
-    const wb_patch *patch;              /* the one being added, or NULL */
+    const wb_patch *patch; /* the one being added, or NULL */
     bool has_rerolls_or_locks;
-    wb_waypoint entry, exit;            /* between which a reroll may change the route */
-    const wb_formation **replaced;      /* for each phrase, what it played before this reroll; or NULL */
+    wb_waypoint entry, exit;       /* between which a reroll may change the route */
+    const wb_formation **replaced; /* for each phrase, what it played before this reroll; or NULL */
     WB_LIST(wb_lane_duty) lane_duties;
     WB_LIST(wb_interval) locked_spans;
 } wb_ship_plan;
@@ -89,8 +90,8 @@ static inline wb_route wb_planned_route(const wb_ship_plan *plan) {
     return (wb_route){plan->route.items, plan->route.count, plan->common->loop_seconds};
 }
 
-/* Sets `appear`, `leave` and the rest of a flight from its `time`, `x`, `duration` and prototype, and its `from` if
- * it has one. */
+/* Sets `appear`, `leave` and the rest of a flight from its `time`, `x`, `duration` and prototype, and its
+ * `from` if it has one. */
 void wb_set_flight(const wb_ship_plan *plan, wb_spawn *spawn, int path, double warning_seconds);
 
 /* Moves it sideways. One that is aimed keeps its start. */

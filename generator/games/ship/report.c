@@ -2,9 +2,9 @@
 
 #include "base/statistics.h"
 #include "generator/games/ship/report_threats.h"
-#include "rules/ship/fairness.h"
 #include "generator/select/plan.h"
 #include "rules/ship/contact.h"
+#include "rules/ship/fairness.h"
 
 /* A window is a phrase of four bars, and never so short that one spawn makes it look dense. */
 enum { WINDOW_BEATS = 16 };

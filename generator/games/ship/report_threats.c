@@ -65,7 +65,8 @@ void wb_report_expected_hits(const wb_level *level, wb_report *report) {
         double chance = chance_of_hit(level, spawn);
         report->patterns.items[index].hits += chance;
         report->hits += chance;
-        size_t window = WB_FIRST_FROM(report->windows.items, report->windows.count, end, spawn->time + WB_MILLISECOND);
+        size_t window =
+            WB_FIRST_FROM(report->windows.items, report->windows.count, end, spawn->time + WB_MILLISECOND);
         if (report->windows.count)
             report->windows.items[WB_MIN(window, report->windows.count - 1)].hits += chance;
     }
@@ -117,7 +118,8 @@ static int compare_stays(const void *a, const void *b) {
     double second_length = second->seconds.high - second->seconds.low;
     if (first_length != second_length)
         return WB_COMPARE(second_length, first_length);
-    return first->spot != second->spot ? first->spot - second->spot : WB_COMPARE(first->seconds.low, second->seconds.low);
+    return first->spot != second->spot ? first->spot - second->spot
+                                       : WB_COMPARE(first->seconds.low, second->seconds.low);
 }
 
 /* The longest first, and none that overlaps one of those in time. */
@@ -141,7 +143,9 @@ void wb_warn_of_parking(const wb_level *level, wb_report *report) {
         if (isinf(stay->seconds.high))
             wb_report_warn(report, 0, "A ship parked at x %.2f is safe for ever.", x);
         else
-            wb_report_warn(report, fmax(stay->seconds.low, 0), "A ship parked at x %.2f is safe for over a minute from here: %.0f s.", x, stay->seconds.high - stay->seconds.low);
+            wb_report_warn(report, fmax(stay->seconds.low, 0),
+                           "A ship parked at x %.2f is safe for over a minute from here: %.0f s.", x,
+                           stay->seconds.high - stay->seconds.low);
     }
     WB_CLEAR(&stays);
     WB_CLEAR(&threats);

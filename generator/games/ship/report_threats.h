@@ -1,4 +1,5 @@
-/* The parts of a ship level's report that say whom its threats hit: a player who tries, and one who does not. */
+/* The parts of a ship level's report that say whom its threats hit: a player who tries, and one who does not.
+ */
 #ifndef WB_GENERATOR_GAMES_SHIP_REPORT_THREATS_H
 #define WB_GENERATOR_GAMES_SHIP_REPORT_THREATS_H
 

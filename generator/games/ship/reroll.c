@@ -14,7 +14,8 @@ static bool is_inside(wb_interval span, double time) {
 
 static void note_replaced(wb_ship_plan *plan, const wb_candidate *candidate) {
     const wb_phrases *phrases = &plan->common->phrases;
-    size_t next = WB_FIRST_FROM(phrases->items, phrases->count, start, candidate->spawn.time + WB_MILLISECOND / 2);
+    size_t next =
+        WB_FIRST_FROM(phrases->items, phrases->count, start, candidate->spawn.time + WB_MILLISECOND / 2);
     if (next > 0 && candidate->formation && candidate->formation->name)
         plan->replaced[next - 1] = candidate->formation;
 }
@@ -60,7 +61,8 @@ static void keep_spacing(wb_ship_plan *plan, wb_interval span) {
     wb_interval outside = {-INFINITY, INFINITY};
     WB_EACH (candidate, &plan->candidates) {
         double time = candidate->spawn.time;
-        if (!candidate->settled || !candidate->rule || !wb_in_play(&candidate->spawn) || is_inside(span, time))
+        if (!candidate->settled || !candidate->rule || !wb_in_play(&candidate->spawn) ||
+            is_inside(span, time))
             continue;
         if (time < span.low)
             outside.low = fmax(outside.low, time);
@@ -71,7 +73,8 @@ static void keep_spacing(wb_ship_plan *plan, wb_interval span) {
         if (candidate->settled || !wb_in_play(&candidate->spawn))
             continue;
         double time = candidate->spawn.time;
-        double spacing = wb_setting_at(plan->common, candidate->rule, WB_SET_SPACING, wb_curve_input_at(plan->common, candidate->scope, time));
+        double spacing = wb_setting_at(plan->common, candidate->rule, WB_SET_SPACING,
+                                       wb_curve_input_at(plan->common, candidate->scope, time));
         candidate->dropped = fmin(time - outside.low, outside.high - time) < spacing - 2 * WB_MILLISECOND;
     }
 }
@@ -82,13 +85,15 @@ static bool spoils_settled_spawns(const wb_ship_plan *plan, wb_route old_route) 
     wb_route route = wb_planned_route(plan);
     WB_EACH (candidate, &plan->candidates) {
         const wb_spawn *spawn = &candidate->spawn;
-        bool is_far_off = spawn->leave < plan->entry.time - EDGE_SECONDS || spawn->appear > plan->exit.time + EDGE_SECONDS;
+        bool is_far_off =
+            spawn->leave < plan->entry.time - EDGE_SECONDS || spawn->appear > plan->exit.time + EDGE_SECONDS;
         if (!candidate->settled || (is_far_off && route.period == 0))
             continue;
         double when;
         if (wb_is_threat(spawn) && wb_route_touches(route, ship, spawn, &when))
             return true;
-        if (wb_is_crossing_pickup(spawn) && wb_route_meets(old_route, ship, spawn) && !wb_route_meets(route, ship, spawn))
+        if (wb_is_crossing_pickup(spawn) && wb_route_meets(old_route, ship, spawn) &&
+            !wb_route_meets(route, ship, spawn))
             return true;
     }
     return false;

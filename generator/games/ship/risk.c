@@ -9,7 +9,8 @@
 #define FARTHEST_PUSH 0.15
 enum { HALVINGS = 7 };
 
-/* How many threats the pieces stand beside the line, on average. Of a wall, only the two at the opening matter. */
+/* How many threats the pieces stand beside the line, on average. Of a wall, only the two at the opening
+ * matter. */
 static double threats_beside(const wb_ship_recipe *recipe, const wb_pieces *pieces, wb_curve_input input) {
     double count = 0;
     WB_EACH (piece, pieces) {
@@ -22,14 +23,17 @@ static double threats_beside(const wb_ship_recipe *recipe, const wb_pieces *piec
     return count;
 }
 
-double wb_risk_per_threat(const wb_ship_recipe *recipe, const wb_formation *formation, wb_curve_input input, double risk) {
+double wb_risk_per_threat(const wb_ship_recipe *recipe, const wb_formation *formation, wb_curve_input input,
+                          double risk) {
     const wb_curve *accents = &formation->style.accents;
     double accent_share = accents->kind == WB_CURVE_UNSET ? 1 : wb_curve_at(accents, input);
-    double threats = wb_mix(threats_beside(recipe, &formation->between, input), threats_beside(recipe, &formation->on_accent, input), accent_share);
+    double threats = wb_mix(threats_beside(recipe, &formation->between, input),
+                            threats_beside(recipe, &formation->on_accent, input), accent_share);
     return risk / fmax(threats, LEAST_THREATS_TO_A_MOMENT);
 }
 
-double wb_safe_enough_x(wb_route line, const wb_ship *ship, const wb_spawn *threat, double x, double side, double chance) {
+double wb_safe_enough_x(wb_route line, const wb_ship *ship, const wb_spawn *threat, double x, double side,
+                        double chance) {
     wb_dodge dodge = wb_plan_dodge(&wb_practised_player, line, ship, threat);
     if (wb_hit_chance(&dodge, x) <= chance)
         return x;

@@ -209,7 +209,9 @@ static int64_t find_route(route_search *search, int first_lane, int last_lane, w
 }
 
 static route_search begin_search(const wb_ship_plan *plan, wb_interval span, bool thorough) {
-    route_search search = {.ship = &plan->recipe->ship, .tuning = &plan->tuning.search, .legs = thorough ? thorough_legs : usual_legs};
+    route_search search = {.ship = &plan->recipe->ship,
+                           .tuning = &plan->tuning.search,
+                           .legs = thorough ? thorough_legs : usual_legs};
     search.course = wb_lay_out_course(plan, span, thorough);
     search.knots = WB_NEW(knot, search.course.knots.count);
     return search;
@@ -247,8 +249,10 @@ static void find_round_trip(route_search *search, wb_waypoints *route) {
 
 void wb_search_route(wb_ship_plan *plan, bool thorough) {
     double loop_seconds = plan->common->loop_seconds;
-    double just_past_the_end = ceil(plan->common->analysis->track.duration * WB_SPAWN_STEPS + 1) / WB_SPAWN_STEPS;
-    route_search search = begin_search(plan, (wb_interval){0, loop_seconds > 0 ? loop_seconds : just_past_the_end}, thorough);
+    double just_past_the_end =
+        ceil(plan->common->analysis->track.duration * WB_SPAWN_STEPS + 1) / WB_SPAWN_STEPS;
+    route_search search =
+        begin_search(plan, (wb_interval){0, loop_seconds > 0 ? loop_seconds : just_past_the_end}, thorough);
     if (loop_seconds > 0) {
         find_round_trip(&search, &plan->route);
     } else {

@@ -1,11 +1,11 @@
 #include "generator/games/ship/settle.h"
 
 #include "generator/games/ship/footprint.h"
+#include "generator/games/ship/lanes.h"
 #include "generator/games/ship/parking.h"
 #include "generator/games/ship/room.h"
 #include "generator/games/ship/search.h"
 #include "generator/games/ship/shots.h"
-#include "generator/games/ship/lanes.h"
 
 /* A threat that was placed exactly at the edge of the route's room counts as clear of it. */
 #define EDGE_TOLERANCE 1e-9

@@ -18,8 +18,8 @@ enum { MOMENTS_TO_A_PITCH = 3 };
 /* The share of a point that is to be put between its neighbours. */
 #define BETWEEN (-1.0)
 
-/* A melody's range holds at least this many semitones, so that a step does not become a leap. A narrower tune stands
- * at a random place in it: a line that stayed in the middle could be flown by a parked ship. */
+/* A melody's range holds at least this many semitones, so that a step does not become a leap. A narrower tune
+ * stands at a random place in it: a line that stayed in the middle could be flown by a parked ship. */
 #define LEAST_MELODY_SEMITONES 9.0
 /* A note this far before a phrase belongs to it: half a sixteenth. */
 #define EARLY_NOTE_BEATS 0.125
@@ -85,14 +85,15 @@ static size_t count_tuned(const wb_line *phrase) {
     return count;
 }
 
-/* The notes that the ends of the range stand for. They come from the phrase's model, so that a tune which returns
- * stands where it did. */
+/* The notes that the ends of the range stand for. They come from the phrase's model, so that a tune which
+ * returns stands where it did. */
 static wb_interval melody_span(const wb_ship_plan *plan, const wb_line *phrase, uint64_t key) {
     const wb_line_tuning *tuning = &plan->tuning.line;
     const wb_melody *melody = &plan->common->analysis->melody;
     const wb_phrase_model *model = &phrase->items[0].phrase->model;
     double end = wb_grid_seconds(&plan->common->grid, model->end_beat - EARLY_NOTE_BEATS);
-    size_t i = WB_FIRST_FROM(melody->items, melody->count, time, wb_grid_seconds(&plan->common->grid, model->first_beat - EARLY_NOTE_BEATS));
+    size_t i = WB_FIRST_FROM(melody->items, melody->count, time,
+                             wb_grid_seconds(&plan->common->grid, model->first_beat - EARLY_NOTE_BEATS));
     wb_doubles notes = {0};
     for (; i < melody->count && melody->items[i].time < end; i++)
         WB_PUSH(&notes, round(melody->items[i].pitch));
@@ -179,7 +180,7 @@ static void fill_gaps(wb_line *phrase) {
 }
 
 wb_place_kind wb_shape_phrase(const wb_ship_plan *plan, const wb_active_rule *active, const wb_place *place,
-                     uint64_t key, wb_line *phrase) {
+                              uint64_t key, wb_line *phrase) {
     assert(phrase->count > 0);
     const wb_phrase *music = phrase->items[0].phrase;
     phrase_shaper shaper = {

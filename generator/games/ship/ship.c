@@ -1,17 +1,18 @@
 /* The ship game's table. Each phrase gets a formation (formations.c), which draws the line that the ship is
  * meant to fly (line.c) and stands pieces on it and beside it (pieces.c). A search then finds the route that
- * spoils the fewest spawns (search.c), and the rest are made to agree with it (settle.c). Rerolls, locks and edits are laid over that (patches.c). */
+ * spoils the fewest spawns (search.c), and the rest are made to agree with it (settle.c). Rerolls, locks and
+ * edits are laid over that (patches.c). */
 #include "generator/games/ship/ship.h"
 
 #include "generator/games/ship/fill.h"
 #include "generator/games/ship/formations.h"
+#include "generator/games/ship/patches.h"
 #include "generator/games/ship/pieces.h"
 #include "generator/games/ship/placed.h"
 #include "generator/games/ship/report.h"
 #include "generator/games/ship/settle.h"
 #include "generator/games/ship/write.h"
 #include "rules/ship/fairness.h"
-#include "generator/games/ship/patches.h"
 
 static void *begin(wb_plan *plan, wb_error *error) {
     return wb_ship_plan_create(plan, error);

@@ -76,11 +76,13 @@ void wb_aim_shots(wb_ship_plan *plan) {
 static const wb_candidate *find_shooter(const wb_ship_plan *plan, const wb_spawn *shot) {
     wb_point start = wb_spawn_position(shot, shot->appear);
     size_t count = plan->candidates.count;
-    size_t i = wb_first_candidate_from(plan, count, shot->appear - plan->tuning.settling.longest_enemy_seconds);
+    size_t i =
+        wb_first_candidate_from(plan, count, shot->appear - plan->tuning.settling.longest_enemy_seconds);
     for (; i < count && plan->candidates.items[i].spawn.time < shot->appear + SECONDS_AHEAD; i++) {
         const wb_candidate *enemy = &plan->candidates.items[i];
         if (wb_is_enemy_in_flight(enemy, shot->appear) &&
-            wb_distance(wb_spawn_position(&enemy->spawn, shot->appear), start) <= enemy->spawn.prototype->radius + RAY_SLACK)
+            wb_distance(wb_spawn_position(&enemy->spawn, shot->appear), start) <=
+                enemy->spawn.prototype->radius + RAY_SLACK)
             return enemy;
     }
     return NULL;

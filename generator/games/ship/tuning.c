@@ -86,9 +86,13 @@ static const wb_settle_tuning settling_1 = {
 };
 
 static void revise_to_2(wb_ship_tuning *tuning) {
-    /* palette.c chooses the formations. Luck spans a factor of two, so a formation must suit the song to play. */
+    /* palette.c chooses the formations. Luck spans a factor of two, so a formation must suit the song to
+     * play. */
     tuning->formations.follows_the_arc = true;
     tuning->formations.least_luck = 1;
+    /* Rounded times make a sixteenth 113 ms here and 114 ms there, and so would move a line by a lane in a
+     * mix that starts a little later. */
+    tuning->line.uses_exact_times = true;
     /* About the step to the next easier difficulty. */
     tuning->pieces.introduction_gap = 1.3;
     /* A long note is a trail, and a boss stays for the whole climax. */

@@ -18,6 +18,7 @@ typedef struct {
     double stray_pitch_share;
     double most_on_one_note;
     double zigzag_inset;
+    bool uses_exact_times;
 } wb_line_tuning;
 
 typedef struct {

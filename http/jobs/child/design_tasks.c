@@ -5,10 +5,10 @@
 #include "generator/game_list.h"
 #include "generator/level_json.h"
 #include "host/pipeline/edits.h"
+#include "host/pipeline/remix.h"
 #include "host/system/file.h"
 #include "http/jobs/child/derive.h"
 #include "http/jobs/child/tasks.h"
-#include "host/pipeline/remix.h"
 
 /* zlib's largest window, and its way of asking for a gzip header. */
 enum { GZIP_WINDOW_BITS = MAX_WBITS + 16 };
@@ -183,7 +183,8 @@ json_t *wb_save_task(json_t *arguments, wb_error *error) {
 }
 
 static json_t *edit(const design_inputs *inputs, wb_error *error) {
-    wb_edit_request request = {.edit = json_object_get(inputs->arguments, "edit"), .new_base = json_object_get(inputs->arguments, "new_base")};
+    wb_edit_request request = {.edit = json_object_get(inputs->arguments, "edit"),
+                               .new_base = json_object_get(inputs->arguments, "new_base")};
     json_t *recipe = json_object_get(inputs->arguments, "own_recipe");
     json_t *answer = wb_edit_recipe(recipe, &inputs->track, &inputs->design, &request, error);
     json_object_set(answer, "recipe", recipe);

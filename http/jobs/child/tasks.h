@@ -28,7 +28,8 @@ wb_child_task wb_recover_task;
 wb_child_task wb_preview_task;
 /* Writes all of a revision's parts, and answers whether it is "fair". */
 wb_child_task wb_save_task;
-/* Takes an "edit" and perhaps a "new_base", and answers with the edited "recipe" and what wb_edit_recipe gives. */
+/* Takes an "edit" and perhaps a "new_base", and answers with the edited "recipe" and what wb_edit_recipe
+ * gives. */
 wb_child_task wb_edit_task;
 /* Answers with the "recipe" for the track "mix", and "notes" on it. */
 wb_child_task wb_remix_task;

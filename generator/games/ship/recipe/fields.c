@@ -66,7 +66,9 @@ const wb_field wb_leg_fields[] = {
     WB_FIELD("acceleration", WB_NUMBER(-1e3, 1e3), "The speed that it gains each second.", WB_DEFAULT(0)),
     WB_FIELD("ease", WB_WORD(wb_ease_names), "How it starts and stops, in place of `acceleration`.",
              WB_DEFAULT(WB_EASE_LINEAR)),
-    WB_FIELD("repeats", WB_FLAG, "With the legs beside it that repeat, it is flown again until the spawn's duration ends.", WB_DEFAULT(false)),
+    WB_FIELD("repeats", WB_FLAG,
+             "With the legs beside it that repeat, it is flown again until the spawn's duration ends.",
+             WB_DEFAULT(false)),
     {0},
 };
 
@@ -80,8 +82,8 @@ static const wb_value_type leg_type = {
 
 /* Placements */
 
-static const char *const placement_names[] = {"gray",  "pitch",  "sweep", "random",
-                                              "fixed", "zigzag", "kit", "melody", NULL};
+static const char *const placement_names[] = {"gray",   "pitch", "sweep",  "random", "fixed",
+                                              "zigzag", "kit",   "melody", NULL};
 
 static const wb_value_type field_range_type = {
     .kind = WB_KIND_PAIR,
@@ -98,7 +100,8 @@ const wb_field wb_placement_variants[] = {
     WB_FIELD("fixed", WB_CURVE(0, 1), "At one place."),
     WB_FIELD("zigzag", &field_range_type, "Near each end of the range in turn."),
     WB_FIELD("kit", &field_range_type, "Gives each kind of MIDI drum a part of the range."),
-    WB_FIELD("melody", &field_range_type, "Follows the note that the melody is on, with higher notes to the right."),
+    WB_FIELD("melody", &field_range_type,
+             "Follows the note that the melody is on, with higher notes to the right."),
     {0},
 };
 
@@ -140,10 +143,14 @@ const wb_field wb_burst_variants[] = {
 };
 
 const wb_field wb_burst_fields[] = {
-    WB_FIELD("spread", WB_NUMBER(0, 3600), "In degrees. Without it, 360 for a ring or a spiral, 30 for a fan and 12 if it is aimed."),
+    WB_FIELD("spread", WB_NUMBER(0, 3600),
+             "In degrees. Without it, 360 for a ring or a spiral, 30 for a fan and 12 if it is aimed."),
     WB_FIELD("turn", WB_NUMBER(-360, 360), "Turns it to the right, in degrees.", WB_DEFAULT(0)),
-    WB_FIELD("over", WB_LENGTH, "Fires the shots one by one through this time. Without it, 2 beats for a spiral and at once for the rest."),
-    WB_FIELD("speed", WB_NUMBER(0.1, 100), "In widths of the field a second. Without it, that of other spawns."),
+    WB_FIELD("over", WB_LENGTH,
+             "Fires the shots one by one through this time. Without it, 2 beats for a spiral and at once for "
+             "the rest."),
+    WB_FIELD("speed", WB_NUMBER(0.1, 100),
+             "In widths of the field a second. Without it, that of other spawns."),
     WB_FIELD("by", WB_TEXT, "The prototype of the enemy that fires it. Without it, any."),
     {0},
 };
@@ -169,7 +176,8 @@ static const wb_value_type burst_type = {
         WB_FIELD("shot", WB_FLAG, \
                  "It is a hazard that an enemy of the same rule fires, if one is in place.", \
                  WB_DEFAULT(false), .ignored_with = "formations"), \
-        WB_FIELD("burst", BURST, "At each moment an enemy fires a burst of this hazard.", .ignored_with = "formations"), \
+        WB_FIELD("burst", BURST, "At each moment an enemy fires a burst of this hazard.", \
+                 .ignored_with = "formations"), \
         WB_FIELD("properties", WB_PROPERTIES, "Your own values, which pass through to the game.", \
                  .ignored_with = "formations")
 
@@ -213,8 +221,8 @@ static const wb_value_type traits_type = {
 
 const wb_field wb_formation_fields[] = {
     WB_FIELD("line", PLACEMENT, "Where the ship should fly. Without it, `gray`."),
-    WB_FIELD("for", WB_WORD(occasion_names), "Keeps it for the biggest drop or for a rest, or lays it over the climax.",
-             WB_DEFAULT(0)),
+    WB_FIELD("for", WB_WORD(occasion_names),
+             "Keeps it for the biggest drop or for a rest, or lays it over the climax.", WB_DEFAULT(0)),
     WB_FIELD("intensity", WB_RANGE(0, 1), "The intensities that it suits. Without it, all."),
     WB_FIELD("suits", &traits_type, "The music that it suits best. Without it, any."),
     WB_FIELD("density", WB_CURVE(0, 10), "Multiplies the rate.", WB_DEFAULT(1)),
@@ -253,7 +261,9 @@ const wb_field wb_ship_setting_fields[] = {
              WB_DEFAULT(0.07)),
     WB_FIELD("effort", WB_CURVE(0.05, 1), "The share of the ship's top pace that a formation asks for.",
              WB_DEFAULT(0.5)),
-    WB_FIELD("risk", WB_CURVE(0.0005, 1), "The most hits that a formation may cost a practised player, for each of its moments. Without it there is no limit."),
+    WB_FIELD("risk", WB_CURVE(0.0005, 1),
+             "The most hits that a formation may cost a practised player, for each of its moments. Without "
+             "it there is no limit."),
     {0},
 };
 
@@ -278,8 +288,10 @@ const wb_field wb_ship_placed_spawn_fields[] = {
     WB_FIELD("from", POINT(WB_NUMBER(-WB_FARTHEST, WB_FARTHEST), &start_height_type),
              "Where it starts a straight flight, both in widths of the field."),
     WB_FIELD("movable", WB_FLAG, "It may be moved or dropped to make way for the route.", WB_DEFAULT(false)),
-    WB_FIELD("burst", BURST, "At its time an enemy fires a burst of it: its `parent`, or any that is in view."),
-    WB_FIELD("heading", WB_NUMBER(-360, 360), "Written by `lock`: it is a burst's shot that flies off this way from `from`."),
+    WB_FIELD("burst", BURST,
+             "At its time an enemy fires a burst of it: its `parent`, or any that is in view."),
+    WB_FIELD("heading", WB_NUMBER(-360, 360),
+             "Written by `lock`: it is a burst's shot that flies off this way from `from`."),
     {0},
 };
 

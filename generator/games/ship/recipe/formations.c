@@ -71,14 +71,16 @@ static void check_shot(const wb_ship_recipe *recipe, const wb_json *json, const 
 }
 
 const wb_burst_recipe *wb_read_burst(const wb_ship_recipe *recipe, const wb_json *owner, wb_arena *arena) {
-    static const double usual_spreads[] = {[WB_BURST_RING] = 360, [WB_BURST_FAN] = 30, [WB_BURST_SPIRAL] = 360, [WB_BURST_AIMED] = 12};
+    static const double usual_spreads[] = {
+        [WB_BURST_RING] = 360, [WB_BURST_FAN] = 30, [WB_BURST_SPIRAL] = 360, [WB_BURST_AIMED] = 12};
     wb_json json = wb_json_member(owner, "burst");
     if (!json.value)
         return NULL;
     wb_json count;
     wb_burst_recipe *burst = WB_TAKE(arena, wb_burst_recipe, 1);
     burst->kind = (wb_burst_kind)wb_read_variant(&json, wb_burst_variants, &count);
-    burst->count = (int)(json_is_number(count.value) ? json_number_value(count.value) : wb_burst_variants[burst->kind].default_value);
+    burst->count = (int)(json_is_number(count.value) ? json_number_value(count.value)
+                                                     : wb_burst_variants[burst->kind].default_value);
     if (!json_is_object(json.value)) /* a bare word has no other keys */
         json.value = NULL;
     const json_t *spread = wb_json_member(&json, "spread").value;
@@ -89,7 +91,8 @@ const wb_burst_recipe *wb_read_burst(const wb_ship_recipe *recipe, const wb_json
     if (burst->over.unit == WB_UNSET && burst->kind == WB_BURST_SPIRAL)
         burst->over = (wb_when){.unit = WB_BEATS, .value = USUAL_SPIRAL_BEATS};
     const char *shooter = wb_json_text_or(&json, "by", NULL);
-    burst->shooter = shooter ? wb_read_name(&json, shooter, recipe->prototype_names, "prototype") : WB_NOT_GIVEN;
+    burst->shooter =
+        shooter ? wb_read_name(&json, shooter, recipe->prototype_names, "prototype") : WB_NOT_GIVEN;
     return burst;
 }
 

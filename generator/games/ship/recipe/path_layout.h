@@ -29,8 +29,8 @@ typedef struct {
 typedef struct {
     wb_path path;
     size_t number; /* in the plan */
-    bool crosses; /* the ship's line */
-    bool timed;   /* its speeds or times are given, so it does not stretch to the warning time */
+    bool crosses;  /* the ship's line */
+    bool timed;    /* its speeds or times are given, so it does not stretch to the warning time */
 } wb_laid_path;
 
 /* The same path with its repeating legs flown `rounds` times, or as often as a level allows. */

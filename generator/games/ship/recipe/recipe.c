@@ -98,7 +98,8 @@ static void try_out_path(const wb_path_recipe *path, double depth, wb_json_reade
     wb_arena scratch = {0};
     wb_laid_path laid;
     wb_path_recipe twice_round = wb_repeat_legs(path, 2, &scratch);
-    reader->failed = !wb_lay_out_path(&twice_round, depth, TRIAL_BEAT_SECONDS, &scratch, &laid, reader->error);
+    reader->failed =
+        !wb_lay_out_path(&twice_round, depth, TRIAL_BEAT_SECONDS, &scratch, &laid, reader->error);
     wb_arena_free(&scratch);
 }
 
