@@ -105,7 +105,7 @@ static void explain_unknown_name(const char *name, wb_error *error) {
                      "wrote that, upgrade Warpbeat",
                      name, newest);
     else
-        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\"%s", name,
+        wb_error_set(error, WB_ERROR_INPUT, "there is no recipe \"%.80s\", built-in or your own%s", name,
                      wb_hint_for(bare_name, wb_built_in_names).text);
     wb_free(bare_name);
 }

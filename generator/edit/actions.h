@@ -34,6 +34,6 @@ json_t *wb_object_member(json_t *owner, const char *key);
 void wb_drop_if_empty(json_t *owner, const char *key);
 
 /* The members, besides "at", of a placed spawn that gives this one again. The caller releases it. */
-json_t *wb_spawn_as_placed(const wb_level *level, const wb_spawn *spawn);
+json_t *wb_spawn_as_placed(const wb_game *game, const wb_level *level, const wb_spawn *spawn);
 
 #endif

@@ -1,7 +1,5 @@
 #include "generator/edit/actions.h"
 
-#include "generator/game_list.h"
-
 const char *const wb_edit_action_names[] = {"delete", "change", "add",     "forget", "lock",
                                             "unlock", "reroll", "restore", "switch", NULL};
 
@@ -128,11 +126,11 @@ void wb_drop_if_empty(json_t *owner, const char *key) {
         json_object_del(owner, key);
 }
 
-json_t *wb_spawn_as_placed(const wb_level *level, const wb_spawn *spawn) {
+json_t *wb_spawn_as_placed(const wb_game *game, const wb_level *level, const wb_spawn *spawn) {
     wb_buffer text = {0};
     wb_json_writer writer = wb_json_line_writer(&text);
     wb_json_open_object(&writer, NULL);
-    wb_game_of_level(level)->write_as_placed(level, spawn, &writer);
+    game->write_as_placed(level, spawn, &writer);
     wb_json_close_object(&writer);
     json_t *placed = wb_must(json_loadb(text.items, text.count, 0, NULL));
     WB_CLEAR(&text);

@@ -6,6 +6,7 @@
 #include "generator/games/game.h"
 
 typedef struct {
+    const wb_game *game;
     json_t *own;      /* the designer's recipe, which is changed; after a failure, throw it away */
     json_t *flat;     /* the same flattened, as it was before */
     json_t *new_base; /* for "switch": the recipe to switch to, flattened */

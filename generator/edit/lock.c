@@ -3,7 +3,7 @@
 #include "generator/edit/actions.h"
 
 /* A region that holds one difficulty's spawns. Those that were placed by hand are in the recipe already. */
-static json_t *difficulty_region(const wb_level *level, wb_interval span) {
+static json_t *difficulty_region(const wb_game *game, const wb_level *level, wb_interval span) {
     json_t *spawns = wb_must(json_array());
     for (size_t i = 0; i < level->spawn_count; i++) {
         const wb_spawn *spawn = &level->spawns[i];
@@ -11,7 +11,7 @@ static json_t *difficulty_region(const wb_level *level, wb_interval span) {
         if ((detail->placed && !detail->locked) || spawn->time < span.low || spawn->time >= span.high)
             continue;
         json_t *placed = wb_json_pack("{sf}", "at", wb_round_spawn(spawn->time - span.low));
-        json_t *members = wb_spawn_as_placed(level, spawn);
+        json_t *members = wb_spawn_as_placed(game, level, spawn);
         json_object_update(placed, members);
         json_decref(members);
         json_array_append_new(spawns, placed);
@@ -30,7 +30,7 @@ json_t *wb_make_lock(const wb_editor *editor, const char *name, wb_interval span
             json_decref(lock);
             return NULL;
         }
-        json_array_append_new(wb_list_member(lock, "regions"), difficulty_region(level, span));
+        json_array_append_new(wb_list_member(lock, "regions"), difficulty_region(editor->game, level, span));
         wb_level_free(level);
     }
     return lock;

@@ -1,6 +1,5 @@
 /* Changing, copying and adding spawns. An enemy takes its shots along. */
 #include "generator/edit/spawn_layer.h"
-#include "generator/game_list.h"
 #include "generator/placed.h"
 
 /* A spawn that is being changed or added. */
@@ -23,7 +22,7 @@ static json_t *entry_of(const wb_spawn_editor *self, wb_edit_target source) {
     json_t *entry = wb_json_pack("{ss}", "id", "");
     if (source.spawn) {
         json_object_set_new(entry, "at", json_real(source.spawn->time));
-        json_t *members = wb_spawn_as_placed(self->level, source.spawn);
+        json_t *members = wb_spawn_as_placed(self->editor->game, self->level, source.spawn);
         json_object_update(entry, members);
         json_decref(members);
         json_object_del(entry, "cause");
@@ -139,9 +138,8 @@ static void write_change(const wb_spawn_editor *self, const spawn_change *change
 static void check_entries(const wb_spawn_editor *self, const change_list *list) {
     wb_editor *editor = self->editor;
     wb_error *error = self->reader->error;
-    const wb_game *game = wb_game_of_recipe(editor->flat, error);
     wb_recipe recipe;
-    if (!game || !wb_recipe_read(editor->flat, game->dialect, editor->difficulty, &recipe, error)) {
+    if (!wb_recipe_read(editor->flat, editor->game->dialect, editor->difficulty, &recipe, error)) {
         self->reader->failed = true;
         return;
     }

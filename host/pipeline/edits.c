@@ -1,8 +1,10 @@
 #include "host/pipeline/edits.h"
 
+#include <unistd.h>
+
 #include "analyzer/corrections.h"
 #include "generator/flatten.h"
-#include <unistd.h>
+#include "generator/game_list.h"
 
 void wb_set_tempo(json_t *own, const char *key, json_t *value) {
     if (!json_is_object(json_object_get(own, "tempo")))
@@ -86,12 +88,14 @@ json_t *wb_with_design_script(const wb_design *design) {
 
 json_t *wb_edit_recipe(json_t *own, const wb_loaded_track *track, const wb_design *design,
                        const wb_edit_request *request, wb_error *error) {
+    const wb_game *game = wb_game_of_recipe(design->recipe, error);
     wb_music music;
-    if (!wb_prepare_music(track, design, &music, error))
+    if (!game || !wb_prepare_music(track, design, &music, error))
         return NULL;
     wb_arena arena = {0};
     level_maker maker = {&music, design};
     wb_editor editor = {
+        .game = game,
         .own = own,
         .flat = wb_with_design_script(design),
         .new_base = request->new_base,

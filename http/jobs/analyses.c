@@ -33,8 +33,9 @@ json_t *wb_analysis_settings(const json_t *flat_recipe) {
 
 bool wb_ask_for_melody(wb_store *store, const char *id, json_t *settings, wb_error *error) {
     json_t *record = wb_store_features_record(store, id, error);
+    /* A track that is not ready has no such record, and the next step says why it is not. */
     if (!record)
-        return false;
+        return error->kind == WB_ERROR_NOT_FOUND;
     if (!json_object_get(json_object_get(record, "summary"), "melody_notes"))
         json_object_set_new(settings, "melody", json_true());
     json_decref(record);

@@ -17,7 +17,7 @@ INCLUDES = {
 
 # None of these touches a file, a process, a thread, the environment or the C library's heap.
 TEXT_AND_MEMORY = """memchr memcmp bcmp memcpy memmove memset qsort snprintf vsnprintf strcasecmp strchr strcmp strcspn
-    strlen strncmp strnlen strpbrk strrchr strspn strstr strtod strtol strtoull abs"""
+    strlen strncasecmp strncmp strnlen strpbrk strrchr strspn strstr strtod strtol strtoull abs"""
 # These give the same bits everywhere. The rest of libm does not, so only the analyzer may call it.
 EXACT_MATHEMATICS = "ceil copysign fabs floor fmax fmin fmod frexp llround lround nextafter remainder round sqrt trunc"
 OTHER_MATHEMATICS = "cos exp exp2 log log10 log2 pow sin sincos"

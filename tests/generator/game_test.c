@@ -1,6 +1,6 @@
 /* A second game fills the table without a change anywhere else. In this one, each moment is a tap on a
  * numbered pad. */
-#include "generator/edit/lock.h"
+#include "generator/edit/edit.h"
 #include "generator/generate.h"
 #include "generator/level_json.h"
 #include "host/pipeline/pipeline.h"
@@ -62,8 +62,10 @@ static const char *name_placed(const wb_recipe *recipe, const wb_placed_spawn *s
 
 static void add_tap(pads *state, const char *wanted_id, double time, double notice, const double *pad) {
     const char *id = wb_plan_claim_id(state->plan, wanted_id);
-    if (id)
-        WB_PUSH(&state->taps, (wb_spawn){.id = id, .time = time, .appear = time - notice, .x = *pad});
+    if (wb_plan_removes(state->plan, id))
+        return;
+    WB_PUSH(&state->taps, (wb_spawn){.id = id, .time = time, .appear = time - notice, .x = *pad});
+    state->plan->spawn_count++;
 }
 
 static bool place_by_hand(void *state, const wb_placement *placement) {
@@ -100,6 +102,26 @@ static bool settle(void *state, wb_error *error) {
     (void)error;
     WB_SORT(&((pads *)state)->taps, compare_taps);
     return true;
+}
+
+static void begin_patch(void *state, const wb_patch *patch) {
+    pads *self = state;
+    if (patch->kind == WB_PATCH_EDITS)
+        return;
+    size_t kept = 0;
+    WB_EACH (tap, &self->taps) {
+        if (tap->time >= patch->scope->start && tap->time < patch->scope->end)
+            wb_plan_release_id(self->plan, tap->id);
+        else
+            self->taps.items[kept++] = *tap;
+    }
+    self->plan->spawn_count -= self->taps.count - kept;
+    self->taps.count = kept;
+}
+
+static bool settle_patch(void *state, const wb_patch *patch, wb_error *error) {
+    (void)patch;
+    return settle(state, error);
 }
 
 static void fill_level(void *state) {
@@ -151,6 +173,8 @@ static const wb_game pads_game = {
     .choose_style = choose_style,
     .place = place,
     .settle = settle,
+    .begin_patch = begin_patch,
+    .settle_patch = settle_patch,
     .fill_level = fill_level,
     .end = end,
     .prove = prove,
@@ -161,14 +185,14 @@ static const wb_game pads_game = {
 
 static wb_error error;
 
-static wb_level *generate_from(json_t *flat) {
+static wb_level *generate_from(json_t *flat, int difficulty) {
     json_t *saved = wb_read_json_file("tests/generator/short.analysis.json", &error);
     wb_analysis analysis;
     assert_true(wb_analysis_from_json(saved, &analysis, &error));
     json_decref(saved);
     wb_recipe recipe;
     wb_level *level = NULL;
-    if (wb_recipe_read(flat, &dialect, NORMAL, &recipe, &error)) {
+    if (wb_recipe_read(flat, &dialect, difficulty, &recipe, &error)) {
         level = wb_generate(
             &(wb_generate_options){.analysis = &analysis, .recipe = &recipe, .game = &pads_game}, &error);
         wb_recipe_free(&recipe);
@@ -190,7 +214,7 @@ static json_t *parse(const char *text) {
 
 static wb_level *generate(const char *text) {
     json_t *flat = parse(text);
-    wb_level *level = generate_from(flat);
+    wb_level *level = generate_from(flat, NORMAL);
     json_decref(flat);
     return level;
 }
@@ -249,22 +273,34 @@ TEST(its_proof_decides) {
     assert_string_equal(error.message, "one finger cannot make two taps at 3 s");
 }
 
+static wb_level *make_level(const void *context, json_t *flat, int difficulty, wb_error *unused) {
+    (void)context;
+    (void)unused;
+    return generate_from(flat, difficulty);
+}
+
 TEST(its_passages_can_be_locked) {
     json_t *recipe = parse("{'rules': [{'name': 'bars', 'on': 'downbeat', 'pad': 2}],"
                            " 'regions': [{'name': 'rest', 'from': '4:1', 'locked': true}]}");
-    wb_level *levels[WB_DIFFICULTIES];
-    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
-        levels[difficulty] = generate_from(recipe);
-        levels[difficulty]->info.difficulty = wb_difficulty_names[difficulty];
-    }
-    wb_lock lock = {"kept", {WB_BAR_BEAT, 1, 2}, {WB_BAR_BEAT, 1, 3}};
-    assert_true(wb_lock_region(recipe, &lock, &pads_game, levels, &error));
+    wb_level *before = generate_from(recipe, NORMAL);
+    wb_editor editor = {
+        .game = &pads_game,
+        .own = recipe,
+        .flat = json_deep_copy(recipe),
+        .duration = before->info.duration,
+        .make_level = make_level,
+    };
+    double first_tap = before->spawns[0].time;
+    json_t *edit = json_pack("{ss sf sf}", "action", "lock", "from", first_tap, "to", first_tap + 1);
+    assert_true(wb_apply_edit(&editor, edit, &error));
     json_object_set_new(json_array_get(json_object_get(recipe, "rules"), 0), "pad", json_integer(0));
-    wb_level *changed = generate_from(recipe);
+    wb_level *changed = generate_from(recipe, NORMAL);
     assert_pads(changed, "{'bars@2:1': 2, 'bars@3:1': 0}");
     wb_level_free(changed);
-    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++)
-        wb_level_free(levels[difficulty]);
+    wb_level_free(before);
+    wb_texts_free(&editor.notes);
+    json_decref(editor.flat);
+    json_decref(edit);
     json_decref(recipe);
 }
 

@@ -57,7 +57,10 @@ def test_a_lock_holds_through_a_new_seed(name, sample, tmp_path):
         assert within(after, 13, 24) == within(before, 13, 24)
         assert within(after, 37, 45) != within(before, 37, 45)
         assert_fair(after)
-    assert "already has a region" in refusal("lock", sample, "--recipe", path, "--from", 1, "--to", 9)
+    second = result("lock", sample, "--recipe", path, "--from", 1, "--to", 9)
+    assert len({region["name"] for region in second["regions"]}) == 2
+    named = save(tmp_path / "named.json", result("lock", sample, "--from", 1, "--to", 9, "--name", "intro"))
+    assert "already" in refusal("lock", sample, "--recipe", named, "--from", 20, "--to", 29, "--name", "intro")
 
 
 def test_a_lock_keeps_its_files_and_makes_no_second_boss(sample, recipe, tmp_path):
@@ -69,14 +72,14 @@ def test_a_lock_keeps_its_files_and_makes_no_second_boss(sample, recipe, tmp_pat
         "--script",
         tmp_path / "s.lua",
         "--from",
-        "13:1",
+        "37:1",
         "--to",
-        "15:1",
+        "39:1",
     )
     run("lock", sample, *flags, "-o", tmp_path / "out/locked.json")
     made = result("generate", sample, "--recipe", tmp_path / "out/locked.json")
     assert made["cues"][0]["name"] == "kept"
-    assert [s["prototype"] for s in within(made, 13, 17).values()].count("carrier") == 1
+    assert [s["prototype"] for s in within(made, 37, 41).values()].count("carrier") == 1
 
 
 def test_slips_in_a_region_are_pointed_out(level):

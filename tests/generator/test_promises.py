@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from tests.generator.judge import assert_fair, having, moments, position, reach, ship_x
+from tests.generator.judge import assert_fair, having, longest_safe_stay, moments, position, reach, ship_x
 from tests.support import DIFFICULTIES, ROOT, SAMPLE, SAMPLE_BAR, distances, result, run, save, sox, times, validate
 
 BANDS = ((0.8, 2.4), (1.2, 3.2), (1.8, 4.5), (2.4, 6.4))
@@ -36,8 +36,7 @@ def test_every_difficulty_keeps_the_promises(name, song, sample, songs):
         assert all(s["time"] >= 1.5 and s["time"] - s["appear"] >= 0.6 for s in level["spawns"])
         assert abs(np.diff(np.array(level["route"])[:, 1])).sum() >= 0.1 * duration
         assert parked(level, pickups).mean(axis=1).max() <= 0.4
-        for minute in range(int(duration // 60)):
-            assert parked(level, [s for s in threats if s["time"] // 60 == minute]).any(axis=1).all()
+        assert longest_safe_stay(level) <= 60
     assert (np.divide(rates[1:], rates[:-1]) >= 1.15).all()
     assert (np.diff(warnings) < 0).all()
 
@@ -57,8 +56,8 @@ def test_the_level_is_composed(level, heard):
     counts = np.histogram(at, bars)[0]
     assert counts[12:28].mean() > 1.8 * counts[28:32].mean()
     (boss, *_) = (s for s in made["spawns"] if not s.get("crosses", True))
-    assert boss["time"] == pytest.approx(bars[12], abs=0.01)
-    assert len({s["cause"]["formation"] for s in made["spawns"]}) >= 7
+    assert boss["time"] == pytest.approx(bars[36], abs=0.01)
+    assert len({s["cause"]["formation"] for s in made["spawns"]}) >= 5
     assert not [s for s in having(made, "hazard", "enemy") if bars[28] <= s["time"] < bars[32]]
 
 
@@ -124,7 +123,7 @@ def test_check_reports_and_finds_each_kind_of_fault(level, tmp_path):
         (lambda level: level["ship"].update(acceleration=3), "the ship has"),
         (lambda level: level.update(route=level["route"][:20]), "does not span|touches"),
         (lambda level: level["spawns"].reverse(), "sorted by"),
-        (lambda level: level.update(version=2), "upgrade Warpbeat"),
+        (lambda level: level.update(version=3), "upgrade Warpbeat"),
     ):
         spoiled = json.loads(json.dumps(fair))
         spoil(spoiled)

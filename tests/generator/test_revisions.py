@@ -15,22 +15,23 @@ def recipe_hash(*words):
     return result("generate", *words)["generator"]["recipe"]
 
 
-def test_naming_the_first_revision_or_the_ship_changes_nothing(level):
-    assert level(generator=1, game="ship") == level()
+def test_naming_the_inherited_revision_or_the_ship_changes_nothing(level):
+    assert level(extends="hyperspace@1", generator=1, game="ship") == level(extends="hyperspace@1")
+    assert level(generator=2, game="ship")["spawns"] == level()["spawns"]
 
 
 def test_a_later_revision_is_refused_before_its_unknown_keys(sample, recipe, tmp_path):
-    later = recipe(generator=2, novelty=True)
-    assert "is written for generator 2, and this build has up to 1; upgrade" in refusal(
+    later = recipe(generator=3, novelty=True)
+    assert "is written for generator 3, and this build has up to 2; upgrade" in refusal(
         "generate", sample, "--recipe", later
     )
     mine = save(tmp_path / "mine.json", {"extends": later.name, "generator": 1})
-    assert f"{later.name}: the recipe is written for generator 2" in refusal("generate", sample, "--recipe", mine)
+    assert f"{later.name}: the recipe is written for generator 3" in refusal("generate", sample, "--recipe", mine)
 
 
 def test_a_later_version_of_a_built_in_recipe_asks_for_an_upgrade(sample, recipe):
-    message = refusal("generate", sample, "--recipe", recipe(extends="harvest@2"))
-    assert 'newest is "harvest@1"; if a later release wrote that, upgrade' in message
+    message = refusal("generate", sample, "--recipe", recipe(extends="harvest@3"))
+    assert 'newest is "harvest@2"; if a later release wrote that, upgrade' in message
 
 
 @pytest.mark.parametrize("value", [0, 1.5, "1", True])
@@ -51,11 +52,11 @@ def test_an_edit_pins_what_a_later_release_could_change(command, sample, tmp_pat
         edited = validate(result(command, *words, "--recipe", save(tmp_path / "own.json", content)), "recipe")
         return edited, (edited.get("extends"), edited.get("generator"))
 
-    assert edit({"extends": "harvest"})[1] == ("harvest@1", None)
-    assert edit({"extends": "harvest", "generator": 1})[1] == ("harvest@1", 1)
+    assert edit({"extends": "harvest"})[1] == ("harvest@2", None)
+    assert edit({"extends": "harvest", "generator": 1})[1] == ("harvest@2", 1)
     assert edit(result("recipe", "hyperspace@1"))[1] == (None, None)
     once, pinned = edit({"extends": "house.json"})
-    assert pinned == ("house.json", 1)
+    assert pinned == ("house.json", 2)
     assert edit(once, "second")[1] == pinned
 
 

@@ -38,7 +38,7 @@ def test_a_script_is_told_of_such_a_time_once(level, tmp_path):
 
 
 def test_a_flag_is_told_of_such_a_time(sample):
-    assert '--to: "1:30" is read as beat 30' in run("lock", sample, "--from", 5, "--to", "1:30").stderr
+    assert '"1:30" is read as beat 30' in run("lock", sample, "--from", 5, "--to", "1:30").stderr
     clock = run("lock", sample, "--from", "0m5s", "--to", "1m30s")
     assert not clock.stderr and clock.stdout == run("lock", sample, "--from", 5, "--to", 90).stdout
 

@@ -166,6 +166,33 @@ def test_attachments_corrections_and_locks(server, track, clip):
     }
 
 
+def test_edits_are_made_and_undone_through_the_api(server, track):
+    def edit(recipe, **change):
+        return server.json("POST", "/v1/edit", {"track": track, "recipe": recipe, "edit": change})
+
+    def spawns(recipe):
+        return server.json("POST", "/v1/preview", {"track": track, "recipe": recipe})["level"]["spawns"]
+
+    start = {"extends": "hyperspace@2"}
+    before = spawns(start)
+    gone = before[3]
+    deleted = edit(start, action="delete", ids=[gone["id"]])["recipe"]
+    assert spawns(deleted) == [spawn for spawn in before if spawn != gone]
+
+    added = edit(deleted, action="add", spawns=[{"at": 1, "spawn": "gem", "x": 0.5}])
+    moved = edit(added["recipe"], action="change", spawns=[{"id": added["placed"][0], "x": 0.6}])
+    assert [(s["id"], s["x"]) for s in spawns(moved["recipe"]) if s.get("placed")] == [(moved["placed"][0], 0.6)]
+    assert spawns(edit(moved["recipe"], action="forget")["recipe"]) == before
+
+    switched = edit(moved["recipe"], action="switch", recipe="harvest")
+    assert switched["recipe"]["extends"] == "harvest@2"
+    assert spawns(switched["recipe"])
+
+    for change, words in (({"action": "melt"}, "action"), ({"action": "delete", "ids": ["none"]}, "none")):
+        body = {"track": track, "recipe": start, "edit": change}
+        assert words in server.json("POST", "/v1/edit", body, status=422)["detail"]
+
+
 def test_a_new_mix_keeps_the_recipe(server, track, clip, tmp_path):
     sox(clip, tmp_path / "new.wav", "pad", 0.25)
     server.ask(

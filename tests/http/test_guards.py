@@ -18,7 +18,7 @@ def test_every_private_route_needs_a_token_and_writes_need_more(server):
             if operation.get("security") != []:
                 server.ask(*request, status=401, token=False)
                 server.ask(*request, status=401, token="guess")
-            if method != "get" and path not in ("/v1/preview", "/v1/lock"):
+            if method != "get" and path not in ("/v1/preview", "/v1/lock", "/v1/edit"):
                 server.ask(*request, status=403, token=reader)
     server.ask("GET", "/v1/tracks", token=reader)
 

@@ -64,6 +64,8 @@ static double lanes_in_reach(const wb_ship_plan *plan, const wb_active_rule *act
     return floor(effort * wb_ship_reach(&plan->recipe->ship, seconds) * WB_LANE_STEPS);
 }
 
+/* A moment's own time is rounded to a millisecond, which could put a lane in reach in one bar and not in
+ * the next. */
 static double time_of(const wb_ship_plan *plan, const wb_line_point *point) {
     if (plan->tuning.line.uses_exact_times)
         return wb_grid_seconds(&plan->common->grid, point->moment->beats);

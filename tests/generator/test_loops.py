@@ -1,0 +1,56 @@
+"""A level for a track that repeats."""
+
+import numpy as np
+import pytest
+
+from tests.generator.judge import assert_fair, having, moments, reach, ship_x
+from tests.support import DIFFICULTIES, RATE, SAMPLE, SAMPLE_BAR, read_sound, result, run, save, validate, write_wav
+
+
+@pytest.fixture(scope="module", params=[2, 8])
+def loop(request, tmp_path_factory):
+    """The saved analysis of that many bars of the sample's drop."""
+    folder = tmp_path_factory.mktemp("loop")
+    start = round(12 * SAMPLE_BAR * RATE)
+    track = write_wav(folder / "loop.wav", read_sound(SAMPLE)[start:][: round(request.param * SAMPLE_BAR * RATE)])
+    run("analyze", track, "--loop", "-o", folder / "loop.json")
+    return folder / "loop.json"
+
+
+def unrolled(level):
+    """Three laps as one level."""
+    laps = np.arange(3) * level["track"]["duration"]
+    spawns = [
+        {**s, "id": f"{s['id']} {start}", **{key: s[key] + start for key in ("appear", "time", "leave")}}
+        for start in laps
+        for s in level["spawns"]
+    ]
+    route = [level["route"][0], *([time + start, x] for start in laps for time, x in level["route"][1:])]
+    return {**level, "spawns": spawns, "route": route}
+
+
+@pytest.mark.parametrize("name", ["hyperspace", "harvest", "assault", "hyperspace@1"])
+def test_a_loop_has_no_hole_no_pop_in_and_a_route_across_its_seam(loop, name, tmp_path):
+    for seed, difficulty in enumerate(DIFFICULTIES):
+        level = result("generate", loop, "--recipe", name, "--difficulty", difficulty, "--seed", seed)
+        assert (validate(level, "level")["version"], level["loop"]) == (2, True)
+        assert level["route"][-1] == [pytest.approx(level["track"]["duration"], abs=0.001), level["route"][0][1]]
+        assert min(s["appear"] for s in level["spawns"]) < 0
+        assert min(s["time"] - s["appear"] for s in level["spawns"]) >= 0.6
+        assert np.diff(moments(unrolled(level))).max() < SAMPLE_BAR + 0.01
+        assert_fair(unrolled(level))
+        assert result("check", save(tmp_path / "level.json", level), "--json")["fair"]
+
+
+def test_check_proves_the_seam(loop, tmp_path):
+    level = result("generate", loop)
+    duration = level["track"]["duration"]
+    broken = {**level, "route": [*level["route"][:-1], [duration, (level["route"][0][1] + 0.5) % 1]]}
+    done = run("check", save(tmp_path / "jump.json", broken), status=1)
+    assert "route" in done.stdout + done.stderr
+
+    threat = next(s for s in having(level, "hazard", "enemy") if "path" not in s)
+    side = ship_x(level, 0) + reach(level, threat) / 2
+    added = {"id": "seam", "prototype": threat["prototype"], "appear": -2, "time": 0, "leave": 0.3, "x": min(side, 1)}
+    blocked = save(tmp_path / "blocked.json", {**level, "spawns": [added, *level["spawns"]]})
+    assert "seam" in run("check", blocked, status=1).stdout
