@@ -167,7 +167,7 @@ def test_attachments_corrections_and_locks(server, track, clip):
 
 
 def test_edits_are_made_and_undone_through_the_api(server, track):
-    def edit(recipe, **change):
+    def edit(recipe, /, **change):
         return server.json("POST", "/v1/edit", {"track": track, "recipe": recipe, "edit": change})
 
     def spawns(recipe):
