@@ -74,6 +74,14 @@ bool wb_load_playback(const wb_viewer_options *options, const wb_content *conten
     return true;
 }
 
+void wb_warn_of_times(const wb_arguments *arguments, const wb_content *content) {
+    const wb_level *level = content->level;
+    wb_grid grid = {.beats = wb_level_beat_number(level, 0), .meter = wb_level_about(level)->meter};
+    while (wb_level_beat_number(level, grid.count))
+        grid.count++;
+    wb_warn_of_clock_times(arguments, &grid);
+}
+
 void wb_warn_of_other_track(const wb_viewer_options *options, const wb_content *content) {
     const wb_content_request *request = &options->content;
     const char *level_track_id = wb_level_about(content->level)->track_id;

@@ -24,6 +24,9 @@ double wb_seconds_in(const wb_content *content, wb_when when, double fallback);
 bool wb_load_playback(const wb_viewer_options *options, const wb_content *content, wb_replay *replay,
                       wb_playthrough *game, wb_error *error);
 
+/* Prints a warning for each time on the command line, such as 1:30, that is read as a bar but may mean
+ * minutes. */
+void wb_warn_of_times(const wb_arguments *arguments, const wb_content *content);
 /* Prints a warning if a level from a file was made for other audio. */
 void wb_warn_of_other_track(const wb_viewer_options *options, const wb_content *content);
 

@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "host/system/file.h"
+#include "rules/ship/scoring.h"
 #include "rules/ship/steering.h"
 #include "rules/ship/step.h"
 
@@ -36,6 +37,8 @@ void wb_playthrough_start(wb_playthrough *game, const wb_content *content, doubl
 
     game->content = content;
     game->time = time;
+    game->laps_done = 0;
+    game->steps_before_lap = 0;
     game->used_autopilot = game->autopilot;
     game->burst_count = 0;
     game->crashed_at = -INFINITY;
@@ -89,12 +92,20 @@ static wb_input next_input(wb_playthrough *game, const wb_controls *controls) {
     return player_input(game, controls);
 }
 
-static size_t trail_index(int64_t step) {
-    return (size_t)((uint64_t)step % WB_TRAIL_STEPS);
+static size_t trail_index(const wb_playthrough *game, int64_t step) {
+    return (size_t)((uint64_t)(game->steps_before_lap + step) % WB_TRAIL_STEPS);
+}
+
+static double lap_start(const wb_playthrough *game) {
+    return (double)game->laps_done * wb_level_about(game->content->level)->duration;
+}
+
+static double world_clock(const wb_playthrough *game) {
+    return lap_start(game) + wb_world_time(&game->world);
 }
 
 static void add_burst(wb_playthrough *game, wb_burst burst) {
-    burst.time = wb_world_time(&game->world);
+    burst.clock = world_clock(game);
     game->bursts[game->burst_count % WB_MOST_BURSTS] = burst;
     game->burst_count++;
 }
@@ -111,31 +122,76 @@ static void step(wb_playthrough *game, const wb_controls *controls) {
     wb_world *world = &game->world;
     wb_input input = next_input(game, controls);
     wb_world_events events;
-    wb_replay_record(&game->recording, world, input);
+    if (game->laps_done == 0)
+        wb_replay_record(&game->recording, world, input);
     wb_world_step(world, input, &events);
 
     if (game->autopilot)
         game->used_autopilot = true;
-    game->trail[trail_index(world->step)] = world->x;
+    game->trail[trail_index(game, world->step)] = world->x;
     game->camera_x += (world->x - game->camera_x) / (CAMERA_LAG_SECONDS * WB_STEP_RATE);
     for (size_t i = 0; i < events.count; i++) {
         add_burst(game, (wb_burst){.event = events.items[i]});
         if (events.items[i].kind == WB_WORLD_EVENT_CRASH)
-            game->crashed_at = wb_world_time(world);
+            game->crashed_at = world_clock(game);
     }
     if (world->step % STEPS_PER_EXHAUST_PUFF == 0)
         add_exhaust(game);
 }
 
-void wb_playthrough_advance(wb_playthrough *game, double time, const wb_controls *controls) {
-    assert(game->content);
-    game->time = time;
+static void step_to(wb_playthrough *game, double time, const wb_controls *controls) {
     while (wb_world_time(&game->world) < time)
         step(game, controls);
 }
 
+/* The rules count a miss when a pickup leaves, and these would leave after the seam. */
+static int count_passed_pickups(const wb_world *world) {
+    int count = 0;
+    for (size_t i = world->first_spawn; i < world->next_spawn; i++) {
+        const wb_spawn *spawn = wb_level_spawn(world->level, i);
+        bool is_counted = spawn->leave < wb_world_time(world) + WB_STEP_SECONDS;
+        if (spawn->prototype->role == WB_ROLE_PICKUP && wb_world_is_flying(world, spawn) && !is_counted)
+            count++;
+    }
+    return count;
+}
+
+/* Every spawn is back, and the ship, its missiles and the score carry on. */
+static void start_next_lap(wb_playthrough *game) {
+    if (game->laps_done == 0)
+        game->first_lap = game->world;
+    game->previous_lap = game->world;
+    const wb_world *ended = &game->previous_lap;
+    game->laps_done++;
+    game->steps_before_lap += ended->step;
+
+    wb_world *world = &game->world;
+    wb_world_start(world, ended->level, ended->seed, 0);
+    world->x = ended->x;
+    world->velocity = ended->velocity;
+    world->shielded_until = ended->shielded_until - ended->step;
+    world->reloaded_at = ended->reloaded_at - ended->step;
+    world->shots_fired = ended->shots_fired;
+    world->scoreboard = ended->scoreboard;
+    world->scoreboard.missed += count_passed_pickups(ended);
+    for (size_t i = 0; i < WB_MOST_MISSILES; i++)
+        world->missiles[i] = ended->missiles[i];
+}
+
+void wb_playthrough_advance(wb_playthrough *game, double clock, const wb_controls *controls) {
+    assert(game->content);
+    double duration = wb_level_about(game->content->level)->duration;
+    while (wb_playthrough_loops(game) && clock - lap_start(game) >= duration) {
+        step_to(game, duration, controls);
+        start_next_lap(game);
+    }
+    game->time = clock - lap_start(game);
+    step_to(game, game->time, controls);
+}
+
 bool wb_playthrough_save_replay(const wb_playthrough *game, const char *path, wb_error *error) {
-    json_t *json = wb_replay_to_json(&game->recording, &game->world);
+    const wb_world *recorded = game->laps_done > 0 ? &game->first_lap : &game->world;
+    json_t *json = wb_replay_to_json(&game->recording, recorded);
     wb_buffer text = {0};
     wb_json_write(json, &text);
     bool ok = wb_write_file(path, text.items, text.count, error);
@@ -148,7 +204,7 @@ double wb_playthrough_ship_x(const wb_playthrough *game, double seconds_ago) {
     double newest = (double)game->world.step;
     double oldest = newest - WB_TRAIL_STEPS + 1;
     double wanted = wb_clamp((game->time - seconds_ago) * WB_STEP_RATE, oldest, newest);
-    double before = game->trail[trail_index((int64_t)floor(wanted))];
-    double after = game->trail[trail_index((int64_t)ceil(wanted))];
+    double before = game->trail[trail_index(game, (int64_t)floor(wanted))];
+    double after = game->trail[trail_index(game, (int64_t)ceil(wanted))];
     return wb_mix(before, after, wanted - floor(wanted));
 }

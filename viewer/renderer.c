@@ -102,7 +102,7 @@ void wb_renderer_draw(wb_renderer *renderer, const wb_playthrough *game, wb_draw
 
     wb_frame_uniforms uniforms = wb_make_frame_uniforms(game, &options, screen_dimming[overlay->screen]);
     glBufferData(GL_UNIFORM_BUFFER, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
-    wb_backdrop_scroll(renderer->backdrop, game);
+    wb_backdrop_scroll(renderer->backdrop, game, options.view);
 
     wb_render_target output = {.framebuffer = framebuffer, .width = options.width, .height = options.height};
     if (options.view == WB_VIEW_SPECTRUM)

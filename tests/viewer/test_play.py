@@ -155,6 +155,22 @@ def test_the_device_plays_the_track_and_clicks_on_the_beat(play, tmp_path):
     assert loud[np.diff(loud, prepend=-RATE) > 2000] / RATE == pytest.approx([0.25, 0.75], abs=1e-4)
 
 
+def test_a_loop_goes_round_with_no_gap_and_records_its_first_lap(play, tmp_path):
+    noise = write_wav(tmp_path / "noise.wav", 0.02 * np.random.default_rng(1).normal(size=4 * RATE))
+    flags = ("--loop", "--bpm", 120, "--offset", 0)
+    with play(noise, *flags, "--view", "spectrum", "--record", tmp_path / "run.json", audio="disk") as window:
+        window.expect("Lap 3")
+        assert window.state("p", "pause")[0] < 4
+    heard, source = np.fromfile(tmp_path / "heard.raw", "<f4")[::2], read_sound(noise)
+    start = np.flatnonzero(abs(heard) > 0)[0]
+    start += np.correlate(heard[start : start + 3 * RATE], source[2 * RATE :][:2000]).argmax()
+    assert heard[start : start + 4 * RATE] == pytest.approx(0.8 * np.roll(source, -2 * RATE), abs=1e-3)
+    run("generate", noise, *flags, "-o", tmp_path / "level.json")
+    recorded = json.loads((tmp_path / "run.json").read_text())
+    assert result("replay", tmp_path / "level.json", tmp_path / "run.json") == recorded["result"]
+    assert recorded["last_step"] == 4 * 240
+
+
 def test_the_calibration_is_remembered(play, clip, tmp_path):
     with play(clip, audio="none") as window:
         window.expect("no sound device")

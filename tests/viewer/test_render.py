@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.http.client import Server
-from tests.support import RATE, ROOT, SAMPLE, ffmpeg, read_sound, refusal, result, run, save, validate
+from tests.support import RATE, ROOT, SAMPLE, SAMPLE_BAR, ffmpeg, read_sound, refusal, result, run, save, sox, validate
 
 DUEL = ROOT / "tests/level/duel.level.json"
 SMALL = ("--size", "320x180")
@@ -79,6 +79,58 @@ def test_there_are_at_most_three_flashes_a_second(view, tmp_path):
                 rises.append(frame)
             low = value if value - low >= 0.1 else min(low, value)
         assert all(later - first >= 30 for first, later in zip(rises, rises[3:], strict=False))
+
+
+@pytest.fixture
+def made_level(clip, tmp_path):
+    """The flags for a still of the field, with only these spawns and the ship parked at `ship`."""
+    plain = result("generate", clip)
+    prototypes = {"coin": {"role": "pickup", "radius": 0.03}, "rock": {"role": "hazard", "radius": 0.05}}
+
+    def write(spawns, ship=0.5, **keys):
+        spawns = [{"id": f"s{index}", **spawn} for index, spawn in enumerate(spawns)]
+        level = {**plain, "prototypes": prototypes, "spawns": spawns, "route": [[0, ship]], **keys}
+        return "--level", save(tmp_path / "level.json", level), "--view", "field", "--calm"
+
+    return write
+
+
+def test_a_long_note_has_a_trail_until_it_ends(still, made_level):
+    def trail_rows(time, duration):
+        coin = {"prototype": "coin", "appear": 2, "time": 4, "leave": 5.1, "x": 0.5}
+        plain = still("--at", time, *made_level([coin]))
+        held = still("--at", time, *made_level([{**coin, "duration": duration}]))
+        return ((held - plain)[..., 1].max(axis=1) > 60).sum()
+
+    assert trail_rows(3.8, 1) > 1.5 * trail_rows(3.8, 0.4) > 20
+    assert trail_rows(4.3, 1) > trail_rows(4.7, 1) > 10  # the pickup itself was collected at 4 s
+    assert trail_rows(5.05, 1) == 0
+
+
+def test_a_loop_is_drawn_across_its_seam(still, made_level):
+    def rock_row(time):
+        picture = still("--at", time, *flags)
+        rows, _ = np.nonzero((picture[..., 0] > 180) & (picture[..., 2] < 0.7 * picture[..., 0]))
+        return np.median(rows) if len(rows) else None
+
+    rock = {"prototype": "rock", "appear": -1.3, "time": 0.5, "x": 0.2}
+    flags = made_level([rock], version=2, loop=True)
+    assert rock_row(6.5) is None
+    assert rock_row(7.5) < rock_row(7.99) == pytest.approx(rock_row(8.01), abs=3)
+    assert rock_row(24.2) == pytest.approx(rock_row(0.2), abs=1)
+
+
+def test_a_video_of_a_loop_has_no_jump_in_its_picture_or_sound(tmp_path):
+    track, video = tmp_path / "loop.wav", tmp_path / "a.mp4"
+    sox(SAMPLE, "-b", 16, track, "trim", 12 * SAMPLE_BAR, 4 * SAMPLE_BAR, "gain", -3)
+    samples = read_sound(track)
+    seam = 2 * len(samples) / RATE
+    span = ("--from", seam - 0.49, "--to", seam + 0.51, "--fps", 30)
+    run("render", track, "--loop", *SMALL, "--quality", "low", *span, "-o", video)
+    changes = abs(np.diff(video_frames(video, 320, 180).astype(int), axis=0)).mean(axis=(1, 2, 3))
+    assert changes[14] < 2 * np.median(changes)
+    wanted = np.roll(samples, round(0.49 * RATE))[: RATE * 9 // 10]
+    assert np.corrcoef(wanted, read_sound(video)[: len(wanted)])[0, 1] > 0.98
 
 
 def test_draw_calls_do_not_grow_with_the_objects(clip, recipe):

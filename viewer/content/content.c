@@ -4,19 +4,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/numbers.h"
-#include "base/statistics.h"
 #include "host/net/fetch.h"
 #include "host/system/file.h"
 
 /* The title screen does not start in a section that is nearer than this to the end. */
 #define SHORTEST_PREVIEW_SECONDS 12.0
-
-/* The time that the scenery takes to cross the field follows the spawns' within these bounds, so that it
- * neither blurs nor crawls. The default is for a level with no straight flights. */
-#define SHORTEST_FLIGHT_SECONDS 0.5
-#define LONGEST_FLIGHT_SECONDS 4.0
-#define DEFAULT_FLIGHT_SECONDS 1.8
 
 /* `audio_file` is a descriptor to download the audio to, or -1 to fetch the level alone. */
 static wb_level *download_level(const wb_content_request *request, int audio_file, wb_error *error) {
@@ -75,21 +67,6 @@ static bool load_song_and_level(const wb_content_request *request, const wb_desi
     return content->level != NULL;
 }
 
-/* The median time that a spawn takes to fly straight from the far end to the ship's line. */
-static double typical_flight_seconds(const wb_level *level) {
-    wb_doubles flights = {0};
-    for (size_t i = 0; i < wb_level_about(level)->spawn_count; i++) {
-        const wb_spawn *spawn = wb_level_spawn(level, i);
-        if (!spawn->path && !spawn->parent)
-            WB_PUSH(&flights, spawn->time - spawn->appear);
-    }
-    if (flights.count == 0)
-        return DEFAULT_FLIGHT_SECONDS;
-    double median = wb_quantile(flights.items, flights.count, 0.5);
-    WB_CLEAR(&flights);
-    return wb_clamp(median, SHORTEST_FLIGHT_SECONDS, LONGEST_FLIGHT_SECONDS);
-}
-
 static double choose_preview_time(const wb_analysis *analysis, double duration) {
     double best_start = 0;
     double best_intensity = 0;
@@ -125,7 +102,7 @@ wb_content *wb_content_load(const wb_content_request *request, wb_texts *watched
     }
 
     double duration = wb_level_about(content->level)->duration;
-    content->spawn_speed = 1 / typical_flight_seconds(content->level);
+    content->pace = wb_measure_pace(content->level);
     content->preview_time = choose_preview_time(&content->music.analysis, duration);
     return content;
 }
@@ -135,6 +112,7 @@ void wb_content_free(wb_content *content, const wb_song *kept_song) {
         return;
     if (content->song != kept_song)
         wb_song_destroy(content->song);
+    wb_pace_free(&content->pace);
     wb_level_free(content->level);
     wb_music_free(&content->music);
     free(content);

@@ -2,13 +2,14 @@
 #ifndef WB_VIEWER_CONTENT_CONTENT_H
 #define WB_VIEWER_CONTENT_CONTENT_H
 
+#include "viewer/content/pace.h"
 #include "viewer/content/song.h"
 
 typedef struct {
     wb_song *song;
     wb_music music;
     wb_level *level;
-    double spawn_speed;  /* of a typical spawn, in depths of the field a second; the scenery keeps pace */
+    wb_pace pace;
     double preview_time; /* where the title screen plays from: the start of the most intense section */
 } wb_content;
 

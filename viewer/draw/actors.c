@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "viewer/draw/particles.h"
 #include "viewer/draw/ship.h"
+#include "viewer/draw/trail.h"
 
 WB_EMBED(sprite_glsl, "viewer/shaders/sprite.glsl");
 
@@ -42,6 +43,13 @@ typedef struct {
     wb_solid_shape *shape;
     wb_colour edge;
 } spawn_appearance;
+
+/* A spawn that is in flight. Near the seam of a loop it may belong to the lap before or after this one. */
+typedef struct {
+    const wb_spawn *spawn;
+    double time;           /* in its own lap */
+    const wb_world *world; /* that lap's; NULL if the lap has yet to start */
+} flying_spawn;
 
 struct wb_actors {
     wb_shapes *shapes;
@@ -137,19 +145,19 @@ static double drawn_size(const wb_spawn *spawn, double time, double drawn_depth)
     return spawn->prototype->radius * wb_smoothstep(wb_clamp(fmin(grown, unshrunk), 0, 1));
 }
 
-static void add_spawn(wb_actors *actors, const wb_playthrough *game, const wb_spawn *spawn) {
-    const wb_level *level = game->content->level;
+static void add_spawn(wb_actors *actors, const wb_level *level, flying_spawn flying) {
+    const wb_spawn *spawn = flying.spawn;
     spawn_appearance appearance = appearance_of(actors, spawn->prototype);
     wb_solid_shape *shape = appearance.shape;
-    double earlier_time = fmax(game->time - MOTION_SECONDS, spawn->appear);
-    wb_point position = wb_drawn_position(level, wb_spawn_position(spawn, game->time));
+    double earlier_time = fmax(flying.time - MOTION_SECONDS, spawn->appear);
+    wb_point position = wb_drawn_position(level, wb_spawn_position(spawn, flying.time));
     wb_point earlier = wb_drawn_position(level, wb_spawn_position(spawn, earlier_time));
-    double size = drawn_size(spawn, game->time, position.y);
+    double size = drawn_size(spawn, flying.time, position.y);
     double height = WB_HOVER_HEIGHT + shape->height * size;
     double bank = (position.x - earlier.x) * BANK_PER_WIDTH;
 
     double flash = 0;
-    const wb_damaged_enemy *damaged = wb_world_damaged_enemy(&game->world, spawn);
+    const wb_damaged_enemy *damaged = flying.world ? wb_world_damaged_enemy(flying.world, spawn) : NULL;
     if (damaged) {
         position.x += damaged->offset.x;
         position.y += damaged->offset.y;
@@ -169,7 +177,7 @@ static void add_spawn(wb_actors *actors, const wb_playthrough *game, const wb_sp
                       wb_scale_colour(appearance.edge, shape->halo, 0));
 
     double head_start = MOST_HEAD_START * wb_random(wb_key_text(0, spawn->id), 0);
-    double turning_seconds = game->time - spawn->appear + head_start;
+    double turning_seconds = flying.time - spawn->appear + head_start;
     wb_solid solid = {
         .x = (float)position.x,
         .y = (float)position.y,
@@ -185,16 +193,43 @@ static void add_spawn(wb_actors *actors, const wb_playthrough *game, const wb_sp
     WB_PUSH(&shape->queue, solid);
 }
 
+static void add_trail(wb_actors *actors, const wb_level *level, flying_spawn flying, bool is_removed) {
+    const wb_prototype *prototype = flying.spawn->prototype;
+    spawn_appearance appearance = appearance_of(actors, prototype);
+    wb_trail trail = {
+        .time = flying.time,
+        .height = WB_HOVER_HEIGHT + appearance.shape->height * prototype->radius,
+        .colour = appearance.edge,
+        .is_collected = is_removed,
+    };
+    wb_add_trail(level, flying.spawn, trail, &actors->sprites.below);
+}
+
+/* `lap_start` is from the start of this lap. */
+static const wb_world *world_of_lap(const wb_playthrough *game, double lap_start) {
+    if (lap_start > 0)
+        return NULL;
+    return lap_start < 0 ? &game->previous_lap : &game->world;
+}
+
+/* A new cursor begins with all that is in flight, whichever lap it belongs to. */
 static void add_spawns(wb_actors *actors, const wb_playthrough *game) {
-    const wb_world *world = &game->world;
+    const wb_level *level = game->content->level;
+    wb_cursor cursor = wb_cursor_at(level, game->time);
+    wb_due due;
     size_t drawn = 0;
-    for (size_t i = world->first_spawn; i < world->next_spawn && drawn < MOST_DRAWN_SPAWNS; i++) {
-        const wb_spawn *spawn = wb_level_spawn(world->level, i);
-        bool is_in_flight = game->time >= spawn->appear && game->time <= spawn->leave;
-        if (is_in_flight && !wb_world_is_removed(world, spawn)) {
-            add_spawn(actors, game, spawn);
-            drawn++;
-        }
+    while (drawn < MOST_DRAWN_SPAWNS && wb_cursor_next(&cursor, game->time, &due)) {
+        double lap_start = wb_cursor_lap_start(&cursor, &due);
+        bool was_never_played = lap_start < 0 && game->laps_done == 0;
+        if (!due.spawn || was_never_played)
+            continue;
+        flying_spawn flying = {due.spawn, game->time - lap_start, world_of_lap(game, lap_start)};
+        bool is_removed = flying.world && wb_world_is_removed(flying.world, due.spawn);
+        if (due.spawn->duration > 0)
+            add_trail(actors, level, flying, is_removed);
+        if (!is_removed)
+            add_spawn(actors, level, flying);
+        drawn++;
     }
 }
 

@@ -1,6 +1,9 @@
-/* Two textures hold the music near the present, a row to each frame of the spectrum: one its levels, and one
- * its beats and colours. They are rings, so that a picture uploads only the rows that have come into range.
- */
+/* Two textures hold the music near the present: one its levels, and one its beats and colours. They are
+ * rings, so that a picture uploads only the rows that have come into range.
+ *
+ * The rows are evenly spaced along the scenery, one to a frame of the spectrum at the level's typical speed.
+ * Where the scenery is faster the music is stretched over more of them, so each sound still reaches the ship
+ * as it is heard. */
 #include "viewer/draw/backdrop.h"
 
 #include <assert.h>
@@ -9,6 +12,7 @@
 #include "analyzer/signal/rates.h"
 #include "base/embed.h"
 #include "base/numbers.h"
+#include "viewer/content/laps.h"
 #include "viewer/draw/palette.h"
 
 WB_EMBED(tunnel_glsl, "viewer/shaders/tunnel.glsl");
@@ -18,7 +22,9 @@ WB_EMBED(streaks_glsl, "viewer/shaders/streaks.glsl");
 
 /* The scenery shows this many of the spectrum's levels (26 dB) under a band's loud level. */
 #define RELIEF_LEVELS 52.0
-#define NO_FRAME LONG_MIN
+/* A row is placed to this many parts of a frame, so that one that is on a frame shows it exactly. */
+#define FRAME_PARTS 256.0
+#define NO_PLACE LONG_MIN
 
 enum {
     PAST_ROWS = 400, /* 8 s, which covers the spectrogram's past; the other rows are the music to come */
@@ -47,7 +53,8 @@ struct wb_backdrop {
     GLuint streaks_program;
     wb_gl_batch mesh; /* indices alone: the shaders work out each vertex */
     int mesh_columns, mesh_rows;
-    long row_frames[WB_MUSIC_ROWS]; /* the frame that each row holds, or NO_FRAME */
+    const wb_pace *pace;            /* by which the rows are laid out */
+    long row_places[WB_MUSIC_ROWS]; /* what each row holds, in rows from the track's start; or NO_PLACE */
     bool has_eq_gains;
     float eq_gains[WB_SPECTRUM_BANDS]; /* in levels */
 };
@@ -107,7 +114,7 @@ void wb_backdrop_destroy(wb_backdrop *backdrop) {
 void wb_backdrop_invalidate(wb_backdrop *backdrop) {
     backdrop->has_eq_gains = false;
     for (int row = 0; row < WB_MUSIC_ROWS; row++)
-        backdrop->row_frames[row] = NO_FRAME;
+        backdrop->row_places[row] = NO_PLACE;
 }
 
 /* With a triangular kernel, whose weights add up to the square of its peak. */
@@ -123,13 +130,19 @@ static void blur_relief(spectrum_texel texels[WB_SPECTRUM_BANDS]) {
     }
 }
 
-static void upload_spectrum_row(const wb_backdrop *backdrop, const wb_song *song, long frame, int row) {
+static void upload_spectrum_row(const wb_backdrop *backdrop, const wb_content *content, double clock,
+                                int row) {
+    const wb_song *song = content->song;
     const wb_spectrum *spectrum = wb_song_spectrum(song);
+    double frame = wb_round(wb_time_in_lap(content->level, clock) * WB_SLOW_RATE, FRAME_PARTS);
     spectrum_texel texels[WB_SPECTRUM_BANDS] = {0};
-    bool is_in_track = frame >= 0 && (size_t)frame < spectrum->count;
+    bool is_in_track = frame >= 0 && frame < (double)spectrum->count;
     if (is_in_track) {
+        size_t before = (size_t)frame;
+        size_t after = WB_MIN(before + 1, spectrum->count - 1);
         for (int band = 0; band < WB_SPECTRUM_BANDS; band++) {
-            double level = spectrum->items[frame].levels[band];
+            double level = wb_mix(spectrum->items[before].levels[band], spectrum->items[after].levels[band],
+                                  frame - (double)before);
             double relief = wb_clamp(1 + (level - song->loud_levels[band]) / RELIEF_LEVELS, 0, 1);
             texels[band].level = (uint8_t)wb_clamp(level + backdrop->eq_gains[band], 0, UINT8_MAX);
             texels[band].relief = (uint8_t)(UINT8_MAX * relief);
@@ -144,13 +157,23 @@ static double beats_at_bar(const wb_level *level, int bar) {
     return wb_level_beats(level, wb_level_seconds(level, (wb_position){.bar = bar, .beat = 1}));
 }
 
-/* Beats and bars are counts that never jump, so that filtering between rows is exact. */
-static void upload_timeline_row(const wb_level *level, long frame, int row) {
-    double time = (double)frame / WB_SLOW_RATE;
+static double bars_at(const wb_level *level, double time) {
     wb_position position = wb_level_position(level, time);
     double bar_beats = beats_at_bar(level, position.bar + 1) - beats_at_bar(level, position.bar);
-    double beats = wb_level_beats(level, time);
-    double bars = position.bar + (position.beat - 1) / fmax(bar_beats, 1);
+    return position.bar + (position.beat - 1) / fmax(bar_beats, 1);
+}
+
+/* Beats and bars are counts that never jump, so that filtering between rows is exact. A lap adds a whole
+ * number to each, so that every lap has its lines on the music. */
+static double count_at(const wb_level *level, double clock, double (*count)(const wb_level *, double)) {
+    double whole_lap = round(count(level, wb_level_about(level)->duration) - count(level, 0));
+    return wb_lap_number(level, clock) * whole_lap + count(level, wb_time_in_lap(level, clock));
+}
+
+static void upload_timeline_row(const wb_level *level, double clock, int row) {
+    double time = wb_time_in_lap(level, clock);
+    double beats = count_at(level, clock, wb_level_beats);
+    double bars = count_at(level, clock, bars_at);
     double intensity = wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time);
     wb_palette palette = wb_palette_at(level, time);
     const wb_colour texels[TIMELINE_TEXELS] = {
@@ -162,8 +185,13 @@ static void upload_timeline_row(const wb_level *level, long frame, int row) {
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, row, TIMELINE_TEXELS, 1, GL_RGBA, GL_FLOAT, texels);
 }
 
-void wb_backdrop_scroll(wb_backdrop *backdrop, const wb_playthrough *game) {
+void wb_backdrop_scroll(wb_backdrop *backdrop, const wb_playthrough *game, wb_view view) {
     const wb_content *content = game->content;
+    const wb_pace *pace = wb_pace_of_view(content, view);
+    if (pace != backdrop->pace)
+        wb_backdrop_invalidate(backdrop);
+    backdrop->pace = pace;
+
     if (!backdrop->has_eq_gains) {
         for (int band = 0; band < WB_SPECTRUM_BANDS; band++) {
             double decibels = wb_eq_decibels(&content->music.analysis.eq, wb_band_frequency(band));
@@ -172,14 +200,16 @@ void wb_backdrop_scroll(wb_backdrop *backdrop, const wb_playthrough *game) {
         backdrop->has_eq_gains = true;
     }
 
-    long first_frame = lround(game->time * WB_SLOW_RATE) - PAST_ROWS;
-    for (long frame = first_frame; frame < first_frame + WB_MUSIC_ROWS; frame++) {
-        int row = (int)((unsigned long)frame % WB_MUSIC_ROWS);
-        if (backdrop->row_frames[row] == frame)
+    double travel = wb_pace_travel(pace, wb_playthrough_clock(game));
+    long first_place = lround(travel * WB_SLOW_RATE) - PAST_ROWS;
+    for (long place = first_place; place < first_place + WB_MUSIC_ROWS; place++) {
+        int row = (int)((unsigned long)place % WB_MUSIC_ROWS);
+        if (backdrop->row_places[row] == place)
             continue;
-        backdrop->row_frames[row] = frame;
-        upload_spectrum_row(backdrop, content->song, frame, row);
-        upload_timeline_row(content->level, frame, row);
+        backdrop->row_places[row] = place;
+        double clock = wb_pace_clock(pace, (double)place / WB_SLOW_RATE);
+        upload_spectrum_row(backdrop, content, clock, row);
+        upload_timeline_row(content->level, clock, row);
     }
 }
 

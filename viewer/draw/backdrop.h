@@ -13,7 +13,7 @@ void wb_backdrop_destroy(wb_backdrop *backdrop);
 /* Call it when the content changes. */
 void wb_backdrop_invalidate(wb_backdrop *backdrop);
 /* Loads the music around the game's time into the textures. */
-void wb_backdrop_scroll(wb_backdrop *backdrop, const wb_playthrough *game);
+void wb_backdrop_scroll(wb_backdrop *backdrop, const wb_playthrough *game, wb_view view);
 
 /* The tunnel or the field. */
 void wb_backdrop_draw_scenery(const wb_backdrop *backdrop, wb_view view);

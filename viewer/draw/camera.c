@@ -74,10 +74,11 @@ typedef struct {
 } camera_pose;
 
 static wb_point shake_offset(const wb_playthrough *game, const camera_motion *motion) {
-    double strength = motion->shake_share * fmax(1 - (game->time - game->crashed_at) / SHAKE_SECONDS, 0);
+    double clock = wb_playthrough_clock(game);
+    double strength = motion->shake_share * fmax(1 - (clock - game->crashed_at) / SHAKE_SECONDS, 0);
     return (wb_point){
-        .x = SHAKE_X_SIZE * strength * sin(game->time * SHAKE_X_RATE),
-        .y = SHAKE_Y_SIZE * strength * sin(game->time * SHAKE_Y_RATE + 1),
+        .x = SHAKE_X_SIZE * strength * sin(clock * SHAKE_X_RATE),
+        .y = SHAKE_Y_SIZE * strength * sin(clock * SHAKE_Y_RATE + 1),
     };
 }
 

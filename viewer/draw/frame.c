@@ -1,4 +1,4 @@
-/* Every value is a function of the game's time, with no memory of earlier frames. So the picture is the same
+/* Every value is a function of the game's clock, with no memory of earlier frames. So the picture is the same
  * after a seek and at any frame rate. */
 #include "viewer/draw/frame.h"
 
@@ -6,6 +6,7 @@
 
 #include "analyzer/signal/rates.h"
 #include "base/numbers.h"
+#include "viewer/content/laps.h"
 #include "viewer/draw/camera.h"
 #include "viewer/draw/palette.h"
 
@@ -37,10 +38,11 @@ enum { SMOOTHING_STEPS = 4 };
 #define SNARE_DECAY 9.0
 #define CRASH_DECAY 3.5
 
-static double smoothed_intensity(const wb_level *level, double time) {
+static double smoothed_intensity(const wb_level *level, double clock) {
     double mean = 0;
     for (int i = -SMOOTHING_STEPS; i <= SMOOTHING_STEPS; i++) {
-        double intensity = wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time + i * INTENSITY_STEP_SECONDS);
+        double time = wb_time_in_lap(level, clock + i * INTENSITY_STEP_SECONDS);
+        double intensity = wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time);
         mean += intensity / (2 * SMOOTHING_STEPS + 1);
     }
     return mean;
@@ -59,32 +61,49 @@ static double streak_travel(const wb_level *level, double time) {
 }
 
 static void set_flow(wb_frame_uniforms *uniforms, const wb_playthrough *game, wb_view view) {
-    double row = game->time * WB_SLOW_RATE;
-    double travel = streak_travel(game->content->level, game->time);
+    const wb_content *content = game->content;
+    double clock = wb_playthrough_clock(game);
+    double row = wb_pace_travel(wb_pace_of_view(content, view), clock) * WB_SLOW_RATE;
+    double travel = wb_count_over_laps(content->level, clock, streak_travel);
     uniforms->flow.music_row = (float)(row - WB_MUSIC_ROWS * floor(row / WB_MUSIC_ROWS));
-    uniforms->flow.rows_per_depth = (float)(WB_SLOW_RATE / wb_scenery_speed(game));
+    uniforms->flow.rows_per_depth = (float)(WB_SLOW_RATE / (WB_DRAWN_DEPTH * content->pace.typical_speed));
     uniforms->flow.streak_travel = (float)fmod(travel, STREAK_TRAVEL_PERIOD);
     uniforms->flow.is_tunnel = view == WB_VIEW_TUNNEL;
 }
 
+/* The phase of a swing that takes `beats` each way. In a loop it runs on across the seam. */
+static double swing_phase(const wb_playthrough *game, int beats) {
+    double count = wb_count_over_laps(game->content->level, wb_playthrough_clock(game), wb_level_beats);
+    return count * M_PI / beats;
+}
+
 static void set_bend(wb_frame_uniforms *uniforms, const wb_playthrough *game, bool calm, double intensity) {
-    double beats = wb_level_beats(game->content->level, game->time);
     double bend = BASE_BEND + INTENSITY_BEND * intensity;
     if (calm)
         bend *= CALM_BEND_SHARE;
-    double side_phase = beats * M_PI / SIDE_SWING_BEATS;
-    double vertical_phase = beats * M_PI / VERTICAL_SWING_BEATS + 1;
+    double side_phase = swing_phase(game, SIDE_SWING_BEATS);
+    double vertical_phase = swing_phase(game, VERTICAL_SWING_BEATS) + 1;
     uniforms->bend.x = (float)(bend * sin(side_phase));
     uniforms->bend.y = (float)(bend * (MEAN_RISE + RISE_SWING * sin(vertical_phase)));
     uniforms->bend.intensity = (float)intensity;
     uniforms->bend.ship_x = (float)wb_playthrough_ship_x(game, 0);
 }
 
+/* Early in a lap, the last hit may be the previous lap's. */
+static double since_hit(const wb_playthrough *game, wb_drum_hit drum) {
+    const wb_level *level = game->content->level;
+    double seconds = wb_level_since_hit(level, drum, game->time);
+    if (isinf(seconds) && game->laps_done > 0)
+        return wb_level_since_hit(level, drum, wb_level_about(level)->duration + game->time);
+    return seconds;
+}
+
 static void set_pulses(wb_frame_uniforms *uniforms, const wb_playthrough *game) {
     const wb_level *level = game->content->level;
-    uniforms->pulse.kick = (float)exp(-KICK_DECAY * wb_level_since_hit(level, WB_HIT_KICK, game->time));
-    uniforms->pulse.snare = (float)exp(-SNARE_DECAY * wb_level_since_hit(level, WB_HIT_SNARE, game->time));
-    uniforms->pulse.crash = (float)exp(-CRASH_DECAY * fmax(game->time - game->crashed_at, 0));
+    double since_crash = fmax(wb_playthrough_clock(game) - game->crashed_at, 0);
+    uniforms->pulse.kick = (float)exp(-KICK_DECAY * since_hit(game, WB_HIT_KICK));
+    uniforms->pulse.snare = (float)exp(-SNARE_DECAY * since_hit(game, WB_HIT_SNARE));
+    uniforms->pulse.crash = (float)exp(-CRASH_DECAY * since_crash);
     uniforms->pulse.has_beats = wb_level_about(level)->has_pulse;
 }
 

@@ -9,7 +9,7 @@
 /* The level is drawn this many widths deep, whatever its own depth. */
 #define WB_DRAWN_DEPTH 3.0
 
-/* The rows of the music's textures, one to a frame of the spectrum, as in shaders/common.glsl. */
+/* The rows of the music's textures, as in shaders/common.glsl. */
 enum { WB_MUSIC_ROWS = 1024 };
 
 /* The uniform block of shaders/common.glsl, where each of the inner structs is a vec4. Flags are 0 or 1. */
@@ -60,7 +60,14 @@ static inline wb_point wb_drawn_position(const wb_level *level, wb_point positio
 
 /* How fast the scenery passes, in drawn depth a second. */
 static inline double wb_scenery_speed(const wb_playthrough *game) {
-    return WB_DRAWN_DEPTH * game->content->spawn_speed;
+    return WB_DRAWN_DEPTH * wb_pace_speed(&game->content->pace, wb_playthrough_clock(game));
+}
+
+/* The pace by which the music's textures are laid out. In the scenery their rows are evenly spaced in
+ * distance, and in the spectrum view in time. */
+static inline const wb_pace *wb_pace_of_view(const wb_content *content, wb_view view) {
+    static const wb_pace steady = {.typical_speed = 1};
+    return view == WB_VIEW_SPECTRUM ? &steady : &content->pace;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "viewer/content/laps.h"
 
 /* Centred on a section's start. It is slow, so that a change of section is no flash. */
 #define FADE_SECONDS 0.9
@@ -29,13 +30,15 @@ static wb_colour mix_colours(wb_colour from, wb_colour to, double share) {
 }
 
 wb_palette wb_palette_at(const wb_level *level, double time) {
-    const wb_level_section *earlier = wb_level_section_at(level, time - FADE_SECONDS / 2);
-    const wb_level_section *later = wb_level_section_at(level, time + FADE_SECONDS / 2);
+    double fade_start = wb_time_in_lap(level, time - FADE_SECONDS / 2);
+    double fade_end = wb_time_in_lap(level, time + FADE_SECONDS / 2);
+    const wb_level_section *earlier = wb_level_section_at(level, fade_start);
+    const wb_level_section *later = wb_level_section_at(level, fade_end);
     wb_palette from = wb_section_palette(earlier);
     wb_palette to = wb_section_palette(later);
     if (!later)
         return to;
-    double share = wb_smoothstep(wb_clamp((time - later->start) / FADE_SECONDS + 0.5, 0, 1));
+    double share = wb_smoothstep(wb_clamp((fade_end - later->start) / FADE_SECONDS, 0, 1));
     return (wb_palette){
         .tint = mix_colours(from.tint, to.tint, share),
         .accent = mix_colours(from.accent, to.accent, share),

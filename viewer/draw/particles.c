@@ -142,9 +142,9 @@ static void add_particle(const particle_emitter *emitter, uint64_t key, wb_point
 void wb_add_particles(const wb_effects *effects, const wb_playthrough *game, const wb_burst *burst,
                       wb_colour spawn_colour, wb_sprites *sprites) {
     size_t effect = burst->is_exhaust ? EXHAUST_EFFECT : (size_t)burst->event.kind;
-    double age = fmax(game->time - burst->time, 0);
+    double age = fmax(wb_playthrough_clock(game) - burst->clock, 0);
     wb_point origin = wb_drawn_position(game->content->level, burst->event.position);
-    uint64_t step = (uint64_t)llround(burst->time * WB_STEP_RATE);
+    uint64_t step = (uint64_t)llround(burst->clock * WB_STEP_RATE);
     uint64_t key = wb_key(step, (uint64_t)llround(origin.x * KEY_X_STEPS));
 
     WB_EACH (emitter, &effects->emitters[effect]) {

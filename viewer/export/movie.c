@@ -13,10 +13,10 @@
 
 enum { BLOCK_FRAMES = 4096 };
 
-/* Decodes from the track's start, and keeps the movie's span. Past the track's end it writes silence. */
-static bool copy_samples(const wb_movie *movie, wb_audio *audio, int file, wb_error *error) {
-    int64_t first = llround(movie->start * WB_SAMPLE_RATE);
-    int64_t end = first + movie->frame_count * WB_SAMPLE_RATE / movie->fps;
+/* Decodes from the track's start, and keeps the frames from `first` up to `end`. Past the track's end it
+ * writes silence. */
+static bool copy_samples(const wb_movie *movie, wb_audio *audio, int64_t first, int64_t end, int file,
+                         wb_error *error) {
     int64_t position = 0;
     while (position < end) {
         bool is_skipping = position < first;
@@ -41,11 +41,19 @@ static bool write_sound(wb_movie *movie, const wb_song *song, wb_audio_options o
         return wb_fail_system(error, "%s: cannot create it; set TMPDIR", movie->sound_path);
 
     options.channels = WB_STEREO_CHANNELS;
-    wb_audio *audio = wb_audio_open(song->path, &options, error);
-    bool ok = false;
-    if (audio) {
-        ok = copy_samples(movie, audio, file, error);
-        wb_audio_close(audio);
+    int64_t lap_frames = movie->lap_seconds > 0 ? llround(movie->lap_seconds * WB_SAMPLE_RATE) : INT64_MAX;
+    int64_t first = llround(movie->start * WB_SAMPLE_RATE) % lap_frames;
+    int64_t remaining = movie->frame_count * WB_SAMPLE_RATE / movie->fps;
+    bool ok = true;
+    /* A loop is decoded again for each lap. */
+    while (ok && remaining > 0) {
+        int64_t count = WB_MIN(remaining, lap_frames - first);
+        wb_audio *audio = wb_audio_open(song->path, &options, error);
+        ok = audio && copy_samples(movie, audio, first, first + count, file, error);
+        if (audio)
+            wb_audio_close(audio);
+        remaining -= count;
+        first = 0;
     }
     close(file);
     return ok;

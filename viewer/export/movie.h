@@ -13,7 +13,8 @@ typedef struct {
     const char *path;
     int width, height;
     int fps;
-    double start; /* seconds into the track */
+    double start;       /* seconds into the track */
+    double lap_seconds; /* of a track that plays round and round, or 0 */
     long frame_count;
 
     char *partial_path; /* what ffmpeg writes, until it is whole */

@@ -14,6 +14,9 @@
 #include "viewer/renderer.h"
 #include "viewer/window.h"
 
+/* A loop is drawn up to here. The game runs from its start, and this bounds that work. */
+#define LATEST_LOOP_SECONDS 7200.0
+
 enum {
     DEFAULT_FPS = 60,
     MOST_FPS = 240,
@@ -103,6 +106,7 @@ static bool write_movie(render_job *job, wb_error *error) {
         .height = job->target.height,
         .fps = job->fps,
         .start = job->start,
+        .lap_seconds = wb_playthrough_loops(&job->game) ? wb_level_about(job->content->level)->duration : 0,
         .frame_count = count_frames(job),
     };
     /* Caught, so that the temporary files are removed. */
@@ -169,10 +173,14 @@ static bool choose_span(render_job *job, wb_error *error) {
     double duration = job->content->music.analysis.track.duration;
     wb_when start = is_still(job) ? job->still_time : job->options.from;
     job->start = wb_seconds_in(job->content, start, 0);
-    job->end = fmin(wb_seconds_in(job->content, job->options.to, duration), duration);
-    if (job->start < 0 || job->start > duration)
+    bool loops = wb_level_about(job->content->level)->loops && !job->options.replay_path;
+    double latest = loops ? fmax(duration, LATEST_LOOP_SECONDS) : duration;
+    /* A video of a loop lasts one lap, unless it is told where to end. */
+    double usual_end = loops ? job->start + duration : duration;
+    job->end = fmin(wb_seconds_in(job->content, job->options.to, usual_end), latest);
+    if (job->start < 0 || job->start > latest)
         return wb_fail(error, "%s: lasts %.2f s, so it has no time %.2f s", job->options.content.source,
-                       duration, job->start);
+                       latest, job->start);
     if (!is_still(job) && job->end <= job->start)
         return wb_fail_as(error, WB_ERROR_USAGE, "--to must be later than --from");
     return true;
@@ -220,7 +228,7 @@ static bool run_job(render_job *job, wb_arguments *arguments) {
     wb_error *error = arguments->error;
     if (!read_arguments(job, arguments) || !load_game(job, error) || !start_graphics(job, error))
         return false;
-    wb_warn_of_clock_times(arguments, &job->content->level->grid);
+    wb_warn_of_times(arguments, job->content);
     wb_warn_of_other_track(&job->options, job->content);
     if (!write_output(job, error))
         return false;

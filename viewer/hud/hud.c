@@ -33,7 +33,7 @@ static void draw_popups(wb_canvas *canvas, const wb_playthrough *game) {
     int rows = 0;
     for (size_t back = 1; back <= wb_playthrough_kept_bursts(game) && rows < MOST_POPUPS; back++) {
         const wb_burst *burst = &game->bursts[(game->burst_count - back) % WB_MOST_BURSTS];
-        double remaining = 1 - fmax(game->time - burst->time, 0) / POPUP_SECONDS;
+        double remaining = 1 - fmax(wb_playthrough_clock(game) - burst->clock, 0) / POPUP_SECONDS;
         if (remaining <= 0)
             break;
         if (burst->event.points != 0) {

@@ -74,7 +74,7 @@ void wb_app_show(wb_app *app, wb_screen screen) {
     if (screen == WB_SCREEN_CALIBRATE)
         wb_mixer_seek(app->mixer, 0, true);
     else
-        wb_mixer_seek(app->mixer, app->game.time, runs_game(screen));
+        wb_mixer_seek(app->mixer, wb_playthrough_clock(&app->game), runs_game(screen));
 
     if (app->verbose) {
         const wb_world *world = &app->game.world;
@@ -104,6 +104,9 @@ void wb_app_replace_content(wb_app *app, wb_content *content) {
     app->game.playback = NULL;
     app->has_unsaved_replay = false;
     wb_renderer_invalidate(app->renderer);
+    /* The new game is in its first lap, so the clock must go back to that. */
+    if (app->game.laps_done > 0 && runs_game(app->overlay.screen))
+        wb_mixer_seek(app->mixer, app->game.time, true);
     restart_game(app, app->game.time);
     /* The audio thread must let go of the old samples before they are freed. */
     wb_app_update_mixer(app);
@@ -123,12 +126,17 @@ void wb_app_advance(wb_app *app) {
     const wb_overlay *overlay = &app->overlay;
     if (!runs_game(overlay->screen))
         return;
-    double time = wb_mixer_time(app->mixer, overlay->latency);
+    int64_t laps_before = game->laps_done;
+    double clock = wb_mixer_time(app->mixer, overlay->latency);
     game->autopilot = needs_autopilot(app);
-    wb_playthrough_advance(game, time, &app->controls);
+    wb_playthrough_advance(game, clock, &app->controls);
     wb_app_play_events(app);
 
-    bool track_ended = time > wb_level_about(app->content->level)->duration + RUN_OUT_SECONDS;
+    bool lap_ended = game->laps_done > laps_before;
+    if (lap_ended && overlay->screen == WB_SCREEN_PLAY && !wb_is_looping(overlay))
+        wb_app_notice(app, "Lap %lld", (long long)game->laps_done + 1);
+
+    bool track_ended = game->time > wb_level_about(app->content->level)->duration + RUN_OUT_SECONDS;
     if (overlay->screen == WB_SCREEN_TITLE) {
         if (track_ended)
             wb_app_show(app, WB_SCREEN_TITLE);
@@ -136,7 +144,7 @@ void wb_app_advance(wb_app *app) {
     }
 
     app->has_unsaved_replay = true;
-    bool loop_ended = wb_is_looping(overlay) && time >= overlay->loop.high;
+    bool loop_ended = wb_is_looping(overlay) && (lap_ended || game->time >= overlay->loop.high);
     bool playback_ended = game->playback && game->world.step >= game->playback->last_step;
     if (loop_ended)
         wb_app_seek(app, overlay->loop.low);

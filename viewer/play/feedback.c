@@ -45,6 +45,8 @@ void wb_app_update_mixer(wb_app *app) {
     const wb_pcm_cache *track = screen == WB_SCREEN_CALIBRATE ? NULL : app->content->song->samples;
     double gain = screen == WB_SCREEN_TITLE ? TITLE_GAIN : 1;
     const wb_eq *eq = app->overlay.hearing_eq ? &app->content->music.analysis.eq : NULL;
+    bool loops = track && wb_playthrough_loops(&app->game);
+    wb_mixer_set_loop(app->mixer, loops ? wb_level_about(app->content->level)->duration : 0);
     wb_mixer_set_clicks(app->mixer, click_times(app));
     wb_mixer_set_track(app->mixer, track, gain);
     wb_mixer_set_eq(app->mixer, eq);

@@ -126,7 +126,7 @@ static bool play(wb_app *app, wb_replay *playback, wb_arguments *arguments) {
     app->reloader = wb_reloader_open(&options->content, &app->content, error);
     if (!app->reloader)
         return false;
-    wb_warn_of_clock_times(arguments, &app->content->level->grid);
+    wb_warn_of_times(arguments, app->content);
     if (!wb_load_playback(options, app->content, playback, &app->game, error))
         return false;
     if (!wb_gl_window_open(&app->window, options->draw.width, options->draw.height, error))

@@ -25,7 +25,8 @@ struct wb_mixer {
     const wb_pcm_cache *track;
     double gain;
     bool playing;
-    int64_t next_frame; /* of the track */
+    int64_t lap_frames; /* 0 unless the track loops */
+    int64_t next_frame; /* of the track, counted on from lap to lap */
     int64_t seek_frame; /* where the last seek went */
     double wall_start;  /* the wall time at which the track would have started, for when there is no device */
     wb_audio_clock clock;
@@ -47,28 +48,50 @@ static void apply_gain(const wb_mixer *mixer, float *frames, size_t count) {
     }
 }
 
-static void start_clicks(wb_mixer *mixer, double start, double end) {
+/* Frames of the track that follow each other. A buffer that holds the seam of a loop has two. */
+typedef struct {
+    int64_t first; /* in the track */
+    size_t offset; /* in the buffer */
+    size_t count;
+} track_piece;
+
+/* The piece that starts at `offset` in a buffer of `count` frames. */
+static track_piece piece_at(const wb_mixer *mixer, size_t offset, size_t count) {
+    track_piece piece = {mixer->next_frame + (int64_t)offset, offset, count - offset};
+    if (mixer->lap_frames > 0 && piece.first >= 0) {
+        piece.first %= mixer->lap_frames;
+        piece.count = WB_MIN(piece.count, (size_t)(mixer->lap_frames - piece.first));
+    }
+    return piece;
+}
+
+static void start_clicks(wb_mixer *mixer, track_piece piece) {
+    double start = (double)piece.first / WB_SAMPLE_RATE;
+    double end = (double)(piece.first + (int64_t)piece.count) / WB_SAMPLE_RATE;
     const wb_doubles *times = &mixer->click_times;
     size_t first = wb_count_below(times->items, times->count, sizeof *times->items, start);
     for (size_t i = first; i < times->count && times->items[i] < end; i++) {
-        long delay_frames = lround((times->items[i] - start) * WB_SAMPLE_RATE);
+        long delay_frames = (long)piece.offset + lround((times->items[i] - start) * WB_SAMPLE_RATE);
         wb_voices_add(&mixer->voices, WB_SOUND_CLICK, CENTRE_X, delay_frames);
     }
 }
 
 /* If the decoder has not got this far, the frames stay silent and the clock waits. */
 static void play_track(wb_mixer *mixer, float *frames, size_t count) {
-    if (mixer->track && !wb_pcm_cache_read(mixer->track, mixer->next_frame, count, frames))
-        return;
+    for (size_t offset = 0; offset < count;) {
+        track_piece piece = piece_at(mixer, offset, count);
+        float *target = frames + WB_STEREO_CHANNELS * offset;
+        if (mixer->track && !wb_pcm_cache_read(mixer->track, piece.first, piece.count, target))
+            return;
+        start_clicks(mixer, piece);
+        offset += piece.count;
+    }
     if (mixer->equalizing)
         wb_equalize(&mixer->equalizer, frames, count);
     apply_gain(mixer, frames, count);
 
-    double start = (double)mixer->next_frame / WB_SAMPLE_RATE;
     mixer->next_frame += (int64_t)count;
-    double end = (double)mixer->next_frame / WB_SAMPLE_RATE;
-    start_clicks(mixer, start, end);
-    wb_audio_clock_deliver(&mixer->clock, end, wb_now());
+    wb_audio_clock_deliver(&mixer->clock, (double)mixer->next_frame / WB_SAMPLE_RATE, wb_now());
 }
 
 static void audio_callback(void *context, Uint8 *bytes, int size) {
@@ -124,6 +147,13 @@ void wb_mixer_set_track(wb_mixer *mixer, const wb_pcm_cache *track, double gain)
     pthread_mutex_lock(&mixer->lock);
     mixer->track = track;
     mixer->gain = gain;
+    pthread_mutex_unlock(&mixer->lock);
+}
+
+void wb_mixer_set_loop(wb_mixer *mixer, double seconds) {
+    assert(seconds >= 0);
+    pthread_mutex_lock(&mixer->lock);
+    mixer->lap_frames = llround(seconds * WB_SAMPLE_RATE);
     pthread_mutex_unlock(&mixer->lock);
 }
 

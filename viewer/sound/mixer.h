@@ -16,13 +16,16 @@ bool wb_mixer_has_device(const wb_mixer *mixer);
 
 /* The track must last until the next is set. NULL plays silence. */
 void wb_mixer_set_track(wb_mixer *mixer, const wb_pcm_cache *track, double gain);
+/* Plays this many seconds of the track round and round, and the clicks with it. 0 plays it once. */
+void wb_mixer_set_loop(wb_mixer *mixer, double seconds);
 /* NULL plays the track as it is. */
 void wb_mixer_set_eq(wb_mixer *mixer, const wb_eq *eq);
 /* Sorted times, which it takes and frees. They sound on their exact sample. */
 void wb_mixer_set_clicks(wb_mixer *mixer, wb_doubles times);
 
 void wb_mixer_seek(wb_mixer *mixer, double time, bool playing);
-/* The time in the track that is being heard. `latency` is the seconds that the listener's equipment adds. */
+/* The time in the track that is being heard, which in a loop runs on from lap to lap. `latency` is the
+ * seconds that the listener's equipment adds. */
 double wb_mixer_time(wb_mixer *mixer, double latency);
 
 /* `x` is where on the field it comes from. */
