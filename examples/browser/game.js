@@ -1,5 +1,6 @@
 /**
- * Plays a level, with the ship on its proven route. Serve this folder, and open one of:
+ * Plays a level, with the ship on its proven route. A loop plays until the page is closed.
+ * Serve this folder, and open one of:
  *   index.html?url=http://127.0.0.1:8080/v1/levels/slipstream/timeline
  *   index.html?bundle=levels/&level=slipstream
  * The browser's cache keeps the level by its ETag.
@@ -8,6 +9,7 @@ import {Level} from "./warpbeat-level.js";
 
 const COLOURS = {pickup: "aquamarine", hazard: "salmon", enemy: "violet", decor: "gray"};
 const SHIP_LINE = 680;
+const START_DELAY_SECONDS = 0.1; // so that the sound starts exactly when it is told to
 
 const options = new URLSearchParams(location.search);
 const [button, output] = [document.getElementsByTagName("button")[0], document.getElementsByTagName("output")[0]];
@@ -41,8 +43,10 @@ async function fromBundle(folder, name) {
 /** @param {Level} level @param {AudioContext} sound @param {AudioBuffer} buffer */
 function play(level, sound, buffer) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const [source, start, due] = [new AudioBufferSourceNode(sound, {buffer}), sound.currentTime + 0.1, level.cursor(0)];
-  /** @type {Level["spawns"]} */
+  const source = new AudioBufferSourceNode(sound, {buffer, loop: level.loops, loopEnd: level.duration});
+  const start = sound.currentTime + START_DELAY_SECONDS;
+  const due = level.cursor(0);
+  /** @type {{spawn: import("./warpbeat-level.js").Spawn, lapStart: number}[]} */
   let objects = [];
   let spawned = 0;
   /** @param {{x: number, y: number}} point @param {number} radius @param {string} colour */
@@ -54,15 +58,20 @@ function play(level, sound, buffer) {
   };
   const frame = () => {
     const now = sound.currentTime - (sound.outputLatency ?? 0) - start;
-    const fresh = due(now).flatMap(({spawn}) => spawn ?? []);
-    objects = [...objects, ...fresh].filter(({leave}) => leave >= now);
-    output.value = `${level.file.track.title}: ${(spawned += fresh.length)} of ${level.spawns.length} spawned`;
+    const fresh = due(now).flatMap(({spawn, lapStart}) => (spawn ? {spawn, lapStart} : []));
+    objects = [...objects, ...fresh].filter(({spawn, lapStart}) => spawn.leave >= now - lapStart);
+    spawned += fresh.length;
+    const lap = Math.max(Math.floor(now / level.duration), 0) + 1;
+    const progress = level.loops ? `lap ${lap}, ${spawned}` : `${spawned} of ${level.spawns.length}`;
+    output.value = `${level.file.track.title}: ${progress} spawned`;
     context.fillStyle = "#111";
     context.fillRect(0, 0, canvas.width, canvas.height);
-    for (const spawn of objects)
-      disc(level.position(spawn, now), level.prototypeOf(spawn).radius, COLOURS[level.prototypeOf(spawn).role]);
+    for (const {spawn, lapStart} of objects) {
+      const {radius, role} = level.prototypeOf(spawn);
+      disc(level.position(spawn, now - lapStart), radius, COLOURS[role]);
+    }
     disc({x: level.route(now), y: 0}, level.file.ship.radius, "skyblue");
-    if (now < level.duration) requestAnimationFrame(frame);
+    if (level.loops || now < level.duration) requestAnimationFrame(frame);
   };
   source.connect(sound.destination);
   source.start(start);

@@ -13,11 +13,17 @@
 #include <warpbeat-level.h>
 
 enum { FRAME_RATE = 60, MOST_OBJECTS = 1024 };
+enum { LAPS = 2 }; /* of a loop; a game would go on until the player stops */
 enum { MOST_LEVEL_BYTES = 64 << 20, ETAG_SIZE = 100, TIMEOUT_SECONDS = 10 };
 enum { HTTP_OK = 200, HTTP_NOT_MODIFIED = 304, HTTP_FIRST_ERROR = 400 };
 
 typedef struct {
-    const wb_spawn *spawns[MOST_OBJECTS];
+    const wb_spawn *spawn;
+    double lap_start; /* 0 unless the level loops */
+} live_object;
+
+typedef struct {
+    live_object items[MOST_OBJECTS];
     size_t count;
 } live_objects;
 
@@ -134,7 +140,7 @@ static void create_due_objects(wb_cursor *cursor, double now, live_objects *obje
         }
         printf("spawn %s\n", due.spawn->id);
         if (objects->count < MOST_OBJECTS) {
-            objects->spawns[objects->count] = due.spawn;
+            objects->items[objects->count] = (live_object){due.spawn, wb_cursor_lap_start(cursor, &due)};
             objects->count++;
         }
     }
@@ -144,12 +150,13 @@ static void create_due_objects(wb_cursor *cursor, double now, live_objects *obje
 static void update_objects(live_objects *objects, double now, bool should_print) {
     for (size_t remaining = objects->count; remaining > 0; remaining--) {
         size_t index = remaining - 1;
-        const wb_spawn *spawn = objects->spawns[index];
-        if (now > spawn->leave) {
+        const wb_spawn *spawn = objects->items[index].spawn;
+        double time = now - objects->items[index].lap_start;
+        if (time > spawn->leave) {
             objects->count--;
-            objects->spawns[index] = objects->spawns[objects->count];
+            objects->items[index] = objects->items[objects->count];
         } else if (should_print) {
-            wb_point position = wb_spawn_position(spawn, now);
+            wb_point position = wb_spawn_position(spawn, time);
             printf("draw %s at %.3f %.3f\n", spawn->prototype->name, position.x, position.y);
         }
     }
@@ -158,8 +165,11 @@ static void update_objects(live_objects *objects, double now, bool should_print)
 static void play(const wb_level *level) {
     live_objects objects = {0};
     wb_cursor cursor = wb_cursor_at(level, 0);
-    for (int frame = 0; frame < wb_level_about(level)->duration * FRAME_RATE; frame++) {
-        double now = (double)frame / FRAME_RATE; /* in a game, the position of the playing audio */
+    const wb_level_info *info = wb_level_about(level);
+    double seconds = info->loops ? LAPS * info->duration : info->duration;
+    for (int frame = 0; frame < seconds * FRAME_RATE; frame++) {
+        /* In a game, how much audio has played. It runs on from lap to lap. */
+        double now = (double)frame / FRAME_RATE;
         bool is_whole_second = frame % FRAME_RATE == 0;
         create_due_objects(&cursor, now, &objects);
         update_objects(&objects, now, is_whole_second);

@@ -2,17 +2,23 @@
 # Times are seconds from the start of the audio. For Godot 3.
 extends Reference
 
-const NEWEST_VERSION := 1
+const PLAIN_VERSION := 1
+const NEWEST_VERSION := 2 # a loop, or another game's level
+const SHORTEST_LOOP_SECONDS := 0.1
+const MOST_LAPS_IN_FLIGHT := 1000 # bounds the work of a seek, whatever the level holds
 const CHORDS := 32
 const BEHIND_THE_SHIP := 0.5
 
 var file: Dictionary
 var spawns: Array # in order of "appear"
 var cues: Array
+var loops := false # the level goes round and round with its track: see due()
 
 var _beats: Array
 var _meter: int
-var _spawn := 0
+var _loop_order := [] # in a loop, an entry for each spawn
+var _laps_in_flight := 0 # no spawn of a loop lasts longer than this many
+var _spawn := 0 # these two count what has been passed, and in a loop run on from lap to lap
 var _cue := 0
 var _since := 0.0
 
@@ -22,11 +28,20 @@ func parse(text: String) -> String:
 	var parsed = null if validate_json(text) else parse_json(text)
 	if not parsed is Dictionary or str(parsed.get("format")) != "warpbeat.level":
 		return "this is not a Warpbeat level"
-	if str(parsed.get("version")) != str(NEWEST_VERSION):
-		return "the level has version %s, and this reader knows up to %d" % [parsed.get("version"), NEWEST_VERSION]
+	var version := str(parsed.get("version"))
+	if not version in [str(PLAIN_VERSION), str(NEWEST_VERSION)]:
+		return "the level has version %s, and this reader knows up to %d" % [version, NEWEST_VERSION]
+	# Version 1 readers ignore "game" and "loop", so a file of that version may hold anything under them.
+	var is_plain := version == str(PLAIN_VERSION)
+	if not is_plain and str(parsed.get("game", "ship")) != "ship":
+		return 'the level is for the game "%s", and this reader knows only "ship"' % [parsed.game]
 	if not parsed.has_all(["track", "depth", "prototypes", "spawns", "route"]):
 		return "the level lacks its track, depth, prototypes, spawns or route"
+	var is_loop: bool = not is_plain and parsed.get("loop") is bool and parsed.loop
+	if is_loop and parsed.track.duration < SHORTEST_LOOP_SECONDS:
+		return "the track is too short to loop"
 	file = parsed
+	loops = is_loop
 	spawns = file.spawns
 	cues = file.get("cues", [])
 	var has_pulse: bool = file.get("beats", []).size() >= 2
@@ -37,33 +52,38 @@ func parse(text: String) -> String:
 	for spawn in spawns:
 		if not spawn.has("leave"):
 			spawn.leave = _natural_leave(spawn)
+	for item in spawns + cues:
+		item.lap_start = 0.0
+	_order_loop()
 	seek(0.0)
 	return ""
 
 
-# Call it, and clear your objects, after a seek or a loop. Objects already in flight are then due at once.
+# Call it, and clear your objects, after a seek. Objects already in flight are then due at once.
 func seek(time: float) -> void:
 	_since = time
 	_spawn = 0
-	_cue = _count_below(cues, "time", time)
+	_cue = _count_below(cues, "time", time - _lap_at(time) * file.track.duration)
 
 
 # Call it every frame with the audio's time. It gives each spawn and cue once; only a spawn has an "id".
+# In a level that loops, let your clock run on past the duration, and it gives each once in every lap. Take the
+# item's "lap_start" off your clock for position() and for "leave". It is 0 in any other level.
 func due(time: float) -> Array:
 	var found := []
 	while true:
-		while _spawn < spawns.size() and spawns[_spawn].leave < _since:
+		var spawn := _next_spawn()
+		var cue := _cue_number(_cue)
+		var appear: float = spawn.lap_start + spawn.appear if spawn else INF
+		var cue_time: float = cue.lap_start + cue.time if cue else INF
+		if spawn and appear <= time and appear <= cue_time:
+			found.append(spawn)
 			_spawn += 1
-		var appear: float = spawns[_spawn].appear if _spawn < spawns.size() else INF
-		var cue_time: float = cues[_cue].time if _cue < cues.size() else INF
-		if min(appear, cue_time) > time:
-			break
-		if appear <= cue_time:
-			found.append(spawns[_spawn])
-			_spawn += 1
-		else:
-			found.append(cues[_cue])
+		elif cue and cue_time <= time:
+			found.append(cue)
 			_cue += 1
+		else:
+			break
 	return found
 
 
@@ -78,8 +98,9 @@ func position(spawn: Dictionary, time: float) -> Vector2:
 	return Vector2(spawn.x + (-point.x if spawn.get("mirror", false) else point.x), point.y)
 
 
-# The x of a ship that flies the proven route.
-func route(time: float) -> float:
+# The x of a ship that flies the proven route, in any lap of a loop.
+func route(clock: float) -> float:
+	var time: float = clock - _lap_at(clock) * file.track.duration
 	var points: Array = file.route
 	var next := _count_below(points, 0, time)
 	if next == 0 or next == points.size():
@@ -131,6 +152,65 @@ func envelope(name: String, time: float) -> float:
 		return 0.0
 	var index := clamp(time * curve.rate, 0, values.size() - 1)
 	return lerp(values[int(index)], values[int(ceil(index))], index - floor(index))
+
+
+# The first lap is 0, and a level that does not loop has no other.
+func _lap_at(time: float) -> float:
+	return floor(time / file.track.duration) if loops else 0.0
+
+
+# The order in which a loop's spawns appear as it goes round. One that enters before the seam comes last.
+func _order_loop() -> void:
+	_loop_order = []
+	_laps_in_flight = 0
+	if not loops:
+		return
+	var duration: float = file.track.duration
+	for index in spawns.size():
+		var spawn: Dictionary = spawns[index]
+		var laps := _lap_at(spawn.appear)
+		var laps_lasted := min(ceil((spawn.leave - spawn.appear) / duration), MOST_LAPS_IN_FLIGHT)
+		_loop_order.append({appear = spawn.appear - laps * duration, index = index, laps_early = -laps})
+		_laps_in_flight = int(max(_laps_in_flight, laps_lasted))
+	_loop_order.sort_custom(self, "_appears_before")
+
+
+func _appears_before(a: Dictionary, b: Dictionary) -> bool:
+	return a.index < b.index if a.appear == b.appear else a.appear < b.appear
+
+
+# A copy, since the same spawn may be in flight for two laps at once.
+func _in_lap(item: Dictionary, lap: float) -> Dictionary:
+	var copy := item.duplicate()
+	copy.lap_start = lap * file.track.duration
+	return copy
+
+
+# Empty past the last. A loop's count starts from the earliest lap in which a spawn could have appeared and still
+# be in flight.
+func _spawn_number(number: int) -> Dictionary:
+	if not loops or not spawns:
+		return spawns[number] if number < spawns.size() else {}
+	var entry: Dictionary = _loop_order[number % spawns.size()]
+	var laps_passed := floor(float(number) / spawns.size())
+	return _in_lap(spawns[entry.index], _lap_at(_since) - _laps_in_flight + laps_passed + entry.laps_early)
+
+
+func _cue_number(number: int) -> Dictionary:
+	if not loops or not cues:
+		return cues[number] if number < cues.size() else {}
+	var laps_passed := floor(float(number) / cues.size())
+	return _in_lap(cues[number % cues.size()], _lap_at(_since) + laps_passed)
+
+
+# Passes over those that had left before the seek. None has that appears after the first lap.
+func _next_spawn() -> Dictionary:
+	var most_skipped := spawns.size() * (_laps_in_flight + 1)
+	var next := _spawn_number(_spawn)
+	while next and _spawn < most_skipped and next.lap_start + next.leave < _since:
+		_spawn += 1
+		next = _spawn_number(_spawn)
+	return next
 
 
 static func _count_below(items: Array, key, value: float) -> int:

@@ -15,7 +15,8 @@
  * @typedef {{name: string, time: number, duration?: number, properties?: Properties}} Cue
  * @typedef {{start: number, end: number, label: string, intensity: number}} Section
  * @typedef {{seconds: number, points: [number, number][], ease?: string, ramp?: number}} Leg
- * @typedef {{format: string, version: number, track: {id: string, title: string, duration: number},
+ * @typedef {{format: string, version: number, game?: string, loop?: boolean,
+ *   track: {id: string, title: string, duration: number},
  *   difficulty: string, seed: number, depth: number, ship: {radius: number, max_speed: number, acceleration: number},
  *   prototypes: Record<string, Prototype>, paths?: Record<string, {anchor: number, legs: Leg[]}>, spawns: Spawn[],
  *   route: [number, number][], cues?: Cue[], sections?: Section[],
@@ -24,9 +25,14 @@
  *   intensity?: {rate: number, values: number[]},
  *   envelopes?: {rate: number, low: number[], mid: number[], high: number[]}}} LevelFile
  * @typedef {Leg & {start: number, vertices: (Point & {distance: number})[]}} MeasuredLeg
+ * @typedef {{spawn?: Spawn, cue?: Cue, lapStart: number}} Due a spawn or a cue, and the time at which its lap starts
+ * @typedef {{spawn: Spawn, appear: number, lapsEarly: number}} LoopEntry `appear` is brought within one lap
  */
 
-const NEWEST_VERSION = 1;
+const PLAIN_VERSION = 1;
+const NEWEST_VERSION = 2; // a loop, or another game's level
+const SHORTEST_LOOP_SECONDS = 0.1;
+const MOST_LAPS_IN_FLIGHT = 1000; // bounds a cursor's work, whatever the level holds
 const CHORDS = 32;
 const BEHIND_THE_SHIP = 0.5;
 const PLAIN_BEATS = [
@@ -92,7 +98,29 @@ function pathPoint(legs, seconds) {
   return between(a, b, (along - a.distance) / (b.distance - a.distance));
 }
 
+/**
+ * The order in which a loop's spawns appear as it goes round. One that enters before the seam comes last.
+ * @param {Spawn[]} spawns
+ * @param {number} duration
+ * @returns {LoopEntry[]}
+ */
+function orderLoop(spawns, duration) {
+  const entries = spawns.map((spawn) => {
+    const laps = Math.floor(spawn.appear / duration);
+    return {spawn, appear: spawn.appear - laps * duration, lapsEarly: -laps};
+  });
+  return entries.sort((a, b) => a.appear - b.appear);
+}
+
+/** The most laps that one spawn lasts. @param {Spawn[]} spawns @param {number} duration */
+function countLapsInFlight(spawns, duration) {
+  const longest = spawns.reduce((most, spawn) => Math.max(most, spawn.leave - spawn.appear), 0);
+  return Math.min(Math.ceil(longest / duration), MOST_LAPS_IN_FLIGHT);
+}
+
 export class Level {
+  #loopOrder;
+  #lapsInFlight;
   #paths;
   #beats;
   #meter;
@@ -100,12 +128,19 @@ export class Level {
   /** Throws an Error that says why, if it is not a level that this reader knows. @param {LevelFile} file */
   constructor(file) {
     if (file?.format !== "warpbeat.level") throw new Error("this is not a Warpbeat level");
-    if (file.version !== NEWEST_VERSION)
+    if (file.version !== PLAIN_VERSION && file.version !== NEWEST_VERSION)
       throw new Error(`the level has version ${file.version}, and this reader knows up to ${NEWEST_VERSION}`);
+    // Version 1 readers ignore `game` and `loop`, so a file of that version may hold anything under them.
+    const isPlain = file.version === PLAIN_VERSION;
+    if (!isPlain && (file.game ?? "ship") !== "ship")
+      throw new Error(`the level is for the game "${file.game}", and this reader knows only "ship"`);
     if (!Array.isArray(file.spawns) || !Array.isArray(file.route) || !file.prototypes || !file.track)
       throw new Error("the level lacks its track, prototypes, spawns or route");
     this.file = file;
     this.duration = file.track.duration;
+    /** The level goes round and round with its track: see `cursor`. */
+    this.loops = !isPlain && file.loop === true;
+    if (this.loops && !(this.duration >= SHORTEST_LOOP_SECONDS)) throw new Error("the track is too short to loop");
     this.cues = file.cues ?? [];
     this.sections = file.sections ?? [];
     this.hasPulse = (file.beats?.length ?? 0) >= 2;
@@ -122,6 +157,8 @@ export class Level {
         throw new Error(`spawns[${index}] is out of order, or appears after its time`);
       return spawn.leave === undefined ? {...spawn, leave: this.#naturalLeave(spawn)} : spawn;
     });
+    this.#loopOrder = this.loops ? orderLoop(this.spawns, this.duration) : [];
+    this.#lapsInFlight = this.loops ? countLapsInFlight(this.spawns, this.duration) : 0;
   }
 
   /** @param {Spawn} spawn */
@@ -148,9 +185,10 @@ export class Level {
     return {x: spawn.x + (spawn.mirror ? -point.x : point.x), y: point.y};
   }
 
-  /** The x of a ship that flies the proven route. @param {number} time */
-  route(time) {
+  /** The x of a ship that flies the proven route, in any lap of a loop. @param {number} clock */
+  route(clock) {
     const {route} = this.file;
+    const time = clock - this.#lapAt(clock) * this.duration;
     const next = countWhile(route, (point) => point[0] < time);
     if (next === 0 || next === route.length) return route[Math.max(next - 1, 0)]?.[1] ?? 0.5;
     const [a, b] = [route[next - 1], route[next]];
@@ -213,21 +251,75 @@ export class Level {
     return time - (hits[countWhile(hits, (hit) => hit <= time) - 1] ?? -Infinity);
   }
 
+  /** The first lap is 0, and a level that does not loop has no other. @param {number} time */
+  #lapAt(time) {
+    return this.loops ? Math.floor(time / this.duration) : 0;
+  }
+
+  /**
+   * In a loop the count runs on from lap to lap. It starts from the earliest lap in which a spawn could have
+   * appeared and still be in flight in `firstLap`.
+   * @param {number} number
+   * @param {number} firstLap
+   * @returns {Due}
+   */
+  #spawnNumber(number, firstLap) {
+    const count = this.spawns.length;
+    if (!this.loops || count === 0) return {spawn: this.spawns[number], lapStart: 0};
+    const {spawn, lapsEarly} = this.#loopOrder[number % count];
+    const lap = firstLap - this.#lapsInFlight + Math.floor(number / count) + lapsEarly;
+    return {spawn, lapStart: lap * this.duration};
+  }
+
+  /** @param {number} number @param {number} firstLap @returns {Due} */
+  #cueNumber(number, firstLap) {
+    const count = this.cues.length;
+    if (!this.loops || count === 0) return {cue: this.cues[number], lapStart: 0};
+    const lap = firstLap + Math.floor(number / count);
+    return {cue: this.cues[number % count], lapStart: lap * this.duration};
+  }
+
   /**
    * A cursor for playing from `start`. Call it every frame with the audio's time: it gives each spawn and cue once,
-   * beginning with the objects already in flight. Make a new one, and clear your objects, after a seek or a loop.
+   * beginning with the objects already in flight. Make a new one, and clear your objects, after a seek.
+   *
+   * In a level that loops, let your clock run on past the duration, and it gives each once in every lap. Keep
+   * `lapStart` with the object, and take it off your clock for `position` and for `leave`. It is 0 in any other level.
    * @param {number} start
-   * @returns {(time: number) => {spawn?: Spawn, cue?: Cue}[]}
+   * @returns {(time: number) => Due[]}
    */
   cursor(start) {
-    let [spawnIndex, cueIndex] = [0, countWhile(this.cues, (cue) => cue.time < start)];
+    const firstLap = this.#lapAt(start);
+    const mostSkipped = this.spawns.length * (this.#lapsInFlight + 1);
+    let spawnsPassed = 0;
+    let cuesPassed = countWhile(this.cues, (cue) => cue.time < start - firstLap * this.duration);
+
+    /** Passes over those that had left before `start`. None has that appears after the first lap. */
+    const nextSpawn = () => {
+      let next = this.#spawnNumber(spawnsPassed, firstLap);
+      while (next.spawn && spawnsPassed < mostSkipped && next.lapStart + next.spawn.leave < start) {
+        spawnsPassed++;
+        next = this.#spawnNumber(spawnsPassed, firstLap);
+      }
+      return next;
+    };
+
     return (time) => {
-      for (const due = []; ;) {
-        while (this.spawns[spawnIndex]?.leave < start) spawnIndex++;
-        const [spawn, cue] = [this.spawns[spawnIndex], this.cues[cueIndex]];
-        if (spawn?.appear <= time && !(cue?.time < spawn.appear)) due.push({spawn: this.spawns[spawnIndex++]});
-        else if (cue?.time <= time) due.push({cue: this.cues[cueIndex++]});
-        else return due;
+      const due = [];
+      for (;;) {
+        const spawnDue = nextSpawn();
+        const cueDue = this.#cueNumber(cuesPassed, firstLap);
+        const spawnTime = spawnDue.spawn ? spawnDue.lapStart + spawnDue.spawn.appear : Infinity;
+        const cueTime = cueDue.cue ? cueDue.lapStart + cueDue.cue.time : Infinity;
+        if (spawnDue.spawn && spawnTime <= time && spawnTime <= cueTime) {
+          due.push(spawnDue);
+          spawnsPassed++;
+        } else if (cueDue.cue && cueTime <= time) {
+          due.push(cueDue);
+          cuesPassed++;
+        } else {
+          return due;
+        }
       }
     };
   }

@@ -28,9 +28,14 @@ func _init() -> void:
 			found.plays.append({from = play.from, frames = []})
 			for frame in play.frames:
 				var names := PoolStringArray()
+				var lap_starts := []
 				for item in level.due(frame.time):
 					names.append(item.id if item.has("id") else item.name)
-				found.plays.back().frames.append({time = frame.time, due = names.join(" ")})
+					lap_starts.append(item.lap_start)
+				var answer := {time = frame.time, due = names.join(" ")}
+				if level.loops:
+					answer.lap_starts = lap_starts
+				found.plays.back().frames.append(answer)
 		answers.append(found)
 	print(to_json(answers))
 	quit()

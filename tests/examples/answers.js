@@ -20,12 +20,14 @@ const answers = JSON.parse(readFileSync("examples/vectors.json", "utf8")).sets.m
       const cursor = level.cursor(from);
       return {
         from,
-        frames: frames.map(({time}) => ({
-          time,
-          due: cursor(time)
-            .map(({spawn, cue}) => spawn?.id ?? cue.name)
-            .join(" "),
-        })),
+        frames: frames.map(({time}) => {
+          const due = cursor(time);
+          return {
+            time,
+            due: due.map(({spawn, cue}) => spawn?.id ?? cue.name).join(" "),
+            lap_starts: level.loops ? due.map(({lapStart}) => lapStart) : undefined,
+          };
+        }),
       };
     }),
   };

@@ -11,7 +11,7 @@ import pytest
 
 from tests.generator.judge import position, ship_x
 from tests.http.client import Server
-from tests.support import ROOT, compile_against, run, tool
+from tests.support import ROOT, compile_against, run, save, tool
 
 VECTORS = json.loads((ROOT / "examples/vectors.json").read_text())["sets"]
 CUED = {"extends": "hyperspace", "cues": [{"at": 3, "name": "alarm"}]}
@@ -90,6 +90,51 @@ def test_a_game_fetches_keeps_and_survives_the_service(engine, c_game, clip, tmp
     assert play(url) == play() == ("from disk", second, 1)
 
 
+@pytest.mark.parametrize("engine", ["c", "godot"])
+def test_a_game_plays_a_loop_across_its_seam(engine, c_game, clip, tmp_path):
+    run("export", clip, "--loop", "--difficulty", "normal", "--bundle", tmp_path / "bundle")
+    path = tmp_path / "bundle/clip/normal.json"
+    if engine == "c":
+        printed = tool(c_game, path).decode()
+    else:
+        done = godot(tmp_path, "--silent", f"--bundle={tmp_path}/bundle", "--level=clip")
+        assert "SCRIPT ERROR" not in done.stderr
+        printed = done.stdout
+    level, spawned = json.loads(path.read_text()), re.findall(r"^spawn (.*)", printed, re.MULTILINE)
+    duration, frame = level["track"]["duration"], 1 / 60
+    assert level["spawns"][0]["appear"] < 0
+    for spawn in level["spawns"]:
+        if spawn["appear"] < -frame:  # it enters for a third lap before the second ends
+            assert spawned.count(spawn["id"]) == 3
+        elif frame < spawn["appear"] and spawn["leave"] < duration:
+            assert spawned.count(spawn["id"]) == 2
+
+
+def test_the_c_game_draws_each_lap_alike(c_game, tmp_path):
+    printed = tool(c_game, save(tmp_path / "loop.json", VECTORS[2]["level"])).decode()
+    drawn = re.findall(r"^draw .*", printed, re.MULTILINE)
+    half = len(drawn) // 2
+    assert half > 4 and sorted(drawn[:half]) == sorted(drawn[half:])
+
+
+@pytest.mark.parametrize("reader", ["godot", "javascript"])
+def test_a_reader_refuses_what_it_cannot_play(reader, tmp_path):
+    loop = VECTORS[2]["level"]
+    changes = [{}, {"version": 3}, {"game": "keys"}, {"track": {"duration": 0}}, {"version": 1, "game": "keys"}]
+    levels = save(tmp_path / "levels.json", [{**loop, **change} for change in changes])
+    if reader == "godot":
+        printed = godot(tmp_path, "--script", ROOT / "tests/examples/outcomes.gd", f"--levels={levels}").stdout
+    else:
+        printed = tool("node", "tests/examples/outcomes.js", levels, cwd=ROOT).decode()
+    assert re.findall(r"^outcome: (.*)", printed, re.MULTILINE) == [
+        "loops",
+        "the level has version 3, and this reader knows up to 2",
+        'the level is for the game "keys", and this reader knows only "ship"',
+        "the track is too short to loop",
+        "plays once",
+    ]
+
+
 def test_the_library_links_statically_into_cpp_with_jansson_alone(installed, tmp_path):
     (tmp_path / "game.cpp").write_text(
         "#include <warpbeat-level.h>\n#include <cstdio>\n#include <string>\n"
@@ -101,7 +146,7 @@ def test_the_library_links_statically_into_cpp_with_jansson_alone(installed, tmp
     game = compile_against(installed, "c++", tmp_path / "game.cpp", tmp_path / "game", static=True)
     assert b"warpbeat" not in tool("readelf", "-d", game).replace(str(installed).encode(), b"")
     assert tool(game, json.dumps(VECTORS[0]["level"])) == b"Vectors\n"
-    assert b"version 2" in tool(game, json.dumps({**VECTORS[0]["level"], "version": 2}))
+    assert b"version 3" in tool(game, json.dumps({**VECTORS[0]["level"], "version": 3}))
 
 
 def test_the_library_shows_its_header_and_no_more(installed):

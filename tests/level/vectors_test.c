@@ -34,11 +34,16 @@ static void check_play(const wb_level *level, const json_t *play) {
     json_array_foreach (json_object_get(play, "frames"), index, frame) {
         wb_buffer names = {0};
         wb_append(&names, "", 0);
+        const json_t *lap_starts = json_object_get(frame, "lap_starts"); /* only a loop has them */
+        size_t count = 0;
         wb_due due;
         while (wb_cursor_next(&cursor, number(frame, "time"), &due)) {
             const char *separator = names.count > 0 ? " " : "";
             const char *name = due.spawn ? due.spawn->id : due.cue->name;
             wb_append_format(&names, "%s%s", separator, name);
+            double lap_start = json_number_value(json_array_get(lap_starts, count));
+            assert_near(wb_cursor_lap_start(&cursor, &due), lap_start, TOLERANCE);
+            count++;
         }
         assert_string_equal(names.items, json_string_value(json_object_get(frame, "due")));
         free(names.items);
@@ -73,7 +78,7 @@ static void check_set(const json_t *set) {
 TEST(the_library_agrees_with_the_vectors) {
     json_t *vectors = json_load_file("examples/vectors.json", 0, NULL);
     const json_t *sets = json_object_get(vectors, "sets");
-    assert_int_equal(json_array_size(sets), 2);
+    assert_int_equal(json_array_size(sets), 3);
     for (size_t i = 0; i < json_array_size(sets); i++)
         check_set(json_array_get(sets, i));
     json_decref(vectors);
