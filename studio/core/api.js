@@ -18,10 +18,23 @@
  *   tempo: {bpm: number, confidence: number, meter: number, offset: number, grid: string, doubts?: Doubt[]},
  *   balance: {name: string, low: number, high: number, excess: number, peaks: number}[]}} Analysis
  * @typedef {{time?: number, position?: string, message: string}} Finding
- * @typedef {{time: number, position: string, end: number, rate: number, strain: number}} Window
+ * @typedef {{time: number, position: string, end: number, rate: number, strain: number,
+ *   expected_hits: number}} Window
+ * @typedef {{name: string, moments: number, expected_hits: number}} FormationRisk named after its rule, if it has no formation
  * @typedef {{fair: boolean, faults: Finding[], warnings: Finding[], spawns: number, threats: number, pickups: number,
  *   pickups_met: number, rate: number, density: Window[], hardest: Window | null,
- *   rests: {time: number, position: string, end: number}[]}} Report
+ *   rests: {time: number, position: string, end: number}[], expected_hits: number,
+ *   formations: FormationRisk[]}} Report `expected_hits` is how often a model of a player is hit
+ * @typedef {{at?: number, x?: number, spawn?: string, path?: string | null, mirror?: boolean | null, from?: null,
+ *   warning?: null}} SpawnChanges null removes a member
+ * @typedef {{action: "delete", ids: string[]}
+ *   | {action: "change", spawns: (SpawnChanges & {id: string})[]}
+ *   | {action: "add", spawns: (SpawnChanges & {like?: string})[]}
+ *   | {action: "forget"}
+ *   | {action: "lock" | "reroll", from: number, to: number, seed?: number}
+ *   | {action: "unlock" | "restore", name: string}
+ *   | {action: "switch", recipe: string}} Edit
+ * @typedef {{recipe: Recipe, notes: string[], placed: string[], breaks_script?: boolean}} EditAnswer
  */
 import {askText} from "./dialogs.js";
 

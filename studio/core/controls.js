@@ -54,7 +54,7 @@ export const select = (options, value, set, props) =>
     }),
   );
 
-/** An empty box gives undefined. @param {number | undefined} value @param {(value: number | undefined) => void} set @param {Props} [props] */
+/** An empty box gives undefined. @param {number | undefined} value @param {(value: number | undefined) => unknown} set @param {Props} [props] */
 export const numberBox = (value, set, props) =>
   h("input", {
     type: "number",
@@ -62,7 +62,7 @@ export const numberBox = (value, set, props) =>
     ...props,
     value,
     onchange: (/** @type {FieldEvent} */ {target}) =>
-      target.reportValidity() && set(target.value === "" ? undefined : target.valueAsNumber),
+      target.reportValidity() && attempt(() => set(target.value === "" ? undefined : target.valueAsNumber)),
   });
 
 /** @param {string | undefined} value @param {(value: string) => void} set @param {Props} [props] */
@@ -83,12 +83,16 @@ export const slider = (value, set, props) =>
     oninput: (/** @type {FieldEvent} */ event) => set(event.target.valueAsNumber),
   });
 
-/** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} set */
+/** @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} set */
 export const checkbox = (label, checked, set) =>
   h(
     "label",
     "check",
-    h("input", {type: "checkbox", checked, onchange: (/** @type {FieldEvent} */ event) => set(event.target.checked)}),
+    h("input", {
+      type: "checkbox",
+      checked,
+      onchange: (/** @type {FieldEvent} */ event) => attempt(() => set(event.target.checked)),
+    }),
     label,
   );
 

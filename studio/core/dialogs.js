@@ -53,6 +53,12 @@ export function ask(title, content, buttons, dismissal = "Cancel") {
   );
 }
 
+/** Shows notes until they have been read. @param {string} title @param {string[]} notes */
+export function showNotes(title, notes) {
+  const items = notes.map((note) => h("li", {}, note));
+  ask(title, h("ul", {}, items), ["Done"], "");
+}
+
 /**
  * Resolves to the text, or to "" if it was dismissed.
  * @param {{title: string, about?: string, label: string, button: string, input?: import("./dom.js").Props}} options

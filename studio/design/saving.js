@@ -5,7 +5,7 @@
  */
 import {absolute, call, fetchBytes, hasStatus, listAll, storeFile} from "../core/api.js";
 import {copyable} from "../core/controls.js";
-import {ask, askName, download, toast} from "../core/dialogs.js";
+import {ask, askName, download, showNotes, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {slug, tidyJson, when} from "../core/format.js";
 import {releaseDraft} from "./drafts.js";
@@ -94,6 +94,7 @@ async function settleClash(session, verb, existed) {
 
 /** Resolves to false if the designer gives up. @param {Session} session */
 export async function save(session, verb = "Save") {
+  await session.settled();
   if (session.brokenText !== null)
     throw new Error("the recipe's text is not JSON yet; mend it or revert it under Text");
   if (session.stored && !session.unsaved) return true;
@@ -153,16 +154,7 @@ export async function swapMix(session, track) {
   const design = await designOf(revision);
   session.change((copy) => Object.assign(copy, design));
   await adoptRevision(session, revision, design);
-  ask(
-    "The level now uses the new mix",
-    h(
-      "ul",
-      {},
-      revision.notes?.map((note) => h("li", {}, note)),
-    ),
-    ["Done"],
-    "",
-  );
+  showNotes("The level now uses the new mix", revision.notes ?? []);
 }
 
 /** @param {Session} session */

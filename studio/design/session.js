@@ -2,11 +2,14 @@
  * A level that is being edited: its design, the way back, and what the server last made of it.
  * @typedef {import("./drafts.js").Design} Design
  * @typedef {import("../core/api.js").Revision} Revision
+ * @typedef {import("../core/api.js").Edit} Edit
+ * @typedef {import("../core/api.js").EditAnswer} EditAnswer
  * @typedef {{level: Level, report: import("../core/api.js").Report, flat: import("../core/api.js").Recipe,
  *   analysis: import("../core/api.js").Analysis, track: string}} Preview `flat` has what the recipe extends merged in
  */
 import {call, hasStatus, latestOnly, request} from "../core/api.js";
-import {reasonOf, toast} from "../core/dialogs.js";
+import {reasonOf, showNotes, toast} from "../core/dialogs.js";
+import {Queue} from "../core/queue.js";
 import {Level} from "../reader/warpbeat-level.js";
 import {releaseDraft, keepDraft, readDraft} from "./drafts.js";
 
@@ -14,6 +17,10 @@ export const DIFFICULTIES = ["easy", "normal", "hard", "expert"];
 const MOST_UNDOS = 200;
 const UNUSABLE = 422;
 const GESTURE_MILLISECONDS = 1000;
+const SPAWN_ACTIONS = ["add", "change", "delete"];
+const TEXT_IS_BROKEN = "The recipe's text is not JSON yet. Mend it or revert it under Text first.";
+const OVERTAKEN = "The design changed before your edit was made, so the edit was left out. Make it again.";
+const SCRIPT_SET_ASIDE = "The script is commented out. It is still under Text, and Undo brings it back.";
 
 /** @param {Revision} revision @returns {Promise<Design>} */
 export async function designOf({track, seed, recipe: stored}) {
@@ -23,7 +30,7 @@ export async function designOf({track, seed, recipe: stored}) {
 }
 
 /** @param {string} track @returns {Design} */
-export const freshDesign = (track) => ({track, seed: 1, recipe: {extends: "hyperspace@1"}, script: ""});
+export const freshDesign = (track) => ({track, seed: 1, recipe: {extends: "hyperspace@2"}, script: ""});
 
 /** What the server needs to generate it without saving. @param {Design} design */
 export const requestFor = ({track, seed, recipe, script}) => ({
@@ -51,6 +58,17 @@ function withPlaced({file}, placed) {
   return new Level({...file, spawns: [...file.spawns, ...sketched].sort((a, b) => a.appear - b.appear)});
 }
 
+/** @param {string} script in Lua */
+const commentedOut = (script) => script.replace(/^(?=.)/gm, "-- ");
+
+/** Parts of a design that a switch sets aside need more time to read than a notice gives. @param {Edit} edit @param {EditAnswer} answer */
+function tellNotes({action}, answer) {
+  const notes = answer.breaks_script ? [...answer.notes, SCRIPT_SET_ASIDE] : answer.notes;
+  if (!notes.length) return;
+  if (action === "switch") showNotes("The level now uses the new recipe", notes);
+  else toast(notes.join(" "));
+}
+
 export class Session extends EventTarget {
   /** The level on the server; null until it is first saved. @type {import("../core/api.js").StoredLevel | null} */
   stored;
@@ -61,8 +79,11 @@ export class Session extends EventTarget {
   preview = null;
   /** Why the design as it stands makes no level. */
   error = "";
-  busy = false;
-  /** The ids of the selected spawns. @type {Set<string>} */
+  /**
+   * The ids of the selected spawns. Selecting makes a new set, and an edit renames the ids within the set that it was
+   * asked of. So edits that wait their turn follow their own spawns, whatever is selected meanwhile.
+   * @type {Set<string>}
+   */
   selection = new Set();
   /** @type {Design[]} */
   undos = [];
@@ -72,6 +93,13 @@ export class Session extends EventTarget {
   kept = true;
   #gesture = {name: "", time: 0};
   #heardAs = "";
+  #generating = false;
+  /** Resolves when the preview is that of the design as it stands. */
+  #previewed = Promise.resolve();
+  /** Edits, and whatever must wait for them. */
+  #queue = new Queue();
+  /** Counts the changes that did not go through the queue. */
+  #directChanges = 0;
 
   /** @param {import("../core/api.js").StoredLevel | null} stored @param {Design} saved */
   constructor(stored, saved) {
@@ -97,6 +125,10 @@ export class Session extends EventTarget {
     return this.brokenText !== null || JSON.stringify(this.design) !== JSON.stringify(this.saved);
   }
 
+  get busy() {
+    return this.#generating || this.#queue.length > 0;
+  }
+
   notify() {
     this.dispatchEvent(new Event("change"));
   }
@@ -112,12 +144,63 @@ export class Session extends EventTarget {
   }
 
   /**
-   * @param {(design: Design) => void} edit changes a copy
+   * Changes the design at once. Edits that are still waiting were meant for the old one, and are left out.
+   * @param {(design: Design) => void} alter changes a copy
    * @param {string} gesture changes that follow quickly under one name are undone together
    */
-  change(edit, gesture = "") {
-    const [design, time] = [structuredClone(this.design), performance.now()];
-    edit(design);
+  change(alter, gesture = "") {
+    const design = structuredClone(this.design);
+    alter(design);
+    this.#record(design, gesture);
+    if (this.design === design) this.#directChanges++;
+  }
+
+  /**
+   * Has the server make an edit, as one step that can be undone. Resolves when the preview shows it.
+   * @param {(selected: import("../reader/warpbeat-level.js").Spawn[]) => Edit | undefined} describe is called when the
+   *   preview shows every earlier edit, with the spawns that are selected now as they are then
+   */
+  edit(describe) {
+    const {selection} = this;
+    const changesBefore = this.#directChanges;
+    const checkStillWanted = () => {
+      if (this.brokenText !== null) throw new Error(TEXT_IS_BROKEN);
+      if (this.#directChanges !== changesBefore) throw new Error(OVERTAKEN);
+    };
+    return this.#enqueue(async () => {
+      await this.#previewed;
+      checkStillWanted();
+      const edit = describe(this.#spawnsIn(selection));
+      if (!edit) return;
+      /** @type {EditAnswer} */
+      const answer = await call("POST", "v1/edit", {...requestFor(this.design), difficulty: this.difficulty, edit});
+      checkStillWanted();
+      const script = answer.breaks_script ? commentedOut(this.design.script) : this.design.script;
+      this.#record({...this.design, recipe: answer.recipe, script}, "");
+      tellNotes(edit, answer);
+      await this.#previewed;
+      if (!SPAWN_ACTIONS.includes(edit.action)) return;
+      selection.clear();
+      for (const id of answer.placed) selection.add(id);
+    });
+  }
+
+  /** @param {() => unknown} task */
+  #enqueue(task) {
+    const done = this.#queue.add(task);
+    this.notify();
+    return done.finally(() => this.notify());
+  }
+
+  /** Runs it at once, or after the edits that are on their way. @param {() => void} task */
+  #afterEdits(task) {
+    if (this.#queue.length) this.#enqueue(task);
+    else task();
+  }
+
+  /** Makes it the design, and keeps the way back. @param {Design} design @param {string} gesture */
+  #record(design, gesture) {
+    const time = performance.now();
     if (JSON.stringify(design) === JSON.stringify(this.design) || this.#clashesWithText(design)) return this.keep();
     if (!gesture || gesture !== this.#gesture.name || time - this.#gesture.time > GESTURE_MILLISECONDS)
       this.undos = [...this.undos.slice(-MOST_UNDOS), this.design];
@@ -128,12 +211,14 @@ export class Session extends EventTarget {
 
   /** @param {-1 | 1} direction back to undo, and forward to redo */
   step(direction) {
-    const [from, to] = direction < 0 ? [this.undos, this.redos] : [this.redos, this.undos];
-    const design = from.at(-1);
-    if (!design || this.#clashesWithText(design)) return;
-    from.pop();
-    to.push(this.design);
-    this.#adopt(design);
+    this.#afterEdits(() => {
+      const [from, to] = direction < 0 ? [this.undos, this.redos] : [this.redos, this.undos];
+      const design = from.at(-1);
+      if (!design || this.#clashesWithText(design)) return;
+      from.pop();
+      to.push(this.design);
+      this.#adopt(design);
+    });
   }
 
   /** Back to what is saved, as a change that can be undone. */
@@ -145,7 +230,7 @@ export class Session extends EventTarget {
   /** Text that is being mended will replace the recipe, and would take this change with it. @param {Design} design */
   #clashesWithText({recipe}) {
     const clashes = this.brokenText !== null && JSON.stringify(recipe) !== JSON.stringify(this.design.recipe);
-    if (clashes) toast("The recipe's text is not JSON yet. Mend it or revert it under Text first.", "error");
+    if (clashes) toast(TEXT_IS_BROKEN, "error");
     return clashes;
   }
 
@@ -159,9 +244,11 @@ export class Session extends EventTarget {
 
   /** @param {string} difficulty */
   setDifficulty(difficulty) {
-    this.difficulty = difficulty;
-    this.selection.clear();
-    this.regenerate();
+    this.select([]);
+    this.#afterEdits(() => {
+      this.difficulty = difficulty;
+      this.regenerate();
+    });
   }
 
   /** @param {string[]} ids */
@@ -171,12 +258,23 @@ export class Session extends EventTarget {
   }
 
   get selected() {
-    return this.selection.size ? (this.preview?.level.spawns.filter(({id}) => this.selection.has(id)) ?? []) : [];
+    return this.#spawnsIn(this.selection);
+  }
+
+  /** @param {Set<string>} ids */
+  #spawnsIn(ids) {
+    if (!ids.size || !this.preview) return [];
+    return this.preview.level.spawns.filter(({id}) => ids.has(id));
   }
 
   /** Resolves when the preview, or the error, is that of the design as it stands. */
-  regenerate = latestOnly(async () => {
-    this.busy = true;
+  regenerate() {
+    this.#previewed = this.#refreshPreview();
+    return this.#previewed;
+  }
+
+  #refreshPreview = latestOnly(async () => {
+    this.#generating = true;
     this.notify();
     try {
       await this.#generate(this.design);
@@ -185,13 +283,13 @@ export class Session extends EventTarget {
       if (hasStatus(error, UNUSABLE)) await this.#sketch(this.design);
       this.error = reasonOf(error);
     }
-    this.busy = false;
+    this.#generating = false;
     this.notify();
   });
 
-  /** Resolves when nothing is being generated. */
+  /** Resolves when nothing is being edited or generated. */
   async settled() {
-    while (this.busy) await new Promise((resolve) => this.addEventListener("change", resolve, {once: true}));
+    while (this.busy) await Promise.all([this.#queue.finished, this.#previewed]);
   }
 
   /** The analysis is large, so it is asked for only when something has changed how the track is heard. @param {Design} design */

@@ -1,9 +1,9 @@
 /**
  * What can be done to the selection, by mouse or keyboard alike.
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
+ * @typedef {import("../core/api.js").SpawnChanges} SpawnChanges
  */
-import {round} from "../core/format.js";
-import {editSpawns} from "./edits.js";
+import {clamp, round} from "../core/format.js";
 
 /** The grid's steps to a beat, and their names. @type {[string, string][]} */
 export const SNAPS = [
@@ -14,6 +14,11 @@ export const SNAPS = [
   ["0", "Off"],
 ];
 const FREE_STEP_SECONDS = 0.01;
+/** The server places nothing earlier. */
+export const EARLIEST_SECONDS = 0.05;
+
+/** @param {number} x */
+const onField = (x) => round(clamp(x, 0, 1));
 
 export class SpawnTools {
   snap = 4;
@@ -42,57 +47,61 @@ export class SpawnTools {
       : time;
   }
 
+  /** @param {number} time */
+  #onTrack(time) {
+    return round(clamp(time, EARLIEST_SECONDS, this.#level.duration - 1e-3));
+  }
+
+  /** @param {number} time @param {number} steps of the snap */
+  #stepped(time, steps) {
+    const level = this.#level;
+    if (!this.snap || !level.hasPulse) return time + steps * FREE_STEP_SECONDS;
+    return level.beatSeconds(level.beats(time) + steps / this.snap);
+  }
+
   /** @param {number} time @param {number} x */
   add(time, x) {
-    editSpawns(this.session, [], [{time: this.snapped(time), x, prototype: this.prototype}]);
+    const spawn = {at: this.#onTrack(this.snapped(time)), spawn: this.prototype, x: onField(x)};
+    return this.session.edit(() => ({action: "add", spawns: [spawn]}));
   }
 
-  /** The shots of selected enemies, which go where their enemies go. */
-  get #shots() {
-    const {selection} = this.session;
-    return this.#level.spawns.filter(({id, parent}) => selection.has(parent ?? "") && !selection.has(id));
+  /** Does nothing if nothing is selected. @param {(selected: Spawn[]) => import("../core/api.js").Edit} describe */
+  #editSelected(describe) {
+    return this.session.edit((selected) => (selected.length ? describe(selected) : undefined));
   }
 
-  /** @param {(spawn: Spawn) => Partial<Spawn>} changes */
-  alter(changes) {
-    const [{selected}, shots] = [this.session, this.#shots];
-    const altered = selected.map((spawn) => ({...spawn, ...changes(spawn)}));
-    /** @param {Spawn} shot @returns {Spawn} */
-    const follow = (shot) => {
-      const index = selected.findIndex(({id}) => id === shot.parent);
-      const [later, across] = [altered[index].time - selected[index].time, altered[index].x - selected[index].x];
-      return {...shot, time: shot.time + later, from: shot.from && [round(shot.from[0] + across), shot.from[1]]};
-    };
-    if (selected.length) editSpawns(this.session, [...selected, ...shots], [...altered, ...shots.map(follow)]);
+  /** @param {(spawn: Spawn) => SpawnChanges} changesTo */
+  alter(changesTo) {
+    return this.#editSelected((selected) => ({
+      action: "change",
+      spawns: selected.map((spawn) => ({id: spawn.id, ...changesTo(spawn)})),
+    }));
+  }
+
+  /** @param {Spawn[]} moved at their new times and places */
+  moveTo(moved) {
+    const spawns = moved.map(({id, time, x}) => ({id, at: this.#onTrack(time), x: onField(x)}));
+    return this.session.edit(() => ({action: "change", spawns}));
   }
 
   /** @param {number} steps of the snap @param {number} sideways */
-  async nudge(steps, sideways) {
-    while (this.session.busy) await this.session.settled();
-    const level = this.#level;
-    /** @param {number} time */
-    const later = (time) =>
-      this.snap && level.hasPulse
-        ? level.beatSeconds(level.beats(time) + steps / this.snap)
-        : time + steps * FREE_STEP_SECONDS;
-    this.alter(({time, x}) => ({time: later(time), x: x + sideways}));
+  nudge(steps, sideways) {
+    return this.alter(({time, x}) => ({at: this.#onTrack(this.#stepped(time, steps)), x: onField(x + sideways)}));
   }
 
   /** The copies follow the selection, a whole number of beats later. */
   clone() {
-    const [level, selected] = [this.#level, [...this.session.selected, ...this.#shots]];
-    if (!selected.length) return;
-    const beats = selected.map(({time}) => level.beats(time));
-    const shift = Math.floor(Math.max(...beats) - Math.min(...beats) + 0.01) + 1;
-    editSpawns(
-      this.session,
-      [],
-      selected.map((spawn, index) => ({...spawn, time: level.beatSeconds(beats[index] + shift)})),
-    );
+    return this.#editSelected((selected) => {
+      const level = this.#level;
+      const beats = selected.map(({time}) => level.beats(time));
+      const shift = Math.floor(Math.max(...beats) - Math.min(...beats) + 0.01) + 1;
+      const spawns = selected.map(({id}, index) => ({like: id, at: round(level.beatSeconds(beats[index] + shift))}));
+      return {action: "add", spawns};
+    });
   }
 
   remove() {
-    if (this.session.selected.length) editSpawns(this.session, [...this.session.selected, ...this.#shots], []);
+    return this.#editSelected((selected) => ({action: "delete", ids: selected.map(({id}) => id)}));
   }
 
   /** Selects the next in time, from the selection or else from `time`. @param {-1 | 1} direction @param {number} time */

@@ -132,7 +132,7 @@ export class Editor {
     render(
       this.#banner,
       h("span", "spacer", session.error),
-      named ? button("Show it", show) : button("Try again", session.regenerate),
+      named ? button("Show it", show) : button("Try again", () => session.regenerate()),
       undo,
     );
     const focused = this.#inspector.contains(document.activeElement);

@@ -214,7 +214,8 @@ export function drawLanes(context, scene, {spectrogram, selection, moved, locks,
   context.rect(0, lanes.field.top, width, lanes.field.height);
   context.clip();
   if (view.span < width / 3) drawCurve(context, scene, "#5cc8ff90", (time) => down(scene, level.route(time)));
-  const shown = spawnsInView(scene).filter(({id}) => !moved.length || !selection.has(id));
+  const movedIds = new Set(moved.map(({id}) => id));
+  const shown = spawnsInView(scene).filter(({id}) => !movedIds.has(id));
   drawSpawns(context, scene, [...shown, ...moved]);
   if (view.span < width / 10)
     outline(

@@ -6,7 +6,8 @@
 import {attempt} from "../core/dialogs.js";
 import {drag, fitCanvas, h} from "../core/dom.js";
 import {clamp} from "../core/format.js";
-import {EARLIEST_SECONDS, listOf} from "../design/edits.js";
+import {listOf} from "../design/settings.js";
+import {EARLIEST_SECONDS} from "../design/spawns.js";
 import {Spectrogram} from "../media/spectrogram.js";
 import {across, boxOf, down, drawLanes, fieldPixels, layOutLanes, spawnsInView} from "./lanes.js";
 
@@ -123,7 +124,7 @@ export class Timeline {
   /** @param {MouseEvent} event */
   #doubleClick(event) {
     const {lane, time, x} = this.#locate(event);
-    if (lane === "field" && !this.#spawnAt(event)) this.editor.tools.add(time, x);
+    if (lane === "field" && !this.#spawnAt(event)) attempt(() => this.editor.tools.add(time, x));
     if (lane === "sections") this.editor.player.setLoop(this.editor.preview.level.sectionAt(time) ?? null);
   }
 
@@ -160,10 +161,12 @@ export class Timeline {
     if (event.shiftKey) return session.select(session.selection.has(grabbed.id) ? others : [...others, grabbed.id]);
     if (!session.selection.has(grabbed.id)) session.select([grabbed.id]);
     const [origin, {selected}] = [this.#locate(event), session];
+    /** @type {Spawn[]} */
+    let moved = [];
     drag(
       (each) => {
         const now = this.#locate(each);
-        if (!this.#moved.length && Math.hypot(now.left - origin.left, now.top - origin.top) < DRAG_PIXELS) return;
+        if (!moved.length && Math.hypot(now.left - origin.left, now.top - origin.top) < DRAG_PIXELS) return;
         const free = grabbed.time + now.time - origin.time;
         const wanted =
           Math.abs(now.left - origin.left) < DRAG_PIXELS
@@ -173,19 +176,18 @@ export class Timeline {
           (shift, {time}) => clamp(shift, EARLIEST_SECONDS - time, player.duration - EARLIEST_SECONDS - time),
           wanted,
         );
-        this.#moved = selected.map((spawn) => ({
+        moved = selected.map((spawn) => ({
           ...spawn,
           time: spawn.time + later,
           x: clamp(spawn.x + now.x - origin.x, 0, 1),
         }));
+        this.#moved = moved;
         this.invalidate();
       },
       async () => {
-        const moved = this.#moved;
         if (!moved.length && !player.playing) player.seek(grabbed.time - APPROACH_SECONDS);
         if (!moved.length) return session.select([grabbed.id]);
-        tools.alter(({id}) => moved.find((spawn) => spawn.id === id) ?? {});
-        await session.settled();
+        await attempt(() => tools.moveTo(moved));
         if (this.#moved === moved) this.#moved = [];
         this.invalidate();
       },

@@ -17,7 +17,7 @@ const C1_HERTZ = 32.703;
  * @param {string} eq
  */
 const hearingRecipe = (eq) => ({
-  extends: "hyperspace@1",
+  extends: "hyperspace@2",
   density: 0,
   eq: eq || undefined,
   rules: [{name: "tune", on: "melody", spawn: "gem", enabled: false}],

@@ -7,7 +7,7 @@ import {badge, button, checkbox, field, group, hint, numberBox, select} from "..
 import {ask, chooseFiles, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {percent, round} from "../core/format.js";
-import {correctTempo, put} from "../design/edits.js";
+import {correctTempo, put} from "../design/settings.js";
 import {swapMix} from "../design/saving.js";
 import {HIGHEST_BPM, LONGEST_METER, LOWEST_BPM, SHORTEST_METER, changesGroup, doubtsGroup} from "./passages.js";
 

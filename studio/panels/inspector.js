@@ -2,11 +2,16 @@
  * Beside the panels: the selected spawns and why they are there, or else the section at the playhead.
  * @typedef {import("./context.js").Context} Context
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
+ * @typedef {import("../core/api.js").SpawnChanges} SpawnChanges
  */
 import {badge, button, checkbox, field, group, hint, numberBox, select} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {clock, counted, hertz, midiName, noteName, percent, place} from "../core/format.js";
-import {lockSection, regionsOver, removeRegions, rerollSection} from "../design/edits.js";
+import {lockOver, rerollOver} from "../design/edits.js";
+import {lockSection, rerollSection, restoreSection, unlockSection} from "../design/sections.js";
+
+/** A lock over this much of a section holds it. Redrawing the sections moves their edges a little. */
+const WHOLE_SHARE = 0.9;
 
 /** @type {Record<string, string>} */
 const SOUNDS = {
@@ -35,18 +40,24 @@ function explain({cause, parent}) {
   return `Here because of ${SOUNDS[cause.source] ?? `a ${cause.source}`}${pitch}, of strength ${percent(cause.strength)}. The rule “${cause.rule}” put it here${formation}.${shot}`;
 }
 
+/** A shot that is given a path no longer flies from its enemy. @param {string} name @param {Spawn} spawn @returns {SpawnChanges} */
+function changePath(name, spawn) {
+  const path = name === "straight" ? null : name;
+  return spawn.from ? {path, from: null, warning: null} : {path};
+}
+
 /** @param {Context} context @param {Spawn[]} selected */
 function aboutSpawns({preview: {level, flat}, tools}, selected) {
   const [first] = selected;
   const one = selected.length === 1;
-  /** @param {"prototype" | "path"} key @param {string[]} names @param {(name: string) => Partial<Spawn>} changes */
+  /** @param {"prototype" | "path"} key @param {string[]} names @param {(name: string, spawn: Spawn) => SpawnChanges} changes */
   const choose = (key, names, changes) => {
     const mixed = selected.some((spawn) => spawn[key] !== first[key]);
     const value = mixed ? "" : (first[key] ?? "straight");
     return select(
-      mixed ? [["", "Several"], ...names] : names,
+      mixed ? [["", "Several"], ...names] : [...new Set([...names, value])],
       value,
-      (name) => name && tools.alter(() => changes(name)),
+      (name) => name && tools.alter((spawn) => changes(name, spawn)),
     );
   };
   return group(
@@ -56,14 +67,11 @@ function aboutSpawns({preview: {level, flat}, tools}, selected) {
     one && h("p", {class: "why", title: first.id}, explain(first)),
     field(
       "Kind",
-      choose("prototype", Object.keys(level.file.prototypes), (prototype) => ({prototype})),
+      choose("prototype", Object.keys(level.file.prototypes), (name) => ({spawn: name})),
     ),
     field(
       "Path",
-      choose("path", ["straight", ...Object.keys(flat.paths ?? {})], (name) => ({
-        path: name === "straight" ? undefined : name,
-        from: undefined,
-      })),
+      choose("path", ["straight", ...Object.keys(flat.paths ?? {})], changePath),
       first.path && checkbox("Mirror", !!first.mirror, (mirror) => tools.alter(() => ({mirror}))),
     ),
     one &&
@@ -85,29 +93,27 @@ function aboutSpawns({preview: {level, flat}, tools}, selected) {
 function aboutSection({session, preview: {level}, player}) {
   const section = level.sectionAt(player.time + 1e-3);
   if (!section) return null;
-  const [locks, rerolls] = [regionsOver(session, section, "lock"), regionsOver(session, section, "reroll")];
-  const locked = locks.length > 0;
+  const lock = lockOver(session, section);
+  const reroll = rerollOver(session, section);
+  const locked = !!lock && lock.share >= WHOLE_SHARE;
   const count = level.spawns.filter(({time}) => time >= section.start && time < section.end).length;
   return group(
-    [`Section ${section.label}`, locked && badge("Locked", "warn")],
+    [`Section ${section.label}`, lock && badge(locked ? "Locked" : "Partly locked", "warn")],
     hint(
       `${clock(section.start)} to ${clock(section.end)} · ${counted(count, "spawn")} · intensity ${percent(section.intensity)}`,
     ),
     h(
       "div",
       "row",
-      button("Reroll", () => rerollSection(session, level, section), {
-        disabled: locked,
-        title: "Compose this section anew",
-      }),
-      button(
-        locked ? "Unlock" : "Lock",
-        () => (locked ? removeRegions(session, locks) : lockSection(session, level, section)),
-        {title: "A locked section stays as it is, whatever else changes"},
-      ),
+      button("Reroll", () => rerollSection(session, section), {disabled: locked, title: "Compose this section anew"}),
       !locked &&
-        rerolls.length > 0 &&
-        button("Restore", () => removeRegions(session, rerolls), {title: "Go back to the level's own seed"}),
+        button("Lock", () => lockSection(session, section), {
+          title: "A locked section stays as it is, whatever else changes",
+        }),
+      lock && button("Unlock", () => unlockSection(session, section), {title: `Release “${lock.name}”`}),
+      !locked &&
+        reroll &&
+        button("Restore", () => restoreSection(session, section), {title: `Take back “${reroll.name}”`}),
     ),
   );
 }

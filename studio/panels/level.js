@@ -4,23 +4,24 @@ import {button, copyable, field, group, hint, numberBox, select, slider, textBox
 import {chooseFiles} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {counted, percent} from "../core/format.js";
-import {countEdits, forgetEdits, put, randomSeed, reseed} from "../design/edits.js";
+import {countEdits} from "../design/edits.js";
 import {downloadLevel, downloadRecipe, gameUrl, importFiles} from "../design/saving.js";
+import {put, randomSeed, reseed} from "../design/settings.js";
 
 /** @type {[string, string][]} */
 const BUILT_IN = [
-  ["hyperspace@1", "Hyperspace: dodge and collect"],
-  ["harvest@1", "Harvest: carve the spectrum"],
-  ["assault@1", "Assault: enemy waves"],
+  ["hyperspace@2", "Hyperspace: dodge and collect"],
+  ["harvest@2", "Harvest: carve the spectrum"],
+  ["assault@2", "Assault: enemy waves"],
 ];
 
 /** @param {import("./context.js").Context} context */
 function composition({session, preview, recipes}) {
   const {recipe, seed} = session.design;
-  const base = BUILT_IN.find(([name]) => name === `${recipe.extends}@1`)?.[0] ?? recipe.extends ?? "";
+  const base = BUILT_IN.find(([name]) => name === `${recipe.extends}@2`)?.[0] ?? recipe.extends ?? "";
   const known = [...BUILT_IN.map(([name]) => name), ...recipes].includes(base);
   const density = recipe.density ?? preview.flat.density ?? 1;
-  const {placed, removed} = countEdits(session);
+  const {placed, deleted} = countEdits(session);
   /** @param {string} key */
   const set = (key) => (/** @type {unknown} */ value) =>
     session.change((design) => put(design.recipe, key, value), key);
@@ -31,7 +32,7 @@ function composition({session, preview, recipes}) {
       select(
         [...BUILT_IN, ...recipes, ...(known ? [] : [/** @type {[string, string]} */ ([base, base || "Its own"])])],
         base,
-        set("extends"),
+        (name) => session.edit(() => ({action: "switch", recipe: name})),
       ),
     ),
     field(
@@ -49,12 +50,12 @@ function composition({session, preview, recipes}) {
         )
       : field("Density", hint("A curve; see Text")),
     field("Analysis EQ", textBox(recipe.eq, set("eq"), {placeholder: "80:-12,300:0,4k:+3"})),
-    placed + removed > 0 &&
+    placed + deleted > 0 &&
       h(
         "div",
         "row hint",
-        `At ${session.difficulty}: ${counted(placed, "spawn")} placed, ${removed} removed`,
-        button("Forget", () => forgetEdits(session)),
+        `At ${session.difficulty}: ${counted(placed, "spawn")} placed, ${deleted} deleted`,
+        button("Forget", () => session.edit(() => ({action: "forget"}))),
       ),
   );
 }

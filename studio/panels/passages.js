@@ -7,7 +7,7 @@
 import {button, field, group, hint, numberBox} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {clock, percent, round} from "../core/format.js";
-import {correctTempo} from "../design/edits.js";
+import {correctTempo} from "../design/settings.js";
 
 export const [LOWEST_BPM, HIGHEST_BPM] = [20, 400];
 export const [SHORTEST_METER, LONGEST_METER] = [2, 12];

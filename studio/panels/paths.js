@@ -8,7 +8,7 @@ import {button, hint} from "../core/controls.js";
 import {askText} from "../core/dialogs.js";
 import {drag, h} from "../core/dom.js";
 import {clamp, counted, round} from "../core/format.js";
-import {listOf, put} from "../design/edits.js";
+import {listOf, put} from "../design/settings.js";
 
 const [WIDE, TALL] = [500, 170]; // the drawing's units to the depth, and to the field's width
 const KEY_STEP = 0.02;

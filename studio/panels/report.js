@@ -1,30 +1,78 @@
-/** The quality report. Whatever has a time is a link to it. */
+/**
+ * The quality report. Whatever has a time is a link to it.
+ * @typedef {import("./context.js").Context} Context
+ * @typedef {import("../core/api.js").Window} Window
+ */
 import {badge, button, group, hint} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {clock, counted, round, sentence} from "../core/format.js";
 
-/** @param {import("./context.js").Context} context */
+/** @param {Context} context @param {{time?: number, position?: string}} moment */
+function linkTo(context, {time, position}) {
+  if (time === undefined) return null;
+  const label = position?.includes(":") ? position : clock(time, 1);
+  return button(label, () => context.goTo(time), {class: "link", title: clock(time)});
+}
+
+/**
+ * A column for each of the report's passages.
+ * @param {Context} context
+ * @param {{key: "rate" | "expected_hits", name: string, unit: string, least: number}} options the tallest column
+ *   fills the chart only if it reaches `least`
+ */
+function chart(context, {key, name, unit, least}) {
+  const {density} = context.preview.report;
+  const most = Math.max(...density.map((window) => window[key]), 0);
+  /** @param {Window} window */
+  const column = (window) =>
+    h("div", {
+      style: {height: `${(100 * window[key]) / Math.max(most, least)}%`},
+      title: `${clock(window.time)}: ${window[key]} ${unit}`,
+      onclick: () => context.goTo(window.time),
+    });
+  const title = `${name} over the track, up to ${round(most, 2)} ${unit}`;
+  return h(
+    "div",
+    {class: "chart", "data-title": title, role: "img", "aria-label": `${name} over time`},
+    density.map(column),
+  );
+}
+
+/** The riskiest comes first. @param {import("../core/api.js").FormationRisk[]} formations */
+function formationTable(formations) {
+  const headings = ["Formation", "Moments", "Hits"].map((name) => h("th", {scope: "col"}, name));
+  const rows = formations
+    .toSorted((a, b) => b.expected_hits - a.expected_hits)
+    .map(({name, moments, expected_hits: hits}) =>
+      h("tr", {}, h("td", {}, name), h("td", {}, moments), h("td", {}, hits.toFixed(2))),
+    );
+  return h("table", {class: "risks", "aria-label": "Expected hits by formation"}, h("tr", {}, headings), rows);
+}
+
+/** @param {Context} context */
+function expectedHits(context) {
+  const {expected_hits: hits, density, formations} = context.preview.report;
+  const [riskiest] = density.toSorted((a, b) => b.expected_hits - a.expected_hits);
+  return group(
+    ["Expected hits", badge(hits.toFixed(2))],
+    hint(
+      "How often a model of a practised player is hit.",
+      riskiest?.expected_hits > 0 && [" Most from ", linkTo(context, riskiest), "."],
+    ),
+    chart(context, {key: "expected_hits", name: "Hits", unit: "a passage", least: 0.1}),
+    formations.length > 0 && formationTable(formations),
+  );
+}
+
+/** @param {Context} context */
 export function reportPanel(context) {
   if (context.session.error)
     return hint("There is no report while the design makes no level. The banner above says why.");
   const {report} = context.preview;
-  const {hardest, rests, density} = report;
+  const {hardest, rests} = report;
   /** @param {{time?: number, position?: string}} moment */
-  const link = ({time, position}) =>
-    time !== undefined &&
-    button(position?.includes(":") ? position : clock(time, 1), () => context.goTo(time), {
-      class: "link",
-      title: clock(time),
-    });
+  const link = (moment) => linkTo(context, moment);
   const findings = [...report.faults, ...report.warnings];
-  const most = Math.max(...density.map(({rate}) => rate), 1);
-  /** @param {import("../core/api.js").Window} window */
-  const column = ({time, rate}) =>
-    h("div", {
-      style: {height: `${(100 * rate) / most}%`},
-      title: `${clock(time)}: ${rate} a second`,
-      onclick: () => context.goTo(time),
-    });
   /** @type {[string, import("../core/dom.js").Child][]} */
   const facts = [
     [
@@ -44,17 +92,9 @@ export function reportPanel(context) {
         "facts",
         facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
       ),
-      h(
-        "div",
-        {
-          class: "chart",
-          "data-title": `Pace over the track, up to ${round(most, 1)} a second`,
-          role: "img",
-          "aria-label": "Pace over time",
-        },
-        density.map(column),
-      ),
+      chart(context, {key: "rate", name: "Pace", unit: "a second", least: 1}),
     ),
+    expectedHits(context),
     group(
       "Warnings",
       findings.length

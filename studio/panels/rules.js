@@ -7,7 +7,7 @@
 import {button, checkbox, field, group, hint, numberBox, select, slider, textBox} from "../core/controls.js";
 import {askText} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
-import {listOf, put} from "../design/edits.js";
+import {listOf, put} from "../design/settings.js";
 
 const SOURCES = ["kick", "snare", "hat", "onset", "peak", "melody", "beat", "downbeat", "subdivision", "midi"];
 const PLACES = ["gray", "pitch", "sweep", "zigzag", "random", "kit"];
