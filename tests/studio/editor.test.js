@@ -11,6 +11,7 @@ import {
   choose,
   downloaded,
   dragFrom,
+  editLevel,
   fill,
   openTab,
   pointOf,
@@ -30,24 +31,15 @@ before(async () => {
 });
 after(() => studio.stop());
 
-let levels = 0;
-/** Opens a level of its own from the library. `act` gets the page, the first preview and the name. */
-async function editing(act, {recipe, expected} = {}) {
-  const name = `level-${++levels}`;
-  await studio.api("PUT", `v1/levels/${name}`, {track, recipe});
-  await studio.visit(
-    "",
-    async (page) =>
-      act(page, await previewAfter(page, () => page.getByRole("link", {name, exact: true}).click()), name),
-    expected,
-  );
-}
+const editing = (act, options) => editLevel(studio, track, act, options);
 
 const ids = ({level}) => level.spawns.map(({id}) => id).sort();
 
 test("a spawn says why it is there, and can be deleted, added, cloned and undone", () =>
   editing(async (page, first) => {
-    const rock = first.level.spawns.find(({time, prototype}) => time > 8 && prototype === "asteroid");
+    const rock = first.level.spawns.find(
+      ({time, prototype}) => time > 8 && first.level.prototypes[prototype].role === "hazard",
+    );
     await page.mouse.click(...(await pointOf(page, rock)));
     await shows(page, `in the formation “${rock.cause.formation}”`);
     const less = await previewAfter(page, () => page.keyboard.press("Delete"));
@@ -120,7 +112,7 @@ test("the forms change the recipe, density, difficulty, rules and paths", () =>
     assert.ok(thin.report.rate < 0.7 * first.report.rate);
     assert.equal((await previewAfter(page, () => press(page, "expert"))).level.difficulty, "expert");
     const assault = await previewAfter(page, () =>
-      page.getByRole("combobox", {name: "Recipe"}).selectOption("assault@1"),
+      page.getByRole("combobox", {name: "Recipe"}).selectOption("assault@2"),
     );
     assert.ok(assault.level.spawns.every(({cause}) => cause.rule === "waves"));
     await openTab(page, "Rules");
@@ -275,13 +267,17 @@ test("a boss takes its shots with it", () =>
         .filter(({parent}) => parent === id)
         .map(({time}) => time)
         .sort((a, b) => a - b);
-    await page.mouse.click(...(await pointOf(page, boss)));
+    await press(page, "Fit");
+    const clearOfItsEscort = {time: boss.time, x: boss.x - 0.025};
+    await page.mouse.click(...(await pointOf(page, clearOfItsEscort, first.level.track.duration)));
     await shows(page, "carrier at");
     const moved = await previewAfter(page, () => page.keyboard.press("ArrowRight"));
     const [before, after] = [shotsOf(first, boss.id), shotsOf(moved, "edit-1")];
     assert.ok(before.length > 5 && before.every((time, index) => Math.abs(after[index] - time - BEAT / 4) < 0.003));
     const {level, report} = await previewAfter(page, () => page.keyboard.press("Delete"));
-    assert.deepEqual([level.spawns.filter(({parent, time}) => parent && time < 50), report.warnings], [[], []]);
+    const others = first.level.spawns.filter(({id, parent}) => id !== boss.id && parent !== boss.id);
+    assert.deepEqual(ids({level}), others.map(({id}) => id).sort());
+    assert.deepEqual(report.warnings, []);
   }));
 
 test("another tab's save leaves this tab's work alone", () =>
@@ -323,6 +319,24 @@ test("a warning leads to its moment", () =>
     },
     {recipe: {extends: "hyperspace", regions: [{name: "r", from: 40, to: 42, spawns: [{at: 10, spawn: "gem"}]}]}},
   ));
+
+test("the report gives expected hits in all, by passage and by formation", () =>
+  editing(async (page, {report}) => {
+    await openTab(page, "Report");
+    await shows(page.getByRole("heading", {name: "Expected hits"}), report.expected_hits.toFixed(2));
+    const columns = page.getByRole("img", {name: "Hits over time"}).locator("div");
+    const titles = await columns.evaluateAll((all) => all.map(({title}) => title));
+    assert.deepEqual(
+      titles.map((title) => Number(title.split(" ")[1])),
+      report.density.map((window) => window.expected_hits),
+    );
+    const riskiestFirst = report.formations.toSorted((a, b) => b.expected_hits - a.expected_hits);
+    assert.ok(riskiestFirst[0].expected_hits > 0);
+    assert.deepEqual(
+      await page.getByRole("table", {name: "Expected hits by formation"}).locator("td").allTextContents(),
+      riskiestFirst.flatMap(({name, moments, expected_hits: hits}) => [name, String(moments), hits.toFixed(2)]),
+    );
+  }));
 
 test("a clash with another save is shown, and loses neither", () =>
   editing(

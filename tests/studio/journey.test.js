@@ -43,7 +43,12 @@ test("upload, edit, reroll, mend the grid, publish, fetch and roll back", () =>
     const moved = edited.level.spawns.find(({id}) => id === "edit-1");
     assert.ok(Math.abs(moved.time - (target.time - 0.03)) < 0.003, "it snaps to a quarter of a beat");
     assert.ok(Math.abs(moved.x - target.x) < 0.01);
-    assert.deepEqual(edited.sent.recipe.difficulties.normal.remove, [gem.id]);
+    assert.equal(edited.sent.recipe.extends, "hyperspace@2");
+    assert.deepEqual(
+      edited.sent.recipe.difficulties.normal.deleted.map(({at, x, moved_to: id}) => [at, x, id]),
+      [[gem.time, gem.x, "edit-1"]],
+    );
+    assert.ok(!edited.level.spawns.some(({id}) => id === gem.id));
     assert.deepEqual(edited.report.warnings, []);
 
     await page.keyboard.press("Escape");
@@ -53,11 +58,9 @@ test("upload, edit, reroll, mend the grid, publish, fetch and roll back", () =>
     }
     const rerolled = await previewAfter(page, () => press(page, "Reroll"));
     assert.notDeepEqual(within(rerolled.level, 24, 48), within(edited.level, 24, 48));
-    // A twin that closes a safe lane may land anywhere in the minute.
-    const [was, is] = [edited, rerolled].map(({level}) => ({
-      spawns: level.spawns.filter(({id}) => !id.includes("#lane")),
-    }));
-    assert.deepEqual(within(is, 0, 18), within(was, 0, 18));
+    const {start, end} = first.sections.find(({label}) => label === "C");
+    assert.deepEqual(within(rerolled.level, 0, start - 0.001), within(edited.level, 0, start - 0.001));
+    assert.deepEqual(within(rerolled.level, end, Infinity), within(edited.level, end, Infinity));
 
     await press(page, "Publish");
     assert.equal(await page.getByLabel("Name", {exact: true}).inputValue(), "my-song");

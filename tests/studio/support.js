@@ -81,6 +81,19 @@ export async function startStudio({tracks = [], token = ""} = {}) {
   };
 }
 
+let levels = 0;
+/** Stores a level of its own and opens it from the library. `act` gets the page, the first preview and the name. */
+export async function editLevel(studio, track, act, {recipe, expected} = {}) {
+  const name = `level-${++levels}`;
+  await studio.api("PUT", `v1/levels/${name}`, {track, recipe});
+  await studio.visit(
+    "",
+    async (page) =>
+      act(page, await previewAfter(page, () => page.getByRole("link", {name, exact: true}).click()), name),
+    expected,
+  );
+}
+
 export async function until(condition) {
   for (
     const deadline = Date.now() + PATIENCE_MILLISECONDS;
