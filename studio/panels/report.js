@@ -53,13 +53,14 @@ function formationTable(formations) {
 function expectedHits(context) {
   const {expected_hits: hits, density, formations} = context.preview.report;
   const [riskiest] = density.toSorted((a, b) => b.expected_hits - a.expected_hits);
+  const isRisky = riskiest?.expected_hits > 0;
   return group(
     ["Expected hits", badge(hits.toFixed(2))],
     hint(
-      "How often a model of a practised player is hit.",
-      riskiest?.expected_hits > 0 && [" Most from ", linkTo(context, riskiest), "."],
+      "For a model of a practised player.",
+      isRisky ? [" Most from ", linkTo(context, riskiest), "."] : " No passage reaches 0.01.",
     ),
-    chart(context, {key: "expected_hits", name: "Hits", unit: "a passage", least: 0.1}),
+    isRisky && chart(context, {key: "expected_hits", name: "Hits", unit: "a passage", least: 0.1}),
     formations.length > 0 && formationTable(formations),
   );
 }

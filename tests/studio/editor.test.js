@@ -37,8 +37,10 @@ const ids = ({level}) => level.spawns.map(({id}) => id).sort();
 
 test("a spawn says why it is there, and can be deleted, added, cloned and undone", () =>
   editing(async (page, first) => {
+    const atMomentOf = ({time}, prototype) =>
+      first.level.spawns.filter((spawn) => spawn.time === time && spawn.prototype === prototype);
     const rock = first.level.spawns.find(
-      ({time, prototype}) => time > 8 && first.level.prototypes[prototype].role === "hazard",
+      (spawn) => spawn.prototype === "pylon" && atMomentOf(spawn, "pylon").length > 1,
     );
     await page.mouse.click(...(await pointOf(page, rock)));
     await shows(page, `in the formation “${rock.cause.formation}”`);
@@ -50,7 +52,9 @@ test("a spawn says why it is there, and can be deleted, added, cloned and undone
 
     await page.getByLabel("Kind to add").selectOption("gem");
     const added = await previewAfter(page, async () => page.mouse.dblclick(...(await pointOf(page, rock))));
-    assert.deepEqual(ids(added), [...ids(less), "edit-1"].sort(), "the others at its moment stay");
+    const [rival] = atMomentOf(rock, "shard"); // no route meets both pickups
+    const staying = ids(less).filter((id) => id !== rival.id);
+    assert.deepEqual(ids(added), [...staying, "edit-1"].sort(), "the other hazard at its moment stays");
     const cloned = await previewAfter(page, () => page.keyboard.press("d"));
     const [one, two] = ["edit-1", "edit-2"].map((id) => cloned.level.spawns.find((spawn) => spawn.id === id));
     assert.deepEqual([two.prototype, Math.round((two.time - one.time) / BEAT)], ["gem", 1]);
@@ -321,7 +325,9 @@ test("a warning leads to its moment", () =>
   ));
 
 test("the report gives expected hits in all, by passage and by formation", () =>
-  editing(async (page, {report}) => {
+  editing(async (page) => {
+    const {report} = await previewAfter(page, () => press(page, "expert"));
+    assert.ok(report.density.some((window) => window.expected_hits > 0));
     await openTab(page, "Report");
     await shows(page.getByRole("heading", {name: "Expected hits"}), report.expected_hits.toFixed(2));
     const columns = page.getByRole("img", {name: "Hits over time"}).locator("div");
