@@ -21,6 +21,8 @@ json_t *wb_edit_from_flags(wb_arguments *arguments, wb_edit_action action) {
     const char *name = wb_argument(arguments, "name");
     if (name)
         json_object_set_new(edit, "name", wb_json_clean_string(name));
+    if (action == WB_EDIT_REROLL && wb_argument(arguments, "seed"))
+        json_object_set_new(edit, "seed", json_integer(wb_request_from(arguments).seed));
     bool needs_span = action == WB_EDIT_LOCK || action == WB_EDIT_REROLL;
     if (needs_span && (!json_object_get(edit, "from") || !json_object_get(edit, "to")))
         wb_arguments_fail(arguments, "%s needs --from and --to", action_words[action]);
@@ -78,6 +80,10 @@ json_t *wb_edit_from_words(wb_arguments *arguments) {
         json_object_set(edit, "recipe", first);
         if (count != 1)
             wb_arguments_fail(arguments, "switch needs one recipe, such as harvest");
+    } else if (count && (action == WB_EDIT_UNLOCK || action == WB_EDIT_RESTORE)) {
+        if (count != 1 || wb_argument(arguments, "name"))
+            wb_arguments_fail(arguments, "%s takes one name; put one that has spaces in quotes", word);
+        json_object_set(edit, "name", first);
     } else if (count) {
         wb_arguments_fail(arguments, "%s takes a passage as --from and --to, and no other words",
                           action_words[action]);

@@ -1,6 +1,7 @@
 /* warpbeat recipe, edit, lock and remix: the commands that write a recipe. */
 #include <assert.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "cli/cli.h"
 #include "cli/edit_words.h"
@@ -125,6 +126,8 @@ static void print_answer(const json_t *answer) {
 /* Takes the edit. */
 static bool apply_edit(wb_arguments *arguments, json_t *edit) {
     wb_request request = wb_request_from(arguments);
+    if (json_object_get(edit, "seed")) /* the flag is the passage's, and the level keeps its own */
+        request.seed = WB_NOT_GIVEN;
     edit_inputs inputs;
     wb_design base = {0};
     json_t *answer = NULL;
@@ -143,7 +146,18 @@ static bool apply_edit(wb_arguments *arguments, json_t *edit) {
     return ok;
 }
 
+/* Without --recipe an edit starts afresh, so to write it over a file would lose the edits that are there. */
+static bool would_lose_edits(const wb_arguments *arguments) {
+    const char *output = wb_argument(arguments, "output");
+    const char *recipe = wb_argument(arguments, "recipe");
+    struct stat status;
+    return !recipe && output && stat(output, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
 bool wb_edit_command(wb_arguments *arguments) {
+    if (would_lose_edits(arguments))
+        wb_arguments_fail(arguments, "%s is there already; to add this edit to it, give it as --recipe too",
+                          wb_argument(arguments, "output"));
     return apply_edit(arguments, wb_edit_from_words(arguments));
 }
 

@@ -59,7 +59,17 @@ static void warn_of_missing_sections(wb_plan *plan, const wb_rule *rule) {
                          rule->name, *name);
 }
 
+static void warn_of_another_mix(wb_plan *plan) {
+    const wb_carried *carried = &plan->recipe->carried;
+    if (carried->is_given && strcmp(carried->track, plan->heard->track.id) != 0)
+        wb_plan_warn(
+            plan, WB_WHOLE_LEVEL,
+            "The recipe was remixed for another file, and its level follows that file's sounds. If this "
+            "is other music, remix the recipe to it, or remove \"carried\".");
+}
+
 void wb_warn_of_slips(wb_plan *plan) {
+    warn_of_another_mix(plan);
     warn_of_clock_times(plan, plan->recipe->texts);
     warn_of_empty_recipe(plan);
     WB_EACH (scope, &plan->scopes)

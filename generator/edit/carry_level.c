@@ -140,8 +140,10 @@ json_t *wb_carry_reading(const wb_mix_map *map, const wb_recipe *recipe, wb_text
         .old = {.heard = old, .recipe = recipe, .tuning = wb_select_tuning_for(recipe->generator)}};
     wb_plan_begin(&carrier.old);
     wb_read_music(&carrier.old);
-    carrier.carried = (wb_carried){
-        .character = carrier.old.character, .peaks_per_second = old->peaks_per_second, .eq = old->eq.text};
+    carrier.carried = (wb_carried){.track = map->new_mix.analysis->track.id,
+                                   .character = carrier.old.character,
+                                   .peaks_per_second = old->peaks_per_second,
+                                   .eq = old->eq.text};
 
     bool has_room = old->onsets.count + old->melody.count + old->peaks.count <= MOST_SOUNDS;
     if (!has_room)

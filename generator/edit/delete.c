@@ -11,11 +11,14 @@ void wb_delete_spawns(wb_editor *editor, const wb_json *edit) {
         wb_json id = wb_json_item(&ids, i);
         targets[i] = wb_find_target(&self, &id);
         json_incref(targets[i].placed);
+        if (wb_is_deleted(&self, targets[i]))
+            WB_PUSH(&editor->notes, wb_format("The spawn \"%s\" was gone already.", targets[i].spawn->id));
     }
     for (size_t i = 0; i < count; i++) {
         if (targets[i].placed)
             wb_remove_placed(&self, targets[i].placed, false);
-        else if (targets[i].spawn && !wb_find_deletion(&self, targets[i].spawn))
+        else if (targets[i].spawn && !wb_is_deleted(&self, targets[i]) &&
+                 !wb_find_deletion(&self, targets[i].spawn)) /* as when its id is given twice */
             wb_add_deletion(&self, targets[i].spawn);
         json_decref(targets[i].placed);
     }
@@ -33,7 +36,7 @@ static void forget_by_id(wb_spawn_editor *self, const wb_json *ids) {
         else if (found.deletion)
             wb_remove_item(self, "deleted", found.deletion);
         else
-            wb_json_fail(&id, "that spawn has not been edited");
+            wb_refuse_edit(self, "the spawn \"%.128s\" has not been edited", json_string_value(id.value));
     }
 }
 
@@ -68,6 +71,7 @@ void wb_forget_edits(wb_editor *editor, const wb_json *edit) {
     wb_spawn_editor self = wb_begin_spawn_edit(editor, edit);
     wb_json ids = wb_json_member(edit, "ids");
     bool has_span = wb_json_member(edit, "from").value || wb_json_member(edit, "to").value;
+    json_t *before = wb_must(json_deep_copy(self.layer));
     if (ids.value && has_span) {
         wb_json_fail(edit, "forget takes ids or a passage, and not both");
     } else if (ids.value) {
@@ -78,5 +82,10 @@ void wb_forget_edits(wb_editor *editor, const wb_json *edit) {
         forget_in_span(&self, (wb_interval){-INFINITY, INFINITY});
         json_object_del(self.layer, "remove"); /* as the first release's studio deleted */
     }
+    if (json_equal(before, self.layer))
+        WB_PUSH(&editor->notes,
+                wb_format("There is no edit to forget%s at %s.", has_span ? " in that passage" : "",
+                          wb_difficulty_names[editor->difficulty]));
+    json_decref(before);
     wb_end_spawn_edit(&self);
 }

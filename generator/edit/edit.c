@@ -82,7 +82,7 @@ bool wb_check_placed_spawns(const wb_editor *editor, wb_error *error) {
     bool is_made = level != NULL;
     wb_level_free(level);
     json_decref(flat);
-    return is_made;
+    return is_made || wb_fail_within(error, "with that edit");
 }
 
 double wb_edit_seconds(wb_editor *editor, const wb_json *owner, const char *key, double fallback) {

@@ -107,6 +107,8 @@ void wb_lock_passage(wb_editor *editor, const wb_json *edit) {
 static void remove_regions(wb_editor *editor, const wb_json *edit, bool (*is_of_kind)(const json_t *),
                            const char *kind) {
     const char *name = wb_json_text_or(edit, "name", NULL);
+    if (!name && !wb_json_member(edit, "from").value && !wb_json_member(edit, "to").value)
+        wb_json_fail(edit, "say which %s, by its name or its passage; a passage from 0 takes them all", kind);
     wb_interval span = wb_edit_span(editor, edit);
     if (edit->reader->failed)
         return;

@@ -61,8 +61,9 @@ static void apply_changes(const wb_spawn_editor *self, const wb_json *given, jso
     double earliest = self->editor->loops ? 0 : WB_EARLIEST_SECONDS;
     double time = wb_item_seconds(self, entry);
     if (json_object_get(entry, "at") && (time < earliest || time > self->editor->duration))
-        wb_json_fail(given, "falls at %.2f s, but needs a time from %g s to the track's end at %.2f s", time,
-                     earliest, self->editor->duration);
+        wb_refuse_edit(self,
+                       "a spawn falls at %.2f s, but needs a time from %g s to the track's end at %.2f s",
+                       time, earliest, self->editor->duration);
 }
 
 static void shift_number(json_t *number, double by) {
@@ -115,6 +116,12 @@ static void give_ids(wb_spawn_editor *self, const change_list *list, bool moves)
             }
 }
 
+/* A generated shot goes with its enemy's deletion. One of its own would, with another seed, take whatever
+ * else then stood on its sound. A locked shot may outlive its enemy, and no seed changes its passage. */
+static bool needs_deletion(const wb_spawn_editor *self, const spawn_change *change) {
+    return change->changes || self->level->spawn_details[change->source.spawn->index].locked;
+}
+
 /* A shot that its enemy takes off the track is lost. */
 static void write_change(const wb_spawn_editor *self, const spawn_change *change, bool moves) {
     double time = wb_item_seconds(self, change->entry);
@@ -128,7 +135,7 @@ static void write_change(const wb_spawn_editor *self, const spawn_change *change
             wb_remove_item(self, "spawns", change->source.placed);
         return;
     }
-    if (moves)
+    if (moves && needs_deletion(self, change))
         json_object_set(wb_add_deletion(self, change->source.spawn), "moved_to",
                         json_object_get(change->entry, "id"));
     if (is_on_track)
@@ -152,10 +159,13 @@ static void check_entries(const wb_spawn_editor *self, const change_list *list) 
 static void read_change(wb_spawn_editor *self, const wb_json *given, bool moves, change_list *list) {
     wb_json id = wb_json_member(given, moves ? "id" : "like");
     wb_edit_target source = moves || id.value ? wb_find_target(self, &id) : (wb_edit_target){0};
-    if (source.deletion && !source.placed)
-        wb_json_fail(&id, "that spawn has been deleted; forget that first");
-    if (moves && is_listed(list, source))
-        wb_json_fail(&id, "is given twice");
+    const char *name = json_string_value(id.value);
+    if (wb_is_deleted(self, source))
+        wb_refuse_edit(
+            self, "the spawn \"%.128s\" has been deleted, or its enemy has been edited; forget that first",
+            name);
+    if (moves && !self->reader->failed && is_listed(list, source))
+        wb_refuse_edit(self, "the spawn \"%.128s\" is given twice", name);
     if (self->reader->failed)
         return;
     list_change(self, source, given->value, list);

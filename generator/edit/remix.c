@@ -22,6 +22,7 @@ typedef struct {
     const wb_mix_map *map;
     wb_texts *notes;
     json_t *unplaced;
+    bool is_in_lock; /* whose spawns are too many to tell of one by one */
 } remix_state;
 
 /* An id is its own name. */
@@ -31,26 +32,32 @@ static const char *name_of_item(const json_t *item) {
         name = json_string_value(json_object_get(item, "name"));
     if (!name)
         name = json_string_value(json_object_get(item, "spawn"));
-    if (!name)
-        name = json_string_value(json_object_get(item, "role"));
     return name ? name : "";
+}
+
+static char *describe_item(const char *kind, const json_t *item) {
+    const char *deleted_role = json_string_value(json_object_get(item, "role"));
+    if (deleted_role)
+        return wb_format("the %s of the %s", kind, deleted_role);
+    return wb_format("the %s \"%s\"", kind, name_of_item(item));
 }
 
 /* Adds a note, and keeps the item under "unplaced". `old_seconds` is NAN for an item with no time of
  * its own. */
 static void record_lost_item(remix_state *remix, const char *kind, json_t *item, double old_seconds) {
-    const char *name = name_of_item(item);
     json_t *record = wb_json_pack("{ss}", "kind", kind);
-    if (isnan(old_seconds)) {
-        WB_PUSH(remix->notes, wb_format("Lost its place: the %s \"%s\".", kind, name));
-    } else {
-        char position[WB_POSITION_SIZE];
+    char position[WB_POSITION_SIZE] = "";
+    if (!isnan(old_seconds)) {
         wb_grid_name(&remix->map->old_mix.grid, old_seconds, position);
-        WB_PUSH(remix->notes, wb_format("Lost its place: the %s \"%s\" at %s.", kind, name, position));
         json_object_set_new(record, "was_at", json_string(position));
     }
     json_object_set(record, "item", item);
     json_array_append_new(remix->unplaced, record);
+    if (remix->is_in_lock)
+        return;
+    char *what = describe_item(kind, item);
+    WB_PUSH(remix->notes, wb_format("Lost its place: %s%s%s.", what, *position ? " at " : "", position));
+    wb_free(what);
 }
 
 static void move_curve(const wb_mix_map *map, json_t *points, const wb_origin_pair *origins) {
@@ -183,6 +190,18 @@ static double end_after_same_beats(const wb_mix_map *map, const wb_origin_pair *
 
 static void move_contents(remix_state *remix, json_t *region, const wb_origin_pair *origins);
 
+static void move_lock_contents(remix_state *remix, json_t *lock, const wb_origin_pair *origins) {
+    size_t lost_before = json_array_size(remix->unplaced);
+    remix->is_in_lock = true;
+    move_contents(remix, lock, origins);
+    remix->is_in_lock = false;
+    size_t lost = json_array_size(remix->unplaced) - lost_before;
+    if (lost)
+        WB_PUSH(remix->notes,
+                wb_format("Some of the music of the lock \"%s\" is gone, and with it %zu of its spawns.",
+                          name_of_item(lock), lost));
+}
+
 /* Returns false if all of the region's music was cut. A region that repeats or follows a section is a
  * pattern, so it moves as a whole and its contents stay as they are. */
 static bool move_region(remix_state *remix, json_t *region, const wb_origin_pair *parent) {
@@ -216,7 +235,10 @@ static bool move_region(remix_state *remix, json_t *region, const wb_origin_pair
     }
     if (to)
         json_object_set_new(region, "to", wb_map_time_value(map, to, parent, WB_IF_CUT_RETREAT));
-    move_contents(remix, region, &own);
+    if (json_is_true(json_object_get(region, "locked")))
+        move_lock_contents(remix, region, &own);
+    else
+        move_contents(remix, region, &own);
     return true;
 }
 
@@ -368,12 +390,24 @@ static json_t *move_recipe(const wb_mix_map *map, const json_t *original, wb_tex
     return recipe;
 }
 
+static bool is_moved_already(const wb_recipe *recipe, const wb_mix_map *map) {
+    const char *new_id = map->new_mix.analysis->track.id;
+    return recipe->carried.is_given && !strcmp(recipe->carried.track, new_id) &&
+           strcmp(map->old_mix.analysis->track.id, new_id) != 0;
+}
+
 json_t *wb_remix_recipe(const json_t *own, json_t *flat, const wb_mix_map *map, wb_texts *notes,
                         wb_error *error) {
     const wb_game *game = wb_game_of_recipe(flat, error);
     wb_recipe recipe;
     if (!game || !wb_recipe_read(flat, game->dialect, 0, &recipe, error))
         return NULL;
+    if (is_moved_already(&recipe, map)) {
+        wb_recipe_free(&recipe);
+        wb_error_set(error, WB_ERROR_INPUT,
+                     "the recipe has been moved to that mix already, and its edits would move twice");
+        return NULL;
+    }
     describe_spans(map, notes);
     json_t *moved = move_recipe(map, own, notes);
     note_what_stays(map, own, flat, notes);

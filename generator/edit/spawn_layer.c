@@ -143,10 +143,15 @@ wb_edit_target wb_find_target(wb_spawn_editor *self, const wb_json *id_json) {
     for (size_t i = 0; level && i < level->spawn_count; i++)
         if (!strcmp(level->spawns[i].id, id))
             return target_of_spawn(self, &level->spawns[i]);
-    wb_json nowhere = {.reader = self->reader};
-    wb_json_fail(&nowhere, "there is no spawn \"%.128s\" at %s", id,
-                 wb_difficulty_names[self->editor->difficulty]);
+    wb_refuse_edit(self, "there is no spawn \"%.128s\" at %s", id,
+                   wb_difficulty_names[self->editor->difficulty]);
     return (wb_edit_target){0};
+}
+
+bool wb_is_deleted(const wb_spawn_editor *self, wb_edit_target target) {
+    if (target.placed || !target.spawn)
+        return false;
+    return target.deletion || (target.spawn->parent && wb_find_deletion(self, target.spawn->parent));
 }
 
 void wb_remove_placed(const wb_spawn_editor *self, json_t *placed, bool puts_back) {

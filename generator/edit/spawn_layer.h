@@ -24,6 +24,9 @@ typedef struct {
     json_t *deletion;      /* of that, or NULL */
 } wb_edit_target;
 
+/* For a message that names its spawn, and so needs no place in the edit's JSON. */
+#define wb_refuse_edit(self, ...) wb_json_fail(&(wb_json){.reader = (self)->reader}, __VA_ARGS__)
+
 wb_spawn_editor wb_begin_spawn_edit(wb_editor *editor, const wb_json *edit);
 void wb_end_spawn_edit(wb_spawn_editor *self);
 const char *wb_text_member(const json_t *object, const char *key);
@@ -35,6 +38,8 @@ json_t *wb_add_deletion(const wb_spawn_editor *self, const wb_spawn *spawn);
 /* The layer's deletion that was made of this very spawn, or NULL. */
 json_t *wb_find_deletion(const wb_spawn_editor *self, const wb_spawn *spawn);
 wb_edit_target wb_find_target(wb_spawn_editor *self, const wb_json *id_json);
+/* By a deletion of its own, or with its enemy. */
+bool wb_is_deleted(const wb_spawn_editor *self, wb_edit_target target);
 /* Removes one of the layer's own spawns, and the shots that it fires. What they were moved from stays
  * deleted, or comes back. */
 void wb_remove_placed(const wb_spawn_editor *self, json_t *placed, bool puts_back);

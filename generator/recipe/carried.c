@@ -118,6 +118,7 @@ wb_carried wb_read_carried(const wb_json *json, wb_arena *arena) {
     if (wb_json_whole(json, "version", 1, LARGEST_KEY) > CARRIED_VERSION)
         wb_json_fail(json, "was written by a later release; upgrade Warpbeat");
     wb_carried carried = {.is_given = true, .character = read_character(json)};
+    carried.track = wb_json_text(json, "track");
     carried.peaks_per_second = wb_json_number_or(json, "peaks_per_second", 0, WB_MOST_PEAKS_PER_SECOND, 0);
     carried.eq = wb_json_text_or(json, "eq", "");
 
@@ -191,9 +192,9 @@ json_t *wb_carried_to_json(const wb_carried *carried) {
     WB_EACH (passage, &carried->passages)
         json_array_append_new(passages, passage_to_json(passage));
     const wb_character *character = &carried->character;
-    return wb_json_pack("{si so sf sf si sf ss so so}", "version", CARRIED_VERSION, "traits",
-                        wb_json_numbers(character->traits, WB_TRAITS), "calm", character->calm_intensity,
-                        "driving", character->driving_intensity, "key", character->key, "peaks_per_second",
-                        carried->peaks_per_second, "eq", carried->eq, "phrases", phrases, "passages",
-                        passages);
+    return wb_json_pack("{si ss so sf sf si sf ss so so}", "version", CARRIED_VERSION, "track",
+                        carried->track, "traits", wb_json_numbers(character->traits, WB_TRAITS), "calm",
+                        character->calm_intensity, "driving", character->driving_intensity, "key",
+                        character->key, "peaks_per_second", carried->peaks_per_second, "eq", carried->eq,
+                        "phrases", phrases, "passages", passages);
 }

@@ -25,6 +25,7 @@ static inline size_t wb_first_carried_sample(const wb_carried_passage *passage) 
 
 typedef struct {
     bool is_given;
+    const char *track; /* the id of the present mix */
     wb_character character;
     /* In order, and apart. A phrase has its times in seconds, its model's beats counted from its own first,
      * and no `first_beat`, `end_beat` or `original`. */

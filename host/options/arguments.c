@@ -205,14 +205,17 @@ wb_when wb_time_argument(wb_arguments *arguments, const char *name) {
     wb_when when = {0};
     if (!text)
         return when;
-    if (!strpbrk(text, ":ms")) {
+    char *number_end;
+    (void)strtod(text, &number_end);
+    if (!*number_end) {
         when.unit = WB_SECONDS;
         when.value = wb_number_argument(arguments, name, 0, LATEST_SECONDS, 0);
-    } else if (!wb_parse_when(text, &when)) {
-        wb_arguments_fail(arguments,
-                          "--%s must be seconds, a clock time such as 1m30s, or bar:beat with beats counted "
-                          "from 1, not \"%.40s\"",
-                          name, text);
+    } else if (!wb_parse_when(text, &when) || when.unit == WB_BEATS) {
+        wb_arguments_fail(
+            arguments,
+            "--%s must be seconds such as 12.5, a clock time such as 1m or 1m30s, or bar:beat with "
+            "beats counted from 1, not \"%.40s\"",
+            name, text);
     }
     return when;
 }

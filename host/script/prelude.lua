@@ -61,7 +61,10 @@ function wait(time)
   if time == nil or time == "beat" then return sleep_until(host.seconds(count // 1 + 1)) end
   if time == "bar" then return sleep_until(host.seconds(next_bar)) end
   local at, amount, unit = host.resolve(time, task.place.start)
-  if amount < 0 or (unit == "position" and at < task.time - 1e-3) then error("that time has already passed", 0) end
+  if amount < 0 then error("that time has already passed", 0) end
+  if unit == "position" and at < task.time - 1e-3 then
+    error('that time has already passed: "' .. time .. '" is a bar and a beat, and minutes are written as "1m30s"', 0)
+  end
   sleep_until(unit == "seconds" and task.time + amount or unit == "beats" and host.seconds(count + amount) or at)
 end
 

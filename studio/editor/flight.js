@@ -14,7 +14,7 @@ export class Flight {
   #level;
   /** @type {ReturnType<import("../reader/warpbeat-level.js").Level["cursor"]>} */
   #cursor = () => [];
-  /** @type {import("../reader/warpbeat-level.js").Spawn[]} */
+  /** @type {{spawn: import("../reader/warpbeat-level.js").Spawn, lapStart: number}[]} */
   #flying = [];
   #time = 0;
   #drawn = "";
@@ -28,9 +28,8 @@ export class Flight {
     if (level !== this.#level || time < this.#time)
       [this.#level, this.#cursor, this.#flying] = [level, level.cursor(time), []];
     this.#time = time;
-    this.#flying = [...this.#flying, ...this.#cursor(time).flatMap(({spawn}) => spawn ?? [])].filter(
-      ({leave}) => leave >= time,
-    );
+    const fresh = this.#cursor(time).flatMap(({spawn, lapStart}) => (spawn ? {spawn, lapStart} : []));
+    this.#flying = [...this.#flying, ...fresh].filter(({spawn, lapStart}) => spawn.leave >= time - lapStart);
   }
 
   /** @param {import("../reader/warpbeat-level.js").Level} level @param {number} time @param {Set<string>} selection */
@@ -87,12 +86,12 @@ export class Flight {
     context.strokeStyle = "#5cc8ff60";
     context.stroke();
     context.lineWidth = 2;
-    for (const spawn of this.#flying.toReversed()) {
+    for (const {spawn, lapStart} of this.#flying.toReversed()) {
+      const age = time - lapStart - spawn.time;
       const {role, radius} = level.prototypeOf(spawn);
-      const taken =
-        role === "pickup" && time > spawn.time && Math.abs(level.route(spawn.time) - spawn.x) <= ship.radius + radius;
-      const spark = taken ? (time - spawn.time) / SPARK_SECONDS : 0;
-      const {x, y, unit} = project(taken ? {x: spawn.x, y: 0} : level.position(spawn, time));
+      const taken = role === "pickup" && age > 0 && Math.abs(level.route(spawn.time) - spawn.x) <= ship.radius + radius;
+      const spark = taken ? age / SPARK_SECONDS : 0;
+      const {x, y, unit} = project(taken ? {x: spawn.x, y: 0} : level.position(spawn, time - lapStart));
       const size = radius * unit * (1 + 2 * spark);
       context.globalAlpha = Math.max(1 - spark, 0);
       context.beginPath();

@@ -43,6 +43,11 @@ def test_a_rule_emits_a_cue_on_each_kick_and_changes_no_spawn(level):
     assert made["spawns"] == level()["spawns"]
 
 
+def test_a_rule_of_cues_refuses_what_it_would_ignore(sample, recipe):
+    path = recipe(rules=[{"name": "lights", "on": "kick", "cue": "flash", "chance": 0.5}])
+    assert '"chance" is for spawns' in refusal("generate", sample, "--recipe", path)
+
+
 def test_a_ring_goes_all_round_at_the_time_it_is_fired(fire):
     made = fire({"ring": 12, "turn": 15})
     assert [s["appear"] for s in shots(made)] == pytest.approx([FIRED] * 12, abs=0.002)

@@ -236,7 +236,9 @@ def test_an_edit_that_can_do_nothing_says_why(start):
     for words, message in (
         (("reroll", *span(25, 30)), "that passage is locked"),
         (("unlock", *span(50, 60)), "no lock of its own from 50.00 s"),
-        (("restore",), "no reroll of its own"),
+        (("restore", "--from", 0), "no reroll of its own"),
+        (("unlock",), "say which lock"),
+        (("unlock", "chorus"), 'no lock "chorus"'),
         (("lock", *span(200, 300)), "nothing to lock"),
         (("delete", "nobody"), 'no spawn "nobody" at normal'),
         (("forget", spawn), "has not been edited"),
@@ -247,6 +249,38 @@ def test_an_edit_that_can_do_nothing_says_why(start):
         assert message in refusal(*design.words(*words))
     assert "has been deleted" in refusal(*design.edit("delete", spawn).words("move", spawn, "--x", 0))
     assert "takes no --x" in refusal(*design.words("delete", spawn, "--x", 0), status=2)
+
+
+def test_an_edit_that_changes_nothing_says_so(start):
+    design = start(1)[0]
+    spawn = next(iter(spawns(design.level(), 50)))
+    design = design.edit("delete", spawn)
+    for words, message in ((("delete", spawn), "gone already"), (("forget", *span(5, 9)), "no edit to forget")):
+        same = design.edit(*words)
+        assert message in same.said and same.recipe == design.recipe
+
+
+def test_a_lock_is_released_by_its_name(start):
+    design = start(1)[0].edit("lock", *span(5, 9))
+    assert design.edit("lock", *span(20, 40), "--name", "chorus").edit("unlock", "chorus").recipe == design.recipe
+
+
+def test_the_seed_of_a_reroll_is_not_the_levels(start):
+    design = start(1)[0]
+    first, second = (design.edit("reroll", *span(20, 30), "--seed", seed).level() for seed in (100, 200))
+    assert outside(first, 20, 30) == outside(second, 20, 30) == outside(design.level(), 20, 30)
+    assert spawns(first, 20, 30) != spawns(second, 20, 30)
+
+
+def test_an_edit_does_not_write_over_a_recipe_that_it_did_not_read(start):
+    design = start(1)[0]
+    said = refusal("edit", design.track, "add", "gem", "--at", 5, "-o", design.path, status=2)
+    assert "give it as --recipe too" in said and json.loads(design.path.read_text()) == design.recipe
+
+
+@pytest.mark.parametrize("time", ["1,5", "3/4", "soon"])
+def test_a_time_that_cannot_be_read_lists_the_ways_to_write_one(start, time):
+    assert "1m30s, or bar:beat" in refusal(*start(1)[0].words("add", "gem", "--at", time), status=2)
 
 
 def test_a_spawn_that_leaves_no_way_through_is_refused(start):
@@ -265,6 +299,8 @@ def test_a_boss_takes_its_shots_along_and_stays_deleted(start):
         ("edit-1", pytest.approx(s["from"][0] + 0.05)) for s in shots
     ]
     assert moved.edit("forget", "edit-1").recipe == design.recipe
+    assert len(moved.recipe["difficulties"]["expert"]["deleted"]) == 1  # the shots' sounds stay open to other spawns
+    assert "its enemy has been edited" in refusal(*moved.words("move", shots[0]["id"], "--x", 0))
     for gone in (design.edit("delete", boss["id"]), moved.edit("delete", "edit-1")):
         for other in (gone, gone.changed(seed=5), gone.changed(tempo=GRIDS[3]), gone.edit("lock", *span(60, 97))):
             assert not [s for s in other.level()["spawns"] if "parent" in s or s.get("crosses") is False]
@@ -332,7 +368,7 @@ def test_a_new_mix_keeps_the_level_and_its_edits(name, tmp_path):
 
     new = design.remixed(splice(tmp_path, cuts, *effects))
     after = new.level()
-    # The uneven splice cuts the first drop apart, so the second can no longer copy it, and is drawn from its own sounds.
+    # The uneven splice cuts the first drop apart, so the second cannot copy it, and follows its own sounds.
     least = 0.8 if name == "an uneven splice" else 0.9
     assert likeness(spawns(before, 40, 95), spawns(after, 40 + shift, 95 + shift), shift, 0.015) > least
     assert likeness(spawns(before, 80.1, 87), spawns(after, 80.1 + shift, 87 + shift), shift, 0.015) == 1
@@ -363,6 +399,20 @@ def test_a_new_mix_says_what_it_did_not_move(start, tmp_path):
     said = design.remixed(splice(tmp_path, [(0, 97)], "pad", 3)).said
     assert "The script's times did not move" in said and "that this one extends did not move" in said
     assert "did not move" not in design.remixed(SAMPLE).said
+
+
+def test_a_recipe_is_not_moved_twice_and_warns_on_the_wrong_mix(start, tmp_path):
+    design = start(0)[0].edit("add", "gem", "--at", 30)
+    new = design.remixed(splice(tmp_path, [(0, 97)], "pad", 3))
+    assert "moved to that mix already" in refusal("remix", design.track, new.track, "--recipe", new.path)
+    assert "remixed for another file" in run("generate", design.track, "--recipe", new.path).stderr
+    assert "remixed for another file" not in run("generate", new.track, "--recipe", new.path).stderr
+
+
+def test_a_cut_through_a_lock_is_told_in_one_line(start, tmp_path):
+    design = start(0)[0].edit("lock", *span(21.818, 43.636), "--name", "drop")
+    said = design.remixed(splice(tmp_path, [(0, 16 * SAMPLE_BAR), (20 * SAMPLE_BAR, 97)])).said
+    assert 'the lock "drop" is gone' in said and "Lost its place" not in said
 
 
 def test_a_mix_at_another_tempo_keeps_its_bars(start, tmp_path):

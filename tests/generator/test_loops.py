@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.generator.judge import assert_fair, having, moments, reach, ship_x
+from tests.generator.judge import assert_fair, having, moments, position, reach, ship_x
 from tests.support import DIFFICULTIES, RATE, SAMPLE, SAMPLE_BAR, read_sound, result, run, save, validate, write_wav
 
 
@@ -40,6 +40,25 @@ def test_a_loop_has_no_hole_no_pop_in_and_a_route_across_its_seam(loop, name, tm
         assert np.diff(moments(unrolled(level))).max() < SAMPLE_BAR + 0.01
         assert_fair(unrolled(level))
         assert result("check", save(tmp_path / "level.json", level), "--json")["fair"]
+
+
+def test_a_burst_is_whole_across_the_seam(loop, tmp_path):
+    duration = result("generate", loop)["track"]["duration"]
+
+    def shots(enemy_at, fired):
+        enemy = {"id": "enemy", "at": enemy_at % duration, "spawn": "drone", "x": 0.25, "warning": 3}
+        burst = {"at": fired % duration, "spawn": "bolt", "burst": {"fan": 3, "spread": 8}, "warning": 2}
+        recipe = {"extends": "hyperspace", "rules": [{"name": "phrases", "enabled": False}], "spawns": [enemy, burst]}
+        level = result("generate", loop, "--recipe", save(tmp_path / "recipe.json", recipe))
+        assert_fair(unrolled(validate(level, "level")))
+        found = [s for s in level["spawns"] if "#shot" in s["id"]]
+        assert all(0 <= s["time"] < duration for s in found)
+        return sorted([*np.ravel(position(level, s, s["appear"])), s["x"], s["time"] - s["appear"]] for s in found)
+
+    within_a_lap = shots(2.5, 0.5)
+    assert len(within_a_lap) == 3
+    assert np.array(shots(1.5, -0.5)) == pytest.approx(np.array(within_a_lap), abs=0.003)
+    assert np.array(shots(0.1, -1.9)) == pytest.approx(np.array(within_a_lap), abs=0.003)
 
 
 def test_check_proves_the_seam(loop, tmp_path):

@@ -67,7 +67,7 @@ def test_nothing_reaches_outside(script):
         ("wait(3)\nspawn('astroid', 0.5)", 's.lua:2: there is no prototype "astroid"; did you mean "asteroid"?'),
         ("\ufeffwait(3)\r\n\r\nspawn('gem', 7)", "s.lua:3: x: must be a number from 0 to 1"),
         ("wait(3) spawn('gem', x)", "s.lua:1: spawn takes"),
-        ("wait(30) wait('2:1')", "s.lua:1: that time has already passed"),
+        ("wait(30) wait('2:1')", 's.lua:1: that time has already passed: "2:1" is a bar and a beat'),
         ("region({name = 'a', section = 'A'}, print)", 'cannot have "section"'),
         ("\nwait('soon')", "s.lua:2: a time is seconds"),
         ("local x\nx = x + 1", "s.lua:2: attempt to perform arithmetic"),

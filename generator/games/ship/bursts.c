@@ -20,6 +20,16 @@ typedef struct {
     double speed;
 } burst_firer;
 
+/* In a loop, an enemy of the next lap may have entered, or one of the last may not have left. So this gives
+ * the time as that enemy's own lap counts it. */
+static double time_in_lap_of(const wb_ship_plan *plan, const wb_candidate *enemy, double time) {
+    double loop_seconds = plan->common->loop_seconds;
+    if (time >= enemy->spawn.leave)
+        return time - loop_seconds;
+    return time <= enemy->spawn.appear ? time + loop_seconds : time;
+}
+
+/* The time is in the enemy's lap. */
 static bool may_fire(const burst_firer *firer, const wb_candidate *enemy, double time) {
     const wb_planned_burst *burst = firer->burst;
     if (!wb_is_enemy_in_flight(enemy, time) ||
@@ -35,12 +45,15 @@ static bool may_fire(const burst_firer *firer, const wb_candidate *enemy, double
 /* The index of a boss if there is one, and otherwise of the enemy that is farthest off; or SIZE_MAX. */
 static size_t choose_shooter(const burst_firer *firer) {
     const wb_ship_plan *plan = firer->plan;
-    double time = firer->burst->shot.spawn.time;
+    double fired = firer->burst->shot.spawn.time;
     size_t best = SIZE_MAX;
     double best_height = 0;
-    size_t end = wb_first_candidate_from(plan, firer->sorted_count, time + SECONDS_AHEAD);
+    size_t end = wb_first_candidate_from(plan, firer->sorted_count, fired + SECONDS_AHEAD);
+    if (plan->common->loop_seconds > 0)
+        end = firer->sorted_count;
     for (size_t i = 0; i < end; i++) {
         const wb_candidate *enemy = &plan->candidates.items[i];
+        double time = time_in_lap_of(plan, enemy, fired);
         if (!may_fire(firer, enemy, time))
             continue;
         double height =
@@ -117,6 +130,19 @@ static bool is_locked_out(const wb_ship_plan *plan, const wb_candidate *shot) {
     return false;
 }
 
+/* A shot that arrives after a loop's seam belongs to the lap that starts there. Returns the seconds by which
+ * its times went back. */
+static double carry_over_seam(const wb_ship_plan *plan, wb_spawn *shot) {
+    double loop_seconds = plan->common->loop_seconds;
+    if (loop_seconds == 0)
+        return 0;
+    double skipped = floor(shot->time / loop_seconds) * loop_seconds;
+    shot->appear = wb_round_spawn(shot->appear - skipped);
+    shot->time = wb_round_spawn(shot->time - skipped);
+    shot->leave = wb_round_spawn(wb_spawn_natural_leave(shot));
+    return skipped;
+}
+
 static void fire_shot(const burst_firer *firer, size_t shooter, int number) {
     wb_ship_plan *plan = firer->plan;
     const wb_planned_burst *burst = firer->burst;
@@ -124,9 +150,10 @@ static void fire_shot(const burst_firer *firer, size_t shooter, int number) {
     double first_fired = burst->shot.spawn.time;
     double over = wb_length_seconds(burst->recipe->over, &plan->common->grid, first_fired);
     double fired = wb_round_spawn(first_fired + over * number / burst->recipe->count);
-    if (!may_fire(firer, enemy, fired))
+    double enemy_time = time_in_lap_of(plan, enemy, fired);
+    if (!may_fire(firer, enemy, enemy_time))
         return;
-    wb_point at = wb_spawn_position(&enemy->spawn, fired);
+    wb_point at = wb_spawn_position(&enemy->spawn, enemy_time);
     wb_candidate shot = burst->shot;
     shot.parent = enemy->spawn.id;
     shot.fixed = false;
@@ -146,6 +173,8 @@ static void fire_shot(const burst_firer *firer, size_t shooter, int number) {
     } else if (!fly_off(firer, &shot.spawn, number, fired)) {
         return;
     }
+    double skipped = carry_over_seam(plan, &shot.spawn);
+    shot.has_parent_in_another_lap = fabs(fired - skipped - enemy_time) > WB_SAME_MOMENT;
     bool is_in_track = shot.spawn.time <= plan->common->analysis->track.duration;
     if (is_in_track && !is_locked_out(plan, &shot) && wb_clears_route(plan, &shot.spawn, 0))
         wb_add_candidate(plan, &shot,

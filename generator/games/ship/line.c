@@ -148,8 +148,10 @@ static void join_formations(const wb_ship_plan *plan, const wb_active_rule *acti
         wb_waypoint next_lap = {line->items[0].moment->time + loop_seconds, line->items[0].x};
         pull_toward(plan, active, next_lap, WB_LAST(line));
     }
-    for (size_t next = line->count; next > 1; next--)
-        keep_in_reach(plan, active, &line->items[next - 1], &line->items[next - 2]);
+    for (size_t next = line->count; next > 1; next--) {
+        const wb_line_point *later = &line->items[next - 1];
+        pull_toward(plan, active, (wb_waypoint){time_of(plan, later), later->x}, &line->items[next - 2]);
+    }
 }
 
 /* A reroll's line leaves the level's route at the entry, and is back on it by the exit. */

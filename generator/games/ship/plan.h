@@ -30,6 +30,7 @@ typedef struct {
     bool has_line;     /* it is part of a formation */
     double line;       /* where that means the ship to be */
     bool is_shot;
+    bool has_parent_in_another_lap;
     bool closes_lanes;
     bool is_set_piece; /* it enters with the climax */
     bool is_locked;    /* it was placed by a lock that is a patch */

@@ -105,6 +105,10 @@ void wb_find_parents(wb_ship_plan *plan) {
             shot->dropped = true;
             continue;
         }
+        if (shot->has_parent_in_another_lap) { /* which a level has no way to name */
+            shot->parent = NULL;
+            continue;
+        }
         bool is_written_by_hand = !shot->rule && !shot->is_locked && !is_edit;
         if (is_written_by_hand || (named && wb_is_enemy_in_flight(named, shot->spawn.appear)))
             continue;

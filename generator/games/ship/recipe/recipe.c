@@ -150,10 +150,22 @@ static const void *read_layer(wb_recipe *recipe, const wb_json *json) {
     return layer;
 }
 
+/* A rule that only puts cues would ignore these. Its properties are its cues'. */
+static void refuse_spawning_keys(const wb_json *rule) {
+    for (const wb_field *field = wb_ship_rule_fields; field->key; field++)
+        if (strcmp(field->key, "properties") != 0 && wb_json_member(rule, field->key).value)
+            wb_json_fail(rule,
+                         "\"%s\" is for spawns, and this rule has only a cue. To have fewer cues, use "
+                         "\"strength\" or \"min_gap\"",
+                         field->key);
+}
+
 static const void *read_rule(wb_recipe *recipe, const wb_json *json) {
     bool spawns = wb_json_member(json, "spawn").value || wb_json_member(json, "formations").value;
-    if (!spawns && wb_json_member(json, "cue").value)
+    if (!spawns && wb_json_member(json, "cue").value) {
+        refuse_spawning_keys(json);
         return NULL;
+    }
     wb_ship_rule *rule = WB_TAKE(&recipe->arena, wb_ship_rule, 1);
     *rule = wb_read_ship_rule(recipe->game, json, &recipe->arena);
     return rule;
