@@ -9,7 +9,7 @@ import pytest
 from tests.cli.manual import commands_of, run_commands
 from tests.generator.judge import assert_fair
 from tests.http.client import Server
-from tests.support import ROOT, SAMPLE, ffmpeg, validate
+from tests.support import ROOT, SAMPLE, SAMPLE_BAR, ffmpeg, validate
 
 PAGES = ["README.md", *(str(path.relative_to(ROOT)) for path in sorted(ROOT.glob("docs/*.md")))]
 
@@ -31,6 +31,7 @@ def test_a_pages_commands_work(page, clip, installed, tmp_path):
     (tmp_path / "music").mkdir()
     ffmpeg("-i", clip, tmp_path / "song.mp3")
     shutil.copy(tmp_path / "song.mp3", tmp_path / "music")
+    ffmpeg("-i", SAMPLE, "-ss", 12 * SAMPLE_BAR, "-t", 4 * SAMPLE_BAR, tmp_path / "loop.wav")
     (tmp_path / "warpbeat-data").symlink_to("data")
     with Server(tmp_path, *([SAMPLE] * ("slipstream" in text)), token=None) as server:
         assert "slipstream" not in text or "is loaded" in server.process.stdout.readline()

@@ -46,16 +46,6 @@ static double chance_of_hit(const wb_level *level, const wb_spawn *spawn) {
     return wb_hit_chance(&dodge, spawn->x);
 }
 
-/* Where no hit is expected, the window with the most strain stays the hardest. */
-static void find_hardest_window(wb_report *report) {
-    double most_hits = 0;
-    for (size_t i = 0; i < report->windows.count; i++)
-        if (report->windows.items[i].hits > most_hits) {
-            most_hits = report->windows.items[i].hits;
-            report->hardest = i;
-        }
-}
-
 void wb_report_expected_hits(const wb_level *level, wb_report *report) {
     spawn_list spawns = list_spawns(level, wb_in_play);
     wb_name_map indexes = {0};
@@ -86,7 +76,6 @@ void wb_report_expected_hits(const wb_level *level, wb_report *report) {
     report->hits = wb_round(report->hits, HUNDREDTHS);
     WB_EACH (window, &report->windows)
         window->hits = wb_round(window->hits, HUNDREDTHS);
-    find_hardest_window(report);
     WB_EACH (pattern, &report->patterns)
         pattern->hits = wb_round(pattern->hits, HUNDREDTHS);
     WB_SORT(&report->patterns, compare_patterns);
