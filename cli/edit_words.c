@@ -48,19 +48,8 @@ static void refuse_flags(wb_arguments *arguments, wb_edit_action action) {
             wb_arguments_fail(arguments, "%s takes no --%s", action_words[action], flags[i]);
 }
 
-json_t *wb_edit_from_words(wb_arguments *arguments) {
-    const char *word = arguments->operands.items[FIRST_WORD - 1];
-    int action = wb_name_index(word, action_words);
-    if (action < 0) {
-        wb_arguments_fail(arguments, "there is no action \"%.40s\"%s", word,
-                          wb_hint_for(word, action_words).text);
-        return NULL;
-    }
-    refuse_flags(arguments, (wb_edit_action)action);
-    json_t *edit = wb_edit_from_flags(arguments, (wb_edit_action)action);
-    json_t *words = wb_must(json_array());
-    for (size_t i = FIRST_WORD; i < arguments->operands.count; i++)
-        json_array_append_new(words, wb_json_clean_string(arguments->operands.items[i]));
+/* The words after the action are ids, a prototype, a recipe or a name, by the action. */
+static void take_words(wb_arguments *arguments, wb_edit_action action, json_t *words, json_t *edit) {
     size_t count = json_array_size(words);
     json_t *first = json_array_get(words, 0);
 
@@ -82,12 +71,29 @@ json_t *wb_edit_from_words(wb_arguments *arguments) {
             wb_arguments_fail(arguments, "switch needs one recipe, such as harvest");
     } else if (count && (action == WB_EDIT_UNLOCK || action == WB_EDIT_RESTORE)) {
         if (count != 1 || wb_argument(arguments, "name"))
-            wb_arguments_fail(arguments, "%s takes one name; put one that has spaces in quotes", word);
+            wb_arguments_fail(arguments, "%s takes one name; put one that has spaces in quotes",
+                              action_words[action]);
         json_object_set(edit, "name", first);
     } else if (count) {
         wb_arguments_fail(arguments, "%s takes a passage as --from and --to, and no other words",
                           action_words[action]);
     }
+}
+
+json_t *wb_edit_from_words(wb_arguments *arguments) {
+    const char *word = arguments->operands.items[FIRST_WORD - 1];
+    int action = wb_name_index(word, action_words);
+    if (action < 0) {
+        wb_arguments_fail(arguments, "there is no action \"%.40s\"%s", word,
+                          wb_hint_for(word, action_words).text);
+        return NULL;
+    }
+    refuse_flags(arguments, (wb_edit_action)action);
+    json_t *edit = wb_edit_from_flags(arguments, (wb_edit_action)action);
+    json_t *words = wb_must(json_array());
+    for (size_t i = FIRST_WORD; i < arguments->operands.count; i++)
+        json_array_append_new(words, wb_json_clean_string(arguments->operands.items[i]));
+    take_words(arguments, (wb_edit_action)action, words, edit);
     json_decref(words);
     return edit;
 }
