@@ -2,7 +2,7 @@
 
 import random
 
-from tests.support import ROOT, run
+from tests.support import ROOT, result, run
 
 SHORT = ROOT / "tests/generator/short.analysis.json"
 COMMANDS = {
@@ -30,3 +30,10 @@ def test_findings_and_damaged_files_get_a_result_or_a_message(tmp_path):
         done = run(*COMMANDS[kind], path, status=(0, 1))
         assert done.stdout if done.returncode == 0 else path.name in done.stderr
         assert "no fair level" not in done.stderr
+
+
+def test_the_recipe_seeds_are_read_to_their_end():
+    seeds = list((ROOT / "tests/fuzz/found").glob("recipe-seed-*"))
+    assert seeds
+    for path in seeds:
+        assert result(*COMMANDS["recipe"], path)["spawns"]
