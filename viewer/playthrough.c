@@ -96,12 +96,8 @@ static size_t trail_index(const wb_playthrough *game, int64_t step) {
     return (size_t)((uint64_t)(game->steps_before_lap + step) % WB_TRAIL_STEPS);
 }
 
-static double lap_start(const wb_playthrough *game) {
-    return (double)game->laps_done * wb_level_about(game->content->level)->duration;
-}
-
 static double world_clock(const wb_playthrough *game) {
-    return lap_start(game) + wb_world_time(&game->world);
+    return wb_playthrough_lap_start(game) + wb_world_time(&game->world);
 }
 
 static void add_burst(wb_playthrough *game, wb_burst burst) {
@@ -181,11 +177,11 @@ static void start_next_lap(wb_playthrough *game) {
 void wb_playthrough_advance(wb_playthrough *game, double clock, const wb_controls *controls) {
     assert(game->content);
     double duration = wb_level_about(game->content->level)->duration;
-    while (wb_playthrough_loops(game) && clock - lap_start(game) >= duration) {
+    while (wb_playthrough_loops(game) && clock - wb_playthrough_lap_start(game) >= duration) {
         step_to(game, duration, controls);
         start_next_lap(game);
     }
-    game->time = clock - lap_start(game);
+    game->time = clock - wb_playthrough_lap_start(game);
     step_to(game, game->time, controls);
 }
 

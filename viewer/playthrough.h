@@ -63,9 +63,13 @@ bool wb_playthrough_save_replay(const wb_playthrough *game, const char *path, wb
 /* The ship's x a little while ago, interpolated between the steps of the rules. */
 double wb_playthrough_ship_x(const wb_playthrough *game, double seconds_ago);
 
+static inline double wb_playthrough_lap_start(const wb_playthrough *game) {
+    return (double)game->laps_done * wb_level_about(game->content->level)->duration;
+}
+
 /* The time of the picture, counted on from lap to lap. */
 static inline double wb_playthrough_clock(const wb_playthrough *game) {
-    return (double)game->laps_done * wb_level_about(game->content->level)->duration + game->time;
+    return wb_playthrough_lap_start(game) + game->time;
 }
 
 /* Whether play goes round again at the track's end. A playback holds one lap. */

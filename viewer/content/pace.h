@@ -13,8 +13,8 @@ typedef struct {
     double typical_speed; /* in depths of the field a second */
     bool loops;
     double step_seconds;
-    wb_doubles
-        travels; /* at each step, from the track's start to its end; empty if the speed never changes */
+    /* At each step, from the track's start to its end. Empty if the speed never changes. */
+    wb_doubles travels;
 } wb_pace;
 
 wb_pace wb_measure_pace(const wb_level *level);
