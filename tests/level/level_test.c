@@ -1,7 +1,7 @@
 /* The library that games link, and the game's rules. */
-#include "host/system/file.h"
 #include "rules/ship/steering.h"
 #include "rules/ship/step.h"
+#include "tests/level/load.h"
 #include "tests/unit.h"
 
 static wb_level *level;
@@ -134,9 +134,6 @@ int main(void) {
                                        cmocka_unit_test(closer_calls_score_more),
                                        cmocka_unit_test(missiles_home_and_a_late_kill_scores_more),
                                        cmocka_unit_test(a_hit_knocks_the_picture_back_and_it_recovers)};
-    wb_buffer text = {0};
-    wb_read_file("tests/level/duel.level.json", 1 << 20, &text, &(wb_error){0});
-    level = wb_must(wb_level_load(text.items, text.count, NULL, 0));
-    free(text.items);
+    level = load_level("tests/level/duel.level.json");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* The cursor and the route in a level that loops. */
-#include "host/system/file.h"
 #include "level/warpbeat-level.h"
+#include "tests/level/load.h"
 #include "tests/unit.h"
 
 static wb_level *level;
@@ -101,9 +101,6 @@ int main(void) {
         cmocka_unit_test(a_spawn_with_a_duration_is_in_flight_until_that_ends),
         cmocka_unit_test(the_route_is_the_same_in_every_lap),
     };
-    wb_buffer text = {0};
-    wb_read_file("tests/level/loop.level.json", 1 << 20, &text, &(wb_error){0});
-    level = wb_must(wb_level_load(text.items, text.count, NULL, 0));
-    free(text.items);
+    level = load_level("tests/level/loop.level.json");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,35 +3,28 @@ import assert from "node:assert/strict";
 import {execFileSync} from "node:child_process";
 import {readFileSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
-import {after, before, test} from "node:test";
+import {after, test} from "node:test";
 import {
+  BEAT,
   PROGRAM,
   SAMPLE,
   answer,
   choose,
   downloaded,
   dragFrom,
-  editLevel,
   fill,
   openTab,
   pointOf,
   press,
   previewAfter,
   shows,
-  startStudio,
+  startSampleStudio,
   until,
   within,
 } from "./support.js";
 
-const BEAT = 60 / 132;
-let studio, track;
-before(async () => {
-  studio = await startStudio({tracks: [SAMPLE]});
-  ({track} = await studio.api("GET", "v1/levels/slipstream"));
-});
+const {studio, track, editing} = await startSampleStudio();
 after(() => studio.stop());
-
-const editing = (act, options) => editLevel(studio, track, act, options);
 
 const ids = ({level}) => level.spawns.map(({id}) => id).sort();
 

@@ -1,30 +1,23 @@
 /** Edits hold when they are repeated, undone, hurried, or followed by a change of grid or recipe. */
 import assert from "node:assert/strict";
-import {after, before, test} from "node:test";
+import {after, test} from "node:test";
 import {
-  SAMPLE,
+  BEAT,
   answer,
   dragFrom,
-  editLevel,
   fill,
   openTab,
   pointOf,
   press,
   previewAfter,
   shows,
-  startStudio,
+  startSampleStudio,
   within,
 } from "./support.js";
 
-const BEAT = 60 / 132;
-let studio, track;
-before(async () => {
-  studio = await startStudio({tracks: [SAMPLE]});
-  ({track} = await studio.api("GET", "v1/levels/slipstream"));
-});
+const {studio, track, editing} = await startSampleStudio();
 after(() => studio.stop());
 
-const editing = (act, options) => editLevel(studio, track, act, options);
 const spawnOf = ({level}, wanted) => level.spawns.find(({id}) => id === wanted);
 const recipeChoice = (page) => page.getByRole("combobox", {name: "Recipe"});
 const nextFrame = (page) => page.evaluate(() => new Promise((resolve) => requestAnimationFrame(resolve)));

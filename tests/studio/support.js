@@ -9,6 +9,7 @@ import {chromium} from "playwright-core";
 
 export const PROGRAM = process.env.WARPBEAT_PROGRAM ?? "build/warpbeat";
 export const SAMPLE = "samples/slipstream.ogg";
+export const BEAT = 60 / 132; // of the sample, in seconds
 const PATIENCE_MILLISECONDS = 1000 * Number(process.env.WARPBEAT_PATIENCE ?? 90);
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
@@ -81,17 +82,23 @@ export async function startStudio({tracks = [], token = ""} = {}) {
   };
 }
 
-let levels = 0;
-/** Stores a level of its own and opens it from the library. `act` gets the page, the first preview and the name. */
-export async function editLevel(studio, track, act, {recipe, expected} = {}) {
-  const name = `level-${++levels}`;
-  await studio.api("PUT", `v1/levels/${name}`, {track, recipe});
-  await studio.visit(
-    "",
-    async (page) =>
-      act(page, await previewAfter(page, () => page.getByRole("link", {name, exact: true}).click()), name),
-    expected,
-  );
+/** A studio that has the sample, with the id of that track. */
+export async function startSampleStudio() {
+  const studio = await startStudio({tracks: [SAMPLE]});
+  const {track} = await studio.api("GET", "v1/levels/slipstream");
+  let levels = 0;
+  /** Stores a level of its own and opens it from the library. `act` gets the page, the first preview and the name. */
+  async function editing(act, {recipe, expected} = {}) {
+    const name = `level-${++levels}`;
+    await studio.api("PUT", `v1/levels/${name}`, {track, recipe});
+    await studio.visit(
+      "",
+      async (page) =>
+        act(page, await previewAfter(page, () => page.getByRole("link", {name, exact: true}).click()), name),
+      expected,
+    );
+  }
+  return {studio, track, editing};
 }
 
 export async function until(condition) {

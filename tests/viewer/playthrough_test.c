@@ -1,5 +1,5 @@
 /* A game that goes round a loop. */
-#include "host/system/file.h"
+#include "tests/level/load.h"
 #include "tests/unit.h"
 #include "viewer/playthrough.h"
 
@@ -37,9 +37,6 @@ int main(void) {
         cmocka_unit_test(the_autopilot_collects_every_pickup_of_every_lap),
         cmocka_unit_test(the_ship_keeps_its_place_and_its_misses_across_the_seam),
     };
-    wb_buffer text = {0};
-    wb_read_file("tests/level/loop.level.json", 1 << 20, &text, &(wb_error){0});
-    content.level = wb_must(wb_level_load(text.items, text.count, NULL, 0));
-    free(text.items);
+    content.level = load_level("tests/level/loop.level.json");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
