@@ -173,7 +173,8 @@ static wb_level *finish_level(generation *run, wb_error *error) {
     run->game->fill_level(run->state);
     wb_plan_check_removals(plan);
     wb_assemble_level(plan);
-    if (!run->game->prove(plan->level, error))
+    bool is_refused = plan->refusal && *plan->refusal->error.message;
+    if (!is_refused && !run->game->prove(plan->level, error))
         return NULL;
     wb_level *level = plan->level;
     plan->level = NULL;
@@ -190,6 +191,7 @@ static wb_level *try_to_generate(const wb_generate_options *options, double thin
         .midi = options->midi,
         .tuning = wb_select_tuning_for(options->recipe->generator),
         .seed = options->seed,
+        .refusal = options->refusal,
         .thinning = thinning,
     };
     wb_plan_begin(&run.plan);

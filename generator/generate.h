@@ -14,6 +14,9 @@ typedef struct {
     const wb_texts *warnings; /* from earlier stages, to pass on; may be NULL */
     long long seed;
     wb_progress progress;
+    /* May be NULL. If it is given, zeroed, a placed spawn that makes the level unfair is no failure: it is
+     * named here, and the level is made unproven, so that an editor can show it. */
+    wb_refusal *refusal;
 } wb_generate_options;
 
 /* A level that has been proven fair, or NULL. It keeps nothing of the options. The caller frees it. */

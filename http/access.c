@@ -101,9 +101,9 @@ static bool admit_by_token(wb_exchange *exchange, wb_access access) {
     }
     exchange->authorized = true;
     snprintf(exchange->user, sizeof exchange->user, "%s", json_string_value(json_object_get(token, "name")));
-    bool is_read_only = json_is_true(json_object_get(token, "read_only"));
+    exchange->read_only = json_is_true(json_object_get(token, "read_only"));
     json_decref(token);
-    if (access == WB_ACCESS_WRITE && is_read_only) {
+    if (access == WB_ACCESS_WRITE && exchange->read_only) {
         wb_respond_problem(exchange, MHD_HTTP_FORBIDDEN, "this token is read-only");
         return false;
     }

@@ -41,6 +41,29 @@ long long wb_expected_version(const wb_exchange *exchange) {
     return is_our_tag ? number : LLONG_MAX;
 }
 
+bool wb_read_query_number(wb_exchange *exchange, const char *name, long long most, long long *number) {
+    const char *text = wb_query_value(exchange, name);
+    if (!text || *text == '\0')
+        return true;
+    char *end;
+    *number = strtoll(text, &end, 10);
+    if (*end != '\0' || *number < 0 || *number > most)
+        return wb_fail_as(&exchange->error, WB_ERROR_USAGE, "%s must be a whole number from 0 to %lld", name,
+                          most);
+    return true;
+}
+
+bool wb_read_level_change(wb_exchange *exchange, wb_level_change *change) {
+    *change = wb_level_change_defaults(exchange->path_values[0]);
+    change->expected = wb_expected_version(exchange);
+    change->expected_identity = wb_query_value(exchange, "if_id");
+    change->author = *exchange->user ? exchange->user : NULL;
+    change->request = wb_query_value(exchange, "request");
+    if (change->request && !wb_is_name(change->request))
+        return wb_fail_as(&exchange->error, WB_ERROR_USAGE, "request: " WB_NAME_RULE);
+    return wb_read_query_number(exchange, "if_published", WB_LARGEST_REVISION, &change->expected_published);
+}
+
 bool wb_read_page(wb_exchange *exchange, wb_page *page) {
     const char *after = wb_query_value(exchange, "after");
     const char *search = wb_query_value(exchange, "search");

@@ -8,6 +8,8 @@
 
 enum { WB_MOST_PATH_VALUES = 2, WB_NAME_SIZE = 80 };
 
+#define WB_LARGEST_REVISION 1000000000000000LL /* which a double holds exactly */
+
 typedef struct wb_upload wb_upload;
 
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
     const char *part;        /* which the route serves, for a handler that serves several */
     bool authorized;         /* to read drafts */
     char user[WB_NAME_SIZE]; /* the token's name, or empty */
+    bool read_only;          /* the token is */
     wb_buffer body;
     json_t *json; /* the body, on a route that takes JSON */
     wb_upload *upload;
@@ -48,6 +51,10 @@ bool wb_is_name(const char *text);
 
 /* What If-Match or If-None-Match expects, for the store. */
 long long wb_expected_version(const wb_exchange *exchange);
+/* What the request believes of the level that its path names, and who sends it. */
+bool wb_read_level_change(wb_exchange *exchange, wb_level_change *change);
+/* A whole number in the query, from 0 to `most`. Leaves `number` as it is if there is none. */
+bool wb_read_query_number(wb_exchange *exchange, const char *name, long long most, long long *number);
 /* The page's limit is one more than the client's, so that the extra row tells whether another page follows.
  */
 bool wb_read_page(wb_exchange *exchange, wb_page *page);

@@ -86,13 +86,16 @@ static bool check_ready(const json_t *track, wb_error *error) {
 
 static bool publish_new_level(wb_service *service, const char *id, const char *name, wb_error *error) {
     json_t *body = wb_json_pack("{ss}", "track", id);
-    json_t *revision = wb_save_level(service, name, 0, NULL, body, error);
+    wb_level_change change = wb_level_change_defaults(name);
+    change.expected = 0;
+    json_t *revision = wb_save_level(service, &change, body, error);
     json_decref(body);
     if (!revision)
         return false;
     long long number = json_integer_value(json_object_get(revision, "revision"));
     json_decref(revision);
-    return wb_store_publish(service->store, name, WB_EXPECT_ANYTHING, number, error);
+    change.expected = WB_EXPECT_ANYTHING;
+    return wb_store_publish(service->store, &change, number, error);
 }
 
 bool wb_preload_level(wb_service *service, const char *id, const char *name, wb_error *error) {

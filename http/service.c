@@ -18,6 +18,7 @@ enum {
 
 bool wb_service_open(wb_service *service, const wb_service_options *options, wb_error *error) {
     service->options = *options;
+    wb_analysis_cache_open(&service->analyses);
     sem_init(&service->job_signal, 0, 0);
     sem_init(&service->task_slots, 0, TASK_SLOTS_PER_CORE * (unsigned)wb_core_count());
     json_object_seed(0); /* Jansson asks for this before threads use it */
@@ -37,6 +38,7 @@ void wb_service_close(wb_service *service) {
     WB_EACH (thread, &service->threads)
         pthread_join(*thread, NULL);
     WB_CLEAR(&service->threads);
+    wb_analysis_cache_close(&service->analyses);
     wb_store_close(service->store);
 }
 

@@ -6,6 +6,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
+#include "http/jobs/analysis_cache.h"
 #include "http/log.h"
 #include "store/store.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     wb_service_options options;
     wb_store *store;
     char features_version[WB_HASH_SIZE]; /* of those that this build writes */
+    wb_analysis_cache analyses;
     bool on_loopback;
     atomic_bool stopping;
     atomic_int open_uploads;

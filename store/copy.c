@@ -18,7 +18,7 @@ static const struct {
     {"dump_tracks", "load_tracks"},       {"dump_levels", "load_levels"},
     {"dump_revisions", "load_revisions"}, {"dump_retired_names", "load_retired_names"},
     {"dump_recipes", "load_recipes"},     {"dump_parts", "load_parts"},
-    {"dump_tokens", "load_tokens"},
+    {"dump_tokens", "load_tokens"},       {"dump_level_events", "load_level_events"},
 };
 
 typedef struct {

@@ -79,6 +79,10 @@ bool wb_store_add_track(wb_store *store, const char *path, const char *id, const
                         bool *queued, wb_error *error);
 json_t *wb_store_track(wb_store *store, const char *id, wb_error *error);
 json_t *wb_store_tracks(wb_store *store, wb_page page, wb_error *error);
+/* The tracks whose titles, file names and levels' names hold every word of `text` between them, whatever
+ * the case and accents. The best match comes first, and of equals the newest. Returns their "total", and as
+ * "results" up to `limit` of them after the first `skipped`, each a "track" with its "levels". */
+json_t *wb_store_search(wb_store *store, const char *text, size_t skipped, size_t limit, wb_error *error);
 json_t *wb_store_track_counts(wb_store *store, wb_error *error);
 bool wb_store_track_part(wb_store *store, const char *id, const char *part, char blob[WB_HASH_SIZE],
                          wb_error *error);
@@ -138,11 +142,31 @@ json_t *wb_store_track_recipes(wb_store *store, const char *id, wb_error *error)
 /* What the writer believes the newest revision or version to be: a number, 0 for none, or one of these. */
 enum { WB_EXPECT_ANYTHING = -1, WB_EXPECT_SOMETHING = -2 };
 
-/* `draft` has track, seed, recipe, fair, author and note. Each file in `folder` becomes one of its parts. */
-json_t *wb_store_add_revision(wb_store *store, const char *name, long long expected, json_t *draft,
+/* Who changes which level, and what they believe of it. The change fails as stale if they are wrong. */
+typedef struct {
+    const char *name;
+    long long expected;           /* its newest revision */
+    long long expected_published; /* a revision, 0 for none, or WB_EXPECT_ANYTHING */
+    /* Each of these may be NULL. */
+    const char *expected_identity;
+    const char *author;
+    const char *request; /* the writer's own name for this change, by which it can know its event */
+} wb_level_change;
+
+/* One that believes nothing. */
+static inline wb_level_change wb_level_change_defaults(const char *name) {
+    return (wb_level_change){
+        .name = name, .expected = WB_EXPECT_ANYTHING, .expected_published = WB_EXPECT_ANYTHING};
+}
+
+/* `draft` has track, seed, recipe, fair and note. Each file in `folder` becomes one of its parts. */
+json_t *wb_store_add_revision(wb_store *store, const wb_level_change *change, json_t *draft,
                               const char *folder, wb_error *error);
 json_t *wb_store_level(wb_store *store, const char *name, wb_error *error);
 json_t *wb_store_levels(wb_store *store, wb_page page, wb_error *error);
+/* The "level" that has this identity, or null if none has, and the newest of its "events" whose numbers are
+ * above `after`, oldest first. */
+json_t *wb_store_level_activity(wb_store *store, const char *identity, long long after, wb_error *error);
 json_t *wb_store_revision(wb_store *store, const char *name, long long number, wb_error *error);
 /* Newest first, without their recipes. */
 json_t *wb_store_history(wb_store *store, const char *name, long long before, int limit, wb_error *error);
@@ -151,11 +175,10 @@ json_t *wb_store_history(wb_store *store, const char *name, long long before, in
 json_t *wb_store_revision_part(wb_store *store, const char *name, long long number, const char *part,
                                wb_error *error);
 /* Revision 0 unpublishes. */
-bool wb_store_publish(wb_store *store, const char *name, long long expected, long long number,
-                      wb_error *error);
-bool wb_store_rename_level(wb_store *store, const char *name, long long expected, const char *new_name,
+bool wb_store_publish(wb_store *store, const wb_level_change *change, long long number, wb_error *error);
+bool wb_store_rename_level(wb_store *store, const wb_level_change *change, const char *new_name,
                            wb_error *error);
-bool wb_store_delete_level(wb_store *store, const char *name, long long expected, wb_error *error);
+bool wb_store_delete_level(wb_store *store, const wb_level_change *change, wb_error *error);
 
 /* `built_in` is the built-in recipe that it extends, such as "harvest@1", or NULL. */
 json_t *wb_store_add_recipe(wb_store *store, const char *name, long long expected, json_t *recipe,

@@ -16,6 +16,10 @@ wb_action wb_reroll_passage;
 wb_action wb_restore_passage;
 wb_action wb_switch_recipe;
 
+bool wb_is_lock(const json_t *region);
+/* A region with nothing but a seed is a reroll, whoever wrote it. */
+bool wb_is_reroll(const json_t *region);
+
 /* The level of a flattened recipe without its edits to single spawns: what those edits are laid over. Returns
  * NULL on failure. */
 wb_level *wb_unedited_level(const wb_editor *editor, const json_t *flat, int difficulty,

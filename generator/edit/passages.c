@@ -18,12 +18,11 @@ static const char *name_of(const json_t *region) {
     return name ? name : "";
 }
 
-static bool is_lock(const json_t *region) {
+bool wb_is_lock(const json_t *region) {
     return json_is_true(json_object_get(region, "locked"));
 }
 
-/* One with nothing but a seed is a reroll, whoever wrote it. */
-static bool is_reroll(const json_t *region) {
+bool wb_is_reroll(const json_t *region) {
     static const char *const keys[] = {"name", "from", "to", "seed", "edit", WB_NOTE_KEY, NULL};
     const char *key;
     json_t *value;
@@ -73,11 +72,11 @@ static void require_span(const wb_json *edit) {
         wb_json_fail(edit, "a %s needs \"from\" and \"to\"", wb_json_text(edit, "action"));
 }
 
-static bool is_locked_already(wb_editor *editor, wb_interval span) {
+bool is_locked_already(wb_editor *editor, wb_interval span) {
     size_t index;
     json_t *region;
     json_array_foreach (json_object_get(editor->flat, "regions"), index, region)
-        if (is_lock(region) && !json_object_get(region, "only") &&
+        if (wb_is_lock(region) && !json_object_get(region, "only") &&
             are_same(span_of(editor, region), span, WB_SAME_MOMENT)) {
             WB_PUSH(&editor->notes, wb_format("That passage is locked already, as \"%s\".", name_of(region)));
             return true;
@@ -140,11 +139,11 @@ static void remove_regions(wb_editor *editor, const wb_json *edit, bool (*is_of_
 }
 
 void wb_unlock_passage(wb_editor *editor, const wb_json *edit) {
-    remove_regions(editor, edit, is_lock, "lock");
+    remove_regions(editor, edit, wb_is_lock, "lock");
 }
 
 void wb_restore_passage(wb_editor *editor, const wb_json *edit) {
-    remove_regions(editor, edit, is_reroll, "reroll");
+    remove_regions(editor, edit, wb_is_reroll, "reroll");
 }
 
 static bool is_generated_in(const wb_level *level, size_t index, wb_interval span) {

@@ -156,6 +156,24 @@ static void check_entries(const wb_spawn_editor *self, const change_list *list) 
     wb_recipe_free(&recipe);
 }
 
+/* A second spawn just like the first could not be seen, and would come only from a repeated click or request.
+ */
+static bool is_added_already(const wb_spawn_editor *self, json_t *entry) {
+    static const char *const keys[] = {"spawn", "path", "x"};
+    size_t index;
+    json_t *placed;
+    json_array_foreach (json_object_get(self->layer, "spawns"), index, placed) {
+        bool is_alike = wb_item_seconds(self, placed) == wb_item_seconds(self, entry);
+        for (size_t i = 0; is_alike && i < WB_COUNT(keys); i++)
+            is_alike = strcmp(wb_text_member(placed, keys[i]), wb_text_member(entry, keys[i])) == 0 &&
+                       json_number_value(json_object_get(placed, keys[i])) ==
+                           json_number_value(json_object_get(entry, keys[i]));
+        if (is_alike)
+            return true;
+    }
+    return false;
+}
+
 static void read_change(wb_spawn_editor *self, const wb_json *given, bool moves, change_list *list) {
     wb_json id = wb_json_member(given, moves ? "id" : "like");
     wb_edit_target source = moves || id.value ? wb_find_target(self, &id) : (wb_edit_target){0};
@@ -169,7 +187,11 @@ static void read_change(wb_spawn_editor *self, const wb_json *given, bool moves,
     if (self->reader->failed)
         return;
     list_change(self, source, given->value, list);
-    apply_changes(self, given, WB_LAST(list)->entry);
+    json_t *entry = WB_LAST(list)->entry;
+    apply_changes(self, given, entry);
+    if (!moves && !self->reader->failed && is_added_already(self, entry))
+        wb_refuse_edit(self, "there is already a %.64s at %.2f s in that very place",
+                       wb_text_member(entry, "spawn"), wb_item_seconds(self, entry));
 }
 
 /* `moves` says whether the spawns that are named give way to the new ones, or are copied. */

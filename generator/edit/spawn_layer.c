@@ -10,7 +10,7 @@ const char *wb_text_member(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
-static long last_number_in(const json_t *json) {
+long wb_last_edit_number(const json_t *json) {
     const char *text = json_string_value(json);
     if (text)
         return strncmp(text, WB_EDIT_ID_PREFIX, strlen(WB_EDIT_ID_PREFIX)) == 0
@@ -21,28 +21,38 @@ static long last_number_in(const json_t *json) {
     const char *key;
     json_t *inner;
     json_array_foreach (json, index, inner) {
-        long number = last_number_in(inner);
+        long number = wb_last_edit_number(inner);
         last = WB_MAX(last, number);
     }
     json_object_foreach ((json_t *)json, key, inner) {
-        long number = last_number_in(inner);
+        long number = wb_last_edit_number(inner);
         last = WB_MAX(last, number);
     }
     return last;
 }
 
-wb_spawn_editor wb_begin_spawn_edit(wb_editor *editor, const wb_json *edit) {
-    json_t *layers = wb_object_member(editor->own, "difficulties");
-    const char *name = wb_difficulty_names[editor->difficulty];
+bool wb_is_placed_by_edit(const json_t *spawn) {
+    bool has_edit_id =
+        strncmp(wb_text_member(spawn, "id"), WB_EDIT_ID_PREFIX, strlen(WB_EDIT_ID_PREFIX)) == 0;
+    return has_edit_id || json_is_true(json_object_get(spawn, "edit"));
+}
+
+const char *wb_layer_key(json_t *layers, int difficulty) {
     const char *key;
     json_t *layer;
-    json_object_foreach (layers, key, layer) /* the designer may have written it in another case */
-        if (wb_name_index(key, wb_difficulty_names) == editor->difficulty)
-            name = key;
+    json_object_foreach (layers, key, layer)
+        if (wb_name_index(key, wb_difficulty_names) == difficulty)
+            return key;
+    return wb_difficulty_names[difficulty];
+}
+
+wb_spawn_editor wb_begin_spawn_edit(wb_editor *editor, const wb_json *edit) {
+    json_t *layers = wb_object_member(editor->own, "difficulties");
+    const char *name = wb_layer_key(layers, editor->difficulty);
     return (wb_spawn_editor){.editor = editor,
                              .reader = edit->reader,
                              .layer = wb_object_member(layers, name),
-                             .last_number = last_number_in(editor->flat)};
+                             .last_number = wb_last_edit_number(editor->flat)};
 }
 
 void wb_end_spawn_edit(wb_spawn_editor *self) {

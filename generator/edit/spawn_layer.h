@@ -45,4 +45,11 @@ bool wb_is_deleted(const wb_spawn_editor *self, wb_edit_target target);
 void wb_remove_placed(const wb_spawn_editor *self, json_t *placed, bool puts_back);
 size_t wb_count_edit_items(const wb_json *list);
 
+/* The highest number in any edit's id, anywhere in a value. */
+long wb_last_edit_number(const json_t *json);
+/* The first release marked such a spawn by its id alone. */
+bool wb_is_placed_by_edit(const json_t *spawn);
+/* The key under which "difficulties" has a difficulty, which the designer may have written in any case. */
+const char *wb_layer_key(json_t *layers, int difficulty);
+
 #endif

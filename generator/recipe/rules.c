@@ -89,7 +89,7 @@ static wb_source read_source(const wb_json *json, wb_arena *arena) {
 static void read_sources(const wb_json *json, wb_arena *arena, wb_rule *rule) {
     wb_json on = wb_json_member(json, "on");
     size_t count = wb_one_or_list_count(&on);
-    if (!count)
+    if (!on.value)
         wb_json_fail(json, "needs \"on\", such as \"kick\". To change an inherited rule, check its name; to "
                            "silence one in a region, use \"mute\"");
     wb_source *sources = WB_TAKE(arena, wb_source, count);

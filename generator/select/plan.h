@@ -40,14 +40,21 @@ typedef struct {
     size_t order; /* in which it was added, which settles ties in time */
 } wb_planned_cue;
 
+/* Why a level is not fair: a spawn that the designer placed cannot be passed or reached. */
+typedef struct {
+    wb_error error; /* its message is empty if there is no such spawn */
+    char spawn_id[256];
+} wb_refusal;
+
 typedef struct {
     const wb_analysis *heard; /* the track's analysis */
     const wb_recipe *recipe;
     const wb_midi *midi; /* or NULL */
     wb_select_tuning tuning;
     long long seed;
-    double thinning; /* scales the rates of rules that fill, so that a very long track fits the limit */
-    wb_level *level; /* the one being made. Its arena holds the grid and the plan's texts. */
+    wb_refusal *refusal; /* see wb_generate_options */
+    double thinning;     /* scales the rates of rules that fill, so that a very long track fits the limit */
+    wb_level *level;     /* the one being made. Its arena holds the grid and the plan's texts. */
     wb_grid grid;
     const wb_analysis *analysis; /* what is composed to: `heard`, but for what the recipe carries */
     double loop_seconds;         /* after which the track repeats, or 0 */

@@ -85,6 +85,7 @@ wb_level *wb_make_level(const wb_music *music, const wb_design *design, int diff
         .midi = design->inputs.midi ? &music->midi : NULL,
         .warnings = &music->warnings,
         .seed = design->inputs.seed,
+        .refusal = design->refusal,
     };
     wb_level *level = wb_generate(&options, error);
     wb_recipe_free(&recipe);

@@ -72,4 +72,5 @@ void wb_loaded_track_free(wb_loaded_track *track) {
     wb_features_free(&track->features);
     json_decref(track->saved);
     track->saved = NULL;
+    WB_CLEAR(&track->packed);
 }

@@ -1,6 +1,7 @@
 /* Applies a design's corrections and MIDI to a track. */
 #include "analyzer/analyze.h"
 #include "analyzer/grid/replace.h"
+#include "host/pipeline/packed.h"
 #include "host/pipeline/pipeline.h"
 
 static double peaks_per_second_in(const wb_analysis *analysis) {
@@ -10,9 +11,11 @@ static double peaks_per_second_in(const wb_analysis *analysis) {
 }
 
 /* Without the audio, peaks can only be thinned. */
-static bool reuse_analysis(json_t *saved, const wb_recipe_inputs *inputs, const wb_eq *eq,
+static bool reuse_analysis(const wb_loaded_track *track, const wb_recipe_inputs *inputs, const wb_eq *eq,
                            wb_analysis *analysis, wb_error *error) {
-    if (!wb_analysis_from_json(saved, analysis, error))
+    if (!track->saved)
+        wb_unpack_analysis(&track->packed, analysis);
+    else if (!wb_analysis_from_json(track->saved, analysis, error))
         return false;
     double wanted = inputs->peaks_per_second;
     double present = peaks_per_second_in(analysis);
@@ -37,8 +40,8 @@ static bool analyze_track(const wb_loaded_track *track, const wb_design *design,
     if (!wb_eq_parse(inputs->eq ? inputs->eq : "", &options.peaks.eq, error))
         return false;
     bool is_made;
-    if (track->saved)
-        is_made = reuse_analysis(track->saved, inputs, &options.peaks.eq, analysis, error);
+    if (track->saved || track->packed.items)
+        is_made = reuse_analysis(track, inputs, &options.peaks.eq, analysis, error);
     else
         is_made = wb_analyze(&track->features, &options, analysis, error);
     if (!is_made)
@@ -60,12 +63,17 @@ static bool add_midi(const wb_design *design, wb_music *music, wb_error *error) 
     bool is_corrected = corrections->bpm != 0 || corrections->meter || corrections->has_offset ||
                         corrections->change_count > 0;
     if (!fit.matches) {
+        music->midi_use = WB_MIDI_DOES_NOT_MATCH;
         warn(music, "The MIDI notes do not match the audio, so they are used at their own times. "
                     "Check that it is the same piece at the same tempo.");
     } else if (!fit.grid_fits) {
+        music->midi_use = WB_MIDI_IGNORES_ITS_MAP;
         warn(music,
              "The MIDI notes were not played to the file's tempo map, so the beats come from the audio.");
-    } else if (!is_corrected) {
+    } else if (is_corrected) {
+        music->midi_use = WB_MIDI_YIELDS_TO_CORRECTIONS;
+    } else {
+        music->midi_use = WB_MIDI_GIVES_GRID;
         wb_adopt_beats(&music->analysis, &music->midi.beats);
         music->analysis.tempo.compound = music->midi.compound;
     }

@@ -26,7 +26,8 @@ wb_request wb_request_defaults(void);
 /* The features of a track that has been listened to, or a saved analysis. */
 typedef struct {
     wb_features features;
-    json_t *saved; /* NULL if there are features */
+    json_t *saved;    /* NULL if there are features */
+    wb_buffer packed; /* in place of both, a saved analysis as host/pipeline/packed.h has it */
     const char *path;
 } wb_loaded_track;
 
@@ -42,16 +43,26 @@ typedef struct {
     wb_buffer script;
     wb_texts files; /* every file that it was read from, even after a failure */
     int threads;
+    wb_refusal *refusal; /* as generator/generate.h has it */
 } wb_design;
 
 /* The caller frees `design` whether or not this succeeds. */
 bool wb_load_design(const wb_request *request, wb_design *design, wb_error *error);
 void wb_design_free(wb_design *design);
 
+/* What became of a MIDI file's tempo map. */
+typedef enum {
+    WB_MIDI_GIVES_GRID,
+    WB_MIDI_YIELDS_TO_CORRECTIONS, /* the designer has corrected the grid */
+    WB_MIDI_IGNORES_ITS_MAP,       /* its notes were not played to it */
+    WB_MIDI_DOES_NOT_MATCH,        /* the audio */
+} wb_midi_use;
+
 /* A track's analysis with a design's corrections, and its MIDI aligned to that. */
 typedef struct {
     wb_analysis analysis;
     wb_midi midi;
+    wb_midi_use midi_use;
     wb_texts warnings;
 } wb_music;
 

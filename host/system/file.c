@@ -67,6 +67,17 @@ static bool hash_to_end(int descriptor, const char *path, char hash[WB_HASH_SIZE
     return true;
 }
 
+bool wb_write_scratch_file(const char *path, const void *bytes, size_t count, wb_error *error) {
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return wb_fail_system(error, "%s: cannot write it", path);
+    bool written = fwrite(bytes, 1, count, file) == count;
+    bool closed = fclose(file) == 0;
+    if (!written || !closed)
+        return wb_fail_system(error, "%s: cannot write it", path);
+    return true;
+}
+
 bool wb_hash_file(const char *path, char hash[WB_HASH_SIZE], wb_error *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)

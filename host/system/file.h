@@ -14,6 +14,9 @@ bool wb_read_file(const char *path, size_t limit, wb_buffer *bytes, wb_error *er
 /* Replaces the file atomically. A device or a pipe is written in place. */
 bool wb_write_file(const char *path, const void *bytes, size_t count, wb_error *error);
 
+/* For a file that need not outlast a crash: it is written in place, and nothing waits for the disk. */
+bool wb_write_scratch_file(const char *path, const void *bytes, size_t count, wb_error *error);
+
 /* Writes through short counts and signals. Leaves errno set on failure. */
 bool wb_write_all(int descriptor, const void *bytes, size_t count);
 

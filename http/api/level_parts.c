@@ -13,6 +13,7 @@ typedef struct {
     long long revision; /* 0 for the published one */
     const char *difficulty;
     bool is_timeline;
+    bool is_excerpt;
     bool is_gzipped;
     char part[32]; /* the store's name for it, such as "hard.level.gz" */
 } part_request;
@@ -33,7 +34,8 @@ static bool read_part_request(wb_exchange *exchange, part_request *request) {
     *request = (part_request){.level_name = exchange->path_values[0],
                               .revision = strtoll(exchange->path_values[1], NULL, 10),
                               .difficulty = difficulty && *difficulty ? difficulty : "normal",
-                              .is_timeline = strcmp(exchange->part, "level") == 0};
+                              .is_timeline = strcmp(exchange->part, "level") == 0,
+                              .is_excerpt = strcmp(exchange->part, WB_EXCERPT_PART) == 0};
     int index = wb_name_index(request->difficulty, wb_difficulty_names);
     if (index < 0)
         return wb_fail_as(&exchange->error, WB_ERROR_USAGE,
@@ -45,7 +47,7 @@ static bool read_part_request(wb_exchange *exchange, part_request *request) {
         snprintf(request->part, sizeof request->part, "%s.%s%s", request->difficulty, exchange->part,
                  request->is_gzipped ? ".gz" : "");
     else
-        snprintf(request->part, sizeof request->part, "%s", exchange->part);
+        snprintf(request->part, sizeof request->part, "%s", request->is_excerpt ? "audio" : exchange->part);
     return true;
 }
 
@@ -70,7 +72,9 @@ static bool respond_with_part(wb_exchange *exchange, const part_request *request
     if (!blob)
         return wb_fail_as(&exchange->error, WB_ERROR_SYSTEM, "level %s lacks its %s", request->level_name,
                           request->part);
-    if (!wb_respond_blob(exchange, blob, wb_part_type(exchange->part)))
+    bool responded = request->is_excerpt ? wb_respond_excerpt(exchange, blob)
+                                         : wb_respond_blob(exchange, blob, wb_part_type(exchange->part));
+    if (!responded)
         return false;
     if (exchange->status >= MHD_HTTP_BAD_REQUEST)
         return true;

@@ -2,8 +2,6 @@
 #include "generator/recipe/recipe.h"
 #include "http/api/api.h"
 
-#define LARGEST_REVISION 1e15 /* which a double holds exactly */
-
 static const char *level_name(const wb_exchange *exchange) {
     return exchange->path_values[0];
 }
@@ -34,41 +32,35 @@ bool wb_patch_level(wb_exchange *exchange) {
         wb_json_fail(&body, WB_NAME_RULE);
     if (reader.failed)
         return false;
-    long long expected = wb_expected_version(exchange);
-    if (!wb_store_rename_level(exchange->service->store, level_name(exchange), expected, new_name,
-                               &exchange->error))
+    wb_level_change change;
+    if (!wb_read_level_change(exchange, &change) ||
+        !wb_store_rename_level(exchange->service->store, &change, new_name, &exchange->error))
         return false;
     return respond_with_level(exchange, new_name);
 }
 
 bool wb_delete_level(wb_exchange *exchange) {
-    long long expected = wb_expected_version(exchange);
-    if (!wb_store_delete_level(exchange->service->store, level_name(exchange), expected, &exchange->error))
+    wb_level_change change;
+    if (!wb_read_level_change(exchange, &change) ||
+        !wb_store_delete_level(exchange->service->store, &change, &exchange->error))
         return false;
     return wb_respond_no_content(exchange);
 }
 
-bool wb_get_history(wb_exchange *exchange) {
-    wb_page page;
-    if (!wb_read_page(exchange, &page))
+bool wb_get_activity(wb_exchange *exchange) {
+    long long after = 0;
+    if (!wb_read_query_number(exchange, "after", WB_LARGEST_REVISION, &after))
         return false;
-    long long before = strtoll(page.after, NULL, 10); /* the newest come first */
-    json_t *revisions = wb_store_history(exchange->service->store, level_name(exchange), before, page.limit,
-                                         &exchange->error);
-    return wb_respond_page(exchange, "revisions", revisions, page, "revision");
-}
-
-bool wb_get_revision(wb_exchange *exchange) {
-    long long number = strtoll(exchange->path_values[1], NULL, 10);
-    json_t *revision =
-        wb_store_revision(exchange->service->store, level_name(exchange), number, &exchange->error);
-    return wb_respond_json(exchange, MHD_HTTP_OK, revision);
+    const char *identity = exchange->path_values[0];
+    json_t *activity = wb_store_level_activity(exchange->service->store, identity, after, &exchange->error);
+    return wb_respond_json(exchange, MHD_HTTP_OK, activity);
 }
 
 /* Revision 0 unpublishes. */
 static bool publish(wb_exchange *exchange, long long number) {
-    long long expected = wb_expected_version(exchange);
-    if (!wb_store_publish(exchange->service->store, level_name(exchange), expected, number, &exchange->error))
+    wb_level_change change;
+    if (!wb_read_level_change(exchange, &change) ||
+        !wb_store_publish(exchange->service->store, &change, number, &exchange->error))
         return false;
     return wb_get_level(exchange);
 }
@@ -77,7 +69,7 @@ bool wb_post_publish(wb_exchange *exchange) {
     wb_json_reader reader = {.error = &exchange->error};
     wb_json body = wb_json_root(exchange->json, &reader);
     WB_CHECK_KEYS(&body, "revision");
-    long long number = wb_json_whole(&body, "revision", 1, LARGEST_REVISION);
+    long long number = wb_json_whole(&body, "revision", 1, WB_LARGEST_REVISION);
     if (reader.failed)
         return false;
     return publish(exchange, number);

@@ -1,4 +1,4 @@
-/* The page, the schemas and the health check. */
+/* The page, the schemas, the health check, and who a token is. */
 #include "base/json_write.h"
 #include "base/version.h"
 #include "http/access.h"
@@ -58,4 +58,10 @@ bool wb_get_health(wb_exchange *exchange) {
     json_t *health =
         wb_json_pack("{ss ss sb}", "status", "ready", "version", WB_VERSION, "needs_token", needs_token);
     return wb_respond_json(exchange, MHD_HTTP_OK, health);
+}
+
+bool wb_get_account(wb_exchange *exchange) {
+    const char *name = *exchange->user ? exchange->user : NULL;
+    json_t *account = wb_json_pack("{ss? sb}", "name", name, "read_only", exchange->read_only);
+    return wb_respond_json(exchange, MHD_HTTP_OK, account);
 }

@@ -1,4 +1,6 @@
 /* /v1/tracks */
+#include <limits.h>
+
 #include "generator/recipe/recipe.h"
 #include "http/api/api.h"
 #include "http/upload.h"
@@ -29,6 +31,21 @@ bool wb_get_tracks(wb_exchange *exchange) {
         return false;
     json_t *tracks = wb_store_tracks(exchange->service->store, page, &exchange->error);
     return wb_respond_page(exchange, "tracks", tracks, page, "id");
+}
+
+bool wb_get_search(wb_exchange *exchange) {
+    wb_page page;
+    long long skipped = 0;
+    if (!wb_read_page(exchange, &page) || !wb_read_query_number(exchange, "after", INT_MAX, &skipped))
+        return false;
+    long long shown = page.limit - 1;
+    json_t *found = wb_store_search(exchange->service->store, page.search, (size_t)skipped, (size_t)shown,
+                                    &exchange->error);
+    if (!found)
+        return false;
+    bool has_more = json_integer_value(json_object_get(found, "total")) > skipped + shown;
+    json_object_set_new(found, "next", has_more ? json_integer(skipped + shown) : json_null());
+    return wb_respond_json(exchange, MHD_HTTP_OK, found);
 }
 
 bool wb_get_track(wb_exchange *exchange) {
@@ -73,4 +90,11 @@ bool wb_get_track_part(wb_exchange *exchange) {
                              &exchange->error))
         return false;
     return wb_respond_blob(exchange, blob, wb_part_type(exchange->part));
+}
+
+bool wb_get_track_excerpt(wb_exchange *exchange) {
+    char blob[WB_HASH_SIZE];
+    if (!wb_store_track_part(exchange->service->store, track_id(exchange), "audio", blob, &exchange->error))
+        return false;
+    return wb_respond_excerpt(exchange, blob);
 }

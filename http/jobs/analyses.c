@@ -99,8 +99,10 @@ static json_t *start_from(wb_task *task, const char *role, const char *blob, jso
     char *input = wb_format("%s.analysis", role);
     bool ok = wb_task_add_input(task, input, blob, error);
     free(input);
-    if (ok)
+    if (ok) {
+        json_object_set_new(plan, "start", json_string(blob));
         return plan;
+    }
     if (error->kind == WB_ERROR_NOT_FOUND)
         error->kind = WB_ERROR_SYSTEM; /* a kept analysis that has lost its file must not be derived anew */
     json_decref(plan);

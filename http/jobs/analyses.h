@@ -10,8 +10,9 @@
  * - Saving a revision keeps the result of each step as a part of the track, named by the settings so far. A
  * step whose result has been kept is never done again.
  *
- * A plan tells a child the "settings", and which steps are left: "fit_grid", "find_peaks" and "find_melody"
- * each hold the name of the part that the step makes. http/jobs/child/derive.h does them. */
+ * A plan tells a child the "settings", the blob to "start" from, and which steps are left: "fit_grid",
+ * "find_peaks" and "find_melody" each hold the name of the part that the step makes. http/jobs/child/derive.h
+ * does them. */
 #ifndef WB_HTTP_JOBS_ANALYSES_H
 #define WB_HTTP_JOBS_ANALYSES_H
 

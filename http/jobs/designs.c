@@ -8,6 +8,7 @@
 #include "generator/recipe/rules.h"
 #include "host/system/file.h"
 #include "http/jobs/analyses.h"
+#include "http/jobs/child/derive.h"
 #include "http/jobs/refresh.h"
 #include "http/jobs/stored_recipes.h"
 
@@ -80,7 +81,7 @@ static bool add_script_text(wb_task *task, const wb_json *script_text, json_t *f
         return false;
     json_object_set_new(flat, "script", json_string("script_text"));
     char *path = wb_task_input_path(task, "script");
-    bool ok = wb_write_file(path, text, strlen(text), script_text->reader->error);
+    bool ok = wb_write_scratch_file(path, text, strlen(text), script_text->reader->error);
     free(path);
     return ok;
 }
@@ -141,12 +142,44 @@ bool wb_design_task_add_mix(wb_design_task *design, const char *id, wb_error *er
     return ok;
 }
 
+/* A plan says all that its analysis depends on, so its hash names that analysis. */
+static void name_analysis(const wb_design_task *design, char key[WB_HASH_SIZE]) {
+    wb_buffer text = {0};
+    wb_json_write_line(json_object_get(design->arguments, "track"), &text);
+    wb_hash_bytes(text.items, text.count, key);
+    WB_CLEAR(&text);
+}
+
+static bool offer_cached_analysis(const wb_design_task *design, const char *key, wb_error *error) {
+    wb_buffer packed = {0};
+    if (!wb_find_cached_analysis(&design->service->analyses, key, &packed))
+        return true;
+    char *path = wb_task_input_path(&design->task, "track" WB_PACKED_SUFFIX);
+    bool ok = wb_write_scratch_file(path, packed.items, packed.count, error);
+    free(path);
+    WB_CLEAR(&packed);
+    return ok;
+}
+
+/* Even a child that has failed may have left one, and the designer's next try needs it. */
+static void cache_new_analysis(const wb_design_task *design, const char *key) {
+    char *path = wb_format("%s/track" WB_PACKED_SUFFIX, design->task.folder);
+    wb_buffer packed = {0};
+    wb_error ignored;
+    if (wb_read_file(path, WB_MOST_PACKED_BYTES, &packed, &ignored))
+        wb_cache_analysis(&design->service->analyses, key, packed);
+    free(path);
+}
+
 json_t *wb_design_task_run(wb_design_task *design, const char *kind, wb_error *error) {
-    if (!wb_take_task_slot(design->service, error))
+    char key[WB_HASH_SIZE];
+    name_analysis(design, key);
+    if (!offer_cached_analysis(design, key, error) || !wb_take_task_slot(design->service, error))
         return NULL;
     json_object_set_new(design->arguments, "kind", json_string(kind));
     json_t *answer = wb_task_run(&design->task, json_incref(design->arguments), error);
     wb_release_task_slot(design->service);
+    cache_new_analysis(design, key);
     return answer;
 }
 
@@ -156,7 +189,7 @@ void wb_design_task_end(wb_design_task *design) {
 }
 
 /* Runs the task, keeps the analysis that it used, and returns the record of the revision for the store. */
-static json_t *generate_draft(wb_design_task *design, json_t *body, const char *author, wb_error *error) {
+static json_t *generate_draft(wb_design_task *design, json_t *body, wb_error *error) {
     json_t *answer = wb_design_task_run(design, "save", error);
     if (!answer)
         return NULL;
@@ -165,14 +198,13 @@ static json_t *generate_draft(wb_design_task *design, json_t *body, const char *
     const char *track = json_string_value(json_object_get(body, "track"));
     if (!wb_keep_derived_analyses(&design->task, track, json_object_get(design->arguments, "track"), error))
         return NULL;
-    return wb_json_pack("{ss sO sO sb ss* sO*}", "track", track, "seed",
+    return wb_json_pack("{ss sO sO sb sO*}", "track", track, "seed",
                         json_object_get(design->arguments, "seed"), "recipe",
-                        json_object_get(design->arguments, "own_recipe"), "fair", is_fair, "author", author,
-                        "note", json_object_get(body, "note"));
+                        json_object_get(design->arguments, "own_recipe"), "fair", is_fair, "note",
+                        json_object_get(body, "note"));
 }
 
-json_t *wb_save_level(wb_service *service, const char *name, long long expected, const char *author,
-                      json_t *body, wb_error *error) {
+json_t *wb_save_level(wb_service *service, const wb_level_change *change, json_t *body, wb_error *error) {
     const json_t *note = json_object_get(body, "note");
     if (note && (!json_is_string(note) || json_string_length(note) > MOST_NOTE_BYTES)) {
         wb_error_set(error, WB_ERROR_INPUT, "note: must be text of at most %d bytes", MOST_NOTE_BYTES);
@@ -182,9 +214,9 @@ json_t *wb_save_level(wb_service *service, const char *name, long long expected,
     json_t *draft = NULL;
     json_t *revision = NULL;
     if (wb_design_task_begin(&design, service, body, NULL, error))
-        draft = generate_draft(&design, body, author, error);
+        draft = generate_draft(&design, body, error);
     if (draft)
-        revision = wb_store_add_revision(service->store, name, expected, draft, design.task.outputs, error);
+        revision = wb_store_add_revision(service->store, change, draft, design.task.outputs, error);
     json_decref(draft);
     wb_design_task_end(&design);
     return revision;

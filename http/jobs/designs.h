@@ -25,7 +25,6 @@ json_t *wb_design_task_run(wb_design_task *design, const char *kind, wb_error *e
 void wb_design_task_end(wb_design_task *design);
 
 /* Generates all four difficulties and stores them as a draft. Returns the revision. */
-json_t *wb_save_level(wb_service *service, const char *name, long long expected, const char *author,
-                      json_t *body, wb_error *error);
+json_t *wb_save_level(wb_service *service, const wb_level_change *change, json_t *body, wb_error *error);
 
 #endif

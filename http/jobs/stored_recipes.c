@@ -5,6 +5,7 @@
 #include "generator/recipe/recipe.h"
 
 enum { NEWEST_VERSION = 0, NO_SUCH_VERSION = -1 };
+enum { MOST_VERSIONS_TRIED = 200 }; /* each takes a millisecond or two */
 
 /* The store, with one recipe that is not in it yet laid over it, so that a circle through that one is found.
  */
@@ -102,5 +103,46 @@ bool wb_check_recipe_to_store(wb_store *store, const char *name, json_t *recipe,
     json_t *flat = flatten(&lookup, recipe, error);
     bool ok = flat != NULL;
     json_decref(flat);
+    return ok;
+}
+
+/* By their texts, since a number that has been stored has lost its last digits. */
+static bool are_alike(const json_t *a, const json_t *b) {
+    size_t flags = JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(15);
+    char *first = wb_must(json_dumps(a, flags));
+    char *second = wb_must(json_dumps(b, flags));
+    bool same = strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return same;
+}
+
+/* A mistake in a recipe, or one that has gone, says only that this version is not the one. */
+static bool is_fault_of_store(const wb_error *error) {
+    return error->kind != WB_ERROR_INPUT && error->kind != WB_ERROR_NOT_FOUND &&
+           error->kind != WB_ERROR_LIMIT;
+}
+
+bool wb_pin_stored_recipe(wb_store *store, json_t *own, const json_t *flat, bool *is_found, wb_error *error) {
+    *is_found = false;
+    json_t *record = wb_find_stored_recipe(store, json_string_value(json_object_get(own, "extends")), error);
+    if (!record)
+        return !is_fault_of_store(error);
+    const char *name = json_string_value(json_object_get(record, "name"));
+    long long newest = json_integer_value(json_object_get(record, "version"));
+    json_t *pinned = wb_must(json_deep_copy(own));
+    bool ok = true;
+    for (long long version = newest;
+         ok && !*is_found && version > 0 && newest - version < MOST_VERSIONS_TRIED; version--) {
+        json_object_set_new(pinned, "extends", json_sprintf("%s@%lld", name, version));
+        json_t *candidate = wb_flatten_from_store(store, pinned, error);
+        ok = candidate || !is_fault_of_store(error);
+        *is_found = candidate && are_alike(candidate, flat);
+        json_decref(candidate);
+    }
+    if (*is_found)
+        json_object_set(own, "extends", json_object_get(pinned, "extends"));
+    json_decref(pinned);
+    json_decref(record);
     return ok;
 }

@@ -16,4 +16,8 @@ json_t *wb_flatten_from_store(wb_store *store, json_t *recipe, wb_error *error);
 /* Checks a recipe that is about to be stored under this name. */
 bool wb_check_recipe_to_store(wb_store *store, const char *name, json_t *recipe, wb_error *error);
 
+/* Looks for the version of the stored recipe that `own` extends with which it flattens to `flat`, and names
+ * that version in `own`. There may be none left. Fails only if the store does. */
+bool wb_pin_stored_recipe(wb_store *store, json_t *own, const json_t *flat, bool *is_found, wb_error *error);
+
 #endif

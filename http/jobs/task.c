@@ -59,6 +59,13 @@ bool wb_task_add_input(wb_task *task, const char *name, const char *blob, wb_err
     return ok;
 }
 
+int wb_task_open_output(const wb_task *task, const char *name) {
+    char *path = wb_format("%s/%s", task->outputs, name);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    free(path);
+    return file;
+}
+
 /* Removes each whole line of progress from the front of `text`, and leaves the newest in `share`. */
 static void take_progress_lines(wb_buffer *text, double *share) {
     static const char prefix[] = "progress ";

@@ -22,6 +22,9 @@ char *wb_task_input_path(const wb_task *task, const char *name);
 /* Lets the child read a blob under this name. */
 bool wb_task_add_input(wb_task *task, const char *name, const char *blob, wb_error *error);
 
+/* A descriptor for a file that the child has written, or -1. It outlives the task. */
+int wb_task_open_output(const wb_task *task, const char *name);
+
 /* Returns the child's answer, or NULL. Releases `arguments`, which has the "kind" of task, its "cpu_seconds",
  * and what http/jobs/child/tasks.h lists for that kind. */
 json_t *wb_task_run(wb_task *task, json_t *arguments, wb_error *error);

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "store/records/database.h"
 
-enum { WB_STORE_VERSION = 2 };
+enum { WB_STORE_VERSION = 3 };
 
 typedef struct {
     const char *queries; /* its own, which come before the shared ones */

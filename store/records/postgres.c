@@ -11,6 +11,7 @@
 
 WB_EMBED(postgres_schema_1, "store/sql/postgres-schema-1.sql");
 WB_EMBED(postgres_schema_2, "store/sql/postgres-schema-2.sql");
+WB_EMBED(postgres_schema_3, "store/sql/postgres-schema-3.sql");
 WB_EMBED(postgres_queries, "store/sql/postgres.sql");
 
 enum {
@@ -155,7 +156,7 @@ static void close_database(wb_database *database) {
 
 static const wb_database_driver driver = {
     .queries = postgres_queries,
-    .migrations = {postgres_schema_1, postgres_schema_2},
+    .migrations = {postgres_schema_1, postgres_schema_2, postgres_schema_3},
     .set_version = "UPDATE warpbeat_schema SET version =",
     .run = run,
     .run_text = run_text,

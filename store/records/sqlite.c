@@ -9,6 +9,7 @@
 
 WB_EMBED(sqlite_schema_1, "store/sql/sqlite-schema-1.sql");
 WB_EMBED(sqlite_schema_2, "store/sql/sqlite-schema-2.sql");
+WB_EMBED(sqlite_schema_3, "store/sql/sqlite-schema-3.sql");
 WB_EMBED(sqlite_queries, "store/sql/sqlite.sql");
 
 /* The write-ahead log lets readers go on during a write, and FULL puts each commit on the disk. */
@@ -164,7 +165,7 @@ static void close_database(wb_database *database) {
 
 static const wb_database_driver driver = {
     .queries = sqlite_queries,
-    .migrations = {sqlite_schema_1, sqlite_schema_2},
+    .migrations = {sqlite_schema_1, sqlite_schema_2, sqlite_schema_3},
     .set_version = "PRAGMA user_version =",
     .run = run,
     .run_text = run_text,

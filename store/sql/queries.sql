@@ -119,22 +119,26 @@ JOIN parts AS timeline_part ON timeline_part.owner = recipe_part.owner AND timel
 WHERE track = :id GROUP BY recipe_part.blob;
 
 -- name: find_levels
-SELECT levels.name, head AS revision, published, track, revisions.created AS updated
-FROM levels JOIN revisions ON level = id AND number = head
+SELECT levels.name, head AS revision, published, track, revisions.created AS updated, identity AS id
+FROM levels JOIN revisions ON level = levels.id AND number = head
 WHERE levels.name BETWEEN :first AND :last AND levels.name <> :after AND instr(lower(levels.name), lower(:search)) > 0
 ORDER BY levels.name LIMIT :limit;
 -- name: level_state
-SELECT id, head, published FROM levels WHERE name = :name;
+SELECT id, identity, name, head, published FROM levels WHERE name = :name;
+-- name: find_level_by_identity
+SELECT levels.name, head AS revision, published, track, revisions.created AS updated, identity AS id
+FROM levels JOIN revisions ON level = levels.id AND number = head WHERE identity = :identity;
 -- name: advance_level
-INSERT INTO levels (name, head) VALUES (:name, 1 + coalesce((SELECT head FROM retired_names WHERE name = :name), 0))
-ON CONFLICT (name) DO UPDATE SET head = levels.head + 1 RETURNING id, head;
+INSERT INTO levels (name, identity, head) VALUES (:name, :identity, 1 + coalesce((SELECT head FROM retired_names WHERE name = :name), 0))
+ON CONFLICT (name) DO UPDATE SET head = levels.head + 1 RETURNING id, identity, name, head;
 -- name: add_revision
 INSERT INTO revisions (level, number, track, seed, recipe, fair, author, note, created)
 SELECT :id, :head, id, :seed, :recipe, :fair, :author, :note, :now FROM tracks WHERE id = :track AND status = 'ready'
 RETURNING number;
 -- name: find_revisions
 SELECT name, number AS revision, track, seed, CASE WHEN :limit = 1 THEN recipe END AS "recipe{}", fair AS "fair?",
-    CASE WHEN number = published THEN 1 END AS "published?", ever_published AS "ever_published?", author, note, created
+    CASE WHEN number = published THEN 1 END AS "published?", ever_published AS "ever_published?", author, note, created,
+    identity AS level_id
 FROM levels JOIN revisions ON level = id WHERE name = :name AND number < :before ORDER BY number DESC LIMIT :limit;
 -- name: find_revision_part
 SELECT number AS revision, ever_published AS "public?",
@@ -145,15 +149,31 @@ UPDATE revisions SET ever_published = 1 WHERE level = :id AND number = :revision
 -- name: publish
 UPDATE levels SET published = :revision WHERE id = :id;
 -- name: retire_name
-INSERT INTO retired_names SELECT name, head FROM levels
+INSERT INTO retired_names (name, head, identity) SELECT name, head, identity FROM levels
 WHERE id = :id AND EXISTS (SELECT 1 FROM revisions WHERE level = id AND ever_published = 1)
-ON CONFLICT (name) DO UPDATE SET head = excluded.head;
+ON CONFLICT (name) DO UPDATE SET head = excluded.head, identity = excluded.identity;
 -- name: name_is_taken
-SELECT name FROM levels WHERE name = :name UNION ALL SELECT name FROM retired_names WHERE name = :name;
+SELECT name FROM levels WHERE name = :name
+UNION ALL SELECT name FROM retired_names WHERE name = :name AND coalesce(identity, '') <> :identity;
 -- name: rename_level
 UPDATE levels SET name = :name WHERE id = :id;
 -- name: delete_level
 DELETE FROM levels WHERE id = :id;
+
+-- name: add_level_event
+INSERT INTO level_events (identity, number, action, name, revision, author, request, created)
+VALUES (:identity, 1 + coalesce((SELECT max(number) FROM level_events WHERE identity = :identity), 0),
+    :action, :name, :revision, :author, :request, :now);
+-- name: list_level_events
+SELECT number, action, name, revision, author, request, created FROM level_events
+WHERE identity = :identity AND number > :after ORDER BY number DESC LIMIT :limit;
+-- name: forget_level_events
+DELETE FROM level_events WHERE identity = :identity AND action <> 'delete';
+
+-- name: list_searched_names
+SELECT tracks.id, coalesce(title, tracks.name) AS title, tracks.name AS file, tracks.created, heads.name AS level
+FROM tracks LEFT JOIN (SELECT name, track FROM levels JOIN revisions ON level = id AND number = head) AS heads ON track = tracks.id
+ORDER BY tracks.id, heads.name;
 
 -- name: list_recipes
 SELECT name, max(version) AS version, max(created) AS updated FROM recipes
@@ -187,18 +207,23 @@ INSERT INTO tracks (id, name, title, status, progress, error, bytes, summary, cr
 VALUES (:id, :name, :title, :status, :progress, :error, :bytes, :summary, :created, :claim, :lease, :lapses,
     :features_version, :replaced_version, :analysis_is_dated);
 -- name: dump_levels
-SELECT id, name, head, published FROM levels ORDER BY id;
+SELECT id, name, head, published, identity FROM levels ORDER BY id;
 -- name: load_levels
-INSERT INTO levels (id, name, head, published) VALUES (:id, :name, :head, :published);
+INSERT INTO levels (id, name, head, published, identity) VALUES (:id, :name, :head, :published, :identity);
 -- name: dump_revisions
 SELECT level, number, track, seed, recipe, fair, ever_published, author, note, created FROM revisions ORDER BY level, number;
 -- name: load_revisions
 INSERT INTO revisions (level, number, track, seed, recipe, fair, ever_published, author, note, created)
 VALUES (:level, :number, :track, :seed, :recipe, :fair, :ever_published, :author, :note, :created);
 -- name: dump_retired_names
-SELECT name, head FROM retired_names ORDER BY name;
+SELECT name, head, identity FROM retired_names ORDER BY name;
 -- name: load_retired_names
-INSERT INTO retired_names (name, head) VALUES (:name, :head);
+INSERT INTO retired_names (name, head, identity) VALUES (:name, :head, :identity);
+-- name: dump_level_events
+SELECT identity, number, action, name, revision, author, request, created FROM level_events ORDER BY identity, number;
+-- name: load_level_events
+INSERT INTO level_events (identity, number, action, name, revision, author, request, created)
+VALUES (:identity, :number, :action, :name, :revision, :author, :request, :created);
 -- name: dump_recipes
 SELECT name, version, recipe, built_in, created FROM recipes ORDER BY name, version;
 -- name: load_recipes

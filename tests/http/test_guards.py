@@ -18,7 +18,14 @@ def test_every_private_route_needs_a_token_and_writes_need_more(server):
             if operation.get("security") != []:
                 server.ask(*request, status=401, token=False)
                 server.ask(*request, status=401, token="guess")
-            if method != "get" and path not in ("/v1/preview", "/v1/lock", "/v1/edit"):
+            if method != "get" and path not in (
+                "/v1/preview",
+                "/v1/lock",
+                "/v1/edit",
+                "/v1/check",
+                "/v1/remix",
+                "/v1/merge",
+            ):
                 server.ask(*request, status=403, token=reader)
     server.ask("GET", "/v1/tracks", token=reader)
 

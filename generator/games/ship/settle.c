@@ -10,15 +10,6 @@
 /* A threat that was placed exactly at the edge of the route's room counts as clear of it. */
 #define EDGE_TOLERANCE 1e-9
 
-static bool refuse(const wb_ship_plan *plan, const wb_spawn *spawn, const char *why, wb_error *error) {
-    char position[WB_POSITION_SIZE];
-    wb_grid_name(&plan->common->grid, spawn->time, position);
-    return wb_fail(error,
-                   "the %s \"%s\" placed at %s (%.2f s, x %g) %s; move or remove it or its neighbours, or "
-                   "mark it \"movable\"",
-                   spawn->prototype->name, spawn->id, position, spawn->time, spawn->x, why);
-}
-
 static bool route_meets(const wb_ship_plan *plan, const wb_spawn *pickup) {
     return wb_route_meets(wb_planned_route(plan), &plan->recipe->ship, pickup);
 }
@@ -28,7 +19,8 @@ static bool is_missed_fixed_pickup(const wb_ship_plan *plan, const wb_candidate 
            !route_meets(plan, &candidate->spawn);
 }
 
-bool wb_check_fixed_spawns(const wb_ship_plan *plan, wb_error *error) {
+/* The first spawn that cannot be moved and that makes the level unfair with this route, or NULL. */
+static const wb_spawn *find_unfair_spawn(const wb_ship_plan *plan) {
     const wb_spawn *first_missed = NULL;
     double pickups = 0;
     double missed = 0;
@@ -37,7 +29,7 @@ bool wb_check_fixed_spawns(const wb_ship_plan *plan, wb_error *error) {
         double when;
         if (candidate->fixed && wb_is_threat(spawn) &&
             wb_route_touches(wb_planned_route(plan), &plan->recipe->ship, spawn, &when))
-            return refuse(plan, spawn, "leaves the ship no way through", error);
+            return spawn;
         if (wb_is_crossing_pickup(spawn) && !candidate->dropped)
             pickups++;
         if (!is_missed_fixed_pickup(plan, candidate))
@@ -46,10 +38,28 @@ bool wb_check_fixed_spawns(const wb_ship_plan *plan, wb_error *error) {
             first_missed = spawn;
         missed++;
     }
-    if (first_missed && pickups - missed < WB_LEAST_PICKUP_SHARE * pickups)
-        return refuse(plan, first_missed,
-                      "is out of the ship's reach, and a fair level lets it meet 90% of the pickups", error);
-    return true;
+    return pickups - missed < WB_LEAST_PICKUP_SHARE * pickups ? first_missed : NULL;
+}
+
+bool wb_check_fixed_spawns(const wb_ship_plan *plan, wb_error *error) {
+    const wb_spawn *spawn = find_unfair_spawn(plan);
+    if (!spawn)
+        return true;
+    char position[WB_POSITION_SIZE];
+    wb_grid_name(&plan->common->grid, spawn->time, position);
+    const char *why = wb_is_threat(spawn)
+                          ? "leaves the ship no way through"
+                          : "is out of the ship's reach, and a fair level lets it meet 90% of the pickups";
+    wb_error_set(error, WB_ERROR_INPUT,
+                 "the %s \"%s\" placed at %s (%.2f s, x %g) %s; move or remove it or its neighbours, or "
+                 "mark it \"movable\"",
+                 spawn->prototype->name, spawn->id, position, spawn->time, spawn->x, why);
+    wb_refusal *refusal = plan->common->refusal;
+    if (refusal && !*refusal->error.message) {
+        refusal->error = *error;
+        wb_clean_text(refusal->spawn_id, sizeof refusal->spawn_id, spawn->id, strlen(spawn->id));
+    }
+    return refusal != NULL;
 }
 
 static void bring_pickup_to_route(const wb_ship_plan *plan, wb_candidate *pickup) {
@@ -130,7 +140,7 @@ void wb_warn_of_missed_pickups(const wb_ship_plan *plan) {
 bool wb_settle(wb_ship_plan *plan, wb_error *error) {
     wb_sort_candidates(plan);
     wb_search_route(plan, false);
-    if (!wb_check_fixed_spawns(plan, error))
+    if (find_unfair_spawn(plan))
         wb_search_route(plan, true);
     wb_agree_with_route(plan);
     if (plan->tuning.settling.closes_any_minute)

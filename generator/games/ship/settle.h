@@ -12,7 +12,8 @@ bool wb_settle(wb_ship_plan *plan, wb_error *error);
 
 /* Moves or drops each candidate that is neither fixed nor settled, until it agrees with the route. */
 void wb_agree_with_route(wb_ship_plan *plan);
-/* Whether the level can be fair with this route, given the spawns that cannot be moved. */
+/* Whether the level can be fair with this route, given the spawns that cannot be moved. If the plan takes
+ * a refusal, that gets the reason and this does not fail. */
 bool wb_check_fixed_spawns(const wb_ship_plan *plan, wb_error *error);
 void wb_warn_of_missed_pickups(const wb_ship_plan *plan);
 

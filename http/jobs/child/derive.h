@@ -7,6 +7,11 @@
 /* In the task's folder. Each file in it is named as the part that it will be. */
 #define WB_DERIVED_FOLDER "derived"
 
+/* A child that finds in/ROLE.packed takes the analysis from there. Any other leaves ROLE.packed for the next.
+ */
+#define WB_PACKED_SUFFIX ".packed"
+enum { WB_MOST_PACKED_BYTES = 1 << 30 };
+
 static inline bool wb_plan_has_steps(const json_t *plan) {
     return json_object_get(plan, "fit_grid") || json_object_get(plan, "find_peaks") ||
            json_object_get(plan, "find_melody");

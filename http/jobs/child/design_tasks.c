@@ -1,4 +1,4 @@
-/* The tasks that generate levels from a design. */
+/* The tasks that save, edit and remix a design. */
 #include <zlib.h>
 
 #include "base/json_write.h"
@@ -6,101 +6,11 @@
 #include "generator/level_json.h"
 #include "host/pipeline/edits.h"
 #include "host/pipeline/remix.h"
-#include "host/system/file.h"
-#include "http/jobs/child/derive.h"
+#include "http/jobs/child/design_inputs.h"
 #include "http/jobs/child/tasks.h"
 
 /* zlib's largest window, and its way of asking for a gzip header. */
 enum { GZIP_WINDOW_BITS = MAX_WBITS + 16 };
-
-typedef struct {
-    json_t *arguments;
-    wb_design design;
-    wb_loaded_track track;
-} design_inputs;
-
-/* The analysis already has the recipe's settings, so the pipeline uses it as it is. */
-static bool load_track(const design_inputs *inputs, const char *role, wb_loaded_track *track,
-                       wb_error *error) {
-    bool is_saving = strcmp(wb_text_argument(inputs->arguments, "kind"), "save") == 0;
-    wb_derive_options options = {
-        .role = role, .plan = json_object_get(inputs->arguments, role), .keep = is_saving};
-    *track = (wb_loaded_track){.path = "the track", .saved = wb_derive_analysis(&options, error)};
-    return track->saved != NULL;
-}
-
-static bool load_design(const json_t *arguments, wb_design *design, wb_error *error) {
-    *design = (wb_design){.recipe = json_incref(json_object_get(arguments, "flat_recipe")), .threads = 1};
-    wb_recipe_inputs *inputs = &design->inputs;
-    if (!wb_recipe_read_inputs(design->recipe, inputs, error))
-        return false;
-    inputs->seed = json_integer_value(json_object_get(arguments, "seed"));
-    inputs->difficulty = (int)json_integer_value(json_object_get(arguments, "difficulty"));
-    /* The recipe names its files by their hashes, so messages get plainer names for them. */
-    if (inputs->midi) {
-        inputs->midi = "the MIDI file";
-        if (!wb_read_file("in/midi", WB_MOST_RECIPE_BYTES, &design->midi, error))
-            return false;
-    }
-    if (inputs->script) {
-        inputs->script = "script";
-        if (!wb_read_file("in/script", WB_MOST_RECIPE_BYTES, &design->script, error))
-            return false;
-    }
-    return true;
-}
-
-typedef json_t *design_step(const design_inputs *inputs, wb_error *error);
-
-static json_t *load_and_run(json_t *arguments, design_step *step, wb_error *error) {
-    design_inputs inputs = {.arguments = arguments};
-    json_t *answer = NULL;
-    if (load_design(arguments, &inputs.design, error) && load_track(&inputs, "track", &inputs.track, error))
-        answer = step(&inputs, error);
-    wb_loaded_track_free(&inputs.track);
-    wb_design_free(&inputs.design);
-    return answer;
-}
-
-/* `analysis` may be NULL. */
-static void write_preview(const wb_level *level, const json_t *recipe, const wb_analysis *analysis,
-                          wb_buffer *text) {
-    wb_json_writer writer = wb_json_file_writer(text);
-    wb_json_open_object(&writer, NULL);
-    wb_write_level(level, wb_game_of_level(level), &writer, "level");
-    wb_report report = wb_make_report(level);
-    wb_write_report(&report, &writer, "report");
-    wb_report_free(&report);
-    wb_json_put_value(&writer, "recipe", recipe);
-    if (analysis) {
-        json_t *json = wb_analysis_to_json(analysis);
-        wb_json_put_value(&writer, "analysis", json);
-        json_decref(json);
-    }
-    wb_json_close_object(&writer);
-}
-
-static json_t *preview(const design_inputs *inputs, wb_error *error) {
-    const wb_design *design = &inputs->design;
-    wb_music music;
-    if (!wb_prepare_music(&inputs->track, design, &music, error))
-        return NULL;
-    wb_level *level = wb_make_level(&music, design, design->inputs.difficulty, error);
-    bool ok = level != NULL;
-    if (ok) {
-        bool wants_analysis = json_is_true(json_object_get(inputs->arguments, "analysis"));
-        wb_buffer text = {0};
-        write_preview(level, design->recipe, wants_analysis ? &music.analysis : NULL, &text);
-        ok = wb_write_output("preview", &text, error);
-    }
-    wb_level_free(level);
-    wb_music_free(&music);
-    return ok ? json_object() : NULL;
-}
-
-json_t *wb_preview_task(json_t *arguments, wb_error *error) {
-    return load_and_run(arguments, preview, error);
-}
 
 static void gzip(const wb_buffer *plain, wb_buffer *packed) {
     z_stream stream = {.next_in = (Bytef *)plain->items, .avail_in = (uInt)plain->count};
@@ -163,7 +73,7 @@ static bool save_difficulty(const wb_music *music, const wb_design *design, int 
     return ok;
 }
 
-static json_t *save(const design_inputs *inputs, wb_error *error) {
+static json_t *save(const wb_design_inputs *inputs, wb_error *error) {
     const wb_design *design = &inputs->design;
     wb_music music;
     if (!wb_prepare_music(&inputs->track, design, &music, error))
@@ -179,10 +89,10 @@ static json_t *save(const design_inputs *inputs, wb_error *error) {
 }
 
 json_t *wb_save_task(json_t *arguments, wb_error *error) {
-    return load_and_run(arguments, save, error);
+    return wb_run_on_design(arguments, save, error);
 }
 
-static json_t *edit(const design_inputs *inputs, wb_error *error) {
+static json_t *edit(const wb_design_inputs *inputs, wb_error *error) {
     wb_edit_request request = {.edit = json_object_get(inputs->arguments, "edit"),
                                .new_base = json_object_get(inputs->arguments, "new_base")};
     json_t *recipe = json_object_get(inputs->arguments, "own_recipe");
@@ -192,15 +102,15 @@ static json_t *edit(const design_inputs *inputs, wb_error *error) {
 }
 
 json_t *wb_edit_task(json_t *arguments, wb_error *error) {
-    return load_and_run(arguments, edit, error);
+    return wb_run_on_design(arguments, edit, error);
 }
 
-static json_t *remix(const design_inputs *inputs, wb_error *error) {
+static json_t *remix(const wb_design_inputs *inputs, wb_error *error) {
     const json_t *recipe = json_object_get(inputs->arguments, "own_recipe");
     wb_loaded_track mix = {0};
     wb_texts notes = {0};
     json_t *moved = NULL;
-    if (load_track(inputs, "mix", &mix, error))
+    if (wb_load_task_track(inputs->arguments, "mix", &mix, error))
         moved = wb_carry_to_new_mix(recipe, &inputs->track, &mix, &inputs->design, &notes, error);
     json_t *answer = NULL;
     if (moved)
@@ -211,5 +121,5 @@ static json_t *remix(const design_inputs *inputs, wb_error *error) {
 }
 
 json_t *wb_remix_task(json_t *arguments, wb_error *error) {
-    return load_and_run(arguments, remix, error);
+    return wb_run_on_design(arguments, remix, error);
 }

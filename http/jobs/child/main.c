@@ -25,9 +25,10 @@ static const struct {
     const char *kind;
     wb_child_task *run;
 } tasks[] = {
-    {"probe", wb_probe_task},   {"analyze", wb_analyze_task}, {"preview", wb_preview_task},
-    {"save", wb_save_task},     {"edit", wb_edit_task},       {"remix", wb_remix_task},
-    {"listen", wb_listen_task}, {"recover", wb_recover_task},
+    {"probe", wb_probe_task},     {"analyze", wb_analyze_task}, {"preview", wb_preview_task},
+    {"save", wb_save_task},       {"edit", wb_edit_task},       {"remix", wb_remix_task},
+    {"listen", wb_listen_task},   {"recover", wb_recover_task}, {"check", wb_check_task},
+    {"excerpt", wb_excerpt_task},
 };
 
 static void limit_resources(const json_t *arguments) {

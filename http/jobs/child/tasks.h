@@ -19,13 +19,18 @@ wb_child_task wb_analyze_task;
  * in/analysis. */
 wb_child_task wb_listen_task;
 
+/* Writes ten seconds of in/audio as out/excerpt, starting at the second "from". */
+wb_child_task wb_excerpt_task;
+
 /* Takes the plan for a "track", and writes the analyses that the level in/timeline was made from. */
 wb_child_task wb_recover_task;
 
 /* Tasks on a design. http/jobs/designs.h says what they all take. */
 
-/* Writes the body of the response as out/preview, with the analysis if "analysis" is true. */
+/* Writes the body of the response as out/preview, with more if "analysis" or "editor" is true. */
 wb_child_task wb_preview_task;
+/* Answers with the error or the warnings at each of the "difficulties". */
+wb_child_task wb_check_task;
 /* Writes all of a revision's parts, and answers whether it is "fair". */
 wb_child_task wb_save_task;
 /* Takes an "edit" and perhaps a "new_base", and answers with the edited "recipe" and what wb_edit_recipe

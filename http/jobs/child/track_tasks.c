@@ -1,4 +1,4 @@
-/* The tasks that decode an upload. */
+/* The tasks that decode audio. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -6,6 +6,7 @@
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "host/audio/encode.h"
+#include "host/audio/excerpt.h"
 #include "host/audio/feature_cache.h"
 #include "host/audio/spectrum_png.h"
 #include "http/jobs/child/derive.h"
@@ -23,6 +24,7 @@ enum {
     PROGRESS_STEP_PERCENT = 4,
     PICTURE_MOST_PIXELS = 4096, /* across; wider shows more of a long track, in a larger file */
     THUMBNAIL_MOST_PIXELS = 256,
+    EXCERPT_SECONDS = 10, /* as schemas/openapi.json promises */
 };
 
 typedef struct {
@@ -144,4 +146,9 @@ json_t *wb_listen_task(json_t *arguments, wb_error *error) {
     wb_analysis_free(&stored);
     wb_analysis_free(&today);
     return answer;
+}
+
+json_t *wb_excerpt_task(json_t *arguments, wb_error *error) {
+    long long from = json_integer_value(json_object_get(arguments, "from"));
+    return wb_write_excerpt("in/audio", from, EXCERPT_SECONDS, "out/excerpt", error) ? json_object() : NULL;
 }

@@ -1,0 +1,24 @@
+/* Comparing versions of a design: what one changed, and how two people's changes go together. parts.h says
+ * what a design is. */
+#ifndef WB_GENERATOR_COMPARE_COMPARE_H
+#define WB_GENERATOR_COMPARE_COMPARE_H
+
+#include <jansson.h>
+
+#include "base/text.h"
+
+/* Adds a line for each part that differs, such as "Seed: 1 → 5". */
+void wb_list_changes(json_t *before, json_t *after, wb_texts *lines);
+
+typedef struct {
+    json_t *base; /* that both of the others grew from */
+    json_t *mine;
+    json_t *theirs;
+} wb_versions;
+
+/* Returns the "design" that has both people's changes, and the "clashes": the parts that they changed in
+ * different ways. Each has an "id", what it is "about", and words for "mine" and "theirs", which are null for
+ * a part that was taken out. The design has mine of those, unless the list `take_theirs` has the id. */
+json_t *wb_merge_designs(wb_versions designs, const json_t *take_theirs);
+
+#endif

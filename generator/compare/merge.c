@@ -1,0 +1,148 @@
+/* A three-way merge. A part that one person changed takes their version. One that both changed is split, and
+ * its own parts are merged; if it cannot be split, it is a clash. */
+#include "base/json_write.h"
+#include "generator/compare/compare.h"
+#include "generator/compare/parts.h"
+#include "generator/compare/spawn_groups.h"
+#include "generator/edit/spawn_layer.h"
+
+#define MIX_CLASH "mix"
+
+typedef struct {
+    json_t *take_theirs; /* has a key for each such id */
+    json_t *clashes;
+    long last_edit;
+} design_merger;
+
+static json_t *words_for(wb_design_part_kind kind, const json_t *value) {
+    if (!value)
+        return json_null();
+    char *words = wb_describe_part(kind, value);
+    json_t *text = wb_must(json_string(words));
+    wb_free(words);
+    return text;
+}
+
+/* Takes the words, and returns the version that was chosen. */
+static json_t *add_clash(design_merger *self, const char *id, const char *about, wb_versions versions,
+                         json_t *my_words, json_t *their_words) {
+    json_array_append_new(self->clashes, wb_json_pack("{ss ss so so}", "id", id, "about", about, "mine",
+                                                      my_words, "theirs", their_words));
+    return json_incref(json_object_get(self->take_theirs, id) ? versions.theirs : versions.mine);
+}
+
+static wb_versions members_of(wb_versions objects, const char *key) {
+    return (wb_versions){json_object_get(objects.base, key), json_object_get(objects.mine, key),
+                         json_object_get(objects.theirs, key)};
+}
+
+/* Each editor numbers the spawns that it adds by itself, so one id can stand for two of them. */
+static bool are_two_new_spawns(wb_design_part part, wb_versions groups) {
+    return part.kind == WB_TREE_SPAWN && !groups.base && wb_is_added_spawn(groups.mine) &&
+           wb_is_added_spawn(groups.theirs);
+}
+
+static json_t *merge_part(design_merger *self, wb_design_part part, const char *id, wb_versions versions);
+
+/* Theirs come first, since they are saved, and so keep their ids. */
+static json_t *merge_children(design_merger *self, wb_design_part parent, const char *id,
+                              wb_versions children) {
+    json_t *all = wb_must(json_copy(children.theirs));
+    json_object_update_missing(all, children.mine);
+    json_t *merged = wb_must(json_object());
+    json_t *my_new_spawns = wb_must(json_object());
+    wb_buffer name = {0};
+    const char *key;
+    json_t *example;
+    json_object_foreach (all, key, example) {
+        wb_design_part part = wb_child_part(parent, key, example, &name);
+        wb_versions versions = members_of(children, key);
+        char *child_id = wb_format("%s/%s", id, key);
+        if (are_two_new_spawns(part, versions)) {
+            json_object_set(my_new_spawns, child_id, versions.mine);
+            versions.mine = NULL;
+        }
+        json_t *value = merge_part(self, part, child_id, versions);
+        if (value)
+            json_object_set_new(merged, key, value);
+        wb_free(child_id);
+    }
+    json_object_update(merged, my_new_spawns);
+    json_t *joined = wb_join_part(parent.kind, merged, &self->last_edit);
+    WB_CLEAR(&name);
+    json_decref(my_new_spawns);
+    json_decref(merged);
+    json_decref(all);
+    return joined;
+}
+
+/* Returns NULL if the merged design lacks the part. */
+static json_t *merge_part(design_merger *self, wb_design_part part, const char *id, wb_versions versions) {
+    if (wb_same_part(versions.base, versions.theirs) || wb_same_part(versions.mine, versions.theirs))
+        return json_incref(versions.mine);
+    if (wb_same_part(versions.base, versions.mine))
+        return json_incref(versions.theirs);
+    wb_versions children = {
+        .base = versions.base ? wb_split_part(part.kind, versions.base) : wb_must(json_object()),
+        .mine = wb_split_part(part.kind, versions.mine),
+        .theirs = wb_split_part(part.kind, versions.theirs),
+    };
+    json_t *merged;
+    if (children.base && children.mine && children.theirs)
+        merged = merge_children(self, part, id, children);
+    else
+        merged = add_clash(self, id, part.name, versions, words_for(part.kind, versions.mine),
+                           words_for(part.kind, versions.theirs));
+    json_decref(children.base);
+    json_decref(children.mine);
+    json_decref(children.theirs);
+    return merged;
+}
+
+/* Whether a design differs from the base in something that may hold times of its track. */
+static bool changes_times(const json_t *base, const json_t *design) {
+    static const char *const keys[] = {"tempo", "regions", "spawns", "deleted", "cues", "difficulties"};
+    const json_t *base_recipe = json_object_get(base, "recipe");
+    const json_t *recipe = json_object_get(design, "recipe");
+    for (size_t i = 0; i < WB_COUNT(keys); i++)
+        if (!wb_same_part(json_object_get(base_recipe, keys[i]), json_object_get(recipe, keys[i])))
+            return true;
+    return false;
+}
+
+/* Edits that were timed to one mix would land on other sounds of another. */
+static bool mixes_clash(wb_versions designs) {
+    wb_versions tracks = members_of(designs, "track");
+    if (wb_same_part(tracks.mine, tracks.theirs))
+        return false;
+    if (wb_same_part(tracks.base, tracks.mine))
+        return changes_times(designs.base, designs.mine);
+    return !wb_same_part(tracks.base, tracks.theirs) || changes_times(designs.base, designs.theirs);
+}
+
+static json_t *words_for_mix(const json_t *base, const json_t *design) {
+    bool is_old = wb_same_part(json_object_get(base, "track"), json_object_get(design, "track"));
+    return json_string(is_old ? "edits to the old mix" : "a new mix");
+}
+
+json_t *wb_merge_designs(wb_versions designs, const json_t *take_theirs) {
+    design_merger self = {.take_theirs = wb_must(json_object()), .clashes = wb_must(json_array())};
+    size_t index;
+    json_t *id;
+    json_array_foreach (take_theirs, index, id)
+        if (json_is_string(id))
+            json_object_set_new(self.take_theirs, json_string_value(id), json_true());
+    long my_last_edit = wb_last_edit_number(designs.mine);
+    long their_last_edit = wb_last_edit_number(designs.theirs);
+    self.last_edit = WB_MAX(my_last_edit, their_last_edit);
+
+    json_t *merged;
+    if (mixes_clash(designs))
+        merged =
+            add_clash(&self, MIX_CLASH, "The mix, and with it the whole level", designs,
+                      words_for_mix(designs.base, designs.mine), words_for_mix(designs.base, designs.theirs));
+    else
+        merged = merge_part(&self, (wb_design_part){WB_TREE_DESIGN, ""}, "", designs);
+    json_decref(self.take_theirs);
+    return wb_json_pack("{so? so}", "design", merged, "clashes", self.clashes);
+}

@@ -1,0 +1,75 @@
+#include "http/jobs/child/design_inputs.h"
+
+#include <unistd.h>
+
+#include "host/pipeline/packed.h"
+#include "host/system/file.h"
+#include "http/jobs/child/derive.h"
+#include "http/jobs/child/tasks.h"
+
+/* Leaves a copy for the server's cache, which is whole even if this process is killed. */
+static bool derive_and_pack(const wb_derive_options *options, wb_buffer *packed, wb_error *error) {
+    json_t *json = wb_derive_analysis(options, error);
+    if (!json)
+        return false;
+    wb_analysis analysis;
+    bool is_read = wb_analysis_from_json(json, &analysis, error);
+    json_decref(json);
+    if (!is_read)
+        return wb_fail_within(error, "the track");
+    wb_pack_analysis(&analysis, packed);
+    wb_analysis_free(&analysis);
+    char *path = wb_format("%s" WB_PACKED_SUFFIX, options->role);
+    bool ok = wb_write_file(path, packed->items, packed->count, error);
+    free(path);
+    return ok;
+}
+
+/* The analysis already has the recipe's settings, so the pipeline uses it as it is. */
+bool wb_load_task_track(const json_t *arguments, const char *role, wb_loaded_track *track, wb_error *error) {
+    *track = (wb_loaded_track){.path = "the track"};
+    wb_derive_options options = {.role = role,
+                                 .plan = json_object_get(arguments, role),
+                                 .keep = strcmp(wb_text_argument(arguments, "kind"), "save") == 0};
+    char *cached = wb_format("in/%s" WB_PACKED_SUFFIX, role);
+    bool has_steps_to_keep = options.keep && wb_plan_has_steps(options.plan);
+    bool ok;
+    if (!has_steps_to_keep && access(cached, F_OK) == 0)
+        ok = wb_read_file(cached, WB_MOST_PACKED_BYTES, &track->packed, error);
+    else
+        ok = derive_and_pack(&options, &track->packed, error);
+    free(cached);
+    return ok;
+}
+
+static bool load_design(const json_t *arguments, wb_design *design, wb_error *error) {
+    *design = (wb_design){.recipe = json_incref(json_object_get(arguments, "flat_recipe")), .threads = 1};
+    wb_recipe_inputs *inputs = &design->inputs;
+    if (!wb_recipe_read_inputs(design->recipe, inputs, error))
+        return false;
+    inputs->seed = json_integer_value(json_object_get(arguments, "seed"));
+    inputs->difficulty = (int)json_integer_value(json_object_get(arguments, "difficulty"));
+    /* The recipe names its files by their hashes, so messages get plainer names for them. */
+    if (inputs->midi) {
+        inputs->midi = "the MIDI file";
+        if (!wb_read_file("in/midi", WB_MOST_RECIPE_BYTES, &design->midi, error))
+            return false;
+    }
+    if (inputs->script) {
+        inputs->script = "script";
+        if (!wb_read_file("in/script", WB_MOST_RECIPE_BYTES, &design->script, error))
+            return false;
+    }
+    return true;
+}
+
+json_t *wb_run_on_design(json_t *arguments, wb_design_step *step, wb_error *error) {
+    wb_design_inputs inputs = {.arguments = arguments};
+    json_t *answer = NULL;
+    if (load_design(arguments, &inputs.design, error) &&
+        wb_load_task_track(arguments, "track", &inputs.track, error))
+        answer = step(&inputs, error);
+    wb_loaded_track_free(&inputs.track);
+    wb_design_free(&inputs.design);
+    return answer;
+}

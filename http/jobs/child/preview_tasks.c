@@ -1,0 +1,146 @@
+/* The tasks that show a design to whoever is working on it. */
+#include "base/json_write.h"
+#include "generator/edit/summary.h"
+#include "generator/game_list.h"
+#include "generator/level_json.h"
+#include "http/jobs/child/design_inputs.h"
+#include "http/jobs/child/tasks.h"
+
+static const char *const midi_use_names[] = {
+    [WB_MIDI_GIVES_GRID] = "grid",
+    [WB_MIDI_YIELDS_TO_CORRECTIONS] = "corrected",
+    [WB_MIDI_IGNORES_ITS_MAP] = "loose",
+    [WB_MIDI_DOES_NOT_MATCH] = "unmatched",
+};
+
+static bool is_asked_for(const wb_design_inputs *inputs, const char *option) {
+    return json_is_true(json_object_get(inputs->arguments, option));
+}
+
+/* Takes the value. */
+static void put_new(wb_json_writer *writer, const char *key, json_t *value) {
+    wb_json_put_value(writer, key, value);
+    json_decref(value);
+}
+
+/* The few members of an analysis that an editor draws. */
+static json_t *outline_of(const wb_analysis *analysis) {
+    wb_analysis form = {.track = analysis->track,
+                        .tempo = analysis->tempo,
+                        .beats = analysis->beats,
+                        .sections = analysis->sections,
+                        .phrases = analysis->phrases,
+                        .warnings = analysis->warnings};
+    json_t *json = wb_analysis_to_json(&form);
+    json_t *outline = json_object();
+    static const char *const keys[] = {"tempo", "sections", "phrases", "warnings"};
+    for (size_t i = 0; i < WB_COUNT(keys); i++)
+        json_object_set(outline, keys[i], json_object_get(json, keys[i]));
+    json_decref(json);
+    return outline;
+}
+
+static void write_for_editor(const wb_design_inputs *inputs, const wb_music *music, const wb_refusal *refusal,
+                             wb_json_writer *writer) {
+    const json_t *own = json_object_get(inputs->arguments, "own_recipe");
+    put_new(writer, "outline", outline_of(&music->analysis));
+    put_new(writer, "edits", wb_summarize_edits(own, inputs->design.inputs.difficulty));
+    const json_t *inherited = json_object_get(inputs->arguments, "inherited");
+    if (inherited)
+        wb_json_put_value(writer, "inherited", inherited);
+    if (inputs->design.inputs.midi)
+        wb_json_put_text(writer, "midi", midi_use_names[music->midi_use]);
+    if (*refusal->error.message)
+        put_new(writer, "refusal",
+                wb_json_pack("{so so}", "message", wb_json_clean_string(refusal->error.message), "spawn",
+                             wb_json_clean_string(refusal->spawn_id)));
+}
+
+static void write_level_and_report(const wb_level *level, wb_json_writer *writer) {
+    wb_write_level(level, wb_game_of_level(level), writer, "level");
+    wb_report report = wb_make_report(level);
+    wb_write_report(&report, writer, "report");
+    wb_report_free(&report);
+}
+
+static json_t *preview(const wb_design_inputs *inputs, wb_error *error) {
+    wb_refusal refusal = {0};
+    wb_design design = inputs->design;
+    if (is_asked_for(inputs, "editor"))
+        design.refusal = &refusal;
+    wb_music music;
+    if (!wb_prepare_music(&inputs->track, &design, &music, error))
+        return NULL;
+    wb_level *level = wb_make_level(&music, &design, design.inputs.difficulty, error);
+    bool ok = level != NULL;
+    if (ok) {
+        wb_buffer text = {0};
+        wb_json_writer writer = wb_json_file_writer(&text);
+        wb_json_open_object(&writer, NULL);
+        write_level_and_report(level, &writer);
+        wb_json_put_value(&writer, "recipe", design.recipe);
+        if (is_asked_for(inputs, "analysis"))
+            put_new(&writer, "analysis", wb_analysis_to_json(&music.analysis));
+        if (is_asked_for(inputs, "editor"))
+            write_for_editor(inputs, &music, &refusal, &writer);
+        wb_json_close_object(&writer);
+        ok = wb_write_output("preview", &text, error);
+    }
+    wb_level_free(level);
+    wb_music_free(&music);
+    return ok ? json_object() : NULL;
+}
+
+json_t *wb_preview_task(json_t *arguments, wb_error *error) {
+    return wb_run_on_design(arguments, preview, error);
+}
+
+/* The script is at fault if it says so, or if the level can be made without it. */
+static bool is_fault_of_script(const wb_music *music, const wb_design *design, int difficulty,
+                               const char *message) {
+    if (!design->inputs.script)
+        return false;
+    size_t length = strlen(design->inputs.script);
+    if (strncmp(message, design->inputs.script, length) == 0 && message[length] == ':')
+        return true;
+    wb_design unscripted = *design;
+    unscripted.script = (wb_buffer){0};
+    wb_error ignored;
+    wb_level *level = wb_make_level(music, &unscripted, difficulty, &ignored);
+    bool is_made = level != NULL;
+    wb_level_free(level);
+    return is_made;
+}
+
+static json_t *check_difficulty(const wb_music *music, const wb_design *design, int difficulty) {
+    json_t *warnings = json_array();
+    json_t *result =
+        wb_json_pack("{ss so}", "difficulty", wb_difficulty_names[difficulty], "warnings", warnings);
+    wb_error problem;
+    wb_level *level = wb_make_level(music, design, difficulty, &problem);
+    if (!level) {
+        json_object_set_new(result, "error", wb_json_clean_string(problem.message));
+        bool in_script = is_fault_of_script(music, design, difficulty, problem.message);
+        json_object_set_new(result, "in_script", json_boolean(in_script));
+        return result;
+    }
+    for (size_t i = 0; i < level->warning_count; i++)
+        json_array_append_new(warnings, wb_json_clean_string(level->warnings[i].message));
+    wb_level_free(level);
+    return result;
+}
+
+static json_t *check(const wb_design_inputs *inputs, wb_error *error) {
+    wb_music music;
+    if (!wb_prepare_music(&inputs->track, &inputs->design, &music, error))
+        return NULL;
+    json_t *results = json_array();
+    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++)
+        json_array_append_new(results, check_difficulty(&music, &inputs->design, difficulty));
+    wb_music_free(&music);
+    return wb_json_pack("{so}", "difficulties", results);
+}
+
+json_t *wb_check_task(json_t *arguments, wb_error *error) {
+    return wb_run_on_design(arguments, check, error);
+}
