@@ -1,44 +1,9 @@
 /**
- * The public API, as schemas/openapi.json describes it. Addresses are relative, so a proxy may add a prefix.
- * @typedef {Record<string, any>} Recipe the server checks these, against schemas/recipe.schema.json
- * @typedef {{id: string, title: string, name: string, status: string, progress: number, error: string | null,
- *   summary: {duration: number, bpm: number, confidence: number, warnings: string[]} | null, created: string,
- *   levels: number}} Track
- * @typedef {{name: string, revision: number, published: number | null, track: string, updated: string}} StoredLevel
- * @typedef {{name: string, revision: number, track: string, seed: number, recipe: Recipe, fair: boolean,
- *   published: boolean, ever_published: boolean, author: string | null, note: string | null, created: string,
- *   notes?: string[]}} Revision
- * @typedef {{time: number, duration: number, frequency: number, strength: number}} Peak
- * @typedef {{time: number, duration: number, pitch: number, strength: number}} Note
- * @typedef {{from: number, to?: number, bpm?: number, offset?: number, meter?: number}} GridChange
- * @typedef {{start: number, end: number, about: string, confidence: number, rival?: GridChange}} Doubt
- * @typedef {{start: number, end: number, label: string, role?: string}} Passage
- * @typedef {{track: {duration: number}, peaks: Peak[], melody?: Note[], warnings: string[], sections: Passage[],
- *   phrases?: Passage[],
- *   tempo: {bpm: number, confidence: number, meter: number, offset: number, grid: string, doubts?: Doubt[]},
- *   balance: {name: string, low: number, high: number, excess: number, peaks: number}[]}} Analysis
- * @typedef {{time?: number, position?: string, message: string}} Finding
- * @typedef {{time: number, position: string, end: number, rate: number, strain: number,
- *   expected_hits: number}} Window
- * @typedef {{name: string, moments: number, expected_hits: number}} FormationRisk named after its rule, if it has no formation
- * @typedef {{fair: boolean, faults: Finding[], warnings: Finding[], spawns: number, threats: number, pickups: number,
- *   pickups_met: number, rate: number, density: Window[], hardest: Window | null,
- *   rests: {time: number, position: string, end: number}[], expected_hits: number,
- *   formations: FormationRisk[]}} Report `expected_hits` is how often a model of a player is hit
- * @typedef {{at?: number, x?: number, spawn?: string, path?: string | null, mirror?: boolean | null, from?: null,
- *   warning?: null}} SpawnChanges null removes a member
- * @typedef {{action: "delete", ids: string[]}
- *   | {action: "change", spawns: (SpawnChanges & {id: string})[]}
- *   | {action: "add", spawns: (SpawnChanges & {like?: string})[]}
- *   | {action: "forget"}
- *   | {action: "lock" | "reroll", from: number, to: number, seed?: number}
- *   | {action: "unlock" | "restore", name: string}
- *   | {action: "switch", recipe: string}} Edit
- * @typedef {{recipe: Recipe, notes: string[], placed: string[], breaks_script?: boolean}} EditAnswer
+ * Requests to the public API. Addresses are relative, so a proxy may add a prefix.
+ * @typedef {import("./types.js").Track} Track
  */
-import {askText} from "./dialogs.js";
+import {account, askForToken, becomeAccount, credentials, hasToken} from "./account.js";
 
-const TOKEN_KEY = "warpbeat.token";
 const UNREACHABLE = "the server cannot be reached; check that it is running";
 const POLL_MILLISECONDS = 300;
 
@@ -63,62 +28,56 @@ export class ApiError extends Error {
 /** @type {(error: unknown, status: number) => boolean} */
 export const hasStatus = (error, status) => error instanceof ApiError && error.status === status;
 
-/** @type {Promise<void> | null} */
-let asking = null;
-
-export const hasToken = () => localStorage.getItem(TOKEN_KEY) !== null;
-export const forgetToken = () => localStorage.removeItem(TOKEN_KEY);
-
-/** Requests that are refused together share one question. */
-export function askForToken() {
-  asking ??= askText({
-    title: "This server needs a token",
-    about: hasToken()
-      ? "That token is unknown or revoked. Try another."
-      : "Whoever runs it can make one with “warpbeat token create NAME”. It stays in this browser until you sign out.",
-    label: "Token",
-    button: "Sign in",
-    input: {type: "password", pattern: "[ -~]+", title: "A token has only plain letters, digits and signs"},
-  }).then((token) => {
-    asking = null;
-    if (!token) throw new Error("this server needs a token");
-    localStorage.setItem(TOKEN_KEY, token);
-  });
-  return asking;
-}
-
-/** @returns {Record<string, string>} */
-const credentials = () => (hasToken() ? {Authorization: `Bearer ${localStorage.getItem(TOKEN_KEY)}`} : {});
+/** Whether the server may have done what was asked all the same, or may if it is asked again. @param {unknown} error */
+export const isOutage = (error) => error instanceof ApiError && (error.status === 0 || error.status >= 500);
 
 /**
  * @param {string} method
  * @param {string} path
  * @param {object} [content] a Blob goes as it is, and anything else as JSON
  * @param {Record<string, string>} [headers]
- * @returns {Promise<Response>}
  */
-export async function request(method, path, content, headers) {
+export async function requestOnce(method, path, content, headers) {
   const body = content instanceof Blob ? content : JSON.stringify(content);
-  const response = await fetch(path, {method, body, headers: {...credentials(), ...headers}}).catch(() => {
-    throw new ApiError(0, "");
-  });
-  if (response.ok) return response;
-  if (response.status !== 401) throw new ApiError(response.status, await response.text());
-  await askForToken();
-  return request(method, path, content, headers);
+  const response = await fetch(path, {method, body, headers: {...credentials(), ...headers}}).catch(brokeOff);
+  if (!response.ok) throw new ApiError(response.status, await response.text().catch(brokeOff));
+  return response;
+}
+
+/** @returns {never} */
+function brokeOff() {
+  throw new ApiError(0, "");
+}
+
+/** The same, but it asks for a token if it needs one. @param {Parameters<typeof requestOnce>} parts @returns {Promise<Response>} */
+export async function request(...parts) {
+  try {
+    return await requestOnce(...parts);
+  } catch (error) {
+    if (!hasStatus(error, 401)) throw error;
+    await askForToken();
+    return request(...parts);
+  }
 }
 
 /** The same, for an answer in JSON. @param {Parameters<typeof request>} parts @returns {Promise<any>} */
-export const call = async (...parts) => (await request(...parts)).json();
+export const call = async (...parts) => (await request(...parts)).json().catch(brokeOff);
 
 /** @param {string} path */
-export const fetchBytes = async (path) => (await request("GET", path)).arrayBuffer();
+export const fetchBytes = async (path) => (await request("GET", path)).arrayBuffer().catch(brokeOff);
+
+/** Learns who is signed in, asking for a token if the server needs one. */
+export async function loadAccount() {
+  if (account.isKnown) return;
+  if (!hasToken() && (await call("GET", "healthz")).needs_token) await askForToken();
+  else await becomeAccount(await call("GET", "v1/me"));
+}
 
 /** Every page of a list. @param {string} path @returns {Promise<any[]>} */
-export async function listAll(path) {
+export async function listAll(path, search = "") {
   const items = [];
   for (let after = ""; after !== null;) {
-    const page = await call("GET", `${path}?limit=1000&after=${encodeURIComponent(after)}`);
+    const page = await call("GET", `${path}?${new URLSearchParams({limit: "1000", after, search})}`);
     items.push(...page[path.slice(path.lastIndexOf("/") + 1)]);
     after = page.next;
   }
@@ -158,24 +117,3 @@ export async function readyTrack(id, signal) {
 
 /** @param {string} path */
 export const absolute = (path) => new URL(path, location.href).href;
-
-/** Makes a task that runs once at a time, and once more if it was asked for meanwhile. @param {() => Promise<void>} task */
-export function latestOnly(task) {
-  /** @type {Promise<void> | null} */
-  let running = null;
-  let wanted = false;
-  const loop = async () => {
-    try {
-      while (wanted) {
-        wanted = false;
-        await task();
-      }
-    } finally {
-      running = null;
-    }
-  };
-  return () => {
-    wanted = true;
-    return (running ??= loop());
-  };
-}

@@ -4,18 +4,48 @@
  * @typedef {import("./dom.js").Props} Props
  * @typedef {Event & {target: HTMLInputElement}} FieldEvent
  */
+import {account, signOut} from "./account.js";
 import {attempt, toast} from "./dialogs.js";
 import {h} from "./dom.js";
 
-/** @param {Child} label @param {() => unknown} action @param {Props} [props] */
+/** For a button that people press several times quickly, and mean each. */
+export const REPEATS = {"data-repeats": true};
+
+/**
+ * A double click is one click. Its second half may land on whatever the first has put there, as Unlock after Lock.
+ * @param {Child} label @param {() => unknown} action @param {Props} [props]
+ */
 export function button(label, action, props) {
-  /** After a click with the mouse, Space plays; it does not click again. @param {MouseEvent} event */
-  const onclick = (event) => {
-    if (event.detail && event.currentTarget instanceof HTMLElement) event.currentTarget.blur();
-    attempt(action);
+  /** @param {MouseEvent & {currentTarget: HTMLElement}} event */
+  const onclick = ({detail: clicks, currentTarget}) => {
+    if (clicks < 2 || "repeats" in currentTarget.dataset) attempt(action);
   };
   return h("button", {type: "button", onclick, ...props}, label);
 }
+
+/** The control keeps what was chosen while the change is on its way. @param {HTMLElement} control @param {() => unknown} change */
+async function whileBusy(control, change) {
+  control.ariaBusy = "true";
+  await attempt(change);
+  control.ariaBusy = null;
+}
+
+/** Buttons of which one is pressed. @param {string} label @param {string[]} names @param {string} value @param {(name: string) => unknown} set */
+export const segments = (label, names, value, set) =>
+  h(
+    "div",
+    {class: "segments", role: "group", "aria-label": label},
+    names.map((name) => button(name, () => set(name), {"aria-pressed": String(name === value)})),
+  );
+
+/** A list to choose from, in the margin of a panel. @param {string} name @param {string} chosen @param {(name: string) => unknown} choose @param {Child} [before] */
+export const choice = (name, chosen, choose, before) =>
+  h(
+    "li",
+    "row",
+    before,
+    button(name, () => choose(name), {"aria-pressed": String(name === chosen), title: name}),
+  );
 
 /** @param {string} label @param {string} outline an SVG path in 16 by 16 @param {() => unknown} action @param {Props} [props] */
 export const iconButton = (label, outline, action, props) =>
@@ -47,7 +77,11 @@ export const badge = (text, tone = "") => h("span", `badge ${tone}`, text);
 export const select = (options, value, set, props) =>
   h(
     "select",
-    {value, onchange: (/** @type {FieldEvent} */ event) => attempt(() => set(event.target.value)), ...props},
+    {
+      value,
+      onchange: (/** @type {FieldEvent} */ event) => whileBusy(event.target, () => set(event.target.value)),
+      ...props,
+    },
     options.map((option) => {
       const [key, label] = typeof option === "string" ? [option, option] : option;
       return h("option", {value: key}, label);
@@ -62,39 +96,39 @@ export const numberBox = (value, set, props) =>
     ...props,
     value,
     onchange: (/** @type {FieldEvent} */ {target}) =>
-      target.reportValidity() && attempt(() => set(target.value === "" ? undefined : target.valueAsNumber)),
+      target.reportValidity() && whileBusy(target, () => set(target.value === "" ? undefined : target.valueAsNumber)),
   });
 
-/** @param {string | undefined} value @param {(value: string) => void} set @param {Props} [props] */
+/** @param {string | undefined} value @param {(value: string) => unknown} set @param {Props} [props] */
 export const textBox = (value, set, props) =>
   h("input", {
     spellcheck: "false",
     ...props,
     value,
-    onchange: (/** @type {FieldEvent} */ {target}) => set(target.value.trim()),
+    onchange: (/** @type {FieldEvent} */ {target}) => whileBusy(target, () => set(target.value.trim())),
   });
 
-/** @param {number} value @param {(value: number) => void} set @param {{min: number, max: number, step: number} & Props} props */
+/** @param {number} value @param {(value: number) => unknown} set @param {{min: number, max: number, step: number} & Props} props */
 export const slider = (value, set, props) =>
   h("input", {
     type: "range",
     ...props,
     value,
-    oninput: (/** @type {FieldEvent} */ event) => set(event.target.valueAsNumber),
+    oninput: (/** @type {FieldEvent} */ event) => whileBusy(event.target, () => set(event.target.valueAsNumber)),
+  });
+
+/** Space plays the track, so Enter ticks it. @param {boolean} checked @param {(checked: boolean) => unknown} set @param {Props} [props] */
+export const tickBox = (checked, set, props) =>
+  h("input", {
+    type: "checkbox",
+    ...props,
+    checked,
+    onchange: (/** @type {FieldEvent} */ {target}) => whileBusy(target, () => set(target.checked)),
+    onkeydown: (/** @type {KeyboardEvent & FieldEvent} */ {key, target}) => key === "Enter" && target.click(),
   });
 
 /** @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} set */
-export const checkbox = (label, checked, set) =>
-  h(
-    "label",
-    "check",
-    h("input", {
-      type: "checkbox",
-      checked,
-      onchange: (/** @type {FieldEvent} */ event) => attempt(() => set(event.target.checked)),
-    }),
-    label,
-  );
+export const checkbox = (label, checked, set) => h("label", "check", tickBox(checked, set), label);
 
 /** Text to copy. The clipboard needs HTTPS or localhost, so the text can be selected too. @param {string} label @param {string} text */
 export const copyable = (label, text) =>
@@ -127,6 +161,18 @@ export const homeBar = (...children) => [
   ...children.flat(2),
 ];
 
+export const accountBar = () =>
+  h(
+    "div",
+    {class: "row account", role: "group", "aria-label": "Account", hidden: !account.name},
+    h("span", {class: "title hint", title: `Signed in as ${account.name}`}, account.name),
+    account.readOnly && badge("Read-only", "warn"),
+    button("Sign out", signOut, {title: "Unsaved work stays in this browser, for you alone."}),
+  );
+
 /** @param {boolean} playing @param {() => unknown} toggle */
 export const playButton = (playing, toggle) =>
-  iconButton(playing ? "Pause" : "Play", playing ? "M5 3v10M11 3v10" : "M5 3v10l8-5z", toggle, {class: "icon play"});
+  iconButton(playing ? "Pause" : "Play", playing ? "M5 3v10M11 3v10" : "M5 3v10l8-5z", toggle, {
+    class: "icon play",
+    ...REPEATS,
+  });

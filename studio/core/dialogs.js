@@ -8,13 +8,15 @@ const ERROR_MILLISECONDS = 10000;
 /** @param {unknown} error */
 export const reasonOf = (error) => sentence(error instanceof Error ? error.message : String(error));
 
-/** @param {string} message @param {"note" | "error"} kind */
-export function toast(message, kind = "note") {
-  const element = h("div", {class: `toast ${kind}`, onclick: () => element.remove()}, message);
+/** @param {string} message @param {"note" | "error"} kind @param {() => unknown} [undo] is offered beside it */
+export function toast(message, kind = "note", undo = undefined) {
+  const offer = undo && h("button", {class: "link", onclick: () => attempt(undo)}, "Undo");
+  const element = h("div", {class: `toast row ${kind}`, onclick: () => element.remove()}, message, offer);
   const shelf = document.getElementById("toasts");
-  if (kind === "note") shelf?.querySelector(".note")?.remove();
+  for (const older of [...(shelf?.children ?? [])])
+    if (older.matches(".note") ? kind === "note" : older.textContent === message) older.remove();
   shelf?.append(element);
-  setTimeout(() => element.remove(), kind === "error" ? ERROR_MILLISECONDS : NOTICE_MILLISECONDS);
+  setTimeout(() => element.remove(), kind === "error" || undo ? ERROR_MILLISECONDS : NOTICE_MILLISECONDS);
 }
 
 /** Runs what a user asked for, and tells them if it fails. @param {() => unknown} action */
@@ -39,9 +41,17 @@ export function ask(title, content, buttons, dismissal = "Cancel") {
     "div",
     "row buttons",
     buttons.map((label, index) => h("button", {class: !index && "primary", value: label}, label)),
-    dismissal && h("button", {type: "button", onclick: () => dialog.close("")}, dismissal),
+    dismissal &&
+      h(
+        "button",
+        {type: "button", onclick: (/** @type {MouseEvent} */ event) => event.detail < 2 && dialog.close("")},
+        dismissal,
+      ),
   );
   const dialog = h("dialog", {"aria-label": title}, h("form", {method: "dialog"}, h("h2", {}, title), content, row));
+  // The second half of a double click must not answer the question that its first half asked.
+  dialog.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
+  window.addEventListener("hashchange", () => dialog.close(""), {once: true});
   document.body.append(dialog);
   dialog.showModal();
   dialog.querySelector("input")?.select();
@@ -53,10 +63,13 @@ export function ask(title, content, buttons, dismissal = "Cancel") {
   );
 }
 
-/** Shows notes until they have been read. @param {string} title @param {string[]} notes */
-export function showNotes(title, notes) {
-  const items = notes.map((note) => h("li", {}, note));
-  ask(title, h("ul", {}, items), ["Done"], "");
+/**
+ * Says what an action will do, and resolves to whether to go on.
+ * @param {string} title @param {string[]} notes @param {string} verb
+ */
+export async function confirmNotes(title, notes, verb) {
+  const items = notes.map((note) => h("li", {}, sentence(note)));
+  return (await ask(title, h("ul", "notes", items), [verb])) !== "";
 }
 
 /**

@@ -14,6 +14,7 @@ function apply(element, props) {
   const old = propsOf.get(element) ?? {};
   for (const name of new Set([...Object.keys(old), ...Object.keys(props)])) {
     const value = props[name];
+    if ((name === "value" || name === "checked") && element.ariaBusy === "true") continue;
     if (name.startsWith("on") || name === "checked") Reflect.set(element, name, value ?? null);
     else if (name === "style") Object.assign(element.style, value);
     else if (name === "value") {
@@ -79,15 +80,13 @@ export function render(parent, ...children) {
 export function drag(move, end) {
   const stop = new AbortController();
   window.addEventListener("pointermove", move, stop);
-  window.addEventListener("pointercancel", () => stop.abort(), stop);
-  window.addEventListener(
-    "pointerup",
-    (event) => {
-      stop.abort();
-      end?.(event);
-    },
-    stop,
-  );
+  /** @param {PointerEvent} event */
+  const finish = (event) => {
+    stop.abort();
+    end?.(event);
+  };
+  window.addEventListener("pointercancel", finish, stop);
+  window.addEventListener("pointerup", finish, stop);
 }
 
 /** Sizes a canvas to its box, and gives a context that counts in CSS pixels. @param {HTMLCanvasElement} canvas */
@@ -113,10 +112,34 @@ export function everyFrame(signal, draw) {
 
 /** Whether a key press belongs to a field or a dialog, not to the page's shortcuts. @param {KeyboardEvent} event */
 export function isForControl({target, key, ctrlKey, metaKey}) {
+  if (document.querySelector("dialog")) return true;
   if (!(target instanceof Element)) return false;
-  if (target.closest("dialog, textarea, input:not([type=range], [type=checkbox])")) return true;
-  if (ctrlKey || metaKey) return false;
-  return (
-    target.matches("select, input, [role=slider]") || (target.matches("button, a, summary") && /^( |Enter)$/.test(key))
-  );
+  const takesWords = target.matches("textarea, input:not([type=range], [type=checkbox], [type=number], [readonly])");
+  if (takesWords || key === " ") return takesWords;
+  if (ctrlKey || metaKey) return target.matches("[type=number]");
+  if (target.matches("[type=number], select")) return true;
+  if (target.matches("[type=range], [role=slider]")) return /^(Arrow|Page|Home|End)/.test(key);
+  return key === "Enter";
+}
+
+/**
+ * The modifiers of a key press, without those that only went into typing its sign. A German [ takes AltGr, which
+ * Windows reports as Ctrl and Alt, or on a Mac takes Option.
+ * @param {KeyboardEvent} event
+ */
+export function modifiersOf(event) {
+  const isTypedSign = /^[^\p{L}\d ]$/u.test(event.key) && (event.altKey || event.getModifierState("AltGraph"));
+  return {command: !isTypedSign && (event.ctrlKey || event.metaKey), alt: !isTypedSign && event.altKey};
+}
+
+/** Commits what has been typed into a field, as leaving it does. */
+export function commitTyping() {
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+}
+
+/** Firefox presses the focused button when Space is let go, even if the page has used its press. @param {AbortSignal} signal */
+export function keepSpaceForPlaying(signal) {
+  window.addEventListener("keyup", (event) => event.key === " " && !isForControl(event) && event.preventDefault(), {
+    signal,
+  });
 }

@@ -1,4 +1,6 @@
-/** Numbers and times as people read them. */
+/** Numbers, times and messages as people read them. */
+
+export const DIFFICULTIES = ["easy", "normal", "hard", "expert"];
 
 const NOTES = ["C", "C♯", "D", "D♯", "E", "F", "F♯", "G", "G♯", "A", "A♯", "B"];
 const WIDEST_LINE = 110;
@@ -11,8 +13,6 @@ export const round = (value, digits = 3) => Number(value.toFixed(digits));
 export const percent = (share) => `${Math.round(share * 100)}%`;
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-/** @type {(text: string) => string} */
-export const sentence = (text) => text.replace(/^[a-z]+\b(?![.:[_])/, (word) => word[0].toUpperCase() + word.slice(1));
 /** @type {(stamp: string) => string} */
 export const when = (stamp) => new Date(stamp).toLocaleString(undefined, {dateStyle: "medium", timeStyle: "short"});
 /** @type {(hz: number) => string} */
@@ -23,6 +23,18 @@ export const midiName = (note) => `${NOTES[note % 12]}${Math.floor(note / 12) - 
 export const hertzOfNote = (note) => 440 * 2 ** ((note - 69) / 12);
 /** @type {(hz: number) => string} */
 export const noteName = (hz) => midiName(Math.round(69 + 12 * Math.log2(hz / 440)));
+
+/** The server's messages also serve the command line. @type {[RegExp, string][]} */
+const FLAGS_IN_THE_STUDIO = [
+  [/give --midi or set "midi"/, "attach a MIDI file under Grid"],
+  [/To take it: --change \S+/, "The editor offers it on the timeline."],
+];
+
+/** One of the server's messages, for someone in the studio. @param {string} message */
+export function sentence(message) {
+  const text = FLAGS_IN_THE_STUDIO.reduce((sofar, [flag, words]) => sofar.replace(flag, words), message);
+  return text.replace(/^[a-z]+\b(?![.:[_])/, (word) => word[0].toUpperCase() + word.slice(1));
+}
 
 /** As 1:05, or 1:05.25. @param {number} seconds */
 export function clock(seconds, digits = 0) {
@@ -59,3 +71,6 @@ export function tidyJson(value, indent = "") {
   if (!items.length || (indent && indent.length + line.length <= WIDEST_LINE && !line.includes("\n"))) return line;
   return `${open}\n${items.map((item) => `${indent}  ${item}`).join(",\n")}\n${indent}${close}`;
 }
+
+/** A recipe writes seconds as a number, and other times as text. @param {string} text */
+export const timeOrSeconds = (text) => (text && Number.isFinite(Number(text)) ? Number(text) : text);

@@ -1,57 +1,104 @@
 /**
- * The edits that a recipe holds, as the panels show them. Only the server makes or removes one: see `Session.edit`.
+ * The changes that the server makes, or is asked about first. Each is one step to undo, and is made only once the
+ * server has said what comes of it.
  * @typedef {import("./session.js").Session} Session
- * @typedef {import("../core/api.js").Recipe} Recipe
- * @typedef {{start: number, end: number}} Span
- * @typedef {{name: string, share: number}} Cover a region, and the share of a section that lies under it
+ * @typedef {import("./design.js").Design} Design
+ * @typedef {import("../core/types.js").Edit} Edit
  */
-import {listOf} from "./settings.js";
+import {call, isOutage} from "../core/api.js";
+import {confirmNotes, toast} from "../core/dialogs.js";
+import {carryToMix, requestFor} from "./design.js";
+import {check, compose} from "./previews.js";
+import {TEXT_IS_BROKEN} from "./session.js";
 
-/** A region that reaches no further than this into a section only touches its edge. */
-const SAME_EDGE_SECONDS = 0.1;
+const SPAWN_ACTIONS = ["add", "change", "delete"];
+const SCRIPT_SET_ASIDE = "The script will be commented out. It stays under Text, and Undo brings it back.";
 
-/** Release 1 marked an edit by its id alone. @param {Recipe} spawn */
-const isEdit = (spawn) => spawn.edit === true || /^edit-/.test(spawn.id);
+/** @param {string} script in Lua */
+const commentedOut = (script) => script.replace(/^(?=.)/gm, "-- ");
 
-/** @param {Recipe} region */
-const isLock = (region) => region.locked === true;
+/** @template T @param {Session} session @param {() => Promise<T>} task */
+const inTurn = (session, task) =>
+  session.enqueue(async () => {
+    try {
+      if (session.problem?.isOutage) await session.previews.refresh();
+      return await task();
+    } catch (error) {
+      if (error instanceof Error && isOutage(error)) error.message = `That change was not made: ${error.message}`;
+      throw error;
+    }
+  });
 
-/** Release 1 marked a reroll by its name alone. @param {Recipe} region */
-const isReroll = (region) => !isLock(region) && (region.edit === true || /^reroll [\d.]+ s/.test(region.name));
-
-/** At the difficulty that is shown. A move counts as one of each. @param {Session} session */
-export function countEdits({design, difficulty}) {
-  const layer = design.recipe.difficulties?.[difficulty];
-  const placed = listOf(layer?.spawns).filter(isEdit);
-  const deleted = listOf(layer?.deleted);
-  const deletedByRelease1 = listOf(layer?.remove);
-  return {placed: placed.length, deleted: deleted.length + deletedByRelease1.length};
+/** Records the state only once its level has come, so that what is recorded is what is drawn. @param {Session} session @param {import("./undo.js").State} state */
+async function recordComposed(session, state) {
+  session.record(state, {outcome: await compose(state.design, session.difficulty)});
+  await session.previews.done;
 }
 
 /**
- * Of the recipe's own regions of one kind, the one that lies over most of a section; of equals, the newest.
- * Their edges differ once the sections have been redrawn.
+ * Has the server make an edit. Resolves when the preview shows it.
  * @param {Session} session
- * @param {Span} section
- * @param {(region: Recipe) => boolean} isOfKind
- * @returns {Cover | undefined}
+ * @param {(selected: import("../reader/warpbeat-level.js").Spawn[]) => Edit | undefined} describe is called when the
+ *   preview shows every earlier edit, with the spawns that are selected now as they are then
  */
-function regionOver({design, preview}, section, isOfKind) {
-  const own = listOf(design.recipe.regions).filter(isOfKind);
-  const names = new Set(own.map(({name}) => name));
-  /** @type {Cover | undefined} */
-  let best;
-  for (const {name, start, end} of preview?.level.file.regions ?? []) {
-    const seconds = Math.min(end, section.end) - Math.max(start, section.start);
-    if (!names.has(name) || seconds <= SAME_EDGE_SECONDS) continue;
-    const share = seconds / (section.end - section.start);
-    if (!best || share >= best.share) best = {name, share};
-  }
-  return best;
+export function makeEdit(session, describe) {
+  const {selection} = session;
+  return inTurn(session, async () => {
+    if (session.textError) throw new Error(TEXT_IS_BROKEN);
+    const edit = describe(session.spawnsIn(selection));
+    if (!edit) return;
+    const {design, difficulty} = session;
+    /** @type {import("../core/types.js").EditAnswer} */
+    const answer = await call("POST", "v1/edit", {...requestFor(design), difficulty, edit});
+    const notes = answer.breaks_script ? [...answer.notes, SCRIPT_SET_ASIDE] : answer.notes;
+    const dropsSomething = edit.action === "switch" && notes.length > 0;
+    if (dropsSomething && !(await confirmNotes("Switch the recipe?", notes, "Switch"))) return;
+    const script = answer.breaks_script ? commentedOut(design.script) : design.script;
+    await recordComposed(
+      session,
+      session.stateAfter((copy) => Object.assign(copy, {recipe: answer.recipe, script})),
+    );
+    if (notes.length && !dropsSomething) toast(notes.join(" "));
+    if (!SPAWN_ACTIONS.includes(edit.action)) return;
+    selection.clear();
+    for (const id of answer.placed) selection.add(id);
+  });
 }
 
-/** @param {Session} session @param {Span} section */
-export const lockOver = (session, section) => regionOver(session, section, isLock);
+/** The errors and warnings that only `after` has. @param {Design} before @param {Design} after */
+async function newTroubles(before, after) {
+  const [old, fresh] = await Promise.all([before, after].map(check));
+  /** @param {import("../core/types.js").Check[]} checks */
+  const troubles = (checks) =>
+    new Set(
+      checks.flatMap(({error, warnings}) =>
+        error ? `No level could be made until this is mended: ${error}` : warnings,
+      ),
+    );
+  const known = troubles(old);
+  return [...troubles(fresh)].filter((trouble) => !known.has(trouble));
+}
 
-/** @param {Session} session @param {Span} section */
-export const rerollOver = (session, section) => regionOver(session, section, isReroll);
+/**
+ * Makes a change that may take something away from the rest of the design, and says so first. Resolves to whether it
+ * was made.
+ * @param {Session} session
+ * @param {{title: string, verb: string, notes?: string[]}} question `notes` are what the caller knows will go
+ * @param {(design: Design) => void} alter
+ */
+export const propose = (session, {title, verb, notes = []}, alter) =>
+  inTurn(session, async () => {
+    const state = session.stateAfter(alter);
+    const all = [...notes, ...(await newTroubles(session.design, state.design))];
+    if (all.length && !(await confirmNotes(title, all, verb))) return false;
+    await recordComposed(session, state);
+    return true;
+  });
+
+/** @param {Session} session @param {string} track */
+export const swapMix = (session, track) =>
+  inTurn(session, async () => {
+    if (session.textError) throw new Error(TEXT_IS_BROKEN);
+    const {design, notes} = await carryToMix(session.design, track);
+    if (await confirmNotes("Use the new mix?", notes, "Use it")) await recordComposed(session, {design, text: null});
+  });

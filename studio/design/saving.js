@@ -1,203 +1,280 @@
 /**
- * Between the editor and the store: saving, clashes, publishing, new mixes, and recipes as files.
+ * Saving and publishing. Each request says what the editor believes of the level, so one that has been overtaken
+ * changes nothing, and is thought through again.
  * @typedef {import("./session.js").Session} Session
- * @typedef {import("../core/api.js").Revision} Revision
+ * @typedef {{session: Session, colleagues: import("./colleagues.js").Colleagues}} Desk
  */
-import {absolute, call, fetchBytes, hasStatus, listAll, storeFile} from "../core/api.js";
+import {account} from "../core/account.js";
+import {absolute, call, hasStatus, isOutage, listAll, storeFile} from "../core/api.js";
 import {copyable} from "../core/controls.js";
-import {ask, askName, download, showNotes, toast} from "../core/dialogs.js";
-import {h} from "../core/dom.js";
-import {slug, tidyJson, when} from "../core/format.js";
-import {releaseDraft} from "./drafts.js";
-import {designOf} from "./session.js";
+import {ask, askName, confirmNotes, toast} from "../core/dialogs.js";
+import {commitTyping, h} from "../core/dom.js";
+import {slug} from "../core/format.js";
+import {describeEvent} from "./colleagues.js";
+import {extendsStored, fetchRevision, sameDesign} from "./design.js";
+import {addressOf} from "./drafts.js";
+import {bringIn} from "./merging.js";
+import {TEXT_IS_BROKEN} from "./session.js";
 
-const STALE = 412;
+/** The level is not as the request believed, or no longer has that name. @param {unknown} error */
+const isOvertaken = (error) => hasStatus(error, 412) || hasStatus(error, 404);
+/** A level that changes this often under one request is better left to the designer. */
+const MOST_TRIES = 8;
 
 /** @param {Session} session */
-export const gameUrl = ({stored, difficulty}) =>
-  absolute(`v1/levels/${stored?.name}/timeline?difficulty=${difficulty}`);
-
+export const gameUrl = ({name, difficulty}) => absolute(`v1/levels/${name}/timeline?difficulty=${difficulty}`);
+/** @param {string} name */
+export const playUrl = (name) => absolute(`#/play/${name}`);
 /** @param {Session} session */
-const fileName = ({stored, preview}) => stored?.name ?? slug(preview?.level.file.track.title ?? "");
+export const fileName = ({stored, name}) => stored?.name ?? slug(name);
 
-/** @param {Session} session */
-export async function refreshHistory(session, name = session.stored?.name) {
-  if (!name) return;
-  [session.stored, session.history] = await Promise.all([
-    call("GET", `v1/levels/${name}`),
-    listAll(`v1/levels/${name}/revisions`),
-  ]);
+/** Who saved the revision that the design lacks. @param {Desk} desk */
+export function whoIsAhead({session, colleagues}) {
+  const event = colleagues.last("save");
+  return event ? describeEvent(event) : `Someone saved revision ${session.stored?.revision}.`;
+}
+
+/** Does nothing if another task is under way. @param {Session} session @param {string} task @param {() => Promise<unknown>} act */
+async function alone(session, task, act) {
+  if (session.task) return toast(`${session.task} is still under way.`);
+  commitTyping();
+  session.task = task;
   session.notify();
+  try {
+    await act();
+  } finally {
+    session.task = "";
+    session.notify();
+  }
 }
 
-/** @param {Session} session @param {Revision} revision @param {import("./drafts.js").Design} design */
-async function adoptRevision(session, revision, design) {
-  const {key} = session;
-  Object.assign(session, {saved: design, base: revision.revision, savedBase: revision.revision});
-  session.stored = {
-    published: null,
-    ...session.stored,
-    name: revision.name,
-    revision: revision.revision,
-    track: design.track,
-    updated: revision.created,
-  };
-  releaseDraft(key);
-  if (location.hash === `#/${key}`) history.replaceState(null, "", `#/${session.key}`);
-  session.keep();
-  await refreshHistory(session);
+/** Goes round again for as long as the request is overtaken. @param {Desk} desk @param {() => Promise<void>} act */
+async function withFreshState({session, colleagues}, act) {
+  if (account.readOnly) throw new Error("your token is read-only; download the recipe to keep your changes");
+  for (let tries = 1; ; tries++) {
+    await colleagues.refresh();
+    await session.settled();
+    try {
+      return await act();
+    } catch (error) {
+      if (!isOvertaken(error) || tries === MOST_TRIES) throw error;
+    }
+  }
 }
 
-/** Resolves to "" if the designer gives up. @param {Session} session @param {string} verb @param {string} [about] */
-async function askFreeName(session, verb, about) {
-  const taken = new Set((await listAll("v1/levels")).map(({name}) => name));
+/** @param {Session} session */
+function checkSavable({textError, problem}) {
+  if (textError) throw new Error(TEXT_IS_BROKEN);
+  if (problem && !problem.isOutage) throw new Error("the design makes no fair level yet; the banner says why");
+}
+
+/** Resolves to "" if the designer gives up. @param {Session} session @param {string} verb */
+async function askFreeName(session, verb) {
+  /** @param {string} search */
+  const namesLike = async (search) => (await listAll("v1/levels", search)).map((level) => level.name);
+  const taken = await namesLike(fileName(session));
   let name = fileName(session);
-  for (let number = 2; taken.has(name); number++) name = `${fileName(session)}-${number}`;
+  for (let number = 2; taken.includes(name); number++) name = `${fileName(session)}-${number}`;
+  let about = session.saved ? undefined : "The level has been deleted, so this saves a new one.";
   for (;;) {
     name = await askName("Name the level", name, verb, about);
-    if (!taken.has(name)) return name;
+    if (!name || !(await namesLike(name)).includes(name)) return name;
     about = `There is already a level called “${name}”. Choose another name.`;
   }
 }
 
-/**
- * Resolves to where the design should go instead, or to null.
- * @param {Session} session
- * @param {string} verb
- * @param {boolean} existed false if the save was to create the level
- * @returns {Promise<{name: string, base: number} | null>}
- */
-async function settleClash(session, verb, existed) {
-  if (!existed || !(await listAll("v1/levels")).some(({name}) => name === session.stored?.name)) {
-    const about = existed ? "Someone has deleted or renamed this level." : "Someone has just taken that name.";
-    return {name: await askFreeName(session, verb, about), base: 0};
+/** Makes the design the newest revision. Resolves to false if the designer gives up. @param {Desk} desk @param {string} verb */
+async function store({session, colleagues}, verb) {
+  checkSavable(session);
+  const {design, stored} = session;
+  const {request, headers, query} = colleagues.conditions();
+  const name = stored?.name ?? (await askFreeName(session, verb));
+  if (!name) return false;
+  const script = design.script.trim() ? await storeFile(new Blob([design.script])) : undefined;
+  session.attempts = [...session.attempts, {request, name, design}];
+  session.keep();
+  try {
+    /** @type {import("../core/types.js").Revision} */
+    const {
+      level_id: id,
+      revision,
+      created,
+    } = await call("PUT", `v1/levels/${name}?${query}`, {...design, script}, headers);
+    const published = stored?.published ?? null;
+    session.rebase({name, revision, published, track: design.track, updated: created, id}, revision, design);
+    return true;
+  } catch (error) {
+    if (isOutage(error)) throw new Error("the server did not say that it has saved. Your work is safe here; try again");
+    session.attempts = session.attempts.filter((attempt) => attempt.request !== request);
+    session.keep();
+    throw error;
   }
-  await refreshHistory(session);
-  const [theirs] = session.history;
-  const [over, beside] = ["Save mine on top", "Save mine as a new level"];
-  const choice = await ask(
-    "Someone else has saved this level",
+}
+
+/** A stored recipe may have changed between the preview and the save. Resolves to whether the screen was true. @param {Session} session */
+async function showWhatIsSaved(session) {
+  if (!extendsStored(session.design) || session.unsaved) return true;
+  const shown = JSON.stringify(session.preview?.level.file.spawns);
+  const {design} = await fetchRevision(session.name, session.base);
+  await session.settled();
+  if (session.unsaved) return true;
+  if (design.recipe.extends !== session.design.recipe.extends) {
+    session.saved = design;
+    session.record({design, text: null});
+  }
+  await session.previews.refresh();
+  if (shown === JSON.stringify(session.preview?.level.file.spawns)) return true;
+  toast(`The stored recipe has changed. The screen now shows revision ${session.base} as it is saved.`, "error");
+  return false;
+}
+
+/** @param {Desk} desk */
+export function save(desk) {
+  const {session} = desk;
+  let merged = "";
+  return alone(session, "Saving", () =>
+    withFreshState(desk, async () => {
+      while (session.isBehind && session.unsaved) {
+        const news = whoIsAhead(desk);
+        if (!(await bringIn(session, news))) return;
+        merged = ` ${news} That is merged in.`;
+        await session.settled();
+      }
+      if (session.stored && !session.unsaved) return toast(`All is saved, as revision ${session.base}.${merged}`);
+      if (!(await store(desk, "Save"))) return;
+      toast(`Saved as revision ${session.base}.${merged}`);
+      await showWhatIsSaved(session);
+    }),
+  );
+}
+
+/** Merges the newest revision without saving. @param {Desk} desk */
+export const catchUp = (desk) =>
+  alone(desk.session, "Merging", async () => {
+    await desk.colleagues.refresh();
+    await bringIn(desk.session, whoIsAhead(desk));
+  });
+
+/** @param {Desk} desk @param {number | null} revision null unpublishes @param {number | null} replaced the one that games are believed to get */
+async function putOnAir({session, colleagues}, revision, replaced) {
+  const {headers, query} = colleagues.conditions();
+  query.set("if_published", String(replaced ?? 0));
+  const path = `v1/levels/${session.name}/${revision ? "publish" : "unpublish"}?${query}`;
+  await call("POST", path, revision ? {revision} : undefined, headers);
+  await colleagues.refresh();
+}
+
+/** @param {Desk} desk */
+function whatIsOnAir({session, colleagues}) {
+  const event = colleagues.last("publish", "unpublish");
+  const published = session.stored?.published;
+  return [event && describeEvent(event), published ? `Games get revision ${published} now.` : "Games get nothing now."]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Resolves to whether to publish what is on the screen, although there is a newer revision. @param {Desk} desk */
+async function askAboutNewer(desk) {
+  const {session} = desk;
+  const {revision, published} = /** @type {import("../core/types.js").StoredLevel} */ (session.stored);
+  const news = whoIsAhead(desk);
+  const [merge, mine] = ["Bring theirs in first", "Publish mine without it"];
+  const onAir =
+    published && published > session.base ? `Publishing yours takes revision ${published} off the air.` : "";
+  const about = [`${news} Your screen grew from revision ${session.base}, and lacks that work.`, onAir];
+  const answer = await ask(
+    "There is a newer revision",
+    about.map((text) => text && h("p", {}, text)),
+    [merge, mine],
+  );
+  if (answer === merge && (await bringIn(session, news)))
+    toast(`Revision ${revision} is merged in. Look it over, then publish.`);
+  return answer === mine;
+}
+
+/** @param {Session} session */
+const showAddresses = (session) =>
+  ask(
+    "Published",
     [
       h(
         "p",
         {},
-        `${theirs.author ?? "Someone"} saved revision ${theirs.revision} on ${when(theirs.created)}, while you were editing revision ${session.base}.`,
+        `Games now get revision ${session.base} at this address, with no token. All four difficulties are there.`,
       ),
-      h("p", {}, "Either way nothing is lost: theirs stays in the history, where you can open it."),
+      copyable("Game URL", gameUrl(session)),
+      h("p", {}, "Anyone who can reach this server can play it in a browser here:"),
+      copyable("Play link", playUrl(session.name)),
     ],
-    [over, beside],
+    ["Done"],
+    "",
   );
-  if (choice === over) return {name: theirs.name, base: theirs.revision};
-  const name = choice && (await askFreeName(session, verb));
-  return name ? {name, base: 0} : null;
-}
 
-/** Resolves to false if the designer gives up. @param {Session} session */
-export async function save(session, verb = "Save") {
-  await session.settled();
-  if (session.brokenText !== null)
-    throw new Error("the recipe's text is not JSON yet; mend it or revert it under Text");
-  if (session.stored && !session.unsaved) return true;
-  const {design} = session;
-  const {track, seed, recipe} = design;
-  /** @type {{name: string, base: number} | null} */
-  let target = {name: session.stored?.name ?? (await askFreeName(session, verb)), base: session.base};
-  while (target?.name) {
-    const script = design.script.trim() ? await storeFile(new Blob([design.script])) : undefined;
-    /** @type {Record<string, string>} */
-    const condition = target.base ? {"If-Match": `"${target.base}"`} : {"If-None-Match": "*"};
-    try {
-      const revision = await call("PUT", `v1/levels/${target.name}`, {track, seed, recipe, script}, condition);
-      await adoptRevision(session, revision, design);
-      toast(`Saved as revision ${revision.revision}.`);
-      return true;
-    } catch (error) {
-      if (!hasStatus(error, STALE)) throw error;
-      target = await settleClash(session, verb, target.base > 0);
-    }
-  }
-  return false;
-}
-
-/** @param {Session} session @param {number | null} revision null unpublishes */
-export async function setPublished(session, revision) {
-  const path = `v1/levels/${session.stored?.name}`;
-  await (revision ? call("POST", `${path}/publish`, {revision}) : call("POST", `${path}/unpublish`));
-  await refreshHistory(session);
-}
-
-/** @param {Session} session */
-export async function publish(session) {
-  if (!(await save(session, "Publish"))) return;
-  await setPublished(session, session.base);
-  const about = `Games now get revision ${session.base} at this address, with no token. All four difficulties are there.`;
-  ask("Published", [h("p", {}, about), copyable("Game URL", gameUrl(session))], ["Done"], "");
-}
-
-/** It becomes the design, as a change that can be undone. @param {Session} session @param {number} number */
-export async function openRevision(session, number) {
-  const design = await designOf(await call("GET", `v1/levels/${session.stored?.name}/revisions/${number}`));
-  if (number === session.stored?.revision) Object.assign(session, {saved: design, savedBase: number});
-  session.change((copy) => Object.assign(copy, design));
-}
-
-/** The server moves the edits to the new mix's bars, and saves that as a revision. @param {Session} session @param {string} track */
-export async function swapMix(session, track) {
-  if (!(await save(session))) return;
-  /** @type {Revision} */
-  const revision = await call(
-    "POST",
-    `v1/levels/${session.stored?.name}/remix`,
-    {track},
-    {"If-Match": `"${session.base}"`},
+/** Publishes what is on the screen. @param {Desk} desk */
+export function publish(desk) {
+  const {session} = desk;
+  let seen = session.stored?.published ?? null;
+  return alone(session, "Publishing", () =>
+    withFreshState(desk, async () => {
+      checkSavable(session);
+      const {stored} = session;
+      const published = stored?.published ?? null;
+      const isSurprise = published !== seen && (session.unsaved || published !== session.base);
+      if (session.isBehind && !(await askAboutNewer(desk))) return;
+      if (
+        !session.isBehind &&
+        isSurprise &&
+        !(await confirmNotes("Publish all the same?", [whatIsOnAir(desk)], "Publish"))
+      )
+        return;
+      seen = published;
+      if ((!stored || session.unsaved) && !(await store(desk, "Publish"))) return;
+      if (!(await showWhatIsSaved(session))) return;
+      await putOnAir(desk, session.base, published);
+      showAddresses(session);
+    }),
   );
-  const design = await designOf(revision);
-  session.change((copy) => Object.assign(copy, design));
-  await adoptRevision(session, revision, design);
-  showNotes("The level now uses the new mix", revision.notes ?? []);
 }
 
-/** @param {Session} session */
-export const downloadLevel = (session) =>
-  download(`${fileName(session)}.${session.difficulty}.json`, JSON.stringify(session.preview?.level.file));
-
-/** With its script and MIDI beside it, as `warpbeat generate --recipe` takes them. @param {Session} session */
-export async function downloadRecipe(session) {
-  const [{seed, recipe, script}, name] = [session.design, fileName(session)];
-  const files = {script: script.trim() ? `${name}.lua` : undefined, midi: recipe.midi ? `${name}.mid` : undefined};
-  download(`${name}.recipe.json`, `${tidyJson({format: "warpbeat.recipe", version: 1, ...recipe, seed, ...files})}\n`);
-  if (files.script) download(files.script, script);
-  if (files.midi) download(files.midi, await fetchBytes(`v1/files/${recipe.midi}`));
-}
-
-/** A recipe, a script and a MIDI file, in any combination. @param {Session} session @param {File[]} files */
-export async function importFiles(session, files) {
-  if (!files.length) return;
-  const [json, lua, midi] = [/\.json$/i, /\.lua$/i, /\.(midi?|rmi)$/i].map((kind) =>
-    files.find(({name}) => kind.test(name)),
+/** @param {Desk} desk @param {number | null} revision null unpublishes @param {string} verb */
+export function setPublished(desk, revision, verb) {
+  const {session} = desk;
+  const title = revision ? `${verb} revision ${revision}?` : `Unpublish “${session.name}”?`;
+  const result = revision
+    ? `They will get revision ${revision} from their next fetch.`
+    : "Its address and its play link will stop working.";
+  return alone(session, revision ? "Publishing" : "Unpublishing", () =>
+    withFreshState(desk, async () => {
+      if (!session.stored) throw new Error("the level has been deleted");
+      const {published} = session.stored;
+      if (published !== revision && !(await confirmNotes(title, [whatIsOnAir(desk), result], verb.replace(/ to$/, ""))))
+        return;
+      await putOnAir(desk, revision, published);
+      toast(revision ? `Games now get revision ${revision}.` : "It is unpublished.");
+    }),
   );
-  if (!json && !lua && !midi)
-    throw new Error("only a recipe (.json), a script (.lua) or MIDI (.mid) can be imported here");
-  const given = await json?.text().then((text) => {
-    try {
-      return JSON.parse(text);
-    } catch (error) {
-      throw new Error(`${json.name}: is not JSON (${error instanceof Error && error.message})`);
-    }
+}
+
+/** It becomes the design, as a change that can be undone. Unsaved work is set aside first. @param {Session} session @param {number} number */
+export const openRevision = (session, number) =>
+  session.enqueue(async () => {
+    const {design} = await fetchRevision(session.name, number);
+    const losesWork = session.unsaved && (session.textError || !sameDesign(session.design, design));
+    const note = "Your unsaved changes will be set aside. History lists them until you open or delete them.";
+    if (losesWork && !(await confirmNotes(`Open revision ${number}?`, [note], "Open"))) return;
+    if (losesWork) session.slot.setAside(session.work);
+    const state = {design, text: null};
+    const {stored, base} = session;
+    session.record(state);
+    if (!session.isBehind || number !== stored?.revision) return;
+    session.undo.replace(state, {from: base, to: number, takeTheirs: []});
+    session.rebase(stored, number, design);
   });
-  if (json && (given?.constructor !== Object || (given.format ?? "warpbeat.recipe") !== "warpbeat.recipe"))
-    throw new Error(`${json.name}: is not a recipe`);
-  const missing = [!lua && given?.script, !midi && given?.midi].filter(Boolean);
-  if (missing.length) throw new Error(`${json?.name}: needs ${missing.join(" and ")}; choose them together`);
-  const [script, midiId] = [await lua?.text(), midi && (await storeFile(midi))];
-  session.change((design) => {
-    if (given) {
-      const {seed = design.seed, ...recipe} = given;
-      for (const key of recipe.version > 1 ? ["script"] : ["script", "format", "version"]) delete recipe[key];
-      Object.assign(design, {seed, recipe, script: ""});
-    }
-    design.script = script ?? design.script;
-    if (midiId) design.recipe.midi = midiId;
+
+/** Goes on with other unsaved work. What is on the screen is set aside first. @param {Session} session @param {import("./drafts.js").Draft} draft */
+export const openDraft = (session, draft) =>
+  session.enqueue(() => {
+    if (session.unsaved) session.slot.setAside(session.work);
+    session.slot.release();
+    location.hash = addressOf(draft);
   });
-  toast(`Imported ${[json, lua, midi].flatMap((file) => file?.name ?? []).join(", ")}.`);
-}

@@ -1,28 +1,44 @@
 /**
  * What can be done to a section.
  * @typedef {import("./session.js").Session} Session
- * @typedef {import("./edits.js").Span} Span
+ * @typedef {{start: number, end: number}} Span
+ * @typedef {{name: string, share: number}} Cover a region, and the share of a section that lies under it
  */
-import {lockOver, rerollOver} from "./edits.js";
+import {makeEdit} from "./edits.js";
 import {randomSeed} from "./settings.js";
 
-/** @param {Session} session @param {Span} section */
-export const lockSection = (session, {start, end}) => session.edit(() => ({action: "lock", from: start, to: end}));
+/** A region that reaches no further than this into a section only touches its edge. */
+const SAME_EDGE_SECONDS = 0.1;
+
+/**
+ * Of the recipe's own locks or rerolls, the one that lies over most of a section; of equals, the newest. Their edges
+ * differ once the sections have been redrawn.
+ * @param {Session} session
+ * @param {Span} section
+ * @param {"locks" | "rerolls"} kind
+ * @returns {Cover | undefined}
+ */
+export function editOver({preview}, section, kind) {
+  /** @type {Cover | undefined} */
+  let best;
+  for (const {name, start, end} of preview?.level.file.regions ?? []) {
+    const seconds = Math.min(end, section.end) - Math.max(start, section.start);
+    if (!preview?.edits[kind].includes(name) || seconds <= SAME_EDGE_SECONDS) continue;
+    const share = seconds / (section.end - section.start);
+    if (!best || share >= best.share) best = {name, share};
+  }
+  return best;
+}
 
 /** @param {Session} session @param {Span} section */
-export const unlockSection = (session, section) =>
-  session.edit(() => {
-    const lock = lockOver(session, section);
-    return lock && {action: "unlock", name: lock.name};
-  });
+export const lockSection = (session, {start, end}) => makeEdit(session, () => ({action: "lock", from: start, to: end}));
 
 /** @param {Session} session @param {Span} section */
 export const rerollSection = (session, {start, end}) =>
-  session.edit(() => ({action: "reroll", from: start, to: end, seed: randomSeed()}));
+  makeEdit(session, () => ({action: "reroll", from: start, to: end, seed: randomSeed()}));
 
-/** Takes back one reroll. @param {Session} session @param {Span} section */
-export const restoreSection = (session, section) =>
-  session.edit(() => {
-    const reroll = rerollOver(session, section);
-    return reroll && {action: "restore", name: reroll.name};
-  });
+/** Takes away one lock or one reroll, unless that has been done meanwhile. @param {Session} session @param {"locks" | "rerolls"} kind @param {string} name */
+export const takeBack = (session, kind, name) =>
+  makeEdit(session, () =>
+    session.preview?.edits[kind].includes(name) ? {action: kind === "locks" ? "unlock" : "restore", name} : undefined,
+  );

@@ -1,9 +1,10 @@
 /**
  * What can be done to the selection, by mouse or keyboard alike.
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
- * @typedef {import("../core/api.js").SpawnChanges} SpawnChanges
+ * @typedef {import("../core/types.js").SpawnChanges} SpawnChanges
  */
 import {clamp, round} from "../core/format.js";
+import {makeEdit} from "./edits.js";
 
 /** The grid's steps to a beat, and their names. @type {[string, string][]} */
 export const SNAPS = [
@@ -31,7 +32,7 @@ export class SpawnTools {
   }
 
   get #level() {
-    return /** @type {import("./session.js").Preview} */ (this.session.preview).level;
+    return /** @type {import("./previews.js").Preview} */ (this.session.preview).level;
   }
 
   get prototype() {
@@ -47,11 +48,6 @@ export class SpawnTools {
       : time;
   }
 
-  /** @param {number} time */
-  #onTrack(time) {
-    return round(clamp(time, EARLIEST_SECONDS, this.#level.duration - 1e-3));
-  }
-
   /** @param {number} time @param {number} steps of the snap */
   #stepped(time, steps) {
     const level = this.#level;
@@ -61,13 +57,14 @@ export class SpawnTools {
 
   /** @param {number} time @param {number} x */
   add(time, x) {
-    const spawn = {at: this.#onTrack(this.snapped(time)), spawn: this.prototype, x: onField(x)};
-    return this.session.edit(() => ({action: "add", spawns: [spawn]}));
+    const at = round(clamp(this.snapped(time), EARLIEST_SECONDS, this.#level.duration - 1e-3));
+    const spawn = {at, spawn: this.prototype, x: onField(x)};
+    return makeEdit(this.session, () => ({action: "add", spawns: [spawn]}));
   }
 
-  /** Does nothing if nothing is selected. @param {(selected: Spawn[]) => import("../core/api.js").Edit} describe */
+  /** Does nothing if nothing is selected. @param {(selected: Spawn[]) => import("../core/types.js").Edit} describe */
   #editSelected(describe) {
-    return this.session.edit((selected) => (selected.length ? describe(selected) : undefined));
+    return makeEdit(this.session, (selected) => (selected.length ? describe(selected) : undefined));
   }
 
   /** @param {(spawn: Spawn) => SpawnChanges} changesTo */
@@ -78,15 +75,14 @@ export class SpawnTools {
     }));
   }
 
-  /** @param {Spawn[]} moved at their new times and places */
-  moveTo(moved) {
-    const spawns = moved.map(({id, time, x}) => ({id, at: this.#onTrack(time), x: onField(x)}));
-    return this.session.edit(() => ({action: "change", spawns}));
+  /** @param {number} later in seconds @param {number} sideways */
+  move(later, sideways) {
+    return this.alter(({time, x}) => ({at: round(time + later), x: onField(x + sideways)}));
   }
 
-  /** @param {number} steps of the snap @param {number} sideways */
+  /** The server refuses a step off the track. @param {number} steps of the snap @param {number} sideways */
   nudge(steps, sideways) {
-    return this.alter(({time, x}) => ({at: this.#onTrack(this.#stepped(time, steps)), x: onField(x + sideways)}));
+    return this.alter(({time, x}) => ({at: round(this.#stepped(time, steps)), x: onField(x + sideways)}));
   }
 
   /** The copies follow the selection, a whole number of beats later. */

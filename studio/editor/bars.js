@@ -2,51 +2,65 @@
  * The editor's two bars: the level's name and state, and the transport.
  * @typedef {import("../panels/context.js").Context} Editor
  */
-import {badge, button, homeBar, iconButton, playButton, select} from "../core/controls.js";
+import {ifWritable} from "../core/account.js";
+import {
+  REPEATS,
+  accountBar,
+  badge,
+  button,
+  homeBar,
+  iconButton,
+  playButton,
+  segments,
+  select,
+} from "../core/controls.js";
 import {h} from "../core/dom.js";
+import {DIFFICULTIES} from "../core/format.js";
+import {step} from "../design/merging.js";
 import {publish, save} from "../design/saving.js";
-import {DIFFICULTIES} from "../design/session.js";
-import {showKeys} from "./keys.js";
 import {SNAPS} from "../design/spawns.js";
+import {showKeys} from "./keys.js";
 
 /** @param {import("../design/session.js").Session} session */
-function states({stored, base, unsaved, kept}) {
-  const {published} = stored ?? {};
+function states({stored, saved, base, unsaved}) {
+  const published = stored?.published;
+  const isOnAir = published === base && !unsaved;
   return [
-    !stored
-      ? !unsaved && badge("Not saved")
-      : published === base
-        ? badge(`Published: revision ${base}`, "good")
-        : badge(`Draft: revision ${base}`),
-    !!published && published !== base && badge(`Games get revision ${published}`, "good"),
-    unsaved && badge(kept ? "Unsaved changes" : "Too large to keep in the browser: save it", kept ? "warn" : "bad"),
+    !saved && badge("Deleted", "bad"),
+    !stored && saved && !unsaved && badge("Not saved"),
+    stored && (isOnAir ? badge(`Published: revision ${base}`, "good") : badge(`Draft: revision ${base}`)),
+    !!published && !isOnAir && badge(`Games get revision ${published}`, "good"),
+    unsaved && badge("Unsaved changes", "warn"),
   ];
 }
 
-/** @param {Editor} editor */
-export function titleBar({session, track}) {
-  const {stored, unsaved, error, base} = session;
+/** Its parts keep their places, whatever comes and goes in them. @param {Editor} editor */
+export function titleBar(editor) {
+  const {session, track} = editor;
+  const {stored, saved, unsaved, undo, task} = session;
+  const discard = button("Discard", () => session.discard(), {
+    class: "link",
+    title: "Back to what is saved. Undo brings your changes back.",
+    hidden: !unsaved || !saved,
+  });
   return homeBar(
-    h("h1", {}, stored?.name ?? track.title),
-    stored && h("span", "hint title", track.title),
-    states(session),
-    unsaved &&
-      button("Discard", () => session.discard(), {
-        class: "link",
-        title: "Back to what is saved. Undo brings your changes back.",
-      }),
+    h("h1", {title: session.name}, stored || !saved ? session.name : track.title),
+    h("span", "hint title track", stored && track.title),
+    h("div", "row states", states(session)),
+    discard,
     h("span", "spacer"),
-    iconButton("Undo", "M6 3L3 6l3 3M3 6h6a3.5 3.5 0 010 7H7", () => session.step(-1), {
-      disabled: !session.undos.length,
+    h("span", {class: "hint task", role: "status"}, task && `${task}…`),
+    iconButton("Undo", "M6 3L3 6l3 3M3 6h6a3.5 3.5 0 010 7H7", () => step(session, -1), {
+      disabled: !undo.canStep(-1) && !session.isEditing,
+      ...REPEATS,
     }),
-    iconButton("Redo", "M10 3l3 3-3 3M13 6H7a3.5 3.5 0 000 7h2", () => session.step(1), {
-      disabled: !session.redos.length,
+    iconButton("Redo", "M10 3l3 3-3 3M13 6H7a3.5 3.5 0 000 7h2", () => step(session, 1), {
+      disabled: !undo.canStep(1),
+      ...REPEATS,
     }),
-    button("Save", () => save(session), {disabled: !!error || (!!stored && !unsaved)}),
-    button("Publish", () => publish(session), {
-      class: "primary",
-      disabled: !!error || (!unsaved && stored?.published === base),
-    }),
+    button("Save", () => save(editor), ifWritable()),
+    button("Publish", () => publish(editor), {class: "primary", ...ifWritable()}),
+    accountBar(),
   );
 }
 
@@ -56,13 +70,8 @@ export function transport(editor) {
   /** @param {string} label @param {HTMLElement} control */
   const labelled = (label, control) => h("label", "row hint", label, control);
   return [
-    h(
-      "div",
-      {class: "segments", role: "group", "aria-label": "Difficulty"},
-      DIFFICULTIES.map((name) =>
-        button(name, () => session.setDifficulty(name), {"aria-pressed": String(name === session.difficulty)}),
-      ),
-    ),
+    button("Fly", () => editor.fly(), {title: "Fly the level yourself, from the playhead (F)"}),
+    segments("Difficulty", DIFFICULTIES, session.difficulty, (name) => session.setDifficulty(name)),
     button("Loop", () => editor.toggleLoop(), {"aria-pressed": String(!!player.loop), title: "Loop this section (L)"}),
     labelled(
       "Click",
@@ -83,8 +92,8 @@ export function transport(editor) {
       ),
     h("span", "spacer"),
     h("span", {class: "busy", role: "status", "aria-label": "Composing", hidden: !session.busy}),
-    iconButton("Zoom out", "M3 8h10", () => view.zoom(1 / 1.5, player.time)),
-    iconButton("Zoom in", "M3 8h10M8 3v10", () => view.zoom(1.5, player.time)),
+    iconButton("Zoom out", "M3 8h10", () => view.zoom(1 / 1.5, player.time), REPEATS),
+    iconButton("Zoom in", "M3 8h10M8 3v10", () => view.zoom(1.5, player.time), REPEATS),
     button("Fit", () => view.show(0, Infinity), {title: "Show the whole track (0)"}),
     button("?", showKeys, {"aria-label": "Keyboard and mouse", title: "Keyboard and mouse (?)"}),
   ];

@@ -1,64 +1,87 @@
 /**
- * The editor's page: it holds the parts together, and redraws them when the session changes.
- * @typedef {import("../design/session.js").Preview} Preview
+ * The editor of one track: it holds the parts together, and redraws them when the session changes.
+ * @typedef {import("../design/previews.js").Preview} Preview
  */
-import {call, listAll, readyTrack} from "../core/api.js";
-import {button} from "../core/controls.js";
-import {attempt, toast} from "../core/dialogs.js";
-import {everyFrame, h, render} from "../core/dom.js";
+import {attempt} from "../core/dialogs.js";
+import {everyFrame, h, keepSpaceForPlaying, render} from "../core/dom.js";
 import {clock} from "../core/format.js";
-import {importFiles, refreshHistory} from "../design/saving.js";
-import {Session, designOf, freshDesign} from "../design/session.js";
+import {importFiles} from "../design/files.js";
+import {SpawnTools} from "../design/spawns.js";
 import {Player} from "../media/player.js";
 import {Viewport} from "../media/viewport.js";
 import {inspector} from "../panels/inspector.js";
 import {Tabs} from "../panels/tabs.js";
 import {playControl, titleBar, transport} from "./bars.js";
-import {Flight} from "./flight.js";
 import {handleKey} from "./keys.js";
-import {SpawnTools} from "../design/spawns.js";
+import {notices} from "./notices.js";
+import {RoutePreview} from "./route.js";
+import {flyFromPlayhead} from "./testflight.js";
 import {Timeline} from "./timeline.js";
 
 const FIRST_VIEW_SECONDS = 30;
+const CLICKABLE = "button, a, [role=tab], [type=checkbox], .check";
 
 export class Editor {
   clickOn = "";
+  /** @type {import("../panels/context.js").Flown | null} */
+  flown = null;
   #title = h("header", "bar");
   #play = h("span");
   #clock = h("output", {class: "clock", "aria-label": "Playhead", "aria-live": "off"});
   #transport = h("div", "row transport");
-  #banner = h("div", {class: "banner", role: "alert"});
+  #notices = h("div", "notices");
   #inspector = h("aside", {class: "inspector", "aria-label": "Inspector"});
-  #flight = new Flight();
+  #route = new RoutePreview();
   #timeline;
-  #tabs;
+  #tabs = new Tabs();
   #stale = true;
+  /** What the pointer is down on. Nothing may move from under it, or its click would be lost. @type {Element | null} */
+  #pressed = null;
   /** @type {unknown} */
   #section;
+  #signal;
 
-  /** @param {Session} session @param {import("../core/api.js").Track} track @param {string[]} recipes names of stored ones @param {AbortSignal} signal */
-  constructor(session, track, recipes, signal) {
+  /**
+   * @param {import("../design/saving.js").Desk} desk
+   * @param {import("../core/types.js").Track} track
+   * @param {import("../panels/context.js").StoredRecipe[]} recipes
+   * @param {AbortSignal} signal
+   */
+  constructor({session, colleagues}, track, recipes, signal) {
     this.session = session;
+    this.colleagues = colleagues;
     this.track = track;
     this.recipes = recipes;
-    this.player = new Player(track.id, this.preview.level.duration, signal);
+    this.#signal = signal;
+    this.player = new Player(`v1/tracks/${track.id}/audio`, this.preview.level.duration, signal);
     this.view = new Viewport(this.preview.level.duration, FIRST_VIEW_SECONDS);
     this.tools = new SpawnTools(session);
     this.#timeline = new Timeline(this);
-    this.#tabs = new Tabs();
     this.player.onchange = () => (this.#stale = true);
-    session.addEventListener("change", () => this.#changed(), {signal});
-    window.addEventListener("keydown", (event) => handleKey(this, event), {signal});
-    window.addEventListener(
-      "drop",
-      (event) => attempt(() => importFiles(session, [...(event.dataTransfer?.files ?? [])])),
-      {signal},
-    );
-    window.addEventListener("beforeunload", (event) => session.kept || event.preventDefault(), {signal});
-    window.addEventListener("storage", (event) => event.newValue === null && session.unsaved && session.keep(), {
-      signal,
-    });
+    this.#listen(signal);
     everyFrame(signal, () => this.#frame());
+  }
+
+  /** @param {AbortSignal} signal */
+  #listen(signal) {
+    /** @param {DragEvent} event */
+    const drop = (event) => attempt(() => importFiles(this.session, [...(event.dataTransfer?.files ?? [])]));
+    /** @param {PointerEvent} event */
+    const press = ({target, button}) => {
+      // A list that drops down keeps the release to itself.
+      const isHeld = button === 0 && target instanceof Element && !target.closest("select");
+      this.#pressed = isHeld ? target : null;
+    };
+    const letGo = () => {
+      this.#pressed = null;
+      this.#stale = true;
+    };
+    this.session.addEventListener("change", () => this.#changed(), {signal});
+    window.addEventListener("keydown", (event) => handleKey(this, event), {signal});
+    keepSpaceForPlaying(signal);
+    window.addEventListener("drop", drop, {signal});
+    window.addEventListener("pointerdown", press, {signal});
+    for (const name of ["pointerup", "pointercancel", "blur"]) window.addEventListener(name, letGo, {signal});
   }
 
   get preview() {
@@ -67,14 +90,28 @@ export class Editor {
 
   get elements() {
     const controls = h("div", "row controls", this.#play, this.#clock, this.#transport);
-    const stage = h("div", "stage", controls, this.#timeline.element, this.#banner);
-    return [this.#title, h("main", "editor", stage, this.#flight.element, this.#tabs.element, this.#inspector)];
+    const stage = h("div", "stage", this.#timeline.element, this.#notices);
+    return [
+      this.#title,
+      h("main", "editor", controls, stage, this.#route.element, this.#tabs.element, this.#inspector),
+    ];
   }
 
   /** @param {number} time */
   goTo(time) {
     this.player.seek(time);
     this.view.reveal(time);
+  }
+
+  /** @param {string} name */
+  openTab(name) {
+    this.#tabs.open = name;
+    this.#stale = true;
+  }
+
+  async fly() {
+    await flyFromPlayhead(this, this.#signal);
+    this.#timeline.focus();
   }
 
   toggleLoop() {
@@ -85,15 +122,10 @@ export class Editor {
   /** @param {string} source "beats", "spawns" or "" */
   setClick(source) {
     const {beats = [], spawns} = this.preview.level.file;
-    const moments = [...new Set(spawns.map(({time}) => time))];
+    const onBeats = () => beats.map(({time, beat}) => ({time, accent: beat === 1}));
+    const onSpawns = () => [...new Set(spawns.map(({time}) => time))].map((time) => ({time, accent: false}));
     this.clickOn = source;
-    this.player.setClicks(
-      source === "beats"
-        ? beats.map(({time, beat}) => ({time, accent: beat === 1}))
-        : source
-          ? moments.map((time) => ({time, accent: false}))
-          : [],
-    );
+    this.player.setClicks(source === "beats" ? onBeats() : source ? onSpawns() : []);
     this.#stale = true;
   }
 
@@ -104,76 +136,33 @@ export class Editor {
 
   #frame() {
     const {session, player, view, preview} = this;
+    if (preview.track !== this.track.id || document.querySelector("dialog.flying")) return;
     const {time} = player;
     const section = preview.level.sectionAt(time + 1e-3);
-    if (preview.track !== this.track.id) return;
-    if (this.#stale || section !== this.#section) this.#render();
-    [this.#stale, this.#section] = [false, section];
+    const isDue = this.#stale || section !== this.#section;
+    if (isDue && !this.#pressed?.closest(CLICKABLE)) {
+      this.#stale = false;
+      this.#section = section;
+      this.#render();
+    }
     if (player.playing) view.follow(time);
     this.#timeline.frame(time);
-    this.#flight.frame(preview.level, time, session.selection);
+    this.#route.frame(preview.level, time, session.selection);
     const {bar, beat} = preview.level.barBeat(time + 1e-3);
     render(this.#clock, h("b", {}, preview.level.hasPulse && `${bar}:${Math.floor(beat)}`), clock(time, 2));
   }
 
   #render() {
-    const {session} = this;
-    document.title = `${session.stored?.name ?? this.track.title} · Warpbeat`;
+    document.title = `${this.session.name} · Warpbeat`;
     render(this.#title, titleBar(this));
     render(this.#play, playControl(this));
     render(this.#transport, transport(this));
-    this.#banner.hidden = !session.error;
-    const undo = session.undos.length > 0 && button("Undo", () => session.step(-1));
-    const named = session.error && this.preview.level.spawns.find(({id}) => session.error.includes(`"${id}"`));
-    const show = () => {
-      session.select(named ? [named.id] : []);
-      this.goTo(named ? named.time : 0);
-    };
-    render(
-      this.#banner,
-      h("span", "spacer", session.error),
-      named ? button("Show it", show) : button("Try again", () => session.regenerate()),
-      undo,
-    );
+    if (!this.#pressed) render(this.#notices, notices(this));
     const focused = this.#inspector.contains(document.activeElement);
     render(this.#inspector, inspector(this));
     if (focused && document.activeElement === document.body) this.#timeline.focus();
     this.#tabs.render(this);
     this.#timeline.invalidate();
-    this.#flight.invalidate();
+    this.#route.invalidate();
   }
-}
-
-/** @param {"level" | "track"} kind @param {string} key @param {AbortSignal} signal */
-export async function showEditor(kind, key, signal) {
-  const stored = kind === "level" ? await call("GET", `v1/levels/${key}`) : null;
-  const design = stored
-    ? await designOf(await call("GET", `v1/levels/${key}/revisions/${stored.revision}`))
-    : freshDesign(key);
-  const session = new Session(stored, design);
-  await readyTrack(session.design.track, signal);
-  const [recipes] = await Promise.all([listAll("v1/recipes"), session.start(), refreshHistory(session)]);
-  if (session.unsaved) toast("Your unsaved changes are back.");
-  const page = h("div", "page");
-  let [shown, leaving] = ["", new AbortController()];
-  /** A new mix, or an old revision, brings another track, and so another player and timeline. */
-  const followTrack = async () => {
-    const id = session.preview?.track ?? "";
-    if (id === shown) return;
-    shown = id;
-    const track = await readyTrack(id, signal);
-    if (id !== shown) return;
-    leaving.abort();
-    leaving = new AbortController();
-    const editor = new Editor(
-      session,
-      track,
-      recipes.map(({name}) => name),
-      AbortSignal.any([signal, leaving.signal]),
-    );
-    page.replaceChildren(...editor.elements);
-  };
-  await followTrack();
-  session.addEventListener("change", () => attempt(followTrack), {signal});
-  return [page];
 }

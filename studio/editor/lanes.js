@@ -2,7 +2,7 @@
  * Draws the timeline: time runs across, and each lane shows one thing about it.
  * @typedef {import("../reader/warpbeat-level.js").Level} Level
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
- * @typedef {import("../core/api.js").Analysis} Analysis
+ * @typedef {import("../core/types.js").Outline} Outline
  * @typedef {{top: number, height: number}} Lane
  * @typedef {{level: Level, view: import("../media/viewport.js").Viewport, width: number,
  *   lanes: ReturnType<typeof layOutLanes>}} Scene
@@ -13,6 +13,7 @@ import {countWhile} from "../reader/warpbeat-level.js";
 
 const FIELD_MARGIN = 12;
 const WIDEST_SECONDS = 0.11; // half a spawn's width, so that neighbours stay apart as the view widens
+const HIT_PIXELS = 7;
 const SMALLEST_SHAPE = 1.6;
 const SHAPES_A_PATH = 40; // a canvas fills many short paths far sooner than one long one
 
@@ -91,7 +92,7 @@ function drawBlock(context, scene, {top, height}, {start, end}, colour, label) {
   if (right - left > 6 * label.length + 8) context.fillText(label, left + 5, top + height / 2 + 1);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Analysis} analysis */
+/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Outline} outline */
 function drawForm(context, scene, {sections, phrases = []}) {
   const lane = scene.lanes.sections;
   for (const section of sections) {
@@ -147,7 +148,7 @@ function drawSpawns(context, scene, spawns) {
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Spawn[]} spawns @param {string} colour @param {number} margin */
-function outline(context, scene, spawns, colour, margin) {
+function ringSpawns(context, scene, spawns, colour, margin) {
   context.strokeStyle = colour;
   for (const spawn of spawns) {
     const box = boxOf(scene, spawn);
@@ -161,7 +162,7 @@ function outline(context, scene, spawns, colour, margin) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {import("../core/api.js").Finding[]} findings */
+/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {import("../core/types.js").Finding[]} findings */
 function drawOverview(context, {level, view, width, lanes}, findings) {
   const {top, height} = lanes.overview;
   const scale = width / view.duration;
@@ -183,24 +184,52 @@ function drawOverview(context, {level, view, width, lanes}, findings) {
   context.stroke();
 }
 
+/** A cross where the ship was, and a tick in the overview. @param {CanvasRenderingContext2D} context @param {Scene} scene @param {import("../play/game.js").Hit[]} hits */
+function drawHits(context, scene, hits) {
+  const {view, width, lanes} = scene;
+  context.fillStyle = COLOURS.hit;
+  context.beginPath();
+  for (const hit of hits) {
+    const [x, y] = [across(scene, hit.time), down(scene, hit.x)];
+    for (const side of [-HIT_PIXELS, HIT_PIXELS]) {
+      context.moveTo(x - side, y - HIT_PIXELS);
+      context.lineTo(x + side, y + HIT_PIXELS);
+    }
+    context.fillRect(x - 1, lanes.ruler.top, 2, lanes.ruler.height);
+    context.fillRect((hit.time / view.duration) * width - 1, lanes.overview.top + 2, 2, lanes.overview.height - 4);
+  }
+  // The dark stroke sets it off from the spawns around it.
+  for (const [colour, thickness] of /** @type {const} */ ([
+    [COLOURS.ground, 6],
+    [COLOURS.hit, 3],
+  ])) {
+    context.strokeStyle = colour;
+    context.lineWidth = thickness;
+    context.stroke();
+  }
+}
+
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {{spectrogram: import("../media/spectrogram.js").Spectrogram | null, selection: Set<string>, moved: Spawn[],
- *   locks: Set<string>, findings: import("../core/api.js").Finding[], loop: {start: number, end: number} | null,
- *   analysis: Analysis}} state
+ *   locks: Set<string>, findings: import("../core/types.js").Finding[], loop: {start: number, end: number} | null,
+ *   outline: Outline, hits: import("../play/game.js").Hit[]}} state
  */
-export function drawLanes(context, scene, {spectrogram, selection, moved, locks, findings, loop, analysis}) {
+export function drawLanes(context, scene, {spectrogram, selection, moved, locks, findings, loop, outline, hits}) {
   const {level, view, width, lanes} = scene;
   context.fillStyle = COLOURS.panel;
   context.fillRect(0, 0, width, lanes.overview.top + lanes.overview.height);
   context.fillStyle = COLOURS.ground;
   context.fillRect(0, lanes.spectrum.top, width, lanes.spectrum.height + lanes.field.height);
   spectrogram?.draw(context, view, {...lanes.spectrum, width});
-  for (const doubt of analysis.tempo.doubts ?? []) drawBlock(context, scene, lanes.ruler, doubt, "#5c4514", "");
+  for (const doubt of outline.tempo.doubts ?? []) {
+    drawBlock(context, scene, lanes.ruler, doubt, "#5c4514", "");
+    drawBlock(context, scene, lanes.field, doubt, "#ffc95c0e", "");
+  }
   if (loop) drawBlock(context, scene, lanes.ruler, loop, "#1f5878", "");
   drawGrid(context, scene);
-  drawForm(context, scene, analysis);
+  drawForm(context, scene, outline);
   drawPassages(context, scene, locks);
   context.lineWidth = 1.25;
   drawCurve(
@@ -218,7 +247,7 @@ export function drawLanes(context, scene, {spectrogram, selection, moved, locks,
   const shown = spawnsInView(scene).filter(({id}) => !movedIds.has(id));
   drawSpawns(context, scene, [...shown, ...moved]);
   if (view.span < width / 10)
-    outline(
+    ringSpawns(
       context,
       scene,
       shown.filter(({placed}) => placed),
@@ -226,8 +255,9 @@ export function drawLanes(context, scene, {spectrogram, selection, moved, locks,
       0,
     );
   context.lineWidth = 2;
-  outline(context, scene, moved.length ? moved : shown.filter(({id}) => selection.has(id)), "#fff", 3.5);
+  ringSpawns(context, scene, moved.length ? moved : shown.filter(({id}) => selection.has(id)), "#fff", 3.5);
   context.restore();
   context.lineWidth = 1;
   drawOverview(context, scene, findings);
+  drawHits(context, scene, hits);
 }

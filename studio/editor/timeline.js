@@ -4,11 +4,12 @@
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
  */
 import {attempt} from "../core/dialogs.js";
-import {drag, fitCanvas, h} from "../core/dom.js";
+import {drag, fitCanvas, h, render} from "../core/dom.js";
 import {clamp} from "../core/format.js";
 import {listOf} from "../design/settings.js";
 import {EARLIEST_SECONDS} from "../design/spawns.js";
 import {Spectrogram} from "../media/spectrogram.js";
+import {doubtChips} from "./doubts.js";
 import {across, boxOf, down, drawLanes, fieldPixels, layOutLanes, spawnsInView} from "./lanes.js";
 
 const GRAB_PIXELS = 4;
@@ -23,7 +24,8 @@ export class Timeline {
   });
   #playhead = h("div", "playhead");
   #marquee = h("div", {class: "marquee", hidden: true});
-  element = h("div", "timeline", this.#canvas, this.#playhead, this.#marquee);
+  #chips = h("div", "chips");
+  element = h("div", "timeline", this.#canvas, this.#playhead, this.#marquee, this.#chips);
   /** @type {Spectrogram | null} */
   #spectrogram = null;
   /** The selection where a drag has it, until the server has made the level anew. @type {Spawn[]} */
@@ -64,11 +66,13 @@ export class Timeline {
 
   /** The playhead is an element, so that playing redraws nothing. @param {number} time */
   frame(time) {
-    const [scene, {session, player, preview}] = [this.#scene, this.editor];
+    const [scene, {session, player, preview, flown}] = [this.#scene, this.editor];
     this.#playhead.style.transform = `translateX(${across(scene, time)}px)`;
     const state = [scene.view.version, scene.width, scene.lanes.overview.top, devicePixelRatio].join();
     if (state === this.#drawn || !scene.width) return;
     this.#drawn = state;
+    this.element.classList.toggle("outdated", !session.previews.isCurrent);
+    render(this.#chips, doubtChips(this.editor, scene));
     drawLanes(fitCanvas(this.#canvas).context, scene, {
       spectrogram: this.#spectrogram,
       selection: session.selection,
@@ -76,7 +80,8 @@ export class Timeline {
       locks: new Set(listOf(preview.flat.regions).flatMap((region) => (region.locked ? region.name : []))),
       findings: [...preview.report.faults, ...preview.report.warnings],
       loop: player.loop,
-      analysis: preview.analysis,
+      outline: preview.outline,
+      hits: flown?.game.level.file.difficulty === session.difficulty ? flown.game.hits : [],
     });
   }
 
@@ -163,6 +168,7 @@ export class Timeline {
     const [origin, {selected}] = [this.#locate(event), session];
     /** @type {Spawn[]} */
     let moved = [];
+    let [later, sideways] = [0, 0];
     drag(
       (each) => {
         const now = this.#locate(each);
@@ -172,22 +178,19 @@ export class Timeline {
           Math.abs(now.left - origin.left) < DRAG_PIXELS
             ? 0
             : (each.altKey ? free : tools.snapped(free)) - grabbed.time;
-        const later = selected.reduce(
+        sideways = now.x - origin.x;
+        later = selected.reduce(
           (shift, {time}) => clamp(shift, EARLIEST_SECONDS - time, player.duration - EARLIEST_SECONDS - time),
           wanted,
         );
-        moved = selected.map((spawn) => ({
-          ...spawn,
-          time: spawn.time + later,
-          x: clamp(spawn.x + now.x - origin.x, 0, 1),
-        }));
+        moved = selected.map((spawn) => ({...spawn, time: spawn.time + later, x: clamp(spawn.x + sideways, 0, 1)}));
         this.#moved = moved;
         this.invalidate();
       },
       async () => {
         if (!moved.length && !player.playing) player.seek(grabbed.time - APPROACH_SECONDS);
         if (!moved.length) return session.select([grabbed.id]);
-        await attempt(() => tools.moveTo(moved));
+        await attempt(() => tools.move(later, sideways));
         if (this.#moved === moved) this.#moved = [];
         this.invalidate();
       },

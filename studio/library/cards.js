@@ -1,49 +1,17 @@
 /**
  * A track with its levels, as a row of the library.
- * @typedef {import("../core/api.js").Track} Track
- * @typedef {import("../core/api.js").StoredLevel} StoredLevel
+ * @typedef {import("../core/types.js").Track} Track
+ * @typedef {import("./levels.js").Refresh} Refresh
  */
+import {ifWritable} from "../core/account.js";
 import {DOUBTFUL_CONFIDENCE, request} from "../core/api.js";
 import {badge, button, iconButton} from "../core/controls.js";
-import {ask, askName, askText} from "../core/dialogs.js";
+import {askText, confirmNotes, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
-import {clock, percent, round} from "../core/format.js";
-import {dropDraft, hasDraft, moveDraft} from "../design/drafts.js";
-
-const PENCIL = "M3 13l1-3 7-7 2 2-7 7z";
-const BIN = "M3 4.5h10M6 4V2.5h4V4M4.5 5l.5 8.5h6l.5-8.5";
-
-/** @param {string} name @param {string} about */
-const confirmDeletion = (name, about) => ask(`Delete “${name}”?`, h("p", {}, about), ["Delete"]);
-
-/** @param {StoredLevel} level @param {() => Promise<void>} refresh */
-function levelRow({name, revision, published}, refresh) {
-  const rename = async () => {
-    const wanted = await askName("Rename the level", name, "Rename");
-    if (!wanted || wanted === name) return;
-    await request("PATCH", `v1/levels/${name}`, {name: wanted});
-    moveDraft(`level/${name}`, `level/${wanted}`);
-    await refresh();
-  };
-  const remove = async () => {
-    if (!(await confirmDeletion(name, "All of its revisions go too. This cannot be undone."))) return;
-    await request("DELETE", `v1/levels/${name}`, undefined, {"If-Match": `"${revision}"`});
-    dropDraft(`level/${name}`);
-    await refresh();
-  };
-  const fixed = published ? {disabled: true, title: "Games depend on it. Unpublish it first."} : {};
-  return h(
-    "li",
-    {class: "row", "data-key": name},
-    h("a", {class: "name", href: `#/level/${name}`}, name),
-    published ? badge("Published", "good") : badge("Draft"),
-    published !== null && published !== revision && badge("Newer draft"),
-    hasDraft(`level/${name}`) && badge("Unsaved changes", "warn"),
-    h("span", "spacer"),
-    iconButton(`Rename ${name}`, PENCIL, rename, fixed),
-    iconButton(`Delete ${name}`, BIN, remove, fixed),
-  );
-}
+import {clock, percent, round, sentence} from "../core/format.js";
+import {listDrafts} from "../design/drafts.js";
+import {BIN, PENCIL, levelRow} from "./levels.js";
+import {enqueueUpload} from "./uploads.js";
 
 /** @param {Track} track */
 function facts({summary, status, progress, error}) {
@@ -60,21 +28,40 @@ function facts({summary, status, progress, error}) {
   );
 }
 
-/** @param {Track} track @param {StoredLevel[]} levels @param {string | undefined} thumbnail @param {() => Promise<void>} refresh */
+/** @param {Track} track */
+function warnings({summary, refresh_error: refreshError}) {
+  const all = [...(summary?.warnings ?? []), ...(refreshError ? [`it could not be heard again: ${refreshError}`] : [])];
+  return h(
+    "ul",
+    {class: "warnings warn", "aria-label": "Warnings", hidden: !all.length},
+    all.map((text) => h("li", {}, sentence(text))),
+  );
+}
+
+/** @param {Track} track @param {Refresh} refresh */
+async function rename({id, title}, refresh) {
+  /** @param {string} wanted */
+  const setTitle = (wanted) => request("PATCH", `v1/tracks/${id}`, {title: wanted}).then(refresh);
+  const wanted = await askText({title: "Rename the track", label: "Title", button: "Rename", input: {value: title}});
+  if (!wanted || wanted === title) return;
+  await setTitle(wanted);
+  toast(`“${title}” is now “${wanted}”.`, "note", () => setTitle(title));
+}
+
+/** @param {Track} track @param {Refresh} refresh */
+async function remove({id, title, status}, refresh) {
+  const notes = ["Its audio and analysis leave the server."];
+  if (listDrafts().some(({design}) => design.track === id))
+    notes.push("Your unsaved work on it stays listed, but opens only if you upload the same file again.");
+  if (status !== "failed" && !(await confirmNotes(`Delete “${title}”?`, notes, "Delete"))) return;
+  await request("DELETE", `v1/tracks/${id}`);
+  await refresh();
+}
+
+/** @param {Track} track @param {import("../core/types.js").StoredLevel[]} levels @param {string | undefined} thumbnail @param {Refresh} refresh */
 export function trackCard(track, levels, thumbnail, refresh) {
   const {id, title} = track;
-  const rename = async () => {
-    const wanted = await askText({title: "Rename the track", label: "Title", button: "Rename", input: {value: title}});
-    if (wanted) await request("PATCH", `v1/tracks/${id}`, {title: wanted}).then(refresh);
-  };
-  const remove = async () => {
-    if (track.status !== "failed" && !(await confirmDeletion(title, "Its audio and analysis leave the server.")))
-      return;
-    await request("DELETE", `v1/tracks/${id}`);
-    dropDraft(`track/${id}`);
-    await refresh();
-  };
-  const opening = hasDraft(`track/${id}`) ? "Resume unsaved level" : "New level";
+  const hasDraft = listDrafts(`track/${id}`).some(({isSetAside}) => !isSetAside);
   return h(
     "article",
     {class: "card", "data-key": id, "aria-label": title},
@@ -84,15 +71,25 @@ export function trackCard(track, levels, thumbnail, refresh) {
       "about",
       h("h2", {title}, title),
       facts(track),
+      warnings(track),
       h(
         "div",
-        "row",
+        "row wrap",
         track.status === "ready" && [
-          h("a", {class: levels.length ? "button" : "button primary", href: `#/track/${id}`}, opening),
+          h(
+            "a",
+            {class: levels.length ? "button" : "button primary", href: `#/track/${id}`},
+            hasDraft ? "Resume unsaved level" : "New level",
+          ),
           h("a", {class: "button", href: `#/mix/${id}`}, "See the mix"),
-          iconButton("Rename the track", PENCIL, rename),
+          iconButton("Rename the track", PENCIL, () => rename(track, refresh), ifWritable()),
         ],
-        iconButton("Delete the track", BIN, remove, track.levels ? {disabled: true, title: "Levels use it."} : {}),
+        iconButton(
+          "Delete the track",
+          BIN,
+          () => remove(track, refresh),
+          track.levels ? {disabled: true, title: "Levels use it."} : ifWritable(),
+        ),
       ),
     ),
     h(
@@ -104,8 +101,15 @@ export function trackCard(track, levels, thumbnail, refresh) {
 }
 
 /** @param {import("./uploads.js").Upload} upload @param {() => void} dismiss */
-export const uploadCard = ({file, share, error}, dismiss) =>
-  h(
+export function uploadCard(upload, dismiss) {
+  const {file, share, error} = upload;
+  const choices = h(
+    "div",
+    "row",
+    file.size > 0 && button("Retry", () => enqueueUpload(upload)),
+    button("Dismiss", dismiss),
+  );
+  return h(
     "article",
     {class: "card", "aria-label": file.name},
     h("div", "thumbnail"),
@@ -114,7 +118,8 @@ export const uploadCard = ({file, share, error}, dismiss) =>
       "about",
       h("h2", {}, file.name),
       error
-        ? [h("p", {class: "problem", role: "alert"}, error), h("div", "row", button("Dismiss", dismiss))]
+        ? [h("p", {class: "problem", role: "alert"}, error), choices]
         : h("div", "row hint", h("progress", {value: share}), `Uploading, ${percent(share)}`),
     ),
   );
+}

@@ -4,12 +4,13 @@
  */
 import {uploadTrack} from "../core/api.js";
 import {reasonOf, toast} from "../core/dialogs.js";
+import {Queue} from "../core/queue.js";
 
 /** @type {Set<Upload>} */
 export const uploads = new Set();
 /** Fires "progress" as they move, and "stored" when one has become a track. */
 export const uploadEvents = new EventTarget();
-let queue = Promise.resolve();
+const queue = new Queue();
 
 /** @param {Upload} upload */
 async function send(upload) {
@@ -27,6 +28,13 @@ async function send(upload) {
   }
 }
 
+/** @param {Upload} upload */
+export function enqueueUpload(upload) {
+  Object.assign(upload, {share: 0, error: ""});
+  queue.add(() => send(upload));
+  uploadEvents.dispatchEvent(new Event("progress"));
+}
+
 /** One at a time, so that the first is analysed while the rest go up. @param {File[]} files */
 export function startUploads(files) {
   for (const file of files) {
@@ -36,7 +44,7 @@ export function startUploads(files) {
       error: file.size ? "" : "It is empty, or is a folder. Drop the audio files themselves.",
     };
     uploads.add(upload);
-    if (!upload.error) queue = queue.then(() => send(upload));
+    if (!upload.error) enqueueUpload(upload);
   }
   uploadEvents.dispatchEvent(new Event("progress"));
 }

@@ -11,6 +11,7 @@ export const COLOURS = {
   hazard: "#ff7a66",
   enemy: "#d68cff",
   decor: "#8f9bb0",
+  hit: "#ff2d6f",
   cue: "#ffc95c",
 };
 

@@ -1,5 +1,4 @@
 /** Playback on the Web Audio clock. Sound and clicks are scheduled ahead in pieces, which also makes loops seamless. */
-import {fetchBytes} from "../core/api.js";
 import {attempt} from "../core/dialogs.js";
 import {clamp} from "../core/format.js";
 import {countWhile} from "../reader/warpbeat-level.js";
@@ -10,9 +9,21 @@ const PIECE_SECONDS = 0.5;
 const LEAD_SECONDS = 0.04;
 const GRAIN_SECONDS = 0.09;
 const CLICK_SECONDS = 0.03;
+const CLICK_GAIN = 0.6;
+const BEEP_GAIN = 0.25;
 const TICK_MILLISECONDS = 100;
 
 /** @typedef {{time: number, accent: boolean}} Click */
+
+/** A tone that dies away. @param {GainNode} output @param {{frequency: number, start: number, seconds: number, gain: number}} tone */
+function sound(output, {frequency, start, seconds, gain}) {
+  const tone = new OscillatorNode(output.context, {frequency});
+  const level = new GainNode(output.context);
+  level.gain.setValueAtTime(gain, start).exponentialRampToValueAtTime(0.01, start + seconds);
+  tone.connect(level).connect(output);
+  tone.start(start);
+  tone.stop(start + seconds);
+}
 
 export class Player {
   playing = false;
@@ -26,30 +37,51 @@ export class Player {
   #context;
   /** @type {GainNode | undefined} */
   #output;
-  /** What is scheduled: the context's time of each piece, and the track's. @type {{at: number, from: number, to: number}[]} */
+  /**
+   * What is scheduled: the context's time of each piece, the track's, and the laps of the loop before it.
+   * @type {{at: number, from: number, to: number, laps: number}[]}
+   */
   #pieces = [];
   #rest = 0;
   #tape;
 
-  /** @param {string} track @param {number} duration @param {AbortSignal} signal */
-  constructor(track, duration, signal) {
+  /** @param {string} audio the address of an Ogg @param {number} duration @param {AbortSignal} signal */
+  constructor(audio, duration, signal) {
     this.duration = duration;
-    this.#tape = fetchBytes(`v1/tracks/${track}/audio`).then((bytes) => new Tape(bytes));
-    this.#tape.catch(() => {}); // playing reports it
+    this.#tape = new Tape(audio);
     signal.addEventListener("abort", () => {
       this.#silence();
       this.#context?.close();
     });
   }
 
-  /** The time that is being heard. */
-  get time() {
+  /** The time that is being heard, and how often the loop has come round since it last started or sought. */
+  get position() {
     const context = this.#context;
-    if (!this.playing || !context) return this.#rest;
+    if (!this.playing || !context) return {time: this.#rest, laps: 0};
     const {contextTime = 0, performanceTime = 0} = context.getOutputTimestamp();
     const now = Math.min(contextTime + (performance.now() - performanceTime) / 1000, context.currentTime);
     const piece = this.#pieces.findLast(({at}) => at <= now);
-    return piece ? Math.min(piece.from + now - piece.at, piece.to) : this.#rest;
+    return {time: piece ? Math.min(piece.from + now - piece.at, piece.to) : this.#rest, laps: piece?.laps ?? 0};
+  }
+
+  get time() {
+    return this.position.time;
+  }
+
+  /** Gets ready to play from where it is. Browsers allow that only in answer to a key or a click. */
+  async prepare() {
+    await Promise.all([this.#openContext().resume(), this.#tape.chunkAt(this.time)]);
+  }
+
+  pause() {
+    if (this.playing) this.toggle();
+  }
+
+  /** Over the music, at once. @param {number} frequency @param {number} seconds */
+  beep(frequency, seconds) {
+    if (this.#output)
+      sound(this.#output, {frequency, start: this.#output.context.currentTime, seconds, gain: BEEP_GAIN});
   }
 
   toggle() {
@@ -85,6 +117,10 @@ export class Player {
     this.#clicks = clicks.toSorted((a, b) => a.time - b.time);
   }
 
+  #openContext() {
+    return (this.#context ??= new AudioContext({sampleRate: RATE}));
+  }
+
   #silence() {
     this.#output?.disconnect();
     this.#output = undefined;
@@ -93,15 +129,16 @@ export class Player {
 
   /** Schedules until `end`, or until another run takes the output over. @param {number} from @param {number} end */
   async #run(from, end) {
-    const context = (this.#context ??= new AudioContext({sampleRate: RATE}));
+    const context = this.#openContext();
     const output = (this.#output = new GainNode(context, {gain: 0.8}));
     const current = () => this.#output === output;
     const whole = (/** @type {number} */ time) => Math.round(time * RATE) / RATE;
     output.connect(context.destination);
     try {
-      const tape = await this.#tape;
+      const tape = this.#tape;
       await context.resume();
       let at = 0;
+      let laps = 0;
       for (from = whole(from); current();) {
         const more = from < whole(end);
         if (!more && context.currentTime >= at) break;
@@ -111,6 +148,7 @@ export class Player {
         }
         const {buffer, start, end: chunkEnd} = await tape.chunkAt(from);
         if (!current()) return;
+        if (this.playing && chunkEnd < end) tape.chunkAt(chunkEnd).catch(() => {}); // its own turn reports a failure
         const loop = this.playing && this.loop && from < whole(this.loop.end) ? this.loop : null;
         const to = whole(Math.min(from + PIECE_SECONDS, chunkEnd, end, loop?.end ?? end));
         if (at < context.currentTime + 0.005) at = whole(context.currentTime + LEAD_SECONDS);
@@ -118,9 +156,11 @@ export class Player {
         source.connect(output);
         source.start(at, Math.max(from - start, 0), to - from);
         if (this.playing) this.#scheduleClicks(output, at, from, to);
-        this.#pieces = [...this.#pieces.filter((piece) => piece.at > at - 2 * AHEAD_SECONDS), {at, from, to}];
+        this.#pieces = [...this.#pieces.filter((piece) => piece.at > at - 2 * AHEAD_SECONDS), {at, from, to, laps}];
         at += to - from;
-        from = loop && to >= whole(Math.min(loop.end, end)) ? whole(loop.start) : to;
+        const wraps = loop && to >= whole(Math.min(loop.end, end));
+        from = wraps ? whole(loop.start) : to;
+        if (wraps) laps++;
       }
     } finally {
       if (current() && this.playing) {
@@ -134,13 +174,12 @@ export class Player {
   #scheduleClicks(output, at, from, to) {
     /** The edges are rounded to samples, and a click on one belongs to the piece after it. @param {number} time */
     const before = (time) => countWhile(this.#clicks, (click) => click.time < time - 1 / RATE);
-    for (const {time, accent} of this.#clicks.slice(before(from), before(to))) {
-      const tone = new OscillatorNode(output.context, {frequency: accent ? 1760 : 1175});
-      const [level, start] = [new GainNode(output.context), at + time - from];
-      level.gain.setValueAtTime(0.6, start).exponentialRampToValueAtTime(0.01, start + CLICK_SECONDS);
-      tone.connect(level).connect(output);
-      tone.start(start);
-      tone.stop(start + CLICK_SECONDS);
-    }
+    for (const {time, accent} of this.#clicks.slice(before(from), before(to)))
+      sound(output, {
+        frequency: accent ? 1760 : 1175,
+        start: at + time - from,
+        seconds: CLICK_SECONDS,
+        gain: CLICK_GAIN,
+      });
   }
 }

@@ -1,11 +1,15 @@
 /**
- * A track's Ogg, decoded a chunk at a time: forty minutes whole would take 850 MB. A chunk is the header pages and
- * a run of audio pages, and its last page's granule position says at which sample it ends.
+ * A track's audio, decoded a chunk at a time: forty minutes whole would take 850 MB. A chunk of its Ogg is the header
+ * pages and a run of audio pages, and its last page's granule position says at which sample it ends. A browser that
+ * cannot decode Ogg gets each chunk from the server as WAV, which is nine times the bytes.
  * @typedef {{offset: number, end: number, sample: number}} Page
+ * @typedef {{buffer: AudioBuffer, start: number}} Chunk with the time of its first sample
  */
+import {fetchBytes} from "../core/api.js";
 import {countWhile} from "../reader/warpbeat-level.js";
 
 export const RATE = 44100;
+/** As long as the server's WAV is. */
 const CHUNK_SECONDS = 10;
 const KEPT_CHUNKS = 8;
 const PAGE_HEADER = 27;
@@ -25,40 +29,57 @@ function readPages(bytes) {
 }
 
 export class Tape {
-  #bytes;
-  #pages;
+  #address;
   #decoder = new OfflineAudioContext(2, 1, RATE);
-  /** @type {Map<number, Promise<{buffer: AudioBuffer, start: number}>>} */
+  #decodesOgg = new Audio().canPlayType('audio/ogg; codecs="vorbis"') !== "";
+  /** @type {Promise<{bytes: ArrayBuffer, pages: Page[]}> | undefined} */
+  #ogg;
+  /** @type {Map<number, Promise<Chunk>>} */
   #chunks = new Map();
 
-  /** @param {ArrayBuffer} bytes */
-  constructor(bytes) {
-    this.#bytes = bytes;
-    this.#pages = readPages(bytes);
+  /** @param {string} address of the Ogg */
+  constructor(address) {
+    this.#address = address;
+    if (this.#decodesOgg) this.#fetchOgg();
   }
 
-  /** The decoded sound that holds a time: the buffer, the time of its first sample, and when the next takes over. @param {number} time */
+  /** What fails is forgotten, so that it is tried again. */
+  #fetchOgg() {
+    this.#ogg ??= fetchBytes(this.#address).then((bytes) => ({bytes, pages: readPages(bytes)}));
+    this.#ogg.catch(() => (this.#ogg = undefined));
+    return this.#ogg;
+  }
+
+  /** The decoded sound that holds a time, and when the next takes over. @param {number} time */
   async chunkAt(time) {
     const index = Math.floor(Math.max(time, 0) / CHUNK_SECONDS);
     const chunk = this.#chunks.get(index) ?? this.#decode(index);
+    chunk.catch(() => this.#chunks.delete(index));
     this.#chunks.delete(index);
     this.#chunks.set(index, chunk);
     if (this.#chunks.size > KEPT_CHUNKS) this.#chunks.delete([...this.#chunks.keys()][0]);
     return {...(await chunk), end: (index + 1) * CHUNK_SECONDS};
   }
 
-  /** @param {number} index */
+  /** @param {number} index @returns {Promise<Chunk>} */
   async #decode(index) {
-    const pages = this.#pages;
+    const chunk = this.#decodesOgg && (await this.#decodeOgg(index));
+    if (chunk) return chunk;
+    this.#decodesOgg = false;
+    const start = index * CHUNK_SECONDS;
+    return {buffer: await this.#decoder.decodeAudioData(await fetchBytes(`${this.#address}.wav?from=${start}`)), start};
+  }
+
+  /** Null if the browser cannot after all. @param {number} index */
+  async #decodeOgg(index) {
+    const {bytes, pages} = await this.#fetchOgg();
     /** @param {number} seconds */
     const pageAt = (seconds) => countWhile(pages, (page) => page.sample <= seconds * RATE);
     const headers = pageAt(0);
     const first = Math.max(pageAt(index * CHUNK_SECONDS) - 2, headers);
     const last = pages[Math.min(pageAt((index + 1) * CHUNK_SECONDS), pages.length - 1)];
-    const parts = [this.#bytes.slice(0, pages[headers].offset), this.#bytes.slice(pages[first].offset, last.end)];
-    const buffer = await this.#decoder.decodeAudioData(await new Blob(parts).arrayBuffer()).catch(() => {
-      throw new Error("this browser cannot decode Ogg Vorbis, so there is no sound");
-    });
-    return {buffer, start: first === headers ? 0 : (last.sample - buffer.length) / RATE};
+    const parts = [bytes.slice(0, pages[headers].offset), bytes.slice(pages[first].offset, last.end)];
+    const buffer = await this.#decoder.decodeAudioData(await new Blob(parts).arrayBuffer()).catch(() => null);
+    return buffer && {buffer, start: first === headers ? 0 : (last.sample - buffer.length) / RATE};
   }
 }

@@ -1,10 +1,8 @@
 /** The musician's page: one mix, or two side by side, and the analysis EQ. */
 import {call, listAll, readyTrack} from "../core/api.js";
-import {button, checkbox, copyable, group, hint, homeBar, select, slider} from "../core/controls.js";
-import {everyFrame, h, isForControl, render} from "../core/dom.js";
+import {accountBar, button, checkbox, copyable, group, hint, homeBar, select, slider} from "../core/controls.js";
+import {everyFrame, h, isForControl, keepSpaceForPlaying, modifiersOf, render} from "../core/dom.js";
 import {hertz} from "../core/format.js";
-import {keepDraft, readDraft} from "../design/drafts.js";
-import {freshDesign} from "../design/session.js";
 import {Spectrogram} from "../media/spectrogram.js";
 import {Viewport} from "../media/viewport.js";
 import {Side} from "./side.js";
@@ -53,11 +51,7 @@ export async function showMixes(ids, signal) {
   }
 
   function startLevel() {
-    const key = `track/${ids[0]}`;
-    const draft = readDraft(key) ?? {base: 0, design: freshDesign(ids[0]), brokenText: null};
-    if (shared.eq) draft.design.recipe.eq = shared.eq;
-    if (shared.eq) keepDraft(key, draft);
-    location.hash = `#/${key}`;
+    location.hash = `#/track/${ids[0]}${shared.eq && `?${new URLSearchParams({eq: shared.eq})}`}`;
   }
 
   function draw() {
@@ -122,14 +116,16 @@ export async function showMixes(ids, signal) {
       ArrowLeft: () => skip(-5),
       ArrowRight: () => skip(5),
     }[event.key];
-    if (!action || isForControl(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const {command, alt} = modifiersOf(event);
+    if (!action || isForControl(event) || command || alt) return;
     event.preventDefault();
-    action();
+    if (!event.repeat || event.key !== " ") action();
   }
 
   setGains(gains);
   document.title = `${tracks[0].title} · Warpbeat`;
   window.addEventListener("keydown", onKey, {signal});
+  keepSpaceForPlaying(signal);
   everyFrame(signal, () => sides.forEach((side) => side.frame()));
   const compare = select(
     [
@@ -144,7 +140,12 @@ export async function showMixes(ids, signal) {
     h(
       "header",
       "bar",
-      homeBar(h("h1", {}, "The mix"), h("span", "spacer"), h("label", "row hint", "Compare with", compare)),
+      homeBar(
+        h("h1", {}, "The mix"),
+        h("span", "spacer"),
+        h("label", "row hint", "Compare with", compare),
+        accountBar(),
+      ),
     ),
     h(
       "main",

@@ -1,9 +1,10 @@
 /** One mix: its spectrogram against notes, its peaks and melody, and the balance of its bands. */
-import {call, latestOnly} from "../core/api.js";
+import {call} from "../core/api.js";
 import {badge, playButton} from "../core/controls.js";
 import {reasonOf} from "../core/dialogs.js";
 import {drag, fitCanvas, h, render} from "../core/dom.js";
 import {clock, counted, hertz, hertzOfNote, noteName, percent, round} from "../core/format.js";
+import {latestOnly} from "../core/queue.js";
 import {COLOURS, clockStep} from "../media/paint.js";
 import {Player} from "../media/player.js";
 
@@ -41,9 +42,9 @@ export class Side {
   #heardWith = "";
 
   /**
-   * @param {import("../core/api.js").Track} track
+   * @param {import("../core/types.js").Track} track
    * @param {import("../media/spectrogram.js").Spectrogram} spectrogram
-   * @param {import("../core/api.js").Analysis} analysis
+   * @param {import("../core/types.js").Analysis} analysis
    * @param {{view: import("../media/viewport.js").Viewport, eq: string, showPeaks: boolean, showMelody: boolean,
    *   listen: (side: Side) => void}} shared
    * @param {AbortSignal} signal
@@ -53,7 +54,7 @@ export class Side {
     this.spectrogram = spectrogram;
     this.analysis = analysis;
     this.shared = shared;
-    this.player = new Player(track.id, analysis.track.duration, signal);
+    this.player = new Player(`v1/tracks/${track.id}/audio`, analysis.track.duration, signal);
     this.player.onchange = () => this.render();
     shared.view.listenTo(this.#canvas);
     /** @param {PointerEvent} event */
@@ -98,7 +99,7 @@ export class Side {
       h("span", "hint", `${tempo.bpm ? `${round(tempo.bpm, 2)} BPM` : "No pulse"} · ${counted(peaks.length, "peak")}`),
       this.#error && h("span", {class: "problem", role: "alert"}, this.#error),
     );
-    /** @param {import("../core/api.js").Analysis["balance"][number]} band */
+    /** @param {import("../core/types.js").Analysis["balance"][number]} band */
     const row = ({name, low, high, excess, peaks: share}) => {
       const width = 50 * Math.min(Math.abs(excess) / WIDEST_DB, 1);
       const bar = h("div", {

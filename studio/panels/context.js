@@ -2,15 +2,21 @@
  * What the editor gives its parts.
  * @typedef {object} Context
  * @property {import("../design/session.js").Session} session
- * @property {import("../design/session.js").Preview} preview
+ * @property {import("../design/colleagues.js").Colleagues} colleagues
+ * @property {import("../design/previews.js").Preview} preview
  * @property {import("../media/player.js").Player} player
- * @property {import("../core/api.js").Track} track
- * @property {string[]} recipes the names of the stored ones
+ * @property {import("../core/types.js").Track} track
+ * @property {StoredRecipe[]} recipes
  * @property {import("../design/spawns.js").SpawnTools} tools
  * @property {import("../media/viewport.js").Viewport} view
  * @property {(time: number) => void} goTo
  * @property {() => void} toggleLoop
  * @property {(source: string) => void} setClick
  * @property {string} clickOn
+ * @property {(name: string) => void} openTab
+ * @property {() => Promise<void>} fly
+ * @property {Flown | null} flown the last test flight
+ * @typedef {{name: string, version: number}} StoredRecipe with its newest version
+ * @typedef {{game: import("../play/game.js").Game, design: import("../design/design.js").Design}} Flown
  */
 export {};

@@ -2,13 +2,15 @@
  * Mending the beats, attaching MIDI, and swapping in a new mix.
  * @typedef {import("./context.js").Context} Context
  */
+import {account, ifWritable} from "../core/account.js";
 import {AUDIO_TYPES, DOUBTFUL_CONFIDENCE, listAll, readyTrack, storeFile, uploadTrack} from "../core/api.js";
-import {badge, button, checkbox, field, group, hint, numberBox, select} from "../core/controls.js";
+import {REPEATS, badge, button, checkbox, field, group, hint, numberBox, select} from "../core/controls.js";
 import {ask, chooseFiles, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {percent, round} from "../core/format.js";
-import {correctTempo, put} from "../design/settings.js";
-import {swapMix} from "../design/saving.js";
+import {propose, swapMix} from "../design/edits.js";
+import {describeMidi} from "../design/files.js";
+import {correctTempo} from "../design/settings.js";
 import {HIGHEST_BPM, LONGEST_METER, LOWEST_BPM, SHORTEST_METER, changesGroup, doubtsGroup} from "./passages.js";
 
 const FEWEST_TAPS = 4;
@@ -33,8 +35,8 @@ export class GridPanel {
     const now = performance.now();
     this.#taps = [...(now - (this.#taps.at(-1) ?? 0) < LONGEST_TAP_MILLISECONDS ? this.#taps : []), now];
     const bpm = tappedBpm(this.#taps);
-    if (this.#taps.length >= FEWEST_TAPS && bpm <= HIGHEST_BPM) correctTempo(session, {bpm});
     session.notify();
+    return this.#taps.length >= FEWEST_TAPS && bpm <= HIGHEST_BPM && correctTempo(session, {bpm});
   }
 
   /** @param {Context} context */
@@ -42,9 +44,9 @@ export class GridPanel {
     const {
       session,
       player,
-      preview: {level, analysis},
+      preview: {level, outline},
     } = context;
-    const {bpm, meter, offset, confidence, grid, doubts} = analysis.tempo;
+    const {bpm, meter, offset, confidence, grid, doubts} = outline.tempo;
     const own = session.design.recipe.tempo;
     /** The first downbeat that is whole bars before a count of beats. @param {number} count */
     const downbeatAt = (count) => {
@@ -77,7 +79,7 @@ export class GridPanel {
         button(
           this.#taps.length % FEWEST_TAPS && this.#taps.length < FEWEST_TAPS ? `Tap ${this.#taps.length}` : "Tap",
           () => this.#tap(context),
-          {title: "Tap four beats or more"},
+          {title: "Tap four beats or more", ...REPEATS},
         ),
       ),
       field(
@@ -105,7 +107,7 @@ export class GridPanel {
         }),
       ),
       checkbox("The track is a loop", !!own?.loop, (wanted) => correctTempo(session, {loop: wanted || undefined})),
-      own?.loop && analysis.warnings.filter((text) => text.startsWith("The loop ")).map((text) => hint(text)),
+      own?.loop && outline.warnings.filter((text) => text.startsWith("The loop ")).map((text) => hint(text)),
       h(
         "div",
         "row",
@@ -122,10 +124,11 @@ export class GridPanel {
     const others = (await listAll("v1/tracks")).filter(({id, status}) => status === "ready" && id !== track.id);
     let chosen = others[0]?.id;
     const [use, upload] = ["Use this track", "Upload a file"];
+    const answers = [chosen && use, !account.readOnly && upload].filter((label) => typeof label === "string");
     const answer = await ask(
       "Swap in a new mix",
       [
-        h("p", {}, "Your edits follow their bars into the new mix, and that is saved as a new revision."),
+        h("p", {}, "Your edits follow their bars into the new mix. You will see what becomes of them first."),
         chosen &&
           h(
             "label",
@@ -138,7 +141,7 @@ export class GridPanel {
             ),
           ),
       ],
-      chosen ? [use, upload] : [upload],
+      answers,
     );
     const [file] = answer === upload ? await chooseFiles(AUDIO_TYPES) : [];
     if (answer !== use && !file) return;
@@ -164,20 +167,22 @@ export class GridPanel {
       const [file] = await chooseFiles(".mid,.midi,.rmi");
       if (!file) return;
       const midi = await storeFile(file);
-      session.change(({recipe}) => put(recipe, "midi", midi));
-      await session.settled();
-      if (!session.error) toast(`${file.name} is attached. Rules can now listen to “midi”.`);
+      const question = {title: `Attach ${file.name}?`, verb: "Attach"};
+      if (await propose(session, question, ({recipe}) => (recipe.midi = midi)))
+        toast(`${file.name} is attached. ${describeMidi(session)}`);
     };
+    const detach = () =>
+      propose(session, {title: "Detach the MIDI file?", verb: "Detach"}, ({recipe}) => delete recipe.midi);
     const attached = !!session.design.recipe.midi;
     return group(
       "Sources",
       h(
         "div",
         "row",
-        button(attached ? "Replace MIDI" : "Attach MIDI", attach),
-        attached && button("Detach", () => session.change(({recipe}) => delete recipe.midi)),
+        button(attached ? "Replace MIDI" : "Attach MIDI", attach, ifWritable()),
+        attached && button("Detach", detach),
       ),
-      hint("Its tempo map becomes the grid, and rules can spawn on its notes."),
+      hint(describeMidi(session) || "Rules can spawn on its notes, and its tempo map becomes the grid if it fits."),
       h(
         "div",
         "row",

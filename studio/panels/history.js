@@ -1,60 +1,145 @@
-/** The saved revisions: open one, publish one, or roll back. */
+/**
+ * The saved revisions with what each changed, and the unsaved work that is not on the screen.
+ * @typedef {import("./context.js").Context} Context
+ * @typedef {import("../core/types.js").Revision} Revision
+ */
+import {ifWritable} from "../core/account.js";
+import {call} from "../core/api.js";
 import {badge, button, hint} from "../core/controls.js";
-import {ask, toast} from "../core/dialogs.js";
+import {confirmNotes, reasonOf} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
-import {when} from "../core/format.js";
-import {openRevision, setPublished} from "../design/saving.js";
+import {sentence, when} from "../core/format.js";
+import {dropDraft, listDrafts} from "../design/drafts.js";
+import {openDraft, openRevision, setPublished} from "../design/saving.js";
 
-/** @param {import("./context.js").Context} context */
-export function historyPanel({session}) {
-  const {stored, history} = session;
-  if (!stored) return hint("Each save becomes a revision here, which you can reopen or publish at any time.");
-  /** @param {number} revision @param {string} verb */
-  const publish = async (revision, verb) => {
-    const about = h("p", {}, `Games get revision ${revision} from their next fetch.`);
-    if (
-      !(await ask(verb === "Publish" ? `Publish revision ${revision}?` : `Roll back to revision ${revision}?`, about, [
-        verb,
-      ]))
-    )
-      return;
-    await setPublished(session, revision);
-    toast(`Games now get revision ${revision}.`);
-  };
-  const unpublish = async () => {
-    if (
-      await ask(`Unpublish “${stored.name}”?`, h("p", {}, "Games that ask for it by name will get 404."), ["Unpublish"])
-    )
-      await setPublished(session, null);
-  };
-  /** @param {number} revision @param {string} verb @param {boolean} fair */
-  const publishButton = (revision, verb, fair) => button(verb, () => publish(revision, verb), {disabled: !fair});
-  /** @param {import("../core/api.js").Revision} each */
-  const row = ({revision, created, author, note, seed, published, ever_published, fair}) =>
+const PAGE = 20;
+
+/** @param {Context} context @param {Revision} each */
+function revisionRow(context, {revision, created, author, note, changes, ever_published, fair}) {
+  const {session} = context;
+  const onAir = session.stored?.published ?? 0;
+  const verb = ever_published && revision < onAir ? "Roll back" : "Publish";
+  const publishing =
+    revision === onAir
+      ? button("Unpublish", () => setPublished(context, null, ""), ifWritable())
+      : button(verb, () => setPublished(context, revision, verb === "Publish" ? verb : "Roll back to"), {
+          disabled: !fair,
+          ...ifWritable(),
+        });
+  const what = revision === 1 ? ["The first revision"] : changes?.length === 0 ? ["Nothing changed"] : (changes ?? []);
+  return h(
+    "tr",
+    {"aria-label": `Revision ${revision}`, "data-key": revision},
+    h("th", {}, `Revision ${revision}`),
+    h("td", {}, revision === onAir && badge("Published", "good"), !fair && badge("Not fair", "bad")),
     h(
-      "tr",
-      {"aria-label": `Revision ${revision}`},
-      h("th", {}, `Revision ${revision}`),
-      h("td", {}, published && badge("Published", "good"), !fair && badge("Not fair", "bad")),
-      h("td", "hint", [when(created), author, `seed ${seed}`, note].filter(Boolean).join(" · ")),
-      h(
-        "td",
-        {},
-        button("Open", () => openRevision(session, revision), {
-          title: "Edit from this revision. Undo brings your work back.",
-        }),
-      ),
-      h(
-        "td",
-        {},
-        published
-          ? button("Unpublish", unpublish)
-          : publishButton(
-              revision,
-              ever_published && revision < (stored.published ?? 0) ? "Roll back" : "Publish",
-              fair,
-            ),
-      ),
+      "td",
+      "changes",
+      h("p", {}, what.map(sentence).join(" · ")),
+      hint([when(created), author, note].filter(Boolean).join(" · ")),
+    ),
+    h(
+      "td",
+      {},
+      button("Open", () => openRevision(session, revision), {title: "Edit from this revision"}),
+    ),
+    h("td", {}, publishing),
+  );
+}
+
+/** @param {Context} context @param {import("../design/drafts.js").Draft} draft */
+function draftRow({session}, draft) {
+  const remove = async () => {
+    if (await confirmNotes("Delete this unsaved work?", ["This cannot be undone."], "Delete")) dropDraft(draft);
+    session.notify();
+  };
+  const label = draft.isSetAside ? "Set aside" : "From another tab";
+  return h(
+    "tr",
+    {"aria-label": label, "data-key": draft.key},
+    h("th", {}, label),
+    h("td", {}, badge("Unsaved", "warn")),
+    h(
+      "td",
+      "changes",
+      hint([when(draft.updated), draft.base && `grew from revision ${draft.base}`].filter(Boolean).join(" · ")),
+    ),
+    h(
+      "td",
+      {},
+      button("Open", () => openDraft(session, draft)),
+    ),
+    h("td", {}, button("Delete", remove)),
+  );
+}
+
+export class HistoryPanel {
+  /** @type {Revision[]} */
+  #revisions = [];
+  #hasOlder = false;
+  #wanted = PAGE;
+  #trouble = "";
+  /** The state of the level for which they have been asked. */
+  #asked = "";
+
+  /** @param {Context} context */
+  async #fetch({session}) {
+    const state = JSON.stringify([session.stored, this.#wanted]);
+    if (state === this.#asked) return;
+    this.#asked = state;
+    try {
+      /** @type {Revision[]} */
+      const revisions = [];
+      let after = "";
+      while (session.stored && after !== null && revisions.length < this.#wanted) {
+        const page = await call(
+          "GET",
+          `v1/levels/${session.name}/revisions?changes=true&limit=${PAGE}${after && `&after=${after}`}`,
+        );
+        revisions.push(...page.revisions);
+        after = page.next;
+      }
+      if (state === this.#asked) [this.#revisions, this.#hasOlder, this.#trouble] = [revisions, !!after, ""];
+    } catch (error) {
+      if (state === this.#asked) this.#trouble = reasonOf(error);
+    }
+    session.notify();
+  }
+
+  /** @param {Context} context */
+  render(context) {
+    const {session} = context;
+    this.#fetch(context);
+    const drafts = listDrafts(session.slot.subject).filter(({key}) => key !== session.slot.key);
+    if (!session.stored && !drafts.length)
+      return hint("Each save becomes a revision here, which you can reopen or publish at any time.");
+    /** @param {number} more */
+    const askAgain = (more) => {
+      this.#wanted += more;
+      this.#asked = "";
+      session.notify();
+    };
+    const rows = [
+      ...drafts.map((draft) => draftRow(context, draft)),
+      ...this.#revisions.map((each) => revisionRow(context, each)),
+    ];
+    return h(
+      "div",
+      "group history",
+      h("table", {}, h("tbody", {}, rows)),
+      this.#trouble &&
+        h(
+          "div",
+          "row problem",
+          this.#trouble,
+          button("Try again", () => askAgain(0)),
+        ),
+      this.#hasOlder &&
+        h(
+          "div",
+          "row",
+          button("Show older", () => askAgain(PAGE)),
+        ),
     );
-  return h("table", "history", h("tbody", {}, history.map(row)));
+  }
 }

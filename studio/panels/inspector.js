@@ -2,13 +2,14 @@
  * Beside the panels: the selected spawns and why they are there, or else the section at the playhead.
  * @typedef {import("./context.js").Context} Context
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
- * @typedef {import("../core/api.js").SpawnChanges} SpawnChanges
+ * @typedef {import("../core/types.js").SpawnChanges} SpawnChanges
  */
 import {badge, button, checkbox, field, group, hint, numberBox, select} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {clock, counted, hertz, midiName, noteName, percent, place} from "../core/format.js";
-import {lockOver, rerollOver} from "../design/edits.js";
-import {lockSection, rerollSection, restoreSection, unlockSection} from "../design/sections.js";
+import {editOver, lockSection, rerollSection, takeBack} from "../design/sections.js";
+import {namesAt} from "../design/settings.js";
+import {aboutFlight} from "./flown.js";
 
 /** A lock over this much of a section holds it. Redrawing the sections moves their edges a little. */
 const WHOLE_SHARE = 0.9;
@@ -47,7 +48,9 @@ function changePath(name, spawn) {
 }
 
 /** @param {Context} context @param {Spawn[]} selected */
-function aboutSpawns({preview: {level, flat}, tools}, selected) {
+function aboutSpawns(context, selected) {
+  const {tools} = context;
+  const {level} = context.preview;
   const [first] = selected;
   const one = selected.length === 1;
   /** @param {"prototype" | "path"} key @param {string[]} names @param {(name: string, spawn: Spawn) => SpawnChanges} changes */
@@ -71,7 +74,7 @@ function aboutSpawns({preview: {level, flat}, tools}, selected) {
     ),
     field(
       "Path",
-      choose("path", ["straight", ...Object.keys(flat.paths ?? {})], changePath),
+      choose("path", ["straight", ...namesAt(context, ["paths"])], changePath),
       first.path && checkbox("Mirror", !!first.mirror, (mirror) => tools.alter(() => ({mirror}))),
     ),
     one &&
@@ -93,8 +96,8 @@ function aboutSpawns({preview: {level, flat}, tools}, selected) {
 function aboutSection({session, preview: {level}, player}) {
   const section = level.sectionAt(player.time + 1e-3);
   if (!section) return null;
-  const lock = lockOver(session, section);
-  const reroll = rerollOver(session, section);
+  const lock = editOver(session, section, "locks");
+  const reroll = editOver(session, section, "rerolls");
   const locked = !!lock && lock.share >= WHOLE_SHARE;
   const count = level.spawns.filter(({time}) => time >= section.start && time < section.end).length;
   return group(
@@ -110,10 +113,10 @@ function aboutSection({session, preview: {level}, player}) {
         button("Lock", () => lockSection(session, section), {
           title: "A locked section stays as it is, whatever else changes",
         }),
-      lock && button("Unlock", () => unlockSection(session, section), {title: `Release “${lock.name}”`}),
+      lock && button("Unlock", () => takeBack(session, "locks", lock.name), {title: `Release “${lock.name}”`}),
       !locked &&
         reroll &&
-        button("Restore", () => restoreSection(session, section), {title: `Take back “${reroll.name}”`}),
+        button("Restore", () => takeBack(session, "rerolls", reroll.name), {title: `Take back “${reroll.name}”`}),
     ),
   );
 }
@@ -124,6 +127,7 @@ export function inspector(context) {
   const {selected} = session;
   if (selected.length) return aboutSpawns(context, selected);
   return [
+    h("div", {hidden: !context.flown}, aboutFlight(context)),
     aboutSection(context),
     group(
       "Add a spawn",

@@ -1,40 +1,68 @@
-/** The level as a whole: its recipe, seed and density, and the ways to take it out of the studio. */
-import {absolute, hasToken} from "../core/api.js";
+/**
+ * The level as a whole: its recipe, seed and density, and the ways to take it out of the studio.
+ * @typedef {import("./context.js").Context} Context
+ */
+import {hasToken} from "../core/account.js";
+import {absolute} from "../core/api.js";
 import {button, copyable, field, group, hint, numberBox, select, slider, textBox} from "../core/controls.js";
-import {chooseFiles} from "../core/dialogs.js";
+import {chooseFiles, confirmNotes} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {counted, percent} from "../core/format.js";
-import {countEdits} from "../design/edits.js";
-import {downloadLevel, downloadRecipe, gameUrl, importFiles} from "../design/saving.js";
-import {put, randomSeed, reseed} from "../design/settings.js";
+import {BUILT_IN, builtInOf} from "../design/design.js";
+import {makeEdit} from "../design/edits.js";
+import {downloadLevel, downloadRecipe, importFiles} from "../design/files.js";
+import {gameUrl, playUrl} from "../design/saving.js";
+import {Setting, put, randomSeed, reseed} from "../design/settings.js";
+import {curveButton, settingField} from "./fields.js";
 
-/** @type {[string, string][]} */
-const BUILT_IN = [
-  ["hyperspace@2", "Hyperspace: dodge and collect"],
-  ["harvest@2", "Harvest: carve the spectrum"],
-  ["assault@2", "Assault: enemy waves"],
-];
+/** A stored recipe is chosen with its version, so that a colleague's next version changes nothing here unasked. @param {Context} context */
+function recipeField({session, recipes}) {
+  const {recipe} = session.design;
+  const base = builtInOf(recipe) ?? (typeof recipe.extends === "string" ? recipe.extends : "");
+  const newest = recipes.map(({name, version}) => `${name}@${version}`);
+  const isListed = !!builtInOf(recipe) || newest.includes(base);
+  const newer = !isListed && base.includes("@") && newest.find((each) => each.split("@")[0] === base.split("@")[0]);
+  /** @type {(string | [string, string])[]} */
+  const options = [...BUILT_IN, ...newest];
+  if (!isListed) options.push([base, base || "Its own"]);
+  /** @param {string} name */
+  const choose = (name) => makeEdit(session, () => ({action: "switch", recipe: name}));
+  return field("Recipe", select(options, base, choose, {"aria-label": "Recipe"}), newer && hint(`${newer} is newer`));
+}
 
-/** @param {import("./context.js").Context} context */
-function composition({session, preview, recipes}) {
+/** @param {Context} context */
+function densityField(context) {
+  const density = new Setting(context, ["density"], 1);
+  const {value} = density;
+  const range = {min: Math.min(0.25, value), max: Math.max(2, value), step: 0.05, "aria-label": "Density"};
+  return settingField(
+    "Density",
+    density,
+    typeof value === "number" && [slider(value, density.set, range), h("span", "value", percent(value))],
+    curveButton("Density", density, {min: 0, max: 10}),
+  );
+}
+
+/** @param {Context} context */
+function handEdits({session, preview}) {
+  const {placed, deleted} = preview.edits;
+  const summary = `At ${session.difficulty}: ${counted(placed, "spawn")} placed, ${deleted} deleted`;
+  const forget = async () => {
+    const notes = [`${summary}. All of that is taken back.`, "Locks, rerolls and the other difficulties stay."];
+    if (await confirmNotes("Forget these edits?", notes, "Forget")) await makeEdit(session, () => ({action: "forget"}));
+  };
+  return placed + deleted > 0 && h("div", "row hint", summary, button("Forget", forget));
+}
+
+/** @param {Context} context */
+function composition(context) {
+  const {session, preview} = context;
   const {recipe, seed} = session.design;
-  const base = BUILT_IN.find(([name]) => name === `${recipe.extends}@2`)?.[0] ?? recipe.extends ?? "";
-  const known = [...BUILT_IN.map(([name]) => name), ...recipes].includes(base);
-  const density = recipe.density ?? preview.flat.density ?? 1;
-  const {placed, deleted} = countEdits(session);
-  /** @param {string} key */
-  const set = (key) => (/** @type {unknown} */ value) =>
-    session.change((design) => put(design.recipe, key, value), key);
+  /** @param {string} eq */
+  const setEq = (eq) => session.change((design) => put(design.recipe, "eq", eq));
   return group(
     "Composition",
-    field(
-      "Recipe",
-      select(
-        [...BUILT_IN, ...recipes, ...(known ? [] : [/** @type {[string, string]} */ ([base, base || "Its own"])])],
-        base,
-        (name) => session.edit(() => ({action: "switch", recipe: name})),
-      ),
-    ),
+    recipeField(context),
     field(
       "Seed",
       numberBox(seed, (value = 1) => reseed(session, value), {min: 0, max: 2 ** 32 - 1, step: 1, "aria-label": "Seed"}),
@@ -42,30 +70,18 @@ function composition({session, preview, recipes}) {
         title: "A new seed. Locked and rerolled sections stay.",
       }),
     ),
-    typeof density === "number"
-      ? field(
-          "Density",
-          slider(density, set("density"), {min: 0.25, max: 2, step: 0.05, "aria-label": "Density"}),
-          h("span", "value", percent(density)),
-        )
-      : field("Density", hint("A curve; see Text")),
-    field("Analysis EQ", textBox(recipe.eq, set("eq"), {placeholder: "80:-12,300:0,4k:+3"})),
-    placed + deleted > 0 &&
-      h(
-        "div",
-        "row hint",
-        `At ${session.difficulty}: ${counted(placed, "spawn")} placed, ${deleted} deleted`,
-        button("Forget", () => session.edit(() => ({action: "forget"}))),
-      ),
+    densityField(context),
+    field("Analysis EQ", textBox(recipe.eq ?? preview.inherited.eq, setEq, {placeholder: "80:-12,300:0,4k:+3"})),
+    handEdits(context),
   );
 }
 
-/** @param {import("./context.js").Context} context */
+/** @param {Context} context */
 function outside({session}) {
   const {stored, base, difficulty, unsaved} = session;
-  const token =
-    hasToken() && !session.history.find(({revision}) => revision === base)?.ever_published ? "WARPBEAT_TOKEN=… " : "";
+  const token = hasToken() && stored?.published !== base ? "WARPBEAT_TOKEN=… " : "";
   const command = `${token}warpbeat play ${absolute(`v1/levels/${stored?.name}/revisions/${base}`)} --difficulty ${difficulty}`;
+  const importChosen = async () => importFiles(session, await chooseFiles(".json,.lua,.mid,.midi", true));
   return group(
     "Use it",
     field(
@@ -73,18 +89,22 @@ function outside({session}) {
       stored?.published ? copyable("Game URL", gameUrl(session)) : hint("Publish to get its address."),
     ),
     field(
-      "To fly it",
+      "For anyone",
+      stored?.published ? copyable("Play link", playUrl(stored.name)) : hint("Publish to get a page that plays it."),
+    ),
+    field(
+      "In the viewer",
       stored && !unsaved ? copyable("Viewer command", command) : hint("Save to get the command that flies it."),
     ),
     h(
       "div",
       "row wrap",
-      button("Download level", () => downloadLevel(session), {disabled: !!session.error}),
+      button("Download level", () => downloadLevel(session)),
       button("Download recipe", () => downloadRecipe(session)),
-      button("Import recipe", async () => importFiles(session, await chooseFiles(".json,.lua,.mid,.midi", true))),
+      button("Import recipe", importChosen),
     ),
   );
 }
 
-/** @param {import("./context.js").Context} context */
+/** @param {Context} context */
 export const levelPanel = (context) => [composition(context), outside(context)];

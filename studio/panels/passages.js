@@ -1,37 +1,20 @@
 /**
  * The passages of a grid: those that are in doubt, and those that the designer has corrected.
  * @typedef {import("./context.js").Context} Context
- * @typedef {import("../core/api.js").Doubt} Doubt
- * @typedef {import("../core/api.js").GridChange} GridChange
+ * @typedef {import("../core/types.js").Doubt} Doubt
+ * @typedef {import("../core/types.js").GridChange} GridChange
  */
 import {button, field, group, hint, numberBox} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {clock, percent, round} from "../core/format.js";
-import {correctTempo} from "../design/settings.js";
+import {addGridChange, alterGridChanges, gridChangesOf} from "../design/settings.js";
 
 export const [LOWEST_BPM, HIGHEST_BPM] = [20, 400];
 export const [SHORTEST_METER, LONGEST_METER] = [2, 12];
 const SHORTEST_SECONDS = 0.1;
 
-/** With those that the recipe inherits, since its own list replaces them. @param {Context} context @returns {GridChange[]} */
-const changesOf = ({session, preview}) => session.design.recipe.tempo?.changes ?? preview.flat.tempo?.changes ?? [];
-
-/** @param {Context} context @param {GridChange[]} changes */
-const setChanges = ({session}, changes) => correctTempo(session, {changes}, "");
-
-/**
- * A change replaces one of the very same passage. Those with an end come last, so that no other covers them.
- * @param {Context} context @param {GridChange} change
- */
-function addChange(context, change) {
-  const others = changesOf(context).filter(({from, to}) => from !== change.from || to !== change.to);
-  const all = [...others, change];
-  const endless = all.filter(({to}) => !to).sort((a, b) => a.from - b.from);
-  setChanges(context, [...endless, ...all.filter(({to}) => to)]);
-}
-
 /** @param {GridChange} change */
-function describeReading({bpm, meter, offset}) {
+export function describeReading({bpm, meter, offset}) {
   const parts = [
     bpm && `${round(bpm, 2)} BPM`,
     meter && `bars of ${meter}`,
@@ -56,14 +39,14 @@ function doubtRow(context, {start, end, about, confidence, rival}) {
       "div",
       "row",
       button("Listen", listen, {title: "Play from there, with a click on the beats"}),
-      rival && button("Use the other reading", () => addChange(context, rival)),
+      rival && button("Use the other reading", () => addGridChange(context.session, rival)),
     ),
   );
 }
 
 /** @param {Context} context */
 export function doubtsGroup(context) {
-  const doubts = context.preview.analysis.tempo.doubts ?? [];
+  const doubts = context.preview.outline.tempo.doubts ?? [];
   return (
     doubts.length > 0 &&
     group(
@@ -77,17 +60,19 @@ export function doubtsGroup(context) {
 function changeRow(context, change) {
   const {from, to} = change;
   const span = to ? `${clock(from, 2)} to ${clock(to, 2)}` : `From ${clock(from, 2)}`;
-  /** @param {GridChange[]} replacements */
+  /** @param {(change: GridChange) => GridChange[]} replacements */
   const replaceWith = (replacements) =>
-    setChanges(
-      context,
-      changesOf(context).flatMap((other) => (other.from === from && other.to === to ? replacements : other)),
+    alterGridChanges(context.session, (changes) =>
+      changes.flatMap((other) => (other.from === from && other.to === to ? replacements(other) : other)),
     );
   /** @param {"to" | "bpm" | "meter" | "offset"} key @param {string} label @param {import("../core/dom.js").Props} limits */
   const box = (key, label, limits) =>
     field(
       label,
-      numberBox(change[key], (value) => replaceWith([{...change, [key]: value}]), {placeholder: "as heard", ...limits}),
+      numberBox(change[key], (value) => replaceWith((old) => [{...old, [key]: value}]), {
+        placeholder: "as heard",
+        ...limits,
+      }),
     );
   return h(
     "div",
@@ -96,7 +81,7 @@ function changeRow(context, change) {
       "div",
       "row",
       h("span", "spacer", span),
-      button("Remove", () => replaceWith([])),
+      button("Remove", () => replaceWith(() => [])),
     ),
     box("to", "Until", {
       min: (change.offset ?? from) + SHORTEST_SECONDS,
@@ -111,16 +96,18 @@ function changeRow(context, change) {
 
 /** @param {Context} context */
 export function changesGroup(context) {
-  const {player, preview} = context;
+  const {session, player, preview} = context;
   const startHere = () => {
     const {level} = preview;
     const time = level.hasPulse ? level.beatSeconds(Math.round(level.beats(player.time))) : player.time;
     const from = round(Math.max(time, 0), 4);
-    addChange(context, {from, offset: from});
+    return addGridChange(session, {from, offset: from});
   };
   return group(
     "Changes of tempo or meter",
-    [...changesOf(context)].sort((a, b) => a.from - b.from).map((change) => changeRow(context, change)),
+    gridChangesOf(session)
+      .toSorted((a, b) => a.from - b.from)
+      .map((change) => changeRow(context, change)),
     h(
       "div",
       "row",

@@ -1,17 +1,22 @@
 /**
  * A path's Bézier curves, with handles to drag. It lies as the timeline does: an object flies from the right to the
  * ship's line on the left.
- * @typedef {import("../core/api.js").Recipe} Recipe
+ * @typedef {import("../core/types.js").Recipe} Recipe
+ * @typedef {import("./context.js").Context} Context
  * @typedef {[number, number]} Pair x in widths of the field, and y from 1 (far) to 0 (the ship)
  */
-import {button, hint} from "../core/controls.js";
-import {askText} from "../core/dialogs.js";
+import {button, choice, hint} from "../core/controls.js";
+import {askText, attempt} from "../core/dialogs.js";
 import {drag, h} from "../core/dom.js";
 import {clamp, counted, round} from "../core/format.js";
-import {listOf, put} from "../design/settings.js";
+import {propose} from "../design/edits.js";
+import {Setting, listOf, namesAt, removeEverywhere} from "../design/settings.js";
+import {scopeButton} from "./fields.js";
 
 const [WIDE, TALL] = [500, 170]; // the drawing's units to the depth, and to the field's width
 const KEY_STEP = 0.02;
+/** A point that is dropped this near the ship's line was meant for it. */
+const SNAP_SHARE = 0.04;
 const NEW_PATH = {
   points: [
     [0.3, 1],
@@ -38,7 +43,7 @@ function withPoint(path, index, [x, y]) {
   return Array.isArray(path) ? legs : legs[0];
 }
 
-/** @param {Recipe | Recipe[]} path @param {(path: Recipe) => void} set */
+/** @param {Recipe | Recipe[]} path @param {(path: Recipe) => unknown} set */
 function drawing(path, set) {
   const points = pointsOf(listOf(path));
   /** @param {Pair} point @param {number} index */
@@ -48,7 +53,8 @@ function drawing(path, set) {
       const matrix = target.getScreenCTM()?.inverse();
       drag(({clientX, clientY}) => {
         const {x, y} = new DOMPoint(clientX, clientY).matrixTransform(matrix);
-        set(withPoint(path, index, [y / TALL, x / WIDE]));
+        const snaps = index % 3 === 0 && Math.abs(x / WIDE) < SNAP_SHARE;
+        attempt(() => set(withPoint(path, index, [y / TALL, snaps ? 0 : x / WIDE])));
       });
     };
     /** @param {KeyboardEvent} event */
@@ -56,7 +62,7 @@ function drawing(path, set) {
       const step = {ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1]}[event.key];
       if (!step) return;
       event.preventDefault();
-      set(withPoint(path, index, [point[0] + step[0] * KEY_STEP, point[1] + step[1] * KEY_STEP]));
+      attempt(() => set(withPoint(path, index, [point[0] + step[0] * KEY_STEP, point[1] + step[1] * KEY_STEP])));
     };
     const [cx, cy] = drawn(point);
     const label = `${index % 3 ? "Handle" : "Point"} ${index + 1}`;
@@ -91,40 +97,61 @@ function drawing(path, set) {
   );
 }
 
+/** Nothing that flies it can touch the ship. Bosses do so on purpose. @param {Pair[]} points */
+const endsShort = (points) => points.length > 0 && points.every(([, y], index) => index % 3 || y > 0);
+
+/** @param {Context} context @param {Setting} setting @param {string} name */
+function aboutPath({preview}, setting, name) {
+  const points = pointsOf(listOf(setting.value));
+  const flown = preview.level.spawns.filter(({path}) => path === name).length;
+  const reach = () => setting.update((path) => withPoint(path, points.length - 1, [points[points.length - 1][0], 0]));
+  return [
+    h("div", "row", hint(`Flown by ${counted(flown, "spawn")}.`), scopeButton(setting, name)),
+    endsShort(points) &&
+      h(
+        "div",
+        {class: "group warn", role: "alert"},
+        "It ends short of the ship's line, so what flies it can never touch the ship.",
+        button("End it on the line", reach),
+      ),
+  ];
+}
+
 export class PathsPanel {
   #chosen = "";
 
-  /** @param {import("./context.js").Context} context */
-  render({session, preview: {flat, level}}) {
-    const own = session.design.recipe.paths ?? {};
-    const paths = {...flat.paths, ...own};
-    const names = Object.keys(paths).filter((name) => paths[name]);
+  /** @param {Context} context @param {string[]} names */
+  async #add(context, names) {
+    const name = await askText({
+      title: "Add a path",
+      about: "Then give it to a rule or to a spawn.",
+      label: "Name",
+      button: "Add",
+    });
+    if (names.includes(name) || name === "straight") throw new Error(`there is already a path called “${name}”`);
+    if (!name) return;
+    this.#chosen = name;
+    await new Setting(context, ["paths", name]).set(NEW_PATH);
+  }
+
+  /** @param {Context} context */
+  render(context) {
+    const {session} = context;
+    const names = namesAt(context, ["paths"]);
     const name = names.includes(this.#chosen) ? this.#chosen : names[0];
-    /** @param {string} key @param {Recipe | undefined} path */
-    const set = (key, path) =>
-      session.change(({recipe}) => {
-        const table = recipe.paths ?? {};
-        put(table, key, path);
-        put(recipe, "paths", table);
-      }, `path ${key}`);
+    const setting = new Setting(context, ["paths", name]);
     /** @param {string} wanted */
     const choose = (wanted) => {
       this.#chosen = wanted;
       session.notify();
     };
-    const add = async () => {
-      const wanted = await askText({
-        title: "Add a path",
-        about: "Then give it to a rule or to a spawn.",
-        label: "Name",
-        button: "Add",
-      });
-      if (names.includes(wanted)) throw new Error(`there is already a path called “${wanted}”`);
-      if (wanted) set((this.#chosen = wanted), NEW_PATH);
-    };
-    const flown = level.spawns.filter(({path}) => path === name).length;
-    const usable =
-      name && pointsOf(listOf(paths[name])).every((point) => Array.isArray(point) && point.every(Number.isFinite));
+    const verb = setting.inherited ? "Reset" : "Remove";
+    const drop = () =>
+      propose(session, {title: `${verb} the path “${name}”?`, verb}, ({recipe}) =>
+        removeEverywhere(recipe, setting.path),
+      );
+    const isDrawable =
+      name && pointsOf(listOf(setting.value)).every((point) => Array.isArray(point) && point.every(Number.isFinite));
     return [
       h(
         "div",
@@ -132,23 +159,17 @@ export class PathsPanel {
         h(
           "ul",
           {},
-          names.map((each) =>
-            h(
-              "li",
-              "row",
-              button(each, () => choose(each), {"aria-pressed": String(each === name)}),
-            ),
-          ),
+          names.map((each) => choice(each, name, choose)),
         ),
-        name && hint(`Flown by ${counted(flown, "spawn")}.`),
         h(
           "div",
           "row wrap",
-          button("Add path", add),
-          own[name] && button("Reset", () => set(name, undefined), {title: "Take your version out of the recipe"}),
+          button("Add path", () => this.#add(context, names)),
+          setting.isOwn && button(verb, drop),
         ),
       ),
-      usable ? drawing(paths[name], (path) => set(name, path)) : hint("There is no path to show."),
+      isDrawable ? drawing(setting.value, setting.set) : hint("There is no path to show."),
+      isDrawable && h("div", "chooser", aboutPath(context, setting, name)),
     ];
   }
 }

@@ -1,7 +1,7 @@
 /**
  * The quality report. Whatever has a time is a link to it.
  * @typedef {import("./context.js").Context} Context
- * @typedef {import("../core/api.js").Window} Window
+ * @typedef {import("../core/types.js").Window} Window
  */
 import {badge, button, group, hint} from "../core/controls.js";
 import {h} from "../core/dom.js";
@@ -38,7 +38,7 @@ function chart(context, {key, name, unit, least}) {
   );
 }
 
-/** The riskiest comes first. @param {import("../core/api.js").FormationRisk[]} formations */
+/** The riskiest comes first. @param {import("../core/types.js").FormationRisk[]} formations */
 function formationTable(formations) {
   const headings = ["Formation", "Moments", "Hits"].map((name) => h("th", {scope: "col"}, name));
   const rows = formations
@@ -67,8 +67,8 @@ function expectedHits(context) {
 
 /** @param {Context} context */
 export function reportPanel(context) {
-  if (context.session.error)
-    return hint("There is no report while the design makes no level. The banner above says why.");
+  if (!context.session.previews.isCurrent)
+    return hint("There is no report while the design makes no level. The banner says why.");
   const {report} = context.preview;
   const {hardest, rests} = report;
   /** @param {{time?: number, position?: string}} moment */

@@ -2,7 +2,7 @@
 import {button} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {tidyJson} from "../core/format.js";
-import {lineOfError, syntaxError} from "./places.js";
+import {lineOfError} from "../design/syntax.js";
 
 const LINE_PIXELS = 18; // as style/editor.css has it
 const SCRIPT_HINT = `-- Lua, for what rules cannot say:
@@ -60,44 +60,34 @@ function codeBox(label, props, set, error, remedy) {
   );
 }
 
-export class TextPanel {
-  /** The designer's own layout stays for as long as it says what the recipe does. */
-  #typed = {text: "", meaning: ""};
+/** @param {import("../design/previews.js").Problem} problem */
+function inScript({message}) {
+  const line = /\bscript:(\d+):/i.exec(message)?.[1];
+  return {line: Number(line ?? 0), message: message.replace(/script(:\d+)?: /i, "")};
+}
 
-  /** @param {import("./context.js").Context} context */
-  render({session}) {
-    const {recipe, script} = session.design;
-    const text =
-      session.brokenText ?? (this.#typed.meaning === JSON.stringify(recipe) ? this.#typed.text : tidyJson(recipe));
-    /** @param {string} typed */
-    const setRecipe = (typed) => {
-      session.brokenText = syntaxError(typed) && typed;
-      if (session.brokenText !== null) return session.keep();
-      const parsed = JSON.parse(typed);
-      this.#typed = {text: typed, meaning: JSON.stringify(parsed)};
-      session.change(
-        (design) =>
-          Object.assign(design, {
-            recipe: parsed,
-            seed: Number.isInteger(parsed.seed) && parsed.seed >= 0 ? parsed.seed : design.seed,
-          }),
-        "recipe",
-      );
-    };
-    /** @param {string} typed */
-    const setScript = (typed) => session.change((design) => Object.assign(design, {script: typed}), "script");
-    const inScript = /^script(?::(\d+))?: (.*)/is.exec(session.error);
-    const inRecipe =
-      session.error && !inScript ? {line: lineOfError(text, session.error), message: session.error} : null;
-    const revert = session.brokenText !== null && button("Revert", () => setRecipe(tidyJson(recipe)));
-    return [
-      codeBox("Recipe", {value: text}, setRecipe, session.brokenText === null ? inRecipe : syntaxError(text), revert),
-      codeBox(
-        "Script",
-        {value: script, placeholder: SCRIPT_HINT},
-        setScript,
-        inScript && {line: Number(inScript[1] ?? 0), message: inScript[2]},
-      ),
-    ];
-  }
+/** @param {import("./context.js").Context} context */
+export function textPanel({session}) {
+  const {design, problem, textError} = session;
+  const text = session.text ?? tidyJson(design.recipe);
+  const mistake = problem && !problem.isOutage ? problem : null;
+  const inRecipe =
+    mistake && !mistake.inScript && !textError
+      ? {line: lineOfError(text, mistake.message), message: mistake.message}
+      : null;
+  const revert =
+    textError && button("Revert", () => session.record({design, text: null}), {title: "Undo brings your text back"});
+  /** @param {string} script */
+  const setScript = (script) => session.change((copy) => Object.assign(copy, {script}), "script");
+  // An edit that is on its way will replace the recipe, so nothing can be typed meanwhile.
+  const readonly = session.isEditing;
+  return [
+    codeBox("Recipe", {value: text, readonly}, (typed) => session.typeRecipe(typed), textError ?? inRecipe, revert),
+    codeBox(
+      "Script",
+      {value: design.script, readonly, placeholder: SCRIPT_HINT},
+      setScript,
+      mistake?.inScript ? inScript(mistake) : null,
+    ),
+  ];
 }

@@ -16,7 +16,7 @@
  * @typedef {{start: number, end: number, label: string, intensity: number}} Section
  * @typedef {{seconds: number, points: [number, number][], ease?: string, ramp?: number}} Leg
  * @typedef {{format: string, version: number, game?: string, loop?: boolean,
- *   track: {id: string, title: string, duration: number},
+ *   track: {id: string, title: string, artist?: string, duration: number},
  *   difficulty: string, seed: number, depth: number, ship: {radius: number, max_speed: number, acceleration: number},
  *   prototypes: Record<string, Prototype>, paths?: Record<string, {anchor: number, legs: Leg[]}>, spawns: Spawn[],
  *   route: [number, number][], cues?: Cue[], sections?: Section[],
@@ -46,6 +46,8 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const mix = (a, b, share) => a + (b - a) * share;
 /** @type {(a: Point, b: Point, share: number) => Point} */
 const between = (a, b, share) => ({x: mix(a.x, b.x, share), y: mix(a.y, b.y, share)});
+/** Math.hypot would differ from the C reader in its last bit. @type {(a: Point, b: Point) => number} */
+const distanceBetween = (a, b) => Math.sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 /** @type {(ease: string | undefined, s: number) => number} */
 const eased = (ease, s) =>
   ease === "smoothstep" ? s * s * (3 - 2 * s) : ease === "smootherstep" ? s * s * s * (s * (6 * s - 15) + 10) : s;
@@ -78,7 +80,7 @@ function measure(legs) {
         const [t, last] = [chord / CHORDS, vertices[vertices.length - 1]];
         const middle = between(b, c, t);
         const point = between(between(between(a, b, t), middle, t), between(middle, between(c, d, t), t), t);
-        vertices.push({...point, distance: last.distance + Math.hypot(point.x - last.x, point.y - last.y)});
+        vertices.push({...point, distance: last.distance + distanceBetween(last, point)});
       }
     }
     end += leg.seconds;

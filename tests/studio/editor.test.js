@@ -17,6 +17,7 @@ import {
   pointOf,
   press,
   previewAfter,
+  recipeChoice,
   shows,
   startSampleStudio,
   until,
@@ -108,17 +109,15 @@ test("the forms change the recipe, density, difficulty, rules and paths", () =>
     const thin = await previewAfter(page, () => page.getByRole("slider", {name: "Density"}).fill("0.5"));
     assert.ok(thin.report.rate < 0.7 * first.report.rate);
     assert.equal((await previewAfter(page, () => press(page, "expert"))).level.difficulty, "expert");
-    const assault = await previewAfter(page, () =>
-      page.getByRole("combobox", {name: "Recipe"}).selectOption("assault@2"),
-    );
+    const assault = await previewAfter(page, () => recipeChoice(page).selectOption("assault@2"));
     assert.ok(assault.level.spawns.every(({cause}) => cause.rule === "waves"));
     await openTab(page, "Rules");
     await previewAfter(page, () => page.getByLabel("Enable waves").uncheck());
     await press(page, "Add rule");
     await page.getByLabel("Name", {exact: true}).fill("mine");
     await previewAfter(page, () => answer(page, "Add"));
-    await previewAfter(page, () => page.getByLabel("snare").check());
-    await previewAfter(page, () => page.getByLabel("kick").uncheck());
+    await previewAfter(page, () => page.getByLabel("snare", {exact: true}).check());
+    await previewAfter(page, () => page.getByLabel("kick", {exact: true}).uncheck());
     const own = await previewAfter(page, () =>
       page.getByRole("tabpanel").getByRole("combobox", {name: "Path"}).selectOption("swoop"),
     );
@@ -194,7 +193,7 @@ test("the grid can be shifted, given a downbeat, typed and tapped, and MIDI atta
 
 test("a passage's grid can be corrected twice, undone and removed", () =>
   editing(async (page) => {
-    const tempos = ({analysis}) => analysis.tempo.stretches.map(({bpm}) => bpm);
+    const tempos = ({outline}) => outline.tempo.stretches.map(({bpm}) => bpm);
     await openTab(page, "Grid");
     await page.mouse.click(...(await pointOf(page, {time: 32.1 * BEAT, x: -0.3})));
     await previewAfter(page, () => press(page, "Correct the grid from here on"));
@@ -216,8 +215,8 @@ test("a doubt is shown, and its other reading is taken in one step", async () =>
     await openTab(page, "Grid");
     await shows(page, "In doubt");
     const taken = await previewAfter(page, () => press(page, "Use the other reading"));
-    assert.deepEqual(taken.sent.recipe.tempo.changes, [first.analysis.tempo.doubts[0].rival]);
-    assert.deepEqual(taken.analysis.tempo.doubts, []);
+    assert.deepEqual(taken.sent.recipe.tempo.changes, [first.outline.tempo.doubts[0].rival]);
+    assert.deepEqual(taken.outline.tempo.doubts, []);
     assert.equal(await page.getByText("In doubt").count(), 0);
   });
 });
@@ -228,10 +227,10 @@ test("a new mix takes the edits with it", () =>
       await openTab(page, "Grid");
       await press(page, "Swap in a new mix");
       const later = studio.sound("later.wav", "trim", 4 * BEAT * 4);
-      const {level} = await previewAfter(page, () => choose(page, () => answer(page, "Upload a file"), later));
+      await choose(page, () => answer(page, "Upload a file"), later);
       await shows(page, /Bars 5 to \d+ are now 1 to/);
-      await answer(page, "Done");
-      await shows(page, "Draft: revision 2");
+      const {level} = await previewAfter(page, () => answer(page, "Use it"));
+      await shows(page, "Unsaved changes");
       assert.ok(Math.abs(level.spawns.find(({id}) => id === "edit-1").time - (30 - 16 * BEAT)) < 0.02);
     },
     {
@@ -299,7 +298,7 @@ test("a recipe of the wrong shape breaks no panel", () =>
         await openTab(page, "Text");
         const text = JSON.stringify({extends: "hyperspace", ...Object.fromEntries(keys.map((key) => [key, value]))});
         await previewAfter(page, () => page.getByRole("textbox", {name: "Recipe"}).fill(text));
-        for (const tab of ["Level", "Rules", "Paths", "Grid", "Report"]) await openTab(page, tab);
+        for (const tab of ["Level", "Rules", "Regions", "Paths", "Grid", "Report"]) await openTab(page, tab);
       }
       assert.ok((await previewAfter(page, () => press(page, "Discard"))).report.fair);
     },
@@ -336,27 +335,6 @@ test("the report gives expected hits in all, by passage and by formation", () =>
       riskiestFirst.flatMap(({name, moments, expected_hits: hits}) => [name, String(moments), hits.toFixed(2)]),
     );
   }));
-
-test("a clash with another save is shown, and loses neither", () =>
-  editing(
-    async (page, _, name) => {
-      await previewAfter(page, () => fill(page.getByLabel("Seed", {exact: true}), 5));
-      await studio.api("PUT", `v1/levels/${name}`, {track, seed: 77});
-      await page.reload();
-      await press(page, "Save");
-      await shows(page, "while you were editing revision 1");
-      await answer(page, "Save mine on top");
-      await shows(page, "Saved as revision 3");
-      const {revisions} = await studio.api("GET", `v1/levels/${name}/revisions`);
-      assert.deepEqual(
-        revisions.map(({seed}) => seed),
-        [5, 77, 1],
-      );
-      await openTab(page, "History");
-      assert.equal((await previewAfter(page, () => press(page.getByLabel("Revision 2"), "Open"))).level.seed, 77);
-    },
-    {expected: /status of 412/},
-  ));
 
 test("an imported recipe downloads as one that makes the same level on the command line", () =>
   editing(async (page) => {
@@ -422,7 +400,7 @@ test("chunks of the audio are the whole track's, to the sample", () =>
       const {Tape, RATE} = await import("/studio/media/tape.js");
       const bytes = await (await fetch(`/v1/tracks/${id}/audio`)).arrayBuffer();
       const whole = (await new OfflineAudioContext(2, 1, RATE).decodeAudioData(bytes.slice(0))).getChannelData(0);
-      const [tape, errors] = [new Tape(bytes), []];
+      const [tape, errors] = [new Tape(`/v1/tracks/${id}/audio`), []];
       for (let time = 0; time < 97; time += 10) {
         const {buffer, start, end} = await tape.chunkAt(time);
         const [samples, first] = [buffer.getChannelData(0), Math.round(start * RATE)];

@@ -6,45 +6,27 @@ import {
   answer,
   dragFrom,
   fill,
+  goToSectionB,
+  hold,
   openTab,
   pointOf,
   press,
   previewAfter,
+  recipeChoice,
+  selectShard,
   shows,
+  spawnOf,
   startSampleStudio,
+  until,
   within,
 } from "./support.js";
 
 const {studio, track, editing} = await startSampleStudio();
 after(() => studio.stop());
 
-const spawnOf = ({level}, wanted) => level.spawns.find(({id}) => id === wanted);
-const recipeChoice = (page) => page.getByRole("combobox", {name: "Recipe"});
 const nextFrame = (page) => page.evaluate(() => new Promise((resolve) => requestAnimationFrame(resolve)));
 
-/** Clicks a pickup in section B, and gives it. */
-async function selectShard(page, {level}) {
-  const shard = level.spawns.find(({time, prototype}) => time > 10 && prototype === "shard");
-  await page.mouse.click(...(await pointOf(page, shard)));
-  await shows(page, "shard at");
-  return shard;
-}
-
-async function goToSectionB(page) {
-  await page.keyboard.press("]");
-  await shows(page, "Section B");
-}
-
-/** Keeps edits from the server, as a slow network would, until the function that it gives is called. */
-async function holdEdits(page) {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await page.route("**/v1/edit", async (route) => {
-    await released;
-    await route.continue();
-  });
-  return release;
-}
+const holdEdits = (page) => hold(page, "**/v1/edit");
 
 test("a deleted spawn stays deleted when the grid is nudged, until that is forgotten", () =>
   editing(async (page, first) => {
@@ -58,7 +40,8 @@ test("a deleted spawn stays deleted when the grid is nudged, until that is forgo
     assert.deepEqual(onItsSound(nudged), []);
     await openTab(page, "Level");
     await shows(page, "0 spawns placed, 1 deleted");
-    const forgotten = await previewAfter(page, () => press(page, "Forget"));
+    await press(page, "Forget");
+    const forgotten = await previewAfter(page, () => answer(page, "Forget"));
     assert.equal(onItsSound(forgotten).length, 1);
     assert.equal(forgotten.sent.recipe.difficulties, undefined);
   }));
@@ -135,18 +118,17 @@ test("an undo takes back an edit that has not been answered yet", () =>
     assert.equal(spawnOf(await previewAfter(page, () => press(page, "Redo")), shard.id), undefined);
   }));
 
-test("a late answer does not overwrite a later change", () =>
+test("a change that is made while an edit awaits its answer follows that edit", () =>
   editing(async (page, first, name) => {
-    await selectShard(page, first);
+    const shard = await selectShard(page, first);
     const release = await holdEdits(page);
     await page.keyboard.press("Delete");
     await page.getByRole("slider", {name: "Density"}).fill("0.5");
     release();
-    await shows(page, "the edit was left out");
     await press(page, "Save");
     await shows(page, "Saved as revision 2");
     const {recipe} = await studio.api("GET", `v1/levels/${name}/revisions/2`);
-    assert.deepEqual([recipe.density, recipe.difficulties], [0.5, undefined]);
+    assert.deepEqual([recipe.density, recipe.difficulties.normal.deleted.map(({at}) => at)], [0.5, [shard.time]]);
   }));
 
 test("a dragged spawn stays where it was dropped while the answer is awaited", () =>
@@ -202,9 +184,12 @@ test("a switch of recipe keeps the edits that fit, and sets a script that breaks
       await openTab(page, "Text");
       await previewAfter(page, () => page.getByRole("textbox", {name: "Script"}).fill(script));
       await openTab(page, "Level");
-      const switched = await previewAfter(page, () => recipeChoice(page).selectOption("hyperspace@2"));
-      await shows(page.getByRole("dialog"), "The script is commented out");
-      await answer(page, "Done");
+      await recipeChoice(page).selectOption("hyperspace@2");
+      await shows(page.getByRole("dialog"), "The script will be commented out");
+      await answer(page, "Cancel");
+      await until(async () => (await recipeChoice(page).inputValue()) === "assault@2");
+      await recipeChoice(page).selectOption("hyperspace@2");
+      const switched = await previewAfter(page, () => answer(page, "Switch"));
       assert.equal(switched.sent.recipe.extends, "hyperspace@2");
       assert.equal(switched.sent.script_text, "-- wait(3)\n-- spawn('cell', 0.5)");
       assert.equal(spawnOf(switched, "edit-1").prototype, "shard");
@@ -228,7 +213,8 @@ test("release 1's edits still hold, and can be taken back", async () => {
       assert.equal(spawnOf(first, removed.id), undefined);
       await goToSectionB(page);
       await shows(page, "1 spawn placed, 1 deleted");
-      await previewAfter(page, () => press(page, "Forget"));
+      await press(page, "Forget");
+      await previewAfter(page, () => answer(page, "Forget"));
       const restored = await previewAfter(page, () => press(page, "Restore"));
       assert.deepEqual(restored.level.spawns, plain.spawns);
     },

@@ -12,6 +12,7 @@ import {
   press,
   previewAfter,
   shows,
+  signIn,
   startStudio,
   until,
   within,
@@ -21,14 +22,9 @@ let studio;
 before(async () => (studio = await startStudio({token: "secret"})));
 after(() => studio.stop());
 
-async function signIn(page, token = "secret") {
-  await page.getByLabel("Token", {exact: true}).fill(token);
-  await answer(page, "Sign in");
-}
-
 test("upload, edit, reroll, mend the grid, publish, fetch and roll back", () =>
   studio.visit("", async (page) => {
-    await signIn(page);
+    await signIn(page, "secret");
     await shows(page, "No tracks yet");
     await choose(page, () => page.getByText("Drop audio files").click(), studio.sound("My Song.wav", "trim", 0, 60));
     await shows(page, "1:00 · 132 BPM");
@@ -105,7 +101,7 @@ test("a wrong token is asked for again, and each failed file says why", () =>
     async (page) => {
       await signIn(page, "guess");
       await shows(page, "unknown or revoked");
-      await signIn(page);
+      await signIn(page, "secret");
       await shows(page, "Drop audio files");
       const slow = [...readFileSync(studio.sound("slow.wav", "trim", 0, 0.2, "rate", 4000))];
       await page.evaluate((bytes) => {
@@ -129,7 +125,7 @@ test("a title that holds HTML stays text, and can be searched for", async () => 
   const {id} = await studio.api("POST", "v1/tracks", readFileSync(studio.sound("short.wav", "trim", 22, 5)));
   await studio.api("PATCH", `v1/tracks/${id}`, {title});
   await studio.visit("", async (page) => {
-    await signIn(page);
+    await signIn(page, "secret");
     await fill(page.getByLabel("Search"), "BOLD");
     await page.getByRole("link", {name: "New level"}).click();
     assert.equal(await page.getByRole("heading", {level: 1}).textContent(), title);

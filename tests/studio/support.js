@@ -169,3 +169,37 @@ export const within = (level, start, end) =>
     .filter(({time}) => time >= start && time < end)
     .map(({time, x, prototype}) => `${time} ${x} ${prototype}`)
     .sort();
+
+export const spawnOf = ({level}, wanted) => level.spawns.find(({id}) => id === wanted);
+export const recipeChoice = (page) => page.getByRole("combobox", {name: "Recipe"});
+export const setSeed = (page, seed) => previewAfter(page, () => fill(page.getByLabel("Seed", {exact: true}), seed));
+export const hides = (scope, text) => scope.getByText(text).first().waitFor({state: "hidden"});
+
+/** Clicks a pickup in section B, and gives it. */
+export async function selectShard(page, {level}) {
+  const shard = level.spawns.find(({time, prototype}) => time > 10 && prototype === "shard");
+  await page.mouse.click(...(await pointOf(page, shard)));
+  await shows(page, "shard at");
+  return shard;
+}
+
+export async function goToSectionB(page) {
+  await page.keyboard.press("]");
+  await shows(page, "Section B");
+}
+
+/** Keeps some requests from the server, as a slow network would, until the function that it gives is called. */
+export async function hold(page, address) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(address, async (route) => {
+    await released;
+    await route.continue();
+  });
+  return release;
+}
+
+export async function signIn(page, token) {
+  await page.getByLabel("Token", {exact: true}).fill(token);
+  await answer(page, "Sign in");
+}

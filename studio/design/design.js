@@ -1,0 +1,78 @@
+/**
+ * A design is all that a level is made from.
+ * @typedef {import("../core/types.js").Recipe} Recipe
+ * @typedef {{track: string, seed: number, recipe: Recipe, script: string}} Design never changed once it is in use
+ */
+import {call, request} from "../core/api.js";
+
+/** @type {WeakMap<Design, string>} */
+const texts = new WeakMap();
+
+/** @param {Design} design */
+function textOf(design) {
+  const {track, seed, recipe, script} = design;
+  if (!texts.has(design)) texts.set(design, JSON.stringify([track, seed, recipe, script]));
+  return texts.get(design);
+}
+
+/** @type {(a: Design, b: Design | null) => boolean} */
+export const sameDesign = (a, b) => b !== null && textOf(a) === textOf(b);
+
+/** @type {(a: Design, b: Design) => boolean} */
+export const sameRecipe = (a, b) => JSON.stringify(a.recipe) === JSON.stringify(b.recipe);
+
+/** @param {string} track @returns {Design} */
+export const freshDesign = (track) => ({track, seed: 1, recipe: {extends: "hyperspace@2"}, script: ""});
+
+/** @param {string} id of a stored file */
+export const fetchScript = async (id) => (await request("GET", `v1/files/${id}`)).text();
+
+/**
+ * What makes a revision again today. `copyOf` names a stored recipe that no longer does, and has been copied in.
+ * @param {string} name @param {number} revision @returns {Promise<{design: Design, copyOf?: string}>}
+ */
+export async function fetchRevision(name, revision) {
+  const {
+    track,
+    seed,
+    recipe: stored,
+    copy_of: copyOf,
+  } = await call("GET", `v1/levels/${name}/revisions/${revision}/design`);
+  const {script, ...recipe} = stored;
+  if (recipe.seed !== seed) delete recipe.seed;
+  return {design: {track, seed, recipe, script: script ? await fetchScript(script) : ""}, copyOf};
+}
+
+/** What the server needs to generate it without saving. @param {Design} design */
+export const requestFor = ({track, seed, recipe, script}) => ({
+  track,
+  seed,
+  recipe,
+  script_text: script.trim() ? script : undefined,
+});
+
+/** Moves its edits to a new mix. @param {Design} design @param {string} mix @returns {Promise<{design: Design, notes: string[]}>} */
+export async function carryToMix(design, mix) {
+  if (design.track === mix) return {design, notes: []};
+  const {recipe, notes} = await call("POST", "v1/remix", {...requestFor(design), mix});
+  return {design: {...design, track: mix, recipe}, notes};
+}
+
+/** @type {[string, string][]} */
+export const BUILT_IN = [
+  ["hyperspace@2", "Hyperspace: dodge and collect"],
+  ["harvest@2", "Harvest: carve the spectrum"],
+  ["assault@2", "Assault: enemy waves"],
+  ["hyperspace@1", "Hyperspace, first version"],
+  ["harvest@1", "Harvest, first version"],
+  ["assault@1", "Assault, first version"],
+];
+
+/** The built-in recipe that it extends, with its version. @param {Recipe} recipe */
+export function builtInOf({extends: base}) {
+  const name = String(base).toLowerCase();
+  return BUILT_IN.find(([each]) => each === name || each.startsWith(`${name}@`))?.[0];
+}
+
+/** @param {Design} design */
+export const extendsStored = ({recipe}) => typeof recipe.extends === "string" && !builtInOf(recipe);

@@ -1,0 +1,138 @@
+/**
+ * Bringing a colleague's revisions into the design, and stepping back and forward without losing them again.
+ * @typedef {import("./session.js").Session} Session
+ * @typedef {import("./design.js").Design} Design
+ * @typedef {import("../core/types.js").Clash} Clash
+ * @typedef {{base: Design, mine: Design, theirs: Design}} Versions
+ */
+import {call, isOutage} from "../core/api.js";
+import {ask, confirmNotes, toast} from "../core/dialogs.js";
+import {h} from "../core/dom.js";
+import {counted} from "../core/format.js";
+import {carryToMix, fetchRevision, sameDesign, sameRecipe} from "./design.js";
+import {TEXT_IS_BROKEN} from "./session.js";
+
+/**
+ * If one of the two has taken a new mix, the other's edits are carried to it. Where that cannot be done, the mixes
+ * are left to clash.
+ * @param {Versions} versions @returns {Promise<{versions: Versions, notes: string[]}>}
+ */
+async function onOneMix(versions) {
+  const newMixes = new Set([versions.mine.track, versions.theirs.track].filter((id) => id !== versions.base.track));
+  const [mix] = newMixes;
+  const hasOneSide = sameDesign(versions.base, versions.mine) || sameDesign(versions.base, versions.theirs);
+  if (newMixes.size !== 1 || hasOneSide) return {versions, notes: []};
+  try {
+    const [base, mine, theirs] = await Promise.all(
+      [versions.base, versions.mine, versions.theirs].map((design) => carryToMix(design, mix)),
+    );
+    const notes = [...mine.notes, ...theirs.notes].filter((note) => !base.notes.includes(note));
+    return {versions: {base: base.design, mine: mine.design, theirs: theirs.design}, notes};
+  } catch (error) {
+    if (isOutage(error)) throw error;
+    return {versions, notes: []};
+  }
+}
+
+/** @param {Versions} versions @param {string[]} takeTheirs @returns {Promise<{design: Design, clashes: Clash[]}>} */
+const merge = (versions, takeTheirs) => call("POST", "v1/merge", {...versions, take_theirs: takeTheirs});
+
+/** Resolves to the ids of those that are to go their way, or to null. @param {Clash[]} clashes @param {string} colleague */
+async function askAboutClashes(clashes, colleague) {
+  /** @param {Clash} clash @param {"mine" | "theirs"} side */
+  const cell = (clash, side) =>
+    h(
+      "td",
+      {},
+      h(
+        "label",
+        "row",
+        h("input", {
+          type: "radio",
+          name: clash.id,
+          "data-side": side,
+          required: true,
+          "aria-label": `${clash.about}: ${side}`,
+        }),
+        h("pre", {}, clash[side] || "Taken out"),
+      ),
+    );
+  const table = h(
+    "table",
+    "clashes",
+    h("tr", {}, h("td"), h("th", {scope: "col"}, "Yours"), h("th", {scope: "col"}, "Theirs")),
+    clashes.map((clash) =>
+      h("tr", {}, h("th", {scope: "row"}, clash.about), cell(clash, "mine"), cell(clash, "theirs")),
+    ),
+  );
+  /** @param {string} side */
+  const radios = (side) => /** @type {HTMLInputElement[]} */ ([...table.querySelectorAll(`[data-side=${side}]`)]);
+  /** @param {string} side @param {string} label */
+  const all = (side, label) =>
+    h("button", {type: "button", onclick: () => radios(side).forEach((radio) => (radio.checked = true))}, label);
+  const about = `${colleague} All else is merged. Choose which to keep of ${counted(clashes.length, "thing")} that you both changed.`;
+  const shortcuts = clashes.length > 1 && h("div", "row", all("mine", "All mine"), all("theirs", "All theirs"));
+  if (!(await ask("You both changed this", [h("p", {}, about), table, shortcuts], ["Merge"]))) return null;
+  return radios("theirs")
+    .filter(({checked}) => checked)
+    .map(({name}) => name);
+}
+
+/** Typed text stays unless the recipe has moved on from it. @param {import("./undo.js").State} state @param {Design} design */
+const withDesign = (state, design) => ({design, text: sameRecipe(design, state.design) ? state.text : null});
+
+/**
+ * Merges the newest revision into the design. Resolves to false if the designer gives up.
+ * @param {Session} session @param {string} news who saved it
+ */
+export const bringIn = (session, news) =>
+  session.enqueue(async () => {
+    const {stored, saved, base} = session;
+    if (!stored || !saved || !session.isBehind) return true;
+    if (session.textError) throw new Error(TEXT_IS_BROKEN);
+    const {design: theirs} = await fetchRevision(stored.name, stored.revision);
+    const {versions, notes} = await onOneMix({base: saved, mine: session.design, theirs});
+    if (notes.length && !(await confirmNotes("One of you has taken a new mix", notes, "Merge"))) return false;
+    const {design, clashes} = await merge(versions, []);
+    const takeTheirs = clashes.length ? await askAboutClashes(clashes, news) : [];
+    if (!takeTheirs) return false;
+    const state = withDesign(session, takeTheirs.length ? (await merge(versions, takeTheirs)).design : design);
+    if (session.base !== base) return true; // it was this editor's own lost save, or the level has gone
+    session.undo.replace(state, {from: base, to: stored.revision, takeTheirs});
+    session.select([]);
+    session.adopt(state);
+    session.rebase(session.stored ?? stored, stored.revision, theirs);
+    return true;
+  });
+
+/** An older state with the revisions that have been merged since. @param {string} name @param {Design} design @param {import("./undo.js").Merge[]} merges */
+async function withMerges(name, design, merges) {
+  /** @type {string[]} */
+  const overruled = [];
+  for (const {from, to, takeTheirs} of merges) {
+    const [base, theirs] = await Promise.all([from, to].map((revision) => fetchRevision(name, revision)));
+    const {versions} = await onOneMix({base: base.design, mine: design, theirs: theirs.design});
+    const merged = await merge(versions, takeTheirs);
+    design = merged.design;
+    overruled.push(...merged.clashes.filter(({id}) => !takeTheirs.includes(id)).map(({about}) => about));
+  }
+  return {design, overruled};
+}
+
+/** Undoes or redoes one of the designer's own changes. @param {Session} session @param {-1 | 1} direction */
+export function step(session, direction) {
+  /** @param {import("./undo.js").State} state */
+  const goTo = (state) => {
+    session.undo.step(direction, state);
+    session.adopt(state);
+  };
+  const next = session.undo.peek(direction);
+  if (!session.isEditing && !next?.merges.length) return next && goTo(next.state);
+  return session.enqueue(async () => {
+    const {state, merges = []} = session.undo.peek(direction) ?? {};
+    if (!state) return;
+    const {design, overruled} = await withMerges(session.name, state.design, merges);
+    goTo(withDesign(state, design));
+    if (overruled.length) toast(`This takes the place of a colleague's change: ${overruled.join("; ")}.`);
+  });
+}

@@ -1,0 +1,52 @@
+/**
+ * Opening a level or a track for editing, with whatever this user has left unsaved.
+ * @typedef {import("../core/types.js").StoredLevel} StoredLevel
+ */
+import {call, readyTrack} from "../core/api.js";
+import {Colleagues} from "./colleagues.js";
+import {fetchRevision, freshDesign} from "./design.js";
+import {DraftSlot} from "./drafts.js";
+import {Session} from "./session.js";
+import {UndoHistory, readUndoRecord} from "./undo.js";
+
+/** An id outlasts a rename, and is never a namesake's. Null if that level is gone. @param {string} name @param {string} [id] @returns {Promise<StoredLevel | null>} */
+const findLevel = async (name, id) =>
+  id ? (await call("GET", `v1/activity/${id}`)).level : call("GET", `v1/levels/${name}`);
+
+/**
+ * @param {{track: string} | {name: string, id?: string}} wanted
+ * @param {string | null} draftKey of one that is asked for
+ * @param {AbortSignal} signal
+ */
+export async function openSession(wanted, draftKey, signal) {
+  const isLevel = "name" in wanted;
+  const stored = isLevel ? await findLevel(wanted.name, wanted.id) : null;
+  const slot = new DraftSlot(isLevel ? `level/${stored?.id ?? wanted.id}` : `track/${wanted.track}`);
+  const draft = await slot.open(draftKey);
+  const record = readUndoRecord(slot.subject);
+  const base = stored ? (draft?.base ?? stored.revision) : 0;
+  const revision = stored && (await fetchRevision(stored.name, base));
+  let saved = isLevel ? (revision?.design ?? null) : freshDesign(wanted.track);
+
+  /** @type {import("./undo.js").State | null} */
+  let state = draft ?? (saved && {design: saved, text: null});
+  // The server keeps what a recipe says. This tab also knows how it was typed.
+  if (!draft && stored && record?.savedAs === base && !revision?.copyOf) {
+    state = JSON.parse(record.present);
+    saved = state?.design ?? saved;
+  }
+  if (!state) throw new Error("this level has been deleted");
+
+  const track = await readyTrack(state.design.track, signal);
+  const name = stored?.name ?? (isLevel ? wanted.name : track.title);
+  const work = {name, base, design: state.design, text: state.text, attempts: draft?.attempts ?? []};
+  signal.throwIfAborted();
+  const session = new Session({stored, saved, slot, work, undo: new UndoHistory(state, record)}, signal);
+  const colleagues = new Colleagues(session);
+  session.keep();
+  await Promise.all([session.previews.refresh(), colleagues.refresh()]);
+  if (!session.preview) throw new Error(session.problem?.message);
+  colleagues.news = [];
+  colleagues.startPolling();
+  return {session, colleagues, isRestored: !!draft && session.unsaved, copyOf: revision?.copyOf};
+}

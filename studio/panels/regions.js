@@ -1,0 +1,210 @@
+/**
+ * The settings of the whole track, and a form for each region that differs from it.
+ * @typedef {import("./context.js").Context} Context
+ * @typedef {(key: string, usual?: unknown) => Setting} Settings of one region, or of the whole track
+ */
+import {button, checkbox, choice, group, hint, numberBox} from "../core/controls.js";
+import {askText} from "../core/dialogs.js";
+import {h} from "../core/dom.js";
+import {DIFFICULTIES, clock, place, round} from "../core/format.js";
+import {propose} from "../design/edits.js";
+import {takeBack} from "../design/sections.js";
+import {Setting, listOf, namesAt, removeEverywhere, writeAt} from "../design/settings.js";
+import {nameField, numberField, sectionsField, settingField, timeField} from "./fields.js";
+
+const WHOLE_TRACK = "Whole track";
+
+/** @type {[string, import("./fields.js").Limits][]} */
+const SETTINGS = [
+  ["Density", {min: 0, max: 10, title: "A factor on the rate"}],
+  ["Rate", {min: 0, max: 100, title: "The most moments that a rule takes in a second"}],
+  ["Share", {min: 0, max: 1, title: "The most of a bar's sounds that a rule takes"}],
+  ["Spacing", {min: 0.03, max: 30, title: "The least seconds between two moments"}],
+  ["Warning", {min: 0.1, max: 30, title: "The seconds for which a spawn is in view before it arrives"}],
+  ["Gap", {min: 0, max: 0.5, title: "The room between the ship and a formation's threats"}],
+  ["Effort", {min: 0.05, max: 1, title: "How hard a formation makes the ship move"}],
+  ["Risk", {min: 0.0005, max: 1, title: "The most expected hits for each of a formation's moments"}],
+  ["Recovery", {min: 0, max: 30, title: "The least seconds between a formation's accents"}],
+];
+
+/** The nearest beat as a bar and a beat, so that it stays there if the grid moves. @param {Context} context @param {number} time */
+function positionOf({preview: {level}}, time) {
+  const beat = level.hasPulse ? level.beatSeconds(Math.round(level.beats(time))) : NaN;
+  return level.barBeat(beat + 1e-3).bar >= 1 && beat < level.duration ? place(level, beat) : round(time, 2);
+}
+
+/** @param {Settings} setting @param {string} placeholder @param {number} seconds */
+const settingFields = (setting, placeholder, seconds) =>
+  SETTINGS.map(([label, limits]) =>
+    numberField(label, setting(label.toLowerCase()), {...limits, placeholder}, seconds),
+  );
+
+/** @param {string} label @param {Setting} setting a list of names @param {string[]} names @param {string[]} usual those that apply if there is no list */
+function tickList(label, setting, names, usual) {
+  /** @param {unknown} value */
+  const ticked = (value) => (value === undefined ? usual : listOf(value));
+  /** @param {string} name @param {boolean} isWanted */
+  const toggle = (name, isWanted) =>
+    setting.update((value) => {
+      const wanted = names.filter((each) => (each === name ? isWanted : ticked(value).includes(each)));
+      if (!wanted.length && usual.length) throw new Error("a region needs a difficulty; remove it if you want none");
+      return wanted.join() === usual.join() && setting.inherited === undefined ? undefined : wanted;
+    });
+  const boxes = names.map((name) =>
+    checkbox(name, ticked(setting.value).includes(name), (isWanted) => toggle(name, isWanted)),
+  );
+  return h(
+    "div",
+    {class: "field", role: "group", "aria-label": label},
+    h("span", {}, label),
+    h("span", "row wrap", boxes),
+  );
+}
+
+/** @param {Context} context @param {Settings} setting @param {{start: number, end: number}} span */
+function whereFields(context, setting, span) {
+  const {session, player, preview} = context;
+  const isBySection = setting("section").value !== undefined;
+  const other = isBySection
+    ? {from: positionOf(context, span.start), to: positionOf(context, span.end)}
+    : {section: preview.level.sectionAt((span.start + span.end) / 2)?.label ?? "A"};
+  const swap = () =>
+    session.change(({recipe}) => {
+      for (const key of ["section", "from", "to"]) {
+        const {path, inherited} = setting(key);
+        removeEverywhere(recipe, path);
+        writeAt(recipe, path, Reflect.get(other, key) ?? (inherited === undefined ? undefined : null));
+      }
+    });
+  /** @param {string} label */
+  const edge = (label) => {
+    const end = setting(label.toLowerCase());
+    const here = button("Playhead", () => end.update(() => positionOf(context, player.time)), {
+      "aria-label": `${label} the playhead`,
+    });
+    return timeField(label, end, {placeholder: "17:1 or seconds"}, here);
+  };
+  return [
+    h(
+      "div",
+      {class: "group", "data-key": isBySection},
+      isBySection ? sectionsField(setting("section"), "B or drop") : [edge("From"), edge("To")],
+    ),
+    h("div", "row", button(isBySection ? "Give it times instead" : "Give it sections instead", swap, {class: "link"})),
+  ];
+}
+
+/** @param {Context} context @param {string} name */
+function regionForm(context, name) {
+  const {level} = context.preview;
+  /** @type {Settings} */
+  const setting = (key, usual) => new Setting(context, ["regions", name, key], usual);
+  const span = level.file.regions?.find((region) => region.name === name) ?? {start: 0, end: level.duration};
+  const seed = setting("seed");
+  const seedBox = numberBox(seed.value, seed.set, {
+    min: 0,
+    max: 2 ** 32 - 1,
+    step: 1,
+    placeholder: "the level's",
+    "aria-label": "Seed",
+  });
+  return [
+    group(
+      "Where and what",
+      whereFields(context, setting, span),
+      tickList("At", setting("only"), DIFFICULTIES, DIFFICULTIES),
+      tickList("Mute", setting("mute"), namesAt(context, ["rules"]), []),
+      nameField("Formation", setting("formation"), [["", "Any"], ...namesAt(context, ["formations"])]),
+      settingField("Seed", seed, seedBox),
+    ),
+    group("Settings here", settingFields(setting, "as outside", span.end - span.start)),
+  ];
+}
+
+/** @param {Context} context @param {string} name @param {"locks" | "rerolls"} kind */
+function aboutEdit({session, preview}, name, kind) {
+  const span = preview.level.file.regions?.find((region) => region.name === name);
+  return group(
+    kind === "locks" ? "A lock" : "A reroll",
+    span && hint(`From ${clock(span.start)} to ${clock(span.end)}.`),
+    h(
+      "div",
+      "row",
+      button(kind === "locks" ? "Unlock" : "Restore", () => takeBack(session, kind, name)),
+    ),
+  );
+}
+
+export class RegionsPanel {
+  #chosen = WHOLE_TRACK;
+
+  /** @param {Context} context @param {string[]} names */
+  async #add(context, names) {
+    const {player, preview} = context;
+    const {start, end} = player.loop ??
+      preview.level.sectionAt(player.time + 1e-3) ?? {start: 0, end: preview.level.duration};
+    const name = await askText({
+      title: "Add a region",
+      about: `A region is a span with settings of its own. This one starts as ${clock(start)} to ${clock(end)}.`,
+      label: "Name",
+      button: "Add",
+      input: {pattern: "[^@#]+", title: "A name has no @ or #"},
+    });
+    if (names.includes(name)) throw new Error(`there is already a region called “${name}”`);
+    if (!name) return;
+    this.#chosen = name;
+    await new Setting(context, ["regions", name]).set({
+      name,
+      from: positionOf(context, start),
+      to: positionOf(context, end),
+    });
+  }
+
+  /** @param {Context} context @param {string} name @param {"locks" | "rerolls" | undefined} kind */
+  #form(context, name, kind) {
+    if (kind) return [aboutEdit(context, name, kind)];
+    if (name !== WHOLE_TRACK) return regionForm(context, name);
+    const fields = settingFields((key) => new Setting(context, [key]), "", context.preview.level.duration);
+    return [group("How busy it is", fields.slice(0, 4)), group("How hard it is", fields.slice(4))];
+  }
+
+  /** @param {Context} context */
+  render(context) {
+    const {session, preview} = context;
+    const names = [WHOLE_TRACK, ...namesAt(context, ["regions"])];
+    const name = names.includes(this.#chosen) ? this.#chosen : WHOLE_TRACK;
+    const kind = /** @type {const} */ (["locks", "rerolls"]).find((each) => preview.edits[each].includes(name));
+    const region = new Setting(context, ["regions", name]);
+    const verb = region.inherited ? "Reset" : "Remove";
+    const drop = () =>
+      propose(session, {title: `${verb} the region “${name}”?`, verb}, ({recipe}) =>
+        removeEverywhere(recipe, region.path),
+      );
+    /** @param {string} wanted */
+    const choose = (wanted) => {
+      this.#chosen = wanted;
+      context.view.reveal(
+        preview.level.file.regions?.find((each) => each.name === wanted)?.start ?? context.view.start,
+      );
+      session.notify();
+    };
+    return [
+      h(
+        "div",
+        "chooser",
+        h(
+          "ul",
+          {},
+          names.map((each) => choice(each, name, choose)),
+        ),
+        h(
+          "div",
+          "row wrap",
+          button("Add region", () => this.#add(context, names)),
+          region.isOwn && !kind && button(verb, drop),
+        ),
+      ),
+      h("div", {class: "columns", "data-key": name}, this.#form(context, name, kind)),
+    ];
+  }
+}

@@ -1,0 +1,98 @@
+/**
+ * One go at a level: the rules, stepped to the audio's clock, round and round if the level loops.
+ * @typedef {import("../rules/world.js").WorldEvent & {clock: number}} Burst something that has just happened
+ * @typedef {{time: number, x: number, prototype: string}} Hit where the ship was, and what struck it
+ */
+import {Recording} from "../rules/replay.js";
+import {stepWorld} from "../rules/step.js";
+import {STEP_RATE, STEP_SECONDS, World} from "../rules/world.js";
+
+export const BURST_SECONDS = 0.5;
+
+export class Game {
+  /** Seconds of the track, running on from lap to lap. */
+  clock;
+  lapStart = 0;
+  /** @type {Hit[]} */
+  hits = [];
+  /** @type {Burst[]} */
+  bursts = [];
+  /** The world as the lap before left it. @type {World | undefined} */
+  previousLap;
+
+  /** @param {import("../reader/warpbeat-level.js").Level} level @param {number} from */
+  constructor(level, from) {
+    this.level = level;
+    this.from = from;
+    this.clock = from;
+    this.world = new World(level, level.file.seed, Math.floor(from * STEP_RATE));
+    /** Of the first lap. */
+    this.recording = new Recording(this.world);
+  }
+
+  /**
+   * Returns what has happened on the way.
+   * @param {number} clock
+   * @param {(world: World) => import("../rules/world.js").Input} inputFor is asked once for each step
+   */
+  advance(clock, inputFor) {
+    const {duration, loops} = this.level;
+    /** @type {Burst[]} */
+    const fresh = [];
+    this.clock = Math.max(this.clock, clock);
+    while (loops && this.clock - this.lapStart >= duration) {
+      while (this.world.time < duration) fresh.push(...this.#step(inputFor));
+      this.#startNextLap();
+    }
+    while (this.world.time < this.clock - this.lapStart) fresh.push(...this.#step(inputFor));
+    this.bursts = [...this.bursts, ...fresh].filter((burst) => burst.clock > this.clock - BURST_SECONDS);
+    return fresh;
+  }
+
+  /** @param {(world: World) => import("../rules/world.js").Input} inputFor */
+  #step(inputFor) {
+    const {world} = this;
+    const input = inputFor(world);
+    if (!this.previousLap) this.recording.record(input);
+    stepWorld(world, input);
+    for (const {kind, spawn = 0} of world.events)
+      if (kind === "crash")
+        this.hits.push({time: world.time, x: world.x, prototype: this.level.spawns[spawn].prototype});
+    return world.events.map((event) => ({...event, clock: this.lapStart + world.time}));
+  }
+
+  /** Every spawn is back, and the ship, its missiles and the score carry on. */
+  #startNextLap() {
+    const ended = this.world;
+    const world = new World(this.level, ended.seed, 0);
+    world.x = ended.x;
+    world.velocity = ended.velocity;
+    world.shieldedUntil = ended.shieldedUntil - ended.step;
+    world.reloadedAt = ended.reloadedAt - ended.step;
+    world.shotsFired = ended.shotsFired;
+    world.scoreboard = {...ended.scoreboard};
+    world.missiles = structuredClone(ended.missiles);
+    // The rules count a miss when a pickup leaves, and these would leave after the seam.
+    for (let index = ended.firstSpawn; index < ended.nextSpawn; index++) {
+      const leavesLater = this.level.spawns[index].leave >= ended.time + STEP_SECONDS;
+      if (ended.prototypeAt(index).role === "pickup" && ended.isFlying(index) && leavesLater) world.scoreboard.missed++;
+    }
+    this.previousLap = ended;
+    this.world = world;
+    this.lapStart += this.level.duration;
+  }
+
+  /**
+   * How far an object has been knocked from its path, or null if it has gone.
+   * @param {import("../reader/warpbeat-level.js").Spawn} spawn
+   * @param {number} lapStart of its own lap
+   */
+  offsetOf(spawn, lapStart) {
+    const laps = Math.round((lapStart - this.lapStart) / this.level.duration);
+    const world = laps < 0 ? this.previousLap : this.world;
+    const index = world?.indexOfId.get(spawn.id);
+    if (laps > 0 || !world || index === undefined) return {x: 0, y: 0};
+    if (world.isRemoved(index)) return null;
+    return world.damagedEnemies.find((damaged) => damaged?.enemy === index)?.offset ?? {x: 0, y: 0};
+  }
+}
