@@ -1,6 +1,7 @@
 /**
  * Keeps an open editor in step with the store: who has saved, published, unpublished, renamed or deleted its level.
  * @typedef {import("../core/types.js").LevelEvent} LevelEvent
+ * @typedef {LevelEvent & {isOwn?: boolean}} Deed `isOwn` if this editor asked for it, or its user did before it opened
  * @typedef {{level: import("../core/types.js").StoredLevel | null, events: LevelEvent[]}} Activity
  */
 import {account} from "../core/account.js";
@@ -10,11 +11,15 @@ import {randomName} from "./drafts.js";
 
 const POLL_MILLISECONDS = 2000;
 
-/** @param {string | null} author */
-export const nameOf = (author) => (author === account.name ? `${author}, in another window,` : author) ?? "Someone";
+/** @param {Deed} event */
+function doerOf({author, isOwn}) {
+  if (isOwn) return "You";
+  return author === account.name ? `${author}, in another window,` : (author ?? "Someone");
+}
 
-/** @param {LevelEvent} event */
-export function describeEvent({action, author, name, revision}) {
+/** @param {Deed} event */
+export function describeEvent(event) {
+  const {action, name, revision} = event;
   const deeds = {
     save: `saved revision ${revision}`,
     publish: `published revision ${revision}`,
@@ -22,17 +27,18 @@ export function describeEvent({action, author, name, revision}) {
     rename: `renamed this level to “${name}”`,
     delete: "deleted this level",
   };
-  return `${nameOf(author)} ${deeds[action]}.`;
+  return `${doerOf(event)} ${deeds[action]}.`;
 }
 
 export class Colleagues {
   /** What others have done since the editor opened, or since the designer dismissed it. @type {LevelEvent[]} */
   news = [];
-  /** All that is known of, oldest first. @type {LevelEvent[]} */
+  /** All that is known of, oldest first. @type {Deed[]} */
   #events = [];
   /** @type {Set<string>} */
   #ownRequests = new Set();
   #isQuiet = false;
+  #isPolling = false;
   #session;
 
   /** @param {import("./session.js").Session} session */
@@ -44,6 +50,8 @@ export class Colleagues {
   /** An outage or a revoked token is met by whatever the designer does next, so polling says nothing of them. */
   startPolling() {
     const {signal} = this.#session;
+    this.#isPolling = true;
+    this.news = [];
     const poll = () => this.#session.task || this.#look(true).catch(() => {});
     const timer = setInterval(poll, POLL_MILLISECONDS);
     window.addEventListener("focus", poll, {signal});
@@ -104,8 +112,12 @@ export class Colleagues {
   #learn({level, events}) {
     const session = this.#session;
     if (!events.length && JSON.stringify(level) === JSON.stringify(session.stored)) return;
-    this.#events.push(...events);
-    this.news.push(...events.filter(({request}) => !this.#ownRequests.has(request ?? "")));
+    /** @param {LevelEvent} event */
+    const isOwn = ({request, author}) =>
+      this.#ownRequests.has(request ?? "") || (!this.#isPolling && author === account.name);
+    const deeds = events.map((event) => ({...event, isOwn: isOwn(event)}));
+    this.#events.push(...deeds);
+    this.news.push(...deeds.filter((deed) => !deed.isOwn));
     for (const {request, revision} of events) {
       const attempt = session.attempts.find((each) => each.request === request);
       if (level && attempt && revision) session.rebase(level, revision, attempt.design);

@@ -8,7 +8,6 @@
 import {call, isOutage} from "../core/api.js";
 import {ask, confirmNotes, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
-import {counted} from "../core/format.js";
 import {carryToMix, fetchRevision, sameDesign, sameRecipe} from "./design.js";
 import {TEXT_IS_BROKEN} from "./session.js";
 
@@ -70,7 +69,7 @@ async function askAboutClashes(clashes, colleague) {
   /** @param {string} side @param {string} label */
   const all = (side, label) =>
     h("button", {type: "button", onclick: () => radios(side).forEach((radio) => (radio.checked = true))}, label);
-  const about = `${colleague} All else is merged. Choose which to keep of ${counted(clashes.length, "thing")} that you both changed.`;
+  const about = `${colleague} Where you both changed the same thing, choose which to keep. All else is merged.`;
   const shortcuts = clashes.length > 1 && h("div", "row", all("mine", "All mine"), all("theirs", "All theirs"));
   if (!(await ask("You both changed this", [h("p", {}, about), table, shortcuts], ["Merge"]))) return null;
   return radios("theirs")

@@ -46,7 +46,6 @@ export async function openSession(wanted, draftKey, signal) {
   session.keep();
   await Promise.all([session.previews.refresh(), colleagues.refresh()]);
   if (!session.preview) throw new Error(session.problem?.message);
-  colleagues.news = [];
   colleagues.startPolling();
   return {session, colleagues, isRestored: !!draft && session.unsaved, copyOf: revision?.copyOf};
 }

@@ -83,7 +83,9 @@ export class Previews {
     const here = this.#checks.find(({difficulty}) => difficulty === this.#source.difficulty);
     if (this.#problem) return {...this.#problem, inScript: here?.in_script};
     const other = this.#checks.find(({difficulty, error}) => difficulty && error);
-    return other && {message: sentence(other.error ?? ""), difficulty: other.difficulty, inScript: other.in_script};
+    if (!other?.error) return undefined;
+    const {difficulty, error, in_script: inScript} = other;
+    return {message: `At ${difficulty}: ${error.replace(`at ${difficulty}: `, "")}`, difficulty, inScript};
   }
 
   /** The design or the difficulty has changed. @param {Outcome} [outcome] if it is known already */

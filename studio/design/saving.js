@@ -239,7 +239,9 @@ export function publish(desk) {
 /** @param {Desk} desk @param {number | null} revision null unpublishes @param {string} verb */
 export function setPublished(desk, revision, verb) {
   const {session} = desk;
-  const title = revision ? `${verb} revision ${revision}?` : `Unpublish “${session.name}”?`;
+  const title = revision
+    ? `${verb === "Roll back" ? "Roll back to" : verb} revision ${revision}?`
+    : `Unpublish “${session.name}”?`;
   const result = revision
     ? `They will get revision ${revision} from their next fetch.`
     : "Its address and its play link will stop working.";
@@ -247,8 +249,7 @@ export function setPublished(desk, revision, verb) {
     withFreshState(desk, async () => {
       if (!session.stored) throw new Error("the level has been deleted");
       const {published} = session.stored;
-      if (published !== revision && !(await confirmNotes(title, [whatIsOnAir(desk), result], verb.replace(/ to$/, ""))))
-        return;
+      if (published !== revision && !(await confirmNotes(title, [whatIsOnAir(desk), result], verb))) return;
       await putOnAir(desk, revision, published);
       toast(revision ? `Games now get revision ${revision}.` : "It is unpublished.");
     }),

@@ -26,7 +26,7 @@ export function put(owner, key, value) {
 
 /** @param {Recipe | undefined} owner @param {string[]} path @returns {any} */
 export function readAt(owner, [key, ...rest]) {
-  const member = isObject(owner) && owner && Object.hasOwn(owner, key) ? (owner[key] ?? undefined) : undefined;
+  const member = isObject(owner) && owner && Object.hasOwn(owner, key) ? owner[key] : undefined;
   if (!rest.length) return member;
   if (!NAMED_LISTS.includes(key)) return readAt(member, rest);
   const item = listOf(member).find(({name}) => name === rest[0]);
@@ -64,7 +64,10 @@ export function removeEverywhere(recipe, path) {
   for (const difficulty of DIFFICULTIES) writeAt(recipe, within(recipe, difficulty, path), undefined);
 }
 
-/** One value of the recipe as it applies at the difficulty on view. It is changed in the layer that it comes from. */
+/**
+ * One value of the recipe as it applies at the difficulty on view. It is changed in the layer that it comes from.
+ * It is worked out from the design and what that inherits, since the preview's own recipe may lag behind.
+ */
 export class Setting {
   /**
    * @param {{session: Session, preview: import("./previews.js").Preview}} context
@@ -84,9 +87,12 @@ export class Setting {
     return readAt(recipe, within(recipe, difficulty, this.path));
   }
 
-  /** The preview may lag behind the design, so the designer's own recipe is read first. @param {string} difficulty */
+  /** What a recipe sets for all difficulties beats what it inherits for one. @param {string} difficulty */
   #overrideAt(difficulty) {
-    return this.#inLayer(this.session.design.recipe, difficulty) ?? this.#inLayer(this.preview.flat, difficulty);
+    const {recipe} = this.session.design;
+    const own = this.#inLayer(recipe, difficulty);
+    const isOwn = own !== undefined || readAt(recipe, this.path) !== undefined;
+    return isOwn ? own : this.#inLayer(this.preview.inherited, difficulty);
   }
 
   /** Whether the difficulty on view has a value of its own. */
@@ -111,9 +117,10 @@ export class Setting {
     );
   }
 
+  /** A null takes away what is inherited. */
   get value() {
-    const own = readAt(this.session.design.recipe, this.path);
-    return this.#overrideAt(this.difficulty) ?? own ?? readAt(this.preview.flat, this.path) ?? this.usual;
+    const shared = [this.session.design.recipe, this.preview.inherited].map((recipe) => readAt(recipe, this.path));
+    return [this.#overrideAt(this.difficulty), ...shared].find((value) => value !== undefined) ?? this.usual;
   }
 
   /** @param {unknown} value undefined or "" for what is inherited */
@@ -157,17 +164,15 @@ export class Setting {
 
 /** The names in a table or a named list, at the difficulty on view. @param {{session: Session, preview: import("./previews.js").Preview}} context @param {string[]} path */
 export function namesAt({session, preview}, path) {
-  const holders = [preview.flat, session.design.recipe].flatMap((recipe) => [
+  const holders = [preview.inherited, session.design.recipe].flatMap((recipe) => [
     readAt(recipe, path),
     readAt(recipe, within(recipe, session.difficulty, path)),
   ]);
-  /** @type {string[]} */
-  const names = holders.flatMap((holder) =>
-    isObject(holder)
-      ? Object.keys(holder).filter((name) => holder[name] !== null)
-      : listOf(holder).map(({name}) => name),
+  /** @type {[string, unknown][]} */
+  const members = holders.flatMap((holder) =>
+    isObject(holder) ? Object.entries(holder) : listOf(holder).map((item) => [item.name, item]),
   );
-  return [...new Set(names)];
+  return [...new Map(members)].filter(([, value]) => value !== null).map(([name]) => name);
 }
 
 export const randomSeed = () => 2 + Math.floor(Math.random() * 99998);

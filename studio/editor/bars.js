@@ -24,7 +24,7 @@ import {showKeys} from "./keys.js";
 /** @param {import("../design/session.js").Session} session */
 function states({stored, saved, base, unsaved}) {
   const published = stored?.published;
-  const isOnAir = published === base && !unsaved;
+  const isOnAir = published === base;
   return [
     !saved && badge("Deleted", "bad"),
     !stored && saved && !unsaved && badge("Not saved"),
@@ -37,7 +37,7 @@ function states({stored, saved, base, unsaved}) {
 /** Its parts keep their places, whatever comes and goes in them. @param {Editor} editor */
 export function titleBar(editor) {
   const {session, track} = editor;
-  const {stored, saved, unsaved, undo, task} = session;
+  const {stored, saved, unsaved, undo} = session;
   const discard = button("Discard", () => session.discard(), {
     class: "link",
     title: "Back to what is saved. Undo brings your changes back.",
@@ -49,7 +49,6 @@ export function titleBar(editor) {
     h("div", "row states", states(session)),
     discard,
     h("span", "spacer"),
-    h("span", {class: "hint task", role: "status"}, task && `${task}…`),
     iconButton("Undo", "M6 3L3 6l3 3M3 6h6a3.5 3.5 0 010 7H7", () => step(session, -1), {
       disabled: !undo.canStep(-1) && !session.isEditing,
       ...REPEATS,
@@ -91,6 +90,7 @@ export function transport(editor) {
         select(SNAPS, String(tools.snap), (value) => Object.assign(tools, {snap: Number(value)})),
       ),
     h("span", "spacer"),
+    h("span", {class: "hint task", role: "status"}, session.task && `${session.task}…`),
     h("span", {class: "busy", role: "status", "aria-label": "Composing", hidden: !session.busy}),
     iconButton("Zoom out", "M3 8h10", () => view.zoom(1 / 1.5, player.time), REPEATS),
     iconButton("Zoom in", "M3 8h10M8 3v10", () => view.zoom(1.5, player.time), REPEATS),

@@ -146,7 +146,7 @@ function curveForm(curve, {min, max, seconds}, redraw) {
       ),
     ),
     field(
-      "Between points",
+      "Easing",
       select(
         Object.keys(EASES),
         curve.ease,

@@ -21,11 +21,8 @@ function revisionRow(context, {revision, created, author, note, changes, ever_pu
   const verb = ever_published && revision < onAir ? "Roll back" : "Publish";
   const publishing =
     revision === onAir
-      ? button("Unpublish", () => setPublished(context, null, ""), ifWritable())
-      : button(verb, () => setPublished(context, revision, verb === "Publish" ? verb : "Roll back to"), {
-          disabled: !fair,
-          ...ifWritable(),
-        });
+      ? button("Unpublish", () => setPublished(context, null, "Unpublish"), ifWritable())
+      : button(verb, () => setPublished(context, revision, verb), {disabled: !fair, ...ifWritable()});
   const what = revision === 1 ? ["The first revision"] : changes?.length === 0 ? ["Nothing changed"] : (changes ?? []);
   return h(
     "tr",

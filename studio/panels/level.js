@@ -90,12 +90,9 @@ function outside({session}) {
     ),
     field(
       "For anyone",
-      stored?.published ? copyable("Play link", playUrl(stored.name)) : hint("Publish to get a page that plays it."),
+      stored?.published ? copyable("Play link", playUrl(stored.name)) : hint("Publish to get its page."),
     ),
-    field(
-      "In the viewer",
-      stored && !unsaved ? copyable("Viewer command", command) : hint("Save to get the command that flies it."),
-    ),
+    field("Viewer", stored && !unsaved ? copyable("Viewer command", command) : hint("Save to get its command.")),
     h(
       "div",
       "row wrap",

@@ -10,7 +10,7 @@ import {askText, attempt} from "../core/dialogs.js";
 import {drag, h} from "../core/dom.js";
 import {clamp, counted, round} from "../core/format.js";
 import {propose} from "../design/edits.js";
-import {Setting, listOf, namesAt, removeEverywhere} from "../design/settings.js";
+import {Setting, isObject, listOf, namesAt, removeEverywhere} from "../design/settings.js";
 import {scopeButton} from "./fields.js";
 
 const [WIDE, TALL] = [500, 170]; // the drawing's units to the depth, and to the field's width
@@ -97,24 +97,30 @@ function drawing(path, set) {
   );
 }
 
+/** A recipe may change some of a path's keys, and inherit its points. @param {Setting} setting */
+const pathOf = ({value, inherited}) => (isObject(value) && isObject(inherited) ? {...inherited, ...value} : value);
+
 /** Nothing that flies it can touch the ship. Bosses do so on purpose. @param {Pair[]} points */
 const endsShort = (points) => points.length > 0 && points.every(([, y], index) => index % 3 || y > 0);
 
 /** @param {Context} context @param {Setting} setting @param {string} name */
 function aboutPath({preview}, setting, name) {
-  const points = pointsOf(listOf(setting.value));
+  const points = pointsOf(listOf(pathOf(setting)));
   const flown = preview.level.spawns.filter(({path}) => path === name).length;
-  const reach = () => setting.update((path) => withPoint(path, points.length - 1, [points[points.length - 1][0], 0]));
-  return [
-    h("div", "row", hint(`Flown by ${counted(flown, "spawn")}.`), scopeButton(setting, name)),
-    endsShort(points) &&
-      h(
-        "div",
-        {class: "group warn", role: "alert"},
-        "It ends short of the ship's line, so what flies it can never touch the ship.",
-        button("End it on the line", reach),
-      ),
-  ];
+  const reach = () =>
+    setting.update(() => withPoint(pathOf(setting), points.length - 1, [points[points.length - 1][0], 0]));
+  const shortfall = h(
+    "span",
+    {class: setting.isOwn ? "warn" : "hint", role: "alert"},
+    "It ends short of the ship's line, so what flies it cannot touch the ship.",
+  );
+  return h(
+    "div",
+    "row wrap",
+    scopeButton(setting, name),
+    hint(`Flown by ${counted(flown, "spawn")}.`),
+    endsShort(points) && [shortfall, button("End it on the line", reach, {class: "link"})],
+  );
 }
 
 export class PathsPanel {
@@ -151,7 +157,7 @@ export class PathsPanel {
         removeEverywhere(recipe, setting.path),
       );
     const isDrawable =
-      name && pointsOf(listOf(setting.value)).every((point) => Array.isArray(point) && point.every(Number.isFinite));
+      name && pointsOf(listOf(pathOf(setting))).every((point) => Array.isArray(point) && point.every(Number.isFinite));
     return [
       h(
         "div",
@@ -168,8 +174,9 @@ export class PathsPanel {
           setting.isOwn && button(verb, drop),
         ),
       ),
-      isDrawable ? drawing(setting.value, setting.set) : hint("There is no path to show."),
-      isDrawable && h("div", "chooser", aboutPath(context, setting, name)),
+      isDrawable
+        ? h("div", "group drawing", drawing(pathOf(setting), setting.set), aboutPath(context, setting, name))
+        : hint("There is no path to show."),
     ];
   }
 }

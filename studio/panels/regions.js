@@ -3,7 +3,7 @@
  * @typedef {import("./context.js").Context} Context
  * @typedef {(key: string, usual?: unknown) => Setting} Settings of one region, or of the whole track
  */
-import {button, checkbox, choice, group, hint, numberBox} from "../core/controls.js";
+import {button, checkbox, choice, group, hint, iconButton, numberBox} from "../core/controls.js";
 import {askText} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {DIFFICULTIES, clock, place, round} from "../core/format.js";
@@ -79,9 +79,9 @@ function whereFields(context, setting, span) {
   /** @param {string} label */
   const edge = (label) => {
     const end = setting(label.toLowerCase());
-    const here = button("Playhead", () => end.update(() => positionOf(context, player.time)), {
-      "aria-label": `${label} the playhead`,
-    });
+    const here = iconButton(`${label} the playhead`, "M8 6v8M5 2h6L8 6z", () =>
+      end.update(() => positionOf(context, player.time)),
+    );
     return timeField(label, end, {placeholder: "17:1 or seconds"}, here);
   };
   return [
@@ -117,7 +117,7 @@ function regionForm(context, name) {
       nameField("Formation", setting("formation"), [["", "Any"], ...namesAt(context, ["formations"])]),
       settingField("Seed", seed, seedBox),
     ),
-    group("Settings here", settingFields(setting, "as outside", span.end - span.start)),
+    group("Settings here", settingFields(setting, "same", span.end - span.start)),
   ];
 }
 
@@ -164,7 +164,11 @@ export class RegionsPanel {
   #form(context, name, kind) {
     if (kind) return [aboutEdit(context, name, kind)];
     if (name !== WHOLE_TRACK) return regionForm(context, name);
-    const fields = settingFields((key) => new Setting(context, [key]), "", context.preview.level.duration);
+    const fields = settingFields(
+      (key) => new Setting(context, [key], key === "density" ? 1 : undefined),
+      "",
+      context.preview.level.duration,
+    );
     return [group("How busy it is", fields.slice(0, 4)), group("How hard it is", fields.slice(4))];
   }
 

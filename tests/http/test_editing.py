@@ -47,6 +47,11 @@ def test_an_editor_is_shown_the_spawn_that_blocks_the_way(server, base):
     server.ask("PUT", "/v1/levels/blocked", design, status=422)
 
 
+def test_an_editors_outline_is_the_analysis_own(server, base):
+    shown = server.json("POST", "/v1/preview", {**base, "editor": True, "analysis": True})
+    assert shown["outline"] == {key: shown["analysis"][key] for key in ["tempo", "sections", "phrases", "warnings"]}
+
+
 def test_the_same_spawn_is_not_added_twice(server, base):
     add = {"action": "add", "spawns": [{"at": 4, "spawn": "gem", "x": 0.5}]}
     once = edited(server, base, **add)

@@ -1,7 +1,7 @@
 /** Each of the editor's tools, on the sample. */
 import assert from "node:assert/strict";
 import {execFileSync} from "node:child_process";
-import {readFileSync, writeFileSync} from "node:fs";
+import {writeFileSync} from "node:fs";
 import {join} from "node:path";
 import {after, test} from "node:test";
 import {
@@ -205,22 +205,6 @@ test("a passage's grid can be corrected twice, undone and removed", () =>
     await page.getByLabel("BPM there").waitFor();
   }));
 
-test("a doubt is shown, and its other reading is taken in one step", async () => {
-  const even = studio.sound("even.wav", "trim", 12 * 4 * BEAT + 0.2, BEAT, "repeat", 47);
-  const {id} = await studio.api("POST", "v1/tracks", readFileSync(even));
-  await until(async () => (await studio.api("GET", `v1/tracks/${id}`)).status === "ready");
-  await studio.api("PUT", "v1/levels/even", {track: id});
-  await studio.visit("", async (page) => {
-    const first = await previewAfter(page, () => page.getByRole("link", {name: "even", exact: true}).last().click());
-    await openTab(page, "Grid");
-    await shows(page, "In doubt");
-    const taken = await previewAfter(page, () => press(page, "Use the other reading"));
-    assert.deepEqual(taken.sent.recipe.tempo.changes, [first.outline.tempo.doubts[0].rival]);
-    assert.deepEqual(taken.outline.tempo.doubts, []);
-    assert.equal(await page.getByText("In doubt").count(), 0);
-  });
-});
-
 test("a new mix takes the edits with it", () =>
   editing(
     async (page) => {
@@ -274,19 +258,6 @@ test("a boss takes its shots with it", () =>
     const others = first.level.spawns.filter(({id, parent}) => id !== boss.id && parent !== boss.id);
     assert.deepEqual(ids({level}), others.map(({id}) => id).sort());
     assert.deepEqual(report.warnings, []);
-  }));
-
-test("another tab's save leaves this tab's work alone", () =>
-  editing(async (page) => {
-    const other = await page.context().newPage();
-    await other.goto(page.url());
-    await previewAfter(other, () => fill(other.getByLabel("Seed", {exact: true}), 3));
-    await page.bringToFront();
-    await previewAfter(page, () => fill(page.getByLabel("Seed", {exact: true}), 4));
-    await press(other, "Reroll all");
-    await press(other, "Save");
-    await shows(other, "Saved as revision 2");
-    assert.equal((await previewAfter(page, () => page.reload())).level.seed, 4);
   }));
 
 test("a recipe of the wrong shape breaks no panel", () =>

@@ -11,12 +11,18 @@ export const PROGRAM = process.env.WARPBEAT_PROGRAM ?? "build/warpbeat";
 export const SAMPLE = "samples/slipstream.ogg";
 export const BEAT = 60 / 132; // of the sample, in seconds
 const PATIENCE_MILLISECONDS = 1000 * Number(process.env.WARPBEAT_PATIENCE ?? 90);
+const OWN_STORE = {...process.env, WARPBEAT_DATABASE: "", WARPBEAT_BLOBS: ""};
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+
+/** Saves what each of a failed test's pages shows. */
+async function photograph(context, folder) {
+  for (const page of context.pages()) await page.screenshot({path: join(folder, `failure-${Date.now()}.png`)});
+}
 
 export async function startStudio({tracks = [], token = ""} = {}) {
   const folder = mkdtempSync(join(tmpdir(), "studio-"));
   const server = spawn(PROGRAM, ["serve", "--data", join(folder, "data"), "--port", "0", ...tracks], {
-    env: {...process.env, WARPBEAT_TOKEN: token, WARPBEAT_DATABASE: "", WARPBEAT_BLOBS: ""},
+    env: {...OWN_STORE, WARPBEAT_TOKEN: token},
     stdio: ["ignore", "pipe", "ignore"],
   });
   process.on("exit", () => server.kill("SIGKILL"));
@@ -37,16 +43,24 @@ export async function startStudio({tracks = [], token = ""} = {}) {
       assert.ok(response.ok, `${path}: ${response.status}`);
       return response.json();
     },
+    /** Makes a token for someone. */
+    tokenFor(name, ...flags) {
+      const args = ["token", "create", name, "--data", join(folder, "data"), ...flags];
+      return execFileSync(PROGRAM, args, {env: OWN_STORE, stdio: ["ignore", "pipe", "ignore"]})
+        .toString()
+        .trim();
+    },
     /** The sample through sox's effects. */
     sound(name, ...effects) {
       execFileSync("sox", ["-R", "-V1", SAMPLE, "-b", "16", join(folder, name), ...effects.map(String)]);
       return join(folder, name);
     },
     /** Runs `act` on a page with storage of its own. */
-    async visit(hash, act, expected = /^$/) {
+    async visit(hash, act, expected = /^$/, options = {}) {
       const context = await browser.newContext({
         viewport: {width: 1280, height: 720},
         permissions: ["clipboard-read", "clipboard-write"],
+        ...options,
       });
       // Rerolls take their seeds from this, and a test must make the same levels on every run.
       await context.addInitScript(() => {
@@ -65,6 +79,9 @@ export async function startStudio({tracks = [], token = ""} = {}) {
       try {
         await page.goto(url + hash);
         await act(page);
+      } catch (error) {
+        if (process.env.WARPBEAT_SCREENSHOTS) await photograph(context, process.env.WARPBEAT_SCREENSHOTS);
+        throw error;
       } finally {
         await context.close();
         assert.deepEqual(
@@ -83,23 +100,34 @@ export async function startStudio({tracks = [], token = ""} = {}) {
 }
 
 /** A studio that has the sample, with the id of that track. */
-export async function startSampleStudio() {
-  const studio = await startStudio({tracks: [SAMPLE]});
+export async function startSampleStudio(options) {
+  const studio = await startStudio({tracks: [SAMPLE], ...options});
   const {track} = await studio.api("GET", "v1/levels/slipstream");
   let levels = 0;
-  /** Stores a level of its own and opens it from the library. `act` gets the page, the first preview and the name. */
-  async function editing(act, {recipe, expected} = {}) {
+  /** Stores a level that no other test has, and gives its name. */
+  async function newLevel(recipe) {
     const name = `level-${++levels}`;
     await studio.api("PUT", `v1/levels/${name}`, {track, recipe});
-    await studio.visit(
-      "",
-      async (page) =>
-        act(page, await previewAfter(page, () => page.getByRole("link", {name, exact: true}).click()), name),
-      expected,
-    );
+    return name;
   }
-  return {studio, track, editing};
+  /** Opens a level from the library. `act` gets the page, the first preview and the name. */
+  const opening = (name, act, {expected, token, ...device} = {}) =>
+    studio.visit(
+      "",
+      async (page) => {
+        if (token) await signIn(page, token);
+        await act(page, await openLevel(page, name), name);
+      },
+      expected,
+      device,
+    );
+  const editing = async (act, {recipe, ...more} = {}) => opening(await newLevel(recipe), act, more);
+  const revisionsOf = async (name) => (await studio.api("GET", `v1/levels/${name}/revisions`)).revisions;
+  return {studio, track, newLevel, opening, editing, revisionsOf};
 }
+
+export const openLevel = (page, name) => previewAfter(page, () => page.getByRole("link", {name, exact: true}).click());
+export const goHome = (page) => page.getByTitle("Library").click();
 
 export async function until(condition) {
   for (
@@ -202,4 +230,29 @@ export async function hold(page, address) {
 export async function signIn(page, token) {
   await page.getByLabel("Token", {exact: true}).fill(token);
   await answer(page, "Sign in");
+}
+
+export const recipeText = (page) => page.getByRole("textbox", {name: "Recipe"});
+export const placed = ({level}) => level.spawns.filter((spawn) => spawn.placed);
+export const doubleClick = (scope, name) => scope.getByRole("button", {name, exact: true}).dblclick({delay: 40});
+
+export async function saveAs(page, revision) {
+  await press(page, "Save");
+  await shows(page, `Saved as revision ${revision}`);
+}
+
+/** Double-clicks the field. */
+export const addAt = (page, point) =>
+  previewAfter(page, async () => page.mouse.dblclick(...(await pointOf(page, point))));
+
+/** Answers the question that asks for a name. */
+export async function giveName(page, name, verb) {
+  await page.getByRole("dialog").getByRole("textbox").fill(name);
+  await answer(page, verb);
+}
+
+/** Numbers from 0 up to 1, the same for the same seed. */
+export function seededRandom(seed) {
+  let state = 12345 + 7919 * seed;
+  return () => (state = (state * 48271) % 2147483647) / 2147483647;
 }

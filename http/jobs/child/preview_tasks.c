@@ -28,6 +28,7 @@ static json_t *outline_of(const wb_analysis *analysis) {
     wb_analysis form = {.track = analysis->track,
                         .tempo = analysis->tempo,
                         .beats = analysis->beats,
+                        .bars = analysis->bars,
                         .sections = analysis->sections,
                         .phrases = analysis->phrases,
                         .warnings = analysis->warnings};
