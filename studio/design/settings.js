@@ -168,11 +168,12 @@ export function namesAt({session, preview}, path) {
     readAt(recipe, path),
     readAt(recipe, within(recipe, session.difficulty, path)),
   ]);
-  /** @type {[string, unknown][]} */
   const members = holders.flatMap((holder) =>
     isObject(holder) ? Object.entries(holder) : listOf(holder).map((item) => [item.name, item]),
   );
-  return [...new Map(members)].filter(([, value]) => value !== null).map(([name]) => name);
+  return [...new Map(/** @type {[string, unknown][]} */ (members))]
+    .filter(([, value]) => value !== null)
+    .map(([name]) => name);
 }
 
 export const randomSeed = () => 2 + Math.floor(Math.random() * 99998);

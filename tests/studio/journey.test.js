@@ -22,7 +22,7 @@ let studio;
 before(async () => (studio = await startStudio({token: "secret"})));
 after(() => studio.stop());
 
-test("upload, edit, reroll, mend the grid, publish, fetch and roll back", () =>
+test("upload, edit, reroll, fly, mend the grid, publish, fetch and roll back", () =>
   studio.visit("", async (page) => {
     await signIn(page, "secret");
     await shows(page, "No tracks yet");
@@ -57,6 +57,17 @@ test("upload, edit, reroll, mend the grid, publish, fetch and roll back", () =>
     const {start, end} = first.sections.find(({label}) => label === "C");
     assert.deepEqual(within(rerolled.level, 0, start - 0.001), within(edited.level, 0, start - 0.001));
     assert.deepEqual(within(rerolled.level, end, Infinity), within(edited.level, end, Infinity));
+
+    await press(page, "Fly");
+    await shows(page, `0:${Math.ceil(start) + 1} /`);
+    await page.keyboard.press("Escape");
+    await shows(page.getByLabel("Inspector"), "Test flight");
+    await page.getByRole("button", {name: "Lock"}).focus();
+    for (const next of ["Pause", "Play"]) {
+      await page.keyboard.press("Space");
+      await page.getByRole("button", {name: next, exact: true}).waitFor();
+    }
+    assert.deepEqual((await previewAfter(page, () => page.reload())).level, rerolled.level);
 
     await press(page, "Publish");
     assert.equal(await page.getByLabel("Name", {exact: true}).inputValue(), "my-song");

@@ -5,14 +5,42 @@ import {once} from "node:events";
 import {mkdtempSync, readFileSync, rmSync} from "node:fs";
 import {tmpdir} from "node:os";
 import {join} from "node:path";
-import {chromium} from "playwright-core";
+import playwright from "playwright-core";
 
 export const PROGRAM = process.env.WARPBEAT_PROGRAM ?? "build/warpbeat";
 export const SAMPLE = "samples/slipstream.ogg";
 export const BEAT = 60 / 132; // of the sample, in seconds
 const PATIENCE_MILLISECONDS = 1000 * Number(process.env.WARPBEAT_PATIENCE ?? 90);
 const OWN_STORE = {...process.env, WARPBEAT_DATABASE: "", WARPBEAT_BLOBS: ""};
+const IS_FIREFOX = process.env.WARPBEAT_BROWSER === "firefox";
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+
+const programAt = (...names) =>
+  execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")])
+    .toString()
+    .trim();
+
+/** Debian's own builds. Playwright drives its Firefox by WebDriver BiDi, and gives it a pretended sound card. */
+const launchBrowser = () =>
+  IS_FIREFOX
+    ? playwright._bidiFirefox.launch({
+        executablePath: programAt("firefox-esr", "firefox"),
+        firefoxUserPrefs: {"media.cubeb.force_mock_context": true, "dom.events.testing.asyncClipboard": true},
+      })
+    : playwright.chromium.launch({
+        executablePath: process.env.CHROMIUM ?? programAt("chromium", "chromium-browser"),
+        args: QUIET,
+      });
+
+/** It runs in the page, since Playwright cannot read the bodies of Firefox's requests. */
+function keepLastPreview() {
+  const {fetch} = window;
+  window.fetch = async (address, options) => {
+    const response = await fetch(address, options);
+    if (address === "v1/preview") window.lastPreview = Promise.all([response.clone().text(), options.body]);
+    return response;
+  };
+}
 
 /** Saves what each of a failed test's pages shows. */
 async function photograph(context, folder) {
@@ -30,10 +58,7 @@ export async function startStudio({tracks = [], token = ""} = {}) {
   server.stdout.on("data", (text) => (printed += text));
   await until(() => printed.includes("http:") && printed.split("is loaded").length > tracks.length);
   const url = /http:\S+\//.exec(printed)[0];
-  const executablePath =
-    process.env.CHROMIUM ??
-    execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"]).toString().trim();
-  const browser = await chromium.launch({executablePath, args: QUIET});
+  const browser = await launchBrowser();
   return {
     url,
     folder,
@@ -59,7 +84,7 @@ export async function startStudio({tracks = [], token = ""} = {}) {
     async visit(hash, act, expected = /^$/, options = {}) {
       const context = await browser.newContext({
         viewport: {width: 1280, height: 720},
-        permissions: ["clipboard-read", "clipboard-write"],
+        ...(!IS_FIREFOX && {permissions: ["clipboard-read", "clipboard-write"]}),
         ...options,
       });
       // Rerolls take their seeds from this, and a test must make the same levels on every run.
@@ -67,6 +92,7 @@ export async function startStudio({tracks = [], token = ""} = {}) {
         let state = 12345;
         Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;
       });
+      await context.addInitScript(keepLastPreview);
       const page = await context.newPage();
       const errors = [];
       context.setDefaultTimeout(PATIENCE_MILLISECONDS);
@@ -148,6 +174,27 @@ export async function fill(control, value) {
   await control.press("Tab");
 }
 
+/** Waits until the editor has nothing under way, or asks a question. */
+export const settle = (page) =>
+  page
+    .waitForFunction(() => document.querySelector("dialog, .busy"))
+    .then(() =>
+      page.evaluate(async () => {
+        const frame = () => new Promise(requestAnimationFrame);
+        const isIdle = () => document.querySelector("dialog, .task:empty + .busy[hidden]");
+        do {
+          await frame();
+          await frame();
+        } while (!isIdle());
+      }),
+    );
+
+/** The server's answer to the page's last preview, with what was `sent`. */
+export async function lastPreview(page) {
+  const [answered, sent] = (await page.evaluate(() => window.lastPreview)).map((text) => JSON.parse(text));
+  return {...answered, sent};
+}
+
 /** Does something, and gives the server's answer to the preview that it causes, once the page shows it. */
 export async function previewAfter(page, act) {
   let last;
@@ -155,15 +202,25 @@ export async function previewAfter(page, act) {
   page.on("response", note);
   await act();
   await until(() => last);
-  await page.waitForFunction(
-    () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(() => resolve(true)))),
-  );
-  await page.locator(".busy[hidden]").waitFor({state: "attached"});
+  await settle(page);
   page.off("response", note);
-  return {...(await last.json()), sent: last.request().postDataJSON()};
+  return lastPreview(page);
+}
+
+/** Playwright does not hear of Firefox's file dialog, so there the input is put on the page and filled. */
+async function chooseInFirefox(page, act, files) {
+  await page.evaluate(() => {
+    HTMLInputElement.prototype.click = function () {
+      delete HTMLInputElement.prototype.click;
+      document.body.append(Object.assign(this, {hidden: true}));
+    };
+  });
+  await act();
+  await page.locator("input[type=file]").last().setInputFiles(files);
 }
 
 export async function choose(page, act, ...files) {
+  if (IS_FIREFOX) return chooseInFirefox(page, act, files);
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), act()]);
   await chooser.setFiles(files);
 }

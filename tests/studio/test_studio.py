@@ -1,4 +1,4 @@
-"""Runs the browser tests, which drive Chromium with Playwright against a real server."""
+"""Runs the browser tests, which drive Chromium and Firefox with Playwright against a real server."""
 
 import os
 import subprocess
@@ -8,11 +8,26 @@ import pytest
 
 from tests.support import PROGRAM, ROOT
 
+FOLDER = Path(__file__).parent
+# The other suites test the page's own code, and the routes that they use are sanitized in tests/http.
+WORTH_SANITIZING = ["editor.test.js", "example.test.js", "journey.test.js"]
 
-@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("*.test.js")), ids=lambda path: path.name)
-def test_in_the_browser(path, tmp_path):
-    environment = {**os.environ, "WARPBEAT_PROGRAM": str(PROGRAM), "TMPDIR": str(tmp_path)}
+
+def run_suite(path, browser, tmp_path):
+    environment = {**os.environ, "WARPBEAT_PROGRAM": str(PROGRAM), "WARPBEAT_BROWSER": browser, "TMPDIR": str(tmp_path)}
     done = subprocess.run(
         ["node", "--test-reporter=tap", path], cwd=ROOT, env=environment, capture_output=True, text=True, timeout=900
     )
     assert done.returncode == 0 and "\nok 1" in done.stdout, done.stdout[-6000:] + done.stderr[-2000:]
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.test.js")), ids=lambda path: path.name)
+def test_in_the_browser(path, tmp_path):
+    if SANITIZED and path.name not in WORTH_SANITIZING:
+        pytest.skip("it tests no C that other sanitized tests leave out")
+    run_suite(path, "chromium", tmp_path)
+
+
+@pytest.mark.skipif(SANITIZED, reason="it asks the server for nothing that Chromium does not")
+def test_the_journey_in_firefox(tmp_path):
+    run_suite(FOLDER / "journey.test.js", "firefox", tmp_path)
