@@ -5,6 +5,8 @@
  */
 import {call, request} from "../core/api.js";
 
+const PAST_EVERY_EVENT = 1e15;
+
 /** @type {WeakMap<Design, string>} */
 const texts = new WeakMap();
 
@@ -27,18 +29,24 @@ export const freshDesign = (track) => ({track, seed: 1, recipe: {extends: "hyper
 /** @param {string} id of a stored file */
 export const fetchScript = async (id) => (await request("GET", `v1/files/${id}`)).text();
 
+/** Under the name that it has now. Null if it has been deleted. @param {string} id @returns {Promise<import("../core/types.js").StoredLevel | null>} */
+export const fetchLevel = async (id) => (await call("GET", `v1/activity/${id}?after=${PAST_EVERY_EVENT}`)).level;
+
 /**
  * What makes a revision again today. `copyOf` names a stored recipe that no longer does, and has been copied in.
- * @param {string} name @param {number} revision @returns {Promise<{design: Design, copyOf?: string}>}
+ * @param {{id: string} | null} stored its name is looked up anew, since that may have passed to another level
+ * @param {number} revision @returns {Promise<{design: Design, copyOf?: string}>}
  */
-export async function fetchRevision(name, revision) {
+export async function fetchRevision(stored, revision) {
+  const name = stored && (await fetchLevel(stored.id))?.name;
+  if (!name) throw new Error("the level has been deleted");
   const {
     track,
     seed,
-    recipe: stored,
+    recipe: own,
     copy_of: copyOf,
   } = await call("GET", `v1/levels/${name}/revisions/${revision}/design`);
-  const {script, ...recipe} = stored;
+  const {script, ...recipe} = own;
   if (recipe.seed !== seed) delete recipe.seed;
   return {design: {track, seed, recipe, script: script ? await fetchScript(script) : ""}, copyOf};
 }

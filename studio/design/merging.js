@@ -89,7 +89,7 @@ export const bringIn = (session, news) =>
     const {stored, saved, base} = session;
     if (!stored || !saved || !session.isBehind) return true;
     if (session.textError) throw new Error(TEXT_IS_BROKEN);
-    const {design: theirs} = await fetchRevision(stored.name, stored.revision);
+    const {design: theirs} = await fetchRevision(stored, stored.revision);
     const {versions, notes} = await onOneMix({base: saved, mine: session.design, theirs});
     if (notes.length && !(await confirmNotes("One of you has taken a new mix", notes, "Merge"))) return false;
     const {design, clashes} = await merge(versions, []);
@@ -104,12 +104,12 @@ export const bringIn = (session, news) =>
     return true;
   });
 
-/** An older state with the revisions that have been merged since. @param {string} name @param {Design} design @param {import("./undo.js").Merge[]} merges */
-async function withMerges(name, design, merges) {
+/** An older state with the revisions that have been merged since. @param {Session["stored"]} stored @param {Design} design @param {import("./undo.js").Merge[]} merges */
+async function withMerges(stored, design, merges) {
   /** @type {string[]} */
   const overruled = [];
   for (const {from, to, takeTheirs} of merges) {
-    const [base, theirs] = await Promise.all([from, to].map((revision) => fetchRevision(name, revision)));
+    const [base, theirs] = await Promise.all([from, to].map((revision) => fetchRevision(stored, revision)));
     const {versions} = await onOneMix({base: base.design, mine: design, theirs: theirs.design});
     const merged = await merge(versions, takeTheirs);
     design = merged.design;
@@ -130,7 +130,7 @@ export function step(session, direction) {
   return session.enqueue(async () => {
     const {state, merges = []} = session.undo.peek(direction) ?? {};
     if (!state) return;
-    const {design, overruled} = await withMerges(session.name, state.design, merges);
+    const {design, overruled} = await withMerges(session.stored, state.design, merges);
     goTo(withDesign(state, design));
     if (overruled.length) toast(`This takes the place of a colleague's change: ${overruled.join("; ")}.`);
   });

@@ -4,14 +4,13 @@
  */
 import {call, readyTrack} from "../core/api.js";
 import {Colleagues} from "./colleagues.js";
-import {fetchRevision, freshDesign} from "./design.js";
+import {fetchLevel, fetchRevision, freshDesign} from "./design.js";
 import {DraftSlot} from "./drafts.js";
 import {Session} from "./session.js";
 import {UndoHistory, readUndoRecord} from "./undo.js";
 
 /** An id outlasts a rename, and is never a namesake's. Null if that level is gone. @param {string} name @param {string} [id] @returns {Promise<StoredLevel | null>} */
-const findLevel = async (name, id) =>
-  id ? (await call("GET", `v1/activity/${id}`)).level : call("GET", `v1/levels/${name}`);
+const findLevel = (name, id) => (id ? fetchLevel(id) : call("GET", `v1/levels/${name}`));
 
 /**
  * @param {{track: string} | {name: string, id?: string}} wanted
@@ -25,7 +24,7 @@ export async function openSession(wanted, draftKey, signal) {
   const draft = await slot.open(draftKey);
   const record = readUndoRecord(slot.subject);
   const base = stored ? (draft?.base ?? stored.revision) : 0;
-  const revision = stored && (await fetchRevision(stored.name, base));
+  const revision = stored && (await fetchRevision(stored, base));
   let saved = isLevel ? (revision?.design ?? null) : freshDesign(wanted.track);
 
   /** @type {import("./undo.js").State | null} */

@@ -115,7 +115,7 @@ async function store({session, colleagues}, verb) {
 async function showWhatIsSaved(session) {
   if (!extendsStored(session.design) || session.unsaved) return true;
   const shown = JSON.stringify(session.preview?.level.file.spawns);
-  const {design} = await fetchRevision(session.name, session.base);
+  const {design} = await fetchRevision(session.stored, session.base);
   await session.settled();
   if (session.unsaved) return true;
   if (design.recipe.extends !== session.design.recipe.extends) {
@@ -259,7 +259,7 @@ export function setPublished(desk, revision, verb) {
 /** It becomes the design, as a change that can be undone. Unsaved work is set aside first. @param {Session} session @param {number} number */
 export const openRevision = (session, number) =>
   session.enqueue(async () => {
-    const {design} = await fetchRevision(session.name, number);
+    const {design} = await fetchRevision(session.stored, number);
     const losesWork = session.unsaved && (session.textError || !sameDesign(session.design, design));
     const note = "Your unsaved changes will be set aside. History lists them until you open or delete them.";
     if (losesWork && !(await confirmNotes(`Open revision ${number}?`, [note], "Open"))) return;

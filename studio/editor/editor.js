@@ -90,11 +90,10 @@ export class Editor {
 
   get elements() {
     const controls = h("div", "row controls", this.#play, this.#clock, this.#transport);
-    const stage = h("div", "stage", this.#timeline.element, this.#notices);
-    return [
-      this.#title,
-      h("main", "editor", controls, stage, this.#route.element, this.#tabs.element, this.#inspector),
-    ];
+    const stage = h("div", "stage", this.#timeline.element);
+    // The banners take their room from the foot of the panels, so that nothing moves when one comes.
+    const lower = h("div", "lower", this.#tabs.element, this.#notices);
+    return [this.#title, h("main", "editor", controls, stage, this.#route.element, lower, this.#inspector)];
   }
 
   /** @param {number} time */
@@ -157,7 +156,7 @@ export class Editor {
     render(this.#title, titleBar(this));
     render(this.#play, playControl(this));
     render(this.#transport, transport(this));
-    if (!this.#pressed) render(this.#notices, notices(this));
+    render(this.#notices, notices(this));
     const focused = this.#inspector.contains(document.activeElement);
     render(this.#inspector, inspector(this));
     if (focused && document.activeElement === document.body) this.#timeline.focus();

@@ -1,5 +1,5 @@
 /**
- * The banners under the timeline: what is wrong with the design, and what colleagues have done.
+ * The banners under the panels: what is wrong with the design, and what colleagues have done.
  * @typedef {import("../panels/context.js").Context} Context
  */
 import {button} from "../core/controls.js";

@@ -105,6 +105,8 @@ test("saves that touch different things are merged, and Undo takes back only one
       [[1, 2], 0.5],
     );
     assert.deepEqual(await studio.api("GET", `v1/levels/${name}/revisions/3/timeline`), merged.level);
+    await studio.api("PATCH", `v1/levels/${name}`, {name: `${name}-moved`});
+    await studio.api("PUT", `v1/levels/${name}`, {track, seed: 99});
     const undone = await previewAfter(ana, () => press(ana, "Undo"));
     assert.deepEqual(
       [

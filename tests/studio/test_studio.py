@@ -9,6 +9,7 @@ import pytest
 from tests.support import PROGRAM, ROOT
 
 FOLDER = Path(__file__).parent
+SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")  # make passes it down
 # The other suites test the page's own code, and the routes that they use are sanitized in tests/http.
 WORTH_SANITIZING = ["editor.test.js", "example.test.js", "journey.test.js"]
 
