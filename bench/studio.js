@@ -2,17 +2,35 @@
 import {execFileSync} from "node:child_process";
 import {chromium} from "playwright-core";
 
-/** From a new seed to the frame that shows it. It runs in the page. @returns {Promise<number[]>} */
-async function timeChanges() {
+/**
+ * From a change to the frame that shows it. It runs in the page.
+ * @param {"seed" | "spawn" | "grid"} kind
+ * @returns {Promise<number[]>}
+ */
+async function timeChanges(kind) {
   const frame = () => new Promise(requestAnimationFrame);
-  const [seed, busy] = ["input[aria-label=Seed]", ".busy"].map((selector) => document.querySelector(selector));
+  /** @param {string} label @param {number} value */
+  const type = (label, value) =>
+    Object.assign(document.querySelector(`input[aria-label="${label}"]`) ?? new EventTarget(), {value}).dispatchEvent(
+      new Event("change"),
+    );
+  /** @param {string} key */
+  const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+  /** @type {Record<string, (turn: number) => unknown>} */
+  const changes = {
+    seed: (turn) => type("Seed", 2 + turn),
+    spawn: (turn) => press(turn % 2 ? "ArrowUp" : "ArrowDown"),
+    grid: (turn) => type("Offset in seconds", 0.01 * (turn + 1)),
+  };
+  if (kind === "spawn") press(".");
   const times = [];
-  for (let value = 2; value < 11 && seed instanceof HTMLInputElement && busy instanceof HTMLElement; value++) {
+  for (let turn = 0; turn < 9; turn++) {
+    // A designer looks at the result, and meanwhile the other difficulties are checked.
+    await new Promise((resolve) => setTimeout(resolve, 1500));
     const began = performance.now();
-    seed.value = String(value);
-    seed.dispatchEvent(new Event("change"));
+    changes[kind](turn);
     do await frame();
-    while (!busy.hidden);
+    while (!document.querySelector(".busy[hidden]"));
     times.push(performance.now() - began);
   }
   return times;
@@ -42,10 +60,14 @@ for (const level of levels) {
   const page = await browser.newPage({viewport: {width: 1280, height: 720}});
   await page.goto(`${url}/#/level/${level}`, {waitUntil: "networkidle"});
   await page.locator(".stage canvas").waitFor();
-  const [changes, frames] = [await page.evaluate(timeChanges), await page.evaluate(timeFrames)];
-  console.log(
-    `${level}: a change shows after ${quantile(changes, 0.5)} ms; zooming frames take ${quantile(frames, 0.5)} ms, 99% within ${quantile(frames, 0.99)} ms`,
-  );
+  const frames = await page.evaluate(timeFrames);
+  console.log(`${level}: zooming frames take ${quantile(frames, 0.5)} ms, 99% within ${quantile(frames, 0.99)} ms`);
+  for (const kind of /** @type {const} */ (["seed", "spawn", "grid"])) {
+    await page.getByRole("tab", {name: kind === "grid" ? "Grid" : "Level"}).click();
+    console.log(
+      `${level}: a change of ${kind} shows after ${quantile(await page.evaluate(timeChanges, kind), 0.5)} ms`,
+    );
+  }
   await page.close();
 }
 await browser.close();
