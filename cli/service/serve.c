@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "cli/service/store.h"
+#include "cli/service/store_flags.h"
 #include "http/jobs/worker.h"
 #include "http/preload.h"
 #include "http/server.h"

@@ -72,7 +72,7 @@ static void require_span(const wb_json *edit) {
         wb_json_fail(edit, "a %s needs \"from\" and \"to\"", wb_json_text(edit, "action"));
 }
 
-bool is_locked_already(wb_editor *editor, wb_interval span) {
+static bool is_locked_already(wb_editor *editor, wb_interval span) {
     size_t index;
     json_t *region;
     json_array_foreach (json_object_get(editor->flat, "regions"), index, region)

@@ -1,6 +1,6 @@
 /* The flags that name a store. */
-#ifndef WB_CLI_SERVICE_STORE_H
-#define WB_CLI_SERVICE_STORE_H
+#ifndef WB_CLI_SERVICE_STORE_FLAGS_H
+#define WB_CLI_SERVICE_STORE_FLAGS_H
 
 #include "host/options/arguments.h"
 #include "store/store.h"
