@@ -38,15 +38,6 @@ export const segments = (label, names, value, set) =>
     names.map((name) => button(name, () => set(name), {"aria-pressed": String(name === value)})),
   );
 
-/** A list to choose from, in the margin of a panel. @param {string} name @param {string} chosen @param {(name: string) => unknown} choose @param {Child} [before] */
-export const choice = (name, chosen, choose, before) =>
-  h(
-    "li",
-    "row",
-    before,
-    button(name, () => choose(name), {"aria-pressed": String(name === chosen), title: name}),
-  );
-
 /** @param {string} label @param {string} outline an SVG path in 16 by 16 @param {() => unknown} action @param {Props} [props] */
 export const iconButton = (label, outline, action, props) =>
   button(h("svg", {viewBox: "0 0 16 16", "aria-hidden": "true"}, h("path", {d: outline})), action, {

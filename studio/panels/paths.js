@@ -3,14 +3,15 @@
  * ship's line on the left.
  * @typedef {import("../core/types.js").Recipe} Recipe
  * @typedef {import("./context.js").Context} Context
+ * @typedef {import("../design/settings.js").Setting} Setting
  * @typedef {[number, number]} Pair x in widths of the field, and y from 1 (far) to 0 (the ship)
  */
-import {button, choice, hint} from "../core/controls.js";
-import {askText, attempt} from "../core/dialogs.js";
+import {button, hint} from "../core/controls.js";
+import {attempt} from "../core/dialogs.js";
 import {drag, h} from "../core/dom.js";
 import {clamp, counted, round} from "../core/format.js";
-import {propose} from "../design/edits.js";
-import {Setting, isObject, listOf, namesAt, removeEverywhere} from "../design/settings.js";
+import {isObject, listOf, namesAt} from "../design/settings.js";
+import {Chooser} from "./chooser.js";
 import {scopeButton} from "./fields.js";
 
 const [WIDE, TALL] = [500, 170]; // the drawing's units to the depth, and to the field's width
@@ -124,56 +125,19 @@ function aboutPath({preview}, setting, name) {
 }
 
 export class PathsPanel {
-  #chosen = "";
-
-  /** @param {Context} context @param {string[]} names */
-  async #add(context, names) {
-    const name = await askText({
-      title: "Add a path",
-      about: "Then give it to a rule or to a spawn.",
-      label: "Name",
-      button: "Add",
-    });
-    if (names.includes(name) || name === "straight") throw new Error(`there is already a path called “${name}”`);
-    if (!name) return;
-    this.#chosen = name;
-    await new Setting(context, ["paths", name]).set(NEW_PATH);
-  }
+  #chooser = new Chooser("path");
 
   /** @param {Context} context */
   render(context) {
-    const {session} = context;
     const names = namesAt(context, ["paths"]);
-    const name = names.includes(this.#chosen) ? this.#chosen : names[0];
-    const setting = new Setting(context, ["paths", name]);
-    /** @param {string} wanted */
-    const choose = (wanted) => {
-      this.#chosen = wanted;
-      session.notify();
-    };
-    const verb = setting.inherited ? "Reset" : "Remove";
-    const drop = () =>
-      propose(session, {title: `${verb} the path “${name}”?`, verb}, ({recipe}) =>
-        removeEverywhere(recipe, setting.path),
-      );
+    const name = this.#chooser.chosenOf(names);
+    const setting = this.#chooser.settingOf(context, name);
+    const add = () =>
+      this.#chooser.add(context, [...names, "straight"], "Then give it to a rule or to a spawn.", () => NEW_PATH);
     const isDrawable =
       name && pointsOf(listOf(pathOf(setting))).every((point) => Array.isArray(point) && point.every(Number.isFinite));
     return [
-      h(
-        "div",
-        "chooser",
-        h(
-          "ul",
-          {},
-          names.map((each) => choice(each, name, choose)),
-        ),
-        h(
-          "div",
-          "row wrap",
-          button("Add path", () => this.#add(context, names)),
-          setting.isOwn && button(verb, drop),
-        ),
-      ),
+      this.#chooser.render(context, {names, chosen: name, add}),
       isDrawable
         ? h("div", "group drawing", drawing(pathOf(setting), setting.set), aboutPath(context, setting, name))
         : hint("There is no path to show."),

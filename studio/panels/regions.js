@@ -3,13 +3,12 @@
  * @typedef {import("./context.js").Context} Context
  * @typedef {(key: string, usual?: unknown) => Setting} Settings of one region, or of the whole track
  */
-import {button, checkbox, choice, group, hint, iconButton, numberBox} from "../core/controls.js";
-import {askText} from "../core/dialogs.js";
+import {button, checkbox, group, hint, iconButton, numberBox} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {DIFFICULTIES, clock, place, round} from "../core/format.js";
-import {propose} from "../design/edits.js";
 import {takeBack} from "../design/sections.js";
 import {Setting, listOf, namesAt, removeEverywhere, writeAt} from "../design/settings.js";
+import {Chooser} from "./chooser.js";
 import {nameField, numberField, sectionsField, settingField, timeField} from "./fields.js";
 
 const WHOLE_TRACK = "Whole track";
@@ -136,28 +135,19 @@ function aboutEdit({session, preview}, name, kind) {
 }
 
 export class RegionsPanel {
-  #chosen = WHOLE_TRACK;
+  #chooser = new Chooser("region");
 
-  /** @param {Context} context @param {string[]} names */
-  async #add(context, names) {
+  /** It starts as the loop, or else as the section at the playhead. @param {Context} context @param {string[]} names */
+  #add(context, names) {
     const {player, preview} = context;
     const {start, end} = player.loop ??
       preview.level.sectionAt(player.time + 1e-3) ?? {start: 0, end: preview.level.duration};
-    const name = await askText({
-      title: "Add a region",
-      about: `A region is a span with settings of its own. This one starts as ${clock(start)} to ${clock(end)}.`,
-      label: "Name",
-      button: "Add",
-      input: {pattern: "[^@#]+", title: "A name has no @ or #"},
-    });
-    if (names.includes(name)) throw new Error(`there is already a region called “${name}”`);
-    if (!name) return;
-    this.#chosen = name;
-    await new Setting(context, ["regions", name]).set({
+    const about = `A region is a span with settings of its own. This one starts as ${clock(start)} to ${clock(end)}.`;
+    return this.#chooser.add(context, names, about, (name) => ({
       name,
       from: positionOf(context, start),
       to: positionOf(context, end),
-    });
+    }));
   }
 
   /** @param {Context} context @param {string} name @param {"locks" | "rerolls" | undefined} kind */
@@ -174,40 +164,17 @@ export class RegionsPanel {
 
   /** @param {Context} context */
   render(context) {
-    const {session, preview} = context;
     const names = [WHOLE_TRACK, ...namesAt(context, ["regions"])];
-    const name = names.includes(this.#chosen) ? this.#chosen : WHOLE_TRACK;
-    const kind = /** @type {const} */ (["locks", "rerolls"]).find((each) => preview.edits[each].includes(name));
-    const region = new Setting(context, ["regions", name]);
-    const verb = region.inherited ? "Reset" : "Remove";
-    const drop = () =>
-      propose(session, {title: `${verb} the region “${name}”?`, verb}, ({recipe}) =>
-        removeEverywhere(recipe, region.path),
-      );
+    const name = this.#chooser.chosenOf(names);
+    const kind = /** @type {const} */ (["locks", "rerolls"]).find((each) => context.preview.edits[each].includes(name));
+    const add = () => this.#add(context, names);
     /** @param {string} wanted */
-    const choose = (wanted) => {
-      this.#chosen = wanted;
-      context.view.reveal(
-        preview.level.file.regions?.find((each) => each.name === wanted)?.start ?? context.view.start,
-      );
-      session.notify();
+    const reveal = (wanted) => {
+      const region = context.preview.level.file.regions?.find((each) => each.name === wanted);
+      if (region) context.view.reveal(region.start);
     };
     return [
-      h(
-        "div",
-        "chooser",
-        h(
-          "ul",
-          {},
-          names.map((each) => choice(each, name, choose)),
-        ),
-        h(
-          "div",
-          "row wrap",
-          button("Add region", () => this.#add(context, names)),
-          region.isOwn && !kind && button(verb, drop),
-        ),
-      ),
+      this.#chooser.render(context, {names, chosen: name, add, canDrop: !kind, onChoose: reveal}),
       h("div", {class: "columns", "data-key": name}, this.#form(context, name, kind)),
     ];
   }

@@ -3,11 +3,10 @@
  * @typedef {import("./context.js").Context} Context
  * @typedef {(key: string, usual?: unknown) => Setting} Settings of one rule
  */
-import {button, choice, field, group, numberBox, select, slider, tickBox} from "../core/controls.js";
-import {askText} from "../core/dialogs.js";
+import {field, group, numberBox, select, slider, tickBox} from "../core/controls.js";
 import {h} from "../core/dom.js";
-import {propose} from "../design/edits.js";
-import {Setting, isObject, listOf, namesAt, removeEverywhere} from "../design/settings.js";
+import {Setting, isObject, listOf, namesAt} from "../design/settings.js";
+import {Chooser} from "./chooser.js";
 import {curveButton, nameField, numberField, scopeButton, sectionsField, settingField, timeField} from "./fields.js";
 import {SourcesForm} from "./sources.js";
 
@@ -91,74 +90,41 @@ const spawning = (context, setting) =>
     placing(setting("place", "gray")),
   );
 
+/** @param {Context} context @param {string} name */
+function newRule({preview}, name) {
+  const {prototypes} = preview.level.file;
+  const kinds = Object.keys(prototypes);
+  const spawn = kinds.find((kind) => prototypes[kind].role === "hazard") ?? kinds[0];
+  return {name, on: "kick", spawn, place: "gray", min_gap: "1/1"};
+}
+
 export class RulesPanel {
-  #chosen = "";
+  #chooser = new Chooser("rule");
   #sources = new SourcesForm();
-
-  /** @param {Context} context @param {string[]} names */
-  async #add(context, names) {
-    const name = await askText({
-      title: "Add a rule",
-      about: "A rule turns sounds into spawns. This one starts on the kick drum.",
-      label: "Name",
-      button: "Add",
-      input: {pattern: "[^@#]+", title: "A name has no @ or #"},
-    });
-    if (names.includes(name)) throw new Error(`there is already a rule called “${name}”`);
-    if (!name) return;
-    const {prototypes} = context.preview.level.file;
-    const kinds = Object.keys(prototypes);
-    const spawn = kinds.find((kind) => prototypes[kind].role === "hazard") ?? kinds[0];
-    this.#chosen = name;
-    await new Setting(context, ["rules", name]).set({name, on: "kick", spawn, place: "gray", min_gap: "1/1"});
-  }
-
-  /** @param {Context} context @param {string[]} names @param {string} name */
-  #list(context, names, name) {
-    const {session} = context;
-    const rule = new Setting(context, ["rules", name]);
-    const verb = rule.inherited ? "Reset" : "Remove";
-    const drop = () =>
-      propose(session, {title: `${verb} the rule “${name}”?`, verb}, ({recipe}) => removeEverywhere(recipe, rule.path));
-    /** @param {string} wanted */
-    const choose = (wanted) => {
-      this.#chosen = wanted;
-      session.notify();
-    };
-    /** @param {string} each */
-    const item = (each) => {
-      const enabled = new Setting(context, ["rules", each, "enabled"], true);
-      return choice(
-        each,
-        name,
-        choose,
-        tickBox(enabled.value, (value) => enabled.update(() => value), {"aria-label": `Enable ${each}`}),
-      );
-    };
-    return h(
-      "div",
-      "chooser",
-      h("ul", {}, names.map(item)),
-      h(
-        "div",
-        "row wrap",
-        button("Add rule", () => this.#add(context, names)),
-        rule.isOwn && button(verb, drop),
-      ),
-    );
-  }
 
   /** @param {Context} context */
   render(context) {
     const names = namesAt(context, ["rules"]);
-    const isEnabled = (/** @type {string} */ each) => new Setting(context, ["rules", each, "enabled"], true).value;
-    const name = names.includes(this.#chosen) ? this.#chosen : (names.find(isEnabled) ?? names[0]);
+    /** @param {string} each */
+    const enabled = (each) => new Setting(context, ["rules", each, "enabled"], true);
+    const name = this.#chooser.chosenOf(
+      names,
+      names.find((each) => enabled(each).value),
+    );
+    const about = "A rule turns sounds into spawns. This one starts on the kick drum.";
+    const list = this.#chooser.render(context, {
+      names,
+      chosen: name,
+      add: () => this.#chooser.add(context, names, about, (wanted) => newRule(context, wanted)),
+      before: (each) =>
+        tickBox(enabled(each).value, (value) => enabled(each).update(() => value), {"aria-label": `Enable ${each}`}),
+    });
     /** @type {Settings} */
     const setting = (key, usual) => new Setting(context, ["rules", name, key], usual);
-    if (!name) return [this.#list(context, names, name)];
+    if (!name) return [list];
     const [sources, formations] = [setting("on"), setting("formations")];
     return [
-      this.#list(context, names, name),
+      list,
       h(
         "div",
         {class: "columns", "data-key": name},
