@@ -2,7 +2,7 @@
 import {loadAccount} from "./core/api.js";
 import {button, homeBar, placeholder} from "./core/controls.js";
 import {reasonOf} from "./core/dialogs.js";
-import {commitTyping, h} from "./core/dom.js";
+import {commitTyping, dropStrayDoubleClicks, h} from "./core/dom.js";
 import {adoptOlderDrafts} from "./design/drafts.js";
 import {showEditor} from "./editor/page.js";
 import {showLibrary} from "./library/library.js";
@@ -48,4 +48,5 @@ window.addEventListener("beforeunload", commitTyping);
 // A file dropped where nothing takes it must not replace the page.
 window.addEventListener("dragover", (event) => event.preventDefault());
 window.addEventListener("drop", (event) => event.preventDefault());
+dropStrayDoubleClicks();
 route();

@@ -16,9 +16,16 @@ typedef struct {
     json_t *theirs;
 } wb_versions;
 
+/* How clashes are to be settled. Each is a list of their ids, or NULL. */
+typedef struct {
+    const json_t *take_theirs;
+    const json_t *keep_both;
+} wb_merge_choices;
+
 /* Returns the "design" that has both people's changes, and the "clashes": the parts that they changed in
  * different ways. Each has an "id", what it is "about", and words for "mine" and "theirs", which are null for
- * a part that was taken out. The design has mine of those, unless the list `take_theirs` has the id. */
-json_t *wb_merge_designs(wb_versions designs, const json_t *take_theirs);
+ * a part that was taken out. It also says whether one "may_keep_both". The design has mine of those, unless
+ * the choices have the id. */
+json_t *wb_merge_designs(wb_versions designs, wb_merge_choices choices);
 
 #endif

@@ -10,6 +10,7 @@
 
 typedef struct {
     json_t *take_theirs; /* has a key for each such id */
+    json_t *keep_both;   /* likewise */
     json_t *clashes;
     long last_edit;
 } design_merger;
@@ -23,12 +24,22 @@ static json_t *words_for(wb_design_part_kind kind, const json_t *value) {
     return text;
 }
 
-/* Takes the words, and returns the version that was chosen. */
-static json_t *add_clash(design_merger *self, const char *id, const char *about, wb_versions versions,
+/* Each editor numbers the spawns that it adds by itself, and uses a deleted one's number again. So one id can
+ * stand for two of them. */
+static bool may_be_two_spawns(wb_design_part part, wb_versions groups) {
+    return part.kind == WB_TREE_SPAWN && wb_is_added_spawn(groups.mine) && wb_is_added_spawn(groups.theirs);
+}
+
+/* Takes the words, and returns the version that was chosen. If both are kept, this is theirs. */
+static json_t *add_clash(design_merger *self, const char *id, wb_design_part part, wb_versions versions,
                          json_t *my_words, json_t *their_words) {
-    json_array_append_new(self->clashes, wb_json_pack("{ss ss so so}", "id", id, "about", about, "mine",
-                                                      my_words, "theirs", their_words));
-    return json_incref(json_object_get(self->take_theirs, id) ? versions.theirs : versions.mine);
+    bool may_keep_both = may_be_two_spawns(part, versions);
+    json_array_append_new(self->clashes,
+                          wb_json_pack("{ss ss so so sb}", "id", id, "about", part.name, "mine", my_words,
+                                       "theirs", their_words, "may_keep_both", may_keep_both));
+    bool keeps_both = may_keep_both && json_object_get(self->keep_both, id);
+    return json_incref(keeps_both || json_object_get(self->take_theirs, id) ? versions.theirs
+                                                                            : versions.mine);
 }
 
 static wb_versions members_of(wb_versions objects, const char *key) {
@@ -36,10 +47,9 @@ static wb_versions members_of(wb_versions objects, const char *key) {
                          json_object_get(objects.theirs, key)};
 }
 
-/* Each editor numbers the spawns that it adds by itself, so one id can stand for two of them. */
-static bool are_two_new_spawns(wb_design_part part, wb_versions groups) {
-    return part.kind == WB_TREE_SPAWN && !groups.base && wb_is_added_spawn(groups.mine) &&
-           wb_is_added_spawn(groups.theirs);
+static bool is_clash(wb_versions versions) {
+    return !wb_same_part(versions.base, versions.mine) && !wb_same_part(versions.base, versions.theirs) &&
+           !wb_same_part(versions.mine, versions.theirs);
 }
 
 static json_t *merge_part(design_merger *self, wb_design_part part, const char *id, wb_versions versions);
@@ -58,9 +68,13 @@ static json_t *merge_children(design_merger *self, wb_design_part parent, const 
         wb_design_part part = wb_child_part(parent, key, example, &name);
         wb_versions versions = members_of(children, key);
         char *child_id = wb_format("%s/%s", id, key);
-        if (are_two_new_spawns(part, versions)) {
+        /* If the base had that id, only the designer knows whether it was moved twice or replaced. */
+        if (may_be_two_spawns(part, versions) && !versions.base) {
             json_object_set(my_new_spawns, child_id, versions.mine);
             versions.mine = NULL;
+        } else if (may_be_two_spawns(part, versions) && is_clash(versions) &&
+                   json_object_get(self->keep_both, child_id)) {
+            json_object_set(my_new_spawns, child_id, versions.mine);
         }
         json_t *value = merge_part(self, part, child_id, versions);
         if (value)
@@ -91,7 +105,7 @@ static json_t *merge_part(design_merger *self, wb_design_part part, const char *
     if (children.base && children.mine && children.theirs)
         merged = merge_children(self, part, id, children);
     else
-        merged = add_clash(self, id, part.name, versions, words_for(part.kind, versions.mine),
+        merged = add_clash(self, id, part, versions, words_for(part.kind, versions.mine),
                            words_for(part.kind, versions.theirs));
     json_decref(children.base);
     json_decref(children.mine);
@@ -125,24 +139,32 @@ static json_t *words_for_mix(const json_t *base, const json_t *design) {
     return json_string(is_old ? "edits to the old mix" : "a new mix");
 }
 
-json_t *wb_merge_designs(wb_versions designs, const json_t *take_theirs) {
-    design_merger self = {.take_theirs = wb_must(json_object()), .clashes = wb_must(json_array())};
+static json_t *set_of(const json_t *ids) {
+    json_t *set = wb_must(json_object());
     size_t index;
     json_t *id;
-    json_array_foreach (take_theirs, index, id)
+    json_array_foreach (ids, index, id)
         if (json_is_string(id))
-            json_object_set_new(self.take_theirs, json_string_value(id), json_true());
+            json_object_set_new(set, json_string_value(id), json_true());
+    return set;
+}
+
+json_t *wb_merge_designs(wb_versions designs, wb_merge_choices choices) {
+    design_merger self = {.take_theirs = set_of(choices.take_theirs),
+                          .keep_both = set_of(choices.keep_both),
+                          .clashes = wb_must(json_array())};
     long my_last_edit = wb_last_edit_number(designs.mine);
     long their_last_edit = wb_last_edit_number(designs.theirs);
     self.last_edit = WB_MAX(my_last_edit, their_last_edit);
 
     json_t *merged;
     if (mixes_clash(designs))
-        merged =
-            add_clash(&self, MIX_CLASH, "The mix, and with it the whole level", designs,
-                      words_for_mix(designs.base, designs.mine), words_for_mix(designs.base, designs.theirs));
+        merged = add_clash(
+            &self, MIX_CLASH, (wb_design_part){WB_TREE_DESIGN, "The mix, and with it the whole level"},
+            designs, words_for_mix(designs.base, designs.mine), words_for_mix(designs.base, designs.theirs));
     else
         merged = merge_part(&self, (wb_design_part){WB_TREE_DESIGN, ""}, "", designs);
     json_decref(self.take_theirs);
+    json_decref(self.keep_both);
     return wb_json_pack("{so? so}", "design", merged, "clashes", self.clashes);
 }

@@ -175,13 +175,15 @@ static json_t *read_version(const wb_json *body, const char *key) {
 bool wb_post_merge(wb_exchange *exchange) {
     wb_json_reader reader = {.error = &exchange->error};
     wb_json body = wb_json_root(exchange->json, &reader);
-    WB_CHECK_KEYS(&body, "base", "mine", "theirs", "take_theirs");
+    WB_CHECK_KEYS(&body, "base", "mine", "theirs", "take_theirs", "keep_both");
     wb_versions designs;
     designs.base = read_version(&body, "base");
     designs.mine = read_version(&body, "mine");
     designs.theirs = read_version(&body, "theirs");
     wb_json take_theirs = wb_json_member(&body, "take_theirs");
     wb_json_length(&take_theirs, WB_MOST_SPAWNS);
-    return !reader.failed &&
-           wb_respond_json(exchange, MHD_HTTP_OK, wb_merge_designs(designs, take_theirs.value));
+    wb_json keep_both = wb_json_member(&body, "keep_both");
+    wb_json_length(&keep_both, WB_MOST_SPAWNS);
+    wb_merge_choices choices = {take_theirs.value, keep_both.value};
+    return !reader.failed && wb_respond_json(exchange, MHD_HTTP_OK, wb_merge_designs(designs, choices));
 }

@@ -62,5 +62,6 @@ async function signIn() {
 export const askForToken = () => (asking ??= signIn().finally(() => (asking = null)));
 
 window.addEventListener("storage", ({key}) => {
-  if ((key === TOKEN_KEY || key === null) && account.isKnown && localStorage.getItem(TOKEN_KEY) !== token) startAgain();
+  const usesToken = account.isKnown || asking; // a level's public page does not
+  if ((key === TOKEN_KEY || key === null) && usesToken && localStorage.getItem(TOKEN_KEY) !== token) startAgain();
 });

@@ -19,6 +19,11 @@ export function toast(message, kind = "note", undo = undefined) {
   setTimeout(() => element.remove(), kind === "error" || undo ? ERROR_MILLISECONDS : NOTICE_MILLISECONDS);
 }
 
+/** Takes down a notice that has stopped being true. @param {string} message */
+export function withdraw(message) {
+  for (const notice of document.querySelectorAll(".toast")) if (notice.textContent === message) notice.remove();
+}
+
 /** Runs what a user asked for, and tells them if it fails. @param {() => unknown} action */
 export async function attempt(action) {
   try {

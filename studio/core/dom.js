@@ -143,3 +143,19 @@ export function keepSpaceForPlaying(signal) {
     signal,
   });
 }
+
+/** The second half of a double click does nothing if the first half took away what it clicked, such as a dialog. */
+export function dropStrayDoubleClicks() {
+  /** @type {Element | null} */
+  let first = null;
+  /** @param {MouseEvent} event */
+  const guard = (event) => {
+    const target = /** @type {Element} */ (event.target);
+    if (event.type === "mousedown" && event.detail === 1) first = target.closest("button, a") ?? target;
+    if (event.detail < 2 || !first || first.getClientRects().length) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  for (const type of /** @type {const} */ (["mousedown", "click", "dblclick"]))
+    window.addEventListener(type, guard, {capture: true});
+}

@@ -40,6 +40,7 @@
  * @typedef {{recipe: Recipe, notes: string[], placed: string[], breaks_script?: boolean}} EditAnswer
  * @typedef {{placed: number, deleted: number, locks: string[], rerolls: string[]}} EditSummary
  * @typedef {{difficulty: string, warnings: string[], error?: string, in_script?: boolean}} Check
- * @typedef {{id: string, about: string, mine: string | null, theirs: string | null}} Clash
+ * @typedef {{id: string, about: string, mine: string | null, theirs: string | null, may_keep_both: boolean}} Clash
+ * @typedef {{take_theirs?: string[], keep_both?: string[]}} Choices the ids of the clashes that do not go the designer's way
  */
 export {};

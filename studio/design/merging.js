@@ -3,6 +3,7 @@
  * @typedef {import("./session.js").Session} Session
  * @typedef {import("./design.js").Design} Design
  * @typedef {import("../core/types.js").Clash} Clash
+ * @typedef {import("../core/types.js").Choices} Choices
  * @typedef {{base: Design, mine: Design, theirs: Design}} Versions
  */
 import {call, isOutage} from "../core/api.js";
@@ -33,12 +34,12 @@ async function onOneMix(versions) {
   }
 }
 
-/** @param {Versions} versions @param {string[]} takeTheirs @returns {Promise<{design: Design, clashes: Clash[]}>} */
-const merge = (versions, takeTheirs) => call("POST", "v1/merge", {...versions, take_theirs: takeTheirs});
+/** @param {Versions} versions @param {Choices} choices @returns {Promise<{design: Design, clashes: Clash[]}>} */
+const merge = (versions, choices) => call("POST", "v1/merge", {...versions, ...choices});
 
-/** Resolves to the ids of those that are to go their way, or to null. @param {Clash[]} clashes @param {string} colleague */
+/** Resolves to null if the designer gives up. @param {Clash[]} clashes @param {string} colleague @returns {Promise<Choices | null>} */
 async function askAboutClashes(clashes, colleague) {
-  /** @param {Clash} clash @param {"mine" | "theirs"} side */
+  /** @param {Clash} clash @param {"mine" | "theirs" | "both"} side */
   const cell = (clash, side) =>
     h(
       "td",
@@ -53,15 +54,28 @@ async function askAboutClashes(clashes, colleague) {
           required: true,
           "aria-label": `${clash.about}: ${side}`,
         }),
-        h("pre", {}, clash[side] || "Taken out"),
+        h("pre", {}, side === "both" ? "Keep both" : clash[side] || "Taken out"),
       ),
     );
+  const sides = ["Yours", "Theirs", ...(clashes.some((clash) => clash.may_keep_both) ? ["Both"] : [])];
   const table = h(
     "table",
     "clashes",
-    h("tr", {}, h("td"), h("th", {scope: "col"}, "Yours"), h("th", {scope: "col"}, "Theirs")),
+    h(
+      "tr",
+      {},
+      h("td"),
+      sides.map((side) => h("th", {scope: "col"}, side)),
+    ),
     clashes.map((clash) =>
-      h("tr", {}, h("th", {scope: "row"}, clash.about), cell(clash, "mine"), cell(clash, "theirs")),
+      h(
+        "tr",
+        {},
+        h("th", {scope: "row"}, clash.about),
+        cell(clash, "mine"),
+        cell(clash, "theirs"),
+        clash.may_keep_both && cell(clash, "both"),
+      ),
     ),
   );
   /** @param {string} side */
@@ -72,9 +86,12 @@ async function askAboutClashes(clashes, colleague) {
   const about = `${colleague} Where you both changed the same thing, choose which to keep. All else is merged.`;
   const shortcuts = clashes.length > 1 && h("div", "row", all("mine", "All mine"), all("theirs", "All theirs"));
   if (!(await ask("You both changed this", [h("p", {}, about), table, shortcuts], ["Merge"]))) return null;
-  return radios("theirs")
-    .filter(({checked}) => checked)
-    .map(({name}) => name);
+  /** @param {string} side */
+  const chosen = (side) =>
+    radios(side)
+      .filter(({checked}) => checked)
+      .map(({name}) => name);
+  return {take_theirs: chosen("theirs"), keep_both: chosen("both")};
 }
 
 /** Typed text stays unless the recipe has moved on from it. @param {import("./undo.js").State} state @param {Design} design */
@@ -92,12 +109,12 @@ export const bringIn = (session, news) =>
     const {design: theirs} = await fetchRevision(stored, stored.revision);
     const {versions, notes} = await onOneMix({base: saved, mine: session.design, theirs});
     if (notes.length && !(await confirmNotes("One of you has taken a new mix", notes, "Merge"))) return false;
-    const {design, clashes} = await merge(versions, []);
-    const takeTheirs = clashes.length ? await askAboutClashes(clashes, news) : [];
-    if (!takeTheirs) return false;
-    const state = withDesign(session, takeTheirs.length ? (await merge(versions, takeTheirs)).design : design);
+    const {design, clashes} = await merge(versions, {});
+    const choices = clashes.length ? await askAboutClashes(clashes, news) : {};
+    if (!choices) return false;
+    const state = withDesign(session, clashes.length ? (await merge(versions, choices)).design : design);
     if (session.base !== base) return true; // it was this editor's own lost save, or the level has gone
-    session.undo.replace(state, {from: base, to: stored.revision, takeTheirs});
+    session.undo.replace(state, {from: base, to: stored.revision, choices});
     session.select([]);
     session.adopt(state);
     session.rebase(session.stored ?? stored, stored.revision, theirs);
@@ -108,12 +125,13 @@ export const bringIn = (session, news) =>
 async function withMerges(stored, design, merges) {
   /** @type {string[]} */
   const overruled = [];
-  for (const {from, to, takeTheirs} of merges) {
+  for (const {from, to, choices} of merges) {
     const [base, theirs] = await Promise.all([from, to].map((revision) => fetchRevision(stored, revision)));
     const {versions} = await onOneMix({base: base.design, mine: design, theirs: theirs.design});
-    const merged = await merge(versions, takeTheirs);
+    const merged = await merge(versions, choices);
     design = merged.design;
-    overruled.push(...merged.clashes.filter(({id}) => !takeTheirs.includes(id)).map(({about}) => about));
+    const kept = [...(choices.take_theirs ?? []), ...(choices.keep_both ?? [])];
+    overruled.push(...merged.clashes.filter(({id}) => !kept.includes(id)).map(({about}) => about));
   }
   return {design, overruled};
 }

@@ -2,12 +2,14 @@
  * Opening a level or a track for editing, with whatever this user has left unsaved.
  * @typedef {import("../core/types.js").StoredLevel} StoredLevel
  */
-import {call, readyTrack} from "../core/api.js";
+import {call, hasStatus, readyTrack} from "../core/api.js";
 import {Colleagues} from "./colleagues.js";
 import {fetchLevel, fetchRevision, freshDesign} from "./design.js";
 import {DraftSlot} from "./drafts.js";
 import {Session} from "./session.js";
 import {UndoHistory, readUndoRecord} from "./undo.js";
+
+const TRACK_IS_GONE = "its track has been deleted. Add the same audio file again, and your unsaved work will open";
 
 /** An id outlasts a rename, and is never a namesake's. Null if that level is gone. @param {string} name @param {string} [id] @returns {Promise<StoredLevel | null>} */
 const findLevel = (name, id) => (id ? fetchLevel(id) : call("GET", `v1/levels/${name}`));
@@ -36,7 +38,9 @@ export async function openSession(wanted, draftKey, signal) {
   }
   if (!state) throw new Error("this level has been deleted");
 
-  const track = await readyTrack(state.design.track, signal);
+  const track = await readyTrack(state.design.track, signal).catch((error) => {
+    throw draft && hasStatus(error, 404) ? new Error(TRACK_IS_GONE) : error;
+  });
   const name = stored?.name ?? (isLevel ? wanted.name : track.title);
   const work = {name, base, design: state.design, text: state.text, attempts: draft?.attempts ?? []};
   signal.throwIfAborted();

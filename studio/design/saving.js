@@ -14,7 +14,7 @@ import {describeEvent} from "./colleagues.js";
 import {extendsStored, fetchRevision, sameDesign} from "./design.js";
 import {addressOf} from "./drafts.js";
 import {bringIn} from "./merging.js";
-import {TEXT_IS_BROKEN} from "./session.js";
+import {SAVE_IS_UNSURE, TEXT_IS_BROKEN} from "./session.js";
 
 /** The level is not as the request believed, or no longer has that name. @param {unknown} error */
 const isOvertaken = (error) => hasStatus(error, 412) || hasStatus(error, 404);
@@ -104,7 +104,7 @@ async function store({session, colleagues}, verb) {
     session.rebase({name, revision, published, track: design.track, updated: created, id}, revision, design);
     return true;
   } catch (error) {
-    if (isOutage(error)) throw new Error("the server did not say that it has saved. Your work is safe here; try again");
+    if (isOutage(error)) throw new Error(SAVE_IS_UNSURE);
     session.attempts = session.attempts.filter((attempt) => attempt.request !== request);
     session.keep();
     throw error;
@@ -268,7 +268,7 @@ export const openRevision = (session, number) =>
     const {stored, base} = session;
     session.record(state);
     if (!session.isBehind || number !== stored?.revision) return;
-    session.undo.replace(state, {from: base, to: number, takeTheirs: []});
+    session.undo.replace(state, {from: base, to: number, choices: {}});
     session.rebase(stored, number, design);
   });
 

@@ -7,6 +7,7 @@
  * @typedef {import("./undo.js").State} State
  * @typedef {import("../core/types.js").StoredLevel} StoredLevel
  */
+import {withdraw} from "../core/dialogs.js";
 import {Queue} from "../core/queue.js";
 import {sameDesign, sameRecipe} from "./design.js";
 import {DraftSlot} from "./drafts.js";
@@ -16,6 +17,7 @@ import {dropUndoRecord} from "./undo.js";
 
 const GESTURE_MILLISECONDS = 1000;
 export const TEXT_IS_BROKEN = "The recipe's text has a mistake. Mend it or revert it under Text first.";
+export const SAVE_IS_UNSURE = "The server did not say that it has saved. Your work is safe here; try again.";
 
 export class Session extends EventTarget {
   difficulty = "normal";
@@ -117,6 +119,7 @@ export class Session extends EventTarget {
       this.slot = new DraftSlot(`level/${level.id}`);
     }
     Object.assign(this, {stored: level, name: level.name, base: revision, saved, attempts: []});
+    withdraw(SAVE_IS_UNSURE);
     this.keep();
   }
 
@@ -174,6 +177,7 @@ export class Session extends EventTarget {
     this.design = design;
     this.text = text;
     this.textError = text === null ? null : syntaxError(text);
+    if (!this.textError) withdraw(TEXT_IS_BROKEN);
     this.#gesture.name = "";
     if (isAnother) this.previews.refresh(outcome);
     this.keep();

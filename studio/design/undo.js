@@ -2,7 +2,7 @@
  * The way back and forward through a level's changes, which this tab keeps over a reload. A recipe with locks is
  * large, so each step holds only the stretch of text in which its state differs from its neighbour's.
  * @typedef {{design: import("./design.js").Design, text: string | null}} State
- * @typedef {{from: number, to: number, takeTheirs: string[]}} Merge of the changes between two revisions
+ * @typedef {{from: number, to: number, choices: import("../core/types.js").Choices}} Merge of the changes between two revisions
  * @typedef {{start: number, length: number, text: string}} Splice
  * @typedef {{splice: Splice, merges: Merge[]}} Step `merges` have been made since, and its state still lacks them
  */

@@ -9,7 +9,6 @@ import {hasStatus, request} from "../core/api.js";
 import {badge, button, iconButton} from "../core/controls.js";
 import {askName, confirmNotes, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
-import {counted} from "../core/format.js";
 import {listDrafts} from "../design/drafts.js";
 
 export const PENCIL = "M3 13l1-3 7-7 2 2-7 7z";
@@ -42,7 +41,7 @@ async function rename(level, refresh) {
 /** @param {StoredLevel} level @param {Refresh} refresh */
 async function remove(level, refresh) {
   const {id, name, revision} = level;
-  const notes = [`Its history of ${counted(revision, "revision")} goes too. This cannot be undone.`];
+  const notes = ["All of its revisions go too. This cannot be undone."];
   if (listDrafts(`level/${id}`).length) notes.push("Your unsaved changes to it stay, under Unsaved work.");
   if (!(await confirmNotes(`Delete “${name}”?`, notes, "Delete"))) return;
   const headers = {"If-Match": `"${revision}"`};

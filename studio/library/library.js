@@ -10,7 +10,7 @@ import {h, isForControl, render} from "../core/dom.js";
 import {counted} from "../core/format.js";
 import {latestOnly} from "../core/queue.js";
 import {trackCard, uploadCard} from "./cards.js";
-import {unsavedWork} from "./unsaved.js";
+import {fetchLevelsOfDrafts, unsavedWork} from "./unsaved.js";
 import {startUploads, uploadEvents, uploads} from "./uploads.js";
 
 const PAGE = 30;
@@ -25,6 +25,8 @@ class Shelf {
   /** @type {{track: Track, levels: import("../core/types.js").StoredLevel[]}[]} */
   #results = [];
   #total = 0;
+  /** @type {import("./unsaved.js").Levels} */
+  #levelsOfDrafts = new Map();
   /** What the results are for, which may lag behind `words`. */
   #searched = "";
   #pages = 1;
@@ -67,7 +69,7 @@ class Shelf {
     render(
       this.element,
       h("p", {class: "banner", role: "alert", hidden: !this.#trouble}, this.#trouble),
-      h("div", {hidden: !!this.#searched, class: "cards"}, unsavedWork(this.draw)),
+      h("div", {hidden: !!this.#searched, class: "cards"}, unsavedWork(this.#levelsOfDrafts, this.draw)),
       h(
         "div",
         "cards",
@@ -91,6 +93,7 @@ class Shelf {
       this.#total = page.total;
       after = page.next;
     }
+    if (!search) this.#levelsOfDrafts = await fetchLevelsOfDrafts();
     [this.#results, this.#searched, this.#trouble] = [results, search, ""];
     this.draw();
   });

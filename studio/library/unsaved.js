@@ -3,12 +3,26 @@ import {button, hint} from "../core/controls.js";
 import {confirmNotes} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {slug, when} from "../core/format.js";
+import {fetchLevel} from "../design/design.js";
 import {addressOf, dropDraft, listDrafts} from "../design/drafts.js";
 import {downloadDesign} from "../design/files.js";
 
-/** @param {import("../design/drafts.js").Draft} draft @param {() => void} redraw */
-function draftRow(draft, redraw) {
-  const {key, name, base, updated, isSetAside, design} = draft;
+/** @typedef {Map<string, import("../core/types.js").StoredLevel | null>} Levels by their drafts' subjects; null if deleted */
+
+/** A draft has the name that its level had when it was written. @returns {Promise<Levels>} */
+export async function fetchLevelsOfDrafts() {
+  const levels = new Map();
+  for (const {subject} of listDrafts("level/"))
+    if (!levels.has(subject)) levels.set(subject, await fetchLevel(subject.slice("level/".length)));
+  return levels;
+}
+
+/** @param {import("../design/drafts.js").Draft} draft @param {Levels} levels @param {() => void} redraw */
+function draftRow(draft, levels, redraw) {
+  const {key, subject, base, updated, isSetAside, design} = draft;
+  const level = levels.get(subject);
+  const name = level?.name ?? draft.name;
+  const origin = base ? `from revision ${base}` : "a new level";
   const remove = async () => {
     if (await confirmNotes(`Delete your unsaved work on “${name}”?`, ["This cannot be undone."], "Delete"))
       dropDraft(draft);
@@ -22,7 +36,7 @@ function draftRow(draft, redraw) {
       "div",
       "spacer",
       hint(
-        [base ? `from revision ${base}` : "a new level", isSetAside && "set aside", when(updated)]
+        [level === null ? "its level has been deleted" : origin, isSetAside && "set aside", when(updated)]
           .filter(Boolean)
           .join(" · "),
       ),
@@ -33,8 +47,8 @@ function draftRow(draft, redraw) {
   );
 }
 
-/** @param {() => void} redraw */
-export function unsavedWork(redraw) {
+/** @param {Levels} levels @param {() => void} redraw */
+export function unsavedWork(levels, redraw) {
   const drafts = listDrafts();
   return h(
     "section",
@@ -43,7 +57,7 @@ export function unsavedWork(redraw) {
     h(
       "ul",
       "group",
-      drafts.map((draft) => draftRow(draft, redraw)),
+      drafts.map((draft) => draftRow(draft, levels, redraw)),
     ),
   );
 }

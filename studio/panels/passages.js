@@ -70,7 +70,7 @@ function changeRow(context, change) {
     field(
       label,
       numberBox(change[key], (value) => replaceWith((old) => [{...old, [key]: value}]), {
-        placeholder: "as heard",
+        placeholder: "the same",
         ...limits,
       }),
     );

@@ -103,7 +103,11 @@ class PlayPage {
     render(
       this.#card,
       h("h1", {}, track.title),
-      h("p", "hint", [track.artist, game.level.loops ? "a loop" : clock(track.duration)].filter(Boolean).join(" · ")),
+      h(
+        "p",
+        "hint",
+        [this.#name, track.artist, game.level.loops ? "a loop" : clock(track.duration)].filter(Boolean).join(" · "),
+      ),
       hasBegun ? results(game) : h("p", {}, "Collect the green, dodge the red, and shoot the purple. ", HOW_TO_FLY),
       !isPaused && segments("Difficulty", DIFFICULTIES, difficulty, (wanted) => this.load(wanted)),
       h(

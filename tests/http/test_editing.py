@@ -23,8 +23,8 @@ def edited(server, design, **edit):
     return {**design, "recipe": server.json("POST", "/v1/edit", {**design, "edit": edit})["recipe"]}
 
 
-def merge(server, base, mine, theirs, take_theirs=()):
-    body = {"base": base, "mine": mine, "theirs": theirs, "take_theirs": list(take_theirs)}
+def merge(server, base, mine, theirs, take_theirs=(), **choices):
+    body = {"base": base, "mine": mine, "theirs": theirs, "take_theirs": list(take_theirs), **choices}
     answer = server.json("POST", "/v1/merge", body)
     return answer["design"], answer["clashes"]
 
@@ -122,6 +122,21 @@ def test_each_clash_is_told_and_can_go_either_way(server, base):
     assert told["At normal"][1].endswith("x 0.25")
     assert merged["recipe"] == {key: value for key, value in mine["recipe"].items() if key != "rules"}
     assert merge(server, base, mine, theirs, [clash["id"] for clash in clashes])[0] == theirs
+
+
+def test_two_spawns_that_took_over_one_id_can_both_be_kept(server, base):
+    def with_gem(design, at):
+        return edited(server, design, action="add", spawns=[{"at": at, "spawn": "gem"}])
+
+    saved = with_gem(base, 3)
+    emptied = edited(server, saved, action="delete", ids=["edit-1"])
+    mine, theirs = {**with_gem(emptied, 5), "seed": 2}, {**with_gem(emptied, 7), "seed": 3}
+    clashes = merge(server, saved, mine, theirs)[1]
+    assert sorted((clash["mine"][:3], clash["may_keep_both"]) for clash in clashes) == [("2", False), ("gem", True)]
+    merged, told = merge(server, saved, mine, theirs, keep_both=[clash["id"] for clash in clashes])
+    spawns = merged["recipe"]["difficulties"]["normal"]["spawns"]
+    assert [(spawn["id"], spawn["at"]) for spawn in spawns] == [("edit-1", 7), ("edit-2", 5)]
+    assert (merged["seed"], told) == (2, clashes)
 
 
 def test_edits_to_an_old_mix_clash_with_a_new_one_unless_they_are_carried(server, base, clip, tmp_path):

@@ -16,6 +16,7 @@ import {
   openLevel,
   openTab,
   placed,
+  pointOf,
   press,
   previewAfter,
   saveAs,
@@ -144,6 +145,29 @@ test("what both changed is shown side by side, and giving up loses nothing", () 
     await shows(ana, "Saved as revision 3");
     const {seed, recipe} = await studio.api("GET", `v1/levels/${name}/revisions/3`);
     assert.deepEqual([seed, recipe.density], [5, 1.5]);
+  }));
+
+test("two spawns that each replaced the same one can both be kept", () =>
+  together(async (ana, ben) => {
+    await addAt(ana, {time: 1, x: 0.3});
+    await saveAs(ana, 2);
+    await previewAfter(ben, () => press(ben, "Bring it in"));
+    for (const [page, time] of [
+      [ana, 2],
+      [ben, 3],
+    ]) {
+      await page.mouse.click(...(await pointOf(page, {time: 1, x: 0.3})));
+      assert.deepEqual(placed(await previewAfter(page, () => page.keyboard.press("Delete"))), []);
+      await addAt(page, {time, x: 0.3});
+    }
+    await saveAs(ben, 3);
+    await press(ana, "Save");
+    await ana.getByLabel(/added spawn: both/i).check();
+    const merged = await previewAfter(ana, () => answer(ana, "Merge"));
+    assert.deepEqual(
+      placed(merged).map(({time}) => Math.round(time)),
+      [2, 3],
+    );
   }));
 
 test("a level that a colleague deletes can be saved again from the screen", () =>

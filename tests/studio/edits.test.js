@@ -91,6 +91,16 @@ test("a lock and a reroll whose edges are no longer a section's can be taken bac
     },
   ));
 
+test("a section with one beat outside its lock is only partly locked", () =>
+  editing(async (page, first, name) => {
+    const {start, end} = first.level.sections[1];
+    const regions = [{name: "most", from: start + 0.45, to: end, locked: true, edit: true}];
+    await studio.api("PUT", `v1/levels/${name}`, {track, recipe: {extends: "hyperspace@2", regions}});
+    await previewAfter(page, () => press(page, "Bring it in"));
+    await goToSectionB(page);
+    await shows(page, "Partly locked");
+  }));
+
 test("quick nudges all count, in order, and each is one step to undo", () =>
   editing(async (page, first) => {
     const shard = await selectShard(page, first);

@@ -84,20 +84,44 @@ test("an upload that broke off can be retried, and a track's warnings are on its
   ));
 
 test("the library lists unsaved work, also of a level that has been deleted", () =>
-  editing(async (page, _, name) => {
+  editing(async (page, _, oldName) => {
     await setSeed(page, 6);
     await goHome(page);
+    const name = `${oldName}-moved`;
+    await studio.api("PATCH", `v1/levels/${oldName}`, {name});
+    await page.reload();
+    await shows(page.getByLabel("Unsaved work"), name);
     await press(page, `Delete ${name}`);
     await shows(page.getByRole("dialog"), "Your unsaved changes to it stay");
     await answer(page, "Delete");
     await page.getByRole("link", {name, exact: true}).waitFor({state: "hidden"});
     const unsaved = page.getByLabel("Unsaved work");
+    await shows(unsaved, "its level has been deleted");
     assert.equal((await previewAfter(page, () => unsaved.getByRole("link", {name: "Open"}).click())).level.seed, 6);
     await goHome(page);
     await press(unsaved, "Delete");
     await answer(page, "Delete");
     await unsaved.waitFor({state: "hidden"});
   }));
+
+test("work whose track has been deleted opens once the file is added again", async () => {
+  const file = studio.sound("gone.wav", "trim", 0, 12);
+  const add = async () => (await studio.api("POST", "v1/tracks", readFileSync(file))).id;
+  const id = await add();
+  await studio.visit(
+    `#/track/${id}`,
+    async (page) => {
+      await setSeed(page, 6);
+      await goHome(page);
+      await studio.api("DELETE", `v1/tracks/${id}`);
+      await page.getByLabel("Unsaved work").getByRole("link", {name: "Open"}).click();
+      await shows(page, "Add the same audio file again");
+      await add();
+      assert.equal((await previewAfter(page, () => press(page, "Try again"))).level.seed, 6);
+    },
+    /status of 404/,
+  );
+});
 
 test("Space plays wherever the focus is, and presses nothing", () =>
   editing(async (page) => {

@@ -60,6 +60,16 @@ test("a double click on Save, Publish, Lock or Add does it once", () =>
     assert.equal(await page.locator(".toast.error, .banner:visible").count(), 0);
   }));
 
+test("a double click on a dialog's button adds no spawn under it", () =>
+  studio.visit(`#/track/${track}`, async (page) => {
+    await setSeed(page, 5);
+    await press(page, "Save");
+    await doubleClick(page.getByRole("dialog"), "Save");
+    await shows(page, "Saved as revision 1");
+    await press(page, "Save");
+    await shows(page, "All is saved, as revision 1");
+  }));
+
 test("two slow clicks on Add, or on Save, do it once too", () =>
   editing(
     async (page, _, name) => {
@@ -152,6 +162,7 @@ test("a first save whose answer was lost makes one level", () =>
       await shows(page, "did not say that it has saved");
       await press(page, "Save");
       await shows(page, "All is saved, as revision 1");
+      assert.equal(await page.locator(".toast.error").count(), 0, "the notice is no longer true");
       await until(() => page.url().endsWith("#/level/only-once"));
     },
     OUTAGE,

@@ -66,7 +66,7 @@ export async function startStudio({tracks = [], token = ""} = {}) {
       const content = body instanceof Buffer ? body : JSON.stringify(body);
       const response = await fetch(url + path, {method, body: content, headers: {Authorization: `Bearer ${token}`}});
       assert.ok(response.ok, `${path}: ${response.status}`);
-      return response.json();
+      return response.status === 204 ? null : response.json();
     },
     /** Makes a token for someone. */
     tokenFor(name, ...flags) {

@@ -90,13 +90,26 @@ test("signing out keeps work from the next person, and for its owner", () =>
     assert.equal((await previewAfter(page, () => signIn(page, ANA))).level.seed, 3);
   }));
 
+test("a tab that is asking for a token follows a sign-in in another", () =>
+  editing(async (page) => {
+    await setSeed(page, 3);
+    await press(page, "Sign out");
+    await shows(page, "This server needs a token");
+    const other = await page.context().newPage();
+    await other.goto(studio.url);
+    assert.equal((await previewAfter(page, () => signIn(other, ANA))).level.seed, 3);
+  }));
+
 test("Discard can be undone, with text that has a syntax error", () =>
   editing(async (page) => {
     const broken = '{"extends": "hyperspace@2",\n  "density" 2}';
     await openTab(page, "Text");
     await recipeText(page).fill(broken);
+    await press(page, "Save");
+    await shows(page, "Mend it or revert it");
     await press(page, "Discard");
     await hides(page, "Unsaved changes");
+    assert.equal(await page.locator(".toast.error").count(), 0, "the notice is no longer true");
     await reload(page);
     await press(page, "Undo");
     await openTab(page, "Text");
