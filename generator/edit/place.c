@@ -41,10 +41,14 @@ static bool is_listed(const change_list *list, wb_edit_target source) {
 
 static void list_change(const wb_spawn_editor *self, wb_edit_target source, json_t *changes,
                         change_list *list) {
-    if (!changes && is_listed(list, source)) /* it was given itself, and so does not follow its enemy */
-        return;
     json_t *entry = entry_of(self, source);
     WB_PUSH(list, (spawn_change){source, changes, entry, wb_copy_text(wb_text_member(entry, "id"))});
+}
+
+/* A shot that was given itself does not follow its enemy. */
+static void list_shot(const wb_spawn_editor *self, wb_edit_target shot, change_list *list) {
+    if (!is_listed(list, shot))
+        list_change(self, shot, NULL, list);
 }
 
 static void apply_changes(const wb_spawn_editor *self, const wb_json *given, json_t *entry) {
@@ -78,11 +82,11 @@ static void list_shots(wb_spawn_editor *self, size_t enemy, change_list *list) {
     json_t *placed;
     json_array_foreach (json_object_get(self->layer, "spawns"), index, placed)
         if (*own.old_id && !strcmp(wb_text_member(placed, "parent"), own.old_id))
-            list_change(self, (wb_edit_target){.placed = placed}, NULL, list);
+            list_shot(self, (wb_edit_target){.placed = placed}, list);
     for (size_t i = 0; !own.source.placed && own.source.spawn && i < self->level->spawn_count; i++) {
         const wb_spawn *shot = &self->level->spawns[i];
         if (shot->parent == own.source.spawn && !wb_find_deletion(self, shot))
-            list_change(self, (wb_edit_target){.spawn = shot}, NULL, list);
+            list_shot(self, (wb_edit_target){.spawn = shot}, list);
     }
 
     json_t *before = entry_of(self, own.source);

@@ -173,23 +173,28 @@ function whatIsOnAir({session, colleagues}) {
     .join(" ");
 }
 
-/** Resolves to whether to publish what is on the screen, although there is a newer revision. @param {Desk} desk */
+/**
+ * Resolves to whether to publish the revision on the screen, although there is a newer one. Unsaved changes have to be
+ * merged first: saving them as they are would take the colleague's work out of the level.
+ * @param {Desk} desk
+ */
 async function askAboutNewer(desk) {
   const {session} = desk;
-  const {revision, published} = /** @type {import("../core/types.js").StoredLevel} */ (session.stored);
+  const {published} = /** @type {import("../core/types.js").StoredLevel} */ (session.stored);
   const news = whoIsAhead(desk);
-  const [merge, mine] = ["Bring theirs in first", "Publish mine without it"];
-  const onAir =
-    published && published > session.base ? `Publishing yours takes revision ${published} off the air.` : "";
-  const about = [`${news} Your screen grew from revision ${session.base}, and lacks that work.`, onAir];
+  const [merge, older] = ["Bring theirs in first", `Publish revision ${session.base}`];
+  const about = [
+    `${news} Your screen grew from revision ${session.base}, and lacks that work.`,
+    published && published > session.base && `Publishing yours takes revision ${published} off the air.`,
+  ];
   const answer = await ask(
     "There is a newer revision",
-    about.map((text) => text && h("p", {}, text)),
-    [merge, mine],
+    about.filter(Boolean).map((text) => h("p", {}, text)),
+    session.unsaved ? [merge] : [merge, older],
   );
   if (answer === merge && (await bringIn(session, news)))
-    toast(`Revision ${revision} is merged in. Look it over, then publish.`);
-  return answer === mine;
+    toast(`Revision ${session.base} is merged in. Nothing is published yet: look it over, then publish.`);
+  return answer === older;
 }
 
 /** @param {Session} session */

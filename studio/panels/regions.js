@@ -5,7 +5,7 @@
  */
 import {button, checkbox, group, hint, iconButton, numberBox} from "../core/controls.js";
 import {h} from "../core/dom.js";
-import {DIFFICULTIES, clock, place, round} from "../core/format.js";
+import {DIFFICULTIES, clock} from "../core/format.js";
 import {takeBack} from "../design/sections.js";
 import {Setting, listOf, namesAt, removeEverywhere, writeAt} from "../design/settings.js";
 import {Chooser} from "./chooser.js";
@@ -26,10 +26,14 @@ const SETTINGS = [
   ["Recovery", {min: 0, max: 30, title: "The least seconds between a formation's accents"}],
 ];
 
-/** The nearest beat as a bar and a beat, so that it stays there if the grid moves. @param {Context} context @param {number} time */
+/**
+ * The nearest beat, in seconds: a bar's number would slide off its music if the grid were corrected. It is rounded down,
+ * so that the beat lies after the edge.
+ * @param {Context} context @param {number} time
+ */
 function positionOf({preview: {level}}, time) {
-  const beat = level.hasPulse ? level.beatSeconds(Math.round(level.beats(time))) : NaN;
-  return level.barBeat(beat + 1e-3).bar >= 1 && beat < level.duration ? place(level, beat) : round(time, 2);
+  const beat = level.hasPulse ? level.beatSeconds(Math.round(level.beats(time))) : time;
+  return Math.floor((beat >= 0 && beat < level.duration ? beat : time) * 100) / 100;
 }
 
 /** @param {Settings} setting @param {string} placeholder @param {number} seconds */

@@ -83,10 +83,25 @@ test("Publish from an editor that is out of date asks, even before it has heard"
     await answer(ana, "Cancel");
     assert.equal((await served(name)).seed, 2);
     await press(ana, "Publish");
-    await answer(ana, "Publish mine without it");
+    await answer(ana, "Publish revision 1");
     await answer(ana, "Done");
     assert.equal((await served(name)).seed, 1);
     await shows(header(ben), "Games get revision 1");
+  }));
+
+test("Publish never saves over a colleague's revision", () =>
+  together(async (ana, ben, name) => {
+    await addAt(ben, {time: 2, x: 0.7});
+    await saveAs(ben, 2);
+    await addAt(ana, {time: 1, x: 0.3});
+    await press(ana, "Publish");
+    await shows(ana.getByRole("dialog"), "lacks that work");
+    const answers = await ana.getByRole("dialog").getByRole("button").allTextContents();
+    assert.deepEqual(answers, ["Bring theirs in first", "Cancel"]);
+    await answer(ana, "Bring theirs in first");
+    await shows(ana, "Nothing is published yet");
+    await publish(ana);
+    assert.equal(placed({level: await served(name)}).length, 2);
   }));
 
 test("saves that touch different things are merged, and Undo takes back only one's own", () =>

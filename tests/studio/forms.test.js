@@ -187,7 +187,7 @@ test("a region is made, shaped and removed in its form", () =>
     await openTab(page, "Regions");
     await press(page, "Add region");
     const made = await previewAfter(page, () => giveName(page, "calm", "Add"));
-    assert.deepEqual(made.sent.recipe.regions, [{name: "calm", from: "5:1", to: "13:1"}]);
+    assert.deepEqual(made.sent.recipe.regions, [{name: "calm", from: 7.27, to: 21.81}], "seconds outlast a new grid");
     const thin = await previewAfter(page, () => fill(box(page, "Density"), 0.3));
     assert.ok(within(thin.level, 7.3, 21.8).length < 0.7 * within(first.level, 7.3, 21.8).length);
     assert.deepEqual(within((await previewAfter(page, () => box(page, "phrases").check())).level, 7.3, 21.8), []);
