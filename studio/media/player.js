@@ -1,5 +1,5 @@
 /** Playback on the Web Audio clock. Sound and clicks are scheduled ahead in pieces, which also makes loops seamless. */
-import {attempt} from "../core/dialogs.js";
+import {attempt, toast, withdraw} from "../core/dialogs.js";
 import {clamp} from "../core/format.js";
 import {countWhile} from "../reader/warpbeat-level.js";
 import {RATE, Tape} from "./tape.js";
@@ -12,6 +12,8 @@ const CLICK_SECONDS = 0.03;
 const CLICK_GAIN = 0.6;
 const BEEP_GAIN = 0.25;
 const TICK_MILLISECONDS = 100;
+const WAKING_MILLISECONDS = 5000; // wireless headphones can take a few seconds
+const NO_SOUND = "The browser has not started its sound, so nothing can play. Check that it has a sound device.";
 
 /** @typedef {{time: number, accent: boolean}} Click */
 
@@ -23,6 +25,13 @@ function sound(output, {frequency, start, seconds, gain}) {
   tone.connect(level).connect(output);
   tone.start(start);
   tone.stop(start + seconds);
+}
+
+/** With no sound device, a context waits for one and never fails. @param {AudioContext} context */
+async function wake(context) {
+  const timer = setTimeout(() => toast(NO_SOUND, "error"), WAKING_MILLISECONDS);
+  await context.resume().finally(() => clearTimeout(timer));
+  withdraw(NO_SOUND);
 }
 
 export class Player {
@@ -71,7 +80,7 @@ export class Player {
 
   /** Gets ready to play from where it is. Browsers allow that only in answer to a key or a click. */
   async prepare() {
-    await Promise.all([this.#openContext().resume(), this.#tape.chunkAt(this.time)]);
+    await Promise.all([wake(this.#openContext()), this.#tape.chunkAt(this.time)]);
   }
 
   pause() {
@@ -136,7 +145,7 @@ export class Player {
     output.connect(context.destination);
     try {
       const tape = this.#tape;
-      await context.resume();
+      await wake(context);
       let at = 0;
       let laps = 0;
       for (from = whole(from); current();) {

@@ -97,6 +97,13 @@ async function playPublished(page) {
   return downloaded(page, "Download replay");
 }
 
+test("a browser whose sound never starts says so", () =>
+  editing(async (page) => {
+    await page.evaluate(() => (AudioContext.prototype.resume = () => new Promise(() => {})));
+    await press(page, "Fly");
+    await shows(page, "has not started its sound");
+  }));
+
 test("anyone can play a published level from its link, and no draft", async () => {
   await studio.visit("#/play/slipstream", async (page) => {
     await press(page, "hard");
