@@ -20,12 +20,12 @@ const programAt = (...names) =>
     .toString()
     .trim();
 
-/** Debian's own builds. Playwright drives its Firefox by WebDriver BiDi, and gives it a pretended sound card. */
+/** Debian's own builds. Playwright drives its Firefox by WebDriver BiDi. */
 const launchBrowser = () =>
   IS_FIREFOX
     ? playwright._bidiFirefox.launch({
         executablePath: programAt("firefox-esr", "firefox"),
-        firefoxUserPrefs: {"media.cubeb.force_mock_context": true, "dom.events.testing.asyncClipboard": true},
+        firefoxUserPrefs: {"dom.events.testing.asyncClipboard": true},
       })
     : playwright.chromium.launch({
         executablePath: process.env.CHROMIUM ?? programAt("chromium", "chromium-browser"),
@@ -40,6 +40,17 @@ function keepLastPreview() {
     if (address === "v1/preview") window.lastPreview = Promise.all([response.clone().text(), options.body]);
     return response;
   };
+}
+
+/** Firefox 140 holds Playwright's own calls of eval to the page's policy. The rest of that policy still applies. */
+async function allowEval(route) {
+  const response = await fetch(route.request().url());
+  const headers = Object.fromEntries(response.headers);
+  const policy = headers["content-security-policy"].replace("script-src", "script-src 'unsafe-eval'");
+  await route.fulfill({
+    headers: {"content-type": headers["content-type"], "content-security-policy": policy},
+    body: await response.text(),
+  });
 }
 
 /** Saves what each of a failed test's pages shows. */
@@ -94,6 +105,7 @@ export async function startStudio({tracks = [], token = ""} = {}) {
       });
       await context.addInitScript(keepLastPreview);
       const page = await context.newPage();
+      if (IS_FIREFOX) await page.route(url, allowEval);
       const errors = [];
       context.setDefaultTimeout(PATIENCE_MILLISECONDS);
       page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
