@@ -95,7 +95,7 @@ test("the library lists unsaved work, also of a level that has been deleted", ()
     await shows(page.getByRole("dialog"), "Your unsaved changes to it stay");
     await answer(page, "Delete");
     await page.getByRole("link", {name, exact: true}).waitFor({state: "hidden"});
-    const unsaved = page.getByLabel("Unsaved work");
+    const unsaved = page.getByRole("region", {name: "Unsaved work"});
     await shows(unsaved, "its level has been deleted");
     assert.equal((await previewAfter(page, () => unsaved.getByRole("link", {name: "Open"}).click())).level.seed, 6);
     await goHome(page);
