@@ -30,26 +30,19 @@ static bool may_be_two_spawns(wb_design_part part, wb_versions groups) {
     return part.kind == WB_TREE_SPAWN && wb_is_added_spawn(groups.mine) && wb_is_added_spawn(groups.theirs);
 }
 
-/* Takes the words, and returns the version that was chosen. If both are kept, this is theirs. */
+/* Takes the words, and returns the version that was chosen. */
 static json_t *add_clash(design_merger *self, const char *id, wb_design_part part, wb_versions versions,
                          json_t *my_words, json_t *their_words) {
     bool may_keep_both = may_be_two_spawns(part, versions);
     json_array_append_new(self->clashes,
                           wb_json_pack("{ss ss so so sb}", "id", id, "about", part.name, "mine", my_words,
                                        "theirs", their_words, "may_keep_both", may_keep_both));
-    bool keeps_both = may_keep_both && json_object_get(self->keep_both, id);
-    return json_incref(keeps_both || json_object_get(self->take_theirs, id) ? versions.theirs
-                                                                            : versions.mine);
+    return json_incref(json_object_get(self->take_theirs, id) ? versions.theirs : versions.mine);
 }
 
 static wb_versions members_of(wb_versions objects, const char *key) {
     return (wb_versions){json_object_get(objects.base, key), json_object_get(objects.mine, key),
                          json_object_get(objects.theirs, key)};
-}
-
-static bool is_clash(wb_versions versions) {
-    return !wb_same_part(versions.base, versions.mine) && !wb_same_part(versions.base, versions.theirs) &&
-           !wb_same_part(versions.mine, versions.theirs);
 }
 
 static json_t *merge_part(design_merger *self, wb_design_part part, const char *id, wb_versions versions);
@@ -68,15 +61,20 @@ static json_t *merge_children(design_merger *self, wb_design_part parent, const 
         wb_design_part part = wb_child_part(parent, key, example, &name);
         wb_versions versions = members_of(children, key);
         char *child_id = wb_format("%s/%s", id, key);
-        /* If the base had that id, only the designer knows whether it was moved twice or replaced. */
-        if (may_be_two_spawns(part, versions) && !versions.base) {
+        bool may_be_two = may_be_two_spawns(part, versions);
+        if (may_be_two && !versions.base) {
             json_object_set(my_new_spawns, child_id, versions.mine);
             versions.mine = NULL;
-        } else if (may_be_two_spawns(part, versions) && is_clash(versions) &&
-                   json_object_get(self->keep_both, child_id)) {
-            json_object_set(my_new_spawns, child_id, versions.mine);
         }
+        size_t earlier_clashes = json_array_size(self->clashes);
         json_t *value = merge_part(self, part, child_id, versions);
+        bool did_clash = json_array_size(self->clashes) > earlier_clashes;
+        /* If the base had that id, only the designer knows whether it was moved twice or replaced. */
+        if (may_be_two && did_clash && json_object_get(self->keep_both, child_id)) {
+            json_object_set(my_new_spawns, child_id, versions.mine);
+            json_decref(value);
+            value = json_incref(versions.theirs);
+        }
         if (value)
             json_object_set_new(merged, key, value);
         wb_free(child_id);
