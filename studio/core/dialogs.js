@@ -13,8 +13,8 @@ export function toast(message, kind = "note", undo = undefined) {
   const offer = undo && h("button", {class: "link", onclick: () => attempt(undo)}, "Undo");
   const element = h("div", {class: `toast row ${kind}`, onclick: () => element.remove()}, message, offer);
   const shelf = document.getElementById("toasts");
-  for (const older of [...(shelf?.children ?? [])])
-    if (older.matches(".note") ? kind === "note" : older.textContent === message) older.remove();
+  withdraw(message);
+  if (kind === "note") shelf?.querySelector(".note")?.remove();
   shelf?.append(element);
   setTimeout(() => element.remove(), kind === "error" || undo ? ERROR_MILLISECONDS : NOTICE_MILLISECONDS);
 }

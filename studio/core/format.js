@@ -74,3 +74,10 @@ export function tidyJson(value, indent = "") {
 
 /** A recipe writes seconds as a number, and other times as text. @param {string} text */
 export const timeOrSeconds = (text) => (text && Number.isFinite(Number(text)) ? Number(text) : text);
+
+/**
+ * The time of the nearest beat, or of the nearest part of one. With no pulse, it is the time itself.
+ * @param {import("../reader/warpbeat-level.js").Level} level @param {number} time @param {number} parts of a beat
+ */
+export const nearestBeat = (level, time, parts = 1) =>
+  level.hasPulse ? level.beatSeconds(Math.round(level.beats(time) * parts) / parts) : time;

@@ -3,7 +3,7 @@
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
  * @typedef {import("../core/types.js").SpawnChanges} SpawnChanges
  */
-import {clamp, round} from "../core/format.js";
+import {clamp, nearestBeat, round} from "../core/format.js";
 import {makeEdit} from "./edits.js";
 
 /** The grid's steps to a beat, and their names. @type {[string, string][]} */
@@ -42,10 +42,7 @@ export class SpawnTools {
 
   /** @param {number} time */
   snapped(time) {
-    const level = this.#level;
-    return this.snap && level.hasPulse
-      ? level.beatSeconds(Math.round(level.beats(time) * this.snap) / this.snap)
-      : time;
+    return this.snap ? nearestBeat(this.#level, time, this.snap) : time;
   }
 
   /** @param {number} time @param {number} steps of the snap */

@@ -6,7 +6,7 @@
  */
 import {button, field, group, hint, numberBox} from "../core/controls.js";
 import {h} from "../core/dom.js";
-import {clock, percent, round} from "../core/format.js";
+import {clock, nearestBeat, percent, round} from "../core/format.js";
 import {addGridChange, alterGridChanges, gridChangesOf} from "../design/settings.js";
 
 export const [LOWEST_BPM, HIGHEST_BPM] = [20, 400];
@@ -98,8 +98,7 @@ function changeRow(context, change) {
 export function changesGroup(context) {
   const {session, player, preview} = context;
   const startHere = () => {
-    const {level} = preview;
-    const time = level.hasPulse ? level.beatSeconds(Math.round(level.beats(player.time))) : player.time;
+    const time = nearestBeat(preview.level, player.time);
     const from = round(Math.max(time, 0), 4);
     return addGridChange(session, {from, offset: from});
   };

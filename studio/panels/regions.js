@@ -5,7 +5,7 @@
  */
 import {button, checkbox, group, hint, iconButton, numberBox} from "../core/controls.js";
 import {h} from "../core/dom.js";
-import {DIFFICULTIES, clock} from "../core/format.js";
+import {DIFFICULTIES, clock, nearestBeat} from "../core/format.js";
 import {takeBack} from "../design/sections.js";
 import {Setting, listOf, namesAt, removeEverywhere, writeAt} from "../design/settings.js";
 import {Chooser} from "./chooser.js";
@@ -32,7 +32,7 @@ const SETTINGS = [
  * @param {Context} context @param {number} time
  */
 function positionOf({preview: {level}}, time) {
-  const beat = level.hasPulse ? level.beatSeconds(Math.round(level.beats(time))) : time;
+  const beat = nearestBeat(level, time);
   return Math.floor((beat >= 0 && beat < level.duration ? beat : time) * 100) / 100;
 }
 
