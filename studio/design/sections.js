@@ -2,13 +2,15 @@
  * What can be done to a section.
  * @typedef {import("./session.js").Session} Session
  * @typedef {{start: number, end: number}} Span
- * @typedef {{name: string, share: number}} Cover a region, and the share of a section that lies under it
+ * @typedef {{name: string, share: number, isWhole: boolean}} Cover a region, and how much of a section lies under it
  */
 import {makeEdit} from "./edits.js";
 import {randomSeed} from "./settings.js";
 
 /** A region that reaches no further than this into a section only touches its edge. */
 const SAME_EDGE_SECONDS = 0.1;
+/** The core takes edges this close as the same: it is WB_SAME_MOMENT, and a test holds the two together. */
+const SAME_MOMENT_SECONDS = 0.03;
 
 /**
  * Of the recipe's own locks or rerolls, the one that lies over most of a section; of equals, the newest. Their edges
@@ -25,7 +27,8 @@ export function editOver({preview}, section, kind) {
     const seconds = Math.min(end, section.end) - Math.max(start, section.start);
     if (!preview?.edits[kind].includes(name) || seconds <= SAME_EDGE_SECONDS) continue;
     const share = seconds / (section.end - section.start);
-    if (!best || share >= best.share) best = {name, share};
+    const isWhole = Math.max(start - section.start, section.end - end) <= SAME_MOMENT_SECONDS;
+    if (!best || share >= best.share) best = {name, share, isWhole};
   }
   return best;
 }

@@ -11,9 +11,6 @@ import {editOver, lockSection, rerollSection, takeBack} from "../design/sections
 import {namesAt} from "../design/settings.js";
 import {aboutFlight} from "./flown.js";
 
-/** A lock's edges are rounded. If more of a section than this lies outside it, a spawn there is free to change. */
-const UNLOCKED_SECONDS = 0.01;
-
 /** @type {Record<string, string>} */
 const SOUNDS = {
   kick: "a kick drum",
@@ -98,7 +95,7 @@ function aboutSection({session, preview: {level}, player}) {
   if (!section) return null;
   const lock = editOver(session, section, "locks");
   const reroll = editOver(session, section, "rerolls");
-  const locked = !!lock && (1 - lock.share) * (section.end - section.start) <= UNLOCKED_SECONDS;
+  const locked = !!lock?.isWhole;
   const count = level.spawns.filter(({time}) => time >= section.start && time < section.end).length;
   return group(
     [`Section ${section.label}`, lock && badge(locked ? "Locked" : "Partly locked", "warn")],

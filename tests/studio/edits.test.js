@@ -101,6 +101,24 @@ test("a section with one beat outside its lock is only partly locked", () =>
     await shows(page, "Partly locked");
   }));
 
+test("a section is shown as locked just when the core would call it locked already", () =>
+  editing(async (page, first, name) => {
+    const {start, end} = first.level.sections[1];
+    await goToSectionB(page);
+    for (const [inset, isLocked] of [
+      [0.025, true],
+      [0.035, false],
+    ]) {
+      const regions = [{name: "nearly", from: start + inset, to: end - inset, locked: true, edit: true}];
+      const design = {track, recipe: {extends: "hyperspace@2", regions}};
+      const {notes} = await studio.api("POST", "v1/edit", {...design, edit: {action: "lock", from: start, to: end}});
+      assert.equal(notes.join().includes("locked already"), isLocked);
+      await studio.api("PUT", `v1/levels/${name}`, design);
+      await previewAfter(page, () => press(page, "Bring it in"));
+      await page.getByText(isLocked ? "Locked" : "Partly locked", {exact: true}).waitFor();
+    }
+  }));
+
 test("quick nudges all count, in order, and each is one step to undo", () =>
   editing(async (page, first) => {
     const shard = await selectShard(page, first);
