@@ -22,9 +22,10 @@ async function timeChanges(kind) {
     spawn: (turn) => press(turn % 2 ? "ArrowUp" : "ArrowDown"),
     grid: (turn) => type("Offset in seconds", 0.01 * (turn + 1)),
   };
-  if (kind === "spawn") press(".");
   const times = [];
   for (let turn = 0; turn < 9; turn++) {
+    // Each turn takes the next spawn, since the first move of one costs more than a later move.
+    if (kind === "spawn") press(".");
     // A designer looks at the result, and meanwhile the other difficulties are checked.
     await new Promise((resolve) => setTimeout(resolve, 1500));
     const began = performance.now();

@@ -8,6 +8,7 @@
 #include "host/audio/feature_cache.h"
 #include "host/pipeline/pipeline.h"
 #include "host/system/file.h"
+#include "host/system/threads.h"
 #include "http/jobs/child/recover.h"
 #include "http/jobs/child/tasks.h"
 
@@ -35,6 +36,7 @@ static bool fit_grid(derivation *self, wb_error *error) {
     if (!is_dated || corrections->loop) {
         wb_analyze_options options = wb_analyze_defaults();
         options.corrections = *corrections;
+        options.threads = wb_core_count(); /* a designer is waiting; it uses two at most */
         return wb_analyze(&self->features, &options, &self->analysis, error);
     }
     if (!wb_read_analysis_input(self->start_path, &self->analysis, error))
@@ -102,20 +104,23 @@ static bool run_steps(derivation *self, const char *features_path, wb_error *err
     return keep_if_asked(self, melody_part, error);
 }
 
-json_t *wb_derive_analysis(const wb_derive_options *options, wb_error *error) {
+bool wb_derive_analysis(const wb_derive_options *options, wb_analysis *analysis, wb_error *error) {
     char *start_path = wb_format("in/%s.analysis", options->role);
     char *features_path = wb_format("in/%s.features", options->role);
     derivation self = {.options = options, .start_path = start_path};
-    json_t *analysis = NULL;
-    if (!wb_plan_has_steps(options->plan))
-        analysis = wb_read_json_file(start_path, error);
-    else if (run_steps(&self, features_path, error))
-        analysis = wb_analysis_to_json(&self.analysis);
+    bool ok;
+    if (wb_plan_has_steps(options->plan))
+        ok = run_steps(&self, features_path, error);
+    else
+        ok = wb_read_analysis_input(start_path, &self.analysis, error) || wb_fail_within(error, "the track");
+    if (ok)
+        *analysis = self.analysis;
+    else
+        wb_analysis_free(&self.analysis);
     wb_features_free(&self.features);
-    wb_analysis_free(&self.analysis);
     free(start_path);
     free(features_path);
-    return analysis;
+    return ok;
 }
 
 json_t *wb_recover_task(json_t *arguments, wb_error *error) {
@@ -124,9 +129,9 @@ json_t *wb_recover_task(json_t *arguments, wb_error *error) {
         return NULL;
     wb_derive_options options = {
         .role = "track", .plan = json_object_get(arguments, "track"), .keep = true, .level = level};
-    json_t *analysis = wb_derive_analysis(&options, error);
-    json_t *answer = analysis ? json_object() : NULL;
-    json_decref(analysis);
+    wb_analysis analysis = {0};
+    bool ok = wb_derive_analysis(&options, &analysis, error);
+    wb_analysis_free(&analysis);
     json_decref(level);
-    return answer;
+    return ok ? json_object() : NULL;
 }

@@ -24,8 +24,8 @@ typedef struct {
     const json_t *level; /* if it is not NULL, a grid is not fitted but taken from this */
 } wb_derive_options;
 
-/* Returns the analysis as JSON, or NULL. */
-json_t *wb_derive_analysis(const wb_derive_options *options, wb_error *error);
+/* The caller frees `analysis` on success. */
+bool wb_derive_analysis(const wb_derive_options *options, wb_analysis *analysis, wb_error *error);
 
 /* The caller frees `analysis` on success. */
 bool wb_read_analysis_input(const char *path, wb_analysis *analysis, wb_error *error);

@@ -1,5 +1,6 @@
 #include "http/jobs/child/design_inputs.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #include "host/pipeline/packed.h"
@@ -7,20 +8,19 @@
 #include "http/jobs/child/derive.h"
 #include "http/jobs/child/tasks.h"
 
+#define UNFINISHED_PATH "unfinished"
+
 /* Leaves a copy for the server's cache, which is whole even if this process is killed. */
 static bool derive_and_pack(const wb_derive_options *options, wb_buffer *packed, wb_error *error) {
-    json_t *json = wb_derive_analysis(options, error);
-    if (!json)
-        return false;
     wb_analysis analysis;
-    bool is_read = wb_analysis_from_json(json, &analysis, error);
-    json_decref(json);
-    if (!is_read)
-        return wb_fail_within(error, "the track");
+    if (!wb_derive_analysis(options, &analysis, error))
+        return false;
     wb_pack_analysis(&analysis, packed);
     wb_analysis_free(&analysis);
     char *path = wb_format("%s" WB_PACKED_SUFFIX, options->role);
-    bool ok = wb_write_file(path, packed->items, packed->count, error);
+    bool ok = wb_write_scratch_file(UNFINISHED_PATH, packed->items, packed->count, error);
+    if (ok && rename(UNFINISHED_PATH, path) != 0)
+        ok = wb_fail_system(error, "%s: cannot write it", path);
     free(path);
     return ok;
 }
