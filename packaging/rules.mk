@@ -6,7 +6,7 @@ VERSION := $(shell sed -n 's/.*WB_VERSION "\(.*\)"/\1/p' base/version.h)
 ROOT = $(DESTDIR)$(PREFIX)
 MANUAL = README.md LICENSE level/warpbeat-level.h viewer/data/shapes.json docs examples schemas samples/README.md samples/slipstream.ogg samples/slipstream.mid
 
-.PHONY: install uninstall dist deb test-packages
+.PHONY: install uninstall dist deb test-packages test-systems
 
 $(BUILD)/warpbeat.1: $(BUILD)/warpbeat packaging/make-manual packaging/manual-end.roff
 	@packaging/make-manual $< > $@.new && mv $@.new $@
@@ -43,3 +43,8 @@ test-packages: ## try a clone, the archive, the .deb and the README's commands i
 	@$(INSTALL_PACKAGES) build viewer package
 	@+$(AGAIN) deb dist
 	tests/packages/check $(BUILD) $(VERSION)
+
+test-systems: ## build and try the last commit on Debian 13, on older libraries and for arm64; needs root
+	@$(INSTALL_PACKAGES) build package
+	@+$(AGAIN) $(BUILD)/warpbeat dist
+	tests/packages/systems $(BUILD) $(VERSION) $(SYSTEMS)

@@ -2,9 +2,6 @@
 
 #include "base/text.h"
 
-/* Nothing is drawn into an off-screen window, so it can be tiny. */
-enum { OFFSCREEN_SIDE_PIXELS = 16 };
-
 /* With no display SDL falls back to one of these, which show nothing. */
 static const char *const invisible_drivers[] = {"offscreen", "dummy", "evdev", NULL};
 
@@ -15,13 +12,13 @@ static bool fail_no_opengl(wb_error *error) {
                       SDL_GetError());
 }
 
-static bool create_window(wb_gl_window *window, int width, int height, Uint32 flags, wb_error *error) {
+static bool create_window(wb_gl_window *window, int width, int height, wb_error *error) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0); /* the scene has a depth buffer of its own */
     window->handle = SDL_CreateWindow("Warpbeat", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
-                                      height, SDL_WINDOW_OPENGL | flags);
+                                      height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!window->handle)
         return fail_no_opengl(error);
     window->context = SDL_GL_CreateContext(window->handle);
@@ -38,16 +35,7 @@ bool wb_gl_window_open(wb_gl_window *window, int width, int height, wb_error *er
         return wb_fail(
             error,
             "there is no display to play on; \"warpbeat render\" writes a picture or a video without one");
-    return create_window(window, width, height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI, error);
-}
-
-bool wb_gl_window_open_offscreen(wb_gl_window *window, wb_error *error) {
-    *window = (wb_gl_window){0};
-    setenv("SDL_VIDEODRIVER", "offscreen", true);
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* nobody would read SDL_QUIT */
-    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
-        return fail_no_opengl(error);
-    return create_window(window, OFFSCREEN_SIDE_PIXELS, OFFSCREEN_SIDE_PIXELS, SDL_WINDOW_HIDDEN, error);
+    return create_window(window, width, height, error);
 }
 
 void wb_gl_window_close(wb_gl_window *window) {

@@ -1,4 +1,4 @@
-/* A window with an OpenGL 3.3 core context, on a display or off screen. */
+/* A window with an OpenGL 3.3 core context. */
 #ifndef WB_VIEWER_WINDOW_H
 #define WB_VIEWER_WINDOW_H
 
@@ -11,10 +11,8 @@ typedef struct {
     SDL_GLContext context;
 } wb_gl_window;
 
-/* Always close the window, even if these fail. */
+/* Always close the window, even if this fails. */
 bool wb_gl_window_open(wb_gl_window *window, int width, int height, wb_error *error);
-/* Needs no display. The caller draws into framebuffers of its own. */
-bool wb_gl_window_open_offscreen(wb_gl_window *window, wb_error *error);
 /* Shuts SDL down too. Accepts a zeroed window. */
 void wb_gl_window_close(wb_gl_window *window);
 

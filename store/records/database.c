@@ -9,6 +9,8 @@
 
 WB_EMBED(shared_queries, "store/sql/queries.sql");
 
+enum { LONGEST_NAME = 63 }; /* of a column, as in PostgreSQL */
+
 const char *wb_query_text(const wb_database *database, const char *name) {
     char heading[64];
     size_t length = (size_t)snprintf(heading, sizeof heading, "-- name: %s\n", name);
@@ -67,7 +69,11 @@ void wb_set_column(json_t *row, const char *name, json_t *value) {
         converted = json_loads(json_string_value(value), JSON_DECODE_ANY, NULL);
     else
         converted = json_incref(value);
-    json_object_setn_new_nocheck(row, name, length, converted ? converted : json_null());
+    char key[LONGEST_NAME + 1];
+    assert(length <= LONGEST_NAME);
+    memcpy(key, name, length);
+    key[length] = '\0';
+    json_object_set_new_nocheck(row, key, converted ? converted : json_null());
     json_decref(value);
 }
 

@@ -12,7 +12,7 @@
 #include "viewer/export/movie.h"
 #include "viewer/options.h"
 #include "viewer/renderer.h"
-#include "viewer/window.h"
+#include "viewer/export/headless.h"
 
 /* A loop is drawn up to here. The game runs from its start, and this bounds that work. */
 #define LATEST_LOOP_SECONDS 7200.0
@@ -37,7 +37,7 @@ typedef struct {
     double start, end; /* in seconds */
     wb_replay playback;
     wb_playthrough game;
-    wb_gl_window window;
+    wb_headless_context headless;
     wb_renderer *renderer;
     wb_render_target target;
     uint8_t *bottom_up_pixels; /* as OpenGL gives them */
@@ -201,7 +201,7 @@ static bool load_game(render_job *job, wb_error *error) {
 
 static bool start_graphics(render_job *job, wb_error *error) {
     const wb_draw_options *draw = &job->options.draw;
-    if (!wb_gl_window_open_offscreen(&job->window, error))
+    if (!wb_headless_open(&job->headless, error))
         return false;
     job->renderer = wb_renderer_create(draw->low_quality, error);
     if (!job->renderer)
@@ -241,7 +241,7 @@ bool wb_render_command(wb_arguments *arguments) {
     render_job *job = WB_NEW(render_job, 1);
     bool ok = run_job(job, arguments);
     wb_renderer_destroy(job->renderer);
-    wb_gl_window_close(&job->window);
+    wb_headless_close(&job->headless);
     wb_content_free(job->content, NULL);
     WB_CLEAR(&job->playback.inputs);
     wb_playthrough_free(&job->game);
