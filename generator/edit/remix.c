@@ -345,12 +345,26 @@ static size_t count_timed_items(const json_t *layer) {
     return count;
 }
 
+/* A MIDI file follows its recording only by one shift in time. */
+static bool is_only_shifted(const wb_mix_map *map) {
+    WB_EACH (span, &map->spans)
+        if (!span->is_by_clock ||
+            fabs(span->shift_seconds - map->spans.items[0].shift_seconds) > WB_SAME_MOMENT)
+            return false;
+    return true;
+}
+
 static void note_what_stays(const wb_mix_map *map, const json_t *own, const json_t *flat, wb_texts *notes) {
     double start = wb_span_seconds(map, map->spans.items).low;
     if (map->spans.count == 1 &&
         fabs(wb_map_in_span(map, map->spans.items, start) - start) < SHORTEST_REGION_SECONDS &&
         map->spans.items[0].is_by_clock)
         return; /* nothing has moved */
+    if (json_object_get(flat, "midi") && !is_only_shifted(map))
+        WB_PUSH(notes,
+                wb_copy_text("The MIDI file no longer fits, since music was added, cut or changed in tempo. "
+                             "Its notes will be off their sounds in part of the level until you give it "
+                             "the new mix's MIDI."));
     if (json_object_get(flat, "script"))
         WB_PUSH(notes,
                 wb_copy_text("The script's times did not move. Change any bars or seconds that it names."));

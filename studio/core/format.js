@@ -14,7 +14,7 @@ export const percent = (share) => `${Math.round(share * 100)}%`;
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 /** @type {(stamp: string) => string} */
-export const when = (stamp) => new Date(stamp).toLocaleString(undefined, {dateStyle: "medium", timeStyle: "short"});
+export const when = (stamp) => new Date(stamp).toLocaleString(undefined, {dateStyle: "medium", timeStyle: "medium"});
 /** @type {(hz: number) => string} */
 export const hertz = (hz) => (hz < 1000 ? `${Math.round(hz)} Hz` : `${round(hz / 1000, 1)} kHz`);
 /** @type {(note: number) => string} */

@@ -27,6 +27,13 @@ tabs.addEventListener("message", ({data}) => {
   if (data === "roll call") tabs.postMessage(keysIn(sessionStorage, CLAIM_PREFIX).map((key) => sessionStorage[key]));
 });
 
+/**
+ * The drafts that the browser had no room for, by their keys. They outlast a move to another of the studio's pages.
+ * @type {Map<string, string>}
+ */
+const unwritten = new Map();
+window.addEventListener("beforeunload", (event) => unwritten.size && event.preventDefault());
+
 /** @type {(storage: Storage, prefix: string) => string[]} */
 const keysIn = (storage, prefix) => Object.keys(storage).filter((key) => key.startsWith(prefix));
 
@@ -34,24 +41,30 @@ const keysIn = (storage, prefix) => Object.keys(storage).filter((key) => key.sta
 export const randomName = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
 /** @param {string} key @returns {Draft} */
-const readDraft = (key) => ({...JSON.parse(localStorage.getItem(key) ?? "{}"), key});
+const readDraft = (key) => ({...JSON.parse(unwritten.get(key) ?? localStorage.getItem(key) ?? "{}"), key});
+
+/** @param {Omit<Draft, "user" | "updated" | "key">} draft */
+const textOf = (draft) => JSON.stringify({...draft, user: account.name, updated: new Date().toISOString()});
 
 /** Throws if the browser has no room. Returns what it wrote. @param {Omit<Draft, "user" | "updated">} draft */
 function writeDraft({key, ...draft}) {
-  const text = JSON.stringify({...draft, user: account.name, updated: new Date().toISOString()});
+  const text = textOf(draft);
   localStorage.setItem(key, text);
   return text;
 }
 
 /** The user's, newest first. @param {string} subjectStart */
 export const listDrafts = (subjectStart = "") =>
-  keysIn(localStorage, PREFIX)
+  [...new Set([...keysIn(localStorage, PREFIX), ...unwritten.keys()])]
     .map(readDraft)
     .filter(({user, subject}) => user === account.name && subject.startsWith(subjectStart))
     .sort((a, b) => b.updated.localeCompare(a.updated));
 
 /** @param {Draft} draft */
-export const dropDraft = ({key}) => localStorage.removeItem(key);
+export function dropDraft({key}) {
+  localStorage.removeItem(key);
+  unwritten.delete(key);
+}
 
 /** Of the editor that opens it. @param {Draft} draft */
 export function addressOf({subject, name, key}) {
@@ -99,9 +112,10 @@ export class DraftSlot {
     const drafts = listDrafts(this.subject);
     const draft =
       drafts.find(({key}) => key === wanted) ??
+      drafts.find(({key}) => unwritten.has(key)) ??
       drafts.find(({key}) => key === sessionStorage.getItem(this.#claim)) ??
       drafts.find(({key, isSetAside}) => !claimed.has(key) && !isSetAside);
-    if (draft && !claimed.has(draft.key)) {
+    if (draft && (unwritten.has(draft.key) || !claimed.has(draft.key))) {
       this.key = draft.key;
       this.#known = localStorage.getItem(draft.key);
     }
@@ -110,6 +124,7 @@ export class DraftSlot {
 
   /** False if the browser has no room for it. @param {Work} work */
   keep(work) {
+    unwritten.delete(this.key);
     if (this.isDisturbed) {
       this.key = PREFIX + randomName();
       this.#known = null;
@@ -119,11 +134,13 @@ export class DraftSlot {
       sessionStorage.setItem(this.#claim, this.key);
       return true;
     } catch {
+      unwritten.set(this.key, textOf({...work, subject: this.subject}));
       return false;
     }
   }
 
   release() {
+    unwritten.delete(this.key);
     if (!this.isDisturbed) localStorage.removeItem(this.key);
     this.#known = localStorage.getItem(this.key) === null ? null : this.#known;
     sessionStorage.removeItem(this.#claim);

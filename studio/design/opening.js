@@ -3,16 +3,35 @@
  * @typedef {import("../core/types.js").StoredLevel} StoredLevel
  */
 import {call, hasStatus, readyTrack} from "../core/api.js";
+import {toast} from "../core/dialogs.js";
 import {Colleagues} from "./colleagues.js";
 import {fetchLevel, fetchRevision, freshDesign} from "./design.js";
 import {DraftSlot} from "./drafts.js";
 import {Session} from "./session.js";
 import {UndoHistory, readUndoRecord} from "./undo.js";
 
+const MIX_IS_GONE =
+  "The mix that your unsaved changes use has been deleted, so they are set aside under History. Add that audio file again to open them.";
 const TRACK_IS_GONE = "its track has been deleted. Add the same audio file again, and your unsaved work will open";
 
 /** An id outlasts a rename, and is never a namesake's. Null if that level is gone. @param {string} name @param {string} [id] @returns {Promise<StoredLevel | null>} */
 const findLevel = (name, id) => (id ? fetchLevel(id) : call("GET", `v1/levels/${name}`));
+
+/** Work on a mix that has gone must not keep a saved level from opening. @param {DraftSlot} slot @param {string | null} key @param {StoredLevel | null} stored */
+async function openDraft(slot, key, stored) {
+  const draft = await slot.open(key);
+  if (!draft || !stored || draft.design.track === stored.track) return draft;
+  try {
+    await call("GET", `v1/tracks/${draft.design.track}`);
+    return draft;
+  } catch (error) {
+    if (!hasStatus(error, 404)) throw error;
+    slot.setAside(draft);
+    slot.release();
+    toast(MIX_IS_GONE, "error");
+    return undefined;
+  }
+}
 
 /**
  * @param {{track: string} | {name: string, id?: string}} wanted
@@ -23,7 +42,7 @@ export async function openSession(wanted, draftKey, signal) {
   const isLevel = "name" in wanted;
   const stored = isLevel ? await findLevel(wanted.name, wanted.id) : null;
   const slot = new DraftSlot(isLevel ? `level/${stored?.id ?? wanted.id}` : `track/${wanted.track}`);
-  const draft = await slot.open(draftKey);
+  const draft = await openDraft(slot, draftKey, stored);
   const record = readUndoRecord(slot.subject);
   const base = stored ? (draft?.base ?? stored.revision) : 0;
   const revision = stored && (await fetchRevision(stored, base));

@@ -2,8 +2,10 @@
  * What can be done to a section.
  * @typedef {import("./session.js").Session} Session
  * @typedef {{start: number, end: number}} Span
- * @typedef {{name: string, share: number, isWhole: boolean}} Cover a region, and how much of a section lies under it
+ * @typedef {Span & {name: string, share: number, isWhole: boolean}} Cover a region, and how much of a section lies under it
  */
+import {confirmNotes} from "../core/dialogs.js";
+import {clock} from "../core/format.js";
 import {makeEdit} from "./edits.js";
 import {randomSeed} from "./settings.js";
 
@@ -28,7 +30,7 @@ export function editOver({preview}, section, kind) {
     if (!preview?.edits[kind].includes(name) || seconds <= SAME_EDGE_SECONDS) continue;
     const share = seconds / (section.end - section.start);
     const isWhole = Math.max(start - section.start, section.end - end) <= SAME_MOMENT_SECONDS;
-    if (!best || share >= best.share) best = {name, share, isWhole};
+    if (!best || share >= best.share) best = {name, start, end, share, isWhole};
   }
   return best;
 }
@@ -45,3 +47,16 @@ export const takeBack = (session, kind, name) =>
   makeEdit(session, () =>
     session.preview?.edits[kind].includes(name) ? {action: kind === "locks" ? "unlock" : "restore", name} : undefined,
   );
+
+/**
+ * The same from a section. A lock or a reroll goes whole, so it asks first if that reaches into another section.
+ * @param {Session} session @param {"locks" | "rerolls"} kind @param {Cover} cover @param {Span} section
+ */
+export async function takeBackFrom(session, kind, cover, section) {
+  const reachesOut = Math.max(section.start - cover.start, cover.end - section.end) > SAME_EDGE_SECONDS;
+  const [noun, verb] = kind === "locks" ? ["lock", "Unlock"] : ["reroll", "Restore"];
+  const span = `${clock(cover.start)} to ${clock(cover.end)}`;
+  const note = `The ${noun} “${cover.name}” runs from ${span}, beyond this section. All of it will go.`;
+  if (!reachesOut || (await confirmNotes(`${verb} more than this section?`, [note], verb)))
+    await takeBack(session, kind, cover.name);
+}

@@ -60,11 +60,7 @@ export class Session extends EventTarget {
     this.signal = signal;
     this.previews = new Previews(this, signal);
     window.addEventListener("storage", () => this.slot.isDisturbed && this.keep(), {signal});
-    window.addEventListener("beforeunload", (event) => this.#wouldLoseWork && event.preventDefault(), {signal});
-  }
-
-  get #wouldLoseWork() {
-    return !this.kept || this.isEditing;
+    window.addEventListener("beforeunload", (event) => this.isEditing && event.preventDefault(), {signal});
   }
 
   get preview() {

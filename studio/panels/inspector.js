@@ -7,7 +7,7 @@
 import {badge, button, checkbox, field, group, hint, numberBox, select} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {clock, counted, hertz, midiName, noteName, percent, place} from "../core/format.js";
-import {editOver, lockSection, rerollSection, takeBack} from "../design/sections.js";
+import {editOver, lockSection, rerollSection, takeBackFrom} from "../design/sections.js";
 import {namesAt} from "../design/settings.js";
 import {aboutFlight} from "./flown.js";
 
@@ -110,10 +110,12 @@ function aboutSection({session, preview: {level}, player}) {
         button("Lock", () => lockSection(session, section), {
           title: "A locked section stays as it is, whatever else changes",
         }),
-      lock && button("Unlock", () => takeBack(session, "locks", lock.name), {title: `Release “${lock.name}”`}),
+      lock && button("Unlock", () => takeBackFrom(session, "locks", lock, section), {title: `Release “${lock.name}”`}),
       !locked &&
         reroll &&
-        button("Restore", () => takeBack(session, "rerolls", reroll.name), {title: `Take back “${reroll.name}”`}),
+        button("Restore", () => takeBackFrom(session, "rerolls", reroll, section), {
+          title: `Take back “${reroll.name}”`,
+        }),
     ),
   );
 }

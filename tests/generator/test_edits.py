@@ -125,5 +125,14 @@ def test_edits_follow_a_new_mix(sample, recipe, tmp_path):
     assert_fair(result("generate", tmp_path / "new.wav", "--recipe", save(tmp_path / "moved.json", moved)))
 
 
+@pytest.mark.parametrize(("cuts", "fits"), [([(0, 28), (24, 53.5)], False), ([(4, 28), (28, 53.5)], True)])
+def test_a_new_mix_says_when_its_midi_no_longer_fits(cuts, fits, sample, recipe, tmp_path):
+    for index, (first, end) in enumerate(cuts):
+        sox(SAMPLE, tmp_path / f"{index}.wav", "trim", first * SAMPLE_BAR, f"={end * SAMPLE_BAR}")
+    sox(tmp_path / "0.wav", tmp_path / "1.wav", tmp_path / "new.wav")
+    notes = run("remix", sample, tmp_path / "new.wav", "--recipe", recipe(midi=str(SAMPLE.with_suffix(".mid")))).stderr
+    assert ("The MIDI file no longer fits" not in notes) == fits, notes
+
+
 def test_another_song_is_no_mix(sample, songs):
     assert "share too little" in refusal("remix", sample, songs["Feelings"][1])

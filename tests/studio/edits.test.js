@@ -71,13 +71,19 @@ test("locking twice is locking once, and says so", () =>
     assert.equal(locked.sent.recipe.regions.length, 1);
   }));
 
-test("a lock and a reroll whose edges are no longer a section's can be taken back", () =>
+test("a lock and a reroll whose edges are no longer a section's are taken back only after a question", () =>
   editing(
     async (page) => {
       await goToSectionB(page);
       await shows(page, "Partly locked");
-      await previewAfter(page, () => press(page, "Unlock"));
-      const restored = await previewAfter(page, () => press(page, "Restore"));
+      await press(page, "Unlock");
+      await shows(page, /“lock 3.0 s” runs from .* beyond this section/);
+      await answer(page, "Cancel");
+      await shows(page, "Partly locked");
+      await press(page, "Unlock");
+      await previewAfter(page, () => answer(page, "Unlock"));
+      await press(page, "Restore");
+      const restored = await previewAfter(page, () => answer(page, "Restore"));
       assert.equal(restored.sent.recipe.regions, undefined);
     },
     {

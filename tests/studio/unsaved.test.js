@@ -4,6 +4,7 @@ import {after, test} from "node:test";
 import {
   addAt,
   answer,
+  choose,
   goHome,
   hides,
   openLevel,
@@ -167,7 +168,23 @@ test("release 1's draft opens", () =>
     await shows(page, "Your unsaved changes are back");
   }));
 
-test("a browser with no room says so", () =>
+test("work on a mix that a colleague deletes is set aside, and the saved level still opens", () =>
+  editing(
+    async (page) => {
+      await openTab(page, "Grid");
+      await press(page, "Swap in a new mix");
+      await choose(page, () => answer(page, "Upload a file"), studio.sound("padded.wav", "pad", 1));
+      const {sent} = await previewAfter(page, () => answer(page, "Use it"));
+      await studio.api("DELETE", `v1/tracks/${sent.track}`);
+      assert.equal((await reload(page)).sent.track, track);
+      await shows(page, "set aside under History");
+      await openTab(page, "History");
+      await page.getByRole("row", {name: "Set aside"}).waitFor();
+    },
+    {expected: /404/},
+  ));
+
+test("a browser with no room says so, and keeps the work while the page is open", () =>
   editing(async (page) => {
     await page.evaluate(() => {
       for (let size = 1 << 22, count = 0; size >= 1; count++)
@@ -179,6 +196,12 @@ test("a browser with no room says so", () =>
     });
     await setSeed(page, 3);
     await shows(page, "no room for your unsaved changes");
+    await goHome(page);
+    assert.equal((await previewAfter(page, () => page.goBack())).level.seed, 3);
+    await shows(page, "no room for your unsaved changes");
+    const question = page.waitForEvent("dialog");
+    page.evaluate(() => location.reload()).catch(() => {});
+    await (await question).dismiss();
     await saveAs(page, 2);
     await hides(page, "no room for your unsaved changes");
   }));

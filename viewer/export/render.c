@@ -9,10 +9,10 @@
 #include "host/system/file.h"
 #include "host/system/png.h"
 #include "host/system/process.h"
+#include "viewer/export/headless.h"
 #include "viewer/export/movie.h"
 #include "viewer/options.h"
 #include "viewer/renderer.h"
-#include "viewer/export/headless.h"
 
 /* A loop is drawn up to here. The game runs from its start, and this bounds that work. */
 #define LATEST_LOOP_SECONDS 7200.0
