@@ -23,6 +23,7 @@ wb_command_function wb_migrate_command;
 wb_command_function wb_token_command;
 wb_command_function wb_backup_command;
 wb_command_function wb_verify_command;
+wb_command_function wb_prune_command;
 wb_command_function wb_export_command;
 
 /* Writes to the file of -o, or else to standard output, and clears `text`. */

@@ -24,25 +24,21 @@ static bool is_loopback_host(const char *host) {
 }
 
 /* With no token, a web page must not be able to drive the server, by a form or by rebinding its own name.
- * A game under development on another local port may still fetch what is public. */
+ * What is public is for any page, so long as it asks for this machine. */
 static bool is_foreign(const wb_exchange *exchange, wb_access access) {
-    bool is_private = access >= WB_ACCESS_READ;
     const char *host = wb_header(exchange, "Host");
     if (host && !is_loopback_host(host))
         return true;
+    if (access < WB_ACCESS_READ)
+        return false;
     const char *origin = wb_header(exchange, "Origin");
     if (!origin) {
         const char *site = wb_header(exchange, "Sec-Fetch-Site");
-        bool is_from_another_site = site && strcmp(site, "same-origin") != 0 && strcmp(site, "none") != 0;
-        return is_private && is_from_another_site;
+        return site && strcmp(site, "same-origin") != 0 && strcmp(site, "none") != 0;
     }
-    if (strncmp(origin, "http://", strlen("http://")) != 0)
-        return true;
-    const char *origin_host = origin + strlen("http://");
-    if (!is_loopback_host(origin_host))
-        return true;
-    bool is_own_page = host && strcasecmp(origin_host, host) == 0;
-    return is_private && !is_own_page;
+    const char *origin_host = wb_header_after(exchange, "Origin", "http://");
+    bool is_own_page = host && origin_host && strcasecmp(origin_host, host) == 0;
+    return !is_own_page;
 }
 
 bool wb_asks_for_tokens(const wb_service *service, bool *asks, wb_error *error) {

@@ -6,6 +6,7 @@
 #include "base/json_read.h"
 #include "base/json_write.h"
 #include "host/system/process.h"
+#include "http/conditions.h"
 #include "http/metrics.h"
 #include "http/respond.h"
 #include "http/routes.h"
@@ -53,8 +54,10 @@ static enum MHD_Result send_response(wb_dispatcher *dispatcher, open_request *re
     wb_exchange *exchange = &request->exchange;
     wb_upload_end(exchange);
     add_policy_headers(request);
+    if (wb_room_left(&dispatcher->watchdog) != WB_ROOM_FOR_ALL)
+        wb_add_header(exchange, "Connection", "close");
     request->answered = true;
-    wb_watch_phase(&dispatcher->watchdog, exchange->connection, WB_ANSWERING);
+    wb_watch_phase(&dispatcher->watchdog, exchange->connection, WB_SENDING);
     return MHD_queue_response(exchange->connection, exchange->status, exchange->response);
 }
 
@@ -77,12 +80,21 @@ static bool prepare_for_body(open_request *request, double declared_bytes) {
     return check_body_size(&request->exchange, declared_bytes);
 }
 
+static bool check_room(const wb_dispatcher *dispatcher, open_request *request) {
+    if (wb_endpoint_has_room(request->endpoint, wb_room_left(&dispatcher->watchdog)))
+        return true;
+    wb_respond_problem(&request->exchange, MHD_HTTP_SERVICE_UNAVAILABLE,
+                       "the server has too many connections; try again");
+    return false;
+}
+
 static enum MHD_Result take_headers(wb_dispatcher *dispatcher, open_request *request) {
     wb_exchange *exchange = &request->exchange;
     const char *content_length = wb_header(exchange, "Content-Length");
     double declared_bytes = content_length ? strtod(content_length, NULL) : 0;
     request->endpoint = wb_find_endpoint(exchange);
-    bool is_admitted = request->endpoint->handle && wb_admit(exchange, request->endpoint->access);
+    bool is_admitted = request->endpoint->handle && check_room(dispatcher, request) &&
+                       wb_admit(exchange, request->endpoint->access);
     if (is_admitted && !prepare_for_body(request, declared_bytes))
         refuse_body(exchange);
     bool can_skip_body = declared_bytes > MOST_DISCARDED_BYTES || wb_header(exchange, "Expect");
@@ -99,8 +111,7 @@ static void write_refusal_to_socket(const wb_exchange *exchange) {
     json_t *problem = wb_problem_json(exchange->status, detail);
     wb_buffer body = {0};
     wb_json_write(problem, &body);
-    int socket = MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    dprintf(socket,
+    dprintf(exchange->requester.socket,
             "HTTP/1.1 %u %s\r\n"
             "Connection: close\r\n"
             "Content-Type: application/problem+json\r\n"
@@ -138,7 +149,9 @@ static enum MHD_Result take_body(open_request *request, const char *bytes, size_
 static bool respond_to_preflight(wb_exchange *exchange) {
     wb_respond_no_content(exchange);
     wb_add_header(exchange, "Access-Control-Allow-Methods", "GET, HEAD");
-    wb_add_header(exchange, "Access-Control-Allow-Headers", "If-None-Match, If-Range, Range, Authorization");
+    wb_add_header(exchange, "Access-Control-Allow-Headers",
+                  "If-Match, If-None-Match, If-Range, Range, Authorization");
+    wb_add_header(exchange, "Access-Control-Allow-Private-Network", "true");
     wb_add_header(exchange, "Access-Control-Max-Age", PREFLIGHT_CACHE_SECONDS);
     return true;
 }
@@ -154,6 +167,24 @@ static bool parse_json_body(wb_exchange *exchange) {
     return true;
 }
 
+static bool resolve_alias(wb_exchange *exchange) {
+    wb_store *store = exchange->service->store;
+    return wb_store_resolve_alias(store, exchange->path_values[0], WB_NAME_SIZE, &exchange->error) ||
+           exchange->error.kind == WB_ERROR_NOT_FOUND;
+}
+
+/* A GET changes nothing, so its If-Match can be held against the answer that it would get. */
+static bool check_answer_matches(wb_exchange *exchange) {
+    bool is_refusal = exchange->status >= MHD_HTTP_BAD_REQUEST;
+    if (is_refusal || !wb_header(exchange, "If-Match"))
+        return true;
+    const char *quoted = MHD_get_response_header(exchange->response, "ETag");
+    char *tag = quoted ? wb_format("%.*s", (int)strlen(quoted) - 2, quoted + 1) : NULL;
+    bool matches = wb_check_if_match(exchange, tag);
+    free(tag);
+    return matches;
+}
+
 static bool run_handler(open_request *request) {
     wb_exchange *exchange = &request->exchange;
     if (strcmp(exchange->method, "OPTIONS") == 0)
@@ -162,13 +193,19 @@ static bool run_handler(open_request *request) {
         wb_append(&exchange->body, "", 0); /* so that an empty body is not NULL */
     if (request->endpoint->body == WB_BODY_JSON && !parse_json_body(exchange))
         return false;
-    return request->endpoint->handle(exchange);
+    if (wb_endpoint_needs_alias_resolved(request->endpoint) && !resolve_alias(exchange))
+        return false;
+    while (!request->endpoint->handle(exchange)) {
+        bool needs_room = exchange->error.kind == WB_ERROR_FULL && wb_endpoint_frees_space(request->endpoint);
+        if (!needs_room || !wb_store_release_reserve(exchange->service->store))
+            return false;
+    }
+    return strcmp(request->endpoint->method, "GET") != 0 || check_answer_matches(exchange);
 }
 
 enum MHD_Result wb_dispatch(void *context, struct MHD_Connection *connection, const char *path,
                             const char *method, const char *version, const char *bytes, size_t *count,
                             void **state) {
-    (void)version;
     wb_dispatcher *dispatcher = context;
     open_request *request = *state;
     if (!request) {
@@ -176,6 +213,9 @@ enum MHD_Result wb_dispatch(void *context, struct MHD_Connection *connection, co
         *state = request;
         request->exchange = (wb_exchange){
             .service = &dispatcher->service, .connection = connection, .method = method, .path = path};
+        request->exchange.requester = (wb_requester){
+            .socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+            .takes_interim_responses = strcmp(version, MHD_HTTP_VERSION_1_0) != 0};
         request->began = wb_now();
         snprintf(request->method_and_path, sizeof request->method_and_path, "%.16s %s", method, path);
         dispatcher->service.open_requests++;
@@ -187,7 +227,7 @@ enum MHD_Result wb_dispatch(void *context, struct MHD_Connection *connection, co
         wb_watch_bytes(&dispatcher->watchdog, connection, received);
         return take_body(request, bytes, received);
     }
-    wb_watch_phase(&dispatcher->watchdog, connection, WB_ANSWERING);
+    wb_watch_phase(&dispatcher->watchdog, connection, WB_WORKING);
     if (!request->exchange.response && !run_handler(request))
         wb_respond_error(&request->exchange);
     return send_response(dispatcher, request);
@@ -227,7 +267,8 @@ void wb_complete(void *context, struct MHD_Connection *connection, void **state,
         return;
     const wb_endpoint *endpoint = request->endpoint;
     double seconds = wb_now() - request->began;
-    unsigned status = request->answered ? request->exchange.status : 0;
+    bool client_left = request->exchange.error.kind == WB_ERROR_CANCELLED;
+    unsigned status = request->answered && !client_left ? request->exchange.status : 0;
     wb_count_request((size_t)(endpoint - wb_endpoints), endpoint->method, endpoint->pattern, status, seconds);
     log_request(request, status, seconds);
     free_request(request);

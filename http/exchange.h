@@ -4,9 +4,10 @@
 
 #include <microhttpd.h>
 
+#include "host/export/level_name.h"
 #include "http/service.h"
 
-enum { WB_MOST_PATH_VALUES = 2, WB_NAME_SIZE = 80 };
+enum { WB_MOST_PATH_VALUES = 2 };
 
 #define WB_LARGEST_REVISION 1000000000000000LL /* which a double holds exactly */
 
@@ -15,6 +16,7 @@ typedef struct wb_upload wb_upload;
 typedef struct {
     wb_service *service;
     struct MHD_Connection *connection;
+    wb_requester requester;
     const char *method;
     const char *path;
     /* What stands for the route's placeholders, in order. They hold only safe letters, and unused ones are
@@ -44,15 +46,6 @@ const char *wb_query_value(const wb_exchange *exchange, const char *name);
  * otherwise. */
 const char *wb_header_after(const wb_exchange *exchange, const char *name, const char *prefix);
 
-/* Letters, digits, dots, dashes and underscores; at most 64, and a letter or digit first. */
-bool wb_is_name(const char *text);
-#define WB_NAME_RULE \
-    "a name has 1 to 64 letters, digits, dots, dashes and underscores, and starts with a letter or digit"
-
-/* What If-Match or If-None-Match expects, for the store. */
-long long wb_expected_version(const wb_exchange *exchange);
-/* What the request believes of the level that its path names, and who sends it. */
-bool wb_read_level_change(wb_exchange *exchange, wb_level_change *change);
 /* A whole number in the query, from 0 to `most`. Leaves `number` as it is if there is none. */
 bool wb_read_query_number(wb_exchange *exchange, const char *name, long long most, long long *number);
 /* The page's limit is one more than the client's, so that the extra row tells whether another page follows.

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/version.h"
+#include "host/system/threads.h"
 #include "http/respond.h"
 
 /* The histogram's upper bounds. Steps of about five reach from a cached fetch to a save in a few buckets. */
@@ -86,6 +87,24 @@ static long long count_with_status(const json_t *track_counts, const char *statu
     return 0;
 }
 
+static void write_gauge(wb_buffer *text, const char *name, long long value, const char *help) {
+    write_heading(text, name, "gauge", help);
+    wb_append_format(text, "warpbeat_%s %lld\n", name, value);
+}
+
+static bool write_store_health(wb_buffer *text, wb_store *store, wb_error *error) {
+    wb_store_health health;
+    long long encodings;
+    if (!wb_store_check_health(store, &health, error) || !wb_store_count_encodings(store, &encodings, error))
+        return false;
+    write_gauge(text, "disk_free_bytes", health.free_bytes, "On the disk of --data, beside the reserve.");
+    write_gauge(text, "disk_full", health.disk_is_full, "1 while nothing new can be stored there.");
+    write_gauge(text, "database_read_only", health.records_are_read_only, "1 while it refuses writes.");
+    write_gauge(text, "s3_failing", health.bucket_is_failing, "1 if its last read or its last write failed.");
+    write_gauge(text, "encodings", encodings, "Ready tracks whose audio is still to be encoded.");
+    return true;
+}
+
 static void write_metrics(wb_buffer *text, const wb_service *service, const json_t *track_counts) {
     write_heading(text, "build_info", "gauge", "The version that is running.");
     wb_append_format(text, "warpbeat_build_info{version=\"" WB_VERSION "\"} 1\n");
@@ -100,8 +119,16 @@ static void write_metrics(wb_buffer *text, const wb_service *service, const json
     wb_append_format(text, "warpbeat_jobs_total{result=\"ready\"} %lld\n", (long long)service->jobs_ready);
     wb_append_format(text, "warpbeat_jobs_total{result=\"failed\"} %lld\n", (long long)service->jobs_failed);
 
-    write_heading(text, "uploads", "gauge", "Uploads in progress.");
-    wb_append_format(text, "warpbeat_uploads %d\n", (int)service->open_uploads);
+    write_gauge(text, "uploads", service->open_uploads, "Uploads in progress.");
+    write_gauge(text, "cores", wb_core_count(), "That this process may use, within its container's quota.");
+
+    const wb_watchdog *connections = service->connections;
+    write_gauge(text, "connections", (long long)connections->open_count, "Open connections.");
+    write_gauge(text, "connections_limit", (long long)connections->most_connections,
+                "The most that can be open.");
+    write_heading(text, "connections_shed_total", "counter",
+                  "Slow or idle ones that were dropped to make room.");
+    wb_append_format(text, "warpbeat_connections_shed_total %lld\n", (long long)connections->shed_count);
 
     write_heading(text, "requests_total", "counter", "Requests by class of status; 0xx were abandoned.");
     write_each_route(text, write_statuses);
@@ -117,8 +144,10 @@ bool wb_get_metrics(wb_exchange *exchange) {
         return false;
     wb_buffer text = {0};
     write_metrics(&text, exchange->service, track_counts);
-    wb_respond(exchange, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", text.items, text.count);
+    bool ok =
+        write_store_health(&text, exchange->service->store, &exchange->error) &&
+        wb_respond(exchange, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", text.items, text.count);
     free(text.items);
     json_decref(track_counts);
-    return true;
+    return ok;
 }

@@ -1,14 +1,18 @@
-/* Loading a local file into a running service, as `serve TRACK` does. */
+/* Tracks that are given on the command line: each is stored, and gets a published level. */
 #ifndef WB_HTTP_PRELOAD_H
 #define WB_HTTP_PRELOAD_H
 
 #include "http/exchange.h"
 
-/* Stores and queues the file. `name` is for a level made from it. */
-bool wb_preload_track(wb_service *service, const char *path, char id[WB_HASH_SIZE], char name[WB_NAME_SIZE],
-                      wb_error *error);
+typedef struct {
+    char id[WB_HASH_SIZE];
+    char name[WB_NAME_SIZE];  /* of its level */
+    char alias[WB_NAME_SIZE]; /* which may be the same */
+} wb_preloaded;
 
-/* Publishes a level of the track, unless one has that name already. Fails as busy until it is analysed. */
-bool wb_preload_level(wb_service *service, const char *id, const char *name, wb_error *error);
+/* Stores and queues the file, and chooses its level's names. */
+bool wb_preload_track(wb_service *service, const char *path, wb_preloaded *preloaded, wb_error *error);
+/* Publishes the level, unless it is there already. Fails as busy until the track is ready. */
+bool wb_preload_level(wb_service *service, const wb_preloaded *preloaded, wb_error *error);
 
 #endif

@@ -10,6 +10,7 @@
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "host/system/errors.h"
+#include "http/conditions.h"
 
 #define RETRY_AFTER_SECONDS "5"
 enum { HEADER_VALUE_SIZE = 512 }; /* more than any that is made here */
@@ -105,7 +106,7 @@ static const struct {
     [WB_ERROR_USAGE] = {400, NULL},
     [WB_ERROR_NOT_FOUND] = {404, NULL},
     [WB_ERROR_LIMIT] = {413, NULL},
-    [WB_ERROR_FULL] = {507, "the server's disk is full, so nothing was saved"},
+    [WB_ERROR_FULL] = {507, "the server's disk is full, so nothing was saved; deleting still works"},
     [WB_ERROR_CONFLICT] = {409, NULL},
     [WB_ERROR_STALE] = {412, NULL},
     [WB_ERROR_BUSY] = {503, NULL},
@@ -168,14 +169,38 @@ static bool parse_range(const char *header, long long size, byte_range *range) {
 /* Returns the status that the request's conditions ask for, and narrows `range` for a partial one. */
 static unsigned apply_conditions(const wb_exchange *exchange, const char *blob, long long size,
                                  byte_range *range) {
-    const char *if_none_match = wb_header(exchange, "If-None-Match");
-    if (if_none_match && (strstr(if_none_match, blob) || strcmp(if_none_match, "*") == 0))
+    if (wb_client_has(exchange, blob))
         return MHD_HTTP_NOT_MODIFIED;
-    const char *if_range = wb_header(exchange, "If-Range");
-    bool client_has_other_bytes = if_range && !strstr(if_range, blob);
-    if (client_has_other_bytes || !parse_range(wb_header(exchange, "Range"), size, range))
+    if (!wb_range_applies(exchange, blob) || !parse_range(wb_header(exchange, "Range"), size, range))
         return MHD_HTTP_OK;
     return range->first < size ? MHD_HTTP_PARTIAL_CONTENT : MHD_HTTP_RANGE_NOT_SATISFIABLE;
+}
+
+static void add_blob_headers(const wb_exchange *exchange, const char *blob) {
+    wb_add_header(exchange, "ETag", "\"%s\"", blob);
+    wb_add_header(exchange, "Accept-Ranges", "bytes");
+}
+
+/* Godot waits for as many bytes as a 304 gives for its length. An older libmicrohttpd cannot leave that out,
+ * and gives 0. */
+static void respond_not_modified(wb_exchange *exchange, const char *blob) {
+    wb_respond(exchange, MHD_HTTP_NOT_MODIFIED, NULL, "", 0);
+#if MHD_VERSION >= 0x01000000
+    MHD_set_response_options(exchange->response, MHD_RF_HEAD_ONLY_RESPONSE, MHD_RO_END);
+#endif
+    add_blob_headers(exchange, blob);
+}
+
+void wb_respond_timeline(wb_exchange *exchange, wb_cached_timeline *timeline) {
+    if (wb_client_has(exchange, timeline->blob)) {
+        respond_not_modified(exchange, timeline->blob);
+        return;
+    }
+    timeline->users++;
+    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(
+        timeline->size, timeline->bytes, wb_release_timeline_bytes);
+    set_response(exchange, MHD_HTTP_OK, "application/json", response, timeline->size);
+    add_blob_headers(exchange, timeline->blob);
 }
 
 bool wb_respond_file(wb_exchange *exchange, int descriptor, const char *type, const char *blob) {
@@ -193,16 +218,19 @@ bool wb_respond_file(wb_exchange *exchange, int descriptor, const char *type, co
         wb_add_header(exchange, "Content-Range", "bytes */%lld", size);
         return true;
     }
+    if (status == MHD_HTTP_NOT_MODIFIED) {
+        close(descriptor);
+        respond_not_modified(exchange, blob);
+        return true;
+    }
     size_t count = (size_t)(range.last - range.first + 1);
     struct MHD_Response *response =
         MHD_create_response_from_fd_at_offset64(count, descriptor, (uint64_t)range.first);
-    set_response(exchange, status, type, response, status == MHD_HTTP_NOT_MODIFIED ? 0 : count);
+    set_response(exchange, status, type, response, count);
     if (status == MHD_HTTP_PARTIAL_CONTENT)
         wb_add_header(exchange, "Content-Range", "bytes %lld-%lld/%lld", range.first, range.last, size);
-    if (blob) {
-        wb_add_header(exchange, "ETag", "\"%s\"", blob);
-        wb_add_header(exchange, "Accept-Ranges", "bytes");
-    }
+    if (blob)
+        add_blob_headers(exchange, blob);
     return true;
 }
 

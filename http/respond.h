@@ -27,4 +27,7 @@ json_t *wb_problem_json(unsigned status, const char *detail);
 /* There must be a response. */
 void wb_add_header(const wb_exchange *exchange, const char *name, const char *format, ...) WB_PRINTF(3);
 
+/* For a request with no Range. The response holds the timeline for as long as it needs it. */
+void wb_respond_timeline(wb_exchange *exchange, wb_cached_timeline *timeline);
+
 #endif

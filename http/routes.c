@@ -22,6 +22,7 @@ const wb_endpoint wb_endpoints[] = {
     {"GET", REVISION "/report", WB_ACCESS_READ, WB_BODY_NONE, wb_get_level_part, "report"},
     {"GET", REVISION "/recipe", WB_ACCESS_READ, WB_BODY_NONE, wb_get_level_part, "recipe"},
     {"GET", REVISION, WB_ACCESS_READ, WB_BODY_NONE, wb_get_revision, NULL},
+    {"DELETE", REVISION, WB_ACCESS_WRITE, WB_BODY_NONE, wb_delete_draft, NULL},
     {"GET", "/v1/levels/{name}/revisions", WB_ACCESS_READ, WB_BODY_NONE, wb_get_history, NULL},
     {"POST", "/v1/levels/{name}/publish", WB_ACCESS_WRITE, WB_BODY_JSON, wb_post_publish, NULL},
     {"POST", "/v1/levels/{name}/unpublish", WB_ACCESS_WRITE, WB_BODY_NONE, wb_post_unpublish, NULL},
@@ -31,6 +32,7 @@ const wb_endpoint wb_endpoints[] = {
     {"PATCH", "/v1/levels/{name}", WB_ACCESS_WRITE, WB_BODY_JSON, wb_patch_level, NULL},
     {"DELETE", "/v1/levels/{name}", WB_ACCESS_WRITE, WB_BODY_NONE, wb_delete_level, NULL},
     {"GET", "/v1/levels", WB_ACCESS_READ, WB_BODY_NONE, wb_get_levels, NULL},
+    {"GET", "/v1/drafts", WB_ACCESS_READ, WB_BODY_NONE, wb_get_drafts, NULL},
     {"GET", "/v1/activity/{id}", WB_ACCESS_READ, WB_BODY_NONE, wb_get_activity, NULL},
     {"GET", "/v1/search", WB_ACCESS_READ, WB_BODY_NONE, wb_get_search, NULL},
     {"GET", "/v1/me", WB_ACCESS_READ, WB_BODY_NONE, wb_get_account, NULL},
@@ -58,6 +60,8 @@ const wb_endpoint wb_endpoints[] = {
     {"DELETE", "/v1/recipes/{name}", WB_ACCESS_WRITE, WB_BODY_NONE, wb_delete_recipe, NULL},
     {"POST", "/v1/files", WB_ACCESS_WRITE, WB_BODY_BYTES, wb_post_file, NULL},
     {"GET", "/v1/files/{id}", WB_ACCESS_READ, WB_BODY_NONE, wb_get_file, NULL},
+    {"GET", "/v1/files", WB_ACCESS_READ, WB_BODY_NONE, wb_get_files, NULL},
+    {"DELETE", "/v1/files/{id}", WB_ACCESS_WRITE, WB_BODY_NONE, wb_delete_file, NULL},
     {"GET", "/healthz", WB_ACCESS_ANYONE, WB_BODY_NONE, wb_get_health, NULL},
     {"GET", "/metrics", WB_ACCESS_READ, WB_BODY_NONE, wb_get_metrics, NULL},
     {"GET", "/schemas/{name}", WB_ACCESS_ANYONE, WB_BODY_NONE, wb_get_asset, NULL},
@@ -181,4 +185,19 @@ const wb_endpoint *wb_find_endpoint(wb_exchange *exchange) {
     respond_unmatched(exchange, &allowed, has_bad_value);
     free(allowed.items);
     return &wb_endpoints[0];
+}
+
+bool wb_endpoint_has_room(const wb_endpoint *endpoint, wb_room room) {
+    if (room == WB_ROOM_FOR_ALL || endpoint->handle == wb_get_health || endpoint->handle == wb_get_metrics)
+        return true;
+    return room == WB_ROOM_FOR_TIMELINES && endpoint->part && strcmp(endpoint->part, "level") == 0;
+}
+
+bool wb_endpoint_frees_space(const wb_endpoint *endpoint) {
+    return strcmp(endpoint->method, "DELETE") == 0 || endpoint->handle == wb_post_unpublish;
+}
+
+bool wb_endpoint_needs_alias_resolved(const wb_endpoint *endpoint) {
+    static const char prefix[] = "/v1/levels/{name}";
+    return endpoint->handle != wb_get_level_part && strncmp(endpoint->pattern, prefix, strlen(prefix)) == 0;
 }

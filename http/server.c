@@ -14,7 +14,7 @@
 #define DRAIN_SECONDS 20.0
 
 enum {
-    MOST_CONNECTIONS = 4096,        /* each has a thread */
+    MOST_CONNECTIONS = 4096,        /* each has a thread; the manual gives this number */
     FEWEST_CONNECTIONS = 16,        /* however low the limit on descriptors is */
     DESCRIPTORS_PER_CONNECTION = 2, /* its socket, and a file that it sends */
     SPARE_DESCRIPTORS = 200,        /* for the store, and the pipes of children */
@@ -142,6 +142,7 @@ static bool start(wb_server *server, const wb_service_options *options, wb_error
     dispatcher->watchdog = (wb_watchdog){.lock = PTHREAD_MUTEX_INITIALIZER,
                                          .most_connections = make_room_for_connections(),
                                          .timeout_seconds = options->timeout_seconds};
+    dispatcher->service.connections = &dispatcher->watchdog;
     if (!wb_service_open(&dispatcher->service, options, error))
         return false;
     int listening_socket = open_socket(server, options, error);

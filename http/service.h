@@ -7,7 +7,10 @@
 #include <stdatomic.h>
 
 #include "http/jobs/analysis_cache.h"
+#include "http/jobs/slots.h"
 #include "http/log.h"
+#include "http/timeline_cache.h"
+#include "http/watchdog.h"
 #include "store/store.h"
 
 typedef struct {
@@ -28,14 +31,18 @@ typedef struct {
     wb_store *store;
     char features_version[WB_HASH_SIZE]; /* of those that this build writes */
     wb_analysis_cache analyses;
+    wb_timeline_cache timelines;
+    const wb_watchdog *connections; /* NULL in a worker */
     bool on_loopback;
     atomic_bool stopping;
     atomic_int open_uploads;
     atomic_int open_requests;
     atomic_llong jobs_ready;
     atomic_llong jobs_failed;
-    sem_t job_signal; /* wakes a worker */
-    sem_t task_slots; /* how many more children requests may start */
+    atomic_int running_analyses;
+    sem_t job_signal;      /* wakes a worker */
+    sem_t encoding_signal; /* wakes the thread beside one that encodes audio */
+    wb_slots slots;
     WB_LIST(pthread_t) threads;
 } wb_service;
 
@@ -49,9 +56,5 @@ void wb_service_close(wb_service *service);
 bool wb_start_thread(wb_service *service, void *(*run)(void *), void *context, wb_error *error);
 void wb_sleep_unless_stopping(const wb_service *service, double seconds);
 void wb_wake_workers(wb_service *service);
-
-/* A request holds a slot while its child works. Fails as busy if none comes free soon. */
-bool wb_take_task_slot(wb_service *service, wb_error *error);
-void wb_release_task_slot(wb_service *service);
 
 #endif

@@ -8,18 +8,23 @@
 
 #include "base/json_write.h"
 #include "host/system/file.h"
+#include "store/space.h"
 
 /* A trim lists the whole cache, so it waits for this fraction of the cache's size to arrive. The cache can
  * pass its size by as much. */
 enum { TRIMS_PER_CACHEFUL = 10 };
 
-char *wb_store_scratch(wb_store *store, wb_error *error) {
+static char *make_scratch(wb_store *store, wb_error *error) {
     char *path = store->scratch ? wb_format("%s/XXXXXX", store->scratch) : wb_temporary_name();
     if (mkdtemp(path))
         return path;
     wb_error_set_system(error, "%s: cannot create the folder", path);
     free(path);
     return NULL;
+}
+
+char *wb_store_scratch(wb_store *store, wb_error *error) {
+    return wb_fill_reserve(store, error) ? make_scratch(store, error) : NULL;
 }
 
 void wb_store_remove_scratch(char *folder) {
@@ -66,7 +71,7 @@ static int open_for_reading(const char *path, wb_error *error) {
 
 /* The descriptor outlives the file's name, so this also serves a blob that is too large to cache. */
 static int download_and_open(wb_store *store, const char *blob, wb_error *error) {
-    char *folder = wb_store_scratch(store, error);
+    char *folder = make_scratch(store, error);
     if (!folder)
         return -1;
     char *path = wb_format("%s/blob", folder);
@@ -91,9 +96,13 @@ int wb_store_open_blob(wb_store *store, const char *blob, wb_error *error) {
 }
 
 bool wb_put_blob(wb_store *store, const char *blob, const char *path, wb_error *error) {
-    if (store->bucket)
-        return wb_bucket_put(store->bucket, blob, path, error);
-    return wb_folder_put(store->blob_folder, blob, path, error);
+    if (!store->bucket)
+        return wb_folder_put(store->blob_folder, blob, path, error);
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size > WB_MOST_BUCKET_FILE_BYTES)
+        return wb_fail_as(error, WB_ERROR_LIMIT, "the file %s is larger than the 5 GB that S3 takes at once",
+                          blob);
+    return wb_bucket_put(store->bucket, blob, path, error);
 }
 
 bool wb_overwrite_blob(wb_store *store, const char *blob, const char *path, wb_error *error) {

@@ -7,6 +7,7 @@
 
 #include "host/system/file.h"
 #include "store/blobs.h"
+#include "store/names.h"
 
 #define OTHER_RECORDS "the database already has other records, and was left as it is; give an empty one"
 
@@ -19,6 +20,7 @@ static const struct {
     {"dump_revisions", "load_revisions"}, {"dump_retired_names", "load_retired_names"},
     {"dump_recipes", "load_recipes"},     {"dump_parts", "load_parts"},
     {"dump_tokens", "load_tokens"},       {"dump_level_events", "load_level_events"},
+    {"dump_encodings", "load_encodings"}, {"dump_files", "load_files"},
 };
 
 typedef struct {
@@ -157,7 +159,7 @@ static bool copy_records(wb_store *source, wb_store *target, wb_copy_report *rep
     bool ok = wb_begin_transaction(target->writer, "all records", error) &&
               load_records(source, target->writer, &digest, error);
     report->records = ok ? digest.rows : 0;
-    return wb_end_transaction(target->writer, ok, error);
+    return wb_end_transaction(target->writer, ok, error) && wb_index_missing_names(target, error);
 }
 
 /* Refuses a database that has other records before the files move, which can take hours. */

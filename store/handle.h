@@ -2,6 +2,7 @@
 #ifndef WB_STORE_HANDLE_H
 #define WB_STORE_HANDLE_H
 
+#include <semaphore.h>
 #include <stdatomic.h>
 
 #include "store/bytes/bucket.h"
@@ -12,7 +13,8 @@ struct wb_store {
     char *folder;      /* NULL if it keeps nothing on this machine */
     char *blob_folder; /* the blobs, or with a bucket the cache of them; may be NULL */
     char *scratch;     /* NULL unless it is serving */
-    /* With SQLite these are two connections, so that a read never waits for a write to reach the disk. */
+    /* With SQLite the writer has one connection and the reader a pool, so that a read waits for no write, and
+     * for no other read. */
     wb_database *writer;
     wb_database *reader;
     wb_bucket *bucket; /* may be NULL */
@@ -20,6 +22,9 @@ struct wb_store {
     int scratch_lock; /* the descriptor of the lock that makes `scratch` this process's own, or -1 */
     long long cache_bytes;
     atomic_llong bytes_cached_since_trim;
+    sem_t search_turns;
+    atomic_bool keeps_reserve; /* only a server does; store/space.c explains it */
+    atomic_llong publications; /* rises whenever this process changes what games get */
 };
 
 /* A copy of the store shares this lock, and garbage collection takes it alone. */

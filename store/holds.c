@@ -225,9 +225,12 @@ void wb_store_collect_garbage(wb_store *store) {
     int lock = wb_take_lock_file(store, WB_BLOBS_LOCK, LOCK_EX | LOCK_NB);
     if (lock < 0)
         return;
-    wb_error ignored;
-    while (wb_execute_one(store->reader, "expired_hold", NULL, "", &ignored))
-        if (!collect_batch(store, &ignored))
+    wb_error error;
+    while (wb_execute_one(store->reader, "expired_hold", NULL, "", &error)) {
+        if (collect_batch(store, &error))
+            continue;
+        if (error.kind != WB_ERROR_FULL || !wb_store_release_reserve(store))
             break;
+    }
     wb_release_lock_file(lock);
 }

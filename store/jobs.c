@@ -3,6 +3,7 @@
 
 #include "base/json_write.h"
 #include "store/holds.h"
+#include "store/names.h"
 #include "store/random_name.h"
 
 /* A track that stops every worker that takes it must not go round for ever. The message says this number. */
@@ -52,7 +53,9 @@ static bool write_update_with_parts(wb_store *store, const json_t *job, const wb
     bool ok = wb_stage_folder(store, update->folder, &staged, error);
     if (ok) {
         ok = wb_begin_transaction(store->writer, id, error) && write_update(store, job, update, error) &&
-             wb_attach_parts(store, id, &staged, error);
+             wb_attach_parts(store, id, &staged, error) && wb_index_track(store, id, error) &&
+             wb_execute(store->writer, "queue_encoding", wb_json_pack("{ss}", "id", id), error) &&
+             wb_execute(store->writer, "announce_job", NULL, error);
         ok = wb_end_transaction(store->writer, ok, error);
     }
     wb_end_staging(store, &staged, ok);

@@ -1,13 +1,17 @@
 /* Levels and their revisions. A level's "state" is its row: its id, its identity, its name, its newest
  * revision, which is called its head, and its published one. Each change to it leaves an event. */
-#include <limits.h>
+#include "store/levels.h"
 
+#include <limits.h>
+#include <stdio.h>
+
+#include "store/files.h"
 #include "store/holds.h"
+#include "store/names.h"
 #include "store/parameters.h"
 #include "store/random_name.h"
 
 #define NO_LEVEL "there is no level with that name"
-#define NO_REVISION "there is no such level or revision"
 
 enum {
     IDENTITY_DIGITS = 32, /* as the migration gave the older levels */
@@ -27,11 +31,15 @@ static bool check_beliefs(const json_t *state, const wb_level_change *change, wb
     return true;
 }
 
-static bool check_before_saving(wb_store *store, const wb_level_change *change, wb_error *error) {
-    json_t *states = wb_query(store->writer, "level_state", wb_name_parameters(change->name), error);
+static bool check_before_saving(wb_database *database, const wb_level_change *change, wb_error *error) {
+    json_t *states = wb_query(database, "level_state", wb_name_parameters(change->name), error);
     bool ok = states && check_beliefs(json_array_get(states, 0), change, error);
     json_decref(states);
     return ok;
+}
+
+bool wb_store_check_change(wb_store *store, const wb_level_change *change, wb_error *error) {
+    return check_before_saving(store->reader, change, error);
 }
 
 /* Within a transaction. `revision` is 0 for an action that concerns none. */
@@ -62,7 +70,7 @@ static bool insert_revision(wb_store *store, const wb_level_change *change, json
         json_object_set_new(state, "author", json_string(change->author));
     bool ok = wb_execute_one(store->writer, "add_revision", json_incref(state), "the track has been deleted",
                              error) &&
-              wb_attach_parts(store, owner, staged, error) &&
+              wb_attach_parts(store, owner, staged, error) && wb_index_level(store, state, error) &&
               add_event(store, state, change, "save", *number, error);
     free(owner);
     json_decref(state);
@@ -76,7 +84,7 @@ json_t *wb_store_add_revision(wb_store *store, const wb_level_change *change, js
     bool ok = wb_stage_folder(store, folder, &staged, error);
     if (ok) {
         ok = wb_begin_transaction(store->writer, change->name, error) &&
-             check_before_saving(store, change, error) &&
+             check_before_saving(store->writer, change, error) && wb_hold_attachments(store, draft, error) &&
              insert_revision(store, change, draft, &staged, &number, error);
         ok = wb_end_transaction(store->writer, ok, error);
     }
@@ -122,10 +130,10 @@ static json_t *history_parameters(const char *name, long long before, int limit)
 
 json_t *wb_store_revision(wb_store *store, const char *name, long long number, wb_error *error) {
     json_t *parameters = history_parameters(name, number + 1, 1);
-    json_t *revision = wb_query_one(store->reader, "find_revisions", parameters, NO_REVISION, error);
+    json_t *revision = wb_query_one(store->reader, "find_revisions", parameters, WB_NO_REVISION, error);
     if (revision && wb_column_number(revision, "revision") != number) {
         json_decref(revision);
-        wb_error_set(error, WB_ERROR_NOT_FOUND, NO_REVISION);
+        wb_error_set(error, WB_ERROR_NOT_FOUND, WB_NO_REVISION);
         return NULL;
     }
     return revision;
@@ -146,13 +154,37 @@ json_t *wb_store_revision_part(wb_store *store, const char *name, long long numb
     json_t *parameters = wb_json_pack("{so ss}", "name", json_string_nocheck(name), "part", part);
     if (number != 0)
         json_object_set_new(parameters, "revision", json_integer(number));
-    const char *missing = number ? NO_REVISION : "there is no published level with that name";
+    const char *missing = number ? WB_NO_REVISION : "there is no published level with that name";
     return wb_query_one(store->reader, "find_revision_part", parameters, missing, error);
 }
 
-/* Begins a transaction, which the caller always ends. Returns the level's state if it is as the writer
- * expects. */
-static json_t *begin_change(wb_store *store, const wb_level_change *change, wb_error *error) {
+bool wb_store_revision_is_gone(wb_store *store, const char *name, long long number, wb_error *error) {
+    json_t *parameters = wb_name_parameters(name);
+    json_object_set_new(parameters, "revision", json_integer(number));
+    return wb_execute_one(store->reader, "revision_is_gone", parameters, WB_NO_REVISION, error);
+}
+
+bool wb_store_resolve_alias(wb_store *store, char *name, size_t size, wb_error *error) {
+    json_t *level = wb_query_one(store->reader, "find_alias", wb_name_parameters(name), NO_LEVEL, error);
+    if (!level)
+        return false;
+    snprintf(name, size, "%s", wb_column_text(level, "name"));
+    json_decref(level);
+    return true;
+}
+
+long long wb_store_publication_count(const wb_store *store) {
+    return store->uses_postgres ? WB_NOT_COUNTED : store->publications;
+}
+
+/* Ends the transaction of a change that may alter what games get. */
+static bool end_public_change(wb_store *store, bool ok, wb_error *error) {
+    bool committed = wb_end_transaction(store->writer, ok, error);
+    store->publications++;
+    return committed;
+}
+
+json_t *wb_begin_level_change(wb_store *store, const wb_level_change *change, wb_error *error) {
     if (!wb_begin_transaction(store->writer, change->name, error))
         return NULL;
     json_t *state =
@@ -168,11 +200,12 @@ static bool set_published(wb_store *store, json_t *state, long long number, wb_e
     if (number != 0) {
         json_object_set_new(state, "revision", json_integer(number));
         json_t *revision =
-            wb_query_one(store->writer, "mark_published", json_incref(state), NO_REVISION, error);
+            wb_query_one(store->writer, "mark_published", json_incref(state), WB_NO_REVISION, error);
         if (!revision)
             return false;
         bool is_fair = wb_column_flag(revision, "fair");
-        json_decref(revision);
+        if (!wb_execute(store->writer, "hasten_encoding", revision, error))
+            return false;
         if (!is_fair)
             return wb_fail_as(error, WB_ERROR_CONFLICT,
                               "revision %lld is not fair, so it cannot be published; see its report", number);
@@ -181,12 +214,12 @@ static bool set_published(wb_store *store, json_t *state, long long number, wb_e
 }
 
 bool wb_store_publish(wb_store *store, const wb_level_change *change, long long number, wb_error *error) {
-    json_t *state = begin_change(store, change, error);
+    json_t *state = wb_begin_level_change(store, change, error);
     bool ok = state && set_published(store, state, number, error);
     if (ok && number != wb_column_number(state, "published"))
         ok = add_event(store, state, change, number ? "publish" : "unpublish", number, error);
     json_decref(state);
-    return wb_end_transaction(store->writer, ok, error);
+    return end_public_change(store, ok, error);
 }
 
 static bool check_unpublished(const json_t *state, wb_error *error) {
@@ -208,28 +241,50 @@ static bool reserve_name(wb_store *store, const json_t *state, const char *name,
     return error->kind == WB_ERROR_NOT_FOUND;
 }
 
+static bool retire_names(wb_store *store, json_t *state, wb_error *error) {
+    return wb_execute(store->writer, "retire_name", json_incref(state), error) &&
+           wb_execute(store->writer, "retire_alias", json_incref(state), error);
+}
+
 static bool rename_level(wb_store *store, json_t *state, const char *new_name, wb_error *error) {
     if (!check_unpublished(state, error) || !reserve_name(store, state, new_name, error))
         return false;
-    if (!wb_execute(store->writer, "retire_name", json_incref(state), error))
+    if (!retire_names(store, state, error))
         return false;
     json_object_set_new(state, "name", wb_json_clean_string(new_name));
-    return wb_execute(store->writer, "rename_level", json_incref(state), error);
+    return wb_execute(store->writer, "rename_level", json_incref(state), error) &&
+           wb_index_level(store, state, error);
 }
 
 bool wb_store_rename_level(wb_store *store, const wb_level_change *change, const char *new_name,
                            wb_error *error) {
-    json_t *state = begin_change(store, change, error);
+    json_t *state = wb_begin_level_change(store, change, error);
     bool ok = state && rename_level(store, state, new_name, error) &&
               add_event(store, state, change, "rename", 0, error);
     json_decref(state);
+    return end_public_change(store, ok, error);
+}
+
+bool wb_store_add_alias(wb_store *store, const char *name, const char *alias, wb_error *error) {
+    wb_level_change change = wb_level_change_defaults(name);
+    json_t *state = wb_begin_level_change(store, &change, error);
+    json_object_set_new(state, "alias", wb_json_clean_string(alias));
+    bool ok = state && reserve_name(store, state, alias, error) &&
+              wb_execute(store->writer, "set_alias", json_incref(state), error);
+    json_decref(state);
     return wb_end_transaction(store->writer, ok, error);
+}
+
+static bool check_never_published(wb_store *store, json_t *state, wb_error *error) {
+    if (wb_execute_one(store->writer, "published_revision", json_incref(state), "", error))
+        return wb_fail_as(error, WB_ERROR_STALE, "someone has published it since");
+    return error->kind == WB_ERROR_NOT_FOUND;
 }
 
 static bool delete_level(wb_store *store, json_t *state, wb_error *error) {
     if (!check_unpublished(state, error))
         return false;
-    if (!wb_execute(store->writer, "retire_name", json_incref(state), error) ||
+    if (!retire_names(store, state, error) ||
         !wb_execute(store->writer, "delete_level", json_incref(state), error))
         return false;
     char *owner = wb_format("%lld", wb_column_number(state, "id")); /* which covers each "id/revision" */
@@ -239,12 +294,12 @@ static bool delete_level(wb_store *store, json_t *state, wb_error *error) {
 }
 
 bool wb_store_delete_level(wb_store *store, const wb_level_change *change, wb_error *error) {
-    json_t *state = begin_change(store, change, error);
-    bool ok = state && delete_level(store, state, error) &&
-              add_event(store, state, change, "delete", 0, error) &&
+    json_t *state = wb_begin_level_change(store, change, error);
+    bool ok = state && (!change->expects_only_drafts || check_never_published(store, state, error)) &&
+              delete_level(store, state, error) && add_event(store, state, change, "delete", 0, error) &&
               wb_execute(store->writer, "forget_level_events", json_incref(state), error);
     json_decref(state);
-    if (!wb_end_transaction(store->writer, ok, error))
+    if (!end_public_change(store, ok, error))
         return false;
     wb_store_collect_garbage(store);
     return true;

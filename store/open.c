@@ -7,8 +7,10 @@
 
 #include "host/system/file.h"
 #include "store/blobs.h"
+#include "store/names.h"
 #include "store/parameters.h"
 #include "store/random_name.h"
+#include "store/space.h"
 
 enum {
     /* A server that was just killed may take a moment to let go of its lock, so the next waits for a second.
@@ -19,6 +21,9 @@ enum {
     MOST_PROCESSES = 1024,
     /* More than one, so that a single lost file does not stop the server; few, so that it starts promptly. */
     SAMPLED_BLOBS = 3,
+    /* Reads are short and need only the processor, so more would seldom be in use together. */
+    SQLITE_READERS = 8,
+    SEARCHES_AT_ONCE = 2,
 };
 
 static bool may_create(wb_store_use use) {
@@ -123,6 +128,7 @@ static bool claim_bucket(wb_store *store, wb_error *error) {
 static bool clear_abandoned_work(wb_store *store, wb_error *error) {
     return wb_execute(store->writer, "requeue_jobs", NULL, error) &&
            wb_execute(store->writer, "release_refreshes", NULL, error) &&
+           wb_execute(store->writer, "release_encodings", NULL, error) &&
            wb_execute(store->writer, "expire_holds", NULL, error);
 }
 
@@ -130,7 +136,7 @@ static bool start_serving(wb_store *store, wb_error *error) {
     if (!take_scratch(store, error) || !check_blobs_are_here(store, error) || !claim_bucket(store, error))
         return false;
     /* After the checks, so that a start that they refuse leaves the store to the older build. */
-    if (!upgrade(store, error))
+    if (!upgrade(store, error) || !wb_index_missing_names(store, error))
         return false;
     if (!store->uses_postgres && !clear_abandoned_work(store, error))
         return false;
@@ -177,9 +183,11 @@ static bool open_folder(wb_store *store, const char *folder, const char *sqlite_
         store->blob_folder = wb_format("%s/cache", store->folder);
     if (store->uses_postgres)
         return true;
-    store->writer = wb_open_sqlite(sqlite_path, error);
+    if (use != WB_STORE_INSPECT)
+        wb_make_room_to_open(store);
+    store->writer = wb_open_sqlite(sqlite_path, 1, error);
     if (store->writer)
-        store->reader = wb_open_sqlite(sqlite_path, error);
+        store->reader = wb_open_sqlite(sqlite_path, SQLITE_READERS, error);
     if (!store->reader)
         return wb_fail_within(error, "%s", folder);
     return true;
@@ -210,6 +218,7 @@ wb_store *wb_store_open(const wb_store_place *place, wb_store_use use, wb_error 
     assert(place->folder || place->database);
     wb_store *store = WB_NEW(wb_store, 1);
     store->scratch_lock = -1;
+    sem_init(&store->search_turns, 0, SEARCHES_AT_ONCE);
     store->uses_postgres = place->database != NULL;
     store->cache_bytes = place->cache_bytes;
     bool ok = open_place(store, place, use, error);
@@ -224,6 +233,11 @@ wb_store *wb_store_open(const wb_store_place *place, wb_store_use use, wb_error 
         return NULL;
     }
     return store;
+}
+
+void wb_store_be_patient(wb_store *store) {
+    if (store->bucket)
+        wb_bucket_be_patient(store->bucket);
 }
 
 void wb_store_close(wb_store *store) {

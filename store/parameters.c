@@ -1,5 +1,7 @@
 #include "store/parameters.h"
 
+#include "host/system/fold.h"
+
 /* Keys are printable ASCII, so DEL sorts after them all. */
 #define AFTER_EVERY_KEY "\x7f"
 
@@ -9,9 +11,11 @@ json_t *wb_name_parameters(const char *name) {
 
 json_t *wb_page_parameters(wb_page page) {
     json_t *after = wb_json_clean_string(page.after);
-    json_t *search = wb_json_clean_string(page.search);
-    return wb_json_pack("{sO so ss so si}", "first", after, "after", after, "last", AFTER_EVERY_KEY, "search",
-                        search, "limit", page.limit);
+    char *search = wb_fold_text(page.search);
+    json_t *parameters = wb_json_pack("{sO so ss ss si}", "first", after, "after", after, "last",
+                                      AFTER_EVERY_KEY, "search", search, "limit", page.limit);
+    free(search);
+    return parameters;
 }
 
 json_t *wb_key_parameters(const char *key) {

@@ -48,6 +48,17 @@ json_t *wb_store_recipes(wb_store *store, wb_page page, wb_error *error) {
     return wb_query(store->reader, "list_recipes", wb_page_parameters(page), error);
 }
 
-bool wb_store_delete_recipe(wb_store *store, const char *name, wb_error *error) {
-    return wb_execute_one(store->writer, "delete_recipe", wb_name_parameters(name), NO_RECIPE, error);
+/* Within a transaction. */
+static bool delete_versions(wb_store *store, const char *name, long long expected, wb_error *error) {
+    json_t *newest = wb_query_one(store->writer, "find_recipe", recipe_parameters(name, 0), NO_RECIPE, error);
+    bool ok = newest && wb_check_expected(wb_column_number(newest, "version"), expected, error) &&
+              wb_execute(store->writer, "delete_recipe", wb_name_parameters(name), error);
+    json_decref(newest);
+    return ok;
+}
+
+bool wb_store_delete_recipe(wb_store *store, const char *name, long long expected, wb_error *error) {
+    bool ok =
+        wb_begin_transaction(store->writer, name, error) && delete_versions(store, name, expected, error);
+    return wb_end_transaction(store->writer, ok, error);
 }

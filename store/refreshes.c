@@ -1,22 +1,17 @@
 /* Replacing a ready track's features. A row of the table `refreshes` is a lease on that work, so one process
- * does it while the track goes on being served. A claim is the parameters of the queries on that row. */
+ * does it while the track goes on being served. */
 #include <stdio.h>
 
 #include "base/json_write.h"
 #include "host/system/file.h"
 #include "store/blobs.h"
+#include "store/claims.h"
 #include "store/holds.h"
-#include "store/random_name.h"
 
 #define FEATURES_PART "features"
 
 static json_t *id_parameters(const char *id) {
     return wb_json_pack("{so}", "id", wb_json_clean_string(id));
-}
-
-/* A copy, since the thread that renews the lease reads the claim too. */
-static json_t *claim_parameters(const json_t *claim) {
-    return wb_must(json_deep_copy(claim));
 }
 
 json_t *wb_store_features_record(wb_store *store, const char *id, wb_error *error) {
@@ -40,11 +35,9 @@ bool wb_store_next_stale_track(wb_store *store, const char *version, char id[WB_
 
 json_t *wb_store_claim_refresh(wb_store *store, const char *id, const char *version, double lease_seconds,
                                wb_error *error) {
-    char name[WB_HASH_SIZE];
-    wb_random_name(name);
-    json_t *claim =
-        wb_json_pack("{ss ss ss sf}", "id", id, "claim", name, "version", version, "seconds", lease_seconds);
-    if (!wb_execute_one(store->writer, "claim_refresh", claim_parameters(claim),
+    json_t *claim = wb_new_claim(id, lease_seconds);
+    json_object_set_new(claim, "version", json_string(version));
+    if (!wb_execute_one(store->writer, "claim_refresh", wb_claim_parameters(claim),
                         "the track is being refreshed", error)) {
         json_decref(claim);
         return NULL;
@@ -52,17 +45,8 @@ json_t *wb_store_claim_refresh(wb_store *store, const char *id, const char *vers
     return claim;
 }
 
-/* Runs a query that gives a row only while the claim holds. */
-static bool execute_as_holder(wb_store *store, const char *query, const json_t *claim, wb_error *error) {
-    const char *lost = "the track was deleted, or the lease on it lapsed";
-    bool ok = wb_execute_one(store->writer, query, claim_parameters(claim), lost, error);
-    if (!ok && error->kind == WB_ERROR_NOT_FOUND)
-        error->kind = WB_ERROR_STALE;
-    return ok;
-}
-
 bool wb_store_renew_refresh(wb_store *store, const json_t *claim, wb_error *error) {
-    return execute_as_holder(store, "renew_refresh", claim, error);
+    return wb_execute_as_holder(store, "renew_refresh", claim, error);
 }
 
 /* Staging passes over a blob that is in use. If the old features were damaged and not stale, the new ones
@@ -106,13 +90,13 @@ bool wb_store_replace_features(wb_store *store, const json_t *claim, const char 
 
 bool wb_store_finish_refresh(wb_store *store, const json_t *claim, wb_error *error) {
     bool ok = wb_begin_transaction(store->writer, wb_column_text(claim, "id"), error) &&
-              execute_as_holder(store, "delete_refresh", claim, error) &&
-              wb_execute(store->writer, "set_features_version", claim_parameters(claim), error);
+              wb_execute_as_holder(store, "delete_refresh", claim, error) &&
+              wb_execute(store->writer, "set_features_version", wb_claim_parameters(claim), error);
     return wb_end_transaction(store->writer, ok, error);
 }
 
 bool wb_store_abandon_refresh(wb_store *store, const json_t *claim, const char *reason, wb_error *error) {
-    json_t *parameters = claim_parameters(claim);
+    json_t *parameters = wb_claim_parameters(claim);
     if (reason) {
         json_object_set_new(parameters, "error", wb_json_clean_string(reason));
         json_object_set(parameters, "failed_version", json_object_get(parameters, "version"));

@@ -1,8 +1,10 @@
-/* Finding tracks by name. Names are folded and ranked here, not in SQL, so both databases answer alike. */
+/* Finding tracks by name. The index gives those that have the search's longest word, and they are ranked
+ * here, not in SQL, so that both databases answer alike. */
 #include <ctype.h>
-#include <utf8proc.h>
 
 #include "base/numbers.h"
+#include "host/system/fold.h"
+#include "host/system/process.h"
 #include "store/handle.h"
 #include "store/parameters.h"
 
@@ -14,38 +16,34 @@ enum {
     WHOLE_NAME_SCORE = 2000,
     NAME_START_SCORE = 1000,
     MOST_WORDS = 16, /* bounds the work; later ones are ignored */
+    TURN_WAIT_SECONDS = 10,
 };
 
 typedef struct {
-    json_t *row;         /* its first row */
-    json_t *level_names; /* of those whose newest revision is on it */
+    json_t *row;    /* its first row */
+    wb_texts names; /* its title, its file's name and its levels' names, as words */
     int score;
 } found_track;
 
 typedef struct {
-    char *phrase; /* the whole search, folded */
+    char *phrase; /* the whole search, as words */
     wb_texts words;
     WB_LIST(found_track) tracks;
 } track_search;
 
-/* Lower case with no accents, and one space for each run of ASCII signs and spaces. The caller frees it. */
-static char *fold(const char *text) {
-    utf8proc_uint8_t *folded = NULL;
-    utf8proc_option_t options = UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT |
-                                UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK;
-    utf8proc_ssize_t length = utf8proc_map((const utf8proc_uint8_t *)text, 0, &folded, options);
+/* Folded text, with one space for each run of ASCII signs and spaces. The caller frees it. */
+static char *as_words(const char *text, size_t length) {
     wb_buffer words = {0};
     wb_append_text(&words, "");
     bool is_in_gap = false;
-    for (utf8proc_ssize_t i = 0; i < length; i++) {
-        bool is_sign = isascii(folded[i]) && !isalnum(folded[i]);
+    for (size_t i = 0; i < length; i++) {
+        bool is_sign = isascii((unsigned char)text[i]) && !isalnum((unsigned char)text[i]);
         if (!is_sign && is_in_gap && words.count > 0)
             wb_append_text(&words, " ");
         if (!is_sign)
-            wb_append(&words, &folded[i], 1);
+            wb_append(&words, &text[i], 1);
         is_in_gap = is_sign;
     }
-    free(folded);
     return words.items;
 }
 
@@ -88,28 +86,18 @@ static int score_names(const track_search *search, const wb_texts *names) {
     return score;
 }
 
-static int score_track(const track_search *search, const found_track *track) {
-    wb_texts names = {0};
-    WB_PUSH(&names, fold(wb_column_text(track->row, "title")));
-    WB_PUSH(&names, fold(wb_column_text(track->row, "file")));
-    size_t index;
-    json_t *name;
-    json_array_foreach (track->level_names, index, name)
-        WB_PUSH(&names, fold(json_string_value(name)));
-    int score = score_names(search, &names);
-    wb_texts_free(&names);
-    return score;
-}
-
-/* A track has a row for each of its levels, and they come together. */
+/* A track has a row of its own and one for each of its levels, and they come together. */
 static bool gather_row(json_t *row, void *context, wb_error *error) {
     (void)error;
     track_search *search = context;
     const json_t *last_row = search->tracks.count ? WB_LAST(&search->tracks)->row : NULL;
-    if (!json_equal(json_object_get(last_row, "id"), json_object_get(row, "id")))
-        WB_PUSH(&search->tracks, (found_track){.row = json_incref(row), .level_names = json_array()});
-    if (wb_column_text(row, "level"))
-        json_array_append(WB_LAST(&search->tracks)->level_names, json_object_get(row, "level"));
+    if (!json_equal(json_object_get(last_row, "track"), json_object_get(row, "track")))
+        WB_PUSH(&search->tracks, (found_track){.row = json_incref(row)});
+    wb_texts *names = &WB_LAST(&search->tracks)->names;
+    const char *text = wb_column_text(row, "names");
+    size_t title_bytes = (size_t)wb_column_number(row, "title_bytes");
+    WB_PUSH(names, as_words(text, title_bytes));
+    WB_PUSH(names, as_words(text + title_bytes, strlen(text + title_bytes)));
     return true;
 }
 
@@ -119,43 +107,24 @@ static int compare_best_first(const void *first, const void *second) {
     if (a->score != b->score)
         return WB_COMPARE(b->score, a->score);
     int by_age = strcmp(wb_column_text(b->row, "created"), wb_column_text(a->row, "created"));
-    return by_age ? by_age : strcmp(wb_column_text(a->row, "id"), wb_column_text(b->row, "id"));
+    return by_age ? by_age : strcmp(wb_column_text(a->row, "track"), wb_column_text(b->row, "track"));
 }
 
-/* Sorts the tracks, and returns how many of them match. All do if the search has no words. */
+/* Sorts the tracks, and returns how many of them match. */
 static size_t rank_tracks(track_search *search) {
     size_t total = 0;
     WB_EACH (track, &search->tracks) {
-        track->score = search->words.count > 0 ? score_track(search, track) : 1;
+        track->score = score_names(search, &track->names);
         total += track->score > 0;
     }
     WB_SORT(&search->tracks, compare_best_first);
     return total;
 }
 
-/* Whatever has been deleted since it was found is left out. */
-static bool add_result(wb_store *store, const found_track *found, json_t *results, wb_error *error) {
-    json_t *track = wb_store_track(store, wb_column_text(found->row, "id"), error);
-    if (!track)
-        return error->kind == WB_ERROR_NOT_FOUND;
-    json_t *levels = json_array();
-    json_array_append_new(results, wb_json_pack("{so so}", "track", track, "levels", levels));
-    size_t index;
-    json_t *name;
-    json_array_foreach (found->level_names, index, name) {
-        json_t *level = wb_store_level(store, json_string_value(name), error);
-        if (level)
-            json_array_append_new(levels, level);
-        else if (error->kind != WB_ERROR_NOT_FOUND)
-            return false;
-    }
-    return true;
-}
-
 static track_search begin_search(const char *text) {
-    char *clean = wb_clean_copy(text);
-    track_search search = {.phrase = fold(clean)};
-    free(clean);
+    char *folded = wb_fold_text(text);
+    track_search search = {.phrase = as_words(folded, strlen(folded))};
+    free(folded);
     const char *word = search.phrase;
     while (*word && search.words.count < MOST_WORDS) {
         size_t length = strcspn(word, " ");
@@ -168,22 +137,114 @@ static track_search begin_search(const char *text) {
 static void end_search(track_search *search) {
     WB_EACH (track, &search->tracks) {
         json_decref(track->row);
-        json_decref(track->level_names);
+        wb_texts_free(&track->names);
     }
     WB_CLEAR(&search->tracks);
     wb_texts_free(&search->words);
     free(search->phrase);
 }
 
+static const char *longest_word(const wb_texts *words) {
+    const char *longest = "";
+    WB_EACH (word, words)
+        if (strlen(*word) > strlen(longest))
+            longest = *word;
+    return longest;
+}
+
+/* A search may keep a connection for long, so only a few run at once, and the rest of the pool stays free. */
+static bool take_turn(wb_store *store, wb_error *error) {
+    if (!wb_wait_semaphore(&store->search_turns, TURN_WAIT_SECONDS))
+        return wb_fail_as(error, WB_ERROR_BUSY, "too many searches are running; try again");
+    return true;
+}
+
+typedef struct {
+    size_t skipped;
+    size_t limit;
+} result_span;
+
+/* These two return a row with the "track" of each result in the span, or NULL. */
+static json_t *find_best(wb_store *store, track_search *search, result_span span, size_t *total,
+                         wb_error *error) {
+    json_t *parameters = wb_json_pack("{ss}", "text", longest_word(&search->words));
+    if (!wb_query_each(store->reader, "find_searched_names", parameters, gather_row, search, error))
+        return NULL;
+    *total = rank_tracks(search);
+    json_t *rows = json_array();
+    for (size_t i = span.skipped; i < *total && i - span.skipped < span.limit; i++)
+        json_array_append(rows, search->tracks.items[i].row);
+    return rows;
+}
+
+static json_t *find_newest(wb_store *store, result_span span, size_t *total, wb_error *error) {
+    json_t *counted = wb_query_one(store->reader, "count_all_tracks", NULL, "", error);
+    if (!counted)
+        return NULL;
+    *total = (size_t)wb_column_number(counted, "count");
+    json_decref(counted);
+    json_t *parameters =
+        wb_json_pack("{sI sI}", "skipped", (json_int_t)span.skipped, "limit", (json_int_t)span.limit);
+    return wb_query(store->reader, "list_newest_tracks", parameters, error);
+}
+
+/* Releases `rows`, which may be NULL. Whatever has been deleted since it was found is left out. */
+static json_t *records_of(wb_store *store, json_t *rows, wb_error *error) {
+    json_t *tracks = rows ? json_array() : NULL;
+    for (size_t i = 0; tracks && i < json_array_size(rows); i++) {
+        json_t *track = wb_store_track(store, wb_column_text(json_array_get(rows, i), "track"), error);
+        if (track) {
+            json_array_append_new(tracks, track);
+        } else if (error->kind != WB_ERROR_NOT_FOUND) {
+            json_decref(tracks);
+            tracks = NULL;
+        }
+    }
+    json_decref(rows);
+    return tracks;
+}
+
+static bool add_results(wb_store *store, json_t *tracks, json_t *results, wb_error *error) {
+    size_t index;
+    json_t *track;
+    json_array_foreach (tracks, index, track) {
+        json_t *levels = wb_query(store->reader, "list_levels_of_track", json_incref(track), error);
+        if (!levels)
+            return false;
+        json_array_append_new(results, wb_json_pack("{sO so}", "track", track, "levels", levels));
+    }
+    return true;
+}
+
 json_t *wb_store_search(wb_store *store, const char *text, size_t skipped, size_t limit, wb_error *error) {
+    if (!take_turn(store, error))
+        return NULL;
     track_search search = begin_search(text);
-    bool ok = wb_query_each(store->reader, "list_searched_names", NULL, gather_row, &search, error);
-    size_t total = rank_tracks(&search);
+    result_span span = {skipped, limit};
+    size_t total = 0;
+    json_t *rows = search.words.count > 0 ? find_best(store, &search, span, &total, error)
+                                          : find_newest(store, span, &total, error);
+    json_t *tracks = records_of(store, rows, error);
     json_t *results = json_array();
-    for (size_t i = skipped; ok && i < total && i - skipped < limit; i++)
-        ok = add_result(store, &search.tracks.items[i], results, error);
-    json_t *answer = ok ? wb_json_pack("{sO sI}", "results", results, "total", (json_int_t)total) : NULL;
+    json_t *answer = NULL;
+    if (tracks && add_results(store, tracks, results, error))
+        answer = wb_json_pack("{sO sI}", "results", results, "total", (json_int_t)total);
     json_decref(results);
+    json_decref(tracks);
     end_search(&search);
+    sem_post(&store->search_turns);
     return answer;
+}
+
+json_t *wb_store_tracks(wb_store *store, wb_page page, wb_error *error) {
+    if (!*page.search)
+        return wb_query(store->reader, "find_tracks", wb_page_parameters(page), error);
+    if (!take_turn(store, error))
+        return NULL;
+    json_t *parameters = wb_page_parameters(page);
+    json_object_set(parameters, "text", json_object_get(parameters, "search"));
+    json_t *tracks =
+        records_of(store, wb_query(store->reader, "find_tracks_by_text", parameters, error), error);
+    sem_post(&store->search_turns);
+    return tracks;
 }

@@ -4,6 +4,7 @@
 
 #include "host/system/errors.h"
 #include "store/holds.h"
+#include "store/names.h"
 #include "store/parameters.h"
 
 #define NO_TRACK "there is no track with that id"
@@ -51,7 +52,7 @@ static bool queue_track(wb_store *store, const new_track *track, const wb_staged
         return false;
     json_t *row = wb_json_pack("{ss so sI}", "id", track->id, "name", wb_json_clean_string(track->name),
                                "bytes", (json_int_t)track->bytes);
-    return wb_execute(store->writer, "queue_track", row, error) &&
+    return wb_execute(store->writer, "queue_track", row, error) && wb_index_track(store, track->id, error) &&
            wb_execute(store->writer, "announce_job", NULL, error);
 }
 
@@ -78,10 +79,6 @@ bool wb_store_add_track(wb_store *store, const char *path, const char *id, const
 
 json_t *wb_store_track(wb_store *store, const char *id, wb_error *error) {
     return wb_query_one(store->reader, "find_tracks", wb_key_parameters(id), NO_TRACK, error);
-}
-
-json_t *wb_store_tracks(wb_store *store, wb_page page, wb_error *error) {
-    return wb_query(store->reader, "find_tracks", wb_page_parameters(page), error);
 }
 
 json_t *wb_store_track_counts(wb_store *store, wb_error *error) {
@@ -151,7 +148,11 @@ bool wb_store_add_track_parts(wb_store *store, const char *id, const char *folde
 
 bool wb_store_rename_track(wb_store *store, const char *id, const char *title, wb_error *error) {
     json_t *parameters = wb_json_pack("{ss so}", "id", id, "title", wb_json_clean_string(title));
-    return wb_execute_one(store->writer, "rename_track", parameters, NO_TRACK, error);
+    bool ok = wb_begin_transaction(store->writer, id, error) &&
+              wb_execute_one(store->writer, "rename_track", json_incref(parameters), NO_TRACK, error) &&
+              wb_index_track(store, id, error);
+    json_decref(parameters);
+    return wb_end_transaction(store->writer, ok, error);
 }
 
 /* Within a transaction. */

@@ -2,6 +2,8 @@
  * released schema, since checking a backup does not upgrade it. */
 #include "store/blobs.h"
 
+enum { VERSION_WITH_ENCODINGS = 4 };
+
 typedef struct {
     wb_store *store;
     wb_store_findings *findings;
@@ -42,9 +44,13 @@ static bool note_problem(json_t *row, void *context, wb_error *error) {
 }
 
 static bool check_records(wb_database *database, wb_texts *problems, wb_error *error) {
+    const char *audio_check = wb_database_has_version(database, VERSION_WITH_ENCODINGS)
+                                  ? "check_audio"
+                                  : "check_audio_before_encodings";
     bool ok = wb_begin_snapshot(database, error) &&
               wb_query_each(database, "check_database", NULL, note_problem, problems, error) &&
-              wb_query_each(database, "check_records", NULL, note_problem, problems, error);
+              wb_query_each(database, "check_records", NULL, note_problem, problems, error) &&
+              wb_query_each(database, audio_check, NULL, note_problem, problems, error);
     return wb_end_transaction(database, ok, error);
 }
 

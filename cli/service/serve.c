@@ -39,6 +39,11 @@ static wb_service_options read_options(wb_arguments *arguments) {
     options.timeout_seconds =
         wb_number_argument(arguments, "timeout", 1, LONGEST_SECONDS, DEFAULT_TIMEOUT_SECONDS);
     options.lease_seconds = wb_number_argument(arguments, "lease", 1, LONGEST_SECONDS, DEFAULT_LEASE_SECONDS);
+    if (options.store.blobs && options.most_bytes > WB_MOST_BUCKET_FILE_BYTES)
+        wb_arguments_fail(
+            arguments,
+            "with --blobs, --max-bytes can be at most %lld, since S3 takes no more than 5 GB in one PUT",
+            WB_MOST_BUCKET_FILE_BYTES);
     return options;
 }
 
@@ -84,14 +89,13 @@ bool wb_worker_command(wb_arguments *arguments) {
  * stop. */
 static bool preload(wb_server *server, const char *path, const sigset_t *stop_signals) {
     wb_service *service = wb_server_service(server);
-    char id[WB_HASH_SIZE];
-    char name[WB_NAME_SIZE];
+    wb_preloaded preloaded;
     wb_error error;
-    if (!wb_preload_track(service, path, id, name, &error)) {
+    if (!wb_preload_track(service, path, &preloaded, &error)) {
         wb_warn(error.message);
         return true;
     }
-    while (!wb_preload_level(service, id, name, &error)) {
+    while (!wb_preload_level(service, &preloaded, &error)) {
         if (error.kind != WB_ERROR_BUSY) {
             wb_warn(error.message);
             return true;
@@ -102,8 +106,8 @@ static bool preload(wb_server *server, const char *path, const sigset_t *stop_si
     }
     const char *url = wb_server_url(server);
     printf("%s is loaded.\n", path);
-    printf("  Games fetch  %s/v1/levels/%s/timeline\n", url, name);
-    printf("  Fly it with  %s play %s/v1/levels/%s\n", program_invocation_name, url, name);
+    printf("  Games fetch  %s/v1/levels/%s/timeline\n", url, preloaded.name);
+    printf("  Fly it with  %s play %s/v1/levels/%s\n", program_invocation_name, url, preloaded.name);
     fflush(stdout);
     return true;
 }

@@ -4,8 +4,8 @@
 
 #include "cli/cli.h"
 #include "cli/service/store_flags.h"
+#include "host/export/level_name.h"
 #include "host/options/progress.h"
-#include "http/exchange.h"
 
 static const char *token_rights(const json_t *token) {
     if (json_is_string(json_object_get(token, "revoked")))
@@ -75,27 +75,9 @@ bool wb_token_command(wb_arguments *arguments) {
     return ok;
 }
 
-static bool is_embedded_store(const char *folder) {
-    char *database = wb_format("%s/warpbeat.sqlite", folder);
-    bool exists = access(database, F_OK) == 0;
-    free(database);
-    return exists;
-}
-
-static wb_store *open_existing(wb_arguments *arguments, const wb_store_place *place, wb_store_use use) {
-    bool flag_names_embedded = wb_argument(arguments, "data") && is_embedded_store(place->folder);
-    bool variable_names_database = place->database && !wb_argument(arguments, "database");
-    if (flag_names_embedded && variable_names_database)
-        wb_arguments_fail(arguments, "--data names an embedded store, and WARPBEAT_DATABASE another; unset "
-                                     "that and WARPBEAT_BLOBS, or leave --data out");
-    if (arguments->failed)
-        return NULL;
-    return wb_store_open(place, use, arguments->error);
-}
-
 bool wb_backup_command(wb_arguments *arguments) {
     wb_store_place place = wb_store_place_from(arguments);
-    wb_store *store = open_existing(arguments, &place, WB_STORE_EXISTING);
+    wb_store *store = wb_open_existing_store(arguments, &place, WB_STORE_EXISTING);
     bool ok = store && wb_store_backup(store, arguments->operands.items[0], arguments->error);
     wb_store_close(store);
     return ok;
@@ -131,7 +113,7 @@ static bool verify(wb_store *store, const wb_store_place *place, wb_error *error
 
 bool wb_verify_command(wb_arguments *arguments) {
     wb_store_place place = wb_store_place_from(arguments);
-    wb_store *store = open_existing(arguments, &place, WB_STORE_INSPECT);
+    wb_store *store = wb_open_existing_store(arguments, &place, WB_STORE_INSPECT);
     bool ok = store && verify(store, &place, arguments->error);
     wb_store_close(store);
     return ok;
@@ -141,6 +123,7 @@ static bool migrate_to(wb_store *source, const wb_store_place *place, wb_error *
     wb_store *target = wb_store_open(place, WB_STORE_CREATE, error);
     if (!target)
         return false;
+    wb_store_be_patient(target);
     wb_copy_report report = {.progress = wb_show_progress, .progress_context = "Copying"};
     bool copied = wb_store_migrate(source, target, &report, error);
     wb_show_progress(NULL, 1);

@@ -48,7 +48,7 @@ bool wb_spectrum_png(const wb_spectrum *spectrum, size_t most_width, wb_buffer *
             memcpy(pixels + (y * width + x) * CHANNELS, palette[column.levels[band]], CHANNELS);
         }
     }
-    bool encoded = wb_encode_png(pixels, width, WB_SPECTRUM_BANDS, bytes, error);
+    bool encoded = wb_encode_png(pixels, width, WB_SPECTRUM_BANDS, WB_PNG_QUICK, bytes, error);
     wb_free(pixels);
     return encoded;
 }

@@ -8,8 +8,11 @@
 
 #include "base/hash.h"
 #include "base/json_write.h"
+#include "base/name_map.h"
 #include "host/audio/encode.h"
-#include "host/export/index.h"
+#include "host/audio/playable.h"
+#include "host/export/install.h"
+#include "host/export/level_name.h"
 #include "host/net/fetch.h"
 #include "host/system/file.h"
 
@@ -70,6 +73,9 @@ static bool stage_spectrum(const staged_level *staged, wb_error *error) {
 }
 
 static bool stage_audio(const staged_level *staged, wb_error *error) {
+    int64_t playable_length = wb_playable_ogg_length(staged->item->source);
+    if (playable_length > 0)
+        return wb_copy_file_start(staged->item->source, playable_length, staged->audio_path, error);
     wb_listen_options options = staged->batch->request.listening;
     options.progress_context = "Encoding";
     bool ok = wb_encode_ogg(staged->item->source, &options, staged->audio_path, error);
@@ -171,46 +177,26 @@ static bool stage_level(staged_level *staged, wb_error *error) {
     return ok;
 }
 
-/* Returns the index's record of the file, in which its path is `path_in_bundle`. */
-static json_t *move_and_describe(const char *source, const char *target, const char *path_in_bundle,
-                                 wb_error *error) {
-    char hash[WB_HASH_SIZE];
-    if (!wb_hash_file(source, hash, error))
-        return NULL;
-    char *target_folder = wb_path_beside(target, ".");
-    bool has_folder = wb_make_folders(target_folder, error);
-    free(target_folder);
-    if (!has_folder)
-        return NULL;
-    struct stat status;
-    if (stat(source, &status) != 0 || rename(source, target) != 0) {
-        wb_error_set_system(error, "%s: cannot write it", target);
-        return NULL;
-    }
-    return wb_json_pack("{ss sI ss}", "path", path_in_bundle, "bytes", (json_int_t)status.st_size, "sha256",
-                        hash);
-}
-
-/* Moves a staged file into the bundle, and describes it as the member `key` of `owner`. */
-static bool install_file(const staged_level *staged, const char *name, json_t *owner, const char *key,
-                         wb_error *error) {
+/* Describes a staged file as the member `key` of `owner`. */
+static bool describe_file(const staged_level *staged, const char *name, json_t *owner, const char *key,
+                          wb_error *error) {
     char *source = wb_format("%s/%s", staged->folder, name);
-    char *path_in_bundle = wb_format("%s/%s", staged->item->name, name);
-    char *target = wb_format("%s/%s", staged->batch->folder, path_in_bundle);
-    json_t *record = move_and_describe(source, target, path_in_bundle, error);
+    char hash[WB_HASH_SIZE];
+    struct stat status;
+    bool ok = wb_hash_file(source, hash, error) &&
+              (stat(source, &status) == 0 || wb_fail_system(error, "%s", source));
+    if (ok)
+        json_object_set_new(owner, key,
+                            wb_json_pack("{ss++ sI ss}", "path", staged->item->name, "/", name, "bytes",
+                                         (json_int_t)status.st_size, "sha256", hash));
     free(source);
-    free(path_in_bundle);
-    free(target);
-    if (!record)
-        return false;
-    json_object_set_new(owner, key, record);
-    return true;
+    return ok;
 }
 
-static bool install_level(const staged_level *staged, wb_error *error) {
-    if (!install_file(staged, SPECTRUM_FILE, staged->entry, "spectrum", error))
+static bool describe_files(const staged_level *staged, wb_error *error) {
+    if (!describe_file(staged, SPECTRUM_FILE, staged->entry, "spectrum", error))
         return false;
-    if (!install_file(staged, AUDIO_FILE, staged->entry, "audio", error))
+    if (!describe_file(staged, AUDIO_FILE, staged->entry, "audio", error))
         return false;
     json_t *timelines = json_object();
     json_object_set_new(staged->entry, "timelines", timelines);
@@ -219,25 +205,42 @@ static bool install_level(const staged_level *staged, wb_error *error) {
             continue;
         char name[FILE_NAME_SIZE];
         name_timeline_file(difficulty, name);
-        if (!install_file(staged, name, timelines, wb_difficulty_names[difficulty], error))
+        if (!describe_file(staged, name, timelines, wb_difficulty_names[difficulty], error))
             return false;
     }
-    return wb_bundle_index_add(staged->batch->context, staged->entry, error);
+    return true;
 }
 
-static bool stage_and_install(staged_level *staged, wb_error *error) {
-    if (!mkdtemp(staged->folder))
-        return wb_fail_system(error, "%s: cannot write there", staged->batch->folder);
-    staged->audio_path = wb_format("%s/" AUDIO_FILE, staged->folder);
-    staged->spectrum_path = wb_format("%s/" SPECTRUM_FILE, staged->folder);
-    bool ok = stage_level(staged, error);
-    if (ok)
-        ok = install_level(staged, error);
-    wb_remove_tree(staged->folder);
-    wb_composed_free(&staged->composed);
-    free(staged->audio_path);
-    free(staged->spectrum_path);
+/* It is made now, so that a level that has no place fails in its own turn. */
+static bool make_level_folder(const staged_level *staged, wb_error *error) {
+    char *folder = wb_format("%s/%s", staged->batch->folder, staged->item->name);
+    bool ok = wb_make_folders(folder, error);
+    free(folder);
     return ok;
+}
+
+static bool add_staged_level(const wb_batch *batch, wb_batch_item *item, json_t *entry, wb_error *error) {
+    char *folder = wb_format("%s/" WB_STAGING_PATTERN, batch->folder);
+    if (!mkdtemp(folder)) {
+        free(folder);
+        return wb_fail_system(error, "%s: cannot write there", batch->folder);
+    }
+    staged_level staged = {.batch = batch,
+                           .item = item,
+                           .folder = folder,
+                           .audio_path = wb_format("%s/" AUDIO_FILE, folder),
+                           .spectrum_path = wb_format("%s/" SPECTRUM_FILE, folder),
+                           .entry = entry};
+    bool ok =
+        stage_level(&staged, error) && describe_files(&staged, error) && make_level_folder(&staged, error);
+    wb_composed_free(&staged.composed);
+    free(staged.audio_path);
+    free(staged.spectrum_path);
+    if (ok)
+        return wb_install_level(batch->context, folder, entry, error);
+    wb_remove_tree(folder);
+    free(folder);
+    return false;
 }
 
 /* A track of the user's own may have the very name that the level's audio would take. */
@@ -257,24 +260,58 @@ static bool bundle_item(const wb_batch *batch, wb_batch_item *item, wb_error *er
     json_t *entry = json_pack("{ss}", "name", item->name);
     if (!entry)
         return wb_fail(error, "has a name that is not UTF-8; rename it");
-    staged_level staged = {.batch = batch,
-                           .item = item,
-                           .folder = wb_format("%s/" WB_STAGING_PATTERN, batch->folder),
-                           .entry = entry};
-    bool ok = stage_and_install(&staged, error);
-    free(staged.folder);
+    bool ok = add_staged_level(batch, item, entry, error);
     json_decref(entry);
     return ok;
 }
 
+/* The name that a server would give the track, in the folder that it has had until now. `taken` has the names
+ * so far, each with the index of its item. The caller frees it. */
+static char *name_as_on_server(const wb_batch *batch, const wb_batch_item *item, const wb_name_map *taken) {
+    const char *slash = strrchr(item->name, '/');
+    int folder_length = slash ? (int)(slash + 1 - item->name) : 0;
+    char name[WB_NAME_SIZE];
+    wb_level_name_of_file(item->source, name);
+    char *path = wb_format("%.*s%s", folder_length, item->name, name);
+    const long long *holder = wb_name_map_find(taken, path);
+    char id[WB_HASH_SIZE];
+    wb_error ignored; /* a file that cannot be read fails in its own turn */
+    /* Two files with the very same name are more likely one song in two formats, which the batch refuses. */
+    if (!holder || strcmp(batch->items.items[*holder].name, item->name) == 0 ||
+        !wb_hash_file(item->source, id, &ignored))
+        return path;
+    free(path);
+    wb_set_name_apart(name, id);
+    return wb_format("%.*s%s", folder_length, item->name, name);
+}
+
+/* A level that the bundle already has under its file's own name keeps that, since a game may be loading it.
+ */
+static void name_levels(wb_batch *batch, const wb_bundle_index *index) {
+    wb_texts names = {0};
+    wb_name_map taken = {0};
+    for (size_t i = 0; i < batch->items.count; i++) {
+        const wb_batch_item *item = &batch->items.items[i];
+        bool keeps_name = wb_is_url(item->source) || wb_bundle_index_find(index, item->name);
+        WB_PUSH(&names, keeps_name ? wb_copy_text(item->name) : name_as_on_server(batch, item, &taken));
+        wb_name_map_set(&taken, *WB_LAST(&names), (long long)i);
+    }
+    wb_name_map_free(&taken);
+    for (size_t i = 0; i < names.count; i++) {
+        free(batch->items.items[i].name);
+        batch->items.items[i].name = names.items[i];
+    }
+    WB_CLEAR(&names);
+}
+
 bool wb_write_bundle(wb_batch *batch, wb_error *error) {
-    wb_bundle_index index;
-    bool ok = wb_bundle_index_open(&index, batch->folder, error);
+    wb_installer installer;
+    bool ok = wb_installer_open(&installer, batch->folder, error);
     if (ok) {
-        batch->context = &index;
+        name_levels(batch, &installer.index);
+        batch->context = &installer;
         ok = wb_batch_run(batch, bundle_item, error);
         batch->context = NULL;
     }
-    wb_bundle_index_close(&index);
-    return ok;
+    return wb_installer_close(&installer, error) && ok;
 }

@@ -57,7 +57,7 @@ static void remove_staging_folders(DIR *listing, const char *folder) {
 }
 
 bool wb_bundle_index_open(wb_bundle_index *index, const char *folder, wb_error *error) {
-    *index = (wb_bundle_index){.path = wb_format("%s/index.json", folder), .lock = PTHREAD_MUTEX_INITIALIZER};
+    *index = (wb_bundle_index){.path = wb_format("%s/index.json", folder)};
     if (!wb_make_folders(folder, error))
         return false;
     index->folder = opendir(folder);
@@ -69,37 +69,59 @@ bool wb_bundle_index_open(wb_bundle_index *index, const char *folder, wb_error *
     return index->json != NULL;
 }
 
-static int compare_names(const json_t *entry, const json_t *other) {
+static const char *name_of(const json_t *entry) {
     const char *name = json_string_value(json_object_get(entry, "name"));
-    const char *other_name = json_string_value(json_object_get(other, "name"));
-    assert(name && other_name);
-    return strcmp(name, other_name);
+    assert(name);
+    return name;
 }
 
-/* Keeps the levels in order of name, so that the file is the same whichever thread ends first. */
-static void put_entry(json_t *levels, json_t *entry) {
-    size_t place = 0;
-    while (place < json_array_size(levels) && compare_names(entry, json_array_get(levels, place)) > 0)
-        place++;
-    json_t *existing = json_array_get(levels, place);
-    if (!existing || compare_names(entry, existing) != 0) {
-        json_array_insert_new(levels, place, json_deep_copy(entry));
-        return;
+/* The levels are in order of name, so that the file is the same whichever thread ends first. */
+static size_t place_for(const json_t *levels, const char *name) {
+    size_t low = 0;
+    size_t high = json_array_size(levels);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(name, name_of(json_array_get(levels, middle))) > 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    bool has_same_audio = json_equal(json_object_get(existing, "audio"), json_object_get(entry, "audio"));
-    if (has_same_audio)
+    return low;
+}
+
+json_t *wb_bundle_index_find(const wb_bundle_index *index, const char *name) {
+    const json_t *levels = json_object_get(index->json, "levels");
+    json_t *entry = json_array_get(levels, place_for(levels, name));
+    return entry && strcmp(name_of(entry), name) == 0 ? entry : NULL;
+}
+
+size_t wb_bundle_index_count(const wb_bundle_index *index) {
+    return json_array_size(json_object_get(index->json, "levels"));
+}
+
+/* The same spectrogram is the same sound too, though another build may have written its audio otherwise. */
+static bool have_same_sound(const json_t *entry, const json_t *other) {
+    return json_equal(json_object_get(entry, "audio"), json_object_get(other, "audio")) ||
+           json_equal(json_object_get(entry, "spectrum"), json_object_get(other, "spectrum"));
+}
+
+void wb_bundle_index_add(wb_bundle_index *index, json_t *entry) {
+    json_t *levels = json_object_get(index->json, "levels");
+    size_t place = place_for(levels, name_of(entry));
+    json_t *existing = wb_bundle_index_find(index, name_of(entry));
+    if (existing && have_same_sound(entry, existing))
         json_object_update_missing(json_object_get(entry, "timelines"),
                                    json_object_get(existing, "timelines"));
-    json_array_set_new(levels, place, json_deep_copy(entry));
+    if (existing)
+        json_array_set(levels, place, entry);
+    else
+        json_array_insert(levels, place, entry);
 }
 
-bool wb_bundle_index_add(wb_bundle_index *index, json_t *entry, wb_error *error) {
+bool wb_bundle_index_write(const wb_bundle_index *index, wb_error *error) {
     wb_buffer text = {0};
-    pthread_mutex_lock(&index->lock);
-    put_entry(json_object_get(index->json, "levels"), entry);
     wb_json_write(index->json, &text);
     bool ok = wb_write_file(index->path, text.items, text.count, error);
-    pthread_mutex_unlock(&index->lock);
     WB_CLEAR(&text);
     return ok;
 }

@@ -1,10 +1,9 @@
-/* A bundle's index.json. It is written after each level, so an export that is cut off leaves it true. */
+/* A bundle's index.json. For one thread at a time. */
 #ifndef WB_HOST_EXPORT_INDEX_H
 #define WB_HOST_EXPORT_INDEX_H
 
 #include <dirent.h>
 #include <jansson.h>
-#include <pthread.h>
 
 #include "base/error.h"
 
@@ -15,16 +14,20 @@
 typedef struct {
     char *path;
     json_t *json;
-    DIR *folder;          /* held with flock, so that two exports take turns */
-    pthread_mutex_t lock; /* over `json` and the file */
+    DIR *folder; /* held with flock, so that two exports take turns */
 } wb_bundle_index;
 
 /* Removes what an earlier export left half staged. Always close it, even if this fails. */
 bool wb_bundle_index_open(wb_bundle_index *index, const char *folder, wb_error *error);
 
-/* Any thread may call it. The entry replaces a level of the same name, and gains that level's other
- * difficulties if the audio is the same. */
-bool wb_bundle_index_add(wb_bundle_index *index, json_t *entry, wb_error *error);
+/* The entry of the level with this name, or NULL. */
+json_t *wb_bundle_index_find(const wb_bundle_index *index, const char *name);
+size_t wb_bundle_index_count(const wb_bundle_index *index);
+
+/* The entry replaces a level of the same name, and gains that level's other difficulties if the sound is the
+ * same. */
+void wb_bundle_index_add(wb_bundle_index *index, json_t *entry);
+bool wb_bundle_index_write(const wb_bundle_index *index, wb_error *error);
 
 void wb_bundle_index_close(wb_bundle_index *index);
 

@@ -9,6 +9,8 @@
 
 enum {
     TIMEOUT_SECONDS = 20, /* to connect, and then for a stall */
+    /* A server may have to encode the audio first, which takes under a minute for each hour of it. */
+    PART_STALL_SECONDS = 300,
     LEVELS_PER_PAGE = 1000,
     NO_DESCRIPTOR = -1,
 };
@@ -47,7 +49,7 @@ static bool get(const char *url, fetch_credentials credentials, int descriptor, 
                               .download = descriptor,
                               .most_bytes = descriptor > 0 ? MOST_PART_BYTES : MOST_JSON_BYTES,
                               .connect_seconds = TIMEOUT_SECONDS,
-                              .stall_seconds = TIMEOUT_SECONDS,
+                              .stall_seconds = descriptor > 0 ? PART_STALL_SECONDS : TIMEOUT_SECONDS,
                               .follow_redirects = true};
     const char *token = getenv("WARPBEAT_TOKEN");
     if (credentials == WITH_TOKEN && token && *token)

@@ -93,20 +93,23 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
     return size * count;
 }
 
-/* Keeps the target of the first Link header. `line` does not end in a NUL. */
-static size_t on_header(char *line, size_t size, size_t count, void *context) {
-    static const char prefix[] = "Link: <";
-    const size_t prefix_length = sizeof prefix - 1;
+/* If the line starts with `prefix`, keeps what follows it up to `ends`, unless something has been kept
+ * already. */
+static void keep_header(const char *line, const char *prefix, const char *ends, char *value, size_t size) {
+    if (*value || strncasecmp(line, prefix, strlen(prefix)) != 0)
+        return;
+    const char *start = line + strlen(prefix);
+    snprintf(value, size, "%.*s", (int)strcspn(start, ends), start);
+}
+
+/* `bytes` does not end in a NUL. */
+static size_t on_header(char *bytes, size_t size, size_t count, void *context) {
     wb_web_response *answer = context;
-    size_t length = size * count;
-    bool is_link = length > prefix_length && strncasecmp(line, prefix, prefix_length) == 0;
-    if (!is_link || answer->link[0])
-        return length;
-    const char *target = line + prefix_length;
-    const char *target_end = memchr(target, '>', length - prefix_length);
-    if (target_end)
-        snprintf(answer->link, sizeof answer->link, "%.*s", (int)(target_end - target), target);
-    return length;
+    char *line = wb_format("%.*s", (int)(size * count), bytes);
+    keep_header(line, "Link: <", ">", answer->link, sizeof answer->link);
+    keep_header(line, "x-amz-bucket-region: ", "\r\n", answer->region, sizeof answer->region);
+    free(line);
+    return size * count;
 }
 
 static size_t on_upload_read(char *bytes, size_t size, size_t count, void *context) {
@@ -194,9 +197,17 @@ bool wb_web_send(const wb_web_request *request, wb_web_response *answer, wb_erro
     release_handle(handle);
     curl_slist_free_all(headers);
 
+    answer->was_refused = code == CURLE_COULDNT_CONNECT;
     if (transfer.callback_failed)
         return false;
     if (code != CURLE_OK)
         return wb_fail_as(error, WB_ERROR_AWAY, "%s", curl_easy_strerror(code));
+    return true;
+}
+
+bool wb_web_check_signing(wb_error *error) {
+    const curl_version_info_data *library = curl_version_info(CURLVERSION_NOW);
+    if (library->version_num < CURL_VERSION_BITS(7, 87, 0))
+        return wb_fail(error, "S3 needs libcurl 7.87 or newer, and this system has %s", library->version);
     return true;
 }

@@ -31,10 +31,15 @@ enum { WB_WEB_OK = 200, WB_WEB_UNAUTHORIZED = 401 };
 typedef struct {
     long status;
     wb_buffer body;
-    char link[256]; /* the target of the first Link header */
+    char link[256];   /* the target of the first Link header */
+    char region[32];  /* of the bucket, if S3 names it */
+    bool was_refused; /* nothing listens at that address */
 } wb_web_response;
 
 /* Fails as WB_ERROR_AWAY if no whole answer came. The caller clears the body either way. */
 bool wb_web_send(const wb_web_request *request, wb_web_response *answer, wb_error *error);
+
+/* Fails unless this libcurl signs a request with the hash of its body that it is given, as S3 needs. */
+bool wb_web_check_signing(wb_error *error);
 
 #endif

@@ -24,6 +24,7 @@ typedef enum {
     WB_GROUP_WORK = 1 << 16,
     WB_GROUP_AT = 1 << 17,
     WB_GROUP_PLACE = 1 << 18,
+    WB_GROUP_PRUNE = 1 << 19,
 } wb_option_group;
 
 typedef struct {

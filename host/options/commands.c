@@ -181,6 +181,16 @@ const wb_command wb_commands[] = {
         .summary = "Check a store's records and the bytes of its files.",
         .example = "warpbeat verify --data warpbeat-data",
     },
+    {
+        .name = "prune",
+        .program = WB_PROGRAM_SERVICE,
+        .operands = "",
+        .fewest_operands = 0,
+        .most_operands = 0,
+        .groups = WB_GROUP_COMMON | WB_GROUP_STORE | WB_GROUP_PRUNE,
+        .summary = "Delete old drafts, and old scripts and MIDI files that nothing uses.",
+        .example = "warpbeat prune --older-than 30d --dry-run --data warpbeat-data",
+    },
     {0},
 };
 
@@ -237,6 +247,10 @@ const wb_flag wb_flags[] = {
     {"max-queue", "N", WB_GROUP_SERVE, "tracks that may wait for analysis (default 1000)"},
     {"timeout", "S", WB_GROUP_SERVE, "drop a client that is idle or trickles for this long (default 30)"},
     {"read-only", NULL, WB_GROUP_TOKEN, "the new token cannot change anything"},
+    {"older-than", "AGE", WB_GROUP_PRUNE, "such as 12h, 30d or 4w"},
+    {"levels", NULL, WB_GROUP_PRUNE,
+     "also whole levels that were never published, if their last save is that old"},
+    {"dry-run", NULL, WB_GROUP_PRUNE, "list what would go, and delete nothing"},
     {"max-bytes", "N", WB_GROUP_LIMITS, "the largest audio file (default 2 GiB)"},
     {"max-seconds", "S", WB_GROUP_LIMITS, "the longest audio (default 7200)"},
     {"threads", "N", WB_GROUP_COMMON, "default: one for each core; the result is the same for any"},

@@ -1,11 +1,13 @@
 #include "host/pipeline/batch.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/name_map.h"
 #include "generator/level_json.h"
 #include "host/system/file.h"
 
@@ -115,17 +117,39 @@ void wb_batch_free(wb_batch *batch) {
 typedef struct {
     wb_batch *batch;
     wb_batch_work *work;
+    size_t *first_namesakes;
     pthread_mutex_t lock; /* over the counts and standard error */
     size_t ended;
     size_t failed;
 } batch_run;
 
-/* Some file systems ignore case. */
-static bool check_name_is_free(const wb_batch *batch, const wb_batch_item *item, wb_error *error) {
-    for (const wb_batch_item *earlier = batch->items.items; earlier < item; earlier++)
-        if (!strcasecmp(earlier->name, item->name))
-            return wb_fail(error, "%s: has the same name as %s, whose results it would replace; rename one",
-                           item->source, earlier->source);
+/* Some file systems ignore case. The caller frees the list, which has the index of the first item with each
+ * name. */
+static size_t *find_first_namesakes(const wb_batch *batch) {
+    size_t *firsts = WB_NEW(size_t, batch->items.count);
+    wb_texts names = {0};
+    wb_name_map seen = {0};
+    for (size_t i = 0; i < batch->items.count; i++) {
+        char *name = wb_copy_text(batch->items.items[i].name);
+        for (char *letter = name; *letter; letter++)
+            *letter = (char)tolower((unsigned char)*letter);
+        WB_PUSH(&names, name);
+        const long long *first = wb_name_map_find(&seen, name);
+        firsts[i] = first ? (size_t)*first : i;
+        if (!first)
+            wb_name_map_set(&seen, name, (long long)i);
+    }
+    wb_name_map_free(&seen);
+    wb_texts_free(&names);
+    return firsts;
+}
+
+static bool check_name_is_free(const batch_run *run, size_t index, wb_error *error) {
+    const wb_batch_item *items = run->batch->items.items;
+    size_t first = run->first_namesakes[index];
+    if (first != index)
+        return wb_fail(error, "%s: has the same name as %s, whose results it would replace; rename one",
+                       items[index].source, items[first].source);
     return true;
 }
 
@@ -133,7 +157,7 @@ static void run_item(void *context, size_t index) {
     batch_run *run = context;
     wb_batch_item *item = &run->batch->items.items[index];
     wb_error error;
-    bool ok = check_name_is_free(run->batch, item, &error) && run->work(run->batch, item, &error);
+    bool ok = check_name_is_free(run, index, &error) && run->work(run->batch, item, &error);
     if (!ok && !strstr(error.message, item->source))
         wb_error_add_context(&error, "%s", item->source);
 
@@ -166,8 +190,12 @@ bool wb_batch_run(wb_batch *batch, wb_batch_work *work, wb_error *error) {
         listening->progress = NULL;
     json_object_seed(0); /* Jansson asks for this before any thread starts */
 
-    batch_run run = {.batch = batch, .work = work, .lock = PTHREAD_MUTEX_INITIALIZER};
+    batch_run run = {.batch = batch,
+                     .work = work,
+                     .first_namesakes = find_first_namesakes(batch),
+                     .lock = PTHREAD_MUTEX_INITIALIZER};
     wb_host_parallel_for(count, threads, run_item, &run);
+    free(run.first_namesakes);
     if (run.failed == count)
         return wb_fail(error, "%zu of %zu failed", run.failed, count);
     if (run.failed)

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -76,6 +77,33 @@ bool wb_write_scratch_file(const char *path, const void *bytes, size_t count, wb
     if (!written || !closed)
         return wb_fail_system(error, "%s: cannot write it", path);
     return true;
+}
+
+/* Leaves errno set on failure. */
+static bool send_bytes(int source, int target, int64_t count) {
+    while (count > 0) {
+        ssize_t sent = sendfile(target, source, NULL, (size_t)count);
+        if (sent == 0)
+            errno = ENODATA;
+        if (sent <= 0)
+            return false;
+        count -= sent;
+    }
+    return true;
+}
+
+bool wb_copy_file_start(const char *from, int64_t count, const char *to, wb_error *error) {
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return wb_fail_system(error, "%s: cannot open it", from);
+    int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    bool ok = target >= 0 && send_bytes(source, target, count);
+    if (!ok)
+        wb_error_set_system(error, "%s: cannot write it", to);
+    if (target >= 0)
+        close(target);
+    close(source);
+    return ok;
 }
 
 bool wb_hash_file(const char *path, char hash[WB_HASH_SIZE], wb_error *error) {

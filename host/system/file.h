@@ -17,6 +17,9 @@ bool wb_write_file(const char *path, const void *bytes, size_t count, wb_error *
 /* For a file that need not outlast a crash: it is written in place, and nothing waits for the disk. */
 bool wb_write_scratch_file(const char *path, const void *bytes, size_t count, wb_error *error);
 
+/* Copies the first `count` bytes of a file into a new one. */
+bool wb_copy_file_start(const char *from, int64_t count, const char *to, wb_error *error);
+
 /* Writes through short counts and signals. Leaves errno set on failure. */
 bool wb_write_all(int descriptor, const void *bytes, size_t count);
 

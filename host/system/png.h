@@ -7,7 +7,12 @@
 #include "base/error.h"
 #include "base/text.h"
 
+/* Quick skips the filters that predict a pixel from its neighbours, which a picture of few colours gains
+ * little from. */
+typedef enum { WB_PNG_SMALL, WB_PNG_QUICK } wb_png_effort;
+
 /* `pixels` are rows of red, green and blue bytes, from the top. */
-bool wb_encode_png(const uint8_t *pixels, size_t width, size_t height, wb_buffer *bytes, wb_error *error);
+bool wb_encode_png(const uint8_t *pixels, size_t width, size_t height, wb_png_effort effort, wb_buffer *bytes,
+                   wb_error *error);
 
 #endif

@@ -51,7 +51,8 @@ static void reset_signals(posix_spawnattr_t *attributes) {
     posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 }
 
-bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *child, wb_error *error) {
+static bool spawn(const char *const *arguments, wb_streams streams, char **environment, pid_t *child,
+                  wb_error *error) {
     const char *program = arguments[0];
     assert(program);
     posix_spawn_file_actions_t actions;
@@ -62,11 +63,9 @@ bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *c
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     reset_signals(&attributes);
-    char **environment = environment_without_secrets();
 
     int code = posix_spawnp(child, program, &actions, &attributes, (char *const *)arguments, environment);
 
-    free((void *)environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (code == ENOENT)
@@ -76,6 +75,18 @@ bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *c
         return wb_fail_system(error, "cannot start %s", program);
     }
     return true;
+}
+
+bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *child, wb_error *error) {
+    char **environment = environment_without_secrets();
+    bool started = spawn(arguments, streams, environment, child, error);
+    free((void *)environment);
+    return started;
+}
+
+bool wb_spawn_trusted_process(const char *const *arguments, wb_streams streams, pid_t *child,
+                              wb_error *error) {
+    return spawn(arguments, streams, environ, child, error);
 }
 
 int wb_wait_process(pid_t child) {

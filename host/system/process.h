@@ -21,6 +21,10 @@ typedef struct {
  * untrusted input, so their environment has no tokens, passwords or keys. */
 bool wb_spawn_process(const char *const *arguments, wb_streams streams, pid_t *child, wb_error *error);
 
+/* The same with the whole environment, for a program that the operator has named. */
+bool wb_spawn_trusted_process(const char *const *arguments, wb_streams streams, pid_t *child,
+                              wb_error *error);
+
 /* Waits for the child and returns its status as waitpid gives it. */
 int wb_wait_process(pid_t child);
 

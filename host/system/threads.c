@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/numbers.h"
+#include "host/system/cpu_quota.h"
 
 enum { MOST_EXTRA_THREADS = 63 }; /* with the caller's own, 64 */
 
@@ -16,11 +17,11 @@ typedef struct {
     void *context;
 } parallel_loop;
 
+/* Rounding up uses all of a quota, and is throttled for less than one core's worth. */
 int wb_core_count(void) {
     cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return 1;
-    return CPU_COUNT(&cores);
+    int allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return (int)fmin(allowed, ceil(wb_cpu_quota("")));
 }
 
 static void *run_loop(void *argument) {

@@ -4,7 +4,7 @@
 
 #include "base/host.h"
 
-/* The cores that this process may use. */
+/* The cores that this process may use, within its container's quota. */
 int wb_core_count(void);
 
 #endif

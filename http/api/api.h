@@ -28,6 +28,10 @@ wb_handler wb_get_history;
 wb_handler wb_get_revision;
 wb_handler wb_get_revision_design;
 
+/* drafts.c */
+wb_handler wb_get_drafts;
+wb_handler wb_delete_draft;
+
 /* designs.c */
 wb_handler wb_put_level;
 wb_handler wb_post_remix;
@@ -50,6 +54,8 @@ wb_handler wb_delete_recipe;
 /* files.c */
 wb_handler wb_post_file;
 wb_handler wb_get_file;
+wb_handler wb_get_files;
+wb_handler wb_delete_file;
 
 /* site.c */
 wb_handler wb_get_health;

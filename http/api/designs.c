@@ -6,13 +6,15 @@
 #include "generator/edit/edit.h"
 #include "generator/recipe/rules.h"
 #include "http/api/api.h"
+#include "http/conditions.h"
 #include "http/jobs/stored_recipes.h"
 
 bool wb_put_level(wb_exchange *exchange) {
     wb_level_change change;
     if (!wb_read_level_change(exchange, &change))
         return false;
-    json_t *revision = wb_save_level(exchange->service, &change, exchange->json, &exchange->error);
+    json_t *revision =
+        wb_save_level(exchange->service, &exchange->requester, &change, exchange->json, &exchange->error);
     return wb_respond_versioned(exchange, MHD_HTTP_CREATED, revision, "revision");
 }
 
@@ -31,7 +33,7 @@ static json_t *carry_to_mix(wb_exchange *exchange, json_t *body, const char *mix
     wb_error *error = &exchange->error;
     wb_design_task design;
     json_t *moved = NULL;
-    if (wb_design_task_begin(&design, exchange->service, body, extra_keys, error) &&
+    if (wb_design_task_begin(&design, exchange->service, &exchange->requester, body, extra_keys, error) &&
         wb_design_task_add_mix(&design, mix, error))
         moved = wb_design_task_run(&design, "remix", error);
     wb_design_task_end(&design);
@@ -49,7 +51,8 @@ bool wb_post_carry(wb_exchange *exchange) {
 /* Returns the new revision, with the notes. */
 static json_t *save_on_mix(wb_exchange *exchange, const json_t *revision, const char *mix) {
     wb_level_change change;
-    if (!wb_read_level_change(exchange, &change))
+    if (!wb_read_level_change(exchange, &change) ||
+        !wb_store_check_change(exchange->service->store, &change, &exchange->error))
         return NULL;
     json_t *design =
         wb_json_pack("{sO sO sO}", "track", json_object_get(revision, "track"), "seed",
@@ -63,7 +66,7 @@ static json_t *save_on_mix(wb_exchange *exchange, const json_t *revision, const 
         change.expected = json_integer_value(json_object_get(revision, "revision"));
     json_t *body = wb_json_pack("{ss sO sO? ss}", "track", mix, "seed", json_object_get(revision, "seed"),
                                 "recipe", json_object_get(moved, "recipe"), "note", "New mix");
-    json_t *saved = wb_save_level(exchange->service, &change, body, &exchange->error);
+    json_t *saved = wb_save_level(exchange->service, &exchange->requester, &change, body, &exchange->error);
     if (saved)
         json_object_set(saved, "notes", json_object_get(moved, "notes"));
     json_decref(body);
@@ -113,9 +116,9 @@ static bool respond_with_preview(wb_exchange *exchange, wb_design_task *design) 
 bool wb_post_preview(wb_exchange *exchange) {
     static const char *const extra_keys[] = {"difficulty", "analysis", "editor", "script_text", NULL};
     wb_design_task design;
-    bool ok =
-        wb_design_task_begin(&design, exchange->service, exchange->json, extra_keys, &exchange->error) &&
-        respond_with_preview(exchange, &design);
+    bool ok = wb_design_task_begin(&design, exchange->service, &exchange->requester, exchange->json,
+                                   extra_keys, &exchange->error) &&
+              respond_with_preview(exchange, &design);
     wb_design_task_end(&design);
     return ok;
 }
@@ -123,7 +126,8 @@ bool wb_post_preview(wb_exchange *exchange) {
 static bool respond_with_edit(wb_exchange *exchange, json_t *edit, const char *const *extra_keys) {
     wb_design_task design;
     json_t *answer = NULL;
-    if (wb_design_task_begin(&design, exchange->service, exchange->json, extra_keys, &exchange->error) &&
+    if (wb_design_task_begin(&design, exchange->service, &exchange->requester, exchange->json, extra_keys,
+                             &exchange->error) &&
         add_base(exchange, &design, "new_base", wb_edit_switches_to(edit))) {
         json_object_set(design.arguments, "edit", edit);
         answer = wb_design_task_run(&design, "edit", &exchange->error);
@@ -159,7 +163,8 @@ bool wb_post_check(wb_exchange *exchange) {
     static const char *const extra_keys[] = {"script_text", NULL};
     wb_design_task design;
     json_t *answer = NULL;
-    if (wb_design_task_begin(&design, exchange->service, exchange->json, extra_keys, &exchange->error))
+    if (wb_design_task_begin(&design, exchange->service, &exchange->requester, exchange->json, extra_keys,
+                             &exchange->error))
         answer = wb_design_task_run(&design, "check", &exchange->error);
     wb_design_task_end(&design);
     return wb_respond_json(exchange, MHD_HTTP_OK, answer);

@@ -7,12 +7,13 @@
 enum { LATEST_START_SECONDS = 1000000 };
 
 static bool cut_excerpt(wb_exchange *exchange, wb_task *task, long long from) {
-    if (!wb_take_task_slot(exchange->service, &exchange->error))
+    wb_slots *slots = &exchange->service->slots;
+    if (!wb_take_slot(slots, WB_SLOT_EXCERPT, &exchange->requester, &exchange->error))
         return false;
     json_t *arguments = wb_json_pack("{ss sI sf}", "kind", "excerpt", "from", (json_int_t)from, "cpu_seconds",
                                      EXCERPT_CPU_SECONDS);
     json_t *answer = wb_task_run(task, arguments, &exchange->error);
-    wb_release_task_slot(exchange->service);
+    wb_release_slot(slots, WB_SLOT_EXCERPT);
     bool ok = answer != NULL;
     json_decref(answer);
     return ok;

@@ -2,6 +2,7 @@
 #include "base/json_write.h"
 #include "generator/recipe/recipe.h"
 #include "http/api/api.h"
+#include "http/conditions.h"
 
 bool wb_post_file(wb_exchange *exchange) {
     const wb_buffer *body = &exchange->body;
@@ -22,4 +23,20 @@ bool wb_get_file(wb_exchange *exchange) {
     if (!wb_store_has_file(exchange->service->store, id, &exchange->error))
         return false;
     return wb_respond_blob(exchange, id, "application/octet-stream");
+}
+
+bool wb_get_files(wb_exchange *exchange) {
+    wb_page page;
+    if (!wb_read_page(exchange, &page))
+        return false;
+    json_t *files = wb_store_files(exchange->service->store, page, &exchange->error);
+    return wb_respond_page(exchange, "files", files, page, "id");
+}
+
+bool wb_delete_file(wb_exchange *exchange) {
+    const char *id = exchange->path_values[0];
+    if (!wb_check_if_match(exchange, id) ||
+        !wb_store_delete_file(exchange->service->store, id, NULL, &exchange->error))
+        return false;
+    return wb_respond_no_content(exchange);
 }

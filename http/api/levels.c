@@ -1,6 +1,7 @@
 /* /v1/levels, for designers: the routes that read or change records and generate nothing. */
 #include "generator/recipe/recipe.h"
 #include "http/api/api.h"
+#include "http/conditions.h"
 
 static const char *level_name(const wb_exchange *exchange) {
     return exchange->path_values[0];
@@ -62,6 +63,7 @@ static bool publish(wb_exchange *exchange, long long number) {
     if (!wb_read_level_change(exchange, &change) ||
         !wb_store_publish(exchange->service->store, &change, number, &exchange->error))
         return false;
+    wb_wake_workers(exchange->service); /* its audio is urgent now */
     return wb_get_level(exchange);
 }
 

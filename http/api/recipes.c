@@ -2,6 +2,7 @@
 #include "base/json_write.h"
 #include "generator/flatten.h"
 #include "http/api/api.h"
+#include "http/conditions.h"
 #include "http/jobs/stored_recipes.h"
 
 bool wb_get_recipes(wb_exchange *exchange) {
@@ -37,15 +38,20 @@ bool wb_put_recipe(wb_exchange *exchange) {
     if (wb_built_in_recipe(name))
         return wb_fail_as(&exchange->error, WB_ERROR_CONFLICT,
                           "\"%s\" is built in; extend it under another name", name);
-    if (!wb_check_recipe_to_store(store, name, exchange->json, &exchange->error))
+    long long expected;
+    if (!wb_read_expected_version(exchange, wb_find_stored_recipe, "version", &expected) ||
+        !wb_check_recipe_to_store(store, name, exchange->json, &exchange->error))
         return false;
-    json_t *record = wb_store_add_recipe(store, name, wb_expected_version(exchange), exchange->json,
+    json_t *record = wb_store_add_recipe(store, name, expected, exchange->json,
                                          wb_extended_built_in(exchange->json), &exchange->error);
     return wb_respond_versioned(exchange, MHD_HTTP_CREATED, record, "version");
 }
 
 bool wb_delete_recipe(wb_exchange *exchange) {
-    if (!wb_store_delete_recipe(exchange->service->store, exchange->path_values[0], &exchange->error))
+    long long expected;
+    if (!wb_read_expected_version(exchange, wb_find_stored_recipe, "version", &expected) ||
+        !wb_store_delete_recipe(exchange->service->store, exchange->path_values[0], expected,
+                                &exchange->error))
         return false;
     return wb_respond_no_content(exchange);
 }

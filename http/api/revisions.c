@@ -38,12 +38,25 @@ static json_t *changes_between(json_t *before, json_t *after) {
     return changes;
 }
 
-/* The first revision has nothing before it, and gets null. */
+/* Drafts may have been deleted, so it need not be the number before. 0 if there is none. */
+static bool find_previous(wb_exchange *exchange, long long number, long long *previous) {
+    json_t *older =
+        wb_store_history(exchange->service->store, level_name(exchange), number, 1, &exchange->error);
+    *previous = json_integer_value(json_object_get(json_array_get(older, 0), "revision"));
+    bool ok = older != NULL;
+    json_decref(older);
+    return ok;
+}
+
+/* The first revision has nothing before it, and gets null. So does one that is deleted meanwhile. */
 static bool add_changes(wb_exchange *exchange, json_t *revision) {
     long long number = json_integer_value(json_object_get(revision, "revision"));
+    long long previous;
+    if (!find_previous(exchange, number, &previous))
+        return false;
     json_t *after = design_of_revision(exchange, number);
-    json_t *before = after ? design_of_revision(exchange, number - 1) : NULL;
-    bool ok = after && (before || exchange->error.kind == WB_ERROR_NOT_FOUND);
+    json_t *before = after ? design_of_revision(exchange, previous) : NULL;
+    bool ok = before || exchange->error.kind == WB_ERROR_NOT_FOUND;
     json_object_set_new(revision, "changes", before ? changes_between(before, after) : json_null());
     json_decref(before);
     json_decref(after);

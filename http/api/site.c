@@ -39,24 +39,29 @@ bool wb_get_asset(wb_exchange *exchange) {
     return wb_respond(exchange, MHD_HTTP_OK, asset_type(asset->path), asset->bytes, size);
 }
 
-static bool check_records_answer(wb_store *store, wb_error *error) {
-    wb_page first_level = {.after = "", .search = "", .limit = 1};
-    json_t *levels = wb_store_levels(store, first_level, error);
-    bool ok = levels != NULL;
-    json_decref(levels);
-    return ok;
+static json_t *problems_of(const wb_store_health *health) {
+    json_t *problems = json_array();
+    if (health->disk_is_full)
+        json_array_append_new(problems, json_string("disk_full"));
+    if (health->records_are_read_only)
+        json_array_append_new(problems, json_string("database_read_only"));
+    if (health->bucket_is_failing)
+        json_array_append_new(problems, json_string("s3_failing"));
+    return problems;
 }
 
+/* With any of those problems it still serves games, so a load balancer must not be told to pass it over. */
 bool wb_get_health(wb_exchange *exchange) {
     const wb_service *service = exchange->service;
     if (service->stopping)
         return wb_fail_as(&exchange->error, WB_ERROR_BUSY, "the server is stopping");
     bool needs_token;
-    if (!check_records_answer(service->store, &exchange->error) ||
+    wb_store_health store;
+    if (!wb_store_check_health(service->store, &store, &exchange->error) ||
         !wb_asks_for_tokens(service, &needs_token, &exchange->error))
         return false;
-    json_t *health =
-        wb_json_pack("{ss ss sb}", "status", "ready", "version", WB_VERSION, "needs_token", needs_token);
+    json_t *health = wb_json_pack("{ss ss sb so}", "status", "ready", "version", WB_VERSION, "needs_token",
+                                  needs_token, "problems", problems_of(&store));
     return wb_respond_json(exchange, MHD_HTTP_OK, health);
 }
 

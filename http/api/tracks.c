@@ -3,6 +3,8 @@
 
 #include "generator/recipe/recipe.h"
 #include "http/api/api.h"
+#include "http/conditions.h"
+#include "http/jobs/encoding.h"
 #include "http/upload.h"
 
 enum { LONGEST_TITLE_BYTES = 255 }; /* as much as an analysis holds of one */
@@ -61,7 +63,7 @@ bool wb_patch_track(wb_exchange *exchange) {
     bool is_blank = title[strspn(title, " ")] == '\0';
     if (is_blank || strlen(title) > LONGEST_TITLE_BYTES)
         wb_json_fail(&body, "a title has 1 to %d bytes", LONGEST_TITLE_BYTES);
-    if (reader.failed)
+    if (reader.failed || !wb_check_if_match(exchange, NULL))
         return false;
     if (!wb_store_rename_track(exchange->service->store, track_id(exchange), title, &exchange->error))
         return false;
@@ -69,7 +71,8 @@ bool wb_patch_track(wb_exchange *exchange) {
 }
 
 bool wb_delete_track(wb_exchange *exchange) {
-    if (!wb_store_delete_track(exchange->service->store, track_id(exchange), &exchange->error))
+    if (!wb_check_if_match(exchange, NULL) ||
+        !wb_store_delete_track(exchange->service->store, track_id(exchange), &exchange->error))
         return false;
     return wb_respond_no_content(exchange);
 }
@@ -84,17 +87,20 @@ const char *wb_part_type(const char *part) {
     return "application/json";
 }
 
+static bool find_part(wb_exchange *exchange, const char *part, char blob[WB_HASH_SIZE]) {
+    wb_service *service = exchange->service;
+    if (strcmp(part, "audio") == 0)
+        return wb_await_audio(service, track_id(exchange), &exchange->requester, blob, &exchange->error);
+    return wb_store_track_part(service->store, track_id(exchange), part, blob, &exchange->error);
+}
+
 bool wb_get_track_part(wb_exchange *exchange) {
     char blob[WB_HASH_SIZE];
-    if (!wb_store_track_part(exchange->service->store, track_id(exchange), exchange->part, blob,
-                             &exchange->error))
-        return false;
-    return wb_respond_blob(exchange, blob, wb_part_type(exchange->part));
+    return find_part(exchange, exchange->part, blob) &&
+           wb_respond_blob(exchange, blob, wb_part_type(exchange->part));
 }
 
 bool wb_get_track_excerpt(wb_exchange *exchange) {
     char blob[WB_HASH_SIZE];
-    if (!wb_store_track_part(exchange->service->store, track_id(exchange), "audio", blob, &exchange->error))
-        return false;
-    return wb_respond_excerpt(exchange, blob);
+    return find_part(exchange, "audio", blob) && wb_respond_excerpt(exchange, blob);
 }

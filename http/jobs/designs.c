@@ -98,7 +98,7 @@ static bool add_attachments(wb_task *task, const wb_json *body, const wb_recipe_
     return true;
 }
 
-bool wb_design_task_begin(wb_design_task *design, wb_service *service, json_t *body,
+bool wb_design_task_begin(wb_design_task *design, wb_service *service, wb_requester *requester, json_t *body,
                           const char *const *extra_keys, wb_error *error) {
     json_t *arguments = wb_json_pack("{sf}", "cpu_seconds", DESIGN_CPU_SECONDS);
     *design = (wb_design_task){.service = service, .arguments = arguments};
@@ -128,6 +128,7 @@ bool wb_design_task_begin(wb_design_task *design, wb_service *service, json_t *b
     bool ok = wb_task_begin(&design->task, service->store, error) &&
               add_track(design, "track", track, settings, error) &&
               add_attachments(&design->task, &root, &inputs, flat, error);
+    design->task.requester = requester;
     json_decref(settings);
     return ok;
 }
@@ -174,11 +175,14 @@ static void cache_new_analysis(const wb_design_task *design, const char *key) {
 json_t *wb_design_task_run(wb_design_task *design, const char *kind, wb_error *error) {
     char key[WB_HASH_SIZE];
     name_analysis(design, key);
-    if (!offer_cached_analysis(design, key, error) || !wb_take_task_slot(design->service, error))
+    wb_slots *slots = &design->service->slots;
+    wb_slot_kind slot = strcmp(kind, "save") == 0 ? WB_SLOT_SAVE : WB_SLOT_PREVIEW;
+    if (!offer_cached_analysis(design, key, error) ||
+        !wb_take_slot(slots, slot, design->task.requester, error))
         return NULL;
     json_object_set_new(design->arguments, "kind", json_string(kind));
     json_t *answer = wb_task_run(&design->task, json_incref(design->arguments), error);
-    wb_release_task_slot(design->service);
+    wb_release_slot(slots, slot);
     cache_new_analysis(design, key);
     return answer;
 }
@@ -198,22 +202,27 @@ static json_t *generate_draft(wb_design_task *design, json_t *body, wb_error *er
     const char *track = json_string_value(json_object_get(body, "track"));
     if (!wb_keep_derived_analyses(&design->task, track, json_object_get(design->arguments, "track"), error))
         return NULL;
-    return wb_json_pack("{ss sO sO sb sO*}", "track", track, "seed",
+    const json_t *flat = json_object_get(design->arguments, "flat_recipe");
+    return wb_json_pack("{ss sO sO sb sO* sO* sO*}", "track", track, "seed",
                         json_object_get(design->arguments, "seed"), "recipe",
                         json_object_get(design->arguments, "own_recipe"), "fair", is_fair, "note",
-                        json_object_get(body, "note"));
+                        json_object_get(body, "note"), "midi", json_object_get(flat, "midi"), "script",
+                        json_object_get(flat, "script"));
 }
 
-json_t *wb_save_level(wb_service *service, const wb_level_change *change, json_t *body, wb_error *error) {
+json_t *wb_save_level(wb_service *service, wb_requester *requester, const wb_level_change *change,
+                      json_t *body, wb_error *error) {
     const json_t *note = json_object_get(body, "note");
     if (note && (!json_is_string(note) || json_string_length(note) > MOST_NOTE_BYTES)) {
         wb_error_set(error, WB_ERROR_INPUT, "note: must be text of at most %d bytes", MOST_NOTE_BYTES);
         return NULL;
     }
+    if (!wb_store_check_change(service->store, change, error))
+        return NULL;
     wb_design_task design;
     json_t *draft = NULL;
     json_t *revision = NULL;
-    if (wb_design_task_begin(&design, service, body, NULL, error))
+    if (wb_design_task_begin(&design, service, requester, body, NULL, error))
         draft = generate_draft(&design, body, error);
     if (draft)
         revision = wb_store_add_revision(service->store, change, draft, design.task.outputs, error);

@@ -15,8 +15,8 @@ typedef struct {
 } wb_design_task;
 
 /* `body` has track, and may have seed, recipe, tempo, midi, script and `extra_keys`, a list that ends with
- * NULL or is NULL. Always end the task, even if this fails. */
-bool wb_design_task_begin(wb_design_task *design, wb_service *service, json_t *body,
+ * NULL or is NULL. The requester may be NULL too. Always end the task, even if this fails. */
+bool wb_design_task_begin(wb_design_task *design, wb_service *service, wb_requester *requester, json_t *body,
                           const char *const *extra_keys, wb_error *error);
 /* Adds the second track of a remix. */
 bool wb_design_task_add_mix(wb_design_task *design, const char *id, wb_error *error);
@@ -25,6 +25,7 @@ json_t *wb_design_task_run(wb_design_task *design, const char *kind, wb_error *e
 void wb_design_task_end(wb_design_task *design);
 
 /* Generates all four difficulties and stores them as a draft. Returns the revision. */
-json_t *wb_save_level(wb_service *service, const wb_level_change *change, json_t *body, wb_error *error);
+json_t *wb_save_level(wb_service *service, wb_requester *requester, const wb_level_change *change,
+                      json_t *body, wb_error *error);
 
 #endif

@@ -1,6 +1,5 @@
 #include "http/jobs/refresh.h"
 
-#include <math.h>
 #include <unistd.h>
 
 #include "base/json_write.h"
@@ -10,12 +9,11 @@
 #include "host/system/process.h"
 #include "http/jobs/analyses.h"
 #include "http/jobs/lease.h"
+#include "http/jobs/track_work.h"
 
 /* Between a request's looks at a track that another is refreshing. Shorter answers sooner, with more queries.
  */
 #define POLL_SECONDS 0.1
-/* Added to a track's length for its limit, since decoders may differ a little at the end. */
-#define LENGTH_MARGIN_SECONDS 10.0
 /* Far more than it takes, since it decodes and generates nothing. */
 #define RECOVERY_CPU_SECONDS 120.0
 
@@ -25,11 +23,6 @@ enum { MOST_REFRESHES = 3 };
 
 static const char *text_of(const json_t *record, const char *key) {
     return json_string_value(json_object_get(record, key));
-}
-
-/* These say nothing against the track. */
-static bool is_transient(const wb_error *error) {
-    return error->kind == WB_ERROR_AWAY || error->kind == WB_ERROR_BUSY || error->kind == WB_ERROR_FULL;
 }
 
 /* Adds the input ROLE.features if they are current. Features are only a cache, so missing or damaged ones
@@ -46,7 +39,7 @@ static bool try_features(wb_task *task, const char *role, const char *id, bool *
         unlink(path);
     free(name);
     free(path);
-    return fetched || !is_transient(error);
+    return fetched || !wb_is_transient(error);
 }
 
 static bool add_listening_inputs(wb_task *task, const char *id, wb_error *error) {
@@ -55,18 +48,6 @@ static bool add_listening_inputs(wb_task *task, const char *id, wb_error *error)
         return false;
     return wb_task_add_input(task, "analysis", analysis, error) &&
            wb_task_add_input(task, "source", id, error);
-}
-
-/* A track that was accepted once is not refused because --max-seconds has been lowered since. */
-static json_t *run_listening(const wb_service *service, wb_task *task, const char *id, wb_error *error) {
-    json_t *record = wb_store_features_record(service->store, id, error);
-    if (!record)
-        return NULL;
-    double seconds = json_number_value(json_object_get(json_object_get(record, "summary"), "duration"));
-    double most_seconds = fmax(service->options.most_seconds, seconds + LENGTH_MARGIN_SECONDS);
-    json_t *arguments = wb_decoding_arguments("listen", text_of(record, "name"), most_seconds);
-    json_decref(record);
-    return wb_task_run(task, arguments, error);
 }
 
 static bool listen_if_stale(wb_lease *lease, wb_task *task, const char *id, wb_error *error) {
@@ -80,7 +61,8 @@ static bool listen_if_stale(wb_lease *lease, wb_task *task, const char *id, wb_e
     if (!add_listening_inputs(task, id, error))
         return false;
     wb_lease_watch_task(lease, task);
-    json_t *answer = run_listening(lease->service, task, id, error);
+    json_t *arguments = wb_stored_track_arguments(lease->service, "listen", id, error);
+    json_t *answer = arguments ? wb_task_run(task, arguments, error) : NULL;
     if (!answer)
         return false;
     bool analysis_is_dated = json_is_true(json_object_get(answer, "analysis_is_dated"));
@@ -171,31 +153,11 @@ static bool renew_refresh(wb_store *store, const json_t *claim, double share, wb
     return wb_store_renew_refresh(store, claim, error);
 }
 
-/* Gives up the claim. An error that is the track's own goes into its record, and becomes a conflict. */
-static void abandon(wb_store *store, const json_t *claim, wb_error *error) {
-    if (error->kind == WB_ERROR_STALE)
-        error->kind = WB_ERROR_BUSY; /* someone else has the claim now */
-    wb_error ignored;                /* the lease then lapses by itself */
-    if (is_transient(error)) {
-        wb_store_abandon_refresh(store, claim, NULL, &ignored);
-        return;
-    }
-    wb_log("track %s could not be heard again: %s", text_of(claim, "id"), error->message);
-    /* A fault of the machine names its paths, so those words go only to the log. */
-    bool is_fault = error->kind == WB_ERROR_SYSTEM || error->kind == WB_ERROR_NOT_FOUND;
-    char *reason =
-        wb_copy_text(is_fault ? "the server met a fault, which its log describes" : error->message);
-    wb_store_abandon_refresh(store, claim, reason, &ignored);
-    wb_error_set(error, WB_ERROR_CONFLICT, "this needs the track to be heard again, which failed: %s",
-                 reason);
-    free(reason);
-}
-
 static bool run_steps_in_slot(wb_lease *lease, const char *id, wb_error *error) {
-    if (!wb_take_task_slot(lease->service, error))
+    if (!wb_take_slot(&lease->service->slots, WB_SLOT_TRACK, NULL, error))
         return false;
     bool ok = run_steps(lease, id, error);
-    wb_release_task_slot(lease->service);
+    wb_release_slot(&lease->service->slots, WB_SLOT_TRACK);
     return ok;
 }
 
@@ -213,8 +175,11 @@ static bool refresh(wb_service *service, const char *id, bool is_for_request, wb
     else if (ok)
         ok = run_steps(&lease, id, error);
     wb_lease_end(&lease);
-    if (!ok)
-        abandon(service->store, claim, error);
+    if (!ok) {
+        static const wb_work_words words = {"could not be heard again",
+                                            "this needs the track to be heard again, which failed"};
+        wb_abandon_track_work(service->store, claim, wb_store_abandon_refresh, words, error);
+    }
     json_decref(claim);
     return ok;
 }

@@ -82,7 +82,7 @@ static void take_progress_lines(wb_buffer *text, double *share) {
 
 /* Reads until the child closes its output, and leaves the last line in `answer`. False if it must be stopped.
  */
-static bool read_child_output(const wb_task *task, int output, wb_buffer *answer) {
+static bool read_child_output(const wb_task *task, int output, wb_buffer *answer, wb_error *error) {
     double share = 0;
     bool is_closed = false;
     while (!is_closed) {
@@ -96,8 +96,10 @@ static bool read_child_output(const wb_task *task, int output, wb_buffer *answer
         }
         take_progress_lines(answer, &share);
         if (task->on_progress && !task->on_progress(task->progress_context, share))
-            return false;
+            return wb_fail_as(error, WB_ERROR_BUSY, STOPPED);
         if (answer->count >= MOST_ANSWER_BYTES)
+            return wb_fail_as(error, WB_ERROR_BUSY, STOPPED);
+        if (!wb_requester_waits(task->requester, error))
             return false;
     }
     return true;
@@ -164,7 +166,7 @@ static json_t *run_child(const wb_task *task, wb_error *error) {
         return NULL;
     wb_buffer line = {0};
     wb_append(&line, "", 0);
-    bool finished = read_child_output(task, output, &line);
+    bool finished = read_child_output(task, output, &line, error);
     if (!finished)
         kill(child, SIGKILL);
     close(output);
@@ -172,8 +174,6 @@ static json_t *run_child(const wb_task *task, wb_error *error) {
     json_t *answer = NULL;
     if (finished)
         answer = parse_answer(line.items, status, error);
-    else
-        wb_error_set(error, WB_ERROR_BUSY, STOPPED);
     free(line.items);
     return answer;
 }

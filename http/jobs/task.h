@@ -2,6 +2,7 @@
 #ifndef WB_HTTP_JOBS_TASK_H
 #define WB_HTTP_JOBS_TASK_H
 
+#include "http/jobs/requester.h"
 #include "store/store.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     /* Called at least five times a second with the share that is done. False stops the child. May be NULL. */
     bool (*on_progress)(void *context, double share);
     void *progress_context;
+    wb_requester *requester; /* the child is stopped if it leaves; may be NULL */
 } wb_task;
 
 /* Always end a task, even if this fails. */

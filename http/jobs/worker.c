@@ -3,7 +3,10 @@
 #include <math.h>
 
 #include "base/json_write.h"
+#include "base/numbers.h"
 #include "host/system/process.h"
+#include "host/system/threads.h"
+#include "http/jobs/encoding.h"
 #include "http/jobs/lease.h"
 #include "http/jobs/refresh.h"
 
@@ -53,7 +56,12 @@ static bool analyze_and_store(wb_lease *lease, wb_task *task, wb_error *error) {
     wb_lease_watch_task(lease, task);
     json_t *arguments =
         wb_decoding_arguments("analyze", job_text(job, "name"), lease->service->options.most_seconds);
+    /* A track that comes alone has the cores of the idle workers too. */
+    int running = ++lease->service->running_analyses;
+    int threads = running == 1 ? WB_MIN(lease->service->options.workers, wb_core_count()) : 1;
+    json_object_set_new(arguments, "threads", json_integer(threads));
     json_t *answer = wb_task_run(task, arguments, error);
+    lease->service->running_analyses--;
     if (!answer)
         return false;
     wb_job_update done = {.status = "ready",
@@ -121,6 +129,7 @@ static void run_job(wb_service *service, const json_t *job) {
     } else {
         requeue_or_fail(&lease, &error);
     }
+    wb_wake_workers(service); /* for its audio, or for what waited until the queue was empty */
     wb_lease_end(&lease);
 }
 
@@ -135,12 +144,13 @@ static bool do_next_job(wb_service *service, wb_error *error) {
     return true;
 }
 
-static void *run_worker(void *context) {
-    wb_service *service = context;
+/* `do_next` fails as not found if there is nothing to do. */
+static void work_until_stopped(wb_service *service, bool (*do_next)(wb_service *, wb_error *),
+                               sem_t *signal) {
     double pause_seconds = FIRST_PAUSE_SECONDS;
     while (!service->stopping) {
         wb_error error;
-        bool worked = do_next_job(service, &error);
+        bool worked = do_next(service, &error);
         if (!worked && error.kind != WB_ERROR_NOT_FOUND) {
             pause_seconds = back_off(service, pause_seconds, &error);
             continue;
@@ -148,8 +158,20 @@ static void *run_worker(void *context) {
         pause_seconds = FIRST_PAUSE_SECONDS;
         /* It is woken for a new job. Nobody announces a lease that lapses, so it also looks twice in each. */
         if (!worked)
-            wb_wait_semaphore(&service->job_signal, (int)ceil(service->options.lease_seconds / 2));
+            wb_wait_semaphore(signal, (int)ceil(service->options.lease_seconds / 2));
     }
+}
+
+static void *run_worker(void *context) {
+    wb_service *service = context;
+    work_until_stopped(service, do_next_job, &service->job_signal);
+    return NULL;
+}
+
+/* It has a thread of its own, so that a new upload never waits behind a long encoding. */
+static void *run_encoder(void *context) {
+    wb_service *service = context;
+    work_until_stopped(service, wb_encode_next_track, &service->encoding_signal);
     return NULL;
 }
 
@@ -174,7 +196,8 @@ bool wb_start_workers(wb_service *service, wb_error *error) {
     if (service->options.workers > 0 && !wb_start_thread(service, run_housekeeper, service, error))
         return false;
     for (int i = 0; i < service->options.workers; i++)
-        if (!wb_start_thread(service, run_worker, service, error))
+        if (!wb_start_thread(service, run_worker, service, error) ||
+            !wb_start_thread(service, run_encoder, service, error))
             return false;
     return true;
 }

@@ -8,13 +8,20 @@
 
 #include "base/hash.h"
 #include "host/system/file.h"
+#include "host/system/process.h"
 #include "store/bytes/s3.h"
+#include "store/bytes/xml.h"
 
 #define OWNER_KEY "owner"
 #define KEYS_PER_PAGE "1000" /* the most that S3 gives */
 
+/* Between tries of a bucket that seems well. Each costs a request. */
+#define PROBE_SECONDS 30.0
+
 struct wb_bucket {
     wb_s3_client client;
+    char owner[WB_HASH_SIZE]; /* the name that it has been claimed with */
+    double probed_at;
 };
 
 /* A blob's key under the prefix: its first two digits, a slash, and all of its digits. */
@@ -31,7 +38,7 @@ static blob_key key_of(const char *blob) {
 wb_bucket *wb_bucket_open(const char *url, wb_error *error) {
     wb_bucket *bucket = WB_NEW(wb_bucket, 1);
     if (!wb_s3_client_init(&bucket->client, url, error)) {
-        free(bucket);
+        wb_bucket_close(bucket);
         return NULL;
     }
     return bucket;
@@ -44,21 +51,21 @@ void wb_bucket_close(wb_bucket *bucket) {
 }
 
 /* For the bucket itself, or what a record names. Its absence is the store's fault and not the caller's. */
-static bool send_to_existing(const wb_bucket *bucket, const wb_s3_request *request, wb_error *error) {
+static bool send_to_existing(wb_bucket *bucket, const wb_s3_request *request, wb_error *error) {
     bool ok = wb_s3_send(&bucket->client, request, error);
     if (!ok && error->kind == WB_ERROR_NOT_FOUND)
         error->kind = WB_ERROR_SYSTEM;
     return ok;
 }
 
-static bool upload(const wb_bucket *bucket, const char *key, int file, long long bytes, const char *hash,
+static bool upload(wb_bucket *bucket, const char *key, int file, long long bytes, const char *hash,
                    wb_error *error) {
     wb_s3_request request = {
         .method = "PUT", .key = key, .upload_hash = hash, .upload = file, .upload_bytes = bytes};
     return send_to_existing(bucket, &request, error);
 }
 
-static bool write_owner(const wb_bucket *bucket, const char *name, wb_error *error) {
+static bool write_owner(wb_bucket *bucket, const char *name, wb_error *error) {
     size_t length = strlen(name);
     char hash[WB_HASH_SIZE];
     wb_hash_bytes(name, length, hash);
@@ -73,7 +80,8 @@ static bool write_owner(const wb_bucket *bucket, const char *name, wb_error *err
     return ok;
 }
 
-bool wb_bucket_claim(const wb_bucket *bucket, const char *name, wb_error *error) {
+bool wb_bucket_claim(wb_bucket *bucket, const char *name, wb_error *error) {
+    snprintf(bucket->owner, sizeof bucket->owner, "%s", name);
     wb_buffer owner = {0};
     wb_s3_request request = {.key = OWNER_KEY, .body = &owner};
     if (!wb_s3_send(&bucket->client, &request, error))
@@ -89,7 +97,7 @@ bool wb_bucket_claim(const wb_bucket *bucket, const char *name, wb_error *error)
     return true;
 }
 
-bool wb_bucket_put(const wb_bucket *bucket, const char *blob, const char *path, wb_error *error) {
+bool wb_bucket_put(wb_bucket *bucket, const char *blob, const char *path, wb_error *error) {
     blob_key key = key_of(blob);
     int file = open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
@@ -103,7 +111,7 @@ bool wb_bucket_put(const wb_bucket *bucket, const char *blob, const char *path, 
     return ok;
 }
 
-bool wb_bucket_get(const wb_bucket *bucket, const char *blob, const char *path, wb_error *error) {
+bool wb_bucket_get(wb_bucket *bucket, const char *blob, const char *path, wb_error *error) {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file < 0)
         return wb_fail_system(error, "%s: cannot create it", path);
@@ -120,13 +128,13 @@ bool wb_bucket_get(const wb_bucket *bucket, const char *blob, const char *path, 
     return true;
 }
 
-bool wb_bucket_has(const wb_bucket *bucket, const char *blob, wb_error *error) {
+bool wb_bucket_has(wb_bucket *bucket, const char *blob, wb_error *error) {
     blob_key key = key_of(blob);
     wb_s3_request request = {.method = "HEAD", .key = key.text};
     return wb_s3_send(&bucket->client, &request, error);
 }
 
-bool wb_bucket_delete(const wb_bucket *bucket, const char *blob, wb_error *error) {
+bool wb_bucket_delete(wb_bucket *bucket, const char *blob, wb_error *error) {
     blob_key key = key_of(blob);
     wb_s3_request request = {.method = "DELETE", .key = key.text};
     return wb_s3_send(&bucket->client, &request, error) || error->kind == WB_ERROR_NOT_FOUND;
@@ -144,70 +152,101 @@ static void add_to_query(wb_buffer *query, const char *name, const char *value) 
     }
 }
 
-/* The caller frees `page` either way. */
-static bool fetch_listing(const wb_bucket *bucket, const char *continuation, const char *most_keys,
-                          wb_buffer *page, wb_error *error) {
+/* Pages follow each other by their last key, and not by S3's continuation token. That may hold a plus sign,
+ * which libcurl 8.14 to 8.18 sign wrongly. The caller frees `page` either way. */
+static bool fetch_listing(wb_bucket *bucket, const char *after, const char *most_keys, wb_buffer *page,
+                          wb_error *error) {
     /* Older libcurls sign the query as it is given, so it is given sorted and encoded. */
     wb_buffer query = {0};
-    add_to_query(&query, "continuation-token", continuation);
     add_to_query(&query, "list-type", "2");
     add_to_query(&query, "max-keys", most_keys);
     add_to_query(&query, "prefix", bucket->client.prefix);
+    add_to_query(&query, "start-after", after);
     *page = (wb_buffer){0};
     wb_s3_request request = {.key = "", .query = query.items, .body = page};
     bool ok = send_to_existing(bucket, &request, error);
     free(query.items);
-    if (ok && !strstr(page->items, "<ListBucketResult"))
-        return wb_fail(error, "%s: the endpoint does not answer as S3 does", bucket->client.name);
+    wb_texts roots = {0};
+    if (ok && (!wb_xml_texts(page, "/ListBucketResult", &roots) || roots.count == 0))
+        ok = wb_fail(error, "%s: the endpoint does not answer as S3 does", bucket->client.name);
+    wb_texts_free(&roots);
     return ok;
 }
 
-bool wb_bucket_check(const wb_bucket *bucket, wb_error *error) {
+bool wb_bucket_check(wb_bucket *bucket, wb_error *error) {
     wb_buffer page;
     bool ok = fetch_listing(bucket, "", "1", &page, error);
     free(page.items);
     return ok;
 }
 
-/* What follows the first `tag` in the XML, or NULL. */
-static const char *after_tag(const char *xml, const char *tag) {
-    const char *found = strstr(xml, tag);
-    return found ? found + strlen(tag) : NULL;
+void wb_bucket_be_patient(wb_bucket *bucket) {
+    bucket->client.is_patient = true;
 }
 
-static bool visit_listed_blobs(const wb_bucket *bucket, const char *page, wb_blob_visitor *visit,
-                               void *context, wb_error *error) {
-    size_t blob_start = strlen(bucket->client.prefix) + strlen("ab/");
-    size_t blob_length = WB_HASH_SIZE - 1;
-    for (const char *key = after_tag(page, "<Key>"); key; key = after_tag(key, "<Key>")) {
-        if (strcspn(key, "<") != blob_start + blob_length)
-            continue;
-        char blob[WB_HASH_SIZE] = "";
-        memcpy(blob, key + blob_start, blob_length);
-        if (wb_is_hash(blob) && !visit(blob, context, error))
-            return false;
-    }
-    return true;
+bool wb_bucket_is_failing(const wb_bucket *bucket) {
+    return bucket->client.reads_are_failing || bucket->client.writes_are_failing;
 }
 
-/* NULL on the last page. The caller frees it. */
-static char *next_continuation(const char *page) {
-    const char *token = after_tag(page, "<NextContinuationToken>");
-    if (!token || !strstr(page, "<IsTruncated>true"))
+void wb_bucket_probe(wb_bucket *bucket) {
+    if (bucket->probed_at == 0)
+        bucket->probed_at = wb_now(); /* it was checked when it was opened */
+    if (!wb_bucket_is_failing(bucket) && wb_now() < bucket->probed_at + PROBE_SECONDS)
+        return;
+    bucket->probed_at = wb_now();
+    wb_error ignored; /* the client notes it */
+    if (wb_bucket_check(bucket, &ignored) && bucket->client.writes_are_failing)
+        write_owner(bucket, bucket->owner, &ignored);
+}
+
+/* NULL for any other object under the prefix. */
+static const char *blob_of_key(const wb_bucket *bucket, const char *key) {
+    size_t prefix_length = strlen(bucket->client.prefix);
+    const char *slash = strrchr(key, '/');
+    if (!slash || !wb_is_hash(slash + 1) || strlen(key) < prefix_length)
         return NULL;
-    return wb_format("%.*s", (int)strcspn(token, "<"), token);
+    return strcmp(key + prefix_length, key_of(slash + 1).text) == 0 ? slash + 1 : NULL;
 }
 
-bool wb_bucket_list(const wb_bucket *bucket, wb_blob_visitor *visit, void *context, wb_error *error) {
-    char *continuation = wb_copy_text("");
+/* Someone else's key may have a plus sign too. None of ours lies between that and the next letter, a comma.
+ */
+static char *key_to_start_after(const char *last_key) {
+    const char *plus = strchr(last_key, '+');
+    return plus ? wb_format("%.*s,", (int)(plus - last_key), last_key) : wb_copy_text(last_key);
+}
+
+/* Visits the page's blobs, and replaces `after` by what the next page follows, or by NULL if there is none.
+ */
+static bool visit_page(wb_bucket *bucket, const wb_buffer *page, char **after, wb_blob_visitor *visit,
+                       void *context, wb_error *error) {
+    wb_texts keys = {0};
+    wb_xml_texts(page, "/ListBucketResult/Contents/Key", &keys);
+    char *is_truncated = wb_xml_text(page, "/ListBucketResult/IsTruncated");
+    bool has_more = strcmp(is_truncated, "true") == 0;
     bool ok = true;
-    while (continuation) {
+    if (has_more && (keys.count == 0 || strcmp(*WB_LAST(&keys), *after) <= 0))
+        ok = wb_fail(error, "%s: the endpoint does not list its keys in order, as S3 does",
+                     bucket->client.name);
+    for (size_t i = 0; ok && i < keys.count; i++) {
+        const char *blob = blob_of_key(bucket, keys.items[i]);
+        ok = !blob || visit(blob, context, error);
+    }
+    free(*after);
+    *after = ok && has_more ? key_to_start_after(*WB_LAST(&keys)) : NULL;
+    free(is_truncated);
+    wb_texts_free(&keys);
+    return ok;
+}
+
+bool wb_bucket_list(wb_bucket *bucket, wb_blob_visitor *visit, void *context, wb_error *error) {
+    char *after = wb_copy_text("");
+    bool ok = true;
+    while (ok && after) {
         wb_buffer page;
-        ok = fetch_listing(bucket, continuation, KEYS_PER_PAGE, &page, error) &&
-             visit_listed_blobs(bucket, page.items, visit, context, error);
-        free(continuation);
-        continuation = ok ? next_continuation(page.items) : NULL;
+        ok = fetch_listing(bucket, after, KEYS_PER_PAGE, &page, error) &&
+             visit_page(bucket, &page, &after, visit, context, error);
         free(page.items);
     }
+    free(after);
     return ok;
 }

@@ -1,24 +1,30 @@
-/* Signed requests to one prefix of an S3 bucket. A request is tried a few times, and then fails as away.
- * Credentials come from the environment alone, and no error holds them. */
+/* Signed requests to one prefix of an S3 bucket. A request is tried several times, and then fails as away.
+ * No error holds the credentials. */
 #ifndef WB_STORE_BYTES_S3_H
 #define WB_STORE_BYTES_S3_H
 
+#include <stdatomic.h>
+
 #include "base/text.h"
+#include "store/bytes/credentials.h"
 
 /* What a bucket's name and prefix may hold. None needs encoding in a URL. */
 #define WB_S3_PLAIN_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
 typedef struct {
-    char *name;           /* s3://bucket/prefix/, for errors */
-    char *address;        /* of the bucket */
-    char *prefix;         /* empty, or ending in a slash */
-    char *signing;        /* the kind of signature, as libcurl takes it */
-    char *session_header; /* may be NULL */
-    const char *access_key;
-    const char *secret_key;
+    char *name;    /* s3://bucket/prefix/, for errors */
+    char *address; /* of the bucket */
+    char *prefix;  /* empty, or ending in a slash */
+    char *region;
+    wb_credential_source credentials;
+    bool is_patient; /* it goes on trying for minutes */
+    /* Whether the last request of each kind met trouble. A key may be allowed one kind and not the other. */
+    atomic_bool reads_are_failing;
+    atomic_bool writes_are_failing;
 } wb_s3_client;
 
-/* `url` is s3://bucket or s3://bucket/prefix. It sends nothing yet. The caller frees `client` on success. */
+/* `url` is s3://bucket or s3://bucket/prefix. It sends nothing yet. Always free `client`, even if this fails.
+ */
 bool wb_s3_client_init(wb_s3_client *client, const char *url, wb_error *error);
 void wb_s3_client_free(wb_s3_client *client);
 
@@ -34,6 +40,6 @@ typedef struct {
     wb_buffer *body; /* or else it goes here on success, unless this is NULL */
 } wb_s3_request;
 
-bool wb_s3_send(const wb_s3_client *client, const wb_s3_request *request, wb_error *error);
+bool wb_s3_send(wb_s3_client *client, const wb_s3_request *request, wb_error *error);
 
 #endif

@@ -46,11 +46,18 @@ static void ignore_notice(void *context, const char *message) {
     (void)message;
 }
 
-wb_pg_connection *wb_pg_connect(const char *url, wb_error *error) {
+wb_pg_connection *wb_pg_connect(const char *url, wb_pg_target target, wb_error *error) {
     /* The URL overrides the settings before it, and not the one after it. */
-    const char *const keys[] = {"connect_timeout", "fallback_application_name", "keepalives_idle",
-                                "dbname",          "client_encoding",           NULL};
-    const char *const values[] = {CONNECT_SECONDS, "warpbeat", KEEPALIVE_SECONDS, url, "UTF8", NULL};
+    const char *const keys[] = {"connect_timeout",
+                                "fallback_application_name",
+                                "keepalives_idle",
+                                "target_session_attrs",
+                                "dbname",
+                                "client_encoding",
+                                NULL};
+    const char *attributes = target == WB_PG_WRITABLE_SERVER ? "read-write" : NULL;
+    const char *const values[] = {CONNECT_SECONDS, "warpbeat", KEEPALIVE_SECONDS, attributes, url,
+                                  "UTF8",          NULL};
     wb_pg_connection *connection = wb_must(PQconnectdbParams(keys, values, true));
     PQsetNoticeProcessor(connection, ignore_notice, NULL);
     if (PQstatus(connection) != CONNECTION_OK || PQsetnonblocking(connection, true) != 0) {
@@ -153,6 +160,13 @@ static bool is_transient(const char *state) {
 #define FOREIGN_KEY_VIOLATION "23503"
 #define UNIQUE_VIOLATION "23505"
 #define DISK_FULL "53100"
+#define READ_ONLY_TRANSACTION "25006"
+
+#define READ_ONLY_MESSAGE "PostgreSQL: the server is read-only"
+
+bool wb_pg_refused_as_read_only(const wb_error *error) {
+    return strcmp(error->message, READ_ONLY_MESSAGE) == 0;
+}
 
 static void set_statement_error(wb_pg_connection *connection, const PGresult *result, wb_error *error) {
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
@@ -161,6 +175,8 @@ static void set_statement_error(wb_pg_connection *connection, const PGresult *re
         set_unreachable(error, PQerrorMessage(connection));
     else if (strcmp(state, FOREIGN_KEY_VIOLATION) == 0 || strcmp(state, UNIQUE_VIOLATION) == 0)
         wb_error_set(error, WB_ERROR_CONFLICT, "someone else changed it at the same moment; look again");
+    else if (strcmp(state, READ_ONLY_TRANSACTION) == 0)
+        wb_error_set(error, WB_ERROR_AWAY, READ_ONLY_MESSAGE);
     else if (strcmp(state, DISK_FULL) == 0)
         wb_error_set(error, WB_ERROR_FULL, "PostgreSQL: %s", message);
     else

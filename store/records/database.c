@@ -28,9 +28,10 @@ static json_t *clock_seconds(void) {
 }
 
 /* As in "2025-01-31T12:00:00.000Z". */
-static json_t *timestamp(void) {
+json_t *wb_timestamp(double seconds_ago) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
+    now.tv_sec -= (time_t)seconds_ago;
     struct tm calendar;
     gmtime_r(&now.tv_sec, &calendar);
     char text[40];
@@ -51,7 +52,7 @@ json_t *wb_parameter_value(const json_t *parameters, const char *name) {
     if (strcmp(name, "clock") == 0)
         return clock_seconds();
     if (strcmp(name, "now") == 0)
-        return timestamp();
+        return wb_timestamp(0);
     json_t *value = json_object_get(parameters, name);
     if (json_is_object(value) || json_is_array(value))
         return as_json_text(value);
@@ -184,6 +185,14 @@ static bool run_migrations(wb_database *database, wb_error *error) {
 
 bool wb_database_is_outdated(const wb_database *database) {
     return database->version < WB_STORE_VERSION;
+}
+
+bool wb_database_has_version(const wb_database *database, int version) {
+    return database->version >= version;
+}
+
+bool wb_database_is_read_only(wb_database *database, bool *read_only, wb_error *error) {
+    return database->driver->is_read_only(database, read_only, error);
 }
 
 bool wb_migrate(wb_database *database, wb_error *error) {

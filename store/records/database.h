@@ -9,15 +9,21 @@
 typedef struct wb_database wb_database;
 
 /* Each gives an empty database the schema, leaves an older one as it is, and refuses a newer one. */
-wb_database *wb_open_sqlite(const char *path, wb_error *error);
+wb_database *wb_open_sqlite(const char *path, size_t most_connections, wb_error *error);
 /* No error repeats the URL, which may hold a password. */
 wb_database *wb_open_postgres(const char *url, bool create, wb_error *error);
 void wb_database_close(wb_database *database);
 
 /* Whether an older build's schema was found on opening. Most queries need the present one. */
 bool wb_database_is_outdated(const wb_database *database);
+/* Whether it has the tables that came with this version of the schema. */
+bool wb_database_has_version(const wb_database *database, int version);
 /* Brings the schema up to date, after which older builds refuse it. */
 bool wb_migrate(wb_database *database, wb_error *error);
+
+/* Whether it refuses every write, as a standby does. Asking also makes PostgreSQL's pool look for a server
+ * that takes them. */
+bool wb_database_is_read_only(wb_database *database, bool *read_only, wb_error *error);
 
 /* Waits a moment on PostgreSQL, and says whether a job may have been queued. For one thread. */
 bool wb_postgres_await_job_notice(wb_database *database);
@@ -49,6 +55,9 @@ bool wb_end_transaction(wb_database *database, bool ok, wb_error *error);
 bool wb_lock_key(wb_database *database, const char *key, wb_error *error);
 /* Within a transaction: lifts the limits that keep requests prompt. */
 bool wb_lift_time_limits(wb_database *database, wb_error *error);
+
+/* The time so many seconds ago, as records have it. */
+json_t *wb_timestamp(double seconds_ago);
 
 static inline const char *wb_column_text(const json_t *row, const char *name) {
     return json_string_value(json_object_get(row, name));

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "store/records/database.h"
 
-enum { WB_STORE_VERSION = 3 };
+enum { WB_STORE_VERSION = 4 };
 
 typedef struct {
     const char *queries; /* its own, which come before the shared ones */
@@ -19,6 +19,7 @@ typedef struct {
     /* Between these the thread keeps one connection. The second rolls back what is not committed. */
     void (*pin)(wb_database *database);
     void (*unpin)(wb_database *database);
+    bool (*is_read_only)(wb_database *database, bool *read_only, wb_error *error);
     void (*close)(wb_database *database);
 } wb_database_driver;
 

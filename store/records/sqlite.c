@@ -1,8 +1,10 @@
-/* SQLite: one connection, for one thread at a time. */
+/* SQLite: a pool of connections, each for one thread at a time. They are opened as they are needed. */
+#include <assert.h>
 #include <errno.h>
 #include <pthread.h>
 #include <sqlite3.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 #include "base/embed.h"
 #include "store/records/driver.h"
@@ -10,6 +12,7 @@
 WB_EMBED(sqlite_schema_1, "store/sql/sqlite-schema-1.sql");
 WB_EMBED(sqlite_schema_2, "store/sql/sqlite-schema-2.sql");
 WB_EMBED(sqlite_schema_3, "store/sql/sqlite-schema-3.sql");
+WB_EMBED(sqlite_schema_4, "store/sql/sqlite-schema-4.sql");
 WB_EMBED(sqlite_queries, "store/sql/sqlite.sql");
 
 /* The write-ahead log lets readers go on during a write, and FULL puts each commit on the disk. */
@@ -30,11 +33,25 @@ typedef struct {
 } prepared_query;
 
 typedef struct {
-    wb_database database;
-    sqlite3 *connection;
-    pthread_mutex_t lock; /* recursive, since a transaction holds it around its statements */
+    sqlite3 *handle;
     WB_LIST(prepared_query) prepared;
+} sqlite_connection;
+
+typedef struct {
+    wb_database database;
+    char *path;
+    size_t most_connections;
+    pthread_mutex_t lock; /* for the next three */
+    pthread_cond_t one_is_free;
+    size_t connections_in_use;
+    WB_LIST(sqlite_connection *) idle;
+    pthread_key_t transaction; /* the thread's pool_use while it is in a transaction */
 } sqlite_database;
+
+/* A thread's use of the pool, for one statement or one transaction. */
+typedef struct {
+    sqlite_connection *connection;
+} pool_use;
 
 /* SQLite reports a full disk in several ways, depending on which of its files met it. */
 static bool failed_on_full_disk(sqlite3 *connection) {
@@ -58,16 +75,75 @@ static bool fail_from_sqlite(sqlite3 *connection, wb_error *error) {
     return wb_fail_as(error, kind, "the store's database: %s", sqlite3_errmsg(connection));
 }
 
-/* Each query is compiled once. Returns NULL on failure. */
-static sqlite3_stmt *statement_for(sqlite_database *self, const char *name) {
-    WB_EACH (query, &self->prepared)
+static void close_connection(sqlite_connection *connection) {
+    WB_EACH (query, &connection->prepared)
+        sqlite3_finalize(query->statement);
+    sqlite3_close(connection->handle);
+    WB_CLEAR(&connection->prepared);
+    free(connection);
+}
+
+static sqlite_connection *open_connection(const char *path, wb_error *error) {
+    sqlite_connection *connection = WB_NEW(sqlite_connection, 1);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(path, &connection->handle, flags, NULL) != SQLITE_OK) {
+        fail_from_sqlite(connection->handle, error);
+        close_connection(connection);
+        return NULL;
+    }
+    sqlite3_busy_timeout(connection->handle, BUSY_MILLISECONDS);
+    return connection;
+}
+
+/* Gives up the place in the pool, with its connection if it has one. */
+static void leave_pool(sqlite_database *self, sqlite_connection *connection) {
+    pthread_mutex_lock(&self->lock);
+    if (connection)
+        WB_PUSH(&self->idle, connection);
+    self->connections_in_use--;
+    pthread_cond_signal(&self->one_is_free);
+    pthread_mutex_unlock(&self->lock);
+}
+
+static bool acquire_connection(sqlite_database *self, pool_use *use, wb_error *error) {
+    if (use->connection)
+        return true;
+    pthread_mutex_lock(&self->lock);
+    while (self->connections_in_use == self->most_connections)
+        pthread_cond_wait(&self->one_is_free, &self->lock);
+    self->connections_in_use++;
+    if (self->idle.count > 0) {
+        use->connection = *WB_LAST(&self->idle);
+        self->idle.count--;
+    }
+    pthread_mutex_unlock(&self->lock);
+    if (!use->connection)
+        use->connection = open_connection(self->path, error);
+    if (!use->connection)
+        leave_pool(self, NULL);
+    return use->connection != NULL;
+}
+
+static void release_connection(sqlite_database *self, const pool_use *use) {
+    if (!use->connection)
+        return;
+    bool is_uncommitted = !sqlite3_get_autocommit(use->connection->handle);
+    if (is_uncommitted)
+        sqlite3_exec(use->connection->handle, "ROLLBACK", NULL, NULL, NULL);
+    leave_pool(self, use->connection);
+}
+
+/* Each query is compiled once on each connection. Returns NULL on failure. */
+static sqlite3_stmt *statement_for(const wb_database *database, sqlite_connection *connection,
+                                   const char *name) {
+    WB_EACH (query, &connection->prepared)
         if (strcmp(query->name, name) == 0)
             return query->statement;
-    const char *text = wb_query_text(&self->database, name);
+    const char *text = wb_query_text(database, name);
     sqlite3_stmt *statement = NULL;
-    if (sqlite3_prepare_v3(self->connection, text, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL) ==
+    if (sqlite3_prepare_v3(connection->handle, text, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL) ==
         SQLITE_OK)
-        WB_PUSH(&self->prepared, (prepared_query){name, statement});
+        WB_PUSH(&connection->prepared, (prepared_query){name, statement});
     return statement;
 }
 
@@ -116,8 +192,12 @@ static bool visit_rows(sqlite3_stmt *statement, wb_row_visitor *visit, void *con
 static bool run(wb_database *database, const char *name, const json_t *parameters, wb_row_visitor *visit,
                 void *context, wb_error *error) {
     sqlite_database *self = (sqlite_database *)database;
-    pthread_mutex_lock(&self->lock);
-    sqlite3_stmt *statement = statement_for(self, name);
+    pool_use single_statement = {0};
+    pool_use *transaction = pthread_getspecific(self->transaction);
+    pool_use *use = transaction ? transaction : &single_statement;
+    if (!acquire_connection(self, use, error))
+        return false;
+    sqlite3_stmt *statement = statement_for(database, use->connection, name);
     errno = 0; /* which failed_on_full_disk reads */
     bool ok;
     if (statement) {
@@ -126,74 +206,83 @@ static bool run(wb_database *database, const char *name, const json_t *parameter
         sqlite3_reset(statement);
         sqlite3_clear_bindings(statement);
     } else {
-        ok = fail_from_sqlite(self->connection, error);
+        ok = fail_from_sqlite(use->connection->handle, error);
     }
-    pthread_mutex_unlock(&self->lock);
+    release_connection(self, &single_statement);
     return ok;
 }
 
 static bool run_text(wb_database *database, const char *text, wb_error *error) {
     const sqlite_database *self = (sqlite_database *)database;
-    if (sqlite3_exec(self->connection, text, NULL, NULL, NULL) != SQLITE_OK)
-        return fail_from_sqlite(self->connection, error);
+    const pool_use *use = pthread_getspecific(self->transaction);
+    assert(use && use->connection);
+    if (sqlite3_exec(use->connection->handle, text, NULL, NULL, NULL) != SQLITE_OK)
+        return fail_from_sqlite(use->connection->handle, error);
     return true;
 }
 
 static void pin(wb_database *database) {
-    sqlite_database *self = (sqlite_database *)database;
-    pthread_mutex_lock(&self->lock);
+    const sqlite_database *self = (sqlite_database *)database;
+    assert(!pthread_getspecific(self->transaction));
+    pthread_setspecific(self->transaction, WB_NEW(pool_use, 1));
 }
 
 static void unpin(wb_database *database) {
     sqlite_database *self = (sqlite_database *)database;
-    bool is_uncommitted = !sqlite3_get_autocommit(self->connection);
-    wb_error ignored;
-    if (is_uncommitted)
-        run_text(database, "ROLLBACK", &ignored);
-    pthread_mutex_unlock(&self->lock);
+    pool_use *transaction = pthread_getspecific(self->transaction);
+    assert(transaction);
+    release_connection(self, transaction);
+    pthread_setspecific(self->transaction, NULL);
+    free(transaction);
+}
+
+static bool is_read_only(wb_database *database, bool *read_only, wb_error *error) {
+    const sqlite_database *self = (sqlite_database *)database;
+    *read_only = access(self->path, W_OK) != 0;
+    return wb_execute(database, "version", NULL, error);
 }
 
 static void close_database(wb_database *database) {
     sqlite_database *self = (sqlite_database *)database;
-    WB_EACH (query, &self->prepared)
-        sqlite3_finalize(query->statement);
-    sqlite3_close(self->connection);
-    pthread_mutex_destroy(&self->lock);
-    WB_CLEAR(&self->prepared);
+    assert(self->connections_in_use == 0);
+    WB_EACH (connection, &self->idle)
+        close_connection(*connection);
+    pthread_key_delete(self->transaction);
+    WB_CLEAR(&self->idle);
+    free(self->path);
     free(self);
 }
 
 static const wb_database_driver driver = {
     .queries = sqlite_queries,
-    .migrations = {sqlite_schema_1, sqlite_schema_2, sqlite_schema_3},
+    .migrations = {sqlite_schema_1, sqlite_schema_2, sqlite_schema_3, sqlite_schema_4},
     .set_version = "PRAGMA user_version =",
     .run = run,
     .run_text = run_text,
     .pin = pin,
     .unpin = unpin,
+    .is_read_only = is_read_only,
     .close = close_database,
 };
 
-static bool open_file(sqlite_database *self, const char *path, wb_error *error) {
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    if (sqlite3_open_v2(path, &self->connection, flags, NULL) != SQLITE_OK)
-        return fail_from_sqlite(self->connection, error);
-    sqlite3_busy_timeout(self->connection, BUSY_MILLISECONDS);
+/* Only this first connection gets the settings, so a pool that writes must have no other. */
+static bool open_file(wb_database *database, wb_error *error) {
+    pin(database);
     /* The settings write to the file, so a store that is too new is refused before them. */
-    wb_database *database = &self->database;
-    if (!wb_read_version(database, &database->version, error) || !run_text(database, settings, error))
-        return false;
-    return database->version > 0 || wb_migrate(database, error);
+    bool ok = wb_read_version(database, &database->version, error) && run_text(database, settings, error);
+    unpin(database);
+    return ok && (database->version > 0 || wb_migrate(database, error));
 }
 
-wb_database *wb_open_sqlite(const char *path, wb_error *error) {
+wb_database *wb_open_sqlite(const char *path, size_t most_connections, wb_error *error) {
     sqlite_database *self = WB_NEW(sqlite_database, 1);
     self->database.driver = &driver;
-    pthread_mutexattr_t recursive;
-    pthread_mutexattr_init(&recursive);
-    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-    pthread_mutex_init(&self->lock, &recursive);
-    if (!open_file(self, path, error)) {
+    self->path = wb_copy_text(path);
+    self->most_connections = most_connections;
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->one_is_free, NULL);
+    pthread_key_create(&self->transaction, NULL);
+    if (!open_file(&self->database, error)) {
         close_database(&self->database);
         return NULL;
     }

@@ -30,3 +30,14 @@ RETURNING id, name, claim;
 NOTIFY warpbeat_jobs;
 -- name: listen_for_jobs
 LISTEN warpbeat_jobs;
+-- name: read_only
+SELECT 1 WHERE current_setting('transaction_read_only') = 'on';
+
+-- name: find_searched_names
+SELECT track, created, names, title_bytes FROM searched_names JOIN tracks ON id = track
+WHERE track IN (SELECT track FROM searched_names WHERE names LIKE '%' || regexp_replace(:text, '([#%_])', '#\1', 'g') || '%' ESCAPE '#')
+ORDER BY track;
+-- name: find_tracks_by_text
+SELECT track FROM searched_names
+WHERE level IS NULL AND track > :after AND names LIKE '%' || regexp_replace(:text, '([#%_])', '#\1', 'g') || '%' ESCAPE '#'
+ORDER BY track LIMIT :limit;

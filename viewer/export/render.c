@@ -79,7 +79,8 @@ static bool write_still(render_job *job, wb_error *error) {
     draw_frame(job, job->start);
     read_pixels(job);
     wb_buffer png = {0};
-    bool ok = wb_encode_png(job->pixels, (size_t)job->target.width, (size_t)job->target.height, &png, error);
+    bool ok = wb_encode_png(job->pixels, (size_t)job->target.width, (size_t)job->target.height, WB_PNG_SMALL,
+                            &png, error);
     if (ok)
         ok = wb_write_file(job->output_path, png.items, png.count, error);
     WB_CLEAR(&png);

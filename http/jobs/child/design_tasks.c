@@ -6,6 +6,7 @@
 #include "generator/level_json.h"
 #include "host/pipeline/edits.h"
 #include "host/pipeline/remix.h"
+#include "host/system/threads.h"
 #include "http/jobs/child/design_inputs.h"
 #include "http/jobs/child/tasks.h"
 
@@ -34,8 +35,8 @@ static bool write_part(int difficulty, const char *suffix, wb_buffer *bytes, wb_
     return ok;
 }
 
-/* The level is judged from its text, as a game would load it. Clears `all_fair` if it is not fair. */
-static bool report_on_text(const wb_buffer *level_text, wb_buffer *report_text, bool *all_fair,
+/* The level is judged from its text, as a game would load it. */
+static bool report_on_text(const wb_buffer *level_text, wb_buffer *report_text, bool *is_fair,
                            wb_error *error) {
     char problem[sizeof error->message];
     wb_level *level = wb_level_load(level_text->items, level_text->count, problem, sizeof problem);
@@ -43,14 +44,13 @@ static bool report_on_text(const wb_buffer *level_text, wb_buffer *report_text, 
         return wb_fail(error, "%s", problem);
     wb_report report = wb_make_report(level);
     wb_write_report_file(&report, report_text);
-    if (report.fault_count)
-        *all_fair = false;
+    *is_fair = report.fault_count == 0;
     wb_report_free(&report);
     wb_level_free(level);
     return true;
 }
 
-static bool save_difficulty(const wb_music *music, const wb_design *design, int difficulty, bool *all_fair,
+static bool save_difficulty(const wb_music *music, const wb_design *design, int difficulty, bool *is_fair,
                             wb_error *error) {
     wb_level *level = wb_make_level(music, design, difficulty, error);
     if (!level)
@@ -59,7 +59,7 @@ static bool save_difficulty(const wb_music *music, const wb_design *design, int 
     wb_write_level_file(level, &level_text);
     wb_level_free(level);
     wb_buffer report_text = {0};
-    if (!report_on_text(&level_text, &report_text, all_fair, error)) {
+    if (!report_on_text(&level_text, &report_text, is_fair, error)) {
         WB_CLEAR(&level_text);
         return wb_fail_within(error, "at %s", wb_difficulty_names[difficulty]);
     }
@@ -73,17 +73,44 @@ static bool save_difficulty(const wb_music *music, const wb_design *design, int 
     return ok;
 }
 
+/* The four are made at once, each with a result of its own. */
+typedef struct {
+    const wb_music *music;
+    const wb_design *design;
+    bool is_saved[WB_DIFFICULTIES];
+    bool is_fair[WB_DIFFICULTIES];
+    wb_error errors[WB_DIFFICULTIES];
+} saving;
+
+/* The hardest takes longest, so it starts first. */
+static void save_hardest_first(void *context, size_t turn) {
+    saving *self = context;
+    int difficulty = WB_DIFFICULTIES - 1 - (int)turn;
+    wb_design design = *self->design;
+    design.recipe =
+        wb_must(json_deep_copy(design.recipe)); /* so that no two threads count references to it */
+    self->is_saved[difficulty] = save_difficulty(self->music, &design, difficulty, &self->is_fair[difficulty],
+                                                 &self->errors[difficulty]);
+    json_decref(design.recipe);
+}
+
 static json_t *save(const wb_design_inputs *inputs, wb_error *error) {
     const wb_design *design = &inputs->design;
     wb_music music;
     if (!wb_prepare_music(&inputs->track, design, &music, error))
         return NULL;
-    bool all_fair = true;
-    bool ok = true;
-    for (int difficulty = 0; ok && difficulty < WB_DIFFICULTIES; difficulty++)
-        ok = save_difficulty(&music, design, difficulty, &all_fair, error);
+    saving results = {.music = &music, .design = design};
+    wb_host_parallel_for(WB_DIFFICULTIES, wb_core_count(), save_hardest_first, &results);
     wb_music_free(&music);
-    if (!ok || !wb_write_json_output("recipe", json_incref(design->recipe), error))
+    bool all_fair = true;
+    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
+        if (!results.is_saved[difficulty]) {
+            *error = results.errors[difficulty];
+            return NULL;
+        }
+        all_fair = all_fair && results.is_fair[difficulty];
+    }
+    if (!wb_write_json_output("recipe", json_incref(design->recipe), error))
         return NULL;
     return wb_json_pack("{sb}", "fair", all_fair);
 }

@@ -16,6 +16,8 @@
 
 enum {
     NICENESS = 10, /* requests from games come first */
+    /* Work that can wait gets a quarter of a core that it shares with other work. */
+    PATIENT_NICENESS = 15,
     /* A child that is blocked uses no processor time, so the clock limits it too, with room for a busy
        machine. */
     WALL_SECONDS_PER_CPU_SECOND = 5,
@@ -28,7 +30,7 @@ static const struct {
     {"probe", wb_probe_task},     {"analyze", wb_analyze_task}, {"preview", wb_preview_task},
     {"save", wb_save_task},       {"edit", wb_edit_task},       {"remix", wb_remix_task},
     {"listen", wb_listen_task},   {"recover", wb_recover_task}, {"check", wb_check_task},
-    {"excerpt", wb_excerpt_task},
+    {"excerpt", wb_excerpt_task}, {"encode", wb_encode_task},
 };
 
 static void limit_resources(const json_t *arguments) {
@@ -40,7 +42,8 @@ static void limit_resources(const json_t *arguments) {
     setrlimit(RLIMIT_AS, &(struct rlimit){MOST_MEMORY_BYTES, MOST_MEMORY_BYTES});
 #endif
     alarm((unsigned)seconds * WALL_SECONDS_PER_CPU_SECOND);
-    setpriority(PRIO_PROCESS, 0, NICENESS);
+    setpriority(PRIO_PROCESS, 0,
+                json_is_true(json_object_get(arguments, "can_wait")) ? PATIENT_NICENESS : NICENESS);
 }
 
 static json_t *run_task(json_t *arguments, wb_error *error) {

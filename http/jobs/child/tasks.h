@@ -13,8 +13,11 @@ typedef json_t *wb_child_task(json_t *arguments, wb_error *error);
 
 /* Answers with a "refusal" if the file's header shows that it is past a limit. */
 wb_child_task wb_probe_task;
-/* Writes all of a track's parts, and answers with its "title" and "summary". */
+/* Writes a track's parts, on some "threads", and answers with its "title" and "summary". The audio is among
+ * them only if games can play the upload as it is. */
 wb_child_task wb_analyze_task;
+/* Writes only out/audio. */
+wb_child_task wb_encode_task;
 /* Writes only out/features, and answers "analysis_is_dated": whether they give another analysis than
  * in/analysis. */
 wb_child_task wb_listen_task;

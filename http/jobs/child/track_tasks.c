@@ -8,16 +8,18 @@
 #include "host/audio/encode.h"
 #include "host/audio/excerpt.h"
 #include "host/audio/feature_cache.h"
+#include "host/audio/playable.h"
 #include "host/audio/spectrum_png.h"
+#include "host/system/file.h"
 #include "http/jobs/child/derive.h"
 #include "http/jobs/child/tasks.h"
 
 #define SOURCE_PATH "in/source"
+#define FEATURES_PATH "out/features"
+#define AUDIO_PATH "out/audio"
 
-/* Shares of a track's job, for its progress: listening, and then encoding the Ogg, which takes most of the
- * time. The last hundredth stands for storing the files. */
-#define LISTENED_SHARE 0.15
-#define ENCODED_SHARE 0.99
+/* The share of a track's job that listening takes, for its progress. */
+#define LISTENED_SHARE 0.8
 
 enum {
     /* Each report can become a write to the database, so smaller steps are not told. */
@@ -27,24 +29,18 @@ enum {
     EXCERPT_SECONDS = 10, /* as schemas/openapi.json promises */
 };
 
-typedef struct {
-    double start_share; /* of the stage that is running */
-    double end_share;
-    int reported_percent;
-} progress_reporter;
-
-static void report_progress(void *context, double stage_share) {
-    progress_reporter *reporter = context;
-    int percent = (int)(100 * wb_mix(reporter->start_share, reporter->end_share, stage_share));
-    if (percent < reporter->reported_percent + PROGRESS_STEP_PERCENT)
+static void report_progress(void *context, double listened_share) {
+    int *reported_percent = context;
+    int percent = (int)(100 * LISTENED_SHARE * listened_share);
+    if (percent < *reported_percent + PROGRESS_STEP_PERCENT)
         return;
-    reporter->reported_percent = percent;
+    *reported_percent = percent;
     dprintf(STDOUT_FILENO, "progress %.2f\n", percent / 100.0);
 }
 
 static wb_listen_options listen_options(const json_t *arguments) {
     wb_listen_options options = wb_listen_defaults();
-    options.threads = 1;
+    options.threads = (int)WB_MAX(json_integer_value(json_object_get(arguments, "threads")), 1);
     options.audio.name = wb_text_argument(arguments, "name");
     options.audio.most_bytes = INT64_MAX; /* the upload was held to the limit */
     options.audio.most_seconds = json_number_value(json_object_get(arguments, "most_seconds"));
@@ -74,14 +70,14 @@ static bool write_spectrum(const wb_spectrum *spectrum, wb_error *error) {
     return wb_write_output("spectrum", &bytes, error);
 }
 
-/* Writes the features. The caller frees them and `analysis` whether or not this succeeds. */
+/* The caller frees `features` and `analysis` whether or not this succeeds. */
 static bool listen_and_analyze(const wb_listen_options *options, wb_features *features, wb_analysis *analysis,
                                wb_error *error) {
     if (!wb_listen(SOURCE_PATH, options, features, error))
         return false;
     wb_analyze_options uncorrected = wb_analyze_defaults();
-    return wb_analyze(features, &uncorrected, analysis, error) &&
-           wb_features_save(features, "out/features", error);
+    uncorrected.threads = options->threads;
+    return wb_analyze(features, &uncorrected, analysis, error);
 }
 
 static json_t *describe_track(const wb_analysis *analysis) {
@@ -99,25 +95,64 @@ static json_t *describe_track(const wb_analysis *analysis) {
     return wb_json_pack("{ss so}", "title", analysis->track.title, "summary", summary);
 }
 
+/* What is left to do once the track has been analysed. Each part writes files of its own. */
+enum { ANALYSIS_PART, SPECTRUM_PART, FEATURES_PART, PARTS };
+
+typedef struct {
+    const wb_features *features;
+    const wb_analysis *analysis;
+    bool is_written[PARTS];
+    wb_error errors[PARTS];
+} track_output;
+
+static void write_part(void *context, size_t part) {
+    track_output *output = context;
+    wb_error *error = &output->errors[part];
+    if (part == ANALYSIS_PART)
+        output->is_written[part] =
+            wb_write_json_output("analysis", wb_analysis_to_json(output->analysis), error);
+    else if (part == SPECTRUM_PART)
+        output->is_written[part] = write_spectrum(&output->features->spectrum, error);
+    else
+        output->is_written[part] = wb_features_save(output->features, FEATURES_PATH, error);
+}
+
+static bool write_parts(track_output output, int threads, wb_error *error) {
+    json_object_seed(0); /* Jansson asks for this before threads use it */
+    wb_host_parallel_for(PARTS, threads, write_part, &output);
+    for (size_t part = 0; part < PARTS; part++)
+        if (!output.is_written[part]) {
+            *error = output.errors[part];
+            return false;
+        }
+    return true;
+}
+
+static bool pass_on_audio(wb_error *error) {
+    int64_t length = wb_playable_ogg_length(SOURCE_PATH);
+    return length == 0 || wb_copy_file_start(SOURCE_PATH, length, AUDIO_PATH, error);
+}
+
 json_t *wb_analyze_task(json_t *arguments, wb_error *error) {
-    progress_reporter reporter = {.start_share = 0, .end_share = LISTENED_SHARE};
+    int reported_percent = 0;
     wb_listen_options options = listen_options(arguments);
     options.progress = report_progress;
-    options.progress_context = &reporter;
+    options.progress_context = &reported_percent;
     wb_features features = {0};
     wb_analysis analysis = {0};
-    bool ok = listen_and_analyze(&options, &features, &analysis, error) &&
-              wb_write_json_output("analysis", wb_analysis_to_json(&analysis), error) &&
-              write_spectrum(&features.spectrum, error);
-    wb_features_free(&features);
-
-    reporter.start_share = LISTENED_SHARE;
-    reporter.end_share = ENCODED_SHARE;
     json_t *answer = NULL;
-    if (ok && wb_encode_ogg(SOURCE_PATH, &options, "out/audio", error))
+    if (listen_and_analyze(&options, &features, &analysis, error) &&
+        write_parts((track_output){.features = &features, .analysis = &analysis}, options.threads, error) &&
+        pass_on_audio(error))
         answer = describe_track(&analysis);
+    wb_features_free(&features);
     wb_analysis_free(&analysis);
     return answer;
+}
+
+json_t *wb_encode_task(json_t *arguments, wb_error *error) {
+    wb_listen_options options = listen_options(arguments);
+    return wb_encode_ogg(SOURCE_PATH, &options, AUDIO_PATH, error) ? json_object() : NULL;
 }
 
 static bool are_same_music(const wb_analysis *a, const wb_analysis *b) {
@@ -140,7 +175,8 @@ json_t *wb_listen_task(json_t *arguments, wb_error *error) {
     wb_analysis today = {0};
     json_t *answer = NULL;
     if (wb_read_analysis_input("in/analysis", &stored, error) &&
-        listen_and_analyze(&options, &features, &today, error))
+        listen_and_analyze(&options, &features, &today, error) &&
+        wb_features_save(&features, FEATURES_PATH, error))
         answer = wb_json_pack("{sb}", "analysis_is_dated", !are_same_music(&stored, &today));
     wb_features_free(&features);
     wb_analysis_free(&stored);
