@@ -26,6 +26,7 @@ os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
 for name in list(os.environ):
     if name.startswith(("AWS_", "PG")) or name in ("WARPBEAT_TOKEN", "WARPBEAT_DATABASE", "WARPBEAT_BLOBS"):
         del os.environ[name]
+os.environ["AWS_CONFIG_FILE"] = os.environ["AWS_SHARED_CREDENTIALS_FILE"] = os.devnull
 # Graphics drivers unload before the leak checker can name their allocations.
 VIEWER_ENVIRONMENT = {"ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
 
@@ -83,6 +84,12 @@ def sox(*words):
 
 def ffmpeg(*words):
     return tool("ffmpeg", "-nostdin", "-v", "error", "-y", *words)
+
+
+@functools.cache
+def long_sample(times):
+    """The sample so many times over, as an Ogg that needs no encoding."""
+    return sox(SAMPLE, "-t", "ogg", "-C", 0, "-", "repeat", times - 1)
 
 
 def save(path, value):

@@ -21,7 +21,9 @@ from tests.support import (
     result,
     run,
     save,
+    sox,
     times,
+    tool,
     validate,
     wait_until,
     write_wav,
@@ -242,3 +244,19 @@ def test_no_pulse_has_no_tempo_map(tmp_path):
     silence = write_wav(tmp_path / "silence.wav", np.zeros(99999))
     assert "no pulse" in refusal("export", silence, "--tempo-map", tmp_path / "a.mid", "--csv", tmp_path / "a.csv")
     assert not list(tmp_path.glob("a.*"))
+
+
+def test_a_bundle_of_ten_times_the_levels_writes_ten_times_the_bytes(clip, tmp_path):
+    def bytes_written(count):
+        (folder := tmp_path / f"music{count}").mkdir()
+        for number in range(count):
+            (folder / f"{number}.ogg").hardlink_to(tmp_path / "tiny.ogg")
+        words = (PROGRAM, "export", folder, "--bundle", tmp_path / f"bundle{count}", "--difficulty", "easy")
+        counters = tool("sh", "-ec", '"$@"; cat /proc/$$/io', "sh", *words).decode()
+        assert len(json.loads((tmp_path / f"bundle{count}/index.json").read_text())["levels"]) == count
+        return int(counters.split("wchar:")[1].split()[0])
+
+    sox(clip, tmp_path / "tiny.ogg", "trim", 0, 0.2)
+    assert bytes_written(300) < 12 * bytes_written(30)
+    assert (tmp_path / "bundle30/0/audio.ogg").read_bytes() == (tmp_path / "tiny.ogg").read_bytes()
+    assert not list(tmp_path.glob("bundle*/.partial*"))

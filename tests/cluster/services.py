@@ -88,15 +88,18 @@ class Postgres(Service):
     def __init__(self):
         super().__init__()
         self.programs = max(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda path: int(path.parent.name))
-        (self.folder / "password").write_text(PASSWORD)
         if self.user:
             shutil.chown(self.folder, self.user)
+        self.make_data()
+        self.command = [self.programs / "postgres", "-D", "data", "-p", self.port, "-h", "127.0.0.1", "-k", ""]
+        self.start()
+
+    def make_data(self):
+        (self.folder / "password").write_text(PASSWORD)
         # A locale that sorts unlike bytes, as most installations have.
         locale = ("--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=en")
         words = ("-D", "data", "-U", "warpbeat", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", *locale)
         tool(self.programs / "initdb", *words, cwd=self.folder, user=self.user)
-        self.command = [self.programs / "postgres", "-D", "data", "-p", self.port, "-h", "127.0.0.1", "-k", ""]
-        self.start()
 
     def url(self, name):
         return f"postgres://warpbeat:{PASSWORD}@127.0.0.1:{self.port}/{name}"
@@ -111,6 +114,16 @@ class Postgres(Service):
     def answers(self):
         with contextlib.suppress(psycopg2.OperationalError):
             return self.execute("postgres", "SELECT 1")
+
+
+class Standby(Postgres):
+    def __init__(self, primary):
+        self.primary = primary
+        super().__init__()
+
+    def make_data(self):
+        words = ("-D", "data", "-d", self.primary.url(""), "--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+        tool(self.programs / "pg_basebackup", *words, cwd=self.folder, user=self.user)
 
 
 class Seaweed(Service):

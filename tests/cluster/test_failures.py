@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.cluster.services import postgres, seaweed
-from tests.support import SAMPLE, wait_until
+from tests.support import long_sample, wait_until
 
 LEASE = ("--lease", 4)
 numbers = itertools.count()
@@ -15,7 +15,7 @@ numbers = itertools.count()
 
 def long_track():
     """Seconds of work, and different each time."""
-    return SAMPLE.read_bytes() + next(numbers).to_bytes(4, "little")
+    return long_sample(8) + next(numbers).to_bytes(4, "little")
 
 
 def short_track(clip):
@@ -23,7 +23,7 @@ def short_track(clip):
 
 
 def holder_of(track, workers):
-    return wait_until(lambda: next((w for w in workers if f"{track} is being" in w.log.read_text()), None))
+    return wait_until(lambda: next((w for w in workers if f"{track} is being analysed" in w.log.read_text()), None))
 
 
 def assert_unavailable(front, *requests):

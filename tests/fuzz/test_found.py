@@ -11,6 +11,7 @@ COMMANDS = {
     "analysis": ("generate",),
     "level": ("check",),
     "sniff": ("analyze",),
+    "playable": ("analyze",),
     "tags": ("analyze",),
     "flac": ("analyze",),
 }

@@ -18,7 +18,7 @@ import pytest
 
 from tests.http.client import Server
 from tests.http.stores import Embedded
-from tests.support import BUILD, SAMPLE, refusal, run, wait_until
+from tests.support import BUILD, SAMPLE, long_sample, refusal, run, wait_until
 
 KILLS = int(os.environ.get("WARPBEAT_KILLS", 12))
 GONE = (OSError, http.client.HTTPException)
@@ -58,6 +58,7 @@ def test_kill_9_at_random_moments(tmp_path, clip):
             assert server.json("GET", "/v1/levels/a")["published"] >= published[0]
         assert tracks
         assert {server.settled(track)["status"] for track in tracks} == {"ready"}
+        wait_until(lambda: server.store.execute("SELECT track FROM encodings") == [], 120 + KILLS)
         for revision, seed in revisions.items():
             assert server.json("GET", f"/v1/levels/a/revisions/{revision}/timeline")["seed"] == seed
         assert "sound" in server.command("verify").stdout
@@ -75,14 +76,14 @@ def test_twenty_uploads_at_once(server, clip):
     assert [server.settled(track)["status"] for track in tracks] == ["ready"] * 15
 
 
-def test_a_crash_fails_that_job_alone(server, clip):
-    track = server.json("POST", "/v1/tracks", SAMPLE.read_bytes())["id"]
-    wait_until(lambda: server.json("GET", f"/v1/tracks/{track}")["progress"] > 0)
-    (child,) = server.children()
-    assert re.search(r"Max cpu time +\d", Path(f"/proc/{child}/limits").read_text())
-    os.kill(child, signal.SIGBUS if "sanitized" not in str(BUILD) else signal.SIGKILL)
-    assert "crashed" in server.settled(track)["error"]
-    server.add(snippet(clip, 99))
+def test_a_crash_fails_that_job_alone(tmp_path, clip):
+    with Server(tmp_path, "--workers", 1) as server:
+        track = server.json("POST", "/v1/tracks", long_sample(8))["id"]
+        (child,) = wait_until(server.children)
+        wait_until(lambda: re.search(r"Max cpu time +\d", Path(f"/proc/{child}/limits").read_text()))
+        os.kill(child, signal.SIGBUS if "sanitized" not in str(BUILD) else signal.SIGKILL)
+        assert "crashed" in server.settled(track)["error"]
+        server.add(snippet(clip, 99))
 
 
 def test_sigterm_finishes_requests_and_keeps_the_queue(tmp_path, clip):
@@ -102,7 +103,7 @@ def test_sigterm_finishes_requests_and_keeps_the_queue(tmp_path, clip):
 
 
 def test_a_full_disk_gives_507_and_harms_nothing(tmp_path, clip):
-    """A limit on the size of files stands in for the disk, since mounting a small one needs privileges."""
+    """A limit on the size of files stands in for the disk, which also works for a store in a bucket."""
     with Server(tmp_path) as server:
         track = server.add(clip.read_bytes())
         server.publish("a", track=track)
