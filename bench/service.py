@@ -2,16 +2,19 @@
 
 import contextlib
 import os
+import random
 import re
 import socket
+import sqlite3
 import subprocess
 import tempfile
+import threading
 import time
 import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 
-SECONDS, CONNECTIONS, QUEUED_TRACKS = 5, 32, 8
+SECONDS, CONNECTIONS, QUEUED_TRACKS, LIBRARY_TRACKS = 5, 32, 8, 20000
 NGINX = """
 daemon off; worker_processes auto; pid {folder}/nginx.pid; error_log {folder}/nginx.log;
 events {{}}
@@ -51,25 +54,65 @@ def compare(folder: Path, timeline: str) -> None:
             nginx.terminate()
 
 
+def make_library(build: Path, data: Path) -> None:
+    """A store with the records of many tracks, as an upgrade would find them."""
+    subprocess.run([build / "warpbeat", "token", "create", "x", "--data", data], check=True, capture_output=True)
+    pick = random.Random(1)
+    words = ["".join(pick.choices("abcdefghijklmnopqrstuvwxyzé", k=pick.randint(3, 9))) for _ in range(5000)]
+    rows = [(pick.randbytes(32).hex(), " ".join(pick.choices(words, k=3)) + ".wav") for _ in range(LIBRARY_TRACKS)]
+    with contextlib.closing(sqlite3.connect(data / "warpbeat.sqlite")) as database, database:
+        database.execute("DELETE FROM tokens")
+        insert = "INSERT INTO tracks (id, name, status, bytes, created) VALUES (?, ?, 'failed', 1, '2025')"
+        database.executemany(insert, rows)
+
+
 @contextlib.contextmanager
-def serving(build: Path, *songs: Path) -> Iterator[str]:
-    """The address of a new server that has a level for each song."""
+def serving(build: Path, *songs: Path, with_library: bool = False) -> Iterator[str]:
+    """The address of a new server that has a level for each song, and nothing left to do."""
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
+        if with_library:
+            make_library(build, Path(folder, "data"))
         words = [str(word) for word in (build / "warpbeat", "serve", "--data", f"{folder}/data", "--port", 0, *songs)]
         environment = {**os.environ, "WARPBEAT_TOKEN": "", "WARPBEAT_DATABASE": "", "WARPBEAT_BLOBS": ""}
         with subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=log, text=True) as server:
             try:
                 assert server.stdout
-                yield [server.stdout.readline() for _ in range(1 + 3 * len(songs))][0].split()[-1]
+                base = [server.stdout.readline() for _ in range(1 + 3 * len(songs))][0].split()[-1]
+                for song in songs:
+                    DIRECT.open(f"{base}v1/levels/{song.stem}/audio").read()
+                yield base
             finally:
                 server.terminate()
 
 
+def load_while_searching(timeline: str, search: str) -> None:
+    times, is_over = [], threading.Event()
+
+    def repeat() -> None:
+        while not is_over.is_set():
+            began = time.perf_counter()
+            DIRECT.open(search).read()
+            times.append(time.perf_counter() - began)
+
+    alone = load(timeline, "gzip")[0]
+    searcher = threading.Thread(target=repeat)
+    searcher.start()
+    try:
+        rate = load(timeline, "gzip")[0]
+    finally:
+        is_over.set()
+        searcher.join()
+    print(f"  gzip, while one client repeats {search.split('/v1/')[1]} on {LIBRARY_TRACKS} tracks:", end=" ")
+    print(f"{rate / alone:.2f} of the rate without; a search takes {1000 * sorted(times)[len(times) // 2]:.0f} ms")
+
+
 def bench_service(build: Path, song: Path) -> None:
     print(f"Timeline fetches; wrk with {CONNECTIONS} connections for {SECONDS} s, both servers logging")
-    with serving(build, song) as base:
+    with serving(build, song, with_library=True) as base:
         timeline = f"{base}v1/levels/song/timeline"
         compare(song.parent, timeline)
+        for search in ("tracks?search=missing", "search?search=abc", "search?search=wav"):
+            load_while_searching(timeline, f"{base}v1/{search}")
         for number in range(QUEUED_TRACKS):
             DIRECT.open(f"{base}v1/tracks", song.read_bytes() + bytes([number] * 4))
         time.sleep(0.5)

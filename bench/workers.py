@@ -12,30 +12,51 @@ from tests.http.client import Server
 TRACKS = 12
 
 
-def bench_workers(build: Path, song: Path) -> None:
-    subprocess.run(["lame", "--quiet", "-b", "192", song], check=True)
-    data, store, cores = song.with_suffix(".mp3").read_bytes(), Shared(), len(os.sched_getaffinity(0))
+def bench_form(build: Path, path: Path) -> None:
+    data, store, cores = path.read_bytes(), Shared(), len(os.sched_getaffinity(0))
+    (folder := path.with_name(path.suffix[1:])).mkdir()
 
     def stored_megabytes() -> float:
-        return sum(map(int, re.findall(r"<Size>(\d+)", seaweed().ask("GET", "music/?list-type=2&prefix=a%2F")))) / 1e6
+        listing = seaweed().ask("GET", f"music/?list-type=2&prefix=a%2F{store.name}%2F")
+        return sum(map(int, re.findall(r"<Size>(\d+)", listing))) / 1e6
 
-    words = [build / "warpbeat", "worker", "--data", song.parent / "worker", *store.flags]
+    def rate_until_none(query: str) -> float:
+        while store.execute(query):
+            time.sleep(0.1)
+        return TRACKS / (time.perf_counter() - began) * 60 / cores
+
+    words = [build / "warpbeat", "worker", "--data", folder / "worker", *store.flags]
     with (
-        Server(song.parent, "--workers", 0, store=store) as front,
+        Server(folder, "--workers", 0, store=store) as front,
         subprocess.Popen(words, env={**os.environ, **store.environment}, stderr=subprocess.DEVNULL) as worker,
     ):
         try:
             began = time.perf_counter()
-            tracks = [front.json("POST", "/v1/tracks", data + bytes([n] * 4))["id"] for n in range(TRACKS)]
-            while store.execute("SELECT 1 FROM tracks WHERE status <> 'ready'"):
-                time.sleep(0.5)
-            rate = TRACKS / (time.perf_counter() - began) * 60 / cores
+            tracks = [front.json("POST", "/v1/tracks", variant(path, data, n))["id"] for n in range(TRACKS)]
+            ready = rate_until_none("SELECT 1 FROM tracks WHERE status <> 'ready'")
+            whole = rate_until_none("SELECT 1 FROM encodings")
         finally:
             worker.terminate()
-        print(f"{TRACKS} four-minute MP3s, with the front end, PostgreSQL and S3 on the same {cores} cores")
-        print(f"  {rate:.1f} tracks a minute for each core")
-        parts = store.execute(f"SELECT blob FROM parts WHERE owner = '{tracks[0]}'")
-        print(f"  {sum(len(seaweed().ask('GET', store.key(blob))) for (blob,) in parts) / 1e6:.1f} MB a track")
+        print(f"  {path.suffix[1:]}: {ready:.1f} tracks a minute for each core until ready, {whole:.1f} with the audio")
+        blobs = store.execute(f"SELECT DISTINCT blob FROM parts WHERE owner = '{tracks[0]}'")
+        print(f"       {sum(len(store.read_blob(blob)) for (blob,) in blobs) / 1e6:.1f} MB a track")
         before, began = stored_megabytes(), time.perf_counter()
         front.publish("a", track=tracks[0])
-        print(f"  {time.perf_counter() - began:.2f} s and {stored_megabytes() - before:.1f} MB to publish a level")
+        print(f"       {time.perf_counter() - began:.2f} s and {stored_megabytes() - before:.1f} MB to publish a level")
+
+
+def variant(path: Path, data: bytes, number: int) -> bytes:
+    """The same sound in other bytes, so that it is another track."""
+    if path.suffix != ".ogg":
+        return data + bytes([number] * 4)
+    return subprocess.run(
+        ["vorbiscomment", "-w", "-t", f"TITLE={number}", "-", "-"], input=data, check=True, capture_output=True
+    ).stdout
+
+
+def bench_workers(build: Path, song: Path) -> None:
+    subprocess.run(["lame", "--quiet", "-b", "192", song], check=True)
+    subprocess.run(["oggenc", "-Q", "-q", "5", song], check=True)
+    print(f"{TRACKS} four-minute tracks, with the front end, PostgreSQL and S3 on the same cores")
+    for suffix in (".mp3", ".ogg"):
+        bench_form(build, song.with_suffix(suffix))

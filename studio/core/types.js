@@ -17,7 +17,7 @@
  * @typedef {{start: number, end: number, about: string, confidence: number, rival?: GridChange}} Doubt
  * @typedef {{start: number, end: number, label: string, role?: string}} Passage
  * @typedef {{warnings: string[], sections: Passage[], phrases?: Passage[],
- *   tempo: {bpm: number, confidence: number, meter: number, offset: number, grid: string, doubts?: Doubt[]}}} Outline
+ *   tempo: {bpm: number, confidence: number, meter: number, offset: number, grid: string, doubts?: Doubt[], stretches: {start: number, bpm: number}[]}}} Outline
  * @typedef {Outline & {track: {duration: number}, peaks: Peak[], melody?: Note[],
  *   balance: {name: string, low: number, high: number, excess: number, peaks: number}[]}} Analysis
  * @typedef {{time?: number, position?: string, message: string}} Finding

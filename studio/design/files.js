@@ -59,14 +59,17 @@ async function readRecipe(file) {
   return recipe;
 }
 
-/** What an import takes the place of. @param {Design} design @param {{json?: File, lua?: File}} files */
-function replacedBy(design, {json, lua}) {
+/** What an import takes the place of. @param {Design} design @param {{json?: File, lua?: File, midi?: File}} files */
+function replacedBy(design, {json, lua, midi}) {
   const hasOwnRecipe = !sameDesign({...design, seed: 1, script: ""}, freshDesign(design.track));
   return [
     json &&
       hasOwnRecipe &&
       `${json.name} replaces the whole recipe, with its edits, locks and corrections of the grid.`,
     (json || lua) && design.script.trim() && (lua ? `${lua.name} replaces the script.` : "The script goes."),
+    (json || midi) &&
+      design.recipe.midi &&
+      (midi ? `${midi.name} replaces the MIDI file.` : "The MIDI file is detached."),
   ].filter((note) => typeof note === "string" && note !== "");
 }
 
@@ -86,7 +89,7 @@ export async function importFiles(session, files) {
   if (missing.length) throw new Error(`${json?.name}: needs ${missing.join(" and ")}; choose them together`);
   const [script, midiId] = [await lua?.text(), midi && (await storeFile(midi))];
   const names = files.map(({name}) => name).join(", ");
-  const notes = /** @type {string[]} */ (replacedBy(session.design, {json, lua}));
+  const notes = /** @type {string[]} */ (replacedBy(session.design, {json, lua, midi}));
   const isImported = await propose(session, {title: `Import ${names}?`, verb: "Import", notes}, (design) => {
     if (given) {
       const {seed = design.seed, ...recipe} = given;

@@ -17,6 +17,23 @@ const TRACK_IS_GONE = "its track has been deleted. Add the same audio file again
 /** An id outlasts a rename, and is never a namesake's. Null if that level is gone. @param {string} name @param {string} [id] @returns {Promise<StoredLevel | null>} */
 const findLevel = (name, id) => (id ? fetchLevel(id) : call("GET", `v1/levels/${name}`));
 
+/** A draft that unsaved work grew from may have been deleted. Then the one before it is the best there is to merge from. @param {StoredLevel} stored @param {number} base */
+async function fetchBase(stored, base) {
+  try {
+    return await fetchRevision(stored, base);
+  } catch (error) {
+    if (!hasStatus(error, 404)) throw error;
+    const {revisions} = await call("GET", `v1/levels/${stored.name}/revisions?limit=1&after=${base}`);
+    toast(
+      `Revision ${base}, which your unsaved changes grew from, has been deleted. Check the level once you have merged.`,
+      "error",
+    );
+    return revisions.length
+      ? fetchRevision(stored, revisions[0].revision)
+      : {design: freshDesign(stored.track), copyOf: undefined};
+  }
+}
+
 /** Work on a mix that has gone must not keep a saved level from opening. @param {DraftSlot} slot @param {string | null} key @param {StoredLevel | null} stored */
 async function openDraft(slot, key, stored) {
   const draft = await slot.open(key);
@@ -45,7 +62,7 @@ export async function openSession(wanted, draftKey, signal) {
   const draft = await openDraft(slot, draftKey, stored);
   const record = readUndoRecord(slot.subject);
   const base = stored ? (draft?.base ?? stored.revision) : 0;
-  const revision = stored && (await fetchRevision(stored, base));
+  const revision = stored && (await fetchBase(stored, base));
   let saved = isLevel ? (revision?.design ?? null) : freshDesign(wanted.track);
 
   /** @type {import("./undo.js").State | null} */

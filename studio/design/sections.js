@@ -55,7 +55,7 @@ export const takeBack = (session, kind, name) =>
 export async function takeBackFrom(session, kind, cover, section) {
   const reachesOut = Math.max(section.start - cover.start, cover.end - section.end) > SAME_EDGE_SECONDS;
   const [noun, verb] = kind === "locks" ? ["lock", "Unlock"] : ["reroll", "Restore"];
-  const span = `${clock(cover.start)} to ${clock(cover.end)}`;
+  const span = `${clock(cover.start, 1)} to ${clock(cover.end, 1)}`;
   const note = `The ${noun} “${cover.name}” runs from ${span}, beyond this section. All of it will go.`;
   if (!reachesOut || (await confirmNotes(`${verb} more than this section?`, [note], verb)))
     await takeBack(session, kind, cover.name);

@@ -5,8 +5,16 @@
 import {button} from "../core/controls.js";
 import {askText} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
+import {counted} from "../core/format.js";
 import {propose} from "../design/edits.js";
 import {Setting, removeEverywhere} from "../design/settings.js";
+
+/** What an item holds that its form does not show, beyond what it inherits. @param {any} value @param {any} inherited */
+const unseenPartsOf = (value, inherited) =>
+  ["spawn", "cue", "rule"].flatMap((noun) => {
+    const count = (value?.[`${noun}s`]?.length ?? 0) - (inherited?.[`${noun}s`]?.length ?? 0);
+    return count > 0 ? `It holds ${counted(count, noun)}, which will go with it.` : [];
+  });
 
 export class Chooser {
   #chosen = "";
@@ -43,11 +51,13 @@ export class Chooser {
    */
   render(context, {names, chosen, add, canDrop = true, onChoose, before}) {
     const {session} = context;
-    const {inherited, isOwn, path} = this.settingOf(context, chosen);
+    const {inherited, isOwn, path, value} = this.settingOf(context, chosen);
     const verb = inherited ? "Reset" : "Remove";
     const drop = () =>
-      propose(session, {title: `${verb} the ${this.noun} “${chosen}”?`, verb}, ({recipe}) =>
-        removeEverywhere(recipe, path),
+      propose(
+        session,
+        {title: `${verb} the ${this.noun} “${chosen}”?`, verb, notes: unseenPartsOf(value, inherited)},
+        ({recipe}) => removeEverywhere(recipe, path),
       );
     /** @param {string} name */
     const choose = (name) => {

@@ -10,9 +10,11 @@ import {h} from "../core/dom.js";
 import {percent, round} from "../core/format.js";
 import {propose, swapMix} from "../design/edits.js";
 import {describeMidi} from "../design/files.js";
-import {correctTempo} from "../design/settings.js";
+import {correctTempo, gridChangesOf} from "../design/settings.js";
 import {HIGHEST_BPM, LONGEST_METER, LOWEST_BPM, SHORTEST_METER, changesGroup, doubtsGroup} from "./passages.js";
 
+/** A change starts on a beat, whose time is rounded. */
+const SAME_BEAT_SECONDS = 0.01;
 const FEWEST_TAPS = 4;
 const LONGEST_TAP_MILLISECONDS = 2500;
 
@@ -23,6 +25,30 @@ function tappedBpm(taps) {
     taps.reduce((sum, tap, index) => sum + (index - middle) * tap, 0) /
     taps.reduce((sum, _, index) => sum + (index - middle) ** 2, 0);
   return Math.round(60000 / slope);
+}
+
+/**
+ * The tempo and the meter that the whole grid's fields stand for. A passage with its own may be most of the track, so
+ * these are taken from the first bar outside such passages.
+ * @param {Context} context
+ */
+function wholeGridOf({session, preview: {level, outline}}) {
+  const {bpm, meter, stretches} = outline.tempo;
+  /** @param {"bpm" | "meter"} key */
+  const beatsOutside = (key) => {
+    const passages = gridChangesOf(session).filter((change) => change[key]);
+    if (!passages.length) return [];
+    return (level.file.beats ?? []).filter(({time}) =>
+      passages.every(({from, to = Infinity}) => time < from - SAME_BEAT_SECONDS || time >= to),
+    );
+  };
+  const [first] = beatsOutside("bpm");
+  const stretch = first && stretches.findLast(({start}) => start <= Math.max(first.time, 0) + SAME_BEAT_SECONDS);
+  const counts = beatsOutside("meter").slice(0, 2 * LONGEST_METER);
+  return {
+    bpm: session.design.recipe.tempo?.bpm ?? stretch?.bpm ?? bpm,
+    meter: counts.length > LONGEST_METER ? Math.max(...counts.map(({beat}) => beat)) : meter,
+  };
 }
 
 export class GridPanel {
@@ -46,7 +72,8 @@ export class GridPanel {
       player,
       preview: {level, outline},
     } = context;
-    const {bpm, meter, offset, confidence, grid, doubts} = outline.tempo;
+    const {offset, confidence, grid, doubts} = outline.tempo;
+    const {bpm, meter} = wholeGridOf(context);
     const own = session.design.recipe.tempo;
     /** The first downbeat that is whole bars before a count of beats. @param {number} count */
     const downbeatAt = (count) => {
@@ -69,7 +96,7 @@ export class GridPanel {
       ["Beats", state],
       field(
         "Tempo",
-        numberBox(own?.bpm ?? (bpm || undefined), (value) => correctTempo(session, {bpm: value}), {
+        numberBox(bpm || undefined, (value) => correctTempo(session, {bpm: value}), {
           min: LOWEST_BPM,
           max: HIGHEST_BPM,
           "aria-label": "BPM",

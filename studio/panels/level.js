@@ -15,6 +15,9 @@ import {gameUrl, playUrl} from "../design/saving.js";
 import {Setting, put, randomSeed, reseed} from "../design/settings.js";
 import {curveButton, settingField} from "./fields.js";
 
+/** What each session's recipe has extended, which stays in the list to be switched back to. @type {WeakMap<object, Set<string>>} */
+const formerBases = new WeakMap();
+
 /** A stored recipe is chosen with its version, so that a colleague's next version changes nothing here unasked. @param {Context} context */
 function recipeField({session, recipes}) {
   const {recipe} = session.design;
@@ -24,7 +27,10 @@ function recipeField({session, recipes}) {
   const newer = !isListed && base.includes("@") && newest.find((each) => each.split("@")[0] === base.split("@")[0]);
   /** @type {(string | [string, string])[]} */
   const options = [...BUILT_IN, ...newest];
-  if (!isListed) options.push([base, base || "Its own"]);
+  const earlier = formerBases.get(session) ?? new Set();
+  formerBases.set(session, base ? earlier.add(base) : earlier);
+  options.push(...[...earlier].filter((name) => !options.includes(name)));
+  if (!base) options.push(["", "Its own"]);
   /** @param {string} name */
   const choose = (name) => makeEdit(session, () => ({action: "switch", recipe: name}));
   return field("Recipe", select(options, base, choose, {"aria-label": "Recipe"}), newer && hint(`${newer} is newer`));

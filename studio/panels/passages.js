@@ -5,6 +5,7 @@
  * @typedef {import("../core/types.js").GridChange} GridChange
  */
 import {button, field, group, hint, numberBox} from "../core/controls.js";
+import {toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {clock, nearestBeat, percent, round} from "../core/format.js";
 import {addGridChange, alterGridChanges, gridChangesOf} from "../design/settings.js";
@@ -100,6 +101,8 @@ export function changesGroup(context) {
   const startHere = () => {
     const time = nearestBeat(preview.level, player.time);
     const from = round(Math.max(time, 0), 4);
+    if (gridChangesOf(session).some((change) => Math.abs(change.from - from) < SHORTEST_SECONDS))
+      return toast(`The grid is already corrected from ${clock(from, 2)}.`);
     return addGridChange(session, {from, offset: from});
   };
   return group(

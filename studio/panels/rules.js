@@ -64,6 +64,9 @@ function placing(setting) {
   const options = kind
     ? PLACES
     : [["", typeof place === "number" ? `Always at ${place}` : "Its own; see Text"], ...PLACES];
+  const isNarrowed = Array.isArray(range) && range.join() !== "0,1";
+  /** The range stays. @param {string} name */
+  const choose = (name) => name && setting.set(isNarrowed ? {[name]: range} : name);
   /** @param {number} end */
   const edge = (end) =>
     numberBox(
@@ -72,11 +75,7 @@ function placing(setting) {
       {min: 0, max: 1, "aria-label": end ? "To" : "From"},
     );
   return [
-    settingField(
-      "Place",
-      setting,
-      select(options, kind ?? "", (name) => name && setting.set(name), {"aria-label": "Place"}),
-    ),
+    settingField("Place", setting, select(options, kind ?? "", choose, {"aria-label": "Place"})),
     !!kind && Array.isArray(range) && range.every(Number.isFinite) && field("Between", edge(0), edge(1)),
   ];
 }

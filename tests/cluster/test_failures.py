@@ -89,7 +89,7 @@ def test_every_accepted_track_ends_ready_exactly_once(cluster, clip):
 def test_a_store_that_hangs_gets_503_too(cluster, clip):
     front = cluster.front("--cache", 0, "--workers", 1)
     front.publish("a", track=front.add(clip.read_bytes()))
-    requests = [("GET", "/v1/levels/a/timeline", None)] * 25 + [("POST", "/v1/files", b"new")]
+    requests = [("GET", "/v1/levels/a/spectrum", None)] * 25 + [("POST", "/v1/files", b"new")]
     for service in (postgres(), seaweed()):
         with service.frozen():
             assert_unavailable(front, *requests)

@@ -235,3 +235,59 @@ test("a doubt is on the timeline, and one click there takes its rival reading", 
     await hides(page, "In doubt");
   });
 });
+
+test("correcting the grid twice from one beat keeps the correction, and Double doubles the rest", () =>
+  editing(async (page) => {
+    const tempos = ({outline}) => outline.tempo.stretches.map(({bpm}) => Math.round(bpm));
+    await openTab(page, "Grid");
+    await page.mouse.click(...(await pointOf(page, {time: 24.1 * BEAT, x: -0.3})));
+    await previewAfter(page, () => press(page, "Correct the grid from here on"));
+    await previewAfter(page, () => fill(box(page, "BPM there"), 110));
+    await previewAfter(page, () => fill(box(page, "Meter there"), 3));
+    await press(page, "Correct the grid from here on");
+    await shows(page, "already corrected from");
+    assert.equal(Math.round(await box(page, "BPM").inputValue()), 132);
+    assert.equal(await box(page, "Beats a bar").inputValue(), "4");
+    assert.deepEqual(tempos(await previewAfter(page, () => press(page, "Double"))), [264, 110]);
+    assert.deepEqual(tempos(await previewAfter(page, () => press(page, "Half"))), [132, 110]);
+  }));
+
+test("another place keeps a rule's range", () =>
+  editing(
+    async (page) => {
+      await openTab(page, "Rules");
+      const {sent} = await previewAfter(page, () => box(page, "Place").selectOption("sweep"));
+      assert.deepEqual(sent.recipe.rules[1].place, {sweep: [0.3, 0.6]});
+    },
+    {recipe: withRule({on: "kick", place: {gray: [0.3, 0.6]}})},
+  ));
+
+test("removing a region, or importing a recipe, names what would go unseen", async () => {
+  const {id: midi} = await studio.api("POST", "v1/files", readFileSync("samples/slipstream.mid"));
+  const regions = [{name: "ambush", from: 20, to: 30, spawns: [{at: 2, spawn: "gem"}]}];
+  await editing(
+    async (page) => {
+      await choose(page, () => press(page, "Import recipe"), "docs/examples/drums.json");
+      await shows(page, "The MIDI file is detached");
+      await answer(page, "Cancel");
+      await openTab(page, "Regions");
+      await press(page, "ambush");
+      await press(page, "Remove");
+      await shows(page, "It holds 1 spawn");
+    },
+    {recipe: {extends: "hyperspace@2", midi, regions}},
+  );
+});
+
+test("an older stored recipe stays in the list after a switch away from it", async () => {
+  for (const depth of [4, 6]) await studio.api("PUT", "v1/recipes/older", {extends: "hyperspace", depth});
+  await editing(
+    async (page) => {
+      for (const name of ["older@2", "older@1"]) {
+        const {sent} = await previewAfter(page, () => box(page, "Recipe").selectOption(name));
+        assert.equal(sent.recipe.extends, name);
+      }
+    },
+    {recipe: {extends: "older@1"}},
+  );
+});

@@ -184,6 +184,20 @@ test("work on a mix that a colleague deletes is set aside, and the saved level s
     {expected: /404/},
   ));
 
+test("work whose revision has been pruned opens, and merges", () =>
+  editing(
+    async (page, _, name) => {
+      await setSeed(page, 3);
+      await studio.api("PUT", `v1/levels/${name}`, {track, recipe: {extends: "hyperspace@2", density: 0.5}});
+      await studio.api("DELETE", `v1/levels/${name}/revisions/1`);
+      assert.equal((await reload(page)).level.seed, 3);
+      await shows(page, "Revision 1, which your unsaved changes grew from, has been deleted");
+      const {sent} = await previewAfter(page, () => press(page, "Bring it in"));
+      assert.deepEqual([sent.seed, sent.recipe.density], [3, 0.5]);
+    },
+    {expected: /404/},
+  ));
+
 test("a browser with no room says so, and keeps the work while the page is open", () =>
   editing(async (page) => {
     await page.evaluate(() => {
