@@ -117,5 +117,6 @@ def bench_service(build: Path, song: Path) -> None:
             DIRECT.open(f"{base}v1/tracks", song.read_bytes() + bytes([number] * 4))
         time.sleep(0.5)
         rate, slowest = load(timeline, "gzip")
-        busy = re.findall(r'status="analyzing"\} (\d+)', DIRECT.open(f"{base}metrics").read().decode())[0]
-        print(f"  gzip, while {busy} tracks are analysed: {rate:.0f} a second, 99th percentile {slowest}")
+        metrics = DIRECT.open(f"{base}metrics").read().decode()
+        left = sum(map(int, re.findall(r'(?:"queued"\}|"analyzing"\}|\nwarpbeat_encodings) (\d+)', metrics)))
+        print(f"  gzip, while the workers are busy ({left} tracks left): {rate:.0f} a second, 99th percentile {slowest}")

@@ -13,7 +13,8 @@ TRACKS = 12
 
 
 def bench_form(build: Path, path: Path) -> None:
-    data, store, cores = path.read_bytes(), Shared(), len(os.sched_getaffinity(0))
+    store, cores = Shared(), len(os.sched_getaffinity(0))
+    uploads = [variant(path, number) for number in range(TRACKS)]
     (folder := path.with_name(path.suffix[1:])).mkdir()
 
     def stored_megabytes() -> float:
@@ -32,7 +33,7 @@ def bench_form(build: Path, path: Path) -> None:
     ):
         try:
             began = time.perf_counter()
-            tracks = [front.json("POST", "/v1/tracks", variant(path, data, n))["id"] for n in range(TRACKS)]
+            tracks = [front.json("POST", "/v1/tracks", upload)["id"] for upload in uploads]
             ready = rate_until_none("SELECT 1 FROM tracks WHERE status <> 'ready'")
             whole = rate_until_none("SELECT 1 FROM encodings")
         finally:
@@ -45,13 +46,12 @@ def bench_form(build: Path, path: Path) -> None:
         print(f"       {time.perf_counter() - began:.2f} s and {stored_megabytes() - before:.1f} MB to publish a level")
 
 
-def variant(path: Path, data: bytes, number: int) -> bytes:
+def variant(path: Path, number: int) -> bytes:
     """The same sound in other bytes, so that it is another track."""
     if path.suffix != ".ogg":
-        return data + bytes([number] * 4)
-    return subprocess.run(
-        ["vorbiscomment", "-w", "-t", f"TITLE={number}", "-", "-"], input=data, check=True, capture_output=True
-    ).stdout
+        return path.read_bytes() + bytes([number] * 4)
+    subprocess.run(["vorbiscomment", "-w", "-t", f"TITLE={number}", path], check=True)
+    return path.read_bytes()
 
 
 def bench_workers(build: Path, song: Path) -> None:
