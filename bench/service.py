@@ -119,4 +119,4 @@ def bench_service(build: Path, song: Path) -> None:
         rate, slowest = load(timeline, "gzip")
         metrics = DIRECT.open(f"{base}metrics").read().decode()
         left = sum(map(int, re.findall(r'(?:"queued"\}|"analyzing"\}|\nwarpbeat_encodings) (\d+)', metrics)))
-        print(f"  gzip, while the workers are busy ({left} tracks left): {rate:.0f} a second, 99th percentile {slowest}")
+        print(f"  gzip, with {left} tracks still to work on: {rate:.0f} a second, 99th percentile {slowest}")
