@@ -60,7 +60,7 @@ void wb_sort(void *items, size_t count, size_t size, int (*compare)(const void *
 
 /* Points `item` at each of the items, in anything that has `items` and `count`. */
 #define WB_EACH(item, list) \
-    for (__typeof__((list)->items + 0) item = (list)->items; item && item < (list)->items + (list)->count; \
+    for (__typeof__(*(list)->items) *item = (list)->items; item && item < (list)->items + (list)->count; \
          item++)
 
 typedef WB_LIST(double) wb_doubles;

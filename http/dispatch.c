@@ -41,7 +41,7 @@ static void add_policy_headers(const open_request *request) {
     if (is_for_games && exchange->status != MHD_HTTP_FORBIDDEN) {
         wb_add_header(exchange, "Access-Control-Allow-Origin", "*");
         wb_add_header(exchange, "Access-Control-Expose-Headers",
-                      "ETag, Link, Content-Location, Content-Range");
+                      "ETag, Link, Content-Location, Content-Range, Retry-After");
     }
     if (strcmp(exchange->path, "/") == 0)
         wb_add_header(exchange, "Content-Security-Policy",

@@ -101,7 +101,7 @@ static bool publish_new_level(wb_service *service, const char *id, const char *n
     return ok;
 }
 
-bool wb_preload_level(wb_service *service, const wb_preloaded *preloaded, wb_error *error) {
+bool wb_preload_level(wb_service *service, wb_preloaded *preloaded, wb_error *error) {
     json_t *track = wb_store_track(service->store, preloaded->id, error);
     bool is_ready = track && check_ready(track, error);
     json_decref(track);
@@ -109,6 +109,7 @@ bool wb_preload_level(wb_service *service, const wb_preloaded *preloaded, wb_err
         return false;
     json_t *level = wb_store_level(service->store, preloaded->name, error);
     bool ok = level || publish_new_level(service, preloaded->id, preloaded->name, error);
+    preloaded->is_published = !level || json_is_integer(json_object_get(level, "published"));
     json_decref(level);
     wb_error ignored; /* if another level has had that name, it stays that one's */
     if (ok && strcmp(preloaded->alias, preloaded->name) != 0)

@@ -163,6 +163,8 @@ static bool create_folder(const char *folder, wb_store_use use, wb_error *error)
     if (!may_create(use))
         return wb_fail(error, "%s: there is no store here; give its folder with --data", folder);
     bool is_new = access(folder, F_OK) != 0;
+    if (!is_new && !wb_is_folder(folder))
+        return wb_fail(error, "%s: is a file, and a store needs a folder", folder);
     if (!wb_make_folders(folder, error))
         return false;
     if (is_new)

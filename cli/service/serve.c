@@ -106,8 +106,13 @@ static bool preload(wb_server *server, const char *path, const sigset_t *stop_si
     }
     const char *url = wb_server_url(server);
     printf("%s is loaded.\n", path);
-    printf("  Games fetch  %s/v1/levels/%s/timeline\n", url, preloaded.name);
-    printf("  Fly it with  %s play %s/v1/levels/%s\n", program_invocation_name, url, preloaded.name);
+    if (preloaded.is_published) {
+        printf("  Games fetch  %s/v1/levels/%s/timeline\n", url, preloaded.name);
+        printf("  Fly it with  %s play %s/v1/levels/%s\n", program_invocation_name, url, preloaded.name);
+    } else {
+        printf("  Its level, %s, is not published, so games cannot fetch it.\n", preloaded.name);
+        printf("  Publish it at %s/\n", url);
+    }
     fflush(stdout);
     return true;
 }

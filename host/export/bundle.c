@@ -8,11 +8,10 @@
 
 #include "base/hash.h"
 #include "base/json_write.h"
-#include "base/name_map.h"
 #include "host/audio/encode.h"
 #include "host/audio/playable.h"
+#include "host/export/bundle_names.h"
 #include "host/export/install.h"
-#include "host/export/level_name.h"
 #include "host/net/fetch.h"
 #include "host/system/file.h"
 
@@ -254,61 +253,31 @@ static bool check_no_track_is_replaced(const wb_batch *batch, const wb_batch_ite
     return !is_users_track;
 }
 
+static bool check_index_is_not_replaced(const wb_batch_item *item, wb_error *error) {
+    size_t length = strcspn(item->name, "/");
+    if (length == strlen(WB_INDEX_FILE) && strncasecmp(item->name, WB_INDEX_FILE, length) == 0)
+        return wb_fail(error, "its folder would take the place of the bundle's " WB_INDEX_FILE "; rename it");
+    return true;
+}
+
 static bool bundle_item(const wb_batch *batch, wb_batch_item *item, wb_error *error) {
-    if (!check_no_track_is_replaced(batch, item, error))
+    if (!check_no_track_is_replaced(batch, item, error) || !check_index_is_not_replaced(item, error))
         return false;
     json_t *entry = json_pack("{ss}", "name", item->name);
     if (!entry)
         return wb_fail(error, "has a name that is not UTF-8; rename it");
+    if (item->file_name)
+        json_object_set_new(entry, "file_name", wb_json_clean_string(item->file_name));
     bool ok = add_staged_level(batch, item, entry, error);
     json_decref(entry);
     return ok;
-}
-
-/* The name that a server would give the track, in the folder that it has had until now. `taken` has the names
- * so far, each with the index of its item. The caller frees it. */
-static char *name_as_on_server(const wb_batch *batch, const wb_batch_item *item, const wb_name_map *taken) {
-    const char *slash = strrchr(item->name, '/');
-    int folder_length = slash ? (int)(slash + 1 - item->name) : 0;
-    char name[WB_NAME_SIZE];
-    wb_level_name_of_file(item->source, name);
-    char *path = wb_format("%.*s%s", folder_length, item->name, name);
-    const long long *holder = wb_name_map_find(taken, path);
-    char id[WB_HASH_SIZE];
-    wb_error ignored; /* a file that cannot be read fails in its own turn */
-    /* Two files with the very same name are more likely one song in two formats, which the batch refuses. */
-    if (!holder || strcmp(batch->items.items[*holder].name, item->name) == 0 ||
-        !wb_hash_file(item->source, id, &ignored))
-        return path;
-    free(path);
-    wb_set_name_apart(name, id);
-    return wb_format("%.*s%s", folder_length, item->name, name);
-}
-
-/* A level that the bundle already has under its file's own name keeps that, since a game may be loading it.
- */
-static void name_levels(wb_batch *batch, const wb_bundle_index *index) {
-    wb_texts names = {0};
-    wb_name_map taken = {0};
-    for (size_t i = 0; i < batch->items.count; i++) {
-        const wb_batch_item *item = &batch->items.items[i];
-        bool keeps_name = wb_is_url(item->source) || wb_bundle_index_find(index, item->name);
-        WB_PUSH(&names, keeps_name ? wb_copy_text(item->name) : name_as_on_server(batch, item, &taken));
-        wb_name_map_set(&taken, *WB_LAST(&names), (long long)i);
-    }
-    wb_name_map_free(&taken);
-    for (size_t i = 0; i < names.count; i++) {
-        free(batch->items.items[i].name);
-        batch->items.items[i].name = names.items[i];
-    }
-    WB_CLEAR(&names);
 }
 
 bool wb_write_bundle(wb_batch *batch, wb_error *error) {
     wb_installer installer;
     bool ok = wb_installer_open(&installer, batch->folder, error);
     if (ok) {
-        name_levels(batch, &installer.index);
+        wb_name_bundled_levels(batch, &installer.index);
         batch->context = &installer;
         ok = wb_batch_run(batch, bundle_item, error);
         batch->context = NULL;

@@ -57,7 +57,7 @@ static void remove_staging_folders(DIR *listing, const char *folder) {
 }
 
 bool wb_bundle_index_open(wb_bundle_index *index, const char *folder, wb_error *error) {
-    *index = (wb_bundle_index){.path = wb_format("%s/index.json", folder)};
+    *index = (wb_bundle_index){.path = wb_format("%s/" WB_INDEX_FILE, folder)};
     if (!wb_make_folders(folder, error))
         return false;
     index->folder = opendir(folder);
@@ -89,12 +89,6 @@ static size_t place_for(const json_t *levels, const char *name) {
     return low;
 }
 
-json_t *wb_bundle_index_find(const wb_bundle_index *index, const char *name) {
-    const json_t *levels = json_object_get(index->json, "levels");
-    json_t *entry = json_array_get(levels, place_for(levels, name));
-    return entry && strcmp(name_of(entry), name) == 0 ? entry : NULL;
-}
-
 size_t wb_bundle_index_count(const wb_bundle_index *index) {
     return json_array_size(json_object_get(index->json, "levels"));
 }
@@ -108,7 +102,11 @@ static bool have_same_sound(const json_t *entry, const json_t *other) {
 void wb_bundle_index_add(wb_bundle_index *index, json_t *entry) {
     json_t *levels = json_object_get(index->json, "levels");
     size_t place = place_for(levels, name_of(entry));
-    json_t *existing = wb_bundle_index_find(index, name_of(entry));
+    json_t *next = json_array_get(levels, place);
+    json_t *existing = next && strcmp(name_of(next), name_of(entry)) == 0 ? next : NULL;
+    json_t *file_name = json_object_get(existing, "file_name");
+    if (file_name)
+        json_object_set(entry, "file_name", file_name);
     if (existing && have_same_sound(entry, existing))
         json_object_update_missing(json_object_get(entry, "timelines"),
                                    json_object_get(existing, "timelines"));

@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 
+#define WB_INDEX_FILE "index.json"
+
 /* For mkdtemp: the hidden folder in which a level's files gather before they join the bundle. */
 #define WB_STAGING_PREFIX ".partial-"
 #define WB_STAGING_PATTERN WB_STAGING_PREFIX "XXXXXX"
@@ -20,12 +22,10 @@ typedef struct {
 /* Removes what an earlier export left half staged. Always close it, even if this fails. */
 bool wb_bundle_index_open(wb_bundle_index *index, const char *folder, wb_error *error);
 
-/* The entry of the level with this name, or NULL. */
-json_t *wb_bundle_index_find(const wb_bundle_index *index, const char *name);
 size_t wb_bundle_index_count(const wb_bundle_index *index);
 
-/* The entry replaces a level of the same name, and gains that level's other difficulties if the sound is the
- * same. */
+/* The entry replaces a level of the same name. It keeps that level's "file_name", and gains its other
+ * difficulties if the sound is the same. */
 void wb_bundle_index_add(wb_bundle_index *index, json_t *entry);
 bool wb_bundle_index_write(const wb_bundle_index *index, wb_error *error);
 

@@ -174,7 +174,7 @@ static double read_number(wb_arguments *arguments, const char *name, double low,
     bool is_whole = number == floor(number);
     if (is_number && is_in_range && (is_whole || !must_be_whole))
         return number;
-    wb_arguments_fail(arguments, "--%s must be a %s from %.15g to %.15g, not \"%.40s\"", name,
+    wb_arguments_fail(arguments, "--%s must be a %s from %.15g to %.16g, not \"%.40s\"", name,
                       must_be_whole ? "whole number" : "number", low, high, text);
     return fallback;
 }

@@ -247,7 +247,7 @@ const wb_flag wb_flags[] = {
     {"max-queue", "N", WB_GROUP_SERVE, "tracks that may wait for analysis (default 1000)"},
     {"timeout", "S", WB_GROUP_SERVE, "drop a client that is idle or trickles for this long (default 30)"},
     {"read-only", NULL, WB_GROUP_TOKEN, "the new token cannot change anything"},
-    {"older-than", "AGE", WB_GROUP_PRUNE, "such as 12h, 30d or 4w"},
+    {"older-than", "AGE", WB_GROUP_PRUNE, "such as 12h, 30d or 4w; a bare number is days"},
     {"levels", NULL, WB_GROUP_PRUNE,
      "also whole levels that were never published, if their last save is that old"},
     {"dry-run", NULL, WB_GROUP_PRUNE, "list what would go, and delete nothing"},

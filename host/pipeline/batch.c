@@ -109,6 +109,7 @@ void wb_batch_free(wb_batch *batch) {
     WB_EACH (item, &batch->items) {
         free(item->source);
         free(item->name);
+        free(item->file_name);
         wb_texts_free(&item->warnings);
     }
     WB_CLEAR(&batch->items);

@@ -6,7 +6,8 @@
 
 typedef struct {
     char *source;
-    char *name; /* of its results: its path within the folder that was given, without the extension */
+    char *name;      /* of its results: its path within the folder that was given, without the extension */
+    char *file_name; /* that path, if a bundle has given it another name; or NULL */
     wb_texts warnings;
 } wb_batch_item;
 

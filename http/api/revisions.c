@@ -63,15 +63,24 @@ static bool add_changes(wb_exchange *exchange, json_t *revision) {
     return ok;
 }
 
+static bool read_wants_changes(wb_exchange *exchange, bool *wants_changes) {
+    static const char *const no[] = {"false", "0", NULL};
+    static const char *const yes[] = {"true", "1", NULL};
+    const char *text = wb_query_value(exchange, "changes");
+    *wants_changes = text && wb_name_index(text, yes) >= 0;
+    if (text && !*wants_changes && wb_name_index(text, no) < 0)
+        return wb_fail_as(&exchange->error, WB_ERROR_USAGE, "changes: must be true or false");
+    return true;
+}
+
 bool wb_get_history(wb_exchange *exchange) {
     wb_page page;
-    if (!wb_read_page(exchange, &page))
+    bool wants_changes;
+    if (!wb_read_page(exchange, &page) || !read_wants_changes(exchange, &wants_changes))
         return false;
     long long before = strtoll(page.after, NULL, 10); /* the newest come first */
     json_t *revisions = wb_store_history(exchange->service->store, level_name(exchange), before, page.limit,
                                          &exchange->error);
-    const char *changes = wb_query_value(exchange, "changes");
-    bool wants_changes = changes && strcmp(changes, "true") == 0;
     for (size_t i = 0; wants_changes && i < json_array_size(revisions); i++)
         if (!add_changes(exchange, json_array_get(revisions, i))) {
             json_decref(revisions);

@@ -21,8 +21,9 @@ enum {
     NOT_GIVEN = -1,
 };
 
+/* "copy_of" does nothing. It is taken so that a revision's design can be sent back as it came. */
 static void check_body_keys(const wb_json *body, const char *const *extra_keys) {
-    const char *keys[MOST_BODY_KEYS + 1] = {"track", "seed", "recipe", "tempo", "midi", "script"};
+    const char *keys[MOST_BODY_KEYS + 1] = {"track", "seed", "recipe", "tempo", "midi", "script", "copy_of"};
     size_t count = 0;
     while (keys[count])
         count++;

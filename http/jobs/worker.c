@@ -24,7 +24,7 @@ static const char *job_text(const json_t *job, const char *key) {
 
 /* Logs the first failure of a run of them, waits, and returns the next pause, which is longer. */
 static double back_off(const wb_service *service, double pause_seconds, const wb_error *error) {
-    if (pause_seconds == FIRST_PAUSE_SECONDS)
+    if (pause_seconds == FIRST_PAUSE_SECONDS && !service->stopping)
         wb_log("waiting for the store: %s", error->message);
     wb_sleep_unless_stopping(service, pause_seconds);
     return fmin(2 * pause_seconds, LONGEST_PAUSE_SECONDS);

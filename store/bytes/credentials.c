@@ -186,6 +186,8 @@ static bool load_from_profile(const char *profiles, wb_credentials *found, doubl
     if (keep_if_whole(found))
         return true;
     char *command = wb_aws_profile_value(profiles, name, "credential_process");
+    if (!command && wb_aws_variable("AWS_ACCESS_KEY_ID"))
+        return wb_fail(error, "AWS_ACCESS_KEY_ID is set, but AWS_SECRET_ACCESS_KEY is not");
     if (!command)
         return wb_fail(error,
                        "needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY in the environment, or keys or a "

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "host/net/web.h"
+#include "host/system/errors.h"
 #include "host/system/process.h"
 #include "store/bytes/xml.h"
 
@@ -79,6 +80,9 @@ bool wb_s3_client_init(wb_s3_client *client, const char *url, wb_error *error) {
         return wb_fail(error, "AWS_REGION must be a name such as eu-west-1");
     if (endpoint && !starts_with(endpoint, "http://") && !starts_with(endpoint, "https://"))
         return wb_fail(error, "AWS_ENDPOINT_URL must start with https:// or http://");
+    const char *authorities = wb_aws_variable("AWS_CA_BUNDLE");
+    if (authorities && access(authorities, R_OK) != 0)
+        return wb_fail_system(error, "AWS_CA_BUNDLE: cannot read %s", authorities);
 
     size_t bucket_length = strcspn(path, "/");
     char *bucket = wb_format("%.*s", (int)bucket_length, path);
@@ -262,7 +266,8 @@ static bool send_with_retries(wb_s3_client *client, const wb_s3_request *request
 
 static void add_place_to_error(const wb_s3_client *client, const char *key, wb_error *error) {
     wb_error_add_context(error, "%s%s", client->name, key);
-    if (error->kind == WB_ERROR_AWAY) {
+    bool is_about_the_bucket = *key == '\0';
+    if (error->kind == WB_ERROR_AWAY || is_about_the_bucket) {
         const char *password_end = strrchr(client->address, '@');
         wb_error_add_context(error, "%s", password_end ? password_end + 1 : client->address);
     }

@@ -150,14 +150,14 @@ JOIN parts AS timeline_part ON timeline_part.owner = recipe_part.owner AND timel
 WHERE track = :id GROUP BY recipe_part.blob;
 
 -- name: find_levels
-SELECT levels.name, head AS revision, published, track, revisions.created AS updated, identity AS id
+SELECT levels.name, head AS revision, published, track, revisions.created AS updated, identity AS id, alias
 FROM levels JOIN revisions ON level = levels.id AND number = head
 WHERE levels.name BETWEEN :first AND :last AND levels.name <> :after AND instr(lower(levels.name), :search) > 0
 ORDER BY levels.name LIMIT :limit;
 -- name: level_state
 SELECT id, identity, name, head, published FROM levels WHERE name = :name;
 -- name: find_level_by_identity
-SELECT levels.name, head AS revision, published, track, revisions.created AS updated, identity AS id
+SELECT levels.name, head AS revision, published, track, revisions.created AS updated, identity AS id, alias
 FROM levels JOIN revisions ON level = levels.id AND number = head WHERE identity = :identity;
 -- name: advance_level
 INSERT INTO levels (name, identity, head) VALUES (:name, :identity, 1 + coalesce((SELECT head FROM retired_names WHERE name = :name), 0))
@@ -260,7 +260,7 @@ SELECT id AS track FROM tracks ORDER BY created DESC, id LIMIT :limit OFFSET :sk
 -- name: count_all_tracks
 SELECT count(*) AS count FROM tracks;
 -- name: list_levels_of_track
-SELECT levels.name, head AS revision, published, track, revisions.created AS updated, identity AS id
+SELECT levels.name, head AS revision, published, track, revisions.created AS updated, identity AS id, alias
 FROM revisions JOIN levels ON level = levels.id AND number = head WHERE track = :id ORDER BY levels.name;
 
 -- name: list_recipes

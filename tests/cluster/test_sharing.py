@@ -79,7 +79,7 @@ def test_verify_finds_what_is_lost_or_changed_and_pages_its_listing(cluster):
 @pytest.mark.parametrize(
     ("flags", "environment", "words"),
     [
-        ((), {"AWS_SECRET_ACCESS_KEY": ""}, "needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"),
+        ((), {"AWS_SECRET_ACCESS_KEY": ""}, "but AWS_SECRET_ACCESS_KEY is not"),
         ((), {"AWS_SECRET_ACCESS_KEY": SECRET + "!"}, "403 SignatureDoesNotMatch"),
         (("--blobs", "s3://no-such-bucket"), {}, "404 NoSuchBucket"),
         (("--blobs", "s3://music/elsewhere"), {}, "files are not in that bucket and prefix"),

@@ -89,6 +89,8 @@ def test_the_history_says_what_each_revision_changed(server, track):
     server.ask("PUT", "/v1/levels/told", {"track": track, "seed": 5, "recipe": recipe})
     server.ask("PUT", "/v1/levels/told", {"track": track, "seed": 5, "recipe": recipe})
     same, changed, oldest = server.json("GET", "/v1/levels/told/revisions?changes=true")["revisions"]
+    assert server.json("GET", "/v1/levels/told/revisions?changes=1")["revisions"][1] == changed
+    server.ask("GET", "/v1/levels/told/revisions?changes=all", status=400)
     role = recipe["difficulties"]["normal"]["deleted"][0]["role"]
     assert (same["changes"], oldest["changes"]) == ([], None)
     assert changed["changes"] == [
@@ -102,8 +104,7 @@ def test_the_history_says_what_each_revision_changed(server, track):
 def test_a_revision_is_made_again_whatever_becomes_of_its_stored_recipes(server, track):
     def design_of_revision():
         design = server.json("GET", "/v1/levels/housed/revisions/1/design")
-        body = {key: design[key] for key in ("track", "seed", "recipe")}
-        assert server.json("POST", "/v1/preview", body)["level"] == saved
+        assert server.json("POST", "/v1/preview", design)["level"] == saved
         return design
 
     server.ask("PUT", "/v1/recipes/ground", {"extends": "hyperspace", "warning": 1.5})

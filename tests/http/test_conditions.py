@@ -109,6 +109,7 @@ def test_with_no_token_a_published_level_answers_any_origin(tmp_path, clip):
                 for method in ("OPTIONS", "GET"):
                     reply = server.ask(method, f"/v1/levels/a/{path}", Origin=origin)
                     assert reply.getheader("Access-Control-Allow-Origin") == "*"
+                    assert "Retry-After" in reply.getheader("Access-Control-Expose-Headers")
             server.ask("GET", "/v1/levels/a/revisions/2/timeline", status=401, Origin=origin)
             server.ask("GET", "/v1/levels/a", status=403, Origin=origin)
 

@@ -7,9 +7,10 @@ from urllib.parse import quote
 import pytest
 
 from tests.http.client import Server
-from tests.support import run, sox
+from tests.support import refusal, run, sox
 
 NAMES = ["Été indien.wav", "Éclair.wav", "STRASSE.wav", "Ночь 100%_a.wav", 'say "no".wav', "夜に駆ける.wav"]
+NAMES += ["Łódź Øya Æon.wav", "Don\u2019t Stop.wav"]
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +42,8 @@ def listed(server, text):
         ('"no"', 4),
         ("夜", 5),
         ("駆ける", 5),
+        *[(text, 6) for text in ("lodz oya aeon", "łódź", "æon")],
+        *[(text, 7) for text in ("dont stop", "don't", "don\u2019t")],
     ],
 )
 def test_case_and_accents_do_not_count(text, index, library):
@@ -118,6 +121,7 @@ def test_the_first_releases_name_still_reaches_the_level(tmp_path, clip):
         track = server.json("GET", "/v1/levels/disco-00000")["track"]
         assert server.publish("disco-00000", track=track, seed=5) == 2
         assert names_on(server) == ["disco_00000"]
+        assert server.json("GET", "/v1/levels")["levels"][0]["alias"] == "disco-00000"
         for name in ("disco-00000", "disco_00000"):
             assert server.json("GET", f"/v1/levels/{name}/timeline", token=False)["seed"] == 5
         server.ask("POST", "/v1/levels/disco_00000/unpublish")
@@ -141,3 +145,43 @@ def test_a_bundle_keeps_the_name_that_it_has(tmp_path, clip):
     run("export", song, "--bundle", bundle, "--seed", 4)
     assert names_in(bundle) == ["My Song"]
     assert json.loads((bundle / "My Song/easy.json").read_text())["seed"] == 4
+
+
+def test_a_name_in_a_bundle_stays_with_its_file(tmp_path, clip):
+    def export(*sources):
+        told = run("export", *sources, "--bundle", bundle, "--difficulty", "easy").stderr
+        levels = json.loads((bundle / "index.json").read_text())["levels"]
+        return {level["title"]: level["name"] for level in levels}, told
+
+    music, bundle = tmp_path / "music", tmp_path / "bundle"
+    first, *others = songs_named(music, clip, "Été (live).wav", "ete live.wav", "ete-live.wav", "ETE-LIVE.wav")
+    assert export(first)[0] == {"Été (live)": "ete-live"}
+    names, told = export(music)
+    assert names["Été (live)"] == "ete-live"
+    assert len(set(names.values())) == 4
+    assert 'the name ete-live belongs to "Été (live)"' in told
+    for number, song in enumerate([*others, first]):
+        sox(clip, song, "trim", 1 + number / 10, 2)  # a new mix
+        assert export(song)[0] == names
+    assert export(music)[0] == names
+    assert len(names_in(bundle)) == 4
+
+
+def test_a_file_whose_name_is_a_levels_gets_it_first(tmp_path, clip):
+    songs_named(tmp_path / "music", clip, "a b.wav", "a-b.wav")
+    run("export", tmp_path / "music", "--bundle", tmp_path / "bundle", "--difficulty", "easy")
+    assert json.loads((tmp_path / "bundle/a-b/easy.json").read_text())["track"]["title"] == "a-b"
+
+
+def test_no_level_takes_the_place_of_the_index(tmp_path, clip):
+    songs = songs_named(tmp_path / "music", clip, "index.json.wav", "song.wav")
+    assert "would take the place of" in refusal("export", *songs, "--bundle", tmp_path / "bundle")
+    assert names_in(tmp_path / "bundle") == ["song"]
+
+
+def test_serving_a_file_again_says_if_its_level_is_unpublished(tmp_path, clip):
+    (song,) = songs_named(tmp_path / "music", clip, "song.wav")
+    with serving(tmp_path, song) as server:
+        server.ask("POST", "/v1/levels/song/unpublish")
+    with Server(tmp_path, song) as server:
+        assert "song, is not published" in server.process.stdout.readline() + server.process.stdout.readline()

@@ -184,6 +184,11 @@ def test_with_no_credentials_nothing_is_sent(command, words, old, s3, tmp_path):
     assert not s3.used_keys
 
 
+def test_a_missing_file_of_authorities_is_named(old, s3, tmp_path):
+    s3.environment["AWS_CA_BUNDLE"] = str(tmp_path / "lost.pem")
+    assert f"AWS_CA_BUNDLE: cannot read {tmp_path}/lost.pem" in migrate(old, s3, status=1).stderr
+
+
 def test_health_shows_a_bucket_that_takes_no_writes_until_it_does(s3, tmp_path):
     with Server(tmp_path, store=s3) as server:
         assert problems(server) == []

@@ -167,3 +167,7 @@ def test_a_full_disk_can_be_served_and_pruned_after_a_stop(tmp_path, clip, priva
             fill(hog)
             server.start()
             server.ask("DELETE", "/v1/levels/a")
+
+
+def test_a_file_is_no_place_for_a_store(clip):
+    assert "is a file, and a store needs a folder" in refusal("token", "create", "ana", "--data", clip)
