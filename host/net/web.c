@@ -158,7 +158,9 @@ static void set_credentials(CURL *handle, const wb_web_request *request) {
         curl_easy_setopt(handle, CURLOPT_XOAUTH2_BEARER, request->bearer);
     }
     if (request->signing) {
+#if CURL_AT_LEAST_VERSION(7, 75, 0) /* an older one can still fetch levels */
         curl_easy_setopt(handle, CURLOPT_AWS_SIGV4, request->signing);
+#endif
         curl_easy_setopt(handle, CURLOPT_USERNAME, request->user);
         curl_easy_setopt(handle, CURLOPT_PASSWORD, request->password);
     }
