@@ -78,11 +78,10 @@ WB_VECTORISED static void square_bins(const wb_fft *fft) {
         wb_lanes own_high = WB_LANES_AT(fft->output + 2 * bin + WB_VECTOR_LANES);
         wb_lanes mirror_low = WB_LANES_AT(fft->output + 2 * lowest_mirror);
         wb_lanes mirror_high = WB_LANES_AT(fft->output + 2 * lowest_mirror + WB_VECTOR_LANES);
-        wb_lanes own_real = __builtin_shufflevector(own_low, own_high, 0, 2, 4, 6, 8, 10, 12, 14);
-        wb_lanes own_imaginary = __builtin_shufflevector(own_low, own_high, 1, 3, 5, 7, 9, 11, 13, 15);
-        wb_lanes mirror_real = __builtin_shufflevector(mirror_low, mirror_high, 14, 12, 10, 8, 6, 4, 2, 0);
-        wb_lanes mirror_imaginary =
-            __builtin_shufflevector(mirror_low, mirror_high, 15, 13, 11, 9, 7, 5, 3, 1);
+        wb_lanes own_real = WB_SHUFFLE(own_low, own_high, 0, 2, 4, 6, 8, 10, 12, 14);
+        wb_lanes own_imaginary = WB_SHUFFLE(own_low, own_high, 1, 3, 5, 7, 9, 11, 13, 15);
+        wb_lanes mirror_real = WB_SHUFFLE(mirror_low, mirror_high, 14, 12, 10, 8, 6, 4, 2, 0);
+        wb_lanes mirror_imaginary = WB_SHUFFLE(mirror_low, mirror_high, 15, 13, 11, 9, 7, 5, 3, 1);
 
         wb_lanes even_real = own_real + mirror_real;
         wb_lanes even_imaginary = own_imaginary - mirror_imaginary;
@@ -99,8 +98,7 @@ WB_VECTORISED static void square_bins(const wb_fft *fft) {
         real = even_real - turned_real;
         imaginary = even_imaginary - turned_imaginary;
         wb_lanes mirrors = real * real + imaginary * imaginary;
-        *(wb_lanes *)(fft->power + lowest_mirror) =
-            __builtin_shufflevector(mirrors, mirrors, 7, 6, 5, 4, 3, 2, 1, 0);
+        *(wb_lanes *)(fft->power + lowest_mirror) = WB_SHUFFLE(mirrors, mirrors, 7, 6, 5, 4, 3, 2, 1, 0);
     }
     /* The middle bin is its own mirror, so its parts double. */
     const float *middle = fft->output + half;

@@ -19,6 +19,14 @@ enum { WB_VECTOR_LANES = 8 };
 typedef float wb_lanes __attribute__((vector_size(WB_VECTOR_LANES * sizeof(float)), aligned(4), may_alias));
 #define WB_LANES_AT(address) (*(const wb_lanes *)(address))
 
+/* Picks eight of two vectors' sixteen lanes, by their numbers. GCC has Clang's way only from version 12. */
+#ifdef __clang__
+#define WB_SHUFFLE(first, second, ...) __builtin_shufflevector(first, second, __VA_ARGS__)
+#else
+typedef int32_t wb_lane_numbers __attribute__((vector_size(WB_VECTOR_LANES * sizeof(int32_t))));
+#define WB_SHUFFLE(first, second, ...) __builtin_shuffle(first, second, (wb_lane_numbers){__VA_ARGS__})
+#endif
+
 /* Adds in one fixed order, so that every processor rounds alike. */
 static inline float wb_sum_lanes(const wb_lanes *vector) {
     const float *lanes = (const float *)vector;
