@@ -1,5 +1,7 @@
 #include "host/export/bundle_names.h"
 
+#include <assert.h>
+
 #include "base/hash.h"
 #include "base/name_map.h"
 #include "host/export/level_name.h"
@@ -25,12 +27,19 @@ static void register_name(name_register *self, const char *name, const char *fil
     wb_name_map_set(&self->by_folded_name, *WB_LAST(&self->folded), place);
 }
 
+static const char *text_at(const wb_texts *texts, const long long *place) {
+    if (!place)
+        return NULL;
+    assert(texts->items && (size_t)*place < texts->count);
+    return texts->items[*place];
+}
+
 /* NULL if the file has no level yet. */
 static const char *name_of_file(const name_register *self, const char *file) {
     char *clean = wb_clean_copy(file);
     const long long *place = wb_name_map_find(&self->by_file, clean);
     free(clean);
-    return place ? self->names.items[*place] : NULL;
+    return text_at(&self->names, place);
 }
 
 /* NULL if the name is free. */
@@ -38,7 +47,7 @@ static const char *file_with_name(const name_register *self, const char *name) {
     char *folded = wb_fold_text(name);
     const long long *place = wb_name_map_find(&self->by_folded_name, folded);
     free(folded);
-    return place ? self->files.items[*place] : NULL;
+    return text_at(&self->files, place);
 }
 
 static void register_index(name_register *self, const wb_bundle_index *index) {
@@ -103,6 +112,7 @@ static void name_level(name_register *self, wb_batch_item *item) {
     if (!name_of_file(self, item->name))
         register_new_level(self, item);
     const char *name = name_of_file(self, item->name);
+    assert(name);
     if (strcmp(name, item->name) == 0)
         return;
     item->file_name = item->name;
