@@ -6,9 +6,9 @@ import json
 import os
 import re
 import resource
+import signal
 import socket
 import sqlite3
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -97,14 +97,18 @@ def test_a_reader_that_trickles_is_dropped_even_when_there_is_room(tmp_path):
         assert metric(server, "connections_shed_total") == 0
 
 
-def scripts_under(server):
-    """The scripts that its children are running."""
-    found = []
+def freeze_scripts_under(server):
+    """Returns them. It passes over one that has not set its limits yet, which might outlive its parent."""
+    frozen = []
     for child in server.children():
-        for listing in Path(f"/proc/{child}/task").glob("*/children"):
-            with contextlib.suppress(OSError):
-                found += listing.read_text().split()
-    return found
+        with contextlib.suppress(OSError):
+            inherited = resource.prlimit(int(child), resource.RLIMIT_CPU)
+            for listing in Path(f"/proc/{child}/task").glob("*/children"):
+                for script in map(int, listing.read_text().split()):
+                    if resource.prlimit(script, resource.RLIMIT_CPU) != inherited:
+                        os.kill(script, signal.SIGSTOP)
+                        frozen.append(script)
+    return sorted(frozen)
 
 
 def test_previews_take_no_slot_of_a_save_and_stop_when_their_client_leaves(server, track):
@@ -114,10 +118,10 @@ def test_previews_take_no_slot_of_a_save_and_stop_when_their_client_leaves(serve
     with contextlib.ExitStack() as stack:
         for _ in range(3 * slots):
             stack.enter_context(send(server, "POST", "/v1/preview", design))
-        frozen = wait_until(lambda: len(found := scripts_under(server)) == slots and found)
-        subprocess.run(["kill", "-STOP", *frozen], check=True)  # so that they hold their slots for as long as it takes
+        # Frozen, they hold their slots for as long as it takes.
+        frozen = wait_until(lambda: len(found := freeze_scripts_under(server)) == slots and found)
         assert server.publish("saved", track=track) == 1
-        assert sorted(scripts_under(server)) == sorted(frozen)
+        assert freeze_scripts_under(server) == frozen
     wait_until(lambda: len(re.findall(r" 000 .* POST /v1/preview", server.log.read_text())) == 3 * slots)
     assert server.children() == []
     wait_until(lambda: not any(is_running(script) for script in frozen))
