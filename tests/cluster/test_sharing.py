@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.cluster.services import KEY, PASSWORD, SECRET, postgres, seaweed
-from tests.support import SAMPLE, refusal, wait_until
+from tests.support import long_sample, refusal, wait_until
 
 
 def test_a_publish_and_a_revoked_token_show_on_the_next_request(cluster, clip):
@@ -50,7 +50,7 @@ def test_names_sort_as_bytes_whatever_the_locale(cluster):
 
 def test_children_get_no_credentials(cluster):
     front = cluster.front("--workers", 1)
-    track = front.json("POST", "/v1/tracks", SAMPLE.read_bytes())["id"]
+    track = front.json("POST", "/v1/tracks", long_sample(8))["id"]
     wait_until(lambda: front.json("GET", f"/v1/tracks/{track}")["progress"] > 0)
     environment = Path(f"/proc/{front.children()[0]}/environ").read_text()
     assert "PATH=" in environment and SECRET not in environment and front.token not in environment

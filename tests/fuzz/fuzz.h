@@ -45,6 +45,16 @@ static inline void check_round_trip(const wb_level *level) {
     WB_CLEAR(&second);
 }
 
+/* A message may quote the recipe, and a fuzzer soon learns to put there whatever words are looked for. */
+static inline bool says_of_its_own(const wb_error *error, const char *words, const json_t *recipe) {
+    if (!strstr(error->message, words))
+        return false;
+    char *text = json_dumps(recipe, JSON_ENCODE_ANY);
+    bool is_quoted = text && strstr(text, words);
+    free(text);
+    return !is_quoted;
+}
+
 /* The generator's own proof must never be what stops it. */
 static inline void generate_and_load(const wb_analysis *analysis, json_t *recipe) {
     enum { HARD = 2 };
@@ -53,7 +63,7 @@ static inline void generate_and_load(const wb_analysis *analysis, json_t *recipe
         wb_make_level(&(wb_music){.analysis = *analysis}, &(wb_design){.recipe = recipe}, HARD, &error);
     if (level)
         check_round_trip(level);
-    else if (strstr(error.message, "no fair level"))
+    else if (says_of_its_own(&error, "no fair level", recipe))
         report_finding(error.message);
     wb_level_free(level);
 }
