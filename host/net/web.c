@@ -150,6 +150,10 @@ static void set_request_options(CURL *handle, const wb_web_request *request, str
     curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, request->stall_seconds);
 }
 
+/* A build on older headers can still fetch levels. It must not give libcurl the key, which would then be sent
+ * as a plain password. */
+#define CAN_ASK_FOR_SIGNING CURL_AT_LEAST_VERSION(7, 75, 0)
+
 static void set_credentials(CURL *handle, const wb_web_request *request) {
     if (request->authorities)
         curl_easy_setopt(handle, CURLOPT_CAINFO, request->authorities);
@@ -157,13 +161,13 @@ static void set_credentials(CURL *handle, const wb_web_request *request) {
         curl_easy_setopt(handle, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
         curl_easy_setopt(handle, CURLOPT_XOAUTH2_BEARER, request->bearer);
     }
+#if CAN_ASK_FOR_SIGNING
     if (request->signing) {
-#if CURL_AT_LEAST_VERSION(7, 75, 0) /* an older one can still fetch levels */
         curl_easy_setopt(handle, CURLOPT_AWS_SIGV4, request->signing);
-#endif
         curl_easy_setopt(handle, CURLOPT_USERNAME, request->user);
         curl_easy_setopt(handle, CURLOPT_PASSWORD, request->password);
     }
+#endif
 }
 
 static void set_callbacks(CURL *handle, web_transfer *transfer) {
@@ -211,5 +215,8 @@ bool wb_web_check_signing(wb_error *error) {
     const curl_version_info_data *library = curl_version_info(CURLVERSION_NOW);
     if (library->version_num < CURL_VERSION_BITS(7, 87, 0))
         return wb_fail(error, "S3 needs libcurl 7.87 or newer, and this system has %s", library->version);
+    if (!CAN_ASK_FOR_SIGNING)
+        return wb_fail(error, "S3 needs libcurl 7.87 or newer, and this was built with " LIBCURL_VERSION
+                              "; build it again");
     return true;
 }
