@@ -60,43 +60,33 @@ static void register_index(name_register *self, const wb_bundle_index *index) {
     }
 }
 
-/* The level stays in the folder that its file has. The caller frees it. */
-static char *in_folder_of(const wb_batch_item *item, const char *name) {
+/* The name that a server would give the track, in the folder that its file has. `id` sets it apart from
+ * another's, and may be NULL. The caller frees it. */
+static char *name_as_on_server(const wb_batch_item *item, const char *id) {
+    char name[WB_NAME_SIZE];
+    wb_level_name_of_file(item->source, name);
+    if (id)
+        wb_set_name_apart(name, id);
     const char *slash = strrchr(item->name, '/');
     int folder_length = slash ? (int)(slash + 1 - item->name) : 0;
     return wb_format("%.*s%s", folder_length, item->name, name);
 }
 
-/* The name that a server would give the track. The caller frees it. */
-static char *plain_name(const wb_batch_item *item) {
-    char name[WB_NAME_SIZE];
-    wb_level_name_of_file(item->source, name);
-    return in_folder_of(item, name);
-}
-
-/* As a server does, for a second track with one name. The caller frees it. */
-static char *name_set_apart(const wb_batch_item *item) {
-    char name[WB_NAME_SIZE];
-    wb_level_name_of_file(item->source, name);
-    char id[WB_HASH_SIZE];
-    wb_error ignored; /* a file that cannot be read fails in its own turn */
-    if (wb_hash_file(item->source, id, &ignored))
-        wb_set_name_apart(name, id);
-    return in_folder_of(item, name);
-}
-
 static void register_if_named_as_its_file(name_register *self, const wb_batch_item *item) {
-    char *name = plain_name(item);
+    char *name = name_as_on_server(item, NULL);
     if (strcmp(name, item->name) == 0 && !name_of_file(self, name) && !file_with_name(self, name))
         register_name(self, name, name);
     free(name);
 }
 
 static void register_new_level(name_register *self, wb_batch_item *item) {
-    char *name = plain_name(item);
+    char *name = name_as_on_server(item, NULL);
     const char *holder = file_with_name(self, name);
     if (holder) {
-        char *other = name_set_apart(item);
+        char id[WB_HASH_SIZE];
+        wb_error ignored; /* a file that cannot be read fails in its own turn */
+        bool is_read = wb_hash_file(item->source, id, &ignored);
+        char *other = name_as_on_server(item, is_read ? id : NULL);
         WB_PUSH(&item->warnings,
                 wb_format("the name %s belongs to \"%s\", so this level is named %s", name, holder, other));
         free(name);

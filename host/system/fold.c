@@ -18,7 +18,7 @@ static const struct {
 static size_t append_as_typed(wb_buffer *typed, const char *text) {
     for (size_t i = 0; i < WB_COUNT(spellings); i++) {
         const char *letter = spellings[i].letter;
-        if (*text == *letter && strncmp(text, letter, strlen(letter)) == 0) {
+        if (strncmp(text, letter, strlen(letter)) == 0) {
             wb_append_text(typed, spellings[i].typed);
             return strlen(letter);
         }
