@@ -67,7 +67,7 @@ static bool starts_silent(const wb_features *features, const wb_onset_list *onse
     return wb_frame_power(&features->energy.items[0]) < SILENT_START_SHARE * at_first_onset;
 }
 
-static wb_pulse heard_pulse(const analysis_job *job) {
+static void fit_grid_and_form(const analysis_job *job, int threads) {
     const wb_features *features = job->features;
     wb_pulse pulse = sounding_pulse(job->analysis, features->pulse.items, features->pulse.count);
     pulse.starts_silent = starts_silent(features, pulse.onsets);
@@ -75,7 +75,9 @@ static wb_pulse heard_pulse(const analysis_job *job) {
     pulse.ceiling = features->ceiling;
     pulse.seam = features->seam.items;
     pulse.network = job->network;
-    return pulse;
+    pulse.threads = threads;
+    wb_fit_grid(&pulse, job->analysis);
+    wb_find_sections(features, threads, job->analysis);
 }
 
 static void run_branch(void *context, size_t branch) {
@@ -84,11 +86,9 @@ static void run_branch(void *context, size_t branch) {
     wb_analysis *analysis = job->analysis;
     if (branch == GRID_BRANCH) {
         wb_measure_dynamics(features, analysis);
-        wb_pulse pulse = heard_pulse(job);
-        wb_fit_grid(&pulse, analysis);
-        wb_find_sections(features, analysis);
+        fit_grid_and_form(job, 1);
     } else {
-        wb_find_peaks(features, &analysis->onsets, &job->options->peaks, &analysis->peaks);
+        wb_find_peaks(features, &analysis->onsets, &job->options->peaks, 1, &analysis->peaks);
         wb_measure_balance(&features->spectrum, analysis);
         wb_find_melody(features, analysis);
     }
@@ -125,6 +125,22 @@ bool wb_analyze(const wb_features *features, const wb_analyze_options *options, 
         wb_analysis_free(analysis);
         return false;
     }
+    return true;
+}
+
+bool wb_refit_grid(const wb_features *features, const wb_corrections *corrections, int threads,
+                   wb_analysis *analysis, wb_error *error) {
+    wb_network network;
+    if (!wb_check_corrections(corrections, features->track.duration, error) ||
+        !wb_network_built_in(&network, error))
+        return false;
+    wb_analysis old = wb_take_grid(analysis);
+    wb_analysis_free(&old);
+    WB_CLEAR(&analysis->sections);
+    WB_CLEAR(&analysis->phrases);
+    analysis->corrections = *corrections;
+    analysis_job job = {.features = features, .network = &network, .analysis = analysis};
+    fit_grid_and_form(&job, threads);
     return true;
 }
 

@@ -22,6 +22,11 @@ wb_analyze_options wb_analyze_defaults(void);
 bool wb_analyze(const wb_features *features, const wb_analyze_options *options, wb_analysis *analysis,
                 wb_error *error);
 
+/* Gives an analysis of these features the grid and sections that wb_analyze would with these corrections. It
+ * keeps all that does not depend on the grid, which is most of the work. */
+bool wb_refit_grid(const wb_features *features, const wb_corrections *corrections, int threads,
+                   wb_analysis *analysis, wb_error *error);
+
 /* Applies corrections to an analysis whose features are gone, by fitting a new grid to its onsets and old
  * beats. They add to those it was made with. Sections and repeats keep their times, on the new bars. */
 bool wb_regrid(wb_analysis *analysis, const wb_corrections *corrections, wb_error *error);

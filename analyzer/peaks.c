@@ -7,7 +7,9 @@
 #include "analyzer/dynamics.h"
 #include "analyzer/strikes.h"
 #include "analyzer/tones.h"
+#include "base/host.h"
 #include "base/numbers.h"
+#include "base/statistics.h"
 
 /* Leaves the sub-bass and the body of a kick drum out of a frame's level. */
 #define DEFAULT_FLOOR_HZ 70.0
@@ -28,6 +30,8 @@
 #define HARMONIC_WORTH 0.7
 
 #define LEAST_STRENGTH 0.01
+
+enum { BATCH_FRAMES = 4096 }; /* that a thread measures at a time: under a millisecond of work */
 
 /* The tables that measure a frame through the EQ. */
 typedef struct {
@@ -69,9 +73,28 @@ static double frame_level(const frame_meter *meter, const wb_spectrum_frame *fra
     return 10 * log10((double)fmaxf(mean, meter->silence));
 }
 
+typedef struct {
+    const frame_meter *meter;
+    const wb_spectrum *spectrum;
+    double *levels;
+} level_job;
+
+static void measure_batch(void *context, size_t batch) {
+    const level_job *job = context;
+    size_t end = WB_MIN((batch + 1) * BATCH_FRAMES, job->spectrum->count);
+    for (size_t frame = batch * BATCH_FRAMES; frame < end; frame++)
+        job->levels[frame] = frame_level(job->meter, &job->spectrum->items[frame]);
+}
+
+/* The caller frees it. */
+static double *measure_frame_levels(const frame_meter *meter, const wb_spectrum *spectrum, int threads) {
+    level_job job = {meter, spectrum, WB_NEW(double, spectrum->count)};
+    wb_host_parallel_for(spectrum->count / BATCH_FRAMES + 1, threads, measure_batch, &job);
+    return job.levels;
+}
+
 static void track_partials(const wb_features *features, const frame_meter *meter, size_t frame,
-                           wb_tone_tracker *tracker) {
-    double reference_db = frame_level(meter, &features->spectrum.items[frame]);
+                           double reference_db, wb_tone_tracker *tracker) {
     for (size_t i = 0; i < WB_PARTIALS; i++) {
         wb_partial partial = features->partials.items[frame].partials[i];
         if (partial.band == 0)
@@ -135,18 +158,41 @@ static void weaken_harmonics(wb_peak_list *peaks) {
     }
 }
 
+/* Drops peaks that are surely not among the `count` strongest, which is quicker than sorting them. */
+static void drop_weak_peaks(wb_peak_list *peaks, size_t count) {
+    if (count + 1 >= peaks->count)
+        return;
+    wb_doubles strengths = {0};
+    WB_EACH (peak, peaks)
+        WB_PUSH(&strengths, peak->strength);
+    double weak_share = 1 - (double)(count + 1) / (double)peaks->count;
+    double least = wb_quantile(strengths.items, strengths.count, weak_share);
+    WB_CLEAR(&strengths);
+    size_t kept = 0;
+    WB_EACH (peak, peaks) {
+        if (peak->strength < least)
+            continue;
+        peaks->items[kept] = *peak;
+        kept++;
+    }
+    assert(kept >= count);
+    peaks->count = kept;
+}
+
 void wb_thin_peaks(wb_peak_list *peaks, size_t count) {
+    drop_weak_peaks(peaks, count);
     WB_SORT(peaks, compare_strengths);
     peaks->count = WB_MIN(peaks->count, count);
     WB_SORT(peaks, compare_times);
 }
 
 void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, const wb_peak_options *options,
-                   wb_peak_list *peaks) {
+                   int threads, wb_peak_list *peaks) {
     assert(features->partials.count == features->spectrum.count);
     assert(features->energy.count == 2 * features->spectrum.count);
     frame_meter meter;
     prepare_meter(features, options, &meter);
+    double *levels = measure_frame_levels(&meter, &features->spectrum, threads);
 
     wb_tone_tracker tracker = {.onsets = onsets, .peaks = peaks};
     size_t sounding_frames = 0;
@@ -155,9 +201,10 @@ void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, con
         if (wb_frame_power(&features->energy.items[2 * frame]) <= meter.silence)
             continue;
         sounding_frames++;
-        track_partials(features, &meter, frame, &tracker);
+        track_partials(features, &meter, frame, levels[frame], &tracker);
     }
     wb_tone_tracker_finish(&tracker);
+    wb_free(levels);
 
     weaken_harmonics(peaks);
     double wanted = ceil(options->per_second * (double)sounding_frames / WB_SLOW_RATE);

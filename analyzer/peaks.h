@@ -17,7 +17,7 @@ wb_peak_options wb_peak_defaults(void);
 /* Joins each frame's partials into tones, and keeps those that rise furthest over their frames' RMS
  * level. A tone starts on one of the `onsets` if one is near. The caller clears `peaks`. */
 void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, const wb_peak_options *options,
-                   wb_peak_list *peaks);
+                   int threads, wb_peak_list *peaks);
 
 /* Keeps the `count` strongest, in order of time. */
 void wb_thin_peaks(wb_peak_list *peaks, size_t count);

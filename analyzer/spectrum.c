@@ -5,10 +5,12 @@
 #include <string.h>
 
 #include "analyzer/signal/rates.h"
+#include "base/host.h"
 
 enum {
     LOWEST_CEILING = 140,       /* the byte for -50 dB, so that a picture of silence stays dark */
     CELLS_PER_BRIGHTEST = 1000, /* one cell in this many may pass the ceiling */
+    COUNTED_PARTS = 4,          /* that threads share when they find the ceiling */
     ENCODED_HEADER_BYTES = 44,
 };
 
@@ -40,10 +42,26 @@ int wb_ceiling_of_counts(const wb_level_counts *counts) {
     return LOWEST_CEILING;
 }
 
-int wb_spectrum_ceiling(const wb_spectrum *spectrum) {
-    wb_level_counts counts = {0};
-    wb_count_levels(spectrum->items, spectrum->count, &counts);
-    return wb_ceiling_of_counts(&counts);
+typedef struct {
+    const wb_spectrum *spectrum;
+    wb_level_counts counts[COUNTED_PARTS];
+} count_job;
+
+static void count_part(void *context, size_t part) {
+    count_job *job = context;
+    size_t first = job->spectrum->count * part / COUNTED_PARTS;
+    size_t end = job->spectrum->count * (part + 1) / COUNTED_PARTS;
+    if (end > first)
+        wb_count_levels(job->spectrum->items + first, end - first, &job->counts[part]);
+}
+
+int wb_spectrum_ceiling(const wb_spectrum *spectrum, int threads) {
+    count_job job = {.spectrum = spectrum};
+    wb_host_parallel_for(COUNTED_PARTS, threads, count_part, &job);
+    for (size_t part = 1; part < COUNTED_PARTS; part++)
+        for (size_t level = 0; level < WB_SPECTRUM_LEVELS; level++)
+            job.counts[0].cells[level] += job.counts[part].cells[level];
+    return wb_ceiling_of_counts(&job.counts[0]);
 }
 
 static void append_little_endian(wb_buffer *bytes, uint32_t word) {

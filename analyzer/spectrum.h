@@ -31,7 +31,7 @@ double wb_band_frequency(double band);
 double wb_frequency_band(double frequency);
 
 /* The byte that only the loudest thousandth of all cells exceed: the top of a picture's scale. */
-int wb_spectrum_ceiling(const wb_spectrum *spectrum);
+int wb_spectrum_ceiling(const wb_spectrum *spectrum, int threads);
 
 /* The same in pieces, so that threads can share the work. */
 typedef struct {

@@ -87,7 +87,9 @@ static sounding_tone *nearest_tone(const wb_tone_tracker *tracker, const wb_tone
     double nearest_distance = SAME_TONE_BANDS;
     WB_EACH (tone, &tracker->sounding) {
         double distance = fabs(tone->band - point->band);
-        if (tone->last_frame < point->frame && distance < nearest_distance) {
+        if (distance >= nearest_distance) /* nearly always, which a processor predicts well */
+            continue;
+        if (tone->last_frame < point->frame) {
             nearest = tone;
             nearest_distance = distance;
         }

@@ -34,7 +34,7 @@ void wb_training_spectrum(const float *samples, size_t frames, wb_spectrum_frame
 void wb_training_describe(wb_spectrum_frame *frames, size_t frame_count, int ceiling, const wb_step *steps,
                           size_t count, float *descriptions) {
     const wb_spectrum spectrum = {.items = frames, .count = frame_count};
-    wb_describe_steps(&spectrum, ceiling, steps, count, descriptions);
+    wb_describe_steps(&spectrum, ceiling, steps, count, 1, descriptions);
 }
 
 static bool read_samples(void *context, float *samples, size_t wanted, size_t *count, wb_error *error) {

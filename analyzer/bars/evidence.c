@@ -96,8 +96,8 @@ static void ask_counter(const wb_pulse *pulse, const wb_marks *marks, wb_count_p
         spans[i] = (wb_step){time_of_step(marks, i), time_of_step(marks, i + 1)};
     float *descriptions = WB_NEW(float, count *WB_COUNTER_INPUTS);
     float *outputs = WB_NEW(float, count *WB_COUNTER_OUTPUTS);
-    wb_describe_steps(pulse->spectrum, pulse->ceiling, spans, count, descriptions);
-    wb_network_counter(pulse->network, descriptions, count, outputs);
+    wb_describe_steps(pulse->spectrum, pulse->ceiling, spans, count, pulse->threads, descriptions);
+    wb_network_counter(pulse->network, descriptions, count, pulse->threads, outputs);
     for (size_t i = 0; i < count; i++)
         read_counter(outputs + i * WB_COUNTER_OUTPUTS, wb_mark_of_step(marks, i)->is_tracked,
                      &problem->steps[i]);

@@ -8,6 +8,7 @@
 
 #include "analyzer/bars/step_sound.h"
 #include "analyzer/signal/vector.h"
+#include "base/host.h"
 #include "base/numbers.h"
 
 /* Added to squared lengths, so that near silence is like nothing else and divides safely. */
@@ -21,6 +22,7 @@ enum {
     CONTEXT_STEPS = 8,                     /* each way, that a step's timbre is compared with */
     REGISTERS = 3,                         /* bass, middle and treble: equal parts of the tones */
     RHYTHM_SIZE = 2 * WB_STEP_TIMBRES + 8, /* the timbre, both attacks and the padding */
+    BATCH_STEPS = 256,                     /* that a thread takes at a time: about a millisecond of work */
     /* Intervals, in bands. */
     MAJOR_THIRD = 9,
     FOURTH = 12,
@@ -202,16 +204,41 @@ static void put_step(describer *self, wb_step step) {
     put_registers(self);
 }
 
-void wb_describe_steps(const wb_spectrum *spectrum, int ceiling, const wb_step *steps, size_t count,
-                       float *descriptions) {
-    wb_step_sound *sounds = WB_NEW(wb_step_sound, count);
-    for (size_t i = 0; i < count; i++)
-        wb_measure_step(spectrum, ceiling, steps[i], &sounds[i]);
-    describer self = {.sounds = sounds, .count = count, .written = descriptions};
-    for (self.index = 0; self.index < count; self.index++) {
-        assert(steps[self.index].end > steps[self.index].start);
-        put_step(&self, steps[self.index]);
+typedef struct {
+    const wb_spectrum *spectrum;
+    int ceiling;
+    const wb_step *steps;
+    size_t count;
+    wb_step_sound *sounds;
+    float *descriptions;
+} description_job;
+
+static void measure_batch(void *context, size_t batch) {
+    const description_job *job = context;
+    size_t end = WB_MIN((batch + 1) * BATCH_STEPS, job->count);
+    for (size_t i = batch * BATCH_STEPS; i < end; i++)
+        wb_measure_step(job->spectrum, job->ceiling, job->steps[i], &job->sounds[i]);
+}
+
+static void describe_batch(void *context, size_t batch) {
+    const description_job *job = context;
+    size_t end = WB_MIN((batch + 1) * BATCH_STEPS, job->count);
+    describer self = {.sounds = job->sounds, .count = job->count, .index = batch * BATCH_STEPS};
+    self.written = job->descriptions + self.index * WB_COUNTER_INPUTS;
+    for (; self.index < end; self.index++) {
+        assert(job->steps[self.index].end > job->steps[self.index].start);
+        put_step(&self, job->steps[self.index]);
     }
-    assert(self.written == descriptions + count * WB_COUNTER_INPUTS);
-    wb_free(sounds);
+    assert(self.written == job->descriptions + end * WB_COUNTER_INPUTS);
+}
+
+void wb_describe_steps(const wb_spectrum *spectrum, int ceiling, const wb_step *steps, size_t count,
+                       int threads, float *descriptions) {
+    description_job job = {.spectrum = spectrum, .ceiling = ceiling, .steps = steps, .count = count};
+    job.sounds = WB_NEW(wb_step_sound, count);
+    job.descriptions = descriptions;
+    size_t batches = (count + BATCH_STEPS - 1) / BATCH_STEPS;
+    wb_host_parallel_for(batches, threads, measure_batch, &job);
+    wb_host_parallel_for(batches, threads, describe_batch, &job);
+    wb_free(job.sounds);
 }

@@ -15,6 +15,6 @@ typedef struct {
 
 /* Writes WB_COUNTER_INPUTS values for each step. `ceiling` is the spectrum's, from wb_spectrum_ceiling. */
 void wb_describe_steps(const wb_spectrum *spectrum, int ceiling, const wb_step *steps, size_t count,
-                       float *descriptions);
+                       int threads, float *descriptions);
 
 #endif

@@ -26,6 +26,7 @@ typedef struct {
     int ceiling;       /* the spectrum's */
     const float *seam; /* as in wb_features */
     const wb_network *network;
+    int threads; /* that a fit may use */
 } wb_pulse;
 
 typedef struct {

@@ -31,27 +31,45 @@
 #define SNAP_SECONDS 0.025
 
 enum {
-    TEMPOS = 83,       /* down to WB_SLOWEST_TRACKED_BPM */
-    STRAYS = 5,        /* gaps that each tempo allows: its period, and two frames each way */
-    RING_FRAMES = 128, /* more than the longest gap */
+    TEMPOS = 83, /* down to WB_SLOWEST_TRACKED_BPM */
+    STRAYS = 5,  /* gaps that each tempo allows: its period, and two frames each way */
+    LONGEST_GAP_FRAMES = 80,
+    /* No gap is as short as a batch, so its frames do not depend on each other, and are scored side by side.
+     */
+    BATCH_FRAMES = WB_VECTOR_LANES,
+    PAGE_FRAMES = 32 * BATCH_FRAMES, /* few enough for their scores to stay in the processor's cache */
+    LOOK_BACK_FRAMES = STRAYS - 1,
+    CARRIED_FRAMES = LOOK_BACK_FRAMES + LONGEST_GAP_FRAMES, /* from one page to the next */
     /* The local best is that of half-second blocks, three each way. */
     LOCAL_BLOCK_FRAMES = WB_SLOW_RATE / 2,
     LOCAL_REACH_BLOCKS = 3,
 };
 
-/* The ways back from a beat on one frame, for each tempo. */
+/* The ways back from a beat on each frame of a batch, for each tempo. */
 typedef struct {
-    uint8_t strays[TEMPOS]; /* having arrived with this tempo: how far its gap was over the shortest */
-    uint8_t tempos[TEMPOS]; /* to leave with this tempo: the best one to have arrived with */
+    /* Having arrived with this tempo: how far its gap was over the shortest. */
+    uint8_t strays[TEMPOS][BATCH_FRAMES];
+    /* To leave with this tempo: the best one to have arrived with. */
+    uint8_t tempos[TEMPOS][BATCH_FRAMES];
 } back_links;
+
+typedef int32_t lane_choices __attribute__((vector_size(BATCH_FRAMES * sizeof(int32_t))));
+typedef uint8_t lane_bytes __attribute__((vector_size(BATCH_FRAMES), aligned(1), may_alias));
+
+/* For each frame of a batch: the best score so far, and the choice that gave it. */
+typedef struct {
+    wb_lanes scores;
+    lane_choices choices;
+} best_lanes;
 
 typedef struct {
     int shortest_gap[TEMPOS]; /* frames */
     float stray_cost[STRAYS][TEMPOS];
     /* The best score of a recent beat that goes on at each tempo. It is filed under the first frame on which
-     * the next beat may come, so that arrivals read whole rows. Zeros stand for beats before the track. */
-    float due[RING_FRAMES][TEMPOS];
-    back_links *links; /* for every frame */
+     * the next beat may come, so that a batch reads it in one run. Zeros stand for beats before the track. */
+    float due[TEMPOS][PAGE_FRAMES + CARRIED_FRAMES];
+    size_t page_start; /* the frame that is filed at LOOK_BACK_FRAMES */
+    back_links *links; /* for every batch */
 } beat_search;
 
 static float local_best(const float *block_bests, size_t block_count, size_t block) {
@@ -62,7 +80,7 @@ static float local_best(const float *block_bests, size_t block_count, size_t blo
     return best;
 }
 
-/* The log odds that each frame holds a beat. The caller frees it. */
+/* The log odds that each frame holds a beat, and zeros to fill the last batch. The caller frees it. */
 static float *measure_gains(const wb_pulse *pulse) {
     size_t block_count = pulse->count / LOCAL_BLOCK_FRAMES + 1;
     float *block_bests = WB_NEW(float, block_count);
@@ -70,7 +88,7 @@ static float *measure_gains(const wb_pulse *pulse) {
         size_t block = frame / LOCAL_BLOCK_FRAMES;
         block_bests[block] = fmaxf(block_bests[block], pulse->frames[frame].beat);
     }
-    float *gains = WB_NEW(float, pulse->count);
+    float *gains = WB_NEW(float, pulse->count + BATCH_FRAMES);
     for (size_t frame = 0; frame < pulse->count; frame++) {
         float best = local_best(block_bests, block_count, frame / LOCAL_BLOCK_FRAMES);
         float trust = fminf(best / CLEAR_PULSE, 1);
@@ -86,7 +104,7 @@ static void prepare_tempos(beat_search *search) {
         double period_frames = 60 * WB_SLOW_RATE / WB_FASTEST_TRACKED_BPM * exp(tempo * TEMPO_STEP);
         double deviation_frames = fmax(STRAY_SHARE * period_frames, LEAST_STRAY_FRAMES);
         int shortest_gap = (int)lround(period_frames) - STRAYS / 2;
-        assert(shortest_gap > 0 && shortest_gap + STRAYS <= RING_FRAMES);
+        assert(shortest_gap >= BATCH_FRAMES && shortest_gap <= LONGEST_GAP_FRAMES);
         search->shortest_gap[tempo] = shortest_gap;
         for (int stray = 0; stray < STRAYS; stray++) {
             double deviations = (shortest_gap + stray - period_frames) / deviation_frames;
@@ -95,54 +113,59 @@ static void prepare_tempos(beat_search *search) {
     }
 }
 
-/* The best way to arrive at a beat on this frame, for each tempo. */
-WB_VECTORISED static void score_arrivals(beat_search *restrict search, size_t frame, float gain,
-                                         float *restrict scores) {
-    int best_strays[TEMPOS] = {0};
+static size_t due_column(const beat_search *search, size_t frame) {
+    return frame + LOOK_BACK_FRAMES - search->page_start;
+}
+
+static void turn_page(beat_search *search) {
     for (int tempo = 0; tempo < TEMPOS; tempo++)
-        scores[tempo] = -INFINITY;
-    for (int stray = 0; stray < STRAYS; stray++) {
-        const float *due = search->due[(frame + RING_FRAMES - (size_t)stray) % RING_FRAMES];
-        for (int tempo = 0; tempo < TEMPOS; tempo++) {
-            float score = due[tempo] - search->stray_cost[stray][tempo];
-            best_strays[tempo] = score > scores[tempo] ? stray : best_strays[tempo];
-            scores[tempo] = WB_MAX(score, scores[tempo]);
-        }
-    }
-    uint8_t *strays = search->links[frame].strays;
+        memcpy(search->due[tempo], search->due[tempo] + PAGE_FRAMES, CARRIED_FRAMES * sizeof(float));
+    search->page_start += PAGE_FRAMES;
+}
+
+/* Takes the rival's lanes that score higher. */
+static inline void keep_better(best_lanes *best, const best_lanes *rival) {
+    lane_choices is_better = rival->scores > best->scores;
+    lane_choices score_bits =
+        (is_better & (lane_choices)rival->scores) | (~is_better & (lane_choices)best->scores);
+    best->scores = (wb_lanes)score_bits;
+    best->choices = (is_better & rival->choices) | (~is_better & best->choices);
+}
+
+/* The best way to arrive at a beat on each frame of the batch, for each tempo. */
+WB_VECTORISED static void score_arrivals(beat_search *search, size_t frame, const float *gains,
+                                         best_lanes *best) {
+    const lane_choices zeros = {0};
+    back_links *links = &search->links[frame / BATCH_FRAMES];
     for (int tempo = 0; tempo < TEMPOS; tempo++) {
-        scores[tempo] += gain;
-        strays[tempo] = (uint8_t)best_strays[tempo];
+        const float *due = &search->due[tempo][due_column(search, frame)];
+        best_lanes arrival = {WB_LANES_AT(due) - search->stray_cost[0][tempo], zeros};
+        for (int stray = 1; stray < STRAYS; stray++) {
+            best_lanes later = {WB_LANES_AT(due - stray) - search->stray_cost[stray][tempo], zeros + stray};
+            keep_better(&arrival, &later);
+        }
+        *(lane_bytes *)links->strays[tempo] = __builtin_convertvector(arrival.choices, lane_bytes);
+        best[tempo] = (best_lanes){arrival.scores + WB_LANES_AT(gains), zeros + tempo};
     }
 }
 
-/* Lets each tempo, from `first` on in one direction, be reached from the one before it. */
-static void sweep_tempos(float *restrict scores, uint8_t *restrict sources, int first, int direction) {
-    float score = scores[first];
-    int source = sources[first];
-    for (int tempo = first + direction; tempo >= 0 && tempo < TEMPOS; tempo += direction) {
-        float changed = score - TEMPO_STEP_COST;
-        int own_source = sources[tempo];
-        source = changed > scores[tempo] ? source : own_source;
-        score = WB_MAX(changed, scores[tempo]);
-        scores[tempo] = score;
-        sources[tempo] = (uint8_t)source;
-    }
-}
-
-static size_t due_row(const beat_search *search, size_t frame, int tempo) {
-    return (frame + (size_t)search->shortest_gap[tempo]) % RING_FRAMES;
+static inline void reach_from_neighbour(best_lanes *best, const best_lanes *neighbour) {
+    best_lanes changed = {neighbour->scores - TEMPO_STEP_COST, neighbour->choices};
+    keep_better(best, &changed);
 }
 
 /* The cost of a change is linear in the number of steps, so one pass each way finds every best change. */
-static void score_departures(beat_search *search, size_t frame, float *scores) {
-    uint8_t *sources = search->links[frame].tempos;
-    for (int tempo = 0; tempo < TEMPOS; tempo++)
-        sources[tempo] = (uint8_t)tempo;
-    sweep_tempos(scores, sources, 0, 1);
-    sweep_tempos(scores, sources, TEMPOS - 1, -1);
-    for (int tempo = 0; tempo < TEMPOS; tempo++)
-        search->due[due_row(search, frame, tempo)][tempo] = scores[tempo];
+WB_VECTORISED static void score_departures(beat_search *search, size_t frame, best_lanes *best) {
+    for (int tempo = 1; tempo < TEMPOS; tempo++)
+        reach_from_neighbour(&best[tempo], &best[tempo - 1]);
+    for (int tempo = TEMPOS - 2; tempo >= 0; tempo--)
+        reach_from_neighbour(&best[tempo], &best[tempo + 1]);
+    back_links *links = &search->links[frame / BATCH_FRAMES];
+    for (int tempo = 0; tempo < TEMPOS; tempo++) {
+        size_t column = due_column(search, frame + (size_t)search->shortest_gap[tempo]);
+        *(wb_lanes *)&search->due[tempo][column] = best[tempo].scores;
+        *(lane_bytes *)links->tempos[tempo] = __builtin_convertvector(best[tempo].choices, lane_bytes);
+    }
 }
 
 /* The top of the parabola through a frame's activation and its neighbours'. */
@@ -176,7 +199,7 @@ static void find_last_beat(const beat_search *search, size_t frame_count, size_t
         size_t period_frames = (size_t)search->shortest_gap[tempo] + STRAYS / 2;
         for (size_t back = 1; back <= period_frames && back <= frame_count; back++) {
             size_t frame = frame_count - back;
-            float score = search->due[due_row(search, frame, tempo)][tempo];
+            float score = search->due[tempo][due_column(search, frame + (size_t)search->shortest_gap[tempo])];
             if (score > best_score) {
                 best_score = score;
                 *best_frame = frame;
@@ -201,8 +224,9 @@ static void trace_back(const beat_search *search, const wb_pulse *pulse, wb_mark
     find_last_beat(search, pulse->count, &frame, &tempo);
     while (true) {
         WB_PUSH(marks, mark_at(pulse, frame));
-        tempo = search->links[frame].tempos[tempo];
-        size_t gap = (size_t)search->shortest_gap[tempo] + search->links[frame].strays[tempo];
+        const back_links *links = &search->links[frame / BATCH_FRAMES];
+        tempo = links->tempos[tempo][frame % BATCH_FRAMES];
+        size_t gap = (size_t)search->shortest_gap[tempo] + links->strays[tempo][frame % BATCH_FRAMES];
         if (gap > frame)
             break;
         frame -= gap;
@@ -215,13 +239,15 @@ void wb_track_beats(const wb_pulse *pulse, wb_marks *marks) {
     if (!pulse->count)
         return;
     beat_search *search = WB_NEW(beat_search, 1);
-    search->links = wb_allocate(pulse->count, sizeof *search->links);
+    search->links = wb_allocate(pulse->count / BATCH_FRAMES + 1, sizeof *search->links);
     prepare_tempos(search);
     float *gains = measure_gains(pulse);
-    for (size_t frame = 0; frame < pulse->count; frame++) {
-        float scores[TEMPOS];
-        score_arrivals(search, frame, gains[frame], scores);
-        score_departures(search, frame, scores);
+    for (size_t frame = 0; frame < pulse->count; frame += BATCH_FRAMES) {
+        if (frame == search->page_start + PAGE_FRAMES)
+            turn_page(search);
+        best_lanes best[TEMPOS];
+        score_arrivals(search, frame, &gains[frame], best);
+        score_departures(search, frame, best);
     }
     trace_back(search, pulse, marks);
     wb_free(gains);

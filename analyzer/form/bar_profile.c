@@ -1,6 +1,7 @@
 #include "analyzer/form/bar_profile.h"
 
 #include "analyzer/signal/vector.h"
+#include "base/host.h"
 #include "base/numbers.h"
 
 /* Stands in for a bar where there is no grid: four beats at 120 BPM. */
@@ -96,18 +97,31 @@ static void set_times(const wb_analysis *analysis, size_t bar, wb_bar_profile *p
         profile->end = profile->start + analysis->tempo.meter * 60 / analysis->tempo.bpm;
 }
 
-void wb_profile_bars(const wb_features *features, const wb_analysis *analysis, wb_bar_profiles *profiles) {
-    float floor_level = (float)features->ceiling - RANGE_DB / WB_SPECTRUM_STEP_DB;
+typedef struct {
+    const wb_features *features;
+    const wb_analysis *analysis;
+    wb_bar_profile *profiles;
+} profile_job;
+
+static void profile_bar(void *context, size_t bar) {
+    const profile_job *job = context;
+    float floor_level = (float)job->features->ceiling - RANGE_DB / WB_SPECTRUM_STEP_DB;
+    wb_bar_profile profile = {0};
+    set_times(job->analysis, bar, &profile);
+    profile_steps(job->features, floor_level, &profile);
+    profile.silent = wb_analysis_mean_intensity(job->analysis, profile.start, profile.end) < SILENT_INTENSITY;
+    job->profiles[bar] = profile;
+}
+
+void wb_profile_bars(const wb_features *features, const wb_analysis *analysis, int threads,
+                     wb_bar_profiles *profiles) {
     size_t count = analysis->bars.count;
     if (count == 0)
         count = (size_t)(analysis->track.duration / UNBARRED_SECONDS);
-    for (size_t bar = 0; bar < count; bar++) {
-        wb_bar_profile profile = {0};
-        set_times(analysis, bar, &profile);
-        profile_steps(features, floor_level, &profile);
-        profile.silent = wb_analysis_mean_intensity(analysis, profile.start, profile.end) < SILENT_INTENSITY;
-        WB_PUSH(profiles, profile);
-    }
+    WB_RESERVE(profiles, count);
+    profiles->count = count;
+    profile_job job = {features, analysis, profiles->items};
+    wb_host_parallel_for(count, threads, profile_bar, &job);
 }
 
 WB_VECTORISED float wb_profile_distance(const float *a, const float *b, size_t count) {

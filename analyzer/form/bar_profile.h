@@ -24,7 +24,8 @@ typedef struct {
 typedef WB_LIST(wb_bar_profile) wb_bar_profiles;
 
 /* One profile for each bar, or for every two seconds if there are no bars. The caller clears `profiles`. */
-void wb_profile_bars(const wb_features *features, const wb_analysis *analysis, wb_bar_profiles *profiles);
+void wb_profile_bars(const wb_features *features, const wb_analysis *analysis, int threads,
+                     wb_bar_profiles *profiles);
 
 /* The mean squared difference of `count` values, a multiple of 8. */
 float wb_profile_distance(const float *a, const float *b, size_t count);

@@ -3,6 +3,7 @@
  * as a whole. */
 #include "analyzer/form/repeats.h"
 
+#include "base/host.h"
 #include "base/numbers.h"
 #include "base/statistics.h"
 
@@ -21,28 +22,39 @@ enum {
     MEDIAN_SAMPLES = 4096, /* roughly how many distances the median is taken from */
 };
 
+typedef struct {
+    const wb_bar_profiles *profiles;
+    float *distances;
+} distance_job;
+
+static void measure_row(void *context, size_t bar) {
+    const distance_job *job = context;
+    const wb_bar_profile *profile = &job->profiles->items[bar];
+    float *row = job->distances + bar * LAGS;
+    for (size_t lag = 1; lag < LAGS; lag++) {
+        if (lag > bar || profile->silent || (profile - lag)->silent)
+            row[lag] = INFINITY;
+        else
+            row[lag] = wb_profile_distance(profile->detail, (profile - lag)->detail, WB_PROFILE_DETAIL_SIZE);
+    }
+}
+
 /* A row of LAGS distances for each bar, infinite where two bars cannot be compared. The caller frees it. */
-static float *measure_distances(const wb_bar_profiles *profiles) {
+static float *measure_distances(const wb_bar_profiles *profiles, int threads) {
     size_t size = profiles->count * LAGS;
     float *distances = WB_NEW(float, size);
+    wb_host_parallel_for(profiles->count, threads, measure_row, &(distance_job){profiles, distances});
+
     /* The stride is odd, so that the samples do not keep to even lags. */
     size_t stride = (profiles->count * WB_MIN(profiles->count, (size_t)LAGS) / MEDIAN_SAMPLES) | 1U;
     wb_doubles samples = {0};
     size_t pairs = 0;
-    for (size_t bar = 0; bar < profiles->count; bar++) {
-        const wb_bar_profile *profile = &profiles->items[bar];
-        float *row = distances + bar * LAGS;
-        for (size_t lag = 1; lag < LAGS; lag++) {
-            if (lag > bar || profile->silent || profiles->items[bar - lag].silent) {
-                row[lag] = INFINITY;
-                continue;
-            }
-            const wb_bar_profile *earlier = &profiles->items[bar - lag];
-            row[lag] = wb_profile_distance(profile->detail, earlier->detail, WB_PROFILE_DETAIL_SIZE);
-            if (pairs % stride == 0)
-                WB_PUSH(&samples, row[lag]);
-            pairs++;
-        }
+    for (size_t i = 0; i < size; i++) {
+        if (i % LAGS == NEW_MUSIC || isinf(distances[i]))
+            continue;
+        if (pairs % stride == 0)
+            WB_PUSH(&samples, distances[i]);
+        pairs++;
     }
     float median = (float)fmax(wb_quantile(samples.items, samples.count, 0.5), LEAST_MEDIAN);
     WB_CLEAR(&samples);
@@ -72,8 +84,8 @@ static size_t advance_costs(float costs[LAGS], size_t leader, const float *dista
     return cheapest;
 }
 
-void wb_find_repeats(const wb_bar_profiles *profiles, wb_bar *bars) {
-    float *distances = measure_distances(profiles);
+void wb_find_repeats(const wb_bar_profiles *profiles, int threads, wb_bar *bars) {
+    float *distances = measure_distances(profiles, threads);
     uint16_t *came_from = WB_NEW(uint16_t, profiles->count * LAGS);
     float costs[LAGS] = {0};
     size_t lag = NEW_MUSIC;

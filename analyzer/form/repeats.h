@@ -5,6 +5,6 @@
 #include "analyzer/form/bar_profile.h"
 
 /* Sets `repeats` and `likeness` of as many bars as there are profiles. */
-void wb_find_repeats(const wb_bar_profiles *profiles, wb_bar *bars);
+void wb_find_repeats(const wb_bar_profiles *profiles, int threads, wb_bar *bars);
 
 #endif

@@ -103,12 +103,12 @@ static void add_sections_and_phrases(const wb_form *form, wb_analysis *analysis)
     WB_CLEAR(&phrases);
 }
 
-void wb_find_sections(const wb_features *features, wb_analysis *analysis) {
+void wb_find_sections(const wb_features *features, int threads, wb_analysis *analysis) {
     assert(!analysis->sections.items && !analysis->phrases.items);
     wb_form form = {0};
-    wb_profile_bars(features, analysis, &form.profiles);
+    wb_profile_bars(features, analysis, threads, &form.profiles);
     form.bars = WB_NEW(wb_bar, form.profiles.count);
-    wb_find_repeats(&form.profiles, form.bars);
+    wb_find_repeats(&form.profiles, threads, form.bars);
     assert(analysis->bars.count <= form.profiles.count);
     for (size_t bar = 0; bar < analysis->bars.count; bar++) {
         analysis->bars.items[bar].repeats = form.bars[bar].repeats;

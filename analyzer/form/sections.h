@@ -6,6 +6,6 @@
 
 /* Fills the analysis's sections and phrases, and what each of its bars repeats. Its grid and intensity must
  * be there. */
-void wb_find_sections(const wb_features *features, wb_analysis *analysis);
+void wb_find_sections(const wb_features *features, int threads, wb_analysis *analysis);
 
 #endif

@@ -264,9 +264,10 @@ void wb_network_back(const wb_network *network, const float *summaries, size_t c
     wb_free(logits);
 }
 
-void wb_network_counter(const wb_network *network, const float *inputs, size_t count, float *outputs) {
+void wb_network_counter(const wb_network *network, const float *inputs, size_t count, int threads,
+                        float *outputs) {
     float *state = WB_NEW(float, count *WIDTH);
     run_layer(network, &network->counter_input, inputs, count, state);
-    run_stack(network, &network->counter, &network->counter_output, state, count, 1, outputs);
+    run_stack(network, &network->counter, &network->counter_output, state, count, threads, outputs);
     wb_free(state);
 }

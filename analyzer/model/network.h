@@ -81,6 +81,7 @@ void wb_network_back(const wb_network *network, const float *summaries, size_t c
                      wb_pulse_frame *pulse);
 
 /* Turns `count` rows of WB_COUNTER_INPUTS into as many of WB_COUNTER_OUTPUTS. */
-void wb_network_counter(const wb_network *network, const float *inputs, size_t count, float *outputs);
+void wb_network_counter(const wb_network *network, const float *inputs, size_t count, int threads,
+                        float *outputs);
 
 #endif

@@ -1,14 +1,17 @@
 #include "host/audio/feature_cache.h"
 
+#include <assert.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "host/system/errors.h"
+#include "host/system/threads.h"
 
 #define FORMAT_NAME "WBFEATUR"
 
@@ -182,61 +185,71 @@ static bool read_header(FILE *file, table_of_contents *contents, wb_error *error
     return true;
 }
 
-static bool split_warnings(const wb_buffer *texts, wb_texts *warnings, wb_error *error) {
-    if (texts->count && *WB_LAST(texts) != '\0')
+static bool split_warnings(wb_bytes texts, wb_texts *warnings, wb_error *error) {
+    if (texts.count && *WB_LAST(&texts) != '\0')
         return wb_fail_as(error, WB_ERROR_STALE, "is a damaged feature cache");
-    for (size_t at = 0; at < texts->count; at += strlen(texts->items + at) + 1)
-        WB_PUSH(warnings, wb_copy_text(texts->items + at));
+    for (size_t at = 0; at < texts.count; at += strlen(texts.items + at) + 1)
+        WB_PUSH(warnings, wb_copy_text(texts.items + at));
     return true;
 }
 
-#define RESIZE(list, new_count) \
+/* Points the list at its items in the mapping, and moves `next` past them. */
+#define POINT_LIST(list, item_count, next) \
     do { \
-        WB_RESERVE(list, (size_t)(new_count)); \
-        (list)->count = (size_t)(new_count); \
+        assert((uintptr_t)(next) % _Alignof(float) == 0); \
+        (list)->items = (void *)(next); \
+        (list)->count = (size_t)(item_count); \
+        (next) += (list)->count * sizeof *(list)->items; \
     } while (0)
 
-/* The caller frees `features` and `warnings`, whatever the result. */
-static bool read_contents(FILE *file, wb_features *features, wb_buffer *warnings, wb_error *error) {
+static bool point_lists(const table_of_contents *contents, char *next, wb_features *features,
+                        wb_error *error) {
+    POINT_LIST(&features->events, contents->counts[EVENTS], next);
+    POINT_LIST(&features->energy, contents->counts[ENERGY], next);
+    POINT_LIST(&features->pulse, contents->counts[PULSE], next);
+    POINT_LIST(&features->spectrum, contents->counts[SPECTRUM], next);
+    POINT_LIST(&features->partials, contents->counts[PARTIALS], next);
+    POINT_LIST(&features->seam, contents->counts[SEAM], next);
+    POINT_LIST(&features->attacks, contents->counts[ATTACKS], next);
+    return split_warnings((wb_bytes){next, (size_t)contents->counts[WARNINGS]}, &features->warnings, error);
+}
+
+/* The caller closes `cache`, whatever the result. */
+static bool map_contents(FILE *file, wb_feature_cache *cache, wb_error *error) {
     table_of_contents contents;
     if (!read_header(file, &contents, error))
         return false;
-    features->track = contents.track;
-    RESIZE(&features->events, contents.counts[EVENTS]);
-    RESIZE(&features->energy, contents.counts[ENERGY]);
-    RESIZE(&features->pulse, contents.counts[PULSE]);
-    RESIZE(&features->spectrum, contents.counts[SPECTRUM]);
-    RESIZE(&features->partials, contents.counts[PARTIALS]);
-    RESIZE(&features->seam, contents.counts[SEAM]);
-    RESIZE(&features->attacks, contents.counts[ATTACKS]);
-    RESIZE(warnings, contents.counts[WARNINGS]);
-    void *const lists[LIST_COUNT] = {
-        [EVENTS] = features->events.items,     [ENERGY] = features->energy.items,
-        [PULSE] = features->pulse.items,       [SPECTRUM] = features->spectrum.items,
-        [PARTIALS] = features->partials.items, [ATTACKS] = features->attacks.items,
-        [SEAM] = features->seam.items,         [WARNINGS] = warnings->items,
-    };
+    size_t header_size = (size_t)ftello(file);
+    size_t size = header_size;
     for (int list = 0; list < LIST_COUNT; list++)
-        if (!read_bytes(file, lists[list], (size_t)(contents.counts[list] * item_sizes[list]), error))
-            return false;
-    return split_warnings(warnings, &features->warnings, error);
+        size += (size_t)(contents.counts[list] * item_sizes[list]);
+    char *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, fileno(file), 0);
+    if (mapping == MAP_FAILED)
+        return wb_fail_system(error, "cannot be read");
+    *cache = (wb_feature_cache){.features.track = contents.track, .mapping = mapping, .size = size};
+    return point_lists(&contents, mapping + header_size, &cache->features, error);
 }
 
-bool wb_features_load(const char *path, wb_features *features, wb_error *error) {
-    *features = (wb_features){0};
+bool wb_feature_cache_open(const char *path, wb_feature_cache *cache, wb_error *error) {
+    *cache = (wb_feature_cache){0};
     FILE *file = fopen(path, "rbe");
     if (!file)
         return wb_fail_system(error, "%s: cannot be read", path);
-    wb_buffer warnings = {0};
-    bool loaded = read_contents(file, features, &warnings, error);
-    WB_CLEAR(&warnings);
+    bool is_mapped = map_contents(file, cache, error);
     fclose(file);
-    if (!loaded) {
-        wb_features_free(features);
+    if (!is_mapped) {
+        wb_feature_cache_close(cache);
         return wb_fail_within(error, "%s", path);
     }
-    features->ceiling = wb_spectrum_ceiling(&features->spectrum);
+    cache->features.ceiling = wb_spectrum_ceiling(&cache->features.spectrum, wb_core_count());
     return true;
+}
+
+void wb_feature_cache_close(wb_feature_cache *cache) {
+    wb_texts_free(&cache->features.warnings);
+    if (cache->mapping)
+        munmap(cache->mapping, cache->size);
+    *cache = (wb_feature_cache){0};
 }
 
 bool wb_features_are_current(const char *path) {

@@ -23,12 +23,21 @@
 /* The features must come from the built-in network, because that is the one that the file will name. */
 bool wb_features_save(const wb_features *features, const char *path, wb_error *error);
 
+/* The lists lie in the file, which is mapped since a copy of a long track's would take longer than a
+ * correction. So they can only be read, and the file must not change while it is open. */
+typedef struct {
+    wb_features features;
+    void *mapping;
+    size_t size;
+} wb_feature_cache;
+
 /* Fails as WB_ERROR_STALE if the file is of another format, layout or model, or if its lengths do not add up:
  * the caller should then listen to the audio again. Fails as a system error if the file cannot be read.
- * The caller frees `features` on success. */
-bool wb_features_load(const char *path, wb_features *features, wb_error *error);
+ * The caller closes `cache` on success. */
+bool wb_feature_cache_open(const char *path, wb_feature_cache *cache, wb_error *error);
+void wb_feature_cache_close(wb_feature_cache *cache);
 
-/* Whether wb_features_load would accept the file, as far as its header and its size tell. Reads only the
+/* Whether wb_feature_cache_open would accept the file, as far as its header and its size tell. Reads only the
  * header. False for a file that cannot be read. */
 bool wb_features_are_current(const char *path);
 

@@ -34,7 +34,7 @@ static wb_spectrum_frame loudest_levels(const wb_spectrum *spectrum, size_t firs
 
 bool wb_spectrum_png(const wb_spectrum *spectrum, size_t most_width, wb_buffer *bytes, wb_error *error) {
     uint8_t palette[WB_SPECTRUM_LEVELS][CHANNELS];
-    int ceiling = wb_spectrum_ceiling(spectrum);
+    int ceiling = wb_spectrum_ceiling(spectrum, 1);
     for (int level = 0; level < WB_SPECTRUM_LEVELS; level++)
         colour_at(1 + (level - ceiling) * (double)WB_SPECTRUM_STEP_DB / PICTURE_RANGE_DB, palette[level]);
 

@@ -8,8 +8,8 @@
 #include "base/hash.h"
 #include "base/text.h"
 
-/* One for each designer at work. Forty minutes take 3 MB, and one that is pushed out only costs time. */
-enum { WB_CACHED_ANALYSES = 16 };
+/* Two for each designer at work. Forty minutes take 3 MB, and one that is pushed out only costs time. */
+enum { WB_CACHED_ANALYSES = 32 };
 
 typedef struct {
     char key[WB_HASH_SIZE];

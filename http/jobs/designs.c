@@ -1,6 +1,7 @@
 #include "http/jobs/designs.h"
 
 #include <assert.h>
+#include <stdio.h>
 
 #include "base/json_write.h"
 #include "generator/flatten.h"
@@ -19,6 +20,7 @@ enum {
     MOST_NOTE_BYTES = 1000, /* a page of history holds many notes */
     MOST_BODY_KEYS = 15,
     NOT_GIVEN = -1,
+    MOST_CACHE_ITEMS = 2, /* what a plan starts from, and its result */
 };
 
 /* "copy_of" does nothing. It is taken so that a revision's design can be sent back as it came. */
@@ -144,19 +146,33 @@ bool wb_design_task_add_mix(wb_design_task *design, const char *id, wb_error *er
     return ok;
 }
 
-/* A plan says all that its analysis depends on, so its hash names that analysis. */
-static void name_analysis(const wb_design_task *design, char key[WB_HASH_SIZE]) {
+/* An analysis that the child may take from the server's cache, or leave for it. */
+typedef struct {
+    const char *file_name;
+    char key[WB_HASH_SIZE];
+} cache_item;
+
+/* A plan says all that its result depends on, so its hash names that. With no steps, the result is the blob
+ * that it starts from. Returns how many items there are. */
+static size_t name_cache_items(const json_t *plan, cache_item items[MOST_CACHE_ITEMS]) {
+    bool has_steps = wb_plan_has_steps(plan);
+    items[0].file_name = has_steps ? "track" WB_PACKED_START_SUFFIX : "track" WB_PACKED_SUFFIX;
+    snprintf(items[0].key, sizeof items[0].key, "%s", json_string_value(json_object_get(plan, "start")));
+    if (!has_steps)
+        return 1;
     wb_buffer text = {0};
-    wb_json_write_line(json_object_get(design->arguments, "track"), &text);
-    wb_hash_bytes(text.items, text.count, key);
+    wb_json_write_line(plan, &text);
+    items[1].file_name = "track" WB_PACKED_SUFFIX;
+    wb_hash_bytes(text.items, text.count, items[1].key);
     WB_CLEAR(&text);
+    return 2;
 }
 
-static bool offer_cached_analysis(const wb_design_task *design, const char *key, wb_error *error) {
+static bool offer_cached_analysis(const wb_design_task *design, const cache_item *item, wb_error *error) {
     wb_buffer packed = {0};
-    if (!wb_find_cached_analysis(&design->service->analyses, key, &packed))
+    if (!wb_find_cached_analysis(&design->service->analyses, item->key, &packed))
         return true;
-    char *path = wb_task_input_path(&design->task, "track" WB_PACKED_SUFFIX);
+    char *path = wb_task_input_path(&design->task, item->file_name);
     bool ok = wb_write_scratch_file(path, packed.items, packed.count, error);
     free(path);
     WB_CLEAR(&packed);
@@ -164,27 +180,30 @@ static bool offer_cached_analysis(const wb_design_task *design, const char *key,
 }
 
 /* Even a child that has failed may have left one, and the designer's next try needs it. */
-static void cache_new_analysis(const wb_design_task *design, const char *key) {
-    char *path = wb_format("%s/track" WB_PACKED_SUFFIX, design->task.folder);
+static void cache_new_analysis(const wb_design_task *design, const cache_item *item) {
+    char *path = wb_format("%s/%s", design->task.folder, item->file_name);
     wb_buffer packed = {0};
     wb_error ignored;
     if (wb_read_file(path, WB_MOST_PACKED_BYTES, &packed, &ignored))
-        wb_cache_analysis(&design->service->analyses, key, packed);
+        wb_cache_analysis(&design->service->analyses, item->key, packed);
     free(path);
 }
 
 json_t *wb_design_task_run(wb_design_task *design, const char *kind, wb_error *error) {
-    char key[WB_HASH_SIZE];
-    name_analysis(design, key);
+    cache_item items[MOST_CACHE_ITEMS];
+    size_t item_count = name_cache_items(json_object_get(design->arguments, "track"), items);
+    for (size_t i = 0; i < item_count; i++)
+        if (!offer_cached_analysis(design, &items[i], error))
+            return NULL;
     wb_slots *slots = &design->service->slots;
     wb_slot_kind slot = strcmp(kind, "save") == 0 ? WB_SLOT_SAVE : WB_SLOT_PREVIEW;
-    if (!offer_cached_analysis(design, key, error) ||
-        !wb_take_slot(slots, slot, design->task.requester, error))
+    if (!wb_take_slot(slots, slot, design->task.requester, error))
         return NULL;
     json_object_set_new(design->arguments, "kind", json_string(kind));
     json_t *answer = wb_task_run(&design->task, json_incref(design->arguments), error);
     wb_release_slot(slots, slot);
-    cache_new_analysis(design, key);
+    for (size_t i = 0; i < item_count; i++)
+        cache_new_analysis(design, &items[i]);
     return answer;
 }
 

@@ -65,30 +65,32 @@ static void write_cache(const char *bytes, size_t count) {
 
 static void assert_stale(void) {
     wb_error error;
-    wb_features features;
+    wb_feature_cache cache;
     assert_false(wb_features_are_current(path));
-    assert_false(wb_features_load(path, &features, &error));
+    assert_false(wb_feature_cache_open(path, &cache, &error));
     assert_int_equal(error.kind, WB_ERROR_STALE);
 }
 
 /* Saving what is loaded gives the first file's bytes again. */
 static void assert_loads_as_saved(void) {
     wb_error error;
-    wb_features features;
+    wb_feature_cache cache;
     assert_true(wb_features_are_current(path));
-    assert_true(wb_features_load(path, &features, &error));
+    assert_true(wb_feature_cache_open(path, &cache, &error));
+    const wb_features features = cache.features;
     assert_string_equal(features.track.title, "Clicks");
     assert_int_equal(features.warnings.count, 2);
     assert_string_equal(features.warnings.items[1], "The second.");
     assert_memory_equal(features.pulse.items, saved.pulse.items, saved.pulse.count * sizeof(wb_pulse_frame));
 
     wb_buffer again;
+    assert_int_equal(unlink(path), 0); /* the mapping outlasts the name */
     assert_true(wb_features_save(&features, path, &error));
     assert_true(wb_read_file(path, 1 << 20, &again, &error));
     assert_int_equal(again.count, saved_bytes.count);
     assert_memory_equal(again.items, saved_bytes.items, again.count);
     WB_CLEAR(&again);
-    wb_features_free(&features);
+    wb_feature_cache_close(&cache);
 }
 
 TEST(saved_features_come_back) {
@@ -139,9 +141,9 @@ TEST(a_file_that_cannot_be_read_is_a_system_error) {
     const char *paths[] = {"tests/analyzer/no-such-file", "tests/analyzer"};
     for (size_t i = 0; i < WB_COUNT(paths); i++) {
         wb_error error;
-        wb_features features;
+        wb_feature_cache cache;
         assert_false(wb_features_are_current(paths[i]));
-        assert_false(wb_features_load(paths[i], &features, &error));
+        assert_false(wb_feature_cache_open(paths[i], &cache, &error));
         assert_int_equal(error.kind, WB_ERROR_SYSTEM);
     }
 }

@@ -53,7 +53,7 @@ static void check_counter(const wb_network *network, char **text) {
     for (int step = 0; step < STEPS; step++)
         for (int input = 0; input < WB_COUNTER_INPUTS; input++)
             inputs[step][input] = (float)((step * 7 + input * 13) % 11) / 32;
-    wb_network_counter(network, inputs[0], STEPS, outputs[0]);
+    wb_network_counter(network, inputs[0], STEPS, 1, outputs[0]);
     for (int step = 0; step < STEPS; step += RECORDED_PAIR_STEP)
         for (int output = 0; output < USED_COUNTER_OUTPUTS; output++)
             assert_near(outputs[step][output], strtod(*text, text), COUNTER_TOLERANCE);

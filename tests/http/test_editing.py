@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tests.support import sox
+from tests.support import result, sox
 
 WALL = {"extends": "hyperspace@2", "prototypes": {"wall": {"role": "hazard", "radius": 0.6}}}
 
@@ -79,6 +79,20 @@ def test_a_kept_analysis_is_the_one_for_these_settings(server, base):
     assert first[0]["analysis"] == server.json("GET", f"/v1/tracks/{base['track']}/analysis")
     assert first[0]["analysis"]["beats"] != first[1]["analysis"]["beats"]
     assert first[0]["analysis"]["peaks"] != first[2]["analysis"]["peaks"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "flags"),
+    [
+        ({"tempo": {"offset": 0.31}}, ("--offset", 0.31)),
+        ({"tempo": {"bpm": 66, "meter": 3}}, ("--bpm", 66, "--meter", 3)),
+        ({"tempo": {"loop": True}}, ("--loop",)),
+        ({"tempo": {"bpm": 99}, "eq": "350:-24"}, ("--bpm", 99, "--eq", "350:-24")),
+    ],
+)
+def test_a_correction_that_reuses_the_stored_analysis_equals_a_whole_new_one(server, base, clip, settings, flags):
+    preview = server.json("POST", "/v1/preview", {**with_keys(base, **settings), "analysis": True})
+    assert preview["analysis"] == result("analyze", clip, *flags)
 
 
 def test_a_rule_may_listen_to_nothing(server, base):

@@ -83,7 +83,7 @@ bool wb_song_load(wb_song *song, const wb_request *flags, bool with_sound, wb_er
         return wb_fail(error, "%s: the viewer needs the audio; give the track, and a level file with --level",
                        song->source);
 
-    song->ceiling = wb_spectrum_ceiling(wb_song_spectrum(song));
+    song->ceiling = wb_spectrum_ceiling(wb_song_spectrum(song), 1);
     measure_loud_levels(song);
     if (!with_sound)
         return true;

@@ -48,6 +48,7 @@ typedef struct {
     bool prunes;
     wb_course course;
     knot *knots;
+    int64_t cost_steps[LANES + 1]; /* from each lane to the next; all 0 between two changes of lane */
     WB_LIST(encounter) encounters; /* of the leg that is being tried */
 } route_search;
 
@@ -71,9 +72,10 @@ static void list_encounters(route_search *search, double start, double end) {
     }
 }
 
-/* The first lane above a place, from 0 to LANES. */
-static int lane_above(double place) {
-    return (int)(wb_clamp(place, -1, LANES - 1) + 1);
+/* The first lane above a place, but no less than `least` and no more than `most`. */
+static int lane_above(double place, int least, int most) {
+    int lane = (int)(WB_MIN(WB_MAX(place, -1.0), LANES - 1.0) + 1);
+    return WB_MIN(WB_MAX(lane, least), most);
 }
 
 /* Even a leg that stays in its lane costs 1, so that of two like routes the one with fewer legs wins. */
@@ -89,24 +91,25 @@ static void try_change(route_search *search, size_t from, size_t to, int change,
     knot *target = &search->knots[to];
     int first_lane = WB_MAX(source->first_lane, -change);
     int end_lane = WB_MIN(source->end_lane, LANES - change);
-    int64_t cost_steps[LANES + 1] = {0};
+    assert(first_lane < end_lane);
+    int64_t *cost_steps = search->cost_steps;
     WB_EACH (met, &search->encounters) {
         double least_offset = change * (change < 0 ? met->last : met->first);
         double greatest_offset = change * (change < 0 ? met->first : met->last);
-        int run_start = lane_above(met->low - greatest_offset);
-        int run_end = lane_above(met->high - least_offset);
-        cost_steps[WB_MAX(run_start, first_lane)] += met->cost;
-        cost_steps[WB_MAX(run_end, first_lane)] -= met->cost;
+        cost_steps[lane_above(met->low - greatest_offset, first_lane, end_lane)] += met->cost;
+        cost_steps[lane_above(met->high - least_offset, first_lane, end_lane)] -= met->cost;
     }
     int64_t cost = move_cost(search, change, reach);
     for (int lane = first_lane; lane < end_lane; lane++) {
         cost += cost_steps[lane];
+        cost_steps[lane] = 0;
         if (source->costs[lane] == UNREACHED || source->costs[lane] + cost >= target->costs[lane + change])
             continue;
         target->costs[lane + change] = source->costs[lane] + cost;
         target->knots_back[lane + change] = (uint8_t)(to - from);
         target->from_lane[lane + change] = (uint8_t)lane;
     }
+    cost_steps[end_lane] = 0;
 }
 
 static void try_leg(route_search *search, size_t from, size_t to) {

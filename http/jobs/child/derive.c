@@ -1,22 +1,28 @@
 #include "http/jobs/child/derive.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 #include "analyzer/analyze.h"
 #include "analyzer/balance.h"
 #include "analyzer/melody/melody.h"
 #include "base/json_write.h"
 #include "generator/recipe/recipe.h"
 #include "host/audio/feature_cache.h"
+#include "host/pipeline/packed.h"
 #include "host/pipeline/pipeline.h"
 #include "host/system/file.h"
 #include "host/system/threads.h"
 #include "http/jobs/child/recover.h"
 #include "http/jobs/child/tasks.h"
 
+#define UNFINISHED_PATH "unfinished"
+
 typedef struct {
     const wb_derive_options *options;
     const char *start_path;
     wb_recipe_inputs settings;
-    wb_features features;
+    wb_feature_cache cache;
     wb_analysis analysis;
 } derivation;
 
@@ -27,22 +33,54 @@ bool wb_read_analysis_input(const char *path, wb_analysis *analysis, wb_error *e
     return ok;
 }
 
+bool wb_leave_packed(const char *role, const char *suffix, const wb_buffer *packed, wb_error *error) {
+    char *path = wb_format("%s%s", role, suffix);
+    bool ok = wb_write_scratch_file(UNFINISHED_PATH, packed->items, packed->count, error);
+    if (ok && rename(UNFINISHED_PATH, path) != 0)
+        ok = wb_fail_system(error, "%s: cannot write it", path);
+    free(path);
+    return ok;
+}
+
+static bool read_start(derivation *self, wb_error *error) {
+    const char *role = self->options->role;
+    char *cached = wb_format("in/%s" WB_PACKED_START_SUFFIX, role);
+    wb_buffer packed = {0};
+    bool ok;
+    if (access(cached, F_OK) == 0) {
+        ok = wb_read_file(cached, WB_MOST_PACKED_BYTES, &packed, error);
+        if (ok)
+            wb_unpack_analysis(&packed, &self->analysis);
+    } else {
+        ok = wb_read_analysis_input(self->start_path, &self->analysis, error);
+        if (ok)
+            wb_pack_analysis(&self->analysis, &packed);
+        ok = ok && wb_leave_packed(role, WB_PACKED_START_SUFFIX, &packed, error);
+    }
+    WB_CLEAR(&packed);
+    free(cached);
+    return ok;
+}
+
 /* The features fit a grid best. But if they would give another one even with no correction, a designer who
  * mends one thing, such as the offset, would find that the rest had moved. So then the stored grid is
  * corrected. A loop can only be heard anew. */
 static bool fit_grid(derivation *self, wb_error *error) {
     const wb_corrections *corrections = &self->settings.corrections;
     bool is_dated = json_is_true(json_object_get(self->options->plan, "analysis_is_dated"));
+    int threads = wb_core_count(); /* a designer is waiting */
+    if (!is_dated && self->analysis.has_melody)
+        return wb_refit_grid(&self->cache.features, corrections, threads, &self->analysis, error);
     if (!is_dated || corrections->loop) {
+        wb_analysis_free(&self->analysis);
         wb_analyze_options options = wb_analyze_defaults();
         options.corrections = *corrections;
-        options.threads = wb_core_count(); /* a designer is waiting; it uses two at most */
-        return wb_analyze(&self->features, &options, &self->analysis, error);
+        options.threads = threads;
+        return wb_analyze(&self->cache.features, &options, &self->analysis, error);
     }
-    if (!wb_read_analysis_input(self->start_path, &self->analysis, error))
-        return false;
     if (self->options->level)
-        return wb_recover_grid(&self->analysis, &self->features, self->options->level, corrections, error);
+        return wb_recover_grid(&self->analysis, &self->cache.features, self->options->level, corrections,
+                               error);
     return wb_regrid(&self->analysis, corrections, error);
 }
 
@@ -59,8 +97,8 @@ static bool find_peaks(derivation *self, wb_error *error) {
     analysis->peaks_per_second = options.per_second;
     analysis->eq = options.eq;
     WB_CLEAR(&analysis->peaks);
-    wb_find_peaks(&self->features, &analysis->onsets, &options, &analysis->peaks);
-    wb_measure_balance(&self->features.spectrum, analysis);
+    wb_find_peaks(&self->cache.features, &analysis->onsets, &options, wb_core_count(), &analysis->peaks);
+    wb_measure_balance(&self->cache.features.spectrum, analysis);
     return true;
 }
 
@@ -82,7 +120,7 @@ static bool keep_if_asked(const derivation *self, const char *part, wb_error *er
 static bool run_steps(derivation *self, const char *features_path, wb_error *error) {
     const json_t *plan = self->options->plan;
     if (!wb_recipe_read_inputs(json_object_get(plan, "settings"), &self->settings, error) ||
-        !wb_features_load(features_path, &self->features, error))
+        !wb_feature_cache_open(features_path, &self->cache, error) || !read_start(self, error))
         return false;
     const char *grid_part = wb_text_argument(plan, "fit_grid");
     if (grid_part) {
@@ -90,8 +128,6 @@ static bool run_steps(derivation *self, const char *features_path, wb_error *err
             return wb_fail_within(error, "the track");
         if (!keep_if_asked(self, grid_part, error))
             return false;
-    } else if (!wb_read_analysis_input(self->start_path, &self->analysis, error)) {
-        return false;
     }
     const char *peaks_part = wb_text_argument(plan, "find_peaks");
     if (peaks_part && !(find_peaks(self, error) && keep_if_asked(self, peaks_part, error)))
@@ -100,7 +136,7 @@ static bool run_steps(derivation *self, const char *features_path, wb_error *err
     if (!melody_part)
         return true;
     if (!self->analysis.has_melody)
-        wb_find_melody(&self->features, &self->analysis);
+        wb_find_melody(&self->cache.features, &self->analysis);
     return keep_if_asked(self, melody_part, error);
 }
 
@@ -117,7 +153,7 @@ bool wb_derive_analysis(const wb_derive_options *options, wb_analysis *analysis,
         *analysis = self.analysis;
     else
         wb_analysis_free(&self.analysis);
-    wb_features_free(&self.features);
+    wb_feature_cache_close(&self.cache);
     free(start_path);
     free(features_path);
     return ok;

@@ -7,9 +7,11 @@
 /* In the task's folder. Each file in it is named as the part that it will be. */
 #define WB_DERIVED_FOLDER "derived"
 
-/* A child that finds in/ROLE.packed takes the analysis from there. Any other leaves ROLE.packed for the next.
- */
+/* The server's cache of analyses. A child that finds in/ROLE.packed takes the plan's result from there, and
+ * one that finds in/ROLE.start.packed takes what its steps start from. If it has to make either, it leaves
+ * that beside in/ for the next. */
 #define WB_PACKED_SUFFIX ".packed"
+#define WB_PACKED_START_SUFFIX ".start.packed"
 enum { WB_MOST_PACKED_BYTES = 1 << 30 };
 
 static inline bool wb_plan_has_steps(const json_t *plan) {
@@ -26,6 +28,9 @@ typedef struct {
 
 /* The caller frees `analysis` on success. */
 bool wb_derive_analysis(const wb_derive_options *options, wb_analysis *analysis, wb_error *error);
+
+/* Leaves a copy for the server's cache, which is whole even if this process is killed. */
+bool wb_leave_packed(const char *role, const char *suffix, const wb_buffer *packed, wb_error *error);
 
 /* The caller frees `analysis` on success. */
 bool wb_read_analysis_input(const char *path, wb_analysis *analysis, wb_error *error);

@@ -1,6 +1,5 @@
 #include "http/jobs/child/design_inputs.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 #include "host/pipeline/packed.h"
@@ -8,21 +7,13 @@
 #include "http/jobs/child/derive.h"
 #include "http/jobs/child/tasks.h"
 
-#define UNFINISHED_PATH "unfinished"
-
-/* Leaves a copy for the server's cache, which is whole even if this process is killed. */
 static bool derive_and_pack(const wb_derive_options *options, wb_buffer *packed, wb_error *error) {
     wb_analysis analysis;
     if (!wb_derive_analysis(options, &analysis, error))
         return false;
     wb_pack_analysis(&analysis, packed);
     wb_analysis_free(&analysis);
-    char *path = wb_format("%s" WB_PACKED_SUFFIX, options->role);
-    bool ok = wb_write_scratch_file(UNFINISHED_PATH, packed->items, packed->count, error);
-    if (ok && rename(UNFINISHED_PATH, path) != 0)
-        ok = wb_fail_system(error, "%s: cannot write it", path);
-    free(path);
-    return ok;
+    return wb_leave_packed(options->role, WB_PACKED_SUFFIX, packed, error);
 }
 
 /* The analysis already has the recipe's settings, so the pipeline uses it as it is. */

@@ -69,7 +69,7 @@ static void move_music(wb_analysis *music, const wb_features *features, wb_analy
      */
     WB_CLEAR(&analysis->sections);
     WB_CLEAR(&analysis->phrases);
-    wb_find_sections(features, analysis);
+    wb_find_sections(features, 1, analysis);
     WB_CLEAR(&analysis->phrases);
     analysis->sections.count = 0;
     WB_EACH (section, &music->sections)
