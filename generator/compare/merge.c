@@ -24,10 +24,10 @@ static json_t *words_for(wb_design_part_kind kind, const json_t *value) {
     return text;
 }
 
-/* Each editor numbers the spawns that it adds by itself, and uses a deleted one's number again. So one id can
- * stand for two of them. */
+/* Each editor numbers the spawns that it adds by itself, and uses a deleted one's number again. So an id with
+ * no tag can stand for two of them. */
 static bool may_be_two_spawns(wb_design_part part, wb_versions groups) {
-    return part.kind == WB_TREE_SPAWN && wb_is_added_spawn(groups.mine) && wb_is_added_spawn(groups.theirs);
+    return part.kind == WB_TREE_SPAWN && wb_has_reusable_id(groups.mine) && wb_has_reusable_id(groups.theirs);
 }
 
 /* Takes the words, and returns the version that was chosen. */
@@ -37,7 +37,9 @@ static json_t *add_clash(design_merger *self, const char *id, wb_design_part par
     json_array_append_new(self->clashes,
                           wb_json_pack("{ss ss so so sb}", "id", id, "about", part.name, "mine", my_words,
                                        "theirs", their_words, "may_keep_both", may_keep_both));
-    return json_incref(json_object_get(self->take_theirs, id) ? versions.theirs : versions.mine);
+    bool is_only_one_left = json_object_get(self->keep_both, id) && !versions.mine;
+    bool takes_theirs = json_object_get(self->take_theirs, id) || is_only_one_left;
+    return json_incref(takes_theirs ? versions.theirs : versions.mine);
 }
 
 static wb_versions members_of(wb_versions objects, const char *key) {

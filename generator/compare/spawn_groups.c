@@ -74,6 +74,13 @@ bool wb_is_added_spawn(const json_t *group) {
     return !first_in(group, "deleted") && wb_is_placed_by_edit(first_in(group, "spawns"));
 }
 
+bool wb_has_reusable_id(const json_t *group) {
+    const char *id = wb_text_member(first_in(group, "spawns"), "id");
+    size_t prefix_length = strlen(WB_EDIT_ID_PREFIX);
+    bool has_tag = strncmp(id, WB_EDIT_ID_PREFIX, prefix_length) == 0 && strchr(id + prefix_length, '-');
+    return wb_is_added_spawn(group) && !has_tag;
+}
+
 /* Whether a spawn like the group's, but for its id, has been met already. */
 static bool is_repeat(const json_t *group, json_t *met) {
     json_t *spawn = wb_must(json_copy(first_in(group, "spawns")));

@@ -16,8 +16,11 @@ json_t *wb_group_spawns(const json_t *lists);
  * after `last_edit`. */
 json_t *wb_ungroup_spawns(json_t *groups, long *last_edit);
 
-/* Whether it is a spawn that an edit added. Its key is its id, which another editor may give to another. */
+/* Whether it is a spawn that an edit added. Its key is its id. */
 bool wb_is_added_spawn(const json_t *group);
+/* Whether that id is a bare number, which another editor may give to another spawn. One with a tag is this
+ * spawn's alone. */
+bool wb_has_reusable_id(const json_t *group);
 
 /* Each appends a few words: which spawn it is, and what has been done to it. */
 void wb_name_spawn_group(const json_t *group, wb_buffer *text);

@@ -11,7 +11,7 @@ static const struct {
 } actions[] = {
     [WB_EDIT_DELETE] = {wb_delete_spawns, {"action", "ids"}},
     [WB_EDIT_CHANGE] = {wb_change_spawns, {"action", "spawns"}},
-    [WB_EDIT_ADD] = {wb_add_spawns, {"action", "spawns"}},
+    [WB_EDIT_ADD] = {wb_add_spawns, {"action", "spawns", "tag"}},
     [WB_EDIT_FORGET] = {wb_forget_edits, {"action", "ids", "from", "to"}},
     [WB_EDIT_LOCK] = {wb_lock_passage, {"action", "from", "to", "name"}},
     [WB_EDIT_UNLOCK] = {wb_unlock_passage, {"action", "from", "to", "name"}},

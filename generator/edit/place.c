@@ -103,12 +103,21 @@ static void list_shots(wb_spawn_editor *self, size_t enemy, change_list *list) {
     }
 }
 
-static void give_ids(wb_spawn_editor *self, const change_list *list, bool moves) {
+static const char *read_tag(const wb_json *edit) {
+    enum { LONGEST_TAG = 16 };
+    const char *tag = wb_json_text_or(edit, "tag", "");
+    if (strlen(tag) > LONGEST_TAG || tag[strspn(tag, "abcdefghijklmnopqrstuvwxyz0123456789")])
+        wb_json_fail(edit, "a \"tag\" has up to %d small letters and digits", LONGEST_TAG);
+    return tag;
+}
+
+static void give_ids(wb_spawn_editor *self, const change_list *list, bool moves, const char *tag) {
     WB_EACH (change, list) {
         if (moves && change->source.placed)
             continue;
         self->last_number++;
-        json_object_set_new(change->entry, "id", json_sprintf(WB_EDIT_ID_PREFIX "%ld", self->last_number));
+        json_t *id = json_sprintf(WB_EDIT_ID_PREFIX "%ld%s%s", self->last_number, *tag ? "-" : "", tag);
+        json_object_set_new(change->entry, "id", id);
         json_object_set_new(change->entry, "edit", json_true());
         json_object_del(change->entry, "extra");
     }
@@ -203,6 +212,7 @@ static void place_spawns(wb_editor *editor, const wb_json *edit, bool moves) {
     wb_spawn_editor self = wb_begin_spawn_edit(editor, edit);
     wb_json spawns = wb_json_member(edit, "spawns");
     size_t count = wb_count_edit_items(&spawns);
+    const char *tag = read_tag(edit);
     change_list list = {0};
     for (size_t i = 0; i < count && !self.reader->failed; i++) {
         wb_json given = wb_json_item(&spawns, i);
@@ -211,7 +221,7 @@ static void place_spawns(wb_editor *editor, const wb_json *edit, bool moves) {
     for (size_t i = 0; i < count && !self.reader->failed; i++)
         list_shots(&self, i, &list);
     if (!self.reader->failed) {
-        give_ids(&self, &list, moves);
+        give_ids(&self, &list, moves, tag);
         check_entries(&self, &list);
     }
     WB_EACH (change, &list) {

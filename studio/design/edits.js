@@ -8,9 +8,11 @@
 import {call, isOutage} from "../core/api.js";
 import {confirmNotes, toast} from "../core/dialogs.js";
 import {carryToMix, requestFor} from "./design.js";
+import {randomName} from "./drafts.js";
 import {check, compose} from "./previews.js";
 import {TEXT_IS_BROKEN} from "./session.js";
 
+const TAG_LENGTH = 8;
 const SPAWN_ACTIONS = ["add", "change", "delete"];
 const SCRIPT_SET_ASIDE = "The script will be commented out. It stays under Text, and Undo brings it back.";
 
@@ -48,8 +50,10 @@ export function makeEdit(session, describe) {
     const edit = describe(session.spawnsIn(selection));
     if (!edit) return;
     const {design, difficulty} = session;
+    // By its tag, a merge knows a new spawn in every copy of this work, and from any that a colleague adds.
+    const tag = edit.action === "add" ? randomName().slice(0, TAG_LENGTH) : undefined;
     /** @type {import("../core/types.js").EditAnswer} */
-    const answer = await call("POST", "v1/edit", {...requestFor(design), difficulty, edit});
+    const answer = await call("POST", "v1/edit", {...requestFor(design), difficulty, edit: {...edit, tag}});
     const notes = answer.breaks_script ? [...answer.notes, SCRIPT_SET_ASIDE] : answer.notes;
     const dropsSomething = edit.action === "switch" && notes.length > 0;
     if (dropsSomething && !(await confirmNotes("Switch the recipe?", notes, "Switch"))) return;

@@ -83,7 +83,7 @@ async function askAboutClashes(clashes, colleague) {
   /** @param {string} side @param {string} label */
   const all = (side, label) =>
     h("button", {type: "button", onclick: () => radios(side).forEach((radio) => (radio.checked = true))}, label);
-  const about = `${colleague} Where you both changed the same thing, choose which to keep. All else is merged.`;
+  const about = `${colleague} Where you both changed the same thing, choose which to keep. All else is merged. If you take theirs, Undo brings yours back.`;
   const shortcuts = clashes.length > 1 && h("div", "row", all("mine", "All mine"), all("theirs", "All theirs"));
   if (!(await ask("You both changed this", [h("p", {}, about), table, shortcuts], ["Merge"]))) return null;
   /** @param {string} side */
@@ -112,9 +112,15 @@ export const bringIn = (session, news) =>
     const {design, clashes} = await merge(versions, {});
     const choices = clashes.length ? await askAboutClashes(clashes, news) : {};
     if (!choices) return false;
-    const state = withDesign(session, clashes.length ? (await merge(versions, choices)).design : design);
+    // Taking theirs is a step of its own, so that Undo brings back what it gave up.
+    const keeping = {keep_both: choices.keep_both};
+    const [kept, chosen] = clashes.length
+      ? await Promise.all([keeping, choices].map(async (each) => (await merge(versions, each)).design))
+      : [design, design];
     if (session.base !== base) return true; // it was this editor's own lost save, or the level has gone
-    session.undo.replace(state, {from: base, to: stored.revision, choices});
+    const state = withDesign(session, chosen);
+    session.undo.replace(withDesign(session, kept), {from: base, to: stored.revision, choices: keeping});
+    if (!sameDesign(kept, chosen)) session.undo.push(state);
     session.select([]);
     session.adopt(state);
     session.rebase(session.stored ?? stored, stored.revision, theirs);

@@ -51,6 +51,19 @@ async function openDraft(slot, key, stored) {
 }
 
 /**
+ * This tab's way back, even if the revision that it last showed is no longer the one that opens.
+ * @param {import("./undo.js").State} state
+ * @param {ReturnType<typeof readUndoRecord>} record
+ * @param {number} revision that the state is, or 0 if it is unsaved
+ */
+function resumeUndo(state, record, revision) {
+  if (!revision || !record?.savedAs) return new UndoHistory(state, record);
+  const undo = new UndoHistory(JSON.parse(record.present), record);
+  undo.replace(state, record.savedAs === revision ? undefined : {from: record.savedAs, to: revision, choices: {}});
+  return undo;
+}
+
+/**
  * @param {{track: string} | {name: string, id?: string}} wanted
  * @param {string | null} draftKey of one that is asked for
  * @param {AbortSignal} signal
@@ -79,8 +92,9 @@ export async function openSession(wanted, draftKey, signal) {
   });
   const name = stored?.name ?? (isLevel ? wanted.name : track.title);
   const work = {name, base, design: state.design, text: state.text, attempts: draft?.attempts ?? []};
+  const undo = resumeUndo(state, record, draft ? 0 : base);
   signal.throwIfAborted();
-  const session = new Session({stored, saved, slot, work, undo: new UndoHistory(state, record)}, signal);
+  const session = new Session({stored, saved, slot, work, undo}, signal);
   const colleagues = new Colleagues(session);
   session.keep();
   await Promise.all([session.previews.refresh(), colleagues.refresh()]);

@@ -67,7 +67,10 @@ export async function showEditor(kind, [key, id], query, signal) {
   const [opened, recipes] = await Promise.all([openSession(wanted, query.get("draft"), signal), listAll("v1/recipes")]);
   const {session, isRestored, copyOf} = opened;
   signal.throwIfAborted();
-  if (isRestored) toast("Your unsaved changes are back.");
+  if (isRestored)
+    toast(
+      `Your unsaved changes are back.${session.isBehind ? ` They grew from revision ${session.base}, so the screen lacks what was saved since.` : ""}`,
+    );
   if (copyOf)
     toast(`The stored recipe “${copyOf}” has changed or gone. The level carries its own copy, as it was saved.`);
   const eq = query.get("eq");

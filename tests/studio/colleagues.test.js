@@ -10,6 +10,7 @@ import {
   addAt,
   answer,
   downloaded,
+  dragFrom,
   giveName,
   goHome,
   hides,
@@ -19,6 +20,7 @@ import {
   pointOf,
   press,
   previewAfter,
+  recipeText,
   saveAs,
   setSeed,
   shows,
@@ -162,7 +164,9 @@ test("what both changed is shown side by side, and giving up loses nothing", () 
     assert.deepEqual([seed, recipe.density], [5, 1.5]);
   }));
 
-test("two spawns that each replaced the same one can both be kept", () =>
+const timesOf = (preview) => placed(preview).map(({time}) => Math.round(time));
+
+test("two spawns that each replaced the same one are both kept", () =>
   together(async (ana, ben) => {
     await addAt(ana, {time: 1, x: 0.3});
     await saveAs(ana, 2);
@@ -176,13 +180,71 @@ test("two spawns that each replaced the same one can both be kept", () =>
       await addAt(page, {time, x: 0.3});
     }
     await saveAs(ben, 3);
+    assert.deepEqual(timesOf(await previewAfter(ana, () => saveAs(ana, 4))), [2, 3]);
+    assert.deepEqual(timesOf(await previewAfter(ana, () => press(ana, "Undo"))), [3]);
+  }));
+
+test("Undo after Keep both leaves the colleague's spawn", async () => {
+  const withSpawnAt = (at) => ({
+    extends: "hyperspace@2",
+    difficulties: {normal: {spawns: at ? [{id: "edit-1", at, x: 0.3, spawn: "shard", edit: true}] : []}},
+  });
+  const name = await newLevel(withSpawnAt(1));
+  await opening(
+    name,
+    async (ana) => {
+      await openTab(ana, "Text");
+      await previewAfter(ana, () => recipeText(ana).fill(JSON.stringify(withSpawnAt(0))));
+      await openTab(ana, "Level");
+      await setSeed(ana, 2);
+      await openTab(ana, "Text");
+      await previewAfter(ana, () => recipeText(ana).fill(JSON.stringify(withSpawnAt(2))));
+      await studio.api("PUT", `v1/levels/${name}`, {track, recipe: withSpawnAt(3)});
+      await press(ana, "Save");
+      await ana.getByLabel(/added spawn: both/i).check();
+      assert.deepEqual(timesOf(await previewAfter(ana, () => answer(ana, "Merge"))), [2, 3]);
+      assert.deepEqual(timesOf(await previewAfter(ana, () => press(ana, "Undo"))), [3]);
+    },
+    {token: ANA},
+  );
+});
+
+test("a spawn that is in two copies of one's unsaved work is not doubled", () =>
+  together(async (ana) => {
+    await addAt(ana, {time: 1, x: 0.3});
+    const [copy] = await Promise.all([ana.waitForEvent("popup"), ana.evaluate(() => void window.open(location.href))]);
+    await shows(copy, "Your unsaved changes are back");
+    const [from, to] = await Promise.all([1, 3].map((time) => pointOf(copy, {time, x: 0.3})));
+    await previewAfter(copy, () => dragFrom(copy, from, to));
+    await saveAs(copy, 2);
     await press(ana, "Save");
-    await ana.getByLabel(/added spawn: both/i).check();
-    const merged = await previewAfter(ana, () => answer(ana, "Merge"));
-    assert.deepEqual(
-      placed(merged).map(({time}) => Math.round(time)),
-      [2, 3],
-    );
+    await ana.getByLabel(/added spawn: theirs/i).check();
+    assert.deepEqual(timesOf(await previewAfter(ana, () => answer(ana, "Merge"))), [3]);
+  }));
+
+test("Undo brings back what was given up for theirs, and then takes that back too", () =>
+  together(async (ana, ben) => {
+    await setSeed(ana, 5);
+    await setSeed(ben, 7);
+    await setDensity(ben, 0.5);
+    await saveAs(ben, 2);
+    await press(ana, "Save");
+    await ana.getByLabel("Seed: theirs").check();
+    const shown = ({sent}) => [sent.seed, sent.recipe.density];
+    assert.deepEqual(shown(await previewAfter(ana, () => answer(ana, "Merge"))), [7, 0.5]);
+    assert.deepEqual(shown(await previewAfter(ana, () => press(ana, "Undo"))), [5, 0.5]);
+    assert.deepEqual(shown(await previewAfter(ana, () => press(ana, "Undo"))), [7, 0.5]);
+  }));
+
+test("Discard can still be undone after a colleague's save and a reload", () =>
+  together(async (ana, ben) => {
+    await addAt(ana, {time: 1, x: 0.3});
+    await previewAfter(ana, () => press(ana, "Discard"));
+    await setSeed(ben, 7);
+    await saveAs(ben, 2);
+    assert.deepEqual(timesOf(await previewAfter(ana, () => ana.reload())), []);
+    const back = await previewAfter(ana, () => press(ana, "Undo"));
+    assert.deepEqual([timesOf(back), back.sent.seed], [[1], 7]);
   }));
 
 test("a level that a colleague deletes can be saved again from the screen", () =>

@@ -14,6 +14,7 @@ import {
   dragFrom,
   fill,
   openTab,
+  placed,
   pointOf,
   press,
   previewAfter,
@@ -48,16 +49,17 @@ test("a spawn says why it is there, and can be deleted, added, cloned and undone
     const added = await previewAfter(page, async () => page.mouse.dblclick(...(await pointOf(page, rock))));
     const [rival] = atMomentOf(rock, "shard"); // no route meets both pickups
     const staying = ids(less).filter((id) => id !== rival.id);
-    assert.deepEqual(ids(added), [...staying, "edit-1"].sort(), "the other hazard at its moment stays");
+    const [{id: gem}] = placed(added);
+    assert.deepEqual(ids(added), [...staying, gem].sort(), "the other hazard at its moment stays");
     const cloned = await previewAfter(page, () => page.keyboard.press("d"));
-    const [one, two] = ["edit-1", "edit-2"].map((id) => cloned.level.spawns.find((spawn) => spawn.id === id));
+    const [one, two] = placed(cloned);
     assert.deepEqual([two.prototype, Math.round((two.time - one.time) / BEAT)], ["gem", 1]);
     const nudged = await previewAfter(page, () => page.keyboard.press("ArrowRight"));
-    assert.ok(Math.abs(nudged.level.spawns.find(({id}) => id === "edit-2").time - two.time - BEAT / 4) < 0.002);
+    assert.ok(Math.abs(nudged.level.spawns.find(({id}) => id === two.id).time - two.time - BEAT / 4) < 0.002);
 
     const reseeded = await previewAfter(page, () => fill(page.getByLabel("Seed", {exact: true}), 9));
     assert.equal(reseeded.level.seed, 9);
-    assert.ok(ids(reseeded).includes("edit-1") && ids(reseeded).includes("edit-2"));
+    assert.ok(ids(reseeded).includes(one.id) && ids(reseeded).includes(two.id));
     for (const earlier of [nudged, cloned, added, less, first])
       assert.deepEqual((await previewAfter(page, () => press(page, "Undo"))).level, earlier.level);
     assert.deepEqual((await previewAfter(page, () => page.keyboard.press("Control+y"))).level, less.level);
@@ -230,7 +232,7 @@ test("a wall with no way through stays there to be mended, even after a reload",
     async (page) => {
       await page.getByLabel("Kind to add").selectOption("wall");
       await page.mouse.dblclick(...(await pointOf(page, {time: 1, x: 0.5})));
-      await shows(page, '"edit-1"');
+      await shows(page, /"edit-1-\w+"/);
       await page.reload();
       await press(page, "Show it");
       const mended = await previewAfter(page, () => page.keyboard.press("Delete"));
