@@ -12,7 +12,7 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fPIC -fno-semantic-interposition \
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
 CORE_PACKAGES := jansson nettle
-HOST_PACKAGES := libpng sndfile flac ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f lua5.4
+HOST_PACKAGES := libpng sndfile flac ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f libebur128 lua5.4
 SERVICE_PACKAGES := libutf8proc expat libcurl sqlite3 libpq libmicrohttpd zlib
 VIEWER_PACKAGES := libcurl sdl2 epoxy freetype2 fontconfig
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)

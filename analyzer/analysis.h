@@ -148,6 +148,18 @@ typedef struct {
     double strength;
 } wb_melody_note;
 
+/* The ranges of frequency that people who mix speak of. The edges are in Hz. */
+enum { WB_MIX_BANDS = 7 };
+extern const char *const wb_mix_band_names[WB_MIX_BANDS];
+extern const double wb_mix_band_edges[WB_MIX_BANDS + 1];
+
+typedef struct {
+    double level;  /* the spectrogram's mean, in decibels */
+    double excess; /* decibels over the yardstick, at the height that the other bands give that */
+    bool crowds;   /* the excess is a fault */
+    double peaks;  /* its share of them; only for the whole track */
+} wb_mix_band;
+
 /* What a section does in the track. */
 typedef enum {
     WB_ROLE_INTRO,
@@ -168,6 +180,8 @@ typedef struct {
     char label[8]; /* those of the same music share one */
     bool has_role; /* only a section, and only where it is clear */
     wb_section_role role;
+    bool has_balance; /* only a section */
+    wb_mix_band balance[WB_MIX_BANDS];
 } wb_section;
 
 /* Item i of an analysis's bars is bar i + 1. */
@@ -177,15 +191,20 @@ typedef struct {
     double likeness; /* to that bar */
 } wb_bar;
 
-/* The ranges of frequency that people who mix speak of. The edges are in Hz. */
-enum { WB_MIX_BANDS = 7 };
-extern const char *const wb_mix_band_names[WB_MIX_BANDS];
-extern const double wb_mix_band_edges[WB_MIX_BANDS + 1];
+typedef enum {
+    /* As release 1 did it, through all the bands. Such a balance has no levels, and says of no band that it
+       crowds. */
+    WB_AGAINST_FITTED_LINE,
+    WB_AGAINST_SLOPE,
+    WB_AGAINST_REFERENCE,
+} wb_yardstick_kind;
 
+/* What a balance is judged against. */
 typedef struct {
-    double excess; /* decibels over the even slope that fits the mix best: how far it crowds the others */
-    double peaks;  /* its share of them */
-} wb_mix_band;
+    wb_yardstick_kind kind;
+    double slope; /* decibels an octave */
+    wb_track reference;
+} wb_yardstick;
 
 typedef WB_LIST(wb_beat) wb_beat_list;
 typedef WB_LIST(wb_onset) wb_onset_list;
@@ -211,6 +230,7 @@ typedef struct {
     wb_doubles intensity;                /* at WB_INTENSITY_RATE; 0 only in silence */
     wb_doubles envelopes[WB_BAND_KINDS]; /* each band's loudness, at WB_ENVELOPE_RATE */
     wb_mix_band balance[WB_MIX_BANDS];
+    wb_yardstick yardstick;
     wb_texts warnings;
 } wb_analysis;
 

@@ -1,13 +1,14 @@
 /* Reads an analysis from the JSON of schemas/analysis.schema.json. The file may come from another tool or
  * from a text editor, so everything that later stages rely on is checked here. */
 #include "analyzer/analysis.h"
+#include "base/numbers.h"
 
 /* Far beyond any real track, yet small enough that nothing derived from a file can be huge. */
 #define LONGEST_SECONDS 86400.0
 #define HIGHEST_BPM 1000.0
 #define HIGHEST_PEAK_HZ 200000.0
 #define HIGHEST_PITCH 127.0
-#define LARGEST_EXCESS_DB 200.0
+#define LARGEST_DB 400.0
 #define LEAST_BEAT_GAP_SECONDS 0.02
 enum { MOST_ITEMS = 4000000 };
 
@@ -136,6 +137,22 @@ static wb_section read_passage(list_reader *list, const wb_json *item) {
     return section;
 }
 
+/* Returns whether it has the levels of all the bands. */
+static bool read_balance(const wb_json *parent, wb_mix_band bands[WB_MIX_BANDS]) {
+    wb_json list = wb_json_member(parent, "balance");
+    size_t count = WB_MIN(wb_json_length(&list, MOST_ITEMS), (size_t)WB_MIX_BANDS);
+    bool has_levels = count == WB_MIX_BANDS;
+    for (size_t i = 0; i < count; i++) {
+        wb_json item = wb_json_item(&list, i);
+        bands[i].excess = wb_json_number(&item, "excess", -LARGEST_DB, LARGEST_DB);
+        bands[i].peaks = wb_json_number_or(&item, "peaks", 0, 1, 0);
+        bands[i].level = wb_json_number_or(&item, "level", -LARGEST_DB, LARGEST_DB, 0);
+        bands[i].crowds = wb_json_flag_or(&item, "crowds", false);
+        has_levels &= wb_json_member(&item, "level").value != NULL;
+    }
+    return has_levels;
+}
+
 /* A role that a later release may name is passed over. */
 static void read_section(list_reader *list, const wb_json *item) {
     wb_section section = read_passage(list, item);
@@ -143,19 +160,13 @@ static void read_section(list_reader *list, const wb_json *item) {
     section.has_role = role >= 0;
     if (section.has_role)
         section.role = (wb_section_role)role;
+    section.has_balance = read_balance(item, section.balance);
     WB_PUSH(&list->analysis->sections, section);
 }
 
 static void read_phrase(list_reader *list, const wb_json *item) {
     wb_section phrase = read_passage(list, item);
     WB_PUSH(&list->analysis->phrases, phrase);
-}
-
-static void read_mix_band(list_reader *list, const wb_json *item) {
-    wb_mix_band band = {.excess = wb_json_number(item, "excess", -LARGEST_EXCESS_DB, LARGEST_EXCESS_DB)};
-    band.peaks = wb_json_number(item, "peaks", 0, 1);
-    if (item->index < WB_MIX_BANDS)
-        list->analysis->balance[item->index] = band;
 }
 
 static void read_warning(list_reader *list, const wb_json *item) {
@@ -241,6 +252,15 @@ static void read_track(const wb_json *json, wb_track *track) {
     read_tags(json, &track->tags);
 }
 
+static void read_yardstick(const wb_json *root, wb_yardstick *yardstick) {
+    wb_json json = wb_json_member(root, "yardstick");
+    wb_json reference = wb_json_member(&json, "reference");
+    yardstick->kind = reference.value ? WB_AGAINST_REFERENCE : WB_AGAINST_SLOPE;
+    yardstick->slope = wb_json_number_or(&json, "slope", -LARGEST_DB, LARGEST_DB, 0);
+    if (reference.value)
+        read_track(&reference, &yardstick->reference);
+}
+
 static void read_tempo(const wb_json *json, wb_analysis *analysis) {
     wb_tempo *tempo = &analysis->tempo;
     tempo->bpm = wb_json_number(json, "bpm", 0, HIGHEST_BPM);
@@ -277,7 +297,8 @@ bool wb_analysis_from_json(json_t *json, wb_analysis *analysis, wb_error *error)
     read_list(&root, "melody", analysis, read_melody_note);
     read_list(&root, "sections", analysis, read_section);
     read_list(&root, "phrases", analysis, read_phrase);
-    read_list(&root, "balance", analysis, read_mix_band);
+    if (read_balance(&root, analysis->balance))
+        read_yardstick(&root, &analysis->yardstick);
     read_list(&root, "warnings", analysis, read_warning);
     read_curves(&root, analysis);
     if (reader.failed)

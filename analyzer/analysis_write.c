@@ -1,6 +1,7 @@
 /* Writes an analysis as the JSON of schemas/analysis.schema.json. Members appear in the order that they are
  * set. */
 #include "analyzer/analysis.h"
+#include "analyzer/mix/findings.h"
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "base/version.h"
@@ -112,9 +113,38 @@ static json_t *balance_json(const wb_analysis *analysis) {
         json_t *item =
             wb_json_pack("{ss sf sf sf sf}", "name", wb_mix_band_names[i], "low", wb_mix_band_edges[i],
                          "high", wb_mix_band_edges[i + 1], "excess", band->excess, "peaks", band->peaks);
+        if (analysis->yardstick.kind != WB_AGAINST_FITTED_LINE) {
+            set_member(item, "level", json_real(band->level));
+            set_member(item, "crowds", json_boolean(band->crowds));
+        }
         json_array_append_new(list, item);
     }
     return list;
+}
+
+static json_t *section_balance_json(const wb_section *section) {
+    json_t *list = json_array();
+    for (int i = 0; i < WB_MIX_BANDS; i++) {
+        const wb_mix_band *band = &section->balance[i];
+        json_array_append_new(list, wb_json_pack("{ss sf sf sb}", "name", wb_mix_band_names[i], "excess",
+                                                 band->excess, "level", band->level, "crowds", band->crowds));
+    }
+    return list;
+}
+
+static void set_verdict(json_t *json, const wb_analysis *analysis) {
+    const wb_yardstick *yardstick = &analysis->yardstick;
+    if (yardstick->kind == WB_AGAINST_FITTED_LINE)
+        return;
+    if (yardstick->kind == WB_AGAINST_SLOPE)
+        set_member(json, "yardstick", wb_json_pack("{sf}", "slope", yardstick->slope));
+    else
+        set_member(json, "yardstick",
+                   wb_json_pack("{so}", "reference", wb_track_to_json(&yardstick->reference)));
+    wb_mix_findings findings = {0};
+    wb_find_balance_faults(analysis, &findings);
+    set_member(json, "findings", wb_findings_to_json(&findings));
+    WB_CLEAR(&findings);
 }
 
 static json_t *sections_json(const wb_section_list *sections) {
@@ -124,6 +154,8 @@ static json_t *sections_json(const wb_section_list *sections) {
                                     section->label, "intensity", section->intensity);
         if (section->has_role)
             set_member(item, "role", json_string(wb_section_role_names[section->role]));
+        if (section->has_balance)
+            set_member(item, "balance", section_balance_json(section));
         json_array_append_new(list, item);
     }
     return list;
@@ -227,6 +259,7 @@ json_t *wb_analysis_to_json(const wb_analysis *analysis) {
     set_member(json, "tempo", tempo_json(analysis));
     set_member(json, "options", options_json(analysis));
     set_member(json, "balance", balance_json(analysis));
+    set_verdict(json, analysis);
     set_member(json, "sections", sections_json(&analysis->sections));
     if (analysis->phrases.count)
         set_member(json, "phrases", sections_json(&analysis->phrases));

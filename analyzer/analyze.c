@@ -1,11 +1,11 @@
 #include "analyzer/analyze.h"
 
-#include "analyzer/balance.h"
 #include "analyzer/dynamics.h"
 #include "analyzer/form/sections.h"
 #include "analyzer/grid/grid.h"
 #include "analyzer/grid/replace.h"
 #include "analyzer/melody/melody.h"
+#include "analyzer/mix/balance.h"
 #include "analyzer/onsets.h"
 #include "base/host.h"
 #include "base/numbers.h"
@@ -89,7 +89,6 @@ static void run_branch(void *context, size_t branch) {
         fit_grid_and_form(job, 1);
     } else {
         wb_find_peaks(features, &analysis->onsets, &job->options->peaks, 1, &analysis->peaks);
-        wb_measure_balance(&features->spectrum, analysis);
         wb_find_melody(features, analysis);
     }
 }
@@ -102,6 +101,7 @@ static bool run_stages(analysis_job *job, wb_error *error) {
     if (!wb_report_progress(progress, ONSETS_PROGRESS_SHARE, error))
         return false;
     wb_host_parallel_for(BRANCH_COUNT, job->options->threads, run_branch, job);
+    wb_measure_balance(&job->features->spectrum, job->analysis);
     return wb_report_progress(progress, 1, error);
 }
 
@@ -141,6 +141,7 @@ bool wb_refit_grid(const wb_features *features, const wb_corrections *correction
     analysis->corrections = *corrections;
     analysis_job job = {.features = features, .network = &network, .analysis = analysis};
     fit_grid_and_form(&job, threads);
+    wb_measure_balance(&features->spectrum, analysis);
     return true;
 }
 

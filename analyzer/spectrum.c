@@ -75,13 +75,13 @@ static void append_float(wb_buffer *bytes, float value) {
     append_little_endian(bytes, word);
 }
 
-void wb_spectrum_encode(const wb_spectrum *spectrum, wb_buffer *bytes) {
+static void append_header(size_t frame_count, wb_buffer *bytes) {
     const char *format_name = "WBSPECTR";
     size_t start = bytes->count;
     wb_append(bytes, format_name, strlen(format_name));
     append_little_endian(bytes, WB_SPECTRUM_VERSION);
     append_little_endian(bytes, ENCODED_HEADER_BYTES);
-    append_little_endian(bytes, (uint32_t)spectrum->count);
+    append_little_endian(bytes, (uint32_t)frame_count);
     append_little_endian(bytes, WB_SPECTRUM_BANDS);
     append_float(bytes, WB_SLOW_RATE);
     append_float(bytes, (float)WB_SPECTRUM_LOWEST_HZ);
@@ -89,5 +89,25 @@ void wb_spectrum_encode(const wb_spectrum *spectrum, wb_buffer *bytes) {
     append_float(bytes, WB_SPECTRUM_FLOOR_DB);
     append_float(bytes, WB_SPECTRUM_STEP_DB);
     assert(bytes->count - start == ENCODED_HEADER_BYTES);
+}
+
+void wb_spectrum_encode(const wb_spectrum *spectrum, wb_buffer *bytes) {
+    append_header(spectrum->count, bytes);
     wb_append(bytes, spectrum->items, spectrum->count * sizeof *spectrum->items);
+}
+
+/* Every release has written the same header, so a file's is checked against the one that its length calls
+ * for. */
+bool wb_spectrum_view(const wb_buffer *bytes, wb_spectrum *spectrum, wb_error *error) {
+    size_t count =
+        bytes->count > ENCODED_HEADER_BYTES ? (bytes->count - ENCODED_HEADER_BYTES) / WB_SPECTRUM_BANDS : 0;
+    wb_buffer header = {0};
+    append_header(count, &header);
+    bool is_whole = count > 0 && memcmp(bytes->items, header.items, header.count) == 0;
+    WB_CLEAR(&header);
+    if (!is_whole)
+        return wb_fail_as(error, WB_ERROR_SYSTEM, "the spectrogram is damaged");
+    *spectrum =
+        (wb_spectrum){.items = (wb_spectrum_frame *)(bytes->items + ENCODED_HEADER_BYTES), .count = count};
+    return true;
 }

@@ -43,5 +43,7 @@ int wb_ceiling_of_counts(const wb_level_counts *counts);
 
 /* The binary form of docs/formats.md. */
 void wb_spectrum_encode(const wb_spectrum *spectrum, wb_buffer *bytes);
+/* The inverse. The frames stay in `bytes`, so the spectrum must not be cleared. */
+bool wb_spectrum_view(const wb_buffer *bytes, wb_spectrum *spectrum, wb_error *error);
 
 #endif

@@ -8,6 +8,7 @@ typedef bool wb_command_function(wb_arguments *arguments);
 
 /* In warpbeat. */
 wb_command_function wb_analyze_command;
+wb_command_function wb_compare_command;
 wb_command_function wb_generate_command;
 wb_command_function wb_check_command;
 wb_command_function wb_edit_command;

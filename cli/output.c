@@ -20,6 +20,8 @@ static bool is_an_input(const wb_arguments *arguments, const char *path) {
         return true;
     if (wb_is_same_file(path, wb_argument(arguments, "script")))
         return true;
+    if (wb_is_same_file(path, wb_argument(arguments, "reference")))
+        return true;
     bool edits_recipe = wb_word_index(arguments->command->name, recipe_editors) >= 0;
     return !edits_recipe && wb_is_same_file(path, wb_argument(arguments, "recipe"));
 }

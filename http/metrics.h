@@ -4,7 +4,7 @@
 
 #include "http/exchange.h"
 
-enum { WB_MOST_ROUTES = 64 };
+enum { WB_MOST_ROUTES = 96 };
 
 /* `route` is an index under WB_MOST_ROUTES, which always comes with the same method and pattern. */
 void wb_count_request(size_t route, const char *method, const char *pattern, unsigned status, double seconds);

@@ -43,6 +43,8 @@ bool wb_service_open(wb_service *service, const wb_service_options *options, wb_
     wb_slots_init(&service->slots);
     wb_timeline_cache_open(&service->timelines);
     json_object_seed(0); /* Jansson asks for this before threads use it */
+    pthread_mutex_init(&service->metering_lock, NULL);
+    service->being_metered = wb_must(json_object());
     if (!wb_open_child_program(error) || !wb_features_version(service->features_version, error))
         return false;
     service->store = wb_store_open(&options->store, WB_STORE_SERVE, error);
@@ -64,6 +66,7 @@ void wb_service_close(wb_service *service) {
     WB_CLEAR(&service->threads);
     wb_analysis_cache_close(&service->analyses);
     wb_timeline_cache_close(&service->timelines);
+    json_decref(service->being_metered);
     wb_store_close(service->store);
 }
 

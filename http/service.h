@@ -43,6 +43,8 @@ typedef struct {
     sem_t job_signal;      /* wakes a worker */
     sem_t encoding_signal; /* wakes the thread beside one that encodes audio */
     wb_slots slots;
+    pthread_mutex_t metering_lock;
+    json_t *being_metered; /* has a key for each such track; under that lock */
     WB_LIST(pthread_t) threads;
 } wb_service;
 

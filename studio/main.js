@@ -21,7 +21,7 @@ async function build(page, keys, query, signal) {
   await loadAccount();
   await adoptOlderDrafts();
   if (page === "level" || page === "track") return showEditor(page, keys, query, signal);
-  return page === "mix" ? showMixes(keys, signal) : showLibrary(query, signal);
+  return page === "mix" ? showMixes(keys, query, signal) : showLibrary(query, signal);
 }
 
 async function route() {

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import struct
 import subprocess
 import time
 import wave
@@ -125,6 +126,28 @@ def write_wav(path, samples):
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes((np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes())
     return path
+
+
+def write_floats(path, samples, rate=RATE):
+    """A WAV of floats, with a column of `samples` for each channel. Nothing is clipped."""
+    frames = np.asarray(samples, "<f4").reshape(len(samples), -1)
+    channels = frames.shape[1]
+    head = struct.pack("<4s4sIHHIIHH", b"WAVE", b"fmt ", 16, 3, channels, rate, 4 * channels * rate, 4 * channels, 32)
+    body = head + struct.pack("<4sI", b"data", frames.nbytes) + frames.tobytes()
+    path.write_bytes(struct.pack("<4sI", b"RIFF", len(body)) + body)
+    return path
+
+
+def with_gain(samples, low, high, decibels):
+    """Changes the frequencies from `low` up to `high`, and no others."""
+    hertz = np.fft.rfftfreq(len(samples), 1 / RATE)
+    gains = np.where((hertz >= low) & (hertz < high), 10 ** (decibels / 20), 1)
+    return np.fft.irfft(np.fft.rfft(samples) * gains, len(samples))
+
+
+def crowding(passage):
+    """The names of the bands that crowd an analysis, or one of its sections."""
+    return [each["name"] for each in passage["balance"] if each["crowds"]]
 
 
 def band(beats, places, seconds, seed=0):

@@ -51,6 +51,14 @@ wb_viewer_options wb_read_viewer_options(wb_arguments *arguments) {
     return options;
 }
 
+bool wb_load_viewer_reference(const wb_arguments *arguments, wb_viewer_options *options) {
+    const char *path = wb_argument(arguments, "reference");
+    if (!path)
+        return true;
+    options->content.reference = &options->reference;
+    return wb_load_reference(path, &options->content.flags, &options->reference, arguments->error);
+}
+
 double wb_seconds_in(const wb_content *content, wb_when when, double fallback) {
     if (!when.unit)
         return fallback;

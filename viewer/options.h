@@ -11,10 +11,14 @@ typedef struct {
     wb_draw_options draw;
     wb_when from, to;
     const char *replay_path; /* may be NULL */
+    wb_reference reference;  /* that `content` points to, once it is loaded */
 } wb_viewer_options;
 
 /* Mistakes go to `arguments`. */
 wb_viewer_options wb_read_viewer_options(wb_arguments *arguments);
+
+/* Listens to the track of --reference, if there is one. The options must not move afterwards. */
+bool wb_load_viewer_reference(const wb_arguments *arguments, wb_viewer_options *options);
 
 /* A time from the command line in seconds, or the fallback if it was not given. */
 double wb_seconds_in(const wb_content *content, wb_when when, double fallback);

@@ -1,79 +1,164 @@
-/* A mix's level falls about evenly with each octave. A straight line is fitted to the bands' levels, and a
- * band's excess is how far it lies over that line. */
-#include "analyzer/balance.h"
+/* A mix's level falls about evenly with each octave, and a band's excess is how far it stands over that
+ * slope. A line that is fitted through the bands' levels would tip toward a band at fault, and so blame the
+ * others. Here no band's gain has a say in the slope, and none has a say in its own verdict:
+ *
+ * - The slope is measured inside the bands, from each one's lower half to its upper half.
+ * - The line's height for a band is the median of the other bands.
+ *
+ * So a band that is raised gains just that much excess, and the others can only lose some. */
+#include "analyzer/mix/balance.h"
 
-#include "base/numbers.h"
+#include <assert.h>
 
-/* Under the loudest band. What is emptier than this counts as no emptier, so it cannot tip the line. */
-#define DEEPEST_DB 70.0
-/* Keeps the logarithm finite. */
-#define TINY_POWER 1e-9
-#define EXCESS_STEPS_PER_DB 10.0
+#include "analyzer/mix/mean_spectrum.h"
+#include "base/statistics.h"
+
+/* In decibels an octave. Pink noise reads as the first on this spectrogram. A mix that is flatter than that,
+ * or steeper than the second, is at fault itself. */
+#define FLATTEST_SLOPE (-2.5)
+#define STEEPEST_SLOPE (-5.0)
+/* Among the slopes of finished music, which scatter by about a decibel an octave. */
+#define SLOPE_VARIANCE 1.0
+
+/* The bands of finished music scatter so widely that at 3 dB most tracks would be told of a fault. */
+#define CROWDING_DB 4.5
+/* A band that only stands out in a section because the others rest there is no fault. It must be this much
+ * louder there than in the whole track. */
+#define SECTION_RISE_DB 2.5
+
+/* Under the strongest band, along the usual slope. What is emptier than this counts as no emptier. */
+#define DEEPEST_DB 60.0
+/* The same. A band that is so faint crowds nothing, however empty the rest are. */
+#define MASKED_DB 30.0
+/* No band is over this in silence, which the spectrogram shows as its floor. */
+#define SILENT_DB (WB_SPECTRUM_FLOOR_DB + 10)
+#define STEPS_PER_DB 10.0
+#define FINE_STEPS 100.0 /* for the levels and the slope, whose rounding adds up in an excess */
 
 enum {
-    FRAME_STRIDE = 7, /* a mean over the whole track does not need every frame */
-    /* The line is fitted from the bass to the presence band, since many mixes and files leave
-     * out both ends. */
-    FIRST_FITTED_BAND = 1,
-    LAST_FITTED_BAND = WB_MIX_BANDS - 2,
-    FITTED_BANDS = LAST_FITTED_BAND - FIRST_FITTED_BAND + 1,
+    EDGE_BANDS = 2, /* of the spectrum, left out of a slope since a neighbour's sound spills into them */
+    /* Many mixes and files leave out both ends, so only the bands from the bass to the presence set the
+     * line's height. The bass holds too few notes to show a slope. */
+    FIRST_HEIGHT_BAND = 1,
+    FIRST_SLOPE_BAND = 2,
+    LAST_LINE_BAND = WB_MIX_BANDS - 2,
 };
 
-typedef struct {
-    double mean_octave;
-    double mean_level;
-    double decibels_per_octave;
-} spectral_slope;
-
-static void sum_band_powers(const wb_spectrum *spectrum, double sums[WB_SPECTRUM_BANDS]) {
-    double power_of_level[WB_SPECTRUM_LEVELS];
-    for (int level = 0; level < WB_SPECTRUM_LEVELS; level++)
-        power_of_level[level] = pow(10, level * WB_SPECTRUM_STEP_DB / 10.0);
-    for (size_t frame = 0; frame < spectrum->count; frame += FRAME_STRIDE)
-        for (int band = 0; band < WB_SPECTRUM_BANDS; band++)
-            sums[band] += power_of_level[spectrum->items[frame].levels[band]];
+/* From the spectrum's lowest band to the middle of this one. */
+static double octaves_to(int band) {
+    return (wb_mix_band_edge(band) + wb_mix_band_edge(band + 1) - 1) / 2.0 / WB_BANDS_PER_OCTAVE;
 }
 
-/* In decibels, from no particular zero. */
-static void measure_levels(const wb_spectrum *spectrum, const wb_eq *eq, double levels[WB_MIX_BANDS]) {
-    double sums[WB_SPECTRUM_BANDS] = {0};
-    sum_band_powers(spectrum, sums);
-    double loudest = -INFINITY;
-    for (int i = 0; i < WB_MIX_BANDS; i++) {
-        long first = lround(wb_frequency_band(wb_mix_band_edges[i]));
-        long end = lround(wb_frequency_band(wb_mix_band_edges[i + 1]));
-        double power = TINY_POWER;
-        for (long band = first; band < end; band++) {
-            double gain = pow(10, wb_eq_decibels(eq, wb_band_frequency((double)band)) / 10);
-            power += sums[band] * gain / (double)(end - first);
+static void measure_levels(const wb_mean_spectrum *mean, double levels[WB_MIX_BANDS]) {
+    for (int band = 0; band < WB_MIX_BANDS; band++) {
+        double tilted = 10 * log10(mean->mix_bands[band]);
+        levels[band] = wb_round(tilted + WB_USUAL_SLOPE * octaves_to(band), FINE_STEPS);
+    }
+}
+
+static double decibels_of(const wb_mean_spectrum *mean, int first, int end) {
+    assert(first < end);
+    double sum = 0;
+    for (int band = first; band < end; band++)
+        sum += mean->powers[band];
+    return 10 * log10(sum / (end - first));
+}
+
+/* How much the band's own slope is over the usual one. */
+static double slope_within(const wb_mean_spectrum *mean, int band, double *weight) {
+    int first = wb_mix_band_edge(band) + EDGE_BANDS;
+    int end = wb_mix_band_edge(band + 1) - EDGE_BANDS;
+    int middle = (first + end) / 2;
+    double octaves = (end - first) / 2.0 / WB_BANDS_PER_OCTAVE;
+    *weight = octaves * octaves; /* a wider band measures a slope more surely */
+    return (decibels_of(mean, middle, end) - decibels_of(mean, first, middle)) / octaves;
+}
+
+/* A few loud notes tilt a band too. So the less the bands agree, the nearer it keeps to the usual slope. */
+static double measure_slope(const wb_mean_spectrum *mean) {
+    double sum = 0;
+    double sum_of_squares = 0;
+    double total_weight = 0;
+    for (int band = FIRST_SLOPE_BAND; band <= LAST_LINE_BAND; band++) {
+        double weight;
+        double slope = slope_within(mean, band, &weight);
+        sum += weight * slope;
+        sum_of_squares += weight * slope * slope;
+        total_weight += weight;
+    }
+    double measured = sum / total_weight;
+    double variance =
+        (sum_of_squares / total_weight - measured * measured) / (LAST_LINE_BAND - FIRST_SLOPE_BAND);
+    double trust = SLOPE_VARIANCE / (SLOPE_VARIANCE + variance);
+    return wb_round(wb_clamp(WB_USUAL_SLOPE + trust * measured, STEEPEST_SLOPE, FLATTEST_SLOPE), FINE_STEPS);
+}
+
+/* The strongest band's level, carried to this one along the usual slope. */
+static double strongest_at(const double levels[WB_MIX_BANDS], int band) {
+    double strongest = -INFINITY;
+    for (int other = 0; other < WB_MIX_BANDS; other++)
+        strongest = fmax(strongest, levels[other] + WB_USUAL_SLOPE * (octaves_to(band) - octaves_to(other)));
+    return strongest;
+}
+
+/* The level under which a band counts as empty. */
+static double floor_of(const double levels[WB_MIX_BANDS], int band) {
+    return strongest_at(levels, band) - DEEPEST_DB;
+}
+
+bool wb_band_has_sound(const double levels[WB_MIX_BANDS], int band) {
+    return levels[band] > fmax(floor_of(levels, band), SILENT_DB);
+}
+
+static bool is_silent(const double levels[WB_MIX_BANDS]) {
+    for (int band = 0; band < WB_MIX_BANDS; band++)
+        if (wb_band_has_sound(levels, band))
+            return false;
+    return true;
+}
+
+static double median_of_others(const double heights[WB_MIX_BANDS], int band) {
+    double others[WB_MIX_BANDS];
+    size_t count = 0;
+    for (int other = FIRST_HEIGHT_BAND; other <= LAST_LINE_BAND; other++) {
+        if (other == band)
+            continue;
+        others[count] = heights[other];
+        count++;
+    }
+    return wb_quantile(others, count, 0.5);
+}
+
+/* `target` has the shape that the levels should have, at any height. */
+static void judge_bands(const double target[WB_MIX_BANDS], wb_mix_band bands[WB_MIX_BANDS]) {
+    double levels[WB_MIX_BANDS];
+    for (int band = 0; band < WB_MIX_BANDS; band++)
+        levels[band] = bands[band].level;
+    double heights[WB_MIX_BANDS];
+    for (int band = 0; band < WB_MIX_BANDS; band++)
+        heights[band] = fmax(levels[band], floor_of(levels, band)) - target[band];
+    for (int band = 0; band < WB_MIX_BANDS; band++) {
+        double excess = is_silent(levels) ? 0 : heights[band] - median_of_others(heights, band);
+        /* It is rounded toward 0, so that no band is told of more than it has. */
+        bands[band].excess =
+            wb_round(trunc(wb_round(excess * STEPS_PER_DB, FINE_STEPS)) / STEPS_PER_DB, STEPS_PER_DB);
+        bool is_heard = levels[band] > fmax(strongest_at(levels, band) - MASKED_DB, SILENT_DB);
+        bands[band].crowds = bands[band].excess >= CROWDING_DB && is_heard;
+    }
+}
+
+static void judge_track_and_sections(const double target[WB_MIX_BANDS], wb_analysis *analysis) {
+    judge_bands(target, analysis->balance);
+    WB_EACH (section, &analysis->sections) {
+        if (!section->has_balance)
+            continue;
+        judge_bands(target, section->balance);
+        for (int band = 0; band < WB_MIX_BANDS; band++) {
+            const wb_mix_band *whole = &analysis->balance[band];
+            bool has_risen = section->balance[band].level >= whole->level + SECTION_RISE_DB;
+            section->balance[band].crowds &= whole->crowds || has_risen;
         }
-        levels[i] = 10 * log10(power);
-        loudest = fmax(loudest, levels[i]);
     }
-    for (int i = 0; i < WB_MIX_BANDS; i++)
-        levels[i] = fmax(levels[i], loudest - DEEPEST_DB);
-}
-
-static double centre_octave(int band) {
-    return log2(wb_mix_band_edges[band] * wb_mix_band_edges[band + 1]) / 2;
-}
-
-/* Least squares. */
-static spectral_slope fit_slope(const double levels[WB_MIX_BANDS]) {
-    spectral_slope slope = {0};
-    for (int i = FIRST_FITTED_BAND; i <= LAST_FITTED_BAND; i++) {
-        slope.mean_octave += centre_octave(i) / FITTED_BANDS;
-        slope.mean_level += levels[i] / FITTED_BANDS;
-    }
-    double variance = 0;
-    double covariance = 0;
-    for (int i = FIRST_FITTED_BAND; i <= LAST_FITTED_BAND; i++) {
-        double octaves = centre_octave(i) - slope.mean_octave;
-        variance += octaves * octaves;
-        covariance += octaves * (levels[i] - slope.mean_level);
-    }
-    slope.decibels_per_octave = covariance / variance;
-    return slope;
 }
 
 /* The two outer bands also count the peaks beyond them. */
@@ -87,14 +172,48 @@ static double share_of_peaks(const wb_peak_list *peaks, int band) {
     return (double)count / fmax((double)peaks->count, 1);
 }
 
-void wb_measure_balance(const wb_spectrum *spectrum, wb_analysis *analysis) {
+static void set_levels(const wb_mean_spectrum *mean, wb_mix_band bands[WB_MIX_BANDS]) {
     double levels[WB_MIX_BANDS];
-    measure_levels(spectrum, &analysis->eq, levels);
-    spectral_slope slope = fit_slope(levels);
-    for (int i = 0; i < WB_MIX_BANDS; i++) {
-        double octaves = centre_octave(i) - slope.mean_octave;
-        double excess = levels[i] - slope.mean_level - slope.decibels_per_octave * octaves;
-        analysis->balance[i].excess = wb_round(excess, EXCESS_STEPS_PER_DB);
-        analysis->balance[i].peaks = wb_round(share_of_peaks(&analysis->peaks, i), WB_SHARE_STEPS);
+    measure_levels(mean, levels);
+    for (int band = 0; band < WB_MIX_BANDS; band++)
+        bands[band].level = levels[band];
+}
+
+void wb_measure_band_levels(const wb_spectrum *spectrum, const wb_interval *passages, size_t count,
+                            double levels[WB_MIX_BANDS]) {
+    wb_mean_spectrum mean = wb_measure_mean_spectrum(spectrum, &(wb_eq){0}, passages, count);
+    measure_levels(&mean, levels);
+}
+
+void wb_measure_balance(const wb_spectrum *spectrum, wb_analysis *analysis) {
+    wb_mean_spectrum whole =
+        wb_measure_mean_spectrum(spectrum, &analysis->eq, &(wb_interval){0, INFINITY}, 1);
+    set_levels(&whole, analysis->balance);
+    WB_EACH (section, &analysis->sections) {
+        wb_mean_spectrum part = wb_measure_mean_spectrum(spectrum, &analysis->eq,
+                                                         &(wb_interval){section->start, section->end}, 1);
+        set_levels(&part, section->balance);
+        section->has_balance = true;
     }
+    analysis->yardstick = (wb_yardstick){.kind = WB_AGAINST_SLOPE, .slope = measure_slope(&whole)};
+    double target[WB_MIX_BANDS];
+    for (int band = 0; band < WB_MIX_BANDS; band++) {
+        target[band] = analysis->yardstick.slope * octaves_to(band);
+        analysis->balance[band].peaks = wb_round(share_of_peaks(&analysis->peaks, band), WB_SHARE_STEPS);
+    }
+    judge_track_and_sections(target, analysis);
+}
+
+bool wb_check_reference(const double levels[WB_MIX_BANDS], wb_error *error) {
+    return !is_silent(levels) || wb_fail(error, "is silent, so it cannot be a reference");
+}
+
+void wb_judge_by_reference(const wb_track *reference, const double levels[WB_MIX_BANDS],
+                           wb_analysis *analysis) {
+    assert(analysis->yardstick.kind != WB_AGAINST_FITTED_LINE);
+    analysis->yardstick = (wb_yardstick){.kind = WB_AGAINST_REFERENCE, .reference = *reference};
+    double target[WB_MIX_BANDS];
+    for (int band = 0; band < WB_MIX_BANDS; band++)
+        target[band] = fmax(levels[band], floor_of(levels, band));
+    judge_track_and_sections(target, analysis);
 }

@@ -1,11 +1,28 @@
-/* How a mix is shared out among its bands. */
-#ifndef WB_ANALYZER_BALANCE_H
-#define WB_ANALYZER_BALANCE_H
+/* This folder tells a musician about a mix. No level depends on it.
+ *
+ * This file finds how the mix's power and its peaks are shared among its bands, and which of them crowd. */
+#ifndef WB_ANALYZER_MIX_BALANCE_H
+#define WB_ANALYZER_MIX_BALANCE_H
 
 #include "analyzer/analysis.h"
 #include "analyzer/spectrum.h"
+#include "base/numbers.h"
 
-/* Fills the analysis's balance, from its peaks and from the spectrum as its EQ changes it. */
+/* Fills the balance of the analysis and of its sections, as its EQ hears them, against the even slope. Its
+ * peaks and sections must be there. */
 void wb_measure_balance(const wb_spectrum *spectrum, wb_analysis *analysis);
+
+/* Fails for silence, which has no balance to judge by. */
+bool wb_check_reference(const double levels[WB_MIX_BANDS], wb_error *error);
+/* Judges a measured balance anew, against a reference track's levels. */
+void wb_judge_by_reference(const wb_track *reference, const double levels[WB_MIX_BANDS],
+                           wb_analysis *analysis);
+
+/* Each band's level over some passages, which are in seconds, with no EQ. */
+void wb_measure_band_levels(const wb_spectrum *spectrum, const wb_interval *passages, size_t count,
+                            double levels[WB_MIX_BANDS]);
+
+/* Whether a band with this level has any sound that could be heard beside the others. */
+bool wb_band_has_sound(const double levels[WB_MIX_BANDS], int band);
 
 #endif

@@ -1,14 +1,15 @@
 /* warpbeat export */
 #include "cli/cli.h"
 #include "host/export/bundle.h"
+#include "host/export/notes.h"
 #include "host/export/tables.h"
 #include "host/export/tempo_map.h"
 #include "host/net/fetch.h"
 
 /* The flags that each write one level in some form. */
-enum { TABLE, LABELS, TEMPO_MAP, FORMS };
+enum { TABLE, LABELS, TEMPO_MAP, MELODY, DRUMS, FORMS };
 static const char *const form_flags[FORMS] = {
-    [TABLE] = "csv", [LABELS] = "labels", [TEMPO_MAP] = "tempo-map"};
+    [TABLE] = "csv", [LABELS] = "labels", [TEMPO_MAP] = "tempo-map", [MELODY] = "melody", [DRUMS] = "drums"};
 
 /* Errors name the source. Returns NULL on failure. */
 static wb_level *load_level(json_t *json, const char *source, wb_error *error) {
@@ -41,46 +42,67 @@ static void refuse_flags_for_making(wb_arguments *arguments, bool is_served) {
         if (shapes_level && !picks_served_level && wb_argument(arguments, flag->name))
             wb_arguments_fail(arguments, "that level is already made, so --%s cannot change it", flag->name);
     }
+    for (int form = MELODY; form <= DRUMS; form++)
+        if (wb_argument(arguments, form_flags[form]))
+            wb_arguments_fail(arguments, "--%s needs the track or its analysis, and that is a level",
+                              form_flags[form]);
 }
 
-/* A level's file is taken as it is, and a track or an analysis becomes one. */
-static wb_level *level_from(wb_arguments *arguments, const wb_loaded_track *track, const wb_design *design) {
+/* A level's file is taken as it is, and a track or an analysis becomes one and leaves its `music`. */
+static wb_level *level_from(wb_arguments *arguments, const wb_loaded_track *track, const wb_design *design,
+                            wb_music *music) {
     wb_error *error = arguments->error;
     bool is_a_level = json_object_get(track->saved, "spawns") != NULL;
     if (is_a_level) {
         refuse_flags_for_making(arguments, false);
         return arguments->failed ? NULL : load_level(track->saved, track->path, error);
     }
-    wb_music music;
-    if (!wb_prepare_music(track, design, &music, error))
+    if (!wb_prepare_music(track, design, music, error))
         return NULL;
-    wb_level *level = wb_make_level(&music, design, design->inputs.difficulty, error);
-    wb_music_free(&music);
-    return level;
+    return wb_make_level(music, design, design->inputs.difficulty, error);
 }
 
-static wb_level *read_or_make_level(wb_arguments *arguments, const char *path, const wb_request *request) {
+static wb_level *read_or_make_level(wb_arguments *arguments, const char *path, const wb_request *request,
+                                    wb_music *music) {
     wb_warn_of_unused_recipe(arguments);
     wb_design design;
     wb_loaded_track track = {0};
     wb_level *level = NULL;
     if (wb_load_design(request, &design, arguments->error) &&
         wb_load_track(path, request, &track, arguments->error))
-        level = level_from(arguments, &track, &design);
+        level = level_from(arguments, &track, &design, music);
     wb_loaded_track_free(&track);
     wb_design_free(&design);
     return level;
 }
 
-/* The tempo map can fail, so it is made before any file is written. */
-static bool write_forms(const wb_arguments *arguments, const wb_level *level, const char *source) {
+static bool make_form(int form, const wb_level *level, const wb_analysis *analysis, wb_buffer *file,
+                      wb_error *error) {
+    switch (form) {
+    case TEMPO_MAP:
+        return wb_write_tempo_map(level, file, error);
+    case MELODY:
+        return wb_write_melody_midi(level, analysis, file, error);
+    case DRUMS:
+        wb_write_drums_midi(level, analysis, file);
+        return true;
+    case TABLE:
+        wb_write_spawn_table(level, file);
+        return true;
+    default:
+        wb_write_labels(level, file);
+        return true;
+    }
+}
+
+/* Some forms can fail, so all are made before any file is written. */
+static bool write_forms(const wb_arguments *arguments, const wb_level *level, const wb_analysis *analysis) {
     wb_buffer files[FORMS] = {0};
-    if (wb_argument(arguments, form_flags[TEMPO_MAP]) &&
-        !wb_write_tempo_map(level, &files[TEMPO_MAP], arguments->error))
-        return wb_fail_within(arguments->error, "%s", source);
-    wb_write_spawn_table(level, &files[TABLE]);
-    wb_write_labels(level, &files[LABELS]);
     bool ok = true;
+    for (int form = 0; ok && form < FORMS; form++)
+        if (wb_argument(arguments, form_flags[form]) &&
+            !make_form(form, level, analysis, &files[form], arguments->error))
+            ok = wb_fail_within(arguments->error, "%s", arguments->operands.items[0]);
     for (int form = 0; form < FORMS; form++) {
         const char *path = wb_argument(arguments, form_flags[form]);
         if (ok && path)
@@ -92,11 +114,26 @@ static bool write_forms(const wb_arguments *arguments, const wb_level *level, co
 
 static bool export_level(wb_arguments *arguments, const wb_request *request) {
     const char *source = arguments->operands.items[0];
+    wb_music music = {0};
     wb_level *level = wb_is_url(source) ? fetch_level(source, request, arguments->error)
-                                        : read_or_make_level(arguments, source, request);
-    bool ok = level && write_forms(arguments, level, source);
+                                        : read_or_make_level(arguments, source, request, &music);
+    bool ok = level && write_forms(arguments, level, &music.analysis);
     wb_level_free(level);
+    wb_music_free(&music);
     return ok;
+}
+
+/* One would be written over the other. */
+static void refuse_shared_paths(wb_arguments *arguments) {
+    for (int form = 0; form < FORMS; form++) {
+        for (int earlier = 0; earlier < form; earlier++) {
+            const char *path = wb_argument(arguments, form_flags[form]);
+            const char *other = wb_argument(arguments, form_flags[earlier]);
+            if (path && other && strcmp(path, other) == 0 && strcmp(path, "-") != 0)
+                wb_arguments_fail(arguments, "--%s and --%s each write a file of their own; give two names",
+                                  form_flags[earlier], form_flags[form]);
+        }
+    }
 }
 
 static bool export_bundle(const wb_arguments *arguments, const wb_request *request, const char *folder) {
@@ -119,8 +156,10 @@ bool wb_export_command(wb_arguments *arguments) {
     bool is_one_level = wants_a_form && !folder && arguments->operands.count == 1;
     bool is_bundle = folder && !wants_a_form;
     if (!is_one_level && !is_bundle)
-        wb_arguments_fail(arguments,
-                          "export takes --bundle DIR; or one level with --csv, --labels or --tempo-map");
+        wb_arguments_fail(
+            arguments,
+            "export takes --bundle DIR; or one level with --csv, --labels, --tempo-map, --melody or --drums");
+    refuse_shared_paths(arguments);
     WB_EACH (operand, &arguments->operands)
         if (wb_is_url(*operand))
             refuse_flags_for_making(arguments, true);

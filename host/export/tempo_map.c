@@ -21,20 +21,12 @@
 #define MICROSECONDS_PER_SECOND 1e6
 
 enum {
-    TICKS_PER_QUARTER = 960,
+    DEFAULT_QUARTER_MICROSECONDS = 500000,   /* MIDI's own, which is 120 BPM */
     LONGEST_QUARTER_MICROSECONDS = 0xffffff, /* a tempo has three bytes */
     MOST_BEATS_IN_BAR = 64,
     CLOCKS_PER_QUARTER = 24, /* MIDI's timing clocks */
     OPENING_TICKS =
-        TICKS_PER_QUARTER / 4, /* of a first beat that is stretched, which keep the song's tempo */
-};
-
-enum {
-    META_STATUS = 0xff,
-    META_MARKER = 0x06,
-    META_END_OF_TRACK = 0x2f,
-    META_TEMPO = 0x51,
-    META_TIME_SIGNATURE = 0x58
+        WB_TICKS_PER_QUARTER / 4, /* of a first beat that is stretched, which keep the song's tempo */
 };
 
 typedef enum { WITHIN_BEAT, ON_BEAT, ON_DOWNBEAT } point_kind;
@@ -53,8 +45,7 @@ typedef struct {
     WB_LIST(map_point) points;
     double slide_seconds; /* how much later the level's times are than the points' */
 
-    wb_buffer events;
-    size_t last_event_tick;
+    wb_tempo_map map;
     size_t meter;             /* of the last time signature */
     size_t tempo_end_point;   /* where the last tempo stops fitting */
     double tempo_end_seconds; /* when a player reaches that point, with the tempos as they were rounded */
@@ -138,35 +129,6 @@ static void list_points(tempo_track *track) {
     add_lead_out(track);
 }
 
-static void append_byte(wb_buffer *bytes, size_t value) {
-    uint8_t byte = (uint8_t)value;
-    wb_append(bytes, &byte, 1);
-}
-
-static void append_big_endian(wb_buffer *bytes, size_t value, unsigned byte_count) {
-    for (unsigned left = byte_count; left > 0; left--)
-        append_byte(bytes, value >> (8 * (left - 1)));
-}
-
-/* MIDI's variable-length quantity: up to four bytes of seven bits, with the top bit set in all but
- * the last. */
-static void append_quantity(wb_buffer *bytes, size_t value) {
-    for (unsigned shift = 3 * 7; shift > 0; shift -= 7)
-        if (value >> shift)
-            append_byte(bytes, value >> shift | 0x80U);
-    append_byte(bytes, value & 0x7fU);
-}
-
-/* The caller appends the `length` bytes of its body. */
-static void begin_meta_event(tempo_track *track, size_t tick, uint8_t type, size_t length) {
-    assert(tick >= track->last_event_tick);
-    append_quantity(&track->events, tick - track->last_event_tick);
-    append_byte(&track->events, META_STATUS);
-    append_byte(&track->events, type);
-    append_quantity(&track->events, length);
-    track->last_event_tick = tick;
-}
-
 /* A last bar that is cut short counts as a whole one. */
 static size_t count_beats_in_bar(const tempo_track *track, size_t downbeat) {
     size_t count = 1;
@@ -186,12 +148,25 @@ static void add_meter_if_changed(tempo_track *track, size_t downbeat) {
         return;
     track->meter = meter;
     bool compound = track->level->info.compound;
-    size_t clocks_per_beat = CLOCKS_PER_QUARTER * track->ticks_per_beat / TICKS_PER_QUARTER;
-    begin_meta_event(track, track->points.items[downbeat].tick, META_TIME_SIGNATURE, 4);
-    append_byte(&track->events, compound ? 3 * meter : meter);
-    append_byte(&track->events, compound ? 3 : 2); /* log2 of the denominator */
-    append_byte(&track->events, clocks_per_beat);  /* between the metronome's clicks */
-    append_byte(&track->events, 8);                /* 32nd notes in a quarter note */
+    size_t clocks_per_beat = CLOCKS_PER_QUARTER * track->ticks_per_beat / WB_TICKS_PER_QUARTER;
+    const uint8_t signature[] = {
+        (uint8_t)(compound ? 3 * meter : meter), compound ? 3 : 2, /* log2 of the denominator */
+        (uint8_t)clocks_per_beat,                                  /* between the metronome's clicks */
+        8,                                                         /* 32nd notes in a quarter note */
+    };
+    wb_add_meta_event(&track->map.track, track->points.items[downbeat].tick, WB_META_TIME_SIGNATURE,
+                      signature, sizeof signature);
+}
+
+/* It starts where the last tempo ended. */
+static void set_tempo(tempo_track *track, size_t tick, size_t quarter_microseconds) {
+    wb_add_tempo_event(&track->map.track, tick, quarter_microseconds);
+    wb_map_tempo tempo = {
+        .time = track->tempo_end_seconds + track->slide_seconds,
+        .tick = tick,
+        .quarter_seconds = (double)quarter_microseconds / MICROSECONDS_PER_SECOND,
+    };
+    WB_PUSH(&track->map.tempos, tempo);
 }
 
 /* Adds the tempo that fits the longest run of points from the end of the last. Each further point narrows the
@@ -215,12 +190,11 @@ static void add_next_tempo(tempo_track *track) {
         last++;
     }
     /* MIDI gives the length of a quarter note, whatever the beat is. */
-    double beats_per_quarter = TICKS_PER_QUARTER / (double)track->ticks_per_beat;
+    double beats_per_quarter = WB_TICKS_PER_QUARTER / (double)track->ticks_per_beat;
     double wanted = neatest_period(track->level, periods) * beats_per_quarter * MICROSECONDS_PER_SECOND;
     size_t microseconds = (size_t)lround(wb_clamp(wanted, 1, LONGEST_QUARTER_MICROSECONDS));
-    begin_meta_event(track, points[first].tick, META_TEMPO, 3);
-    append_big_endian(&track->events, microseconds, 3);
-    double quarters = (double)(points[last].tick - points[first].tick) / TICKS_PER_QUARTER;
+    set_tempo(track, points[first].tick, microseconds);
+    double quarters = (double)(points[last].tick - points[first].tick) / WB_TICKS_PER_QUARTER;
     track->tempo_end_point = last;
     track->tempo_end_seconds += quarters * (double)microseconds / MICROSECONDS_PER_SECOND;
 }
@@ -228,8 +202,7 @@ static void add_next_tempo(tempo_track *track) {
 static void add_marker(tempo_track *track, size_t tick, const wb_level_section *section) {
     char name[WB_SECTION_NAME_SIZE];
     wb_name_section(section, name);
-    begin_meta_event(track, tick, META_MARKER, strlen(name));
-    wb_append_text(&track->events, name);
+    wb_add_meta_event(&track->map.track, tick, WB_META_MARKER, name, strlen(name));
 }
 
 /* Whether a section that starts then is nearer to this point than to any later one. */
@@ -254,31 +227,44 @@ static void add_events(tempo_track *track) {
             section++;
         }
     }
-    begin_meta_event(track, WB_LAST(&track->points)->tick + track->ticks_per_beat, META_END_OF_TRACK, 0);
+    size_t last_tick = WB_LAST(&track->points)->tick + track->ticks_per_beat;
+    wb_add_meta_event(&track->map.track, last_tick, WB_META_END_OF_TRACK, "", 0);
 }
 
-static void append_file(wb_buffer *bytes, const wb_buffer *events) {
-    wb_append(bytes, "MThd", 4);
-    append_big_endian(bytes, 6, 4); /* the length of the three numbers that follow */
-    append_big_endian(bytes, 0, 2); /* the format */
-    append_big_endian(bytes, 1, 2); /* the count of tracks */
-    append_big_endian(bytes, TICKS_PER_QUARTER, 2);
-    wb_append(bytes, "MTrk", 4);
-    append_big_endian(bytes, events->count, 4);
-    wb_append(bytes, events->items, events->count);
+wb_tempo_map wb_make_tempo_map(const wb_level *level) {
+    tempo_track track = {
+        .level = level,
+        .ticks_per_beat = level->info.compound ? WB_TICKS_PER_QUARTER * 3 / 2 : WB_TICKS_PER_QUARTER,
+    };
+    if (level->info.has_pulse) {
+        list_points(&track);
+        add_events(&track);
+    } else {
+        set_tempo(&track, 0, DEFAULT_QUARTER_MICROSECONDS);
+        wb_add_meta_event(&track.map.track, 0, WB_META_END_OF_TRACK, "", 0);
+    }
+    WB_CLEAR(&track.points);
+    return track.map;
+}
+
+void wb_tempo_map_free(wb_tempo_map *map) {
+    WB_CLEAR(&map->track.events);
+    WB_CLEAR(&map->tempos);
+}
+
+size_t wb_tick_at(const wb_tempo_map *map, double time) {
+    assert(map->tempos.count > 0);
+    size_t next = WB_FIRST_FROM(map->tempos.items, map->tempos.count, time, time);
+    const wb_map_tempo *tempo = &map->tempos.items[next - (next > 0)];
+    double quarters = fmax(time - tempo->time, 0) / tempo->quarter_seconds;
+    return tempo->tick + (size_t)lround(quarters * WB_TICKS_PER_QUARTER);
 }
 
 bool wb_write_tempo_map(const wb_level *level, wb_buffer *bytes, wb_error *error) {
     if (!level->info.has_pulse)
         return wb_fail(error, "has no pulse, and so no tempo map; give the track with --bpm");
-    tempo_track track = {
-        .level = level,
-        .ticks_per_beat = level->info.compound ? TICKS_PER_QUARTER * 3 / 2 : TICKS_PER_QUARTER,
-    };
-    list_points(&track);
-    add_events(&track);
-    append_file(bytes, &track.events);
-    WB_CLEAR(&track.events);
-    WB_CLEAR(&track.points);
+    wb_tempo_map map = wb_make_tempo_map(level);
+    wb_write_midi_file(&map.track, 1, bytes);
+    wb_tempo_map_free(&map);
     return true;
 }

@@ -25,6 +25,8 @@ typedef enum {
     WB_GROUP_AT = 1 << 17,
     WB_GROUP_PLACE = 1 << 18,
     WB_GROUP_PRUNE = 1 << 19,
+    WB_GROUP_METERS = 1 << 20,
+    WB_GROUP_REFERENCE = 1 << 21,
 } wb_option_group;
 
 typedef struct {
@@ -36,7 +38,7 @@ typedef struct {
 
 /* Ends with a NULL name. */
 extern const wb_flag wb_flags[];
-enum { WB_MOST_FLAGS = 64 };
+enum { WB_MOST_FLAGS = 96 };
 
 /* The programs that share the commands. cli/program.h says why there are three. */
 typedef enum {

@@ -14,6 +14,12 @@ wb_handler wb_delete_track;
 wb_handler wb_get_track_part;
 wb_handler wb_get_track_excerpt;
 
+/* mixes.c */
+wb_handler wb_get_meters;
+wb_handler wb_get_mix;
+wb_handler wb_get_comparison;
+wb_handler wb_get_midi;
+
 /* levels.c */
 wb_handler wb_get_levels;
 wb_handler wb_get_level;

@@ -15,6 +15,7 @@ static const struct {
     [WB_SLOT_SAVE] = {2, "too many levels are being saved; try again"},
     [WB_SLOT_TRACK] = {1, "too many tracks are being decoded; try again"},
     [WB_SLOT_EXCERPT] = {1, "too many excerpts are being cut; try again"},
+    [WB_SLOT_METERS] = {1, "too many tracks are being metered; try again"},
 };
 
 void wb_slots_init(wb_slots *slots) {

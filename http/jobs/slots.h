@@ -12,6 +12,7 @@ typedef enum {
     WB_SLOT_SAVE,
     WB_SLOT_TRACK,   /* hearing a track again, or encoding its audio */
     WB_SLOT_EXCERPT, /* which anyone may ask for */
+    WB_SLOT_METERS,
     WB_SLOT_KINDS,
 } wb_slot_kind;
 

@@ -6,6 +6,7 @@ import {account, askForToken, becomeAccount, credentials, hasToken} from "./acco
 
 const UNREACHABLE = "the server cannot be reached; check that it is running";
 const POLL_MILLISECONDS = 300;
+const RETRY_MILLISECONDS = 2000;
 
 export const AUDIO_TYPES = "audio/*,video/*,.flac,.opus,.m4a,.aif,.aiff";
 /** Under this a grid is worth a listen, though no one passage may be in doubt. */
@@ -62,6 +63,19 @@ export async function request(...parts) {
 
 /** The same, for an answer in JSON. @param {Parameters<typeof request>} parts @returns {Promise<any>} */
 export const call = async (...parts) => (await request(...parts)).json().catch(brokeOff);
+
+/** Gets what may take the server long, and asks again while it is busy or a proxy gives up. @param {string} path @param {AbortSignal} signal */
+export async function callPatiently(path, signal) {
+  for (;;) {
+    try {
+      return await call("GET", path);
+    } catch (error) {
+      if (!hasStatus(error, 503) && !hasStatus(error, 504)) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+      signal.throwIfAborted();
+    }
+  }
+}
 
 /** @param {string} path */
 export const fetchBytes = async (path) => (await request("GET", path)).arrayBuffer().catch(brokeOff);

@@ -15,6 +15,8 @@ export const percent = (share) => `${Math.round(share * 100)}%`;
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 /** @type {(stamp: string) => string} */
 export const when = (stamp) => new Date(stamp).toLocaleString(undefined, {dateStyle: "medium", timeStyle: "medium"});
+/** With a true minus, and a plus over zero. @type {(value: number, digits?: number) => string} */
+export const signed = (value, digits = 1) => (value > 0 ? "+" : "") + value.toFixed(digits).replace("-", "−");
 /** @type {(hz: number) => string} */
 export const hertz = (hz) => (hz < 1000 ? `${Math.round(hz)} Hz` : `${round(hz / 1000, 1)} kHz`);
 /** @type {(note: number) => string} */

@@ -15,11 +15,23 @@
  * @typedef {{time: number, duration: number, pitch: number, strength: number}} Note
  * @typedef {{from: number, to?: number, bpm?: number, offset?: number, meter?: number}} GridChange
  * @typedef {{start: number, end: number, about: string, confidence: number, rival?: GridChange}} Doubt
- * @typedef {{start: number, end: number, label: string, role?: string}} Passage
+ * @typedef {{start: number, end: number, label: string, role?: string,
+ *   balance?: {name: string, excess: number, crowds: boolean}[]}} Passage
  * @typedef {{warnings: string[], sections: Passage[], phrases?: Passage[],
  *   tempo: {bpm: number, confidence: number, meter: number, offset: number, grid: string, doubts?: Doubt[], stretches: {start: number, bpm: number}[]}}} Outline
  * @typedef {Outline & {track: {duration: number}, peaks: Peak[], melody?: Note[],
- *   balance: {name: string, low: number, high: number, excess: number, peaks: number}[]}} Analysis
+ *   options: {eq?: string}, yardstick?: {slope?: number, reference?: {title: string}}, findings?: MixFinding[],
+ *   balance: (Band & {excess: number, peaks: number, crowds?: boolean})[]}} Analysis
+ * @typedef {{name: string, low: number, high: number}} Band
+ * @typedef {{kind: string, time: number, message: string}} MixFinding
+ * @typedef {{correlation: number | null, width: number | null}} StereoImage
+ * @typedef {{loudness: {integrated: number | null, range: number, true_peak: number | null,
+ *     short_term: {rate: number, values: number[]}, streaming: {service: string, target: number, turn_down: number}[]},
+ *   clipping: {start: number, end: number}[], stereo: StereoImage & {channels: number, bands: StereoImage[]},
+ *   key: {name: string, confidence: number} | null, findings: MixFinding[]}} Meters
+ * @typedef {{loudness: number | null, gain: number}} MatchedMix
+ * @typedef {{first: MatchedMix, second: MatchedMix, bands: (Band & {difference: number | null})[],
+ *   shared: {first: [number, number], second: [number, number]}[]}} Comparison
  * @typedef {{time?: number, position?: string, message: string}} Finding
  * @typedef {{time: number, position: string, end: number, rate: number, strain: number,
  *   expected_hits: number}} Window

@@ -56,6 +56,13 @@ async function followTrack(desk, recipes) {
   return page;
 }
 
+/** @param {Session} session @param {string} eq from the mix's page, and empty if it is flat there */
+async function takeEq(session, eq) {
+  const old = session.design.recipe.eq;
+  await session.change(({recipe}) => (eq ? (recipe.eq = eq) : delete recipe.eq));
+  if (old && old !== eq) toast(`The EQ is now ${eq ? "as" : "flat, as"} on the mix's page. Undo brings back ${old}.`);
+}
+
 /**
  * @param {"level" | "track"} kind
  * @param {string[]} keys a track's id, or a level's name and perhaps its id
@@ -74,7 +81,7 @@ export async function showEditor(kind, [key, id], query, signal) {
   if (copyOf)
     toast(`The stored recipe “${copyOf}” has changed or gone. The level carries its own copy, as it was saved.`);
   const eq = query.get("eq");
-  if (eq) await attempt(() => session.change(({recipe}) => (recipe.eq = eq)));
+  if (eq !== null) await attempt(() => takeEq(session, eq));
   followName(session);
   return [await followTrack(opened, recipes)];
 }

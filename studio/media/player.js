@@ -9,6 +9,7 @@ const PIECE_SECONDS = 0.5;
 const LEAD_SECONDS = 0.04;
 const GRAIN_SECONDS = 0.09;
 const CLICK_SECONDS = 0.03;
+const HEADROOM = 0.8; // for clicks over the music
 const CLICK_GAIN = 0.6;
 const BEEP_GAIN = 0.25;
 const TICK_MILLISECONDS = 100;
@@ -52,6 +53,7 @@ export class Player {
    */
   #pieces = [];
   #rest = 0;
+  #volume = 1;
   #tape;
 
   /** @param {string} audio the address of an Ogg @param {number} duration @param {AbortSignal} signal */
@@ -81,6 +83,17 @@ export class Player {
   /** Gets ready to play from where it is. Browsers allow that only in answer to a key or a click. */
   async prepare() {
     await Promise.all([wake(this.#openContext()), this.#tape.chunkAt(this.time)]);
+  }
+
+  /** Decodes the sound at a time, so that playing from there starts at once. @param {number} time */
+  preload(time) {
+    if (time < this.duration) this.#tape.preload(time);
+  }
+
+  /** @param {number} volume from 0 to 1 */
+  setVolume(volume) {
+    this.#volume = volume;
+    if (this.#output) this.#output.gain.value = HEADROOM * volume;
   }
 
   pause() {
@@ -139,7 +152,7 @@ export class Player {
   /** Schedules until `end`, or until another run takes the output over. @param {number} from @param {number} end */
   async #run(from, end) {
     const context = this.#openContext();
-    const output = (this.#output = new GainNode(context, {gain: 0.8}));
+    const output = (this.#output = new GainNode(context, {gain: HEADROOM * this.#volume}));
     const current = () => this.#output === output;
     const whole = (/** @type {number} */ time) => Math.round(time * RATE) / RATE;
     output.connect(context.destination);

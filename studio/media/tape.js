@@ -36,6 +36,7 @@ export class Tape {
   #ogg;
   /** @type {Map<number, Promise<Chunk>>} */
   #chunks = new Map();
+  #preloaded = -1;
 
   /** @param {string} address of the Ogg */
   constructor(address) {
@@ -59,6 +60,13 @@ export class Tape {
     this.#chunks.set(index, chunk);
     if (this.#chunks.size > KEPT_CHUNKS) this.#chunks.delete([...this.#chunks.keys()][0]);
     return {...(await chunk), end: (index + 1) * CHUNK_SECONDS};
+  }
+
+  /** It tries each chunk once, and leaves a failure for playing to report. @param {number} time */
+  preload(time) {
+    const index = Math.floor(time / CHUNK_SECONDS);
+    if (index !== this.#preloaded) this.chunkAt(time).catch(() => {});
+    this.#preloaded = index;
   }
 
   /** @param {number} index @returns {Promise<Chunk>} */

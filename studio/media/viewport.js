@@ -2,6 +2,8 @@
 import {clamp} from "../core/format.js";
 
 const SHORTEST_SECONDS = 0.5;
+/** A move by less of the span is under a pixel. */
+const UNSEEN_SHARE = 2e-4;
 
 export class Viewport {
   start = 0;
@@ -19,6 +21,14 @@ export class Viewport {
   show(start, span = this.span) {
     this.span = clamp(span, SHORTEST_SECONDS, this.duration);
     this.start = clamp(start, 0, this.duration - this.span);
+    this.version++;
+  }
+
+  /** Shows what another track's view does, even beyond this one's ends. @param {number} start @param {number} span */
+  mirror(start, span) {
+    if (Math.abs(start - this.start) + Math.abs(span - this.span) < UNSEEN_SHARE * span) return;
+    this.start = start;
+    this.span = span;
     this.version++;
   }
 

@@ -37,6 +37,7 @@ class Score:
     beats: list = field(default_factory=list)
     downbeats: list = field(default_factory=list)
     notes: list = field(default_factory=list)  # start, end, instrument, pitch and velocity
+    chords: tuple = CHORDS
 
     def play(self, pattern, bars, bpm, meter=4, last_bpm=None):
         """The tempo moves evenly to `last_bpm`, if that is given."""
@@ -44,7 +45,7 @@ class Score:
             edges = self.seconds + np.r_[0, np.cumsum(periods)]
             for instrument, line in pattern.items():
                 steps = np.interp(np.linspace(0, meter, len(line) + 1), np.arange(meter + 1), edges)
-                self.add_line(instrument, line, steps, CHORDS[len(self.downbeats) % len(CHORDS)])
+                self.add_line(instrument, line, steps, self.chords[len(self.downbeats) % len(self.chords)])
             self.beats += list(edges[:-1])
             self.downbeats.append(self.seconds)
             self.seconds = edges[-1]

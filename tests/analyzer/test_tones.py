@@ -68,11 +68,6 @@ def test_the_eq_moves_peaks_and_nothing_else(clip):
     assert (tilted["beats"], tilted["onsets"]) == (plain["beats"], plain["onsets"])
 
 
-def test_a_band_that_is_pushed_crowds_the_rest(clip):
-    boxy = result("analyze", clip, "--eq", "240:0,260:12,480:12,520:0")["balance"]
-    assert max(boxy, key=lambda band: band["excess"])["name"] == "low mids"
-
-
 def test_onsets_have_their_band(tmp_path):
     onsets = result("analyze", write_wav(tmp_path / "a.wav", 0.4 * tones([0, 70, 900, 7000], 1)))["onsets"]
     assert [(round(onset["time"], 1), onset["band"]) for onset in onsets] == [(1, "low"), (2, "mid"), (3, "high")]

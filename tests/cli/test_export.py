@@ -260,3 +260,53 @@ def test_a_bundle_of_ten_times_the_levels_writes_ten_times_the_bytes(clip, tmp_p
     assert bytes_written(300) < 12 * bytes_written(30)
     assert (tmp_path / "bundle30/0/audio.ogg").read_bytes() == (tmp_path / "tiny.ogg").read_bytes()
     assert not list(tmp_path.glob("bundle*/.partial*"))
+
+
+def notes_in(path):
+    """Each as its start, its end and its first message, in order."""
+    now, sounding, notes = 0, {}, []
+    for message in mido.MidiFile(path):
+        now += message.time
+        if message.type == "note_on":
+            assert message.note not in sounding
+            notes.append([now, None, message])
+            sounding[message.note] = notes[-1]
+        elif message.type == "note_off":
+            sounding.pop(message.note)[1] = now
+    assert not sounding
+    return notes
+
+
+@pytest.mark.parametrize("flags", [(), ("--offset", 0.3), ("--change", "from=30,bpm=97,meter=3")])
+def test_the_melody_and_the_drums_fall_on_their_sounds_under_the_tempo_map(sample, heard, tmp_path, flags):
+    melody, drums, grid = (tmp_path / f"{name}.mid" for name in ("melody", "drums", "grid"))
+    run("export", sample, *flags, "--melody", melody, "--drums", drums, "--tempo-map", grid)
+    assert mido.MidiFile(melody).tracks[0] == mido.MidiFile(drums).tracks[0] == mido.MidiFile(grid).tracks[0]
+    notes = notes_in(melody)
+    assert [message.note for *_, message in notes] == [int(note["pitch"] + 0.5) for note in heard["melody"]]
+    assert [start for start, *_ in notes] == pytest.approx(times(heard["melody"]), abs=0.002)
+    assert [end - start for start, end, _ in notes] == pytest.approx(
+        [n["duration"] for n in heard["melody"]], abs=0.003
+    )
+    hits = notes_in(drums)
+    assert {message.channel for *_, message in hits} == {9} and len({message.velocity for *_, message in hits}) > 9
+    for name, key in (("kick", 36), ("snare", 38), ("hat", 42)):
+        wanted = times(onset for onset in heard["onsets"] if name in onset["drums"])
+        assert len(wanted) > 20
+        assert [start for start, _, message in hits if message.note == key] == pytest.approx(wanted, abs=0.002)
+
+
+def test_a_melody_with_no_pulse_keeps_its_times(tmp_path):
+    sox("-n", "-r", 44100, tone := tmp_path / "tone.wav", "synth", 2, "pluck", "A4", "gain", -6, "pad", 1.3, 1)
+    run("export", tone, "--melody", tmp_path / "melody.mid")
+    start, _, message = notes_in(tmp_path / "melody.mid")[0]
+    assert (start, message.note) == (pytest.approx(1.3, abs=0.03), 69)
+
+
+def test_notes_that_cannot_be_had_are_refused_before_any_file_is_written(sample, heard, level, tmp_path):
+    labels, notes = tmp_path / "labels.txt", tmp_path / "notes.mid"
+    older = save(tmp_path / "older.json", {key: value for key, value in heard.items() if key != "melody"})
+    assert "has no melody" in refusal("export", older, "--labels", labels, "--melody", notes)
+    assert "needs the track" in refusal("export", save(tmp_path / "level.json", level()), "--drums", notes, status=2)
+    assert "two names" in refusal("export", sample, "--melody", notes, "--drums", notes, status=2)
+    assert not labels.exists() and not notes.exists()

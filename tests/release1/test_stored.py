@@ -9,7 +9,7 @@ import pytest
 from tests.http.client import Server
 from tests.http.stores import Embedded
 from tests.release1.cases import digest, unpack_stored
-from tests.support import DIFFICULTIES, SAMPLE, refusal, result, run, sox, validate
+from tests.support import DIFFICULTIES, SAMPLE, refusal, result, run, save, sox, validate
 
 
 @pytest.fixture
@@ -124,3 +124,16 @@ def test_the_level_is_still_fair_and_its_replay_gives_its_result(stored):
     played = json.loads((stored / "result.json").read_text())
     assert played["collected"] > 20
     assert has_all_of(result("replay", stored / "level.json", stored / "replay.json"), played)
+
+
+def test_a_stored_track_gets_a_true_balance_its_meters_and_its_melody(server, stored):
+    track = server.json("GET", "/v1/levels/plain")["track"]
+    old, judged = (server.json("GET", f"/v1/tracks/{track}/{part}") for part in ("analysis", "mix"))
+    assert "crowds" not in old["balance"][0] and "yardstick" not in old
+    assert all("crowds" in band for band in judged["balance"]) and judged["beats"] == old["beats"] and judged["melody"]
+    assert -30 < server.json("GET", f"/v1/tracks/{track}/meters")["loudness"]["integrated"] < -5
+    assert server.ask("GET", f"/v1/tracks/{track}/melody.mid").body.startswith(b"MThd")
+    saved = save(stored / "old.json", old)
+    assert result("analyze", saved)["balance"] == old["balance"]
+    assert "older analysis" in refusal("analyze", saved, "--reference", SAMPLE)
+    assert "older analysis" in refusal("analyze", SAMPLE, "--reference", saved)

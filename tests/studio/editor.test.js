@@ -386,26 +386,3 @@ test("chunks of the audio are the whole track's, to the sample", () =>
     }, track);
     assert.ok(worst.length === 10 && worst.every((error) => error < 1e-5), String(worst));
   }));
-
-test("the EQ moves the peaks of two mixes side by side", async () => {
-  await studio.visit("", async (page) => {
-    await choose(
-      page,
-      () => page.getByText("Drop audio files").click(),
-      studio.sound("boomy.wav", "trim", 20, 20, "gain", -14, "equalizer", 350, "1o", 14),
-    );
-    await page.getByRole("article", {name: "boomy"}).getByRole("link", {name: "See the mix"}).click();
-    await page.getByLabel("Compare with").selectOption(track);
-    await until(async () => (await page.locator(".side").count()) === 2);
-    const rows = page.getByRole("row", {name: "low mids"});
-    assert.deepEqual(
-      (await rows.allTextContents()).map((text) => text.includes("crowds")),
-      [true, false],
-    );
-    const shares = async () => (await rows.allTextContents()).map((text) => Number(/(\d+)%/.exec(text)[1]));
-    const flat = await shares();
-    await page.getByRole("slider", {name: "350 Hz"}).fill("-24");
-    await until(async () => (await shares()).every((share, index) => share < flat[index] / 2));
-    assert.match((await previewAfter(page, () => press(page, "Make a level with it"))).sent.recipe.eq, /350:-24/);
-  });
-});

@@ -155,6 +155,20 @@ def test_the_device_plays_the_track_and_clicks_on_the_beat(play, tmp_path):
     assert loud[np.diff(loud, prepend=-RATE) > 2000] / RATE == pytest.approx([0.25, 0.75], abs=1e-4)
 
 
+def test_a_click_on_a_finding_plays_it(play, tmp_path):
+    sound = 0.02 * np.random.default_rng(1).normal(size=40 * RATE)
+    sound[30 * RATE :][:100] = 1
+    with play(write_wav(tmp_path / "clipped.wav", sound), "--view", "spectrum") as window:
+        window.press("p", "pause at")
+        window.do("mousemove", 250, 150)
+
+        def click():
+            window.do("click", 1, "sleep", 0.2)  # which does nothing until the meters have been measured
+            return "play at 29.000" in window.log.read_text()
+
+        wait_until(click)
+
+
 def test_a_loop_goes_round_with_no_gap_and_records_its_first_lap(play, tmp_path):
     noise = write_wav(tmp_path / "noise.wav", 0.02 * np.random.default_rng(1).normal(size=4 * RATE))
     flags = ("--loop", "--bpm", 120, "--offset", 0)

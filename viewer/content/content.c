@@ -62,6 +62,9 @@ static bool load_song_and_level(const wb_content_request *request, const wb_desi
         return false;
     if (!wb_prepare_music(&content->song->track, design, &content->music, error))
         return false;
+    if (request->reference &&
+        !wb_apply_reference(request->reference, request->source, &content->music.analysis, error))
+        return false;
     if (!content->level)
         content->level = wb_make_level(&content->music, design, design->inputs.difficulty, error);
     return content->level != NULL;

@@ -2,6 +2,7 @@
 #ifndef WB_VIEWER_CONTENT_CONTENT_H
 #define WB_VIEWER_CONTENT_CONTENT_H
 
+#include "host/pipeline/mix.h"
 #include "viewer/content/pace.h"
 #include "viewer/content/song.h"
 
@@ -15,8 +16,9 @@ typedef struct {
 
 typedef struct {
     wb_request flags;
-    const char *source;     /* an audio file, or the URL of a level */
-    const char *level_path; /* NULL to generate or fetch the level */
+    const char *source;            /* an audio file, or the URL of a level */
+    const char *level_path;        /* NULL to generate or fetch the level */
+    const wb_reference *reference; /* for the balance; may be NULL */
     bool with_sound;
     wb_song *loaded_song; /* to reuse, or NULL to load it from the source */
 } wb_content_request;

@@ -113,6 +113,7 @@ void wb_reloader_ask_track(wb_reloader *reloader, const char *path) {
     wanted->level_path = NULL;
     wanted->flags.corrections = (wb_corrections){0};
     wanted->flags.midi = NULL;
+    wanted->flags.eq = NULL;
     reloader->asked = true;
 }
 

@@ -30,6 +30,7 @@ wb_song *wb_song_create(const char *source) {
 }
 
 void wb_song_destroy(wb_song *song) {
+    wb_song_meters_destroy(song->meters);
     wb_pcm_cache_close(song->samples);
     wb_loaded_track_free(&song->track);
     if (wb_is_url(song->source))
@@ -85,6 +86,7 @@ bool wb_song_load(wb_song *song, const wb_request *flags, bool with_sound, wb_er
 
     song->ceiling = wb_spectrum_ceiling(wb_song_spectrum(song), 1);
     measure_loud_levels(song);
+    song->meters = wb_song_meters_create(song->path, &request.listening.audio);
     if (!with_sound)
         return true;
     double seconds = song->track.features.track.duration;

@@ -195,6 +195,8 @@ static bool load_game(render_job *job, wb_error *error) {
         return false;
     if (!wb_load_playback(&job->options, job->content, &job->playback, &job->game, error))
         return false;
+    if (job->options.draw.view == WB_VIEW_SPECTRUM)
+        wb_song_meters_finish(job->content->song->meters);
     job->game.autopilot = !job->game.playback;
     wb_playthrough_start(&job->game, job->content, 0);
     return true;
@@ -227,7 +229,8 @@ static bool write_output(render_job *job, wb_error *error) {
 
 static bool run_job(render_job *job, wb_arguments *arguments) {
     wb_error *error = arguments->error;
-    if (!read_arguments(job, arguments) || !load_game(job, error) || !start_graphics(job, error))
+    if (!read_arguments(job, arguments) || !wb_load_viewer_reference(arguments, &job->options) ||
+        !load_game(job, error) || !start_graphics(job, error))
         return false;
     wb_warn_of_times(arguments, job->content);
     wb_warn_of_other_track(&job->options, job->content);

@@ -5,6 +5,7 @@
 #include "analyzer/signal/rates.h"
 #include "base/numbers.h"
 #include "viewer/draw/palette.h"
+#include "viewer/hud/mix_panel.h"
 
 #define METERS_X 1290.0
 #define METERS_WIDTH 230.0
@@ -15,11 +16,6 @@
 #define BAR_FALL_DB_PER_SECOND 120.0
 #define PEAK_FALL_DB_PER_SECOND 30.0
 #define PEAK_HOLD_SECONDS 0.7
-
-#define BALANCE_X 1545.0
-#define EXCESS_UNITS_PER_DB 7
-#define LONGEST_EXCESS_BAR 66
-#define CROWDING_DB 3.0 /* a band with this much excess, twice the power, is marked */
 
 #define LONGEST_PEAK_SECONDS 20.0 /* a peak that began longer before the picture is not looked for */
 #define SHORTEST_LIT_SECONDS 0.2  /* so that a short peak's note can be seen */
@@ -54,10 +50,6 @@ typedef struct {
     double peak;
 } meter_reading;
 
-static wb_colour peak_colour(double opacity) {
-    return (wb_colour){0.35F, 1, 0.95F, (float)opacity};
-}
-
 /* Green, which the spectrogram's own colours leave free. */
 static wb_colour melody_colour(void) {
     return (wb_colour){0.45F, 1, 0.3F, 1};
@@ -65,11 +57,6 @@ static wb_colour melody_colour(void) {
 
 static double hz_of_note(double note) {
     return A4_HZ * exp2((note - A4_NOTE) / 12);
-}
-
-static double y_of(double hz) {
-    wb_rectangle area = WB_SPECTROGRAM_AREA;
-    return area.y + area.height * (1 - (wb_frequency_band(hz) + 0.5) / WB_SPECTRUM_BANDS);
 }
 
 static double x_of(const wb_playthrough *game, double time) {
@@ -83,8 +70,8 @@ static void draw_keyboard(wb_canvas *canvas) {
     double half_semitone = exp2(1 / 24.0);
     for (int note = C1_NOTE; note < C10_NOTE; note++) {
         double hz = hz_of_note(note);
-        double top = y_of(hz * half_semitone);
-        double bottom = y_of(hz / half_semitone);
+        double top = wb_spectrogram_y(hz * half_semitone);
+        double bottom = wb_spectrogram_y(hz / half_semitone);
         bool is_black = note_names[note % 12][1] == '#';
         wb_rectangle key = {WB_SPECTROGRAM_AREA.x - 14, top + 0.5, 11, bottom - top - 1};
         wb_draw_box(canvas, key, 0, wb_white(is_black ? 0.1 : 0.6));
@@ -99,7 +86,7 @@ static void draw_frequency_axis(wb_canvas *canvas) {
     double hz_x = area.x - 20;
     for (int octave = 1; octave <= HIGHEST_OCTAVE; octave++) {
         double hz = C0_HZ * exp2(octave);
-        double y = y_of(hz);
+        double y = wb_spectrogram_y(hz);
         wb_draw_box(canvas, (wb_rectangle){area.x, y - 0.5, METERS_RIGHT - area.x, 1}, 0, wb_white(0.11));
         wb_draw_text(canvas, area.x - 76, y + 7, note_style, "C%d", octave);
         if (hz < 1000)
@@ -158,7 +145,7 @@ static void draw_playhead(wb_canvas *canvas, const wb_playthrough *game) {
 
 /* Names the nearest note at the end of the meters, if there is room. */
 static void label_note(wb_canvas *canvas, double hz, note_labels *labels) {
-    double y = y_of(hz);
+    double y = wb_spectrogram_y(hz);
     if (labels->count == MOST_NOTE_LABELS)
         return;
     for (size_t i = 0; i < labels->count; i++)
@@ -179,10 +166,10 @@ static void draw_peak(wb_canvas *canvas, const wb_playthrough *game, const wb_pe
                       note_labels *labels) {
     double left = x_of(game, peak->time);
     double right = x_of(game, peak->time + peak->duration);
-    double y = y_of(peak->frequency);
+    double y = wb_spectrogram_y(peak->frequency);
     double lit_until = peak->time + fmax(peak->duration, SHORTEST_LIT_SECONDS);
     bool is_sounding = game->time >= peak->time && game->time < lit_until;
-    wb_colour colour = is_sounding ? wb_white(1) : peak_colour(0.55 + 0.45 * peak->strength);
+    wb_colour colour = is_sounding ? wb_white(1) : wb_peak_colour(0.55 + 0.45 * peak->strength);
 
     wb_draw_box(canvas, (wb_rectangle){left, y - 1, right - left, 2}, 1, colour);
     if (!peak->drifted && peak->time > game->time - WB_SPECTROGRAM_SECONDS_BEFORE) {
@@ -216,7 +203,8 @@ static void draw_melody(wb_canvas *canvas, const wb_playthrough *game, note_labe
         if (width <= MELODY_OUTLINE)
             continue;
         bool is_sounding = game->time >= note->time && game->time < note->time + note->duration;
-        wb_rectangle bar = {left, y_of(hz) - MELODY_HEIGHT / 2, width - MELODY_OUTLINE, MELODY_HEIGHT};
+        wb_rectangle bar = {left, wb_spectrogram_y(hz) - MELODY_HEIGHT / 2, width - MELODY_OUTLINE,
+                            MELODY_HEIGHT};
         wb_rectangle outline = {bar.x - MELODY_OUTLINE, bar.y - MELODY_OUTLINE,
                                 bar.width + 2 * MELODY_OUTLINE, bar.height + 2 * MELODY_OUTLINE};
         wb_draw_box(canvas, outline, 4, wb_black(0.85));
@@ -231,7 +219,7 @@ static void draw_legend(wb_canvas *canvas) {
     wb_rectangle area = WB_SPECTROGRAM_AREA;
     double right = area.x + area.width - 14;
     right -= wb_draw_text(canvas, right, area.y + 26, style, "Melody") + 18;
-    style.colour = peak_colour(1);
+    style.colour = wb_peak_colour(1);
     wb_draw_text(canvas, right, area.y + 26, style, "Peaks");
 }
 
@@ -272,52 +260,11 @@ static void draw_meters(wb_canvas *canvas, const wb_playthrough *game) {
     for (int band = 0; band < WB_SPECTRUM_BANDS; band += BANDS_PER_METER) {
         double hz = wb_band_frequency(band + (BANDS_PER_METER - 1) / 2.0);
         meter_reading reading = read_meter(game, band, wb_eq_decibels(&game->content->music.analysis.eq, hz));
-        double y = y_of(hz) - row_height / 2 + gap / 2;
+        double y = wb_spectrogram_y(hz) - row_height / 2 + gap / 2;
         wb_rectangle bar = {METERS_X, y, METERS_WIDTH * reading.bar, row_height - gap};
         wb_rectangle peak_mark = {METERS_X + METERS_WIDTH * reading.peak - 2, y, 2.5, row_height - gap};
         wb_draw_box(canvas, bar, 2, meter_colour(reading.bar));
         wb_draw_box(canvas, peak_mark, 0, wb_white(0.85));
-    }
-}
-
-/* A bar that runs left or right from a tick at no excess. */
-static void draw_excess(wb_canvas *canvas, double y, double decibels, wb_colour colour) {
-    const wb_text_style style = {.size = 17, .colour = colour, .align = WB_ALIGN_CENTRE};
-    const double zero_x = BALANCE_X + 82;
-    double length = wb_clamp(decibels * EXCESS_UNITS_PER_DB, -LONGEST_EXCESS_BAR, LONGEST_EXCESS_BAR);
-    wb_draw_box(canvas, (wb_rectangle){zero_x - 0.75, y - 5, 1.5, 16}, 0, wb_white(0.4));
-    wb_draw_box(canvas, (wb_rectangle){zero_x + fmin(length, 0), y - 1, fabs(length), 8}, 2, colour);
-    wb_draw_text(canvas, zero_x, y + 31, style, "%+.1f dB", decibels);
-}
-
-static void draw_share_of_peaks(wb_canvas *canvas, double y, double share) {
-    const wb_text_style style = {.size = 17, .colour = wb_white(0.7)};
-    wb_rectangle bar = {BALANCE_X + 176, y - 1, 122, 8};
-    wb_draw_box(canvas, bar, 2, wb_white(0.1));
-    bar.width *= share;
-    wb_draw_box(canvas, bar, 2, peak_colour(1));
-    wb_draw_text(canvas, bar.x, y + 31, style, "%.0f%% of peaks", 100 * share);
-}
-
-static void draw_balance(wb_canvas *canvas, const wb_analysis *analysis) {
-    const wb_colour orange = {1, 0.5F, 0.3F, 1};
-    const wb_text_style name_style = {.size = 20, .colour = wb_white(0.95), .bold = true, .spacing = 0.02};
-    const wb_text_style warning_style = {.size = 17, .colour = orange};
-    for (int i = 0; i < WB_MIX_BANDS; i++) {
-        const wb_mix_band *band = &analysis->balance[i];
-        double top = y_of(wb_mix_band_edges[i + 1]);
-        double bottom = y_of(wb_mix_band_edges[i]);
-        double y = (top + bottom) / 2;
-        bool crowds = band->excess >= CROWDING_DB;
-
-        wb_rectangle card = {BALANCE_X, top + 2, WB_HUD_RIGHT - BALANCE_X, bottom - top - 4};
-        wb_draw_box(canvas, card, 8, crowds ? wb_scale_colour(orange, 1, 0.14) : wb_white(0.05));
-        double name_width =
-            wb_draw_text(canvas, BALANCE_X + 16, y - 14, name_style, "%s", wb_mix_band_names[i]);
-        if (crowds)
-            wb_draw_text(canvas, BALANCE_X + 28 + name_width, y - 14, warning_style, "crowds the rest");
-        draw_excess(canvas, y, band->excess, crowds ? orange : wb_white(0.6));
-        draw_share_of_peaks(canvas, y, band->peaks);
     }
 }
 
@@ -349,7 +296,6 @@ void wb_draw_spectrum_view(wb_canvas *canvas, const wb_playthrough *game, const 
     const wb_text_style heading = {.size = 18, .colour = wb_white(0.6), .bold = true, .spacing = 0.08};
     draw_header(canvas, game, overlay->hearing_eq);
     wb_draw_text(canvas, METERS_X, 150, heading, "NOW");
-    wb_draw_text(canvas, BALANCE_X, 150, heading, "BALANCE OF THE WHOLE MIX");
     draw_frequency_axis(canvas);
     draw_meters(canvas, game);
     draw_beats(canvas, game);
@@ -359,5 +305,5 @@ void wb_draw_spectrum_view(wb_canvas *canvas, const wb_playthrough *game, const 
     draw_melody(canvas, game, &labels);
     draw_peaks(canvas, game, &labels);
     draw_legend(canvas);
-    draw_balance(canvas, &game->content->music.analysis);
+    wb_draw_mix_panel(canvas, game, overlay);
 }

@@ -1,6 +1,7 @@
 #include "viewer/play/input.h"
 
 #include "base/numbers.h"
+#include "viewer/hud/mix_panel.h"
 #include "viewer/play/shortcuts.h"
 
 /* The mouse crosses the whole field in this share of the window's width, so that it need not go far. */
@@ -63,10 +64,31 @@ static void handle_mouse_motion(wb_app *app, const SDL_MouseMotionEvent *event) 
     point_at(app, event->x, event->y, is_dragging);
 }
 
+/* Returns whether there is one at the point. */
+static bool play_finding_at(wb_app *app, int x, int y) {
+    if (app->options.draw.view != WB_VIEW_SPECTRUM || !wb_is_game_screen(app->overlay.screen))
+        return false;
+    int width;
+    int height;
+    SDL_GetWindowSize(app->window.handle, &width, &height);
+    wb_mix_finding findings[WB_SHOWN_FINDINGS];
+    size_t count = WB_MIN(wb_list_shown_findings(app->content, findings), (size_t)WB_SHOWN_FINDINGS);
+    for (size_t i = 0; i < count; i++) {
+        wb_rectangle box = wb_canvas_to_pixels(width, height, wb_finding_area(i));
+        if (x < box.x || x >= box.x + box.width || y < box.y || y >= box.y + box.height)
+            continue;
+        app->overlay.loop = (wb_interval){0};
+        wb_app_seek(app, findings[i].time - WB_FINDING_LEAD_SECONDS);
+        wb_app_show(app, WB_SCREEN_PLAY);
+        return true;
+    }
+    return false;
+}
+
 static void handle_mouse_button(wb_app *app, const SDL_MouseButtonEvent *event) {
     if (app->overlay.screen == WB_SCREEN_TITLE)
         wb_press_key(app, SDLK_RETURN, event->timestamp);
-    else
+    else if (!play_finding_at(app, event->x, event->y))
         point_at(app, event->x, event->y, true);
 }
 

@@ -46,6 +46,8 @@ static void run_frame(wb_app *app) {
     while (SDL_PollEvent(&event))
         wb_handle_event(app, &event);
     poll_reloader(app);
+    if (app->options.draw.view == WB_VIEW_SPECTRUM)
+        wb_song_meters_start(app->content->song->meters);
     wb_read_controls(app);
     wb_app_advance(app);
 
@@ -121,7 +123,7 @@ static bool read_arguments(wb_app *app, wb_arguments *arguments) {
 static bool play(wb_app *app, wb_replay *playback, wb_arguments *arguments) {
     wb_error *error = arguments->error;
     const wb_viewer_options *options = &app->options;
-    if (!read_arguments(app, arguments))
+    if (!read_arguments(app, arguments) || !wb_load_viewer_reference(arguments, &app->options))
         return false;
     app->reloader = wb_reloader_open(&options->content, &app->content, error);
     if (!app->reloader)

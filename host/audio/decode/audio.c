@@ -41,6 +41,7 @@ struct wb_audio {
     WB_LIST(float) queue;
     size_t queue_taken; /* samples of it that have been read */
     size_t frames_given;
+    double decoded_seconds;
     bool ended; /* the decoder has; the queue may still hold samples */
     float decoded[WB_DECODER_BLOCK_FRAMES * WB_MOST_CHANNELS];
     float mixed[WB_DECODER_BLOCK_FRAMES * 2];
@@ -213,6 +214,22 @@ static void change_rate(wb_audio *audio, long rate) {
         wb_must(soxr_create((double)rate, WB_SAMPLE_RATE, channels, NULL, NULL, &quality, NULL));
 }
 
+/* Call it after the downmix, which has made any wild samples 0. */
+static void show_to_tap(wb_audio *audio, size_t count) {
+    const wb_decoder *decoder = audio->decoder;
+    const wb_source_block block = {
+        .frames = audio->decoded,
+        .count = count,
+        .channels = decoder->channels,
+        .vorbis_order = decoder->vorbis_order,
+        .rate = decoder->rate,
+        .start = audio->decoded_seconds,
+    };
+    if (audio->options.tap)
+        audio->options.tap(audio->options.tap_context, &block);
+    audio->decoded_seconds += (double)count / (double)decoder->rate;
+}
+
 /* Fills the queue afresh. A resampler may hold a whole block back, and so leave it empty. */
 static bool decode_block(wb_audio *audio, wb_error *error) {
     wb_decoder *decoder = audio->decoder;
@@ -237,6 +254,7 @@ static bool decode_block(wb_audio *audio, wb_error *error) {
         wb_downmix_block(&audio->downmix, decoder, audio->decoded, count, channels, room);
         audio->queue.count += count * (size_t)channels;
     }
+    show_to_tap(audio, count);
     return true;
 }
 

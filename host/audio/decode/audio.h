@@ -12,11 +12,24 @@
 #define WB_DEFAULT_MOST_BYTES (2LL << 30U)
 #define WB_DEFAULT_MOST_SECONDS 7200.0
 
+/* Interleaved frames as the file holds them, at its own rate. */
+typedef struct {
+    const float *frames;
+    size_t count;
+    int channels;
+    bool vorbis_order; /* of the channels, in place of WAV's */
+    long rate;
+    double start; /* seconds */
+} wb_source_block;
+
 typedef struct {
     int channels; /* 1 or 2 */
     int64_t most_bytes;
     double most_seconds;
     const char *name; /* what the user calls the file, if not its path */
+    /* Sees each block before it is mixed and resampled. May be NULL. */
+    void (*tap)(void *context, const wb_source_block *block);
+    void *tap_context;
 } wb_audio_options;
 
 typedef struct wb_audio wb_audio;

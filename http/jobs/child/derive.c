@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "analyzer/analyze.h"
-#include "analyzer/balance.h"
 #include "analyzer/melody/melody.h"
+#include "analyzer/mix/balance.h"
 #include "base/json_write.h"
 #include "generator/recipe/recipe.h"
 #include "host/audio/feature_cache.h"

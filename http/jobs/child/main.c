@@ -30,7 +30,8 @@ static const struct {
     {"probe", wb_probe_task},     {"analyze", wb_analyze_task}, {"preview", wb_preview_task},
     {"save", wb_save_task},       {"edit", wb_edit_task},       {"remix", wb_remix_task},
     {"listen", wb_listen_task},   {"recover", wb_recover_task}, {"check", wb_check_task},
-    {"excerpt", wb_excerpt_task}, {"encode", wb_encode_task},
+    {"excerpt", wb_excerpt_task}, {"encode", wb_encode_task},   {"meters", wb_meters_task},
+    {"mix", wb_mix_task},         {"compare", wb_compare_task}, {"midi", wb_midi_task},
 };
 
 static void limit_resources(const json_t *arguments) {

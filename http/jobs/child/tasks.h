@@ -22,6 +22,11 @@ wb_child_task wb_encode_task;
  * in/analysis. */
 wb_child_task wb_listen_task;
 
+/* Writes only the part with this name, which changes with WB_METERS_VERSION, so that stored tracks are
+ * measured again. */
+wb_child_task wb_meters_task;
+#define WB_METERS_PART "meters.1"
+
 /* Writes ten seconds of in/audio as out/excerpt, starting at the second "from". */
 wb_child_task wb_excerpt_task;
 
@@ -41,6 +46,16 @@ wb_child_task wb_save_task;
 wb_child_task wb_edit_task;
 /* Answers with the "recipe" for the track "mix", and "notes" on it. */
 wb_child_task wb_remix_task;
+
+/* Tasks on a design that tell of its track. Each writes the body of the response under the name of its kind.
+ */
+
+/* Takes in/track.spectrum. A reference is the track's record in "other", with in/other.spectrum. */
+wb_child_task wb_mix_task;
+/* Takes the track "mix", and the .spectrum and the .meters of in/track and in/other. */
+wb_child_task wb_compare_task;
+/* Takes the "part": tempo, melody or drums. */
+wb_child_task wb_midi_task;
 
 static inline const char *wb_text_argument(const json_t *arguments, const char *key) {
     return json_string_value(json_object_get(arguments, key));

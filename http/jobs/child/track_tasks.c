@@ -8,6 +8,7 @@
 #include "host/audio/encode.h"
 #include "host/audio/excerpt.h"
 #include "host/audio/feature_cache.h"
+#include "host/audio/metering.h"
 #include "host/audio/playable.h"
 #include "host/audio/spectrum_png.h"
 #include "host/system/file.h"
@@ -153,6 +154,19 @@ json_t *wb_analyze_task(json_t *arguments, wb_error *error) {
 json_t *wb_encode_task(json_t *arguments, wb_error *error) {
     wb_listen_options options = listen_options(arguments);
     return wb_encode_ogg(SOURCE_PATH, &options, AUDIO_PATH, error) ? json_object() : NULL;
+}
+
+_Static_assert(WB_METERS_VERSION == 1, "WB_METERS_PART names the version");
+
+json_t *wb_meters_task(json_t *arguments, wb_error *error) {
+    wb_listen_options options = listen_options(arguments);
+    wb_meters meters;
+    if (!wb_measure_meters(SOURCE_PATH, &options.audio, &(wb_progress){0}, &meters, error))
+        return NULL;
+    json_t *json = wb_json_pack("{ss si}", "format", WB_METERS_FORMAT, "version", WB_METERS_VERSION);
+    wb_add_meters_to_json(&meters, json);
+    wb_meters_free(&meters);
+    return wb_write_json_output(WB_METERS_PART, json, error) ? json_object() : NULL;
 }
 
 static bool are_same_music(const wb_analysis *a, const wb_analysis *b) {
