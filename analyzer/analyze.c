@@ -101,7 +101,7 @@ static bool run_stages(analysis_job *job, wb_error *error) {
     if (!wb_report_progress(progress, ONSETS_PROGRESS_SHARE, error))
         return false;
     wb_host_parallel_for(BRANCH_COUNT, job->options->threads, run_branch, job);
-    wb_measure_balance(&job->features->spectrum, job->analysis);
+    wb_measure_balance(&job->features->spectrum, job->options->threads, job->analysis);
     return wb_report_progress(progress, 1, error);
 }
 
@@ -141,7 +141,7 @@ bool wb_refit_grid(const wb_features *features, const wb_corrections *correction
     analysis->corrections = *corrections;
     analysis_job job = {.features = features, .network = &network, .analysis = analysis};
     fit_grid_and_form(&job, threads);
-    wb_measure_balance(&features->spectrum, analysis);
+    wb_measure_balance(&features->spectrum, threads, analysis);
     return true;
 }
 

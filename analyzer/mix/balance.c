@@ -11,6 +11,7 @@
 #include <assert.h>
 
 #include "analyzer/mix/mean_spectrum.h"
+#include "base/host.h"
 #include "base/statistics.h"
 
 /* In decibels an octave. Pink noise reads as the first on this spectrogram. A mix that is flatter than that,
@@ -185,17 +186,28 @@ void wb_measure_band_levels(const wb_spectrum *spectrum, const wb_interval *pass
     measure_levels(&mean, levels);
 }
 
-void wb_measure_balance(const wb_spectrum *spectrum, wb_analysis *analysis) {
-    wb_mean_spectrum whole =
-        wb_measure_mean_spectrum(spectrum, &analysis->eq, &(wb_interval){0, INFINITY}, 1);
-    set_levels(&whole, analysis->balance);
-    WB_EACH (section, &analysis->sections) {
-        wb_mean_spectrum part = wb_measure_mean_spectrum(spectrum, &analysis->eq,
-                                                         &(wb_interval){section->start, section->end}, 1);
-        set_levels(&part, section->balance);
+typedef struct {
+    const wb_spectrum *spectrum;
+    wb_analysis *analysis;
+} balance_job;
+
+/* Passage 0 is the whole track, and the others are its sections. */
+static void measure_passage(void *context, size_t index) {
+    const balance_job *job = context;
+    wb_analysis *analysis = job->analysis;
+    wb_section *section = index > 0 ? &analysis->sections.items[index - 1] : NULL;
+    wb_interval seconds = section ? (wb_interval){section->start, section->end} : (wb_interval){0, INFINITY};
+    wb_mean_spectrum mean = wb_measure_mean_spectrum(job->spectrum, &analysis->eq, &seconds, 1);
+    set_levels(&mean, section ? section->balance : analysis->balance);
+    if (section)
         section->has_balance = true;
-    }
-    analysis->yardstick = (wb_yardstick){.kind = WB_AGAINST_SLOPE, .slope = measure_slope(&whole)};
+    else
+        analysis->yardstick = (wb_yardstick){.kind = WB_AGAINST_SLOPE, .slope = measure_slope(&mean)};
+}
+
+void wb_measure_balance(const wb_spectrum *spectrum, int threads, wb_analysis *analysis) {
+    wb_host_parallel_for(1 + analysis->sections.count, threads, measure_passage,
+                         &(balance_job){spectrum, analysis});
     double target[WB_MIX_BANDS];
     for (int band = 0; band < WB_MIX_BANDS; band++) {
         target[band] = analysis->yardstick.slope * octaves_to(band);

@@ -10,7 +10,7 @@
 
 /* Fills the balance of the analysis and of its sections, as its EQ hears them, against the even slope. Its
  * peaks and sections must be there. */
-void wb_measure_balance(const wb_spectrum *spectrum, wb_analysis *analysis);
+void wb_measure_balance(const wb_spectrum *spectrum, int threads, wb_analysis *analysis);
 
 /* Fails for silence, which has no balance to judge by. */
 bool wb_check_reference(const double levels[WB_MIX_BANDS], wb_error *error);

@@ -90,7 +90,7 @@ void wb_find_meter_faults(const wb_meters *meters, wb_mix_findings *findings) {
     find_opposite_phase(&meters->stereo, findings);
     if (loudness->true_peak > HIGHEST_TRUE_PEAK_DB)
         add_finding(findings, WB_FINDING_TRUE_PEAK, loudness->true_peak_time,
-                    "The true peak is %+.1f dBTP. Over %g, encoding for a stream may distort it.",
+                    "The true peak is %+.1f dBTP. Above %g dBTP, encoding for a stream may distort it.",
                     loudness->true_peak, HIGHEST_TRUE_PEAK_DB);
 }
 

@@ -32,6 +32,8 @@ def test_a_pages_commands_work(page, clip, installed, tmp_path):
     ffmpeg("-i", clip, tmp_path / "song.mp3")
     shutil.copy(tmp_path / "song.mp3", tmp_path / "music")
     ffmpeg("-i", SAMPLE, "-ss", 12 * SAMPLE_BAR, "-t", 4 * SAMPLE_BAR, tmp_path / "loop.wav")
+    for name in ("reference.wav", "song-v2.wav"):
+        shutil.copy(clip, tmp_path / name)
     (tmp_path / "warpbeat-data").symlink_to("data")
     with Server(tmp_path, *([SAMPLE] * ("slipstream" in text)), token=None) as server:
         assert "slipstream" not in text or "is loaded" in server.process.stdout.readline()

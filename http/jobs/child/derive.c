@@ -98,7 +98,7 @@ static bool find_peaks(derivation *self, wb_error *error) {
     analysis->eq = options.eq;
     WB_CLEAR(&analysis->peaks);
     wb_find_peaks(&self->cache.features, &analysis->onsets, &options, wb_core_count(), &analysis->peaks);
-    wb_measure_balance(&self->cache.features.spectrum, analysis);
+    wb_measure_balance(&self->cache.features.spectrum, wb_core_count(), analysis);
     return true;
 }
 

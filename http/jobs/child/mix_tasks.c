@@ -53,7 +53,7 @@ static json_t *judge_mix(const wb_design_inputs *inputs, wb_error *error) {
     wb_unpack_analysis(&inputs->track.packed, &mix.analysis);
     bool ok = read_spectrum("in/track.spectrum", &mix, error);
     if (ok)
-        wb_measure_balance(&mix.spectrum, &mix.analysis);
+        wb_measure_balance(&mix.spectrum, 1, &mix.analysis);
     ok = ok && (!reference || judge_by_reference(reference, &mix.analysis, error)) &&
          wb_write_json_output("mix", wb_analysis_to_json(&mix.analysis), error);
     stored_mix_free(&mix);
