@@ -1,6 +1,6 @@
 /** Chooses the page from the address. */
 import {loadAccount} from "./core/api.js";
-import {button, homeBar, placeholder} from "./core/controls.js";
+import {accountBar, button, homeBar, placeholder} from "./core/controls.js";
 import {reasonOf} from "./core/dialogs.js";
 import {commitTyping, dropStrayDoubleClicks, h} from "./core/dom.js";
 import {adoptOlderDrafts} from "./design/drafts.js";
@@ -13,7 +13,8 @@ const root = /** @type {HTMLElement} */ (document.getElementById("page"));
 let leaving = new AbortController();
 
 /** @param {HTMLElement} content */
-const showOnly = (content) => root.replaceChildren(h("header", "bar", homeBar()), content);
+const showOnly = (content) =>
+  root.replaceChildren(h("header", "bar", homeBar(h("span", "spacer"), accountBar())), content);
 
 /** @param {string} page @param {string[]} keys @param {URLSearchParams} query @param {AbortSignal} signal */
 async function build(page, keys, query, signal) {

@@ -24,12 +24,14 @@ typedef struct {
 static void meter_source(void *context, const wb_source_block *block) {
     meter_bank *bank = context;
     wb_loudness_meter_add(bank->loudness, block);
+    size_t passages = bank->clipping.count;
     for (int channel = 0; channel < block->channels; channel++) {
         wb_channel_block samples = {block->frames + channel, block->count, (size_t)block->channels,
                                     block->start, (double)block->rate};
         wb_detect_clipping(&bank->clip_detectors[channel], &samples, &bank->clipping);
     }
-    wb_join_clipping(&bank->clipping);
+    if (bank->clipping.count > passages) /* at once, since a crushed master has millions of runs */
+        wb_join_clipping(&bank->clipping);
     bank->most_channels = WB_MAX(bank->most_channels, block->channels);
     bank->seconds = block->start + (double)block->count / (double)block->rate;
 }

@@ -67,6 +67,8 @@ static bool find_or_measure(wb_service *service, const char *id, wb_requester *r
 
 bool wb_await_meters(wb_service *service, const char *id, wb_requester *requester, char blob[WB_HASH_SIZE],
                      wb_error *error) {
+    if (wb_store_track_part(service->store, id, WB_METERS_PART, blob, error))
+        return true;
     /* Every ready track has an analysis, so this says what is wrong with any other. */
     if (!wb_store_track_part(service->store, id, "analysis", blob, error))
         return false;

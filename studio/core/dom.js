@@ -9,6 +9,14 @@ const SVG_TAGS = new Set(["svg", "path", "circle", "line", "rect", "text", "g"])
 /** @type {WeakMap<Node, Props>} */
 const propsOf = new WeakMap();
 
+/** A browser would send the caret of a box of text to its end. @param {HTMLElement | SVGElement} element @param {unknown} value */
+function setValue(element, value) {
+  const box = element instanceof HTMLTextAreaElement && element === document.activeElement ? element : null;
+  const caret = box?.selectionStart ?? 0;
+  Reflect.set(element, "value", value);
+  box?.setSelectionRange(caret, caret);
+}
+
 /** @param {HTMLElement | SVGElement} element @param {Props} props */
 function apply(element, props) {
   const old = propsOf.get(element) ?? {};
@@ -19,7 +27,7 @@ function apply(element, props) {
     else if (name === "style") Object.assign(element.style, value);
     else if (name === "value") {
       const typing = element === document.activeElement && value === old.value && element.localName !== "select";
-      if (!typing && Reflect.get(element, name) !== String(value ?? "")) Reflect.set(element, name, value ?? "");
+      if (!typing && Reflect.get(element, name) !== String(value ?? "")) setValue(element, value ?? "");
     } else if (value === old[name]) continue;
     else if (value === undefined || value === null || value === false) element.removeAttribute(name);
     else element.setAttribute(name, value === true ? "" : String(value));

@@ -14,7 +14,7 @@ import {describeEvent} from "./colleagues.js";
 import {extendsStored, fetchRevision, sameDesign} from "./design.js";
 import {addressOf} from "./drafts.js";
 import {bringIn} from "./merging.js";
-import {SAVE_IS_UNSURE, TEXT_IS_BROKEN} from "./session.js";
+import {SAVE_IS_UNSURE, TEXT_STOPS_SAVING} from "./session.js";
 
 /** The level is not as the request believed, or no longer has that name. @param {unknown} error */
 const isOvertaken = (error) => hasStatus(error, 412) || hasStatus(error, 404);
@@ -64,8 +64,9 @@ async function withFreshState({session, colleagues}, act) {
 
 /** @param {Session} session */
 function checkSavable({textError, problem}) {
-  if (textError) throw new Error(TEXT_IS_BROKEN);
-  if (problem && !problem.isOutage) throw new Error("the design makes no fair level yet; the banner says why");
+  if (textError) throw new Error(TEXT_STOPS_SAVING);
+  if (problem && !problem.isOutage)
+    throw new Error("nothing was saved, since the design makes no fair level yet; the banner says why");
 }
 
 /** Resolves to "" if the designer gives up. @param {Session} session @param {string} verb */

@@ -17,6 +17,7 @@ import {dropUndoRecord} from "./undo.js";
 
 const GESTURE_MILLISECONDS = 1000;
 export const TEXT_IS_BROKEN = "The recipe's text has a mistake. Mend it or revert it under Text first.";
+export const TEXT_STOPS_SAVING = `Nothing was saved. ${TEXT_IS_BROKEN}`;
 export const SAVE_IS_UNSURE = "The server did not say that it has saved. Your work is safe here; try again.";
 
 export class Session extends EventTarget {
@@ -173,7 +174,7 @@ export class Session extends EventTarget {
     this.design = design;
     this.text = text;
     this.textError = text === null ? null : syntaxError(text);
-    if (!this.textError) withdraw(TEXT_IS_BROKEN);
+    if (!this.textError) [TEXT_IS_BROKEN, TEXT_STOPS_SAVING].forEach(withdraw);
     this.#gesture.name = "";
     if (isAnother) this.previews.refresh(outcome);
     this.keep();

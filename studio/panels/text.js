@@ -1,5 +1,6 @@
 /** The recipe as JSON and the script as Lua, with each error marked on its line. */
 import {button} from "../core/controls.js";
+import {toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {tidyJson} from "../core/format.js";
 import {lineOfError} from "../design/syntax.js";
@@ -11,6 +12,15 @@ for step = 1, 16 do
   spawn("gem", 0.5 + 0.3 * math.sin(step / 2))
   wait("1/2")
 end`;
+
+/** @param {KeyboardEvent} event */
+const isTyping = ({key, ctrlKey, metaKey}) => !ctrlKey && !metaKey && /^(.|Enter|Backspace|Delete)$/u.test(key);
+
+/** @param {Event} event */
+function refuseIfReadOnly({target}) {
+  if (target instanceof HTMLTextAreaElement && target.readOnly)
+    toast("That was not typed, since an edit was still on its way. Type it again.", "error");
+}
 
 /**
  * @param {string} label
@@ -45,6 +55,8 @@ function codeBox(label, props, set, error, remedy) {
         spellcheck: "false",
         wrap: "off",
         oninput,
+        onkeydown: (/** @type {KeyboardEvent} */ event) => isTyping(event) && refuseIfReadOnly(event),
+        onpaste: refuseIfReadOnly,
         onscroll,
         ...props,
       }),

@@ -17,6 +17,7 @@ import {
   press,
   previewAfter,
   recipeChoice,
+  recipeText,
   selectShard,
   setSeed,
   shows,
@@ -189,4 +190,20 @@ test("unticking and ticking a rule leaves no trace, so Harvest then plays Harves
     await openTab(page, "Level");
     const {level} = await previewAfter(page, () => recipeChoice(page).selectOption("harvest@2"));
     assert.deepEqual(new Set(level.spawns.map(({cause}) => cause.rule)), new Set(["tones"]));
+  }));
+
+test("typing while an edit is on its way is refused aloud, and the caret stays", () =>
+  editing(async (page) => {
+    await openTab(page, "Text");
+    const release = await hold(page, "**/v1/edit");
+    await page.mouse.dblclick(...(await pointOf(page, {time: 1, x: 0.3})));
+    await recipeText(page).evaluate((box) => {
+      box.focus();
+      box.setSelectionRange(1, 1);
+    });
+    await page.keyboard.type("a");
+    await shows(page, "That was not typed");
+    await previewAfter(page, release);
+    const {sent} = await previewAfter(page, () => page.keyboard.insertText('"density": 0.8,'));
+    assert.equal(sent.recipe.density, 0.8);
   }));
