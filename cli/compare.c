@@ -23,7 +23,7 @@ static bool hear_mix(const char *path, const wb_request *request, heard_mix *mix
 }
 
 static wb_compared_mix compared(const heard_mix *mix) {
-    return (wb_compared_mix){&mix->analysis, &mix->track.features.spectrum, mix->meters.loudness.as_stereo};
+    return (wb_compared_mix){&mix->analysis, &mix->meters.history};
 }
 
 bool wb_compare_command(wb_arguments *arguments) {

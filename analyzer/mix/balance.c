@@ -107,13 +107,9 @@ static double floor_of(const double levels[WB_MIX_BANDS], int band) {
     return strongest_at(levels, band) - DEEPEST_DB;
 }
 
-bool wb_band_has_sound(const double levels[WB_MIX_BANDS], int band) {
-    return levels[band] > fmax(floor_of(levels, band), SILENT_DB);
-}
-
 static bool is_silent(const double levels[WB_MIX_BANDS]) {
     for (int band = 0; band < WB_MIX_BANDS; band++)
-        if (wb_band_has_sound(levels, band))
+        if (levels[band] > SILENT_DB)
             return false;
     return true;
 }

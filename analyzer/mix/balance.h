@@ -22,7 +22,4 @@ void wb_judge_by_reference(const wb_track *reference, const double levels[WB_MIX
 void wb_measure_band_levels(const wb_spectrum *spectrum, const wb_interval *passages, size_t count,
                             double levels[WB_MIX_BANDS]);
 
-/* Whether a band with this level has any sound that could be heard beside the others. */
-bool wb_band_has_sound(const double levels[WB_MIX_BANDS], int band);
-
 #endif

@@ -9,10 +9,13 @@
 #define HIGHEST_TRUE_PEAK_DB (-1.0)
 /* Wide sound scatters about 0. Under this, the channels work against each other. */
 #define OPPOSITE_CORRELATION (-0.2)
+/* From one channel to the other. At the first, the whole mix sits about half way to one speaker. */
+#define LOPSIDED_DB 6.0
+#define DEAD_CHANNEL_DB 50.0
 
 enum { MOST_CLIPPING_FINDINGS = 2 }; /* a crushed master has hundreds of passages, which "clipping" lists */
 
-const char *const wb_finding_kind_names[] = {"clipping", "true_peak", "phase", "crowding", NULL};
+const char *const wb_finding_kind_names[] = {"clipping", "true_peak", "phase", "lopsided", "crowding", NULL};
 
 WB_PRINTF(4)
 static void add_finding(wb_mix_findings *findings, wb_finding_kind kind, double time, const char *format,
@@ -84,10 +87,22 @@ static void find_opposite_phase(const wb_stereo *stereo, wb_mix_findings *findin
                     stereo->opposite_end - stereo->opposite_start);
 }
 
+static void find_lopsidedness(const wb_meters *meters, wb_mix_findings *findings) {
+    double decibels = fabs(meters->stereo.left_over_right);
+    const char *side = meters->stereo.left_over_right > 0 ? "right" : "left";
+    double time = meters->loudness.true_peak_time;
+    if (decibels >= DEAD_CHANNEL_DB)
+        add_finding(findings, WB_FINDING_LOPSIDED, time, "The %s channel is silent.", side);
+    else if (decibels >= LOPSIDED_DB)
+        add_finding(findings, WB_FINDING_LOPSIDED, time, "The %s channel is %.0f dB quieter than the other.",
+                    side, decibels);
+}
+
 void wb_find_meter_faults(const wb_meters *meters, wb_mix_findings *findings) {
     const wb_loudness *loudness = &meters->loudness;
     find_clipping(&meters->clipping, findings);
     find_opposite_phase(&meters->stereo, findings);
+    find_lopsidedness(meters, findings);
     if (loudness->true_peak > HIGHEST_TRUE_PEAK_DB)
         add_finding(findings, WB_FINDING_TRUE_PEAK, loudness->true_peak_time,
                     "The true peak is %+.1f dBTP. Above %g dBTP, encoding for a stream may distort it.",
@@ -111,19 +126,19 @@ static const wb_section *worst_section(const wb_analysis *analysis, int band, si
 static void find_crowding(const wb_analysis *analysis, int band, wb_mix_findings *findings) {
     const char *name = wb_mix_band_names[band];
     const char *yardstick = analysis->yardstick.kind == WB_AGAINST_REFERENCE ? "reference" : "slope";
+    const char *opening = analysis->eq.count ? "With the EQ, the" : "The";
     size_t count;
     const wb_section *worst = worst_section(analysis, band, &count);
     if (analysis->balance[band].crowds) {
         add_finding(findings, WB_FINDING_CROWDING, worst ? worst->start : 0,
-                    "The %s band crowds the whole mix, %.1f dB over the %s.", name,
+                    "%s %s band crowds the whole mix, %.1f dB over the %s.", opening, name,
                     analysis->balance[band].excess, yardstick);
     } else if (worst) {
         char others[48] = "";
         if (count > 1)
             snprintf(others, sizeof others, ", and %zu more", count - 1);
-        add_finding(findings, WB_FINDING_CROWDING, worst->start,
-                    "The %s band crowds section %s by %.1f dB%s.", name, worst->label,
-                    worst->balance[band].excess, others);
+        add_finding(findings, WB_FINDING_CROWDING, worst->start, "%s %s band crowds section %s by %.1f dB%s.",
+                    opening, name, worst->label, worst->balance[band].excess, others);
     }
 }
 

@@ -8,6 +8,7 @@ typedef enum {
     WB_FINDING_CLIPPING,
     WB_FINDING_TRUE_PEAK,
     WB_FINDING_PHASE,
+    WB_FINDING_LOPSIDED,
     WB_FINDING_CROWDING
 } wb_finding_kind;
 

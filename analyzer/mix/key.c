@@ -210,7 +210,7 @@ static void weigh_keys(const wb_octave_weights *weights, const double opening[WB
 wb_musical_key wb_key_meter_read(const wb_key_meter *meter) {
     enum { WHOLE, FIRST_HALF, SECOND_HALF, PARTS };
     size_t count = meter->blocks.count;
-    if (count == 0)
+    if (meter->frame_count < BLOCK_FRAMES) /* a few seconds hold a chord, and no key */
         return (wb_musical_key){0};
     const wb_octave_weights parts[PARTS] = {sum_blocks(meter, 0, count),
                                             sum_blocks(meter, 0, (count + 1) / 2),

@@ -3,6 +3,7 @@
 #ifndef WB_ANALYZER_MIX_LONG_FRAMES_H
 #define WB_ANALYZER_MIX_LONG_FRAMES_H
 
+#include <math.h>
 #include <stddef.h>
 
 #include "analyzer/signal/rates.h"
@@ -10,6 +11,10 @@
 enum { WB_LONG_WINDOW = 16384, WB_LONG_HOP = WB_LONG_WINDOW / 2 }; /* samples */
 
 #define WB_LONG_BIN_HZ ((double)WB_SAMPLE_RATE / WB_LONG_WINDOW)
+
+static inline size_t wb_long_bin_at(double hz) {
+    return (size_t)lround(hz / WB_LONG_BIN_HZ);
+}
 
 /* Power spectra, as analyzer/signal/fft.h gives them. The side is half the difference of the channels. */
 typedef struct {

@@ -19,6 +19,7 @@ static const char *const meter_keys[] = {"loudness", "clipping", "stereo", "key"
 void wb_meters_free(wb_meters *meters) {
     WB_CLEAR(&meters->loudness.short_term);
     WB_CLEAR(&meters->clipping);
+    WB_CLEAR(&meters->history);
 }
 
 double wb_turn_down(const wb_loudness *loudness, const wb_streaming_service *service) {
@@ -52,10 +53,9 @@ static json_t *loudness_json(const wb_loudness *loudness) {
                                            "turn_down", wb_turn_down(loudness, service)));
     }
     json_t *values = wb_json_numbers(loudness->short_term.items, loudness->short_term.count);
-    return wb_json_pack("{so sf so sf so so s{si so}}", "integrated", level_json(loudness->integrated),
-                        "range", loudness->range, "true_peak", level_json(loudness->true_peak),
-                        "true_peak_time", loudness->true_peak_time, "as_stereo",
-                        level_json(loudness->as_stereo), "streaming", streaming, "short_term", "rate",
+    return wb_json_pack("{so sf so sf so s{si so}}", "integrated", level_json(loudness->integrated), "range",
+                        loudness->range, "true_peak", level_json(loudness->true_peak), "true_peak_time",
+                        loudness->true_peak_time, "streaming", streaming, "short_term", "rate",
                         WB_SHORT_TERM_RATE, "values", values);
 }
 
@@ -80,6 +80,7 @@ static json_t *stereo_json(const wb_stereo *stereo) {
         json_array_append_new(bands, add_image(named, &stereo->bands[band]));
     }
     json_t *json = add_image(wb_json_pack("{si}", "channels", stereo->channels), &stereo->whole);
+    json_object_set_new(json, "left_over_right", json_real(stereo->left_over_right));
     json_object_set_new(json, "bands", bands);
     return json;
 }

@@ -3,7 +3,7 @@
 #ifndef WB_ANALYZER_MIX_METERS_H
 #define WB_ANALYZER_MIX_METERS_H
 
-#include "analyzer/analysis.h"
+#include "analyzer/mix/history.h"
 
 #define WB_METERS_FORMAT "warpbeat.meters"
 
@@ -13,14 +13,10 @@ enum {
     WB_PITCH_CLASSES = 12,
 };
 
-/* EBU R 128 takes whatever is quieter for silence. */
-#define WB_SILENT_LUFS (-70.0)
-
 /* As EBU R 128 defines them, of the file's own samples. A level that silence leaves without a value is
  * -INFINITY. */
 typedef struct {
     double integrated; /* LUFS */
-    double as_stereo;  /* the same, of the two channels that Warpbeat plays; 3 LU more for a mono file */
     double range;      /* LU */
     double true_peak;  /* dBTP */
     double true_peak_time;
@@ -43,7 +39,8 @@ typedef struct {
 } wb_stereo_image;
 
 typedef struct {
-    int channels; /* of the file */
+    int channels;           /* of the file */
+    double left_over_right; /* decibels, up to 63 each way */
     wb_stereo_image whole;
     wb_stereo_image bands[WB_MIX_BANDS];
     bool has_opposite_passage; /* in which the channels mostly cancel, whatever they do in the rest */
@@ -62,6 +59,7 @@ typedef struct {
     wb_clipping clipping;
     wb_stereo stereo;
     wb_musical_key key;
+    wb_history history;
 } wb_meters;
 
 void wb_meters_free(wb_meters *meters);

@@ -15,6 +15,8 @@
 /* A shorter passage that cancels may be an effect. */
 #define SHORTEST_OPPOSITE_SECONDS 2.0
 
+#define STEPS_PER_DB 10.0
+
 static double mean_power(const wb_stereo_powers *powers) {
     return (powers->left + powers->right) / 2;
 }
@@ -25,8 +27,8 @@ static double mean_product(const wb_stereo_powers *powers) {
 
 static wb_stereo_powers sum_bins(const wb_long_frame *frame, double low_hz, double high_hz) {
     wb_stereo_powers sums = {0};
-    size_t end = (size_t)lround(high_hz / WB_LONG_BIN_HZ);
-    for (size_t bin = (size_t)lround(low_hz / WB_LONG_BIN_HZ); bin < end; bin++) {
+    size_t end = wb_long_bin_at(high_hz);
+    for (size_t bin = wb_long_bin_at(low_hz); bin < end; bin++) {
         sums.left += frame->left[bin];
         sums.right += frame->right[bin];
         sums.side += frame->side[bin];
@@ -93,6 +95,11 @@ wb_stereo wb_stereo_meter_read(const wb_stereo_meter *meter) {
         .opposite_start = wb_round(meter->longest_opposite.low, WB_CURVE_STEPS),
         .opposite_end = wb_round(meter->longest_opposite.high, WB_CURVE_STEPS),
     };
+    double least_side = LEAST_BAND_SHARE * mean_power(&meter->whole);
+    if (stereo.whole.has_sound)
+        stereo.left_over_right =
+            wb_round(10 * log10(fmax(meter->whole.left, least_side) / fmax(meter->whole.right, least_side)),
+                     STEPS_PER_DB);
     double least_power = fmax(LEAST_BAND_SHARE * mean_power(&meter->whole), silence);
     for (int band = 0; band < WB_MIX_BANDS; band++)
         stereo.bands[band] = image_of(&meter->bands[band], least_power);

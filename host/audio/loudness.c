@@ -36,7 +36,7 @@ static void check_status(int status) {
 
 wb_loudness_meter *wb_loudness_meter_create(void) {
     wb_loudness_meter *meter = WB_NEW(wb_loudness_meter, 1);
-    meter->stereo = wb_must(ebur128_init(2, WB_SAMPLE_RATE, EBUR128_MODE_I));
+    meter->stereo = wb_must(ebur128_init(2, WB_SAMPLE_RATE, EBUR128_MODE_M));
     WB_PUSH(&meter->loudness.short_term, WB_SILENT_LUFS);
     return meter;
 }
@@ -106,22 +106,19 @@ void wb_loudness_meter_add(wb_loudness_meter *meter, const wb_source_block *bloc
     }
 }
 
-void wb_loudness_meter_add_stereo(wb_loudness_meter *meter, const float *pairs, size_t count) {
-    check_status(ebur128_add_frames_float(meter->stereo, pairs, count));
-}
-
-static double integrated_loudness(ebur128_state *state) {
+double wb_momentary_loudness(wb_loudness_meter *meter, const float *pairs, size_t count) {
     double lufs;
-    check_status(ebur128_loudness_global(state, &lufs));
-    return wb_round(lufs, STEPS_PER_DB);
+    check_status(ebur128_add_frames_float(meter->stereo, pairs, count));
+    check_status(ebur128_loudness_momentary(meter->stereo, &lufs));
+    return lufs;
 }
 
 wb_loudness wb_loudness_meter_read(wb_loudness_meter *meter) {
     assert(meter->source);
     wb_loudness loudness = meter->loudness;
     meter->loudness = (wb_loudness){0};
-    loudness.integrated = integrated_loudness(meter->source);
-    loudness.as_stereo = integrated_loudness(meter->stereo);
+    check_status(ebur128_loudness_global(meter->source, &loudness.integrated));
+    loudness.integrated = wb_round(loudness.integrated, STEPS_PER_DB);
     loudness.true_peak = wb_round(20 * log10(meter->peak), STEPS_PER_DB);
     check_status(ebur128_loudness_range(meter->source, &loudness.range));
     loudness.range = wb_round(loudness.range, STEPS_PER_DB);

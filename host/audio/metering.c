@@ -18,6 +18,7 @@ typedef struct {
     wb_long_frames *frames;
     wb_stereo_meter stereo;
     wb_key_meter key;
+    wb_history history;
     float pairs[2 * WB_LONG_HOP];
 } meter_bank;
 
@@ -50,17 +51,18 @@ static bool read_through(wb_audio *audio, meter_bank *bank, const wb_progress *p
         if (!wb_audio_read(audio, bank->pairs, WB_LONG_HOP, &count, error) ||
             !wb_report_progress(progress, wb_audio_progress(audio), error))
             return false;
-        wb_loudness_meter_add_stereo(bank->loudness, bank->pairs, count);
         wb_long_frame frame = wb_next_long_frame(bank->frames, bank->pairs, count);
         wb_stereo_meter_add(&bank->stereo, &frame);
         wb_key_meter_add(&bank->key, &frame);
+        wb_history_add(&bank->history, &frame, wb_momentary_loudness(bank->loudness, bank->pairs, count));
     }
     return true;
 }
 
 static wb_meters read_meters(meter_bank *bank) {
     finish_clipping(bank);
-    wb_meters meters = {.clipping = bank->clipping};
+    wb_meters meters = {.clipping = bank->clipping, .history = bank->history};
+    bank->history = (wb_history){0};
     bank->clipping = (wb_clipping){0};
     meters.loudness = wb_loudness_meter_read(bank->loudness);
     meters.stereo = wb_stereo_meter_read(&bank->stereo);
@@ -87,6 +89,7 @@ bool wb_measure_meters(const char *path, const wb_audio_options *options, const 
     wb_loudness_meter_destroy(bank->loudness);
     WB_CLEAR(&bank->clipping);
     WB_CLEAR(&bank->key.blocks);
+    WB_CLEAR(&bank->history);
     wb_free(bank);
     return ok;
 }

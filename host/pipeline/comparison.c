@@ -1,10 +1,11 @@
 #include "host/pipeline/comparison.h"
 
-#include "analyzer/mix/balance.h"
 #include "base/json_write.h"
 #include "generator/edit/mix_map.h"
 
 #define STEPS_PER_DB 10.0
+/* A band that is this far under the loudness of both mixes holds only noise. */
+#define EMPTY_BAND_DB 70.0
 /* Where the tempos differ, a span is cut into pieces of this many beats, over which both are nearly steady.
  */
 #define PIECE_BEATS 4.0
@@ -78,49 +79,56 @@ static json_t *passages_json(const shared_music *shared) {
     return list;
 }
 
+/* Over the music that both have, so that a longer intro or a cut makes no difference. */
+static wb_mix_levels levels_of(const wb_compared_mix *mix, const wb_interval *passages, size_t count) {
+    if (count == 0)
+        return wb_history_mean(mix->history, &(wb_interval){0, INFINITY}, 1);
+    return wb_history_mean(mix->history, passages, count);
+}
+
 /* The louder is turned down, since turning the other up could make it clip. */
-static double matching_gain(const wb_compared_mix *mix, const wb_compared_mix *other) {
-    if (!isfinite(mix->loudness) || !isfinite(other->loudness))
+static double matching_gain(const wb_mix_levels *own, const wb_mix_levels *other) {
+    if (!isfinite(own->loudness) || !isfinite(other->loudness))
         return 0;
-    return wb_round(fmin(other->loudness - mix->loudness, 0), STEPS_PER_DB);
+    return fmin(other->loudness - own->loudness, 0);
 }
 
-static json_t *mix_json(const wb_compared_mix *mix, const wb_compared_mix *other) {
-    json_t *loudness = isfinite(mix->loudness) ? json_real(mix->loudness) : json_null();
+static json_t *mix_json(const wb_compared_mix *mix, const wb_mix_levels *own, const wb_mix_levels *other) {
+    json_t *loudness =
+        isfinite(own->loudness) ? json_real(wb_round(own->loudness, STEPS_PER_DB)) : json_null();
     return wb_json_pack("{so so sf}", "track", wb_track_to_json(&mix->analysis->track), "loudness", loudness,
-                        "gain", matching_gain(mix, other));
+                        "gain", wb_round(matching_gain(own, other), STEPS_PER_DB));
 }
 
-/* Over the music that both have, so that a longer intro makes no difference. */
-static json_t *bands_json(const wb_compared_mix *const mixes[MIXES], const shared_music *shared) {
-    double levels[MIXES][WB_MIX_BANDS];
-    for (int mix = 0; mix < MIXES; mix++) {
-        if (shared->seconds[mix].count)
-            wb_measure_band_levels(mixes[mix]->spectrum, shared->seconds[mix].items,
-                                   shared->seconds[mix].count, levels[mix]);
-        else
-            wb_measure_band_levels(mixes[mix]->spectrum, &(wb_interval){0, INFINITY}, 1, levels[mix]);
-    }
-    double gain = matching_gain(mixes[SECOND], mixes[FIRST]) - matching_gain(mixes[FIRST], mixes[SECOND]);
+static json_t *difference_json(const wb_mix_levels *first, const wb_mix_levels *second, int band) {
+    if (!isfinite(first->loudness) || !isfinite(second->loudness))
+        return json_null();
+    double first_share = first->bands[band] - first->loudness;
+    double second_share = second->bands[band] - second->loudness;
+    if (fmax(first_share, second_share) < -EMPTY_BAND_DB)
+        return json_null();
+    return json_real(wb_round(second_share - first_share, STEPS_PER_DB));
+}
+
+static json_t *bands_json(const wb_mix_levels *first, const wb_mix_levels *second) {
     json_t *list = json_array();
-    for (int band = 0; band < WB_MIX_BANDS; band++) {
-        bool has_sound = wb_band_has_sound(levels[FIRST], band) || wb_band_has_sound(levels[SECOND], band);
-        double difference = wb_round(levels[SECOND][band] - levels[FIRST][band] + gain, STEPS_PER_DB);
-        json_array_append_new(list,
-                              wb_json_pack("{ss sf sf so}", "name", wb_mix_band_names[band], "low",
-                                           wb_mix_band_edges[band], "high", wb_mix_band_edges[band + 1],
-                                           "difference", has_sound ? json_real(difference) : json_null()));
-    }
+    for (int band = 0; band < WB_MIX_BANDS; band++)
+        json_array_append_new(list, wb_json_pack("{ss sf sf so}", "name", wb_mix_band_names[band], "low",
+                                                 wb_mix_band_edges[band], "high", wb_mix_band_edges[band + 1],
+                                                 "difference", difference_json(first, second, band)));
     return list;
 }
 
 json_t *wb_compare_mixes(const wb_compared_mix *first, const wb_compared_mix *second) {
-    const wb_compared_mix *const mixes[MIXES] = {first, second};
     shared_music shared = find_shared_music(first->analysis, second->analysis);
-    json_t *json =
-        wb_json_pack("{ss si so so so so}", "format", WB_COMPARISON_FORMAT, "version", WB_COMPARISON_VERSION,
-                     "first", mix_json(first, second), "second", mix_json(second, first), "bands",
-                     bands_json(mixes, &shared), "shared", passages_json(&shared));
+    wb_mix_levels first_levels = levels_of(first, shared.seconds[FIRST].items, shared.seconds[FIRST].count);
+    wb_mix_levels second_levels =
+        levels_of(second, shared.seconds[SECOND].items, shared.seconds[SECOND].count);
+    json_t *json = wb_json_pack("{ss si}", "format", WB_COMPARISON_FORMAT, "version", WB_COMPARISON_VERSION);
+    json_object_set_new(json, "first", mix_json(first, &first_levels, &second_levels));
+    json_object_set_new(json, "second", mix_json(second, &second_levels, &first_levels));
+    json_object_set_new(json, "bands", bands_json(&first_levels, &second_levels));
+    json_object_set_new(json, "shared", passages_json(&shared));
     for (int mix = 0; mix < MIXES; mix++)
         WB_CLEAR(&shared.seconds[mix]);
     return json;

@@ -3,16 +3,14 @@
 #ifndef WB_HOST_PIPELINE_COMPARISON_H
 #define WB_HOST_PIPELINE_COMPARISON_H
 
-#include "analyzer/analysis.h"
-#include "analyzer/spectrum.h"
+#include "analyzer/mix/history.h"
 
 #define WB_COMPARISON_FORMAT "warpbeat.comparison"
 enum { WB_COMPARISON_VERSION = 1 };
 
 typedef struct {
     const wb_analysis *analysis;
-    const wb_spectrum *spectrum;
-    double loudness; /* as stereo, in LUFS; -INFINITY if it has none */
+    const wb_history *history;
 } wb_compared_mix;
 
 /* The JSON of schemas/comparison.schema.json. The caller releases it. */

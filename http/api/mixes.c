@@ -50,14 +50,18 @@ static bool add_meters(wb_exchange *exchange, wb_design_task *design, const char
            wb_task_add_input(&design->task, input, blob, &exchange->error);
 }
 
-/* Gives the child another track's id, title and duration under `role`, and its spectrum. */
-static bool add_other_track(wb_exchange *exchange, wb_design_task *design, const char *role, const char *id) {
+static bool add_reference(wb_exchange *exchange, wb_design_task *design, const char *id) {
     json_t *track = wb_store_track(exchange->service->store, id, &exchange->error);
-    if (!track || !add_spectrum(exchange, design, id, "other.spectrum")) {
-        json_decref(track);
-        return wb_fail_within(&exchange->error, "%s", role);
-    }
-    json_object_set_new(design->arguments, "other", track);
+    if (json_object_set_new(design->arguments, "reference", track) != 0 ||
+        !add_spectrum(exchange, design, id, "reference.spectrum"))
+        return wb_fail_within(&exchange->error, "reference");
+    return true;
+}
+
+static bool add_second_mix(wb_exchange *exchange, wb_design_task *design, const char *id) {
+    if (!wb_design_task_add_mix(design, id, &exchange->error) ||
+        !add_meters(exchange, design, id, "mix.meters"))
+        return wb_fail_within(&exchange->error, "with");
     return true;
 }
 
@@ -84,7 +88,7 @@ bool wb_get_mix(wb_exchange *exchange) {
     wb_design_task design;
     bool ok = begin_hearing(exchange, optional_value(exchange, "eq"), true, &design) &&
               add_spectrum(exchange, &design, track_id(exchange), "track.spectrum") &&
-              (!reference || add_other_track(exchange, &design, "reference", reference)) &&
+              (!reference || add_reference(exchange, &design, reference)) &&
               respond_with_task(exchange, &design, "mix", "application/json");
     wb_design_task_end(&design);
     return ok;
@@ -97,12 +101,8 @@ bool wb_get_comparison(wb_exchange *exchange) {
     if (!other)
         return wb_fail_as(&exchange->error, WB_ERROR_USAGE, "give the other track's id, as ?with=ID");
     wb_design_task design;
-    bool ok = begin_hearing(exchange, NULL, false, &design) &&
-              add_spectrum(exchange, &design, track_id(exchange), "track.spectrum") &&
-              add_other_track(exchange, &design, "with", other) &&
-              wb_design_task_add_mix(&design, other, &exchange->error) &&
+    bool ok = begin_hearing(exchange, NULL, false, &design) && add_second_mix(exchange, &design, other) &&
               add_meters(exchange, &design, track_id(exchange), "track.meters") &&
-              add_meters(exchange, &design, other, "other.meters") &&
               respond_with_task(exchange, &design, "compare", "application/json");
     wb_design_task_end(&design);
     return ok;

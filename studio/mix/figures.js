@@ -38,14 +38,13 @@ export function balanceRows({balance, yardstick, options}, meters, section) {
   if (!yardstick) return h("tr", {}, h("td", "hint", "Judging the balance…"));
   const against = yardstick.reference ? "the reference" : "the slope";
   const about = `${section ? `Section ${section.label}` : "Whole mix"}${options.eq ? " with the EQ" : ""}, over ${against}`;
-  const head = h(
-    "tr",
-    "hint",
-    h("td", {colspan: 4}, about),
-    h("td", {class: "value", title: "The band's share of the whole track's peaks"}, "Peaks"),
+  // These are known only for the whole track.
+  const more = !section && [
+    h("td", {class: "value", title: "The band's share of the peaks"}, "Peaks"),
     h("td", {class: "value", title: "Correlation of the channels: +1 alike, 0 unrelated, −1 opposite"}, "Corr."),
     h("td", {class: "value", title: "The share of the band's power that a mono speaker loses"}, "Width"),
-  );
+  ];
+  const head = h("tr", "hint", h("td", {colspan: 4}, about), more);
   const rows = balance.map((band, index) => {
     const {excess, crowds = false} = section?.balance?.[index] ?? band;
     return bandRow(
@@ -53,8 +52,8 @@ export function balanceRows({balance, yardstick, options}, meters, section) {
       centredBar(excess, crowds),
       h("td", "value", `${signed(excess)} dB`),
       h("td", "flag", crowds && badge("crowds", "warn")),
-      h("td", "value", percent(band.peaks)),
-      stereoCells(meters?.stereo.bands[index]),
+      !section && h("td", "value", percent(band.peaks)),
+      !section && stereoCells(meters?.stereo.bands[index]),
     );
   });
   return [head, ...rows.reverse()];
@@ -101,7 +100,9 @@ export function meterTiles({loudness, stereo, key}) {
     tile("True peak", level(loudness.true_peak, "dBTP"), "The highest that the wave goes, between samples too"),
     tile("Correlation", stereo.channels === 1 ? "Mono" : correlation, "+1 is mono, 0 wide and −1 out of phase"),
     keyTile(key),
-    hint(describeStreaming(loudness.streaming)),
+    hint(
+      loudness.integrated === null ? "It is silent, or too short to measure." : describeStreaming(loudness.streaming),
+    ),
   ];
 }
 

@@ -65,7 +65,7 @@ function describeComparison([first, second], comparison) {
   return [
     hint(`${second.title}, over ${first.title}${isMatched ? ", at equal loudness" : ""}.`),
     h("table", {class: "balance", "aria-label": "Difference"}, h("tbody", {}, differenceRows(comparison))),
-    !isMatched && hint("One of them is silent or too short, so they are not matched in loudness."),
+    !isMatched && hint("One of them is silent, so they are not matched in loudness."),
     !comparison.shared.length && hint("They share too little music to be aligned, so they share the clock."),
   ];
 }
@@ -143,7 +143,9 @@ function settingsPanel(sides, others) {
         "Marks",
         checkbox("Peaks, in blue", marks.peaks, (peaks) => change({marks: {...marks, peaks}})),
         checkbox("The melody, in green", marks.melody, (melody) => change({marks: {...marks, melody}})),
-        hint("A peak is a tone that stands out from its moment. Space plays, and the wheel, + and − zoom."),
+        hint(
+          "A peak is a tone that stands out from its moment. Space plays. The wheel zooms, as + and − do, and with Shift it scrolls.",
+        ),
       ),
       midiDownloads(track),
     );
@@ -164,7 +166,7 @@ async function loadSide(id, settings, signal) {
 export async function showMixes(ids, query, signal) {
   /** @type {Track[]} */
   const ready = (await listAll("v1/tracks")).filter(({status}) => status === "ready");
-  const others = ready.filter(({id}) => id !== ids[0]);
+  const others = ready.filter(({id}) => id !== ids[0]).sort((a, b) => a.title.localeCompare(b.title));
   const reference = others.find(({id}) => id === query.get("reference"))?.id ?? "";
   const settings = {eq: tidyEq(query.get("eq") ?? ""), reference, bySection: false, marks: {peaks: true, melody: true}};
   const sides = await Promise.all(ids.slice(0, 2).map((id) => loadSide(id, settings, signal)));

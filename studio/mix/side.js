@@ -157,7 +157,9 @@ export class Side {
   render() {
     this.#renderHeading();
     const meters = this.#meters;
-    const findings = [...(meters?.findings ?? []), ...(this.analysis.findings ?? [])];
+    // After a failure, the balance is still that of the settings before.
+    const judged = this.#errors.analysis ? undefined : this.analysis;
+    const findings = [...(meters?.findings ?? []), ...(judged?.findings ?? [])];
     const section = this.settings.bySection ? this.#section : undefined;
     render(
       this.#figures,
@@ -168,12 +170,15 @@ export class Side {
         "tiles",
         meters ? meterTiles(meters) : !this.#errors.meters && hint("Measuring loudness, stereo and key…"),
       ),
-      h("table", "balance", h("tbody", {}, balanceRows(this.analysis, meters, section))),
+      h("table", "balance", h("tbody", {}, judged && balanceRows(judged, meters, section))),
       h(
         "div",
         {class: "faults", role: "group", "aria-label": "Findings"},
         findingButtons(findings, (time) => this.transport?.playFrom(this, time - LEAD_SECONDS)),
-        meters && this.analysis.findings && !findings.length && hint("No clipping, phase fault or crowding was found."),
+        meters &&
+          judged?.findings &&
+          !findings.length &&
+          hint(`No fault was found${judged.options.eq ? ", with the EQ" : ""}.`),
       ),
     );
   }

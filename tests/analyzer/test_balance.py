@@ -110,7 +110,8 @@ def test_silence_has_no_fault_and_one_tone_has_one(analyze):
 
 
 def test_the_balance_is_heard_through_the_eq(clip):
-    assert crowding(result("analyze", clip, "--eq", "240:0,260:12,480:12,520:0")) == ["low mids"]
+    boxy = result("analyze", clip, "--eq", "240:0,260:12,480:12,520:0")
+    assert crowding(boxy) == ["low mids"] and boxy["findings"][0]["message"].startswith("With the EQ, the low mids")
 
 
 def test_a_reference_stands_in_for_the_slope_at_any_volume(analyze, music, tmp_path):

@@ -68,3 +68,8 @@ def test_noise_and_drums_have_no_key_to_be_sure_of(tmp_path):
         Score().play({name: ROCK[name] for name in ("kick", "snare", "hat")}, 8, 120).render(tmp_path / "a.wav")
     )
     assert drums is None or drums["confidence"] < 0.4
+
+
+def test_one_chord_is_too_little_for_a_key(tmp_path):
+    sox(piece(0, "major", 1).render(tmp_path / "piece.wav"), tmp_path / "chord.wav", "trim", 0, 1.5)
+    assert key_of(tmp_path / "chord.wav") is None

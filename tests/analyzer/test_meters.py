@@ -84,10 +84,9 @@ def test_true_peak(meters, period, degrees, amplitude, dbtp):
 
 
 @pytest.mark.parametrize("rate", [8000, 44100, 96000])
-def test_a_mono_file_is_one_channel_at_any_rate_but_is_played_on_two(meters, rate):
+def test_a_mono_file_is_one_channel_at_any_rate(meters, rate):
     analysis = meters(tone((5, -20), rate=rate)[:, 0], rate)
     assert analysis["loudness"]["integrated"] == pytest.approx(-23, abs=0.21)
-    assert analysis["loudness"]["as_stereo"] == pytest.approx(-20, abs=0.1)
     assert (analysis["stereo"]["channels"], analysis["stereo"]["correlation"]) == (1, 1)
 
 
@@ -155,6 +154,18 @@ def test_a_fault_of_phase_is_told_once_where_it_is(meters):
         (6, "The channels are out of phase for 3 s, and cancel in mono.")
     ]
     assert messages(meters(np.c_[sound, white(12, 2)]), "phase") == []
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "told"),
+    [
+        (1, 0, ["The right channel is silent."]),
+        (0.25, 1, ["The left channel is 12 dB quieter than the other."]),
+        (1, 0.7, []),
+    ],
+)
+def test_a_dead_or_quiet_channel_is_told(meters, left, right, told):
+    assert [message for _, message in messages(meters(np.outer(white(2, 1), [left, right])), "lopsided")] == told
 
 
 @pytest.mark.parametrize("samples", [1, RATE])

@@ -27,7 +27,15 @@ def test_a_cut_is_followed_and_what_was_cut_makes_no_difference(tmp_path):
     sox(SAMPLE, cut := tmp_path / "cut.wav", "gain", -1, "trim", 0, f"={28 * SAMPLE_BAR}", f"={36 * SAMPLE_BAR}")
     comparison = result("compare", SAMPLE, cut)
     assert [carried(comparison, time) - time for time in (15, 85)] == pytest.approx([0, -8 * SAMPLE_BAR], abs=0.005)
-    assert np.ptp(list(differences(comparison).values())) < 0.5
+    assert list(differences(comparison).values()) == pytest.approx([0] * 7, abs=0.21)
+
+
+@pytest.mark.parametrize("effect", [("trim", 0, 21.8), ("trim", 22, 28), ("remix", 1, "2v-1")])
+def test_an_excerpt_or_an_inverted_channel_is_no_louder_and_no_different(tmp_path, effect):
+    sox(SAMPLE, changed := tmp_path / "changed.wav", *effect)
+    comparison = result("compare", SAMPLE, changed)
+    figures = [comparison["first"]["gain"], comparison["second"]["gain"], *differences(comparison).values()]
+    assert figures == pytest.approx([0] * 9, abs=0.31)
 
 
 def test_another_tempo_is_followed(tmp_path):

@@ -62,6 +62,7 @@ test("the balance is the server's, against the slope or a reference, and outlast
     await shows(page.getByLabel("Findings"), "The low mids band crowds the whole mix");
     await press(page, "This section");
     await shows(page, "Section A, over the slope");
+    assert.doesNotMatch(await page.getByRole("row", {name: "low mids"}).textContent(), /%/);
     await page.getByLabel("Against").selectOption(plain);
     await shows(page, "over the reference.");
     await page.reload();
@@ -69,6 +70,22 @@ test("the balance is the server's, against the slope or a reference, and outlast
     const {balance} = await studio.api("GET", `v1/tracks/${boxy}/mix?reference=${plain}`);
     await shows(page.getByRole("row", {name: "low mids"}), `+${balance[2].excess.toFixed(1)} dB`);
   }));
+
+test("a reference that is refused leaves no figures of the one before", async () => {
+  const silence = await upload("silence", "trim", 0, 2, "vol", 0);
+  await studio.visit(
+    `#/mix/${boxy}?reference=${plain}`,
+    async (page) => {
+      await shows(page, "over the reference.");
+      await page.getByLabel("Against").selectOption(silence);
+      await shows(page.getByRole("alert"), "is silent");
+      assert.equal(await page.getByText("over the reference").count(), 0);
+      await page.getByLabel("Against").selectOption("");
+      await shows(page, "over the slope.");
+    },
+    /422/,
+  );
+});
 
 test("the meters are shown, and a finding plays when it is clicked", () =>
   studio.visit(`#/mix/${clipped}`, async (page) => {
@@ -90,7 +107,7 @@ test("meters that fail say so, and can be asked for again", () =>
       await page.getByRole("article", {name: "plain"}).getByRole("link", {name: "See the mix"}).click();
       await shows(page.getByRole("alert"), "cannot be reached");
       await press(page, "Try again");
-      await shows(page, "No clipping, phase fault or crowding");
+      await shows(page, "No fault was found");
     },
     /ERR_FAILED/,
   ));

@@ -140,7 +140,8 @@ static void draw_meters(wb_canvas *canvas, const wb_meters *meters, double time)
     draw_level_tile(canvas, 2, "RANGE", loudness->range, "LU");
     draw_level_tile(canvas, 3, "TRUE PEAK", loudness->true_peak, "dBTP");
     draw_key_tile(canvas, 4, &meters->key);
-    draw_streaming(canvas, loudness);
+    if (isfinite(loudness->integrated))
+        draw_streaming(canvas, loudness);
 }
 
 size_t wb_list_shown_findings(const wb_content *content, wb_mix_finding shown[WB_SHOWN_FINDINGS]) {
@@ -173,8 +174,8 @@ static void draw_findings(wb_canvas *canvas, const wb_content *content, bool is_
     wb_draw_text(canvas, FINDINGS_X, PANEL_TOP, heading_style(0), "%s%s", heading,
                  count && is_interactive ? ": CLICK ONE TO HEAR IT" : "");
     if (count == 0 && wb_song_meters_reading(content->song->meters))
-        wb_draw_text(canvas, FINDINGS_X, PANEL_TOP + 30, style,
-                     "No clipping, phase fault or crowding was found.");
+        wb_draw_text(canvas, FINDINGS_X, PANEL_TOP + 30, style, "No fault was found%s.",
+                     content->music.analysis.eq.count ? ", with the EQ" : "");
     for (size_t i = 0; i < WB_MIN(count, (size_t)WB_SHOWN_FINDINGS); i++) {
         wb_rectangle box = wb_finding_area(i);
         int seconds = (int)findings[i].time;

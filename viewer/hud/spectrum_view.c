@@ -137,6 +137,23 @@ static void draw_sections(wb_canvas *canvas, const wb_playthrough *game) {
     }
 }
 
+static void draw_clipping(wb_canvas *canvas, const wb_playthrough *game) {
+    const wb_meters *meters = wb_song_meters_reading(game->content->song->meters);
+    if (!meters)
+        return;
+    const wb_colour red = {1, 0.18F, 0.43F, 1};
+    const wb_clipping *clipping = &meters->clipping;
+    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    size_t first =
+        WB_FIRST_FROM(clipping->items, clipping->count, end, game->time - WB_SPECTROGRAM_SECONDS_BEFORE);
+    double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
+    for (size_t i = first; i < clipping->count && clipping->items[i].start < end; i++) {
+        double left = x_of(game, clipping->items[i].start);
+        double width = x_of(game, clipping->items[i].end) - left;
+        wb_draw_box(canvas, (wb_rectangle){left - 2, area.y + area.height + 3, width + 4, 8}, 2, red);
+    }
+}
+
 static void draw_playhead(wb_canvas *canvas, const wb_playthrough *game) {
     wb_rectangle area = WB_SPECTROGRAM_AREA;
     wb_rectangle line = {x_of(game, game->time) - 1, area.y - 4, 2, area.height + 4};
@@ -300,6 +317,7 @@ void wb_draw_spectrum_view(wb_canvas *canvas, const wb_playthrough *game, const 
     draw_meters(canvas, game);
     draw_beats(canvas, game);
     draw_sections(canvas, game);
+    draw_clipping(canvas, game);
     draw_playhead(canvas, game);
     note_labels labels = {0};
     draw_melody(canvas, game, &labels);

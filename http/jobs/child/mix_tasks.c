@@ -10,30 +10,19 @@
 
 enum { MOST_SPECTRUM_BYTES = INT32_MAX }; /* two days of audio */
 
-/* What a task knows of one track. */
-typedef struct {
-    wb_analysis analysis;
-    wb_buffer spectrum_bytes;
-    wb_spectrum spectrum; /* lies in those */
-} stored_mix;
-
-static void stored_mix_free(stored_mix *mix) {
-    wb_analysis_free(&mix->analysis);
-    WB_CLEAR(&mix->spectrum_bytes);
-}
-
-static bool read_spectrum(const char *path, stored_mix *mix, wb_error *error) {
-    return wb_read_file(path, MOST_SPECTRUM_BYTES, &mix->spectrum_bytes, error) &&
-           wb_spectrum_view(&mix->spectrum_bytes, &mix->spectrum, error);
+/* The spectrum lies in `bytes`, which the caller clears. */
+static bool read_spectrum(const char *path, wb_buffer *bytes, wb_spectrum *spectrum, wb_error *error) {
+    return wb_read_file(path, MOST_SPECTRUM_BYTES, bytes, error) && wb_spectrum_view(bytes, spectrum, error);
 }
 
 static bool judge_by_reference(const json_t *record, wb_analysis *analysis, wb_error *error) {
-    stored_mix reference = {0};
+    wb_buffer bytes = {0};
+    wb_spectrum spectrum;
     double levels[WB_MIX_BANDS];
-    bool ok = read_spectrum("in/other.spectrum", &reference, error);
+    bool ok = read_spectrum("in/reference.spectrum", &bytes, &spectrum, error);
     if (ok)
-        wb_measure_band_levels(&reference.spectrum, &(wb_interval){0, INFINITY}, 1, levels);
-    stored_mix_free(&reference);
+        wb_measure_band_levels(&spectrum, &(wb_interval){0, INFINITY}, 1, levels);
+    WB_CLEAR(&bytes);
     if (!ok)
         return false;
     wb_track track = {.duration =
@@ -48,15 +37,18 @@ static bool judge_by_reference(const json_t *record, wb_analysis *analysis, wb_e
 
 /* The balance is always measured anew, since a stored analysis may have release 1's. */
 static json_t *judge_mix(const wb_design_inputs *inputs, wb_error *error) {
-    const json_t *reference = json_object_get(inputs->arguments, "other");
-    stored_mix mix = {0};
-    wb_unpack_analysis(&inputs->track.packed, &mix.analysis);
-    bool ok = read_spectrum("in/track.spectrum", &mix, error);
+    const json_t *reference = json_object_get(inputs->arguments, "reference");
+    wb_analysis analysis;
+    wb_unpack_analysis(&inputs->track.packed, &analysis);
+    wb_buffer bytes = {0};
+    wb_spectrum spectrum;
+    bool ok = read_spectrum("in/track.spectrum", &bytes, &spectrum, error);
     if (ok)
-        wb_measure_balance(&mix.spectrum, 1, &mix.analysis);
-    ok = ok && (!reference || judge_by_reference(reference, &mix.analysis, error)) &&
-         wb_write_json_output("mix", wb_analysis_to_json(&mix.analysis), error);
-    stored_mix_free(&mix);
+        wb_measure_balance(&spectrum, 1, &analysis);
+    WB_CLEAR(&bytes);
+    ok = ok && (!reference || judge_by_reference(reference, &analysis, error)) &&
+         wb_write_json_output("mix", wb_analysis_to_json(&analysis), error);
+    wb_analysis_free(&analysis);
     return ok ? json_object() : NULL;
 }
 
@@ -64,35 +56,35 @@ json_t *wb_mix_task(json_t *arguments, wb_error *error) {
     return wb_run_on_design(arguments, judge_mix, error);
 }
 
-static bool read_loudness(const char *path, double *loudness, wb_error *error) {
-    json_t *meters = wb_read_json_file(path, error);
-    if (!meters)
-        return false;
-    const json_t *value = json_object_get(json_object_get(meters, "loudness"), "as_stereo");
-    *loudness = json_is_number(value) ? json_number_value(value) : -INFINITY;
+typedef struct {
+    wb_analysis analysis;
+    wb_history history;
+} metered_mix;
+
+/* The caller frees `mix` whether or not this succeeds. */
+static bool read_metered_mix(const wb_loaded_track *track, const char *meters_path, metered_mix *mix,
+                             wb_error *error) {
+    wb_unpack_analysis(&track->packed, &mix->analysis);
+    json_t *meters = wb_read_json_file(meters_path, error);
+    bool ok = meters && wb_history_from_json(json_object_get(meters, "history"), &mix->history, error);
     json_decref(meters);
-    return true;
+    return ok;
 }
 
 static json_t *compare(const wb_design_inputs *inputs, wb_error *error) {
     wb_loaded_track other;
-    if (!wb_load_task_track(inputs->arguments, "mix", &other, error)) {
-        wb_loaded_track_free(&other);
-        return NULL;
-    }
-    stored_mix mixes[2] = {0};
-    wb_unpack_analysis(&inputs->track.packed, &mixes[0].analysis);
-    wb_unpack_analysis(&other.packed, &mixes[1].analysis);
-    wb_loaded_track_free(&other);
-    wb_compared_mix first = {.analysis = &mixes[0].analysis, .spectrum = &mixes[0].spectrum};
-    wb_compared_mix second = {.analysis = &mixes[1].analysis, .spectrum = &mixes[1].spectrum};
-    bool ok = read_spectrum("in/track.spectrum", &mixes[0], error) &&
-              read_spectrum("in/other.spectrum", &mixes[1], error) &&
-              read_loudness("in/track.meters", &first.loudness, error) &&
-              read_loudness("in/other.meters", &second.loudness, error) &&
+    metered_mix mixes[2] = {0};
+    const wb_compared_mix first = {&mixes[0].analysis, &mixes[0].history};
+    const wb_compared_mix second = {&mixes[1].analysis, &mixes[1].history};
+    bool ok = wb_load_task_track(inputs->arguments, "mix", &other, error) &&
+              read_metered_mix(&inputs->track, "in/track.meters", &mixes[0], error) &&
+              read_metered_mix(&other, "in/mix.meters", &mixes[1], error) &&
               wb_write_json_output("compare", wb_compare_mixes(&first, &second), error);
-    for (size_t i = 0; i < WB_COUNT(mixes); i++)
-        stored_mix_free(&mixes[i]);
+    wb_loaded_track_free(&other);
+    for (size_t i = 0; i < WB_COUNT(mixes); i++) {
+        wb_analysis_free(&mixes[i].analysis);
+        WB_CLEAR(&mixes[i].history);
+    }
     return ok ? json_object() : NULL;
 }
 

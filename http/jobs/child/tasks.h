@@ -50,9 +50,9 @@ wb_child_task wb_remix_task;
 /* Tasks on a design that tell of its track. Each writes the body of the response under the name of its kind.
  */
 
-/* Takes in/track.spectrum. A reference is the track's record in "other", with in/other.spectrum. */
+/* Takes in/track.spectrum. It may take a track's record as "reference", with in/reference.spectrum. */
 wb_child_task wb_mix_task;
-/* Takes the track "mix", and the .spectrum and the .meters of in/track and in/other. */
+/* Takes the track "mix", in/track.meters and in/mix.meters. */
 wb_child_task wb_compare_task;
 /* Takes the "part": tempo, melody or drums. */
 wb_child_task wb_midi_task;

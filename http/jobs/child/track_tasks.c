@@ -165,6 +165,7 @@ json_t *wb_meters_task(json_t *arguments, wb_error *error) {
         return NULL;
     json_t *json = wb_json_pack("{ss si}", "format", WB_METERS_FORMAT, "version", WB_METERS_VERSION);
     wb_add_meters_to_json(&meters, json);
+    json_object_set_new(json, "history", wb_history_to_json(&meters.history));
     wb_meters_free(&meters);
     return wb_write_json_output(WB_METERS_PART, json, error) ? json_object() : NULL;
 }
