@@ -67,7 +67,7 @@ static bool starts_silent(const wb_features *features, const wb_onset_list *onse
     return wb_frame_power(&features->energy.items[0]) < SILENT_START_SHARE * at_first_onset;
 }
 
-static void fit_grid_and_form(const analysis_job *job, int threads) {
+static void fit_grid_and_form(const analysis_job *job, int threads, wb_marks *heard) {
     const wb_features *features = job->features;
     wb_pulse pulse = sounding_pulse(job->analysis, features->pulse.items, features->pulse.count);
     pulse.starts_silent = starts_silent(features, pulse.onsets);
@@ -76,7 +76,7 @@ static void fit_grid_and_form(const analysis_job *job, int threads) {
     pulse.seam = features->seam.items;
     pulse.network = job->network;
     pulse.threads = threads;
-    wb_fit_grid(&pulse, job->analysis);
+    wb_fit_grid(&pulse, heard, job->analysis);
     wb_find_sections(features, threads, job->analysis);
 }
 
@@ -86,7 +86,7 @@ static void run_branch(void *context, size_t branch) {
     wb_analysis *analysis = job->analysis;
     if (branch == GRID_BRANCH) {
         wb_measure_dynamics(features, analysis);
-        fit_grid_and_form(job, 1);
+        fit_grid_and_form(job, 1, NULL);
     } else {
         wb_find_peaks(features, &analysis->onsets, &job->options->peaks, 1, &analysis->peaks);
         wb_find_melody(features, analysis);
@@ -129,7 +129,7 @@ bool wb_analyze(const wb_features *features, const wb_analyze_options *options, 
 }
 
 bool wb_refit_grid(const wb_features *features, const wb_corrections *corrections, int threads,
-                   wb_analysis *analysis, wb_error *error) {
+                   wb_marks *heard, wb_analysis *analysis, wb_error *error) {
     wb_network network;
     if (!wb_check_corrections(corrections, features->track.duration, error) ||
         !wb_network_built_in(&network, error))
@@ -140,7 +140,7 @@ bool wb_refit_grid(const wb_features *features, const wb_corrections *correction
     WB_CLEAR(&analysis->phrases);
     analysis->corrections = *corrections;
     analysis_job job = {.features = features, .network = &network, .analysis = analysis};
-    fit_grid_and_form(&job, threads);
+    fit_grid_and_form(&job, threads, heard);
     wb_measure_balance(&features->spectrum, threads, analysis);
     return true;
 }

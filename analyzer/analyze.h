@@ -2,6 +2,7 @@
 #ifndef WB_ANALYZER_ANALYZE_H
 #define WB_ANALYZER_ANALYZE_H
 
+#include "analyzer/beats/pulse.h"
 #include "analyzer/corrections.h"
 #include "analyzer/features.h"
 #include "analyzer/peaks.h"
@@ -23,9 +24,10 @@ bool wb_analyze(const wb_features *features, const wb_analyze_options *options, 
                 wb_error *error);
 
 /* Gives an analysis of these features the grid and sections that wb_analyze would with these corrections. It
- * keeps all that does not depend on the grid, which is most of the work. */
+ * keeps all that does not depend on the grid, which is most of the work. `heard` starts empty, and saves more
+ * in each later call for the track. The caller clears it. */
 bool wb_refit_grid(const wb_features *features, const wb_corrections *corrections, int threads,
-                   wb_analysis *analysis, wb_error *error);
+                   wb_marks *heard, wb_analysis *analysis, wb_error *error);
 
 /* Applies corrections to an analysis whose features are gone, by fitting a new grid to its onsets and old
  * beats. They add to those it was made with. Sections and repeats keep their times, on the new bars. */

@@ -4,12 +4,12 @@ import {chromium} from "playwright-core";
 
 /**
  * From a change to the frame that shows it. It runs in the page.
- * @param {"seed" | "spawn" | "grid"} kind
+ * @param {"seed" | "spawn" | "grid" | "eq"} kind
  * @returns {Promise<number[]>}
  */
 async function timeChanges(kind) {
   const frame = () => new Promise(requestAnimationFrame);
-  /** @param {string} label @param {number} value */
+  /** @param {string} label @param {number | string} value */
   const type = (label, value) =>
     Object.assign(document.querySelector(`input[aria-label="${label}"]`) ?? new EventTarget(), {value}).dispatchEvent(
       new Event("change"),
@@ -21,6 +21,7 @@ async function timeChanges(kind) {
     seed: (turn) => type("Seed", 2 + turn),
     spawn: (turn) => press(turn % 2 ? "ArrowUp" : "ArrowDown"),
     grid: (turn) => type("Offset in seconds", 0.01 * (turn + 1)),
+    eq: (turn) => type("Analysis EQ", `80:${-1 - turn},300:0`),
   };
   const times = [];
   for (let turn = 0; turn < 9; turn++) {
@@ -63,7 +64,9 @@ for (const level of levels) {
   await page.locator(".stage canvas").waitFor();
   const frames = await page.evaluate(timeFrames);
   console.log(`${level}: zooming frames take ${quantile(frames, 0.5)} ms, 99% within ${quantile(frames, 0.99)} ms`);
-  for (const kind of /** @type {const} */ (["seed", "spawn", "grid"])) {
+  for (const kind of /** @type {const} */ (["seed", "spawn", "grid", "eq"])) {
+    // A corrected grid that is not saved would be fitted again for each EQ.
+    if (kind === "eq") await page.getByRole("button", {name: "Discard"}).click();
     await page.getByRole("tab", {name: kind === "grid" ? "Grid" : "Level"}).click();
     console.log(
       `${level}: a change of ${kind} shows after ${quantile(await page.evaluate(timeChanges, kind), 0.5)} ms`,

@@ -27,19 +27,31 @@
 typedef struct {
     wb_pulse pulse; /* corrections may widen its span of sound */
     const wb_corrections *corrections;
+    wb_marks *heard; /* as wb_fit_grid takes it */
     wb_marks marks;
     wb_bar_rules rules;
     wb_analysis *analysis;
 } grid_fit;
 
+static void track_marks(const wb_pulse *pulse, wb_marks *marks) {
+    wb_track_beats(pulse, marks);
+    wb_trim_marks(marks, pulse->start, pulse->end);
+    if (wb_may_have_pulse(marks))
+        wb_steady_marks(pulse, marks);
+    else
+        marks->count = 0;
+}
+
 static void hear_marks(grid_fit *fit) {
     const wb_corrections *corrections = fit->corrections;
-    wb_track_beats(&fit->pulse, &fit->marks);
-    wb_trim_marks(&fit->marks, fit->pulse.start, fit->pulse.end);
-    if (wb_may_have_pulse(&fit->marks))
-        wb_steady_marks(&fit->pulse, &fit->marks);
-    else
-        fit->marks.count = 0;
+    if (!fit->heard) {
+        track_marks(&fit->pulse, &fit->marks);
+    } else {
+        if (!fit->heard->count)
+            track_marks(&fit->pulse, fit->heard);
+        WB_EACH (mark, fit->heard)
+            WB_PUSH(&fit->marks, *mark);
+    }
     /* A designer who corrects the grid has said that there is one, however faint. */
     if (!wb_corrects_whole_grid(corrections) && !wb_has_pulse(&fit->pulse, &fit->marks))
         fit->marks.count = 0;
@@ -168,8 +180,9 @@ static grid_fit start_fit(const wb_pulse *pulse, wb_analysis *analysis) {
     return (grid_fit){.pulse = *pulse, .corrections = &analysis->corrections, .analysis = analysis};
 }
 
-void wb_fit_grid(const wb_pulse *pulse, wb_analysis *analysis) {
+void wb_fit_grid(const wb_pulse *pulse, wb_marks *heard, wb_analysis *analysis) {
     grid_fit fit = start_fit(pulse, analysis);
+    fit.heard = analysis->corrections.loop ? NULL : heard;
     if (analysis->corrections.loop)
         fit_loop(&fit);
     else

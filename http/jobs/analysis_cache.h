@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 
-/* Two for each designer at work. Forty minutes take 3 MB, and one that is pushed out only costs time. */
+/* Three for each designer at work. Forty minutes take 3 MB, and one that is pushed out only costs time. */
 enum { WB_CACHED_ANALYSES = 32 };
 
 typedef struct {

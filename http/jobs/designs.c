@@ -1,7 +1,6 @@
 #include "http/jobs/designs.h"
 
 #include <assert.h>
-#include <stdio.h>
 
 #include "base/json_write.h"
 #include "generator/flatten.h"
@@ -20,7 +19,7 @@ enum {
     MOST_NOTE_BYTES = 1000, /* a page of history holds many notes */
     MOST_BODY_KEYS = 15,
     NOT_GIVEN = -1,
-    MOST_CACHE_ITEMS = 2, /* what a plan starts from, and its result */
+    MOST_CACHE_ITEMS = 3, /* as http/jobs/child/derive.h lists them */
 };
 
 /* "copy_of" does nothing. It is taken so that a revision's design can be sent back as it came. */
@@ -146,26 +145,34 @@ bool wb_design_task_add_mix(wb_design_task *design, const char *id, wb_error *er
     return ok;
 }
 
-/* An analysis that the child may take from the server's cache, or leave for it. */
+/* What the child may take from the server's cache, or leave for it. */
 typedef struct {
     const char *file_name;
     char key[WB_HASH_SIZE];
 } cache_item;
 
-/* A plan says all that its result depends on, so its hash names that. With no steps, the result is the blob
- * that it starts from. Returns how many items there are. */
-static size_t name_cache_items(const json_t *plan, cache_item items[MOST_CACHE_ITEMS]) {
-    bool has_steps = wb_plan_has_steps(plan);
-    items[0].file_name = has_steps ? "track" WB_PACKED_START_SUFFIX : "track" WB_PACKED_SUFFIX;
-    snprintf(items[0].key, sizeof items[0].key, "%s", json_string_value(json_object_get(plan, "start")));
-    if (!has_steps)
-        return 1;
+/* `source` says all that the item depends on. */
+static cache_item name_item(const char *file_name, const char *kind, const json_t *source) {
+    cache_item item = {.file_name = file_name};
     wb_buffer text = {0};
-    wb_json_write_line(plan, &text);
-    items[1].file_name = "track" WB_PACKED_SUFFIX;
-    wb_hash_bytes(text.items, text.count, items[1].key);
+    wb_append_text(&text, kind);
+    wb_json_write_line(source, &text);
+    wb_hash_bytes(text.items, text.count, item.key);
     WB_CLEAR(&text);
-    return 2;
+    return item;
+}
+
+/* A plan with no steps gives the analysis that it starts from. Returns how many items there are. */
+static size_t name_cache_items(const json_t *plan, cache_item items[MOST_CACHE_ITEMS]) {
+    const json_t *start = json_object_get(plan, "start");
+    if (!wb_plan_has_steps(plan)) {
+        items[0] = name_item("track" WB_PACKED_SUFFIX, "analysis", start);
+        return 1;
+    }
+    items[0] = name_item("track" WB_PACKED_SUFFIX, "analysis", plan);
+    items[1] = name_item("track" WB_PACKED_START_SUFFIX, "analysis", start);
+    items[2] = name_item("track" WB_PACKED_BEATS_SUFFIX, "beats", start);
+    return MOST_CACHE_ITEMS;
 }
 
 static bool offer_cached_analysis(const wb_design_task *design, const cache_item *item, wb_error *error) {

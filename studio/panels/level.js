@@ -77,7 +77,13 @@ function composition(context) {
       }),
     ),
     densityField(context),
-    field("Analysis EQ", textBox(recipe.eq ?? preview.inherited.eq, setEq, {placeholder: "80:-12,300:0,4k:+3"})),
+    field(
+      "Analysis EQ",
+      textBox(recipe.eq ?? preview.inherited.eq, setEq, {
+        placeholder: "80:-12,300:0,4k:+3",
+        "aria-label": "Analysis EQ",
+      }),
+    ),
     handEdits(context),
   );
 }

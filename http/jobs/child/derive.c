@@ -62,6 +62,25 @@ static bool read_start(derivation *self, wb_error *error) {
     return ok;
 }
 
+static bool refit_grid(derivation *self, int threads, wb_error *error) {
+    const char *role = self->options->role;
+    char *cached = wb_format("in/%s" WB_PACKED_BEATS_SUFFIX, role);
+    wb_buffer packed = {0};
+    bool is_cached = access(cached, F_OK) == 0;
+    bool ok = !is_cached || wb_read_file(cached, WB_MOST_PACKED_BYTES, &packed, error);
+    free(cached);
+    size_t count = packed.count / sizeof(wb_mark);
+    wb_marks heard = {.items = (wb_mark *)packed.items, .count = count, .capacity = count};
+    ok = ok && wb_refit_grid(&self->cache.features, &self->settings.corrections, threads, &heard,
+                             &self->analysis, error);
+    if (ok && !is_cached && heard.count) {
+        const wb_buffer bytes = {.items = (char *)heard.items, .count = heard.count * sizeof(wb_mark)};
+        ok = wb_leave_packed(role, WB_PACKED_BEATS_SUFFIX, &bytes, error);
+    }
+    WB_CLEAR(&heard);
+    return ok;
+}
+
 /* The features fit a grid best. But if they would give another one even with no correction, a designer who
  * mends one thing, such as the offset, would find that the rest had moved. So then the stored grid is
  * corrected. A loop can only be heard anew. */
@@ -70,7 +89,7 @@ static bool fit_grid(derivation *self, wb_error *error) {
     bool is_dated = json_is_true(json_object_get(self->options->plan, "analysis_is_dated"));
     int threads = wb_core_count(); /* a designer is waiting */
     if (!is_dated && self->analysis.has_melody)
-        return wb_refit_grid(&self->cache.features, corrections, threads, &self->analysis, error);
+        return refit_grid(self, threads, error);
     if (!is_dated || corrections->loop) {
         wb_analysis_free(&self->analysis);
         wb_analyze_options options = wb_analyze_defaults();

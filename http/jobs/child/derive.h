@@ -7,11 +7,12 @@
 /* In the task's folder. Each file in it is named as the part that it will be. */
 #define WB_DERIVED_FOLDER "derived"
 
-/* The server's cache of analyses. A child that finds in/ROLE.packed takes the plan's result from there, and
- * one that finds in/ROLE.start.packed takes what its steps start from. If it has to make either, it leaves
- * that beside in/ for the next. */
+/* The server's cache. A child takes the plan's result from in/ROLE.packed, what its steps start from in
+ * in/ROLE.start.packed, and the beats as they were tracked from in/ROLE.beats.packed. If it has to make one,
+ * it leaves that beside in/ for the next. */
 #define WB_PACKED_SUFFIX ".packed"
 #define WB_PACKED_START_SUFFIX ".start.packed"
+#define WB_PACKED_BEATS_SUFFIX ".beats.packed"
 enum { WB_MOST_PACKED_BYTES = 1 << 30 };
 
 static inline bool wb_plan_has_steps(const json_t *plan) {

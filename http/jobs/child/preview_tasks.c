@@ -3,6 +3,7 @@
 #include "generator/edit/summary.h"
 #include "generator/game_list.h"
 #include "generator/level_json.h"
+#include "host/system/threads.h"
 #include "http/jobs/child/design_inputs.h"
 #include "http/jobs/child/tasks.h"
 
@@ -57,11 +58,27 @@ static void write_for_editor(const wb_design_inputs *inputs, const wb_music *mus
                              wb_json_clean_string(refusal->spawn_id)));
 }
 
+enum { WRITE_LEVEL, MAKE_REPORT, LEVEL_JOBS };
+
+typedef struct {
+    const wb_level *level;
+    wb_json_writer *writer;
+    wb_report report;
+} level_output;
+
+static void run_level_job(void *context, size_t job) {
+    level_output *output = context;
+    if (job == WRITE_LEVEL)
+        wb_write_level(output->level, wb_game_of_level(output->level), output->writer, "level");
+    else
+        output->report = wb_make_report(output->level);
+}
+
 static void write_level_and_report(const wb_level *level, wb_json_writer *writer) {
-    wb_write_level(level, wb_game_of_level(level), writer, "level");
-    wb_report report = wb_make_report(level);
-    wb_write_report(&report, writer, "report");
-    wb_report_free(&report);
+    level_output output = {.level = level, .writer = writer};
+    wb_host_parallel_for(LEVEL_JOBS, wb_core_count(), run_level_job, &output);
+    wb_write_report(&output.report, writer, "report");
+    wb_report_free(&output.report);
 }
 
 static json_t *preview(const wb_design_inputs *inputs, wb_error *error) {
