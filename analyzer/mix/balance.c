@@ -21,7 +21,7 @@
 /* Among the slopes of finished music, which scatter by about a decibel an octave. */
 #define SLOPE_VARIANCE 1.0
 
-/* The bands of finished music scatter so widely that at 3 dB most tracks would be told of a fault. */
+/* The bands of finished music scatter widely: at 3 dB, four tracks in five would be told of a fault. */
 #define CROWDING_DB 4.5
 /* A band that only stands out in a section because the others rest there is no fault. It must be this much
  * louder there than in the whole track. */

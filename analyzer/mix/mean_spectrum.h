@@ -6,7 +6,7 @@
 #include "analyzer/spectrum.h"
 #include "base/numbers.h"
 
-/* In decibels an octave. Finished music falls by about this much (Elowsson and Friberg 2017). */
+/* In decibels an octave. On this spectrogram, finished music falls by about this much. */
 #define WB_USUAL_SLOPE (-4.5)
 
 /* Tilted so that the usual slope is level, and so the top of a band counts as much as its foot. None is 0. */

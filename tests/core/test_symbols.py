@@ -20,7 +20,7 @@ TEXT_AND_MEMORY = """memchr memcmp bcmp memcpy memmove memset qsort snprintf vsn
     strlen strncasecmp strncmp strnlen strpbrk strrchr strspn strstr strtod strtol strtoull abs"""
 # These give the same bits everywhere. The rest of libm does not, so only the analyzer may call it.
 EXACT_MATHEMATICS = "ceil copysign fabs floor fmax fmin fmod frexp llround lround nextafter remainder round sqrt trunc"
-OTHER_MATHEMATICS = "cos exp exp2 log log10 log2 pow sin sincos"
+OTHER_MATHEMATICS = "atan2 cos exp exp2 log log10 log2 pow sin sincos"
 LIBRARIES = r"json_(?!(load|dump)(_file|f|fd)$|set_alloc|object_seed)\w+|nettle_(sha256|base16)_\w+"
 HOST = r"wb_host_\w+"
 # An assertion marks a bug of ours, and NDEBUG removes them. The rest come from the compiler and its sanitizers.

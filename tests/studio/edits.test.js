@@ -226,7 +226,7 @@ test("a switch of recipe keeps the edits that fit, and sets a script that breaks
       const switched = await previewAfter(page, () => answer(page, "Switch"));
       assert.equal(switched.sent.recipe.extends, "hyperspace@2");
       assert.equal(switched.sent.script_text, "-- wait(3)\n-- spawn('cell', 0.5)");
-      assert.equal(spawnOf(switched, "edit-1").prototype, "shard");
+      assert.equal(switched.level.spawns.find(({id}) => id.startsWith("edit-1-")).prototype, "shard");
       const {sent} = await previewAfter(page, () => press(page, "Undo"));
       assert.deepEqual([sent.recipe.extends, sent.script_text], ["assault@2", script]);
     },

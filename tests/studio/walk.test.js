@@ -151,7 +151,9 @@ class Person {
       const title = await dialog.getAttribute("aria-label");
       if (title === "You both changed this") {
         assert.deepEqual(await dialog.getByRole("rowheader").allTextContents(), ["Seed"]);
-        await dialog.getByLabel(`Seed: ${pick(["mine", "theirs"])}`).check();
+        const side = pick(["mine", "theirs"]);
+        await dialog.getByLabel(`Seed: ${side}`).check();
+        if (side === "theirs") this.record();
       }
       await dialog.locator(".primary").click();
     }
@@ -185,12 +187,10 @@ class Person {
     this.base = Number(/: revision (\d+)/.exec(await this.page.getByRole("banner").textContent())[1]);
   }
 
-  /** With nothing unsaved it opens the newest revision, and then there is nothing to undo. */
+  /** With nothing unsaved it opens the newest revision, and the way back stays. */
   async #reopen(act) {
-    const {base} = this;
     await act();
     await this.#readBase();
-    if (this.base !== base) [this.back, this.forward] = [[], []];
   }
 
   reload() {
