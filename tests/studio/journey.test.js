@@ -92,7 +92,8 @@ test("upload, edit, reroll, fly, mend the grid, publish, fetch and roll back", (
     await answer(page, "Roll back");
     await shows(page, "Games now get revision 1");
     assert.deepEqual(await fetchLevel(), rerolled.level);
-    await press(page, "Unpublish");
+    // Until the next frame, revision 2 still has a button of that name.
+    await press(page.getByRole("row", {name: "Revision 1"}), "Unpublish");
     await answer(page, "Unpublish");
     await until(async () => (await fetch(address)).status === 404);
   }));
