@@ -23,6 +23,7 @@ enum {
 #define WB_TIME_STEPS 1e4
 #define WB_SHARE_STEPS 1e3
 #define WB_CURVE_STEPS 1e2
+#define WB_DECIBEL_STEPS 10.0
 
 /* The limits of what a designer may ask for. */
 #define WB_LOWEST_BPM 20.0

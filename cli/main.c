@@ -7,17 +7,11 @@
 #include "http/jobs/child/main.h"
 
 static const wb_command_handler handlers[] = {
-    {"analyze", wb_analyze_command},
-    {"compare", wb_compare_command},
-    {"analyze", wb_analyze_command},
-    {"generate", wb_generate_command},
-    {"check", wb_check_command},
-    {"edit", wb_edit_command},
-    {"lock", wb_lock_command},
-    {"remix", wb_remix_command},
-    {"recipe", wb_recipe_command},
-    {"replay", wb_replay_command},
-    {0},
+    {"analyze", wb_analyze_command},   {"compare", wb_compare_command},
+    {"generate", wb_generate_command}, {"check", wb_check_command},
+    {"edit", wb_edit_command},         {"lock", wb_lock_command},
+    {"remix", wb_remix_command},       {"recipe", wb_recipe_command},
+    {"replay", wb_replay_command},     {0},
 };
 
 int main(int count, char **words) {

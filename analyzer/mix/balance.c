@@ -33,7 +33,6 @@
 #define MASKED_DB 30.0
 /* No band is over this in silence, which the spectrogram shows as its floor. */
 #define SILENT_DB (WB_SPECTRUM_FLOOR_DB + 10)
-#define STEPS_PER_DB 10.0
 #define FINE_STEPS 100.0 /* for the levels and the slope, whose rounding adds up in an excess */
 
 enum {
@@ -137,8 +136,8 @@ static void judge_bands(const double target[WB_MIX_BANDS], wb_mix_band bands[WB_
     for (int band = 0; band < WB_MIX_BANDS; band++) {
         double excess = is_silent(levels) ? 0 : heights[band] - median_of_others(heights, band);
         /* It is rounded toward 0, so that no band is told of more than it has. */
-        bands[band].excess =
-            wb_round(trunc(wb_round(excess * STEPS_PER_DB, FINE_STEPS)) / STEPS_PER_DB, STEPS_PER_DB);
+        bands[band].excess = wb_round(
+            trunc(wb_round(excess * WB_DECIBEL_STEPS, FINE_STEPS)) / WB_DECIBEL_STEPS, WB_DECIBEL_STEPS);
         bool is_heard = levels[band] > fmax(strongest_at(levels, band) - MASKED_DB, SILENT_DB);
         bands[band].crowds = bands[band].excess >= CROWDING_DB && is_heard;
     }

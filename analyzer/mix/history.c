@@ -4,8 +4,7 @@
 
 #define POINT_SECONDS ((double)WB_LONG_HOP / WB_SAMPLE_RATE)
 #define RELATIVE_GATE_LU 10.0 /* under the ungated loudness, as EBU R 128 has it */
-#define STEPS_PER_DB 10.0
-#define HIGHEST_DB 200.0 /* over any file of floats that is read */
+#define HIGHEST_DB 200.0      /* over any file of floats that is read */
 
 enum { MOST_POINTS = 1000000 }; /* two days */
 
@@ -14,7 +13,7 @@ static double power_of(double decibels) {
 }
 
 static double stored_level(double decibels) {
-    return wb_round(wb_clamp(decibels, WB_HISTORY_FLOOR_DB, HIGHEST_DB), STEPS_PER_DB);
+    return wb_round(wb_clamp(decibels, WB_HISTORY_FLOOR_DB, HIGHEST_DB), WB_DECIBEL_STEPS);
 }
 
 void wb_history_add(wb_history *history, const wb_long_frame *frame, double lufs) {

@@ -1,7 +1,7 @@
 /* The tones of each frame are folded into one octave. Once the track's tuning is known, they become the
  * weights of the twelve pitch classes, which are correlated with each key's profile (Krumhansl 1990). The
- * bass line has a vote of its own, since it tells a key from its relative. The constants were chosen with
- * bench/keys.py. */
+ * bass line has a vote of its own, since it tells a key from its relative, and so has the opening chord. The
+ * constants were chosen on pieces that bench/keys.py renders. */
 #include "analyzer/mix/key.h"
 
 #include "base/numbers.h"

@@ -4,8 +4,6 @@
 #include "base/json_write.h"
 #include "base/numbers.h"
 
-#define STEPS_PER_DB 10.0
-
 static const char *const pitch_class_names[] = {"C",  "C#", "D",  "D#", "E",  "F",
                                                 "F#", "G",  "G#", "A",  "A#", "B"};
 
@@ -23,7 +21,7 @@ void wb_meters_free(wb_meters *meters) {
 }
 
 double wb_turn_down(const wb_loudness *loudness, const wb_streaming_service *service) {
-    return wb_round(fmax(loudness->integrated - service->target, 0), STEPS_PER_DB);
+    return wb_round(fmax(loudness->integrated - service->target, 0), WB_DECIBEL_STEPS);
 }
 
 const char *wb_key_name(const wb_musical_key *key) {

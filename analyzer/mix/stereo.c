@@ -15,8 +15,6 @@
 /* A shorter passage that cancels may be an effect. */
 #define SHORTEST_OPPOSITE_SECONDS 2.0
 
-#define STEPS_PER_DB 10.0
-
 static double mean_power(const wb_stereo_powers *powers) {
     return (powers->left + powers->right) / 2;
 }
@@ -99,7 +97,7 @@ wb_stereo wb_stereo_meter_read(const wb_stereo_meter *meter) {
     if (stereo.whole.has_sound)
         stereo.left_over_right =
             wb_round(10 * log10(fmax(meter->whole.left, least_side) / fmax(meter->whole.right, least_side)),
-                     STEPS_PER_DB);
+                     WB_DECIBEL_STEPS);
     double least_power = fmax(LEAST_BAND_SHARE * mean_power(&meter->whole), silence);
     for (int band = 0; band < WB_MIX_BANDS; band++)
         stereo.bands[band] = image_of(&meter->bands[band], least_power);

@@ -7,8 +7,6 @@
 #include "base/numbers.h"
 #include "host/audio/decode/decoder.h"
 
-#define STEPS_PER_DB 10.0
-
 enum { PEAK_TIMINGS_PER_SECOND = 20 }; /* the true peak's time is known to one of these */
 
 /* For each count of channels, what each is: Front, Surround, Behind, or the Effects channel that is left out.
@@ -84,7 +82,7 @@ static void note_true_peak(wb_loudness_meter *meter, double time) {
 static void note_short_term(wb_loudness_meter *meter) {
     double lufs;
     check_status(ebur128_loudness_shortterm(meter->source, &lufs));
-    WB_PUSH(&meter->loudness.short_term, wb_round(fmax(lufs, WB_SILENT_LUFS), STEPS_PER_DB));
+    WB_PUSH(&meter->loudness.short_term, wb_round(fmax(lufs, WB_SILENT_LUFS), WB_DECIBEL_STEPS));
 }
 
 /* The block is cut where a short-term point is due, and into pieces that time the peak. */
@@ -118,9 +116,9 @@ wb_loudness wb_loudness_meter_read(wb_loudness_meter *meter) {
     wb_loudness loudness = meter->loudness;
     meter->loudness = (wb_loudness){0};
     check_status(ebur128_loudness_global(meter->source, &loudness.integrated));
-    loudness.integrated = wb_round(loudness.integrated, STEPS_PER_DB);
-    loudness.true_peak = wb_round(20 * log10(meter->peak), STEPS_PER_DB);
+    loudness.integrated = wb_round(loudness.integrated, WB_DECIBEL_STEPS);
+    loudness.true_peak = wb_round(20 * log10(meter->peak), WB_DECIBEL_STEPS);
     check_status(ebur128_loudness_range(meter->source, &loudness.range));
-    loudness.range = wb_round(loudness.range, STEPS_PER_DB);
+    loudness.range = wb_round(loudness.range, WB_DECIBEL_STEPS);
     return loudness;
 }

@@ -3,7 +3,6 @@
 #include "base/json_write.h"
 #include "generator/edit/mix_map.h"
 
-#define STEPS_PER_DB 10.0
 /* A band that is this far under the loudness of both mixes holds only noise. */
 #define EMPTY_BAND_DB 70.0
 /* Where the tempos differ, a span is cut into pieces of this many beats, over which both are nearly steady.
@@ -95,9 +94,9 @@ static double matching_gain(const wb_mix_levels *own, const wb_mix_levels *other
 
 static json_t *mix_json(const wb_compared_mix *mix, const wb_mix_levels *own, const wb_mix_levels *other) {
     json_t *loudness =
-        isfinite(own->loudness) ? json_real(wb_round(own->loudness, STEPS_PER_DB)) : json_null();
+        isfinite(own->loudness) ? json_real(wb_round(own->loudness, WB_DECIBEL_STEPS)) : json_null();
     return wb_json_pack("{so so sf}", "track", wb_track_to_json(&mix->analysis->track), "loudness", loudness,
-                        "gain", wb_round(matching_gain(own, other), STEPS_PER_DB));
+                        "gain", wb_round(matching_gain(own, other), WB_DECIBEL_STEPS));
 }
 
 static json_t *difference_json(const wb_mix_levels *first, const wb_mix_levels *second, int band) {
@@ -107,7 +106,7 @@ static json_t *difference_json(const wb_mix_levels *first, const wb_mix_levels *
     double second_share = second->bands[band] - second->loudness;
     if (fmax(first_share, second_share) < -EMPTY_BAND_DB)
         return json_null();
-    return json_real(wb_round(second_share - first_share, STEPS_PER_DB));
+    return json_real(wb_round(second_share - first_share, WB_DECIBEL_STEPS));
 }
 
 static json_t *bands_json(const wb_mix_levels *first, const wb_mix_levels *second) {
