@@ -24,7 +24,7 @@ objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 CORE_SOURCES := $(call sources_in,base level rules analyzer generator)
 HOST_SOURCES := $(call sources_in,host)
-LIBRARY_SOURCES := $(addprefix level/,model.c loader.c load.c load_spawns.c query.c cursor.c path.c route.c grid.c) \
+LIBRARY_SOURCES := $(addprefix level/,model.c loader.c load.c load_spawns.c notes.c query.c cursor.c path.c route.c grid.c) \
 	base/arena.c base/error.c base/json_read.c bindings/level/memory.c
 SHARED_CLI_SOURCES := cli/program.c cli/help.c cli/output.c
 CHILD_SOURCES := $(call sources_in,http/jobs/child)

@@ -30,19 +30,31 @@ json_t *wb_edit_from_flags(wb_arguments *arguments, wb_edit_action action) {
 }
 
 static json_t *placed_spawn(wb_arguments *arguments, const char *key, json_t *word) {
-    json_t *spawn = wb_json_pack("{sO?}", key, word);
+    json_t *spawn = wb_json_pack("{sO*}", key, word);
     set_time(arguments, spawn, "at");
     if (wb_argument(arguments, "x"))
         json_object_set_new(spawn, "x", json_real(wb_number_argument(arguments, "x", 0, 1, 0)));
+    if (wb_argument(arguments, "lane"))
+        json_object_set_new(spawn, "lane",
+                            json_real(wb_number_argument(arguments, "lane", 0, WB_MOST_LANES - 1, 0)));
+    if (wb_argument(arguments, "hold")) {
+        double seconds = wb_number_argument(arguments, "hold", 0, WB_LARGEST_TIME_COUNT, 0);
+        json_object_set_new(spawn, "duration", seconds > 0 ? json_real(seconds) : json_null());
+    }
     return wb_json_pack("[o]", spawn);
 }
 
+static bool has_a_change(const wb_arguments *arguments) {
+    return wb_argument(arguments, "at") || wb_argument(arguments, "x") || wb_argument(arguments, "lane") ||
+           wb_argument(arguments, "hold");
+}
+
 static void refuse_flags(wb_arguments *arguments, wb_edit_action action) {
-    static const char *const flags[] = {"at", "x", "from", "to", "name"};
+    static const char *const flags[] = {"at", "x", "lane", "hold", "from", "to", "name"};
     bool places = action == WB_EDIT_CHANGE || action == WB_EDIT_ADD;
     bool is_named = action == WB_EDIT_LOCK || action == WB_EDIT_UNLOCK || action == WB_EDIT_RESTORE;
     bool has_span = is_named || action == WB_EDIT_REROLL || action == WB_EDIT_FORGET;
-    const bool is_taken[] = {places, places, has_span, has_span, is_named};
+    const bool is_taken[] = {places, places, places, places, has_span, has_span, is_named};
     for (size_t i = 0; i < WB_COUNT(flags); i++)
         if (wb_argument(arguments, flags[i]) && !is_taken[i])
             wb_arguments_fail(arguments, "%s takes no --%s", action_words[action], flags[i]);
@@ -59,12 +71,15 @@ static void take_words(wb_arguments *arguments, wb_edit_action action, json_t *w
             wb_arguments_fail(arguments, "delete needs the ids of the spawns, as the level has them");
     } else if (action == WB_EDIT_CHANGE) {
         json_object_set_new(edit, "spawns", placed_spawn(arguments, "id", first));
-        if (count != 1 || (!wb_argument(arguments, "at") && !wb_argument(arguments, "x")))
-            wb_arguments_fail(arguments, "move needs one spawn's id, and --at or --x");
+        if (count != 1 || !has_a_change(arguments))
+            wb_arguments_fail(arguments,
+                              "move needs one spawn's id, and --at or --x, or for a note --lane or --hold");
     } else if (action == WB_EDIT_ADD) {
         json_object_set_new(edit, "spawns", placed_spawn(arguments, "spawn", first));
-        if (count != 1 || !wb_argument(arguments, "at"))
-            wb_arguments_fail(arguments, "add needs one prototype, such as gem, and --at");
+        size_t words_needed = wb_argument(arguments, "lane") ? 0 : 1;
+        if (count != words_needed || !wb_argument(arguments, "at"))
+            wb_arguments_fail(
+                arguments, "add needs one prototype, such as gem, and --at; or for a note, --lane and --at");
     } else if (action == WB_EDIT_SWITCH) {
         json_object_set(edit, "recipe", first);
         if (count != 1)

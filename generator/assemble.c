@@ -9,7 +9,7 @@ _Static_assert((int)WB_ENVELOPE_INTENSITY == (int)WB_BAND_KINDS,
 static void add_header(wb_plan *plan) {
     const wb_analysis *analysis = plan->heard;
     wb_level *level = plan->level;
-    level->game = plan->recipe->dialect->game;
+    level->info.game = plan->recipe->dialect->game;
     level->generator_version = WB_VERSION;
     level->recipe_hash = wb_plan_keep(plan, plan->recipe->hash);
     level->info.track_id = wb_plan_keep(plan, analysis->track.id);

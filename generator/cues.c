@@ -2,15 +2,7 @@
 
 #include <assert.h>
 
-#include "generator/select/passages.h"
-
-static void add_cue(wb_plan *plan, const wb_scope *scope, wb_cue cue, const wb_properties *properties) {
-    wb_curve_input input = wb_curve_input_at(plan, scope, cue.time);
-    cue.name = wb_plan_keep(plan, cue.name);
-    cue.duration = fmin(wb_round_spawn(cue.duration), WB_LATEST);
-    cue.properties = wb_properties_text(&(wb_properties){0}, input, properties, input, &plan->level->arena);
-    wb_plan_add_cue(plan, cue);
-}
+#include "generator/games/put_cues.h"
 
 static bool add_placed_cues(wb_plan *plan, const wb_scope *scope, wb_error *error) {
     double duration = plan->analysis->track.duration;
@@ -23,25 +15,20 @@ static bool add_placed_cues(wb_plan *plan, const wb_scope *scope, wb_error *erro
         wb_cue cue = {.name = placed->name,
                       .time = time,
                       .duration = wb_length_seconds(placed->duration, &plan->grid, time)};
-        add_cue(plan, scope, cue, &placed->properties);
+        wb_put_cue(plan, scope, cue, &placed->properties);
     }
     return true;
 }
 
 static void add_rule_cues(wb_plan *plan, const wb_scope *scope, const wb_rule *rule) {
     wb_active_rule active = {.plan = plan, .rule = rule, .scope = scope, .makes_cues = true};
-    wb_rhythm_style style = {.density = wb_constant_curve(1)};
+    wb_rhythm_style style = {.density = wb_constant_curve(1), .is_literal = true};
     wb_passages passages = wb_list_passages(&active);
     WB_EACH (passage, &passages)
         wb_choose_passage_moments(&active, &style, passage);
     if (!wb_join_passages(&active, &passages) && scope == wb_root_scope(plan))
         wb_plan_warn(plan, WB_WHOLE_LEVEL, "Rule \"%s\" found nothing to put a cue on.", rule->name);
-    WB_EACH (passage, &passages)
-        WB_EACH (moment, &passage->moments)
-            if (moment->played && !moment->silent) {
-                wb_cue cue = {.name = rule->cue, .time = moment->time, .duration = moment->duration};
-                add_cue(plan, scope, cue, &rule->cue_properties);
-            }
+    wb_put_cues(&active, &passages);
     wb_passages_free(&passages);
 }
 
@@ -52,7 +39,8 @@ bool wb_add_cues(wb_plan *plan, wb_error *error) {
             return false;
         for (size_t i = 0; i < scope->region->rule_count && plan->cues.count <= WB_MOST_SPAWNS; i++) {
             const wb_rule *rule = &scope->region->rules[i];
-            if (rule->enabled && rule->cue)
+            bool is_left_to_the_game = plan->recipe->dialect->has_only_cues && rule->game;
+            if (rule->enabled && rule->cue && !is_left_to_the_game)
                 add_rule_cues(plan, scope, rule);
         }
         if (plan->cues.count > WB_MOST_SPAWNS)

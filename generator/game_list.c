@@ -2,9 +2,11 @@
 
 #include <assert.h>
 
+#include "generator/games/events/events.h"
+#include "generator/games/keys/keys.h"
 #include "generator/games/ship/ship.h"
 
-const wb_game *const wb_games[] = {&wb_ship_game, NULL};
+const wb_game *const wb_games[] = {&wb_ship_game, &wb_keys_game, &wb_events_game, NULL};
 
 const wb_game *wb_find_game(const char *name) {
     for (size_t i = 0; wb_games[i]; i++)
@@ -24,7 +26,7 @@ const wb_game *wb_game_of_recipe(json_t *flat, wb_error *error) {
 }
 
 const wb_game *wb_game_of_level(const wb_level *level) {
-    const wb_game *game = wb_find_game(level->game);
+    const wb_game *game = wb_find_game(level->info.game);
     assert(game); /* the loader takes no level of another */
     return game;
 }

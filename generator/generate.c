@@ -28,6 +28,10 @@ typedef struct {
     void *state; /* the game's */
 } generation;
 
+static bool has_spawns(const generation *run) {
+    return !run->game->dialect->has_only_cues;
+}
+
 static bool listens_to(const wb_rule *rule, wb_source_kind kind) {
     for (size_t i = 0; i < rule->source_count; i++)
         if (rule->sources[i].kind == kind)
@@ -76,7 +80,8 @@ static void run_rule(generation *run, const wb_scope *scope, const wb_rule *rule
     run->game->place(run->state, &active, &passages);
     wb_sort_apart(&plan->taken, WB_SAME_MOMENT);
     if (!plays && !rule->fill && !plan->reroll && scope == wb_root_scope(plan))
-        wb_plan_warn(plan, WB_WHOLE_LEVEL, "Rule \"%s\" found nothing to spawn on.", rule->name);
+        wb_plan_warn(plan, WB_WHOLE_LEVEL, "Rule \"%s\" found nothing to %s on.", rule->name,
+                     has_spawns(run) ? "spawn" : "put a cue");
     wb_passages_free(&passages);
 }
 
@@ -111,9 +116,11 @@ static bool propose_spawns(generation *run, wb_error *error) {
     if (run->options->warnings)
         pass_on_warnings(plan, run->options->warnings);
     wb_read_music(plan);
-    run->state = run->game->begin(plan, error);
-    if (!run->state)
-        return false;
+    if (has_spawns(run)) {
+        run->state = run->game->begin(plan, error);
+        if (!run->state)
+            return false;
+    }
     if (!wb_lay_out_regions(plan, error) || !check_midi_is_there(plan, error))
         return false;
     check_melody_is_there(plan);
@@ -161,6 +168,8 @@ static bool settle_spawns(generation *run, wb_error *error) {
     const wb_progress *progress = &run->options->progress;
     if (!check_spawn_limit(&run->plan, error) || !wb_report_progress(progress, SHARE_AFTER_RULES, error))
         return false;
+    if (!has_spawns(run))
+        return true;
     if (!run->game->settle(run->state, error) || !wb_report_progress(progress, SHARE_AFTER_SETTLING, error))
         return false;
     return add_patches(run, error) && check_spawn_limit(&run->plan, error);
@@ -170,11 +179,12 @@ static bool settle_spawns(generation *run, wb_error *error) {
 static wb_level *finish_level(generation *run, wb_error *error) {
     wb_plan *plan = &run->plan;
     wb_check_mutes(plan);
-    run->game->fill_level(run->state);
+    if (has_spawns(run))
+        run->game->fill_level(run->state);
     wb_plan_check_removals(plan);
     wb_assemble_level(plan);
     bool is_refused = plan->refusal && *plan->refusal->error.message;
-    if (!is_refused && !run->game->prove(plan->level, error))
+    if (has_spawns(run) && !is_refused && !run->game->prove(plan->level, error))
         return NULL;
     wb_level *level = plan->level;
     plan->level = NULL;

@@ -20,7 +20,11 @@ static void write_track(const wb_level_info *info, wb_json_writer *writer) {
 
 static void write_header(const wb_level *level, wb_json_writer *writer) {
     wb_json_put_text(writer, "format", WB_LEVEL_FORMAT);
-    wb_json_put_whole(writer, "version", level->info.loops ? WB_LOOP_LEVEL_VERSION : WB_PLAIN_LEVEL_VERSION);
+    bool is_for_ship = wb_level_is_for(level, WB_SHIP_GAME);
+    bool is_plain = is_for_ship && !level->info.loops;
+    wb_json_put_whole(writer, "version", is_plain ? WB_PLAIN_LEVEL_VERSION : WB_LEVEL_VERSION);
+    if (!is_for_ship)
+        wb_json_put_text(writer, "game", level->info.game);
     if (level->info.loops)
         wb_json_put_flag(writer, "loop", true);
 
@@ -153,7 +157,8 @@ void wb_write_level(const wb_level *level, const wb_game *game, wb_json_writer *
     game->write_spawns(level, writer);
     write_cues(level, writer);
     write_regions(level, writer);
-    game->write_proof(level, writer);
+    if (game->write_proof)
+        game->write_proof(level, writer);
     write_music(level, writer);
     wb_json_close_object(writer);
 }

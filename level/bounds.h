@@ -7,6 +7,8 @@
 enum {
     WB_MOST_SPAWNS = 200000,       /* 27 a second for two hours, the longest track */
     WB_MOST_LAPS_IN_FLIGHT = 1000, /* of a loop, that one spawn may last */
+    WB_FEWEST_LANES = 2,           /* in the keys game: one for each hand */
+    WB_MOST_LANES = 8,             /* and one for each finger */
     WB_MOST_LEGS = 64,             /* in a path */
     WB_MOST_CURVES = 64,           /* in a leg */
     WB_MOST_LEG_POINTS = 3 * WB_MOST_CURVES + 1,

@@ -9,7 +9,6 @@ enum { MOST_RECORDS = 2000000, LONGEST_METER = 64, USUAL_METER = 4 };
 #define HIGHEST_BPM 1e4
 #define LOWEST_SERIES_RATE 1e-3
 #define HIGHEST_SERIES_RATE 1e4
-#define SHALLOWEST_FIELD 0.1
 #define LARGEST_SEED 0x1p53 /* every JSON reader holds whole numbers up to here exactly */
 
 /* Positions between two beats or waypoints are found by dividing by the time between them. */
@@ -150,7 +149,6 @@ static void read_music(wb_level *level, const wb_json *root) {
 
 static void read_header(wb_level *level, const wb_json *root) {
     wb_json generator = wb_json_member(root, "generator");
-    level->game = WB_SHIP_GAME;
     level->generator_version = wb_loader_keep_if_text(level, &generator, "version");
     level->recipe_hash = wb_loader_keep_if_text(level, &generator, "recipe");
 
@@ -159,10 +157,11 @@ static void read_header(wb_level *level, const wb_json *root) {
     info->track_id = wb_loader_keep(level, root, wb_json_text_or(&track, "id", ""));
     info->title = wb_loader_keep(level, root, wb_json_text_or(&track, "title", ""));
     info->duration = wb_json_number(&track, "duration", 0, WB_LATEST);
+    info->game = WB_SHIP_GAME;
     /* Version 1 readers ignore these keys, so a file of that version may hold anything under them. */
-    if (wb_json_number(root, "version", 1, WB_LEVEL_VERSION) >= WB_LOOP_LEVEL_VERSION) {
-        static const char *const games[] = {WB_SHIP_GAME, NULL};
-        wb_json_choice_or(root, "game", games, 0);
+    if (wb_json_number(root, "version", 1, WB_LEVEL_VERSION) > WB_PLAIN_LEVEL_VERSION) {
+        static const char *const games[] = {WB_SHIP_GAME, WB_KEYS_GAME, WB_EVENTS_GAME, NULL};
+        info->game = games[wb_json_choice_or(root, "game", games, 0)];
         info->loops = wb_json_flag_or(root, "loop", false);
     }
     if (info->loops && info->duration < WB_SHORTEST_LOOP)
@@ -175,15 +174,19 @@ static void read_header(wb_level *level, const wb_json *root) {
     }
     info->difficulty = wb_loader_keep(level, root, wb_json_text_or(root, "difficulty", "normal"));
     info->seed = wb_json_whole_or(root, "seed", 0, LARGEST_SEED, 1);
-    info->depth = wb_json_number(root, "depth", SHALLOWEST_FIELD, WB_FARTHEST);
+}
+
+static void read_route(wb_level *level, const wb_json *root) {
+    wb_json route = wb_json_member(root, "route");
+    wb_json_require(&route);
+    level->route.points = read_records(level, root, "route", waypoints, &level->route.count);
 }
 
 static void read_level(wb_level *level, const wb_json *root) {
     read_header(level, root);
     wb_load_spawns(level, root);
-    wb_json route = wb_json_member(root, "route");
-    wb_json_require(&route);
-    level->route.points = read_records(level, root, "route", waypoints, &level->route.count);
+    if (wb_level_is_for(level, WB_SHIP_GAME))
+        read_route(level, root);
     level->cues = read_records(level, root, "cues", cues, &level->cue_count);
     level->regions = read_records(level, root, "regions", regions, &level->region_count);
     level->warnings = read_records(level, root, "warnings", warnings, &level->warning_count);

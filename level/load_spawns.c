@@ -1,5 +1,6 @@
-/* Reads what flies in a level: the ship, the prototypes, the paths and the spawns. */
+/* Reads what moves in a level: the spawns, with the ship, prototypes and paths, or with the lanes. */
 #include "level/loader.h"
+#include "level/notes.h"
 
 enum { MOST_NAMED = 4096, HIGHEST_NOTE = 127 };
 
@@ -7,6 +8,7 @@ enum { MOST_NAMED = 4096, HIGHEST_NOTE = 127 };
  * millisecond passes whatever its rounding. */
 #define SHORTEST_FLIGHT_SECONDS 5e-4
 #define NEAREST_START 1e-3
+#define SHALLOWEST_FIELD 0.1
 #define SHORTEST_LEG_SECONDS 1e-3
 
 /* What rounding may leave between numbers that should be equal. */
@@ -176,6 +178,38 @@ static void read_cause(wb_level *level, const wb_json *json, wb_spawn *spawn) {
     };
 }
 
+static void read_flight(const spawn_loader *loader, const wb_json *json, wb_spawn *spawn) {
+    const wb_level *level = loader->level;
+    spawn->x = wb_json_number(json, "x", -WB_FARTHEST, WB_FARTHEST);
+    spawn->mirror = wb_json_flag_or(json, "mirror", false);
+    spawn->crosses = wb_json_flag_or(json, "crosses", true);
+    wb_json from = wb_json_member(json, "from");
+    spawn->from = from.value ? read_point(&from) : (wb_point){spawn->x, level->info.depth};
+    if (spawn->from.y < NEAREST_START)
+        wb_json_fail(&from, "must be in front of the ship");
+
+    long prototype = find_name(loader->prototype_indexes, json, "prototype");
+    long path = find_name(loader->path_indexes, json, "path");
+    if (prototype < 0)
+        wb_json_fail(json, "must name its \"prototype\"");
+    if (json->reader->failed)
+        return;
+    spawn->prototype = &level->prototypes[prototype];
+    spawn->path = path < 0 ? NULL : &level->paths[path];
+    spawn->leave = wb_json_number_or(json, "leave", spawn->time, WB_LATEST, wb_spawn_natural_leave(spawn));
+}
+
+static void read_note(const wb_level *level, const wb_json *json, wb_spawn *note) {
+    int lane = (int)wb_json_whole(json, "lane", 0, level->info.lanes - 1);
+    if (json->reader->failed)
+        return;
+    wb_put_in_lane(level, lane, note);
+    double end = note->time + note->duration;
+    note->leave = wb_json_number_or(json, "leave", note->time, WB_LATEST, end + WB_NOTE_STAYS_SECONDS);
+    if (note->leave < end - TOLERANCE)
+        wb_json_fail(json, "must not leave before its hold ends");
+}
+
 static void read_spawn(spawn_loader *loader, const wb_json *json, size_t index) {
     wb_level *level = loader->level;
     wb_spawn *spawn = &level->spawns[index];
@@ -190,26 +224,13 @@ static void read_spawn(spawn_loader *loader, const wb_json *json, size_t index) 
     if (index && spawn->appear < level->spawns[index - 1].appear)
         wb_json_fail(json, "is out of order; spawns are sorted by \"appear\"");
 
-    spawn->x = wb_json_number(json, "x", -WB_FARTHEST, WB_FARTHEST);
     spawn->duration = wb_json_number_or(json, "duration", 0, WB_LATEST, 0);
-    spawn->mirror = wb_json_flag_or(json, "mirror", false);
-    spawn->crosses = wb_json_flag_or(json, "crosses", true);
-    wb_json from = wb_json_member(json, "from");
-    spawn->from = from.value ? read_point(&from) : (wb_point){spawn->x, level->info.depth};
-    if (spawn->from.y < NEAREST_START)
-        wb_json_fail(&from, "must be in front of the ship");
     spawn->properties = wb_loader_properties(level, json);
     read_cause(level, json, spawn);
-
-    long prototype = find_name(loader->prototype_indexes, json, "prototype");
-    long path = find_name(loader->path_indexes, json, "path");
-    if (prototype < 0)
-        wb_json_fail(json, "must name its \"prototype\"");
-    if (json->reader->failed)
-        return;
-    spawn->prototype = &level->prototypes[prototype];
-    spawn->path = path < 0 ? NULL : &level->paths[path];
-    spawn->leave = wb_json_number_or(json, "leave", spawn->time, WB_LATEST, wb_spawn_natural_leave(spawn));
+    if (wb_level_is_for(level, WB_KEYS_GAME))
+        read_note(level, json, spawn);
+    else
+        read_flight(loader, json, spawn);
 }
 
 static void read_spawns(spawn_loader *loader, const wb_json *root) {
@@ -223,7 +244,12 @@ static void read_spawns(spawn_loader *loader, const wb_json *root) {
         wb_json item = wb_json_item(&list, i);
         read_spawn(loader, &item, i);
     }
-    /* A parent may come later in the list, so these wait until every id is known. */
+}
+
+/* A parent may come later in the list, so these wait until every id is known. */
+static void read_parents(const spawn_loader *loader, const wb_json *root) {
+    wb_level *level = loader->level;
+    wb_json list = wb_json_member(root, "spawns");
     for (size_t i = 0; i < level->spawn_count && !list.reader->failed; i++) {
         wb_json item = wb_json_item(&list, i);
         long parent = find_name(loader->spawn_indexes, &item, "parent");
@@ -231,12 +257,38 @@ static void read_spawns(spawn_loader *loader, const wb_json *root) {
     }
 }
 
+static void read_field(spawn_loader *loader, const wb_json *root) {
+    wb_level_info *info = &loader->level->info;
+    info->depth = wb_json_number(root, "depth", SHALLOWEST_FIELD, WB_FARTHEST);
+    read_ship(root, &info->ship);
+    read_prototypes(loader, root);
+    read_paths(loader, root);
+}
+
+static void read_lanes(wb_level *level, const wb_json *root) {
+    int lanes = (int)wb_json_whole(root, "lanes", WB_FEWEST_LANES, WB_MOST_LANES);
+    if (!root->reader->failed && !wb_lay_out_lanes(level, lanes))
+        wb_json_fail(root, "out of memory");
+}
+
+static void refuse_spawns(const wb_json *root) {
+    wb_json list = wb_json_member(root, "spawns");
+    if (wb_json_length(&list, WB_MOST_SPAWNS))
+        wb_json_fail(&list, "must be empty, since a level of events has only cues");
+}
+
 void wb_load_spawns(wb_level *level, const wb_json *root) {
     spawn_loader loader = {level, json_object(), json_object(), json_object()};
-    read_ship(root, &level->info.ship);
-    read_prototypes(&loader, root);
-    read_paths(&loader, root);
-    read_spawns(&loader, root);
+    if (wb_level_is_for(level, WB_SHIP_GAME)) {
+        read_field(&loader, root);
+        read_spawns(&loader, root);
+        read_parents(&loader, root);
+    } else if (wb_level_is_for(level, WB_KEYS_GAME)) {
+        read_lanes(level, root);
+        read_spawns(&loader, root);
+    } else {
+        refuse_spawns(root);
+    }
     json_decref(loader.prototype_indexes);
     json_decref(loader.path_indexes);
     json_decref(loader.spawn_indexes);

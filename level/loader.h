@@ -14,7 +14,8 @@ const char *wb_loader_keep_if_text(wb_level *level, const wb_json *owner, const 
 /* The text of the member "properties". */
 const char *wb_loader_properties(wb_level *level, const wb_json *owner);
 
-/* Reads the ship, the prototypes, the paths and the spawns. */
+/* Reads the spawns, and what the level's game needs for them: the ship, prototypes and paths, or the lanes.
+ */
 void wb_load_spawns(wb_level *level, const wb_json *root);
 
 #endif

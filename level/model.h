@@ -3,6 +3,8 @@
 #ifndef WB_LEVEL_MODEL_H
 #define WB_LEVEL_MODEL_H
 
+#include <string.h>
+
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/json_read.h"
@@ -12,12 +14,14 @@
 #include "level/route.h"
 
 #define WB_LEVEL_FORMAT "warpbeat.level"
-/* A level has the oldest version whose readers can play it. */
-enum { WB_PLAIN_LEVEL_VERSION = 1, WB_LOOP_LEVEL_VERSION = 2, WB_LEVEL_VERSION = WB_LOOP_LEVEL_VERSION };
+/* A level has the oldest version whose readers can play it. The first knows no loops, and only the ship. */
+enum { WB_PLAIN_LEVEL_VERSION = 1, WB_LEVEL_VERSION = 2 };
 enum { WB_DIFFICULTIES = 4, WB_ENVELOPE_KINDS = 4, WB_HIT_KINDS = 3 };
 
 /* The game of a level or a recipe that names none. */
 #define WB_SHIP_GAME "ship"
+#define WB_KEYS_GAME "keys"
+#define WB_EVENTS_GAME "events"
 
 /* Spawns this many seconds apart, or fewer, are heard and played as one moment. */
 #define WB_SAME_MOMENT 0.03
@@ -65,7 +69,6 @@ typedef struct {
 
 struct wb_level {
     wb_arena arena; /* holds all that the level points to */
-    const char *game;
     const char *generator_version;
     const char *recipe_hash;
     wb_level_info info;
@@ -94,6 +97,10 @@ struct wb_level {
     wb_series envelopes[WB_ENVELOPE_KINDS];
     wb_series hits[WB_HIT_KINDS];
 };
+
+static inline bool wb_level_is_for(const wb_level *level, const char *game) {
+    return strcmp(level->info.game, game) == 0;
+}
 
 /* An empty level, or NULL if there is no memory. */
 wb_level *wb_level_create(void);

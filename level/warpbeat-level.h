@@ -39,6 +39,8 @@ typedef struct {
     double loop_start, loop_end; /* the passage that the audio file says to repeat; both 0 if none */
     bool compound;               /* each beat is three eighth notes, as in 6/8 */
     bool loops;                  /* the level goes round and round with its track: see wb_cursor_lap_start */
+    const char *game;            /* "ship", "keys" or "events". Only the first has a ship and a route. */
+    int lanes;                   /* of the keys game, or 0 */
 } wb_level_info;
 
 typedef enum { WB_ROLE_PICKUP, WB_ROLE_HAZARD, WB_ROLE_ENEMY, WB_ROLE_DECOR } wb_role;
@@ -67,6 +69,9 @@ typedef struct wb_spawn {
     const char *properties;        /* over the prototype's, as the text of a JSON object */
     const char *rule, *source;     /* why it is there */
     double strength;
+    /* In the keys game, from 0 at the left. There `x` is the lane's middle, the prototype is "tap" or "hold",
+     * and a hold's key stays down for `duration`. */
+    int lane;
 } wb_spawn;
 
 typedef struct {

@@ -45,7 +45,7 @@ static json_t *find_edit_in(const wb_spawn_editor *self, const char *list, wb_in
     size_t index;
     json_t *item;
     json_array_foreach (json_object_get(self->layer, list), index, item) {
-        bool is_edit = !json_object_get(item, "spawn") || wb_is_placed_by_edit(item);
+        bool is_edit = strcmp(list, "deleted") == 0 || wb_is_placed_by_edit(item);
         double time = wb_item_seconds(self, item);
         if (is_edit && time >= span.low && time < span.high)
             return item;

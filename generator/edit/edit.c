@@ -25,6 +25,9 @@ bool wb_apply_edit(wb_editor *editor, json_t *edit, wb_error *error) {
     wb_json root = wb_json_root(edit, &reader);
     int action = wb_json_choice(&root, "action", wb_edit_action_names);
     wb_check_keys(&root, actions[action].keys);
+    if (editor->game->dialect->has_only_cues && action != WB_EDIT_SWITCH)
+        wb_json_fail(&root,
+                     "a level of events has no spawns to edit; change its rules, or place cues of your own");
     if (!reader.failed)
         actions[action].apply(editor, &root);
     return !reader.failed;

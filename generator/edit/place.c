@@ -172,7 +172,7 @@ static void check_entries(const wb_spawn_editor *self, const change_list *list) 
 /* A second spawn just like the first could not be seen, and would come only from a repeated click or request.
  */
 static bool is_added_already(const wb_spawn_editor *self, json_t *entry) {
-    static const char *const keys[] = {"spawn", "path", "x"};
+    static const char *const keys[] = {"spawn", "path", "x", "lane"};
     size_t index;
     json_t *placed;
     json_array_foreach (json_object_get(self->layer, "spawns"), index, placed) {
@@ -202,9 +202,10 @@ static void read_change(wb_spawn_editor *self, const wb_json *given, bool moves,
     list_change(self, source, given->value, list);
     json_t *entry = WB_LAST(list)->entry;
     apply_changes(self, given, entry);
+    const char *kind = json_object_get(entry, "lane") ? "note" : wb_text_member(entry, "spawn");
     if (!moves && !self->reader->failed && is_added_already(self, entry))
-        wb_refuse_edit(self, "there is already a %.64s at %.2f s in that very place",
-                       wb_text_member(entry, "spawn"), wb_item_seconds(self, entry));
+        wb_refuse_edit(self, "there is already a %.64s at %.2f s in that very place", kind,
+                       wb_item_seconds(self, entry));
 }
 
 /* `moves` says whether the spawns that are named give way to the new ones, or are copied. */

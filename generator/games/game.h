@@ -2,7 +2,8 @@
  *
  * Everything before it is shared. The recipe is read, the regions and phrases are laid out, and each rule's
  * moments are chosen (select/). The game turns those moments into spawns, proves that they can be played, and
- * writes them. To add a game, fill this table in a folder beside ship/, and name it in game_list.c. */
+ * writes them. To add a game, fill this table in a folder beside ship/, and name it in game_list.c.
+ * A game that has only cues needs only `choose_style`, `place`, `report` and `write_spawns`. */
 #ifndef WB_GENERATOR_GAMES_GAME_H
 #define WB_GENERATOR_GAMES_GAME_H
 
@@ -65,7 +66,7 @@ typedef struct {
 
     bool (*prove)(const wb_level *level, wb_error *error);
     void (*report)(const wb_level *level, wb_report *report);
-    /* The file's members that come before its cues, and those after its regions. */
+    /* The file's members that come before its cues, and those after its regions, if it has any. */
     void (*write_spawns)(const wb_level *level, wb_json_writer *writer);
     void (*write_proof)(const wb_level *level, wb_json_writer *writer);
     /* The members, besides "at", of a placed spawn that gives this one again. */

@@ -9,11 +9,13 @@
 WB_EMBED(hyperspace_2, "generator/recipes/hyperspace.2.json");
 WB_EMBED(harvest_2, "generator/recipes/harvest.2.json");
 WB_EMBED(assault_2, "generator/recipes/assault.2.json");
+WB_EMBED(keys_1, "generator/recipes/keys.1.json");
+WB_EMBED(events_1, "generator/recipes/events.1.json");
 WB_EMBED(hyperspace_1, "generator/recipes/hyperspace.1.json");
 WB_EMBED(harvest_1, "generator/recipes/harvest.1.json");
 WB_EMBED(assault_1, "generator/recipes/assault.1.json");
 
-const char *const wb_built_in_names[] = {"hyperspace", "harvest", "assault", NULL};
+const char *const wb_built_in_names[] = {"hyperspace", "harvest", "assault", "keys", "events", NULL};
 
 typedef struct {
     const char *name;
@@ -22,8 +24,14 @@ typedef struct {
 
 /* A released version stays here unchanged. Newer ones go first, where the bare name finds them. */
 static const built_in built_ins[] = {
-    {"hyperspace@2", hyperspace_2}, {"harvest@2", harvest_2}, {"assault@2", assault_2},
-    {"hyperspace@1", hyperspace_1}, {"harvest@1", harvest_1}, {"assault@1", assault_1},
+    {"hyperspace@2", hyperspace_2},
+    {"harvest@2", harvest_2},
+    {"assault@2", assault_2},
+    {"hyperspace@1", hyperspace_1},
+    {"harvest@1", harvest_1},
+    {"assault@1", assault_1},
+    {"keys@1", keys_1},
+    {"events@1", events_1},
 };
 
 /* Both members are NULL if there is none. */

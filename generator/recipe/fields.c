@@ -19,8 +19,8 @@ enum { MOST_ID_BYTES = 2 * WB_MOST_NAME_BYTES, NORMAL = 1 };
 
 /* Sources */
 
-const char *const wb_source_names[] = {"beat", "downbeat", "subdivision", "onset",  "kick", "snare",
-                                       "hat",  "peak",     "midi",        "melody", NULL};
+const char *const wb_source_names[] = {"beat", "downbeat", "subdivision", "onset",   "kick",  "snare", "hat",
+                                       "peak", "midi",     "melody",      "section", "above", "below", NULL};
 
 const wb_field wb_midi_filter_fields[] = {
     WB_FIELD("note", WB_ONE_OR_LIST_OF(WB_WHOLE(0, WB_MIDI_NOTES - 1), WB_MIDI_NOTES), "These notes."),
@@ -53,6 +53,13 @@ const wb_field wb_source_variants[] = {
     WB_FIELD("midi", WB_EITHER(&midi_filter_type, WB_TRUE), "The notes of the MIDI file."),
     WB_FIELD("melody", WB_EITHER(WB_RANGE(0, WB_MIDI_NOTES - 1), WB_TRUE),
              "Every note of the tune that was heard, or those in a range of MIDI notes."),
+    WB_FIELD("section", WB_TRUE, "The start of every section. It lasts as long as the section."),
+    WB_FIELD("above", WB_EITHER(WB_NUMBER(0, 1), WB_TRUE),
+             "Each time that the intensity rises above this value. It lasts until that falls again.",
+             WB_DEFAULT(0.7)),
+    WB_FIELD("below", WB_EITHER(WB_NUMBER(0, 1), WB_TRUE),
+             "Each time that the intensity falls below this value. It lasts until that rises again.",
+             WB_DEFAULT(0.3)),
     {0},
 };
 
@@ -70,7 +77,7 @@ const wb_field wb_source_fields[] = {
 static const wb_value_type source_type = {
     .kind = WB_KIND_OBJECT,
     .name = "source",
-    .about = "What a rule listens to. It has exactly one of the keys from `beat` to `melody`.",
+    .about = "What a rule listens to. It has exactly one of the keys from `beat` to `below`.",
     .noun = "source",
     .groups = {wb_source_variants, wb_source_fields},
 };

@@ -82,7 +82,8 @@ static void read_checked(const wb_json *root, wb_recipe *recipe) {
     recipe->clear_seconds = wb_number_field(root, wb_layer_fields, "clear");
     recipe->removals = wb_read_texts(root, "remove", &recipe->arena);
     wb_read_setting_defaults(recipe);
-    recipe->game = recipe->dialect->read_layer(recipe, root);
+    if (recipe->dialect->read_layer)
+        recipe->game = recipe->dialect->read_layer(recipe, root);
     read_bar_keys(root, recipe);
     read_deletions(root, recipe);
     wb_json carried = wb_json_member(root, "carried");

@@ -27,7 +27,7 @@ typedef enum {
     WB_SET_SPACING,
     WB_SET_SHARE,
     WB_FIRST_GAME_SETTING, /* a game's own follow, in the order of its fields */
-    WB_MOST_SETTINGS = WB_FIRST_GAME_SETTING + 3,
+    WB_MOST_SETTINGS = WB_FIRST_GAME_SETTING + 4,
 } wb_setting;
 
 /* A curve is unset where nothing is said. */
@@ -46,6 +46,9 @@ typedef enum {
     WB_ON_PEAK,
     WB_ON_MIDI,
     WB_ON_MELODY,
+    WB_ON_SECTION,
+    WB_ON_ABOVE,
+    WB_ON_BELOW,
 } wb_source_kind;
 
 /* Stands for an optional whole number that is not given. */
@@ -68,6 +71,7 @@ typedef struct {
     bool only_struck;    /* the same */
     wb_interval pitches; /* of the melody */
     double widest_stray; /* the same, in semitones; or 0 */
+    double threshold;    /* of the intensity, for above and below */
     bool is_fallback;
     wb_midi_filter midi;
 } wb_source;
@@ -182,13 +186,14 @@ typedef struct wb_recipe wb_recipe;
  * recipe's arena, and reports whatever does not fit together to the JSON's reader. */
 typedef struct {
     const char *game;
+    bool has_only_cues; /* and no spawns. It puts the cues of each rule that has a `game` itself. */
     wb_game_fields fields;
-    /* It runs first, so the others can use the names that it finds in the recipe's `game`. */
+    /* It runs first, so the others can use the names that it finds in the recipe's `game`. May be NULL. */
     const void *(*read_layer)(wb_recipe *recipe, const wb_json *json);
     /* Gives NULL for a rule that has a cue and says nothing of spawns. */
     const void *(*read_rule)(wb_recipe *recipe, const wb_json *json);
     const void *(*read_placed_spawn)(wb_recipe *recipe, const wb_json *json);
-    /* Gives a region's `pattern`. */
+    /* Gives a region's `pattern`. NULL in a game that has none. */
     int (*read_pattern)(wb_recipe *recipe, const wb_json *json);
 } wb_dialect;
 

@@ -69,7 +69,8 @@ wb_region wb_read_region(wb_recipe *recipe, const wb_json *json, int depth) {
     region.locked = wb_flag_field(json, wb_region_fields, "locked");
     region.is_edit = wb_flag_field(json, wb_region_fields, "edit");
     region.mute = wb_read_texts(json, "mute", &recipe->arena);
-    region.pattern = recipe->dialect->read_pattern(recipe, json);
+    region.pattern =
+        recipe->dialect->read_pattern ? recipe->dialect->read_pattern(recipe, json) : WB_NOT_GIVEN;
     wb_read_contents(recipe, json, depth, &region);
     return region;
 }

@@ -64,9 +64,12 @@ static wb_source read_source(const wb_json *json, wb_arena *arena) {
         object.value = NULL;
     source.weight = wb_curve_field(&object, wb_source_fields, "weight", arena);
 
+    double number =
+        detail.value ? json_number_value(detail.value) : wb_source_variants[source.kind].default_value;
     if (source.kind == WB_ON_SUBDIVISION) {
-        double usual_parts = wb_source_variants[WB_ON_SUBDIVISION].default_value;
-        source.parts = (int)(detail.value ? json_number_value(detail.value) : usual_parts);
+        source.parts = (int)number;
+    } else if (source.kind == WB_ON_ABOVE || source.kind == WB_ON_BELOW) {
+        source.threshold = number;
     } else if (source.kind == WB_ON_ONSET) {
         source.band = wb_json_choice_or(&detail, NULL, wb_band_names, WB_NOT_GIVEN);
     } else if (source.kind == WB_ON_PEAK) {

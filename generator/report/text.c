@@ -44,17 +44,29 @@ static void append_density(const wb_report *report, wb_buffer *text) {
     WB_EACH (window, &report->windows)
         highest = fmax(highest, window->rate);
     if (report->windows.count)
-        wb_append_text(text, "\nMoments a second, and expected hits\n");
+        wb_append_format(text, "\nMoments a second, and %s\n",
+                         report->models_a_player ? "expected hits" : "strain");
     for (size_t i = 0; i < report->windows.count; i++) {
         const wb_report_window *window = &report->windows.items[i];
         int cells = (int)(BAR_CELLS * window->rate / highest + 0.5);
         begin_line(report->level, window->start, text);
         wb_append_format(text, "%5.1f %-*.*s %5.2f%s\n", window->rate, BAR_CELLS, cells, LONGEST_BAR,
-                         window->hits, i == report->hardest ? "  <- hardest" : "");
+                         report->models_a_player ? window->hits : window->strain,
+                         i == report->hardest ? "  <- hardest" : "");
     }
 }
 
 static void append_patterns(const wb_report *report, wb_buffer *text) {
+    if (report->patterns.count)
+        wb_append_text(text, "\nMoments of each kind\n");
+    WB_EACH (pattern, &report->patterns) {
+        wb_append_format(text, "  %7zu  ", pattern->moments);
+        append_clean(text, pattern->name);
+        wb_append_text(text, "\n");
+    }
+}
+
+static void append_hits_by_pattern(const wb_report *report, wb_buffer *text) {
     if (report->patterns.count)
         wb_append_text(text, "\nExpected hits by formation\n   hits  moments  in 100\n");
     WB_EACH (pattern, &report->patterns) {
@@ -70,7 +82,7 @@ static void append_rests(const wb_report *report, wb_buffer *text) {
         wb_append_text(text, "\nRests\n");
     WB_EACH (rest, &report->rests) {
         begin_line(report->level, rest->low, text);
-        wb_append_format(text, "no threat for %.1f s\n",
+        wb_append_format(text, "%s for %.1f s\n", report->models_a_player ? "no threat" : "nothing",
                          to_milliseconds(rest->high) - to_milliseconds(rest->low));
     }
 }
@@ -81,13 +93,19 @@ void wb_write_report_text(const wb_report *report, wb_buffer *text) {
     wb_append_text(text, " (");
     append_clean(text, level->info.difficulty);
     wb_append_format(text, "): %s\n", report->fault_count ? "NOT FAIR" : "fair");
-    wb_append_format(text,
-                     "%zu spawns, %.2f moments a second. %zu threats; the route meets %zu of %zu pickups.\n",
-                     level->spawn_count, report->rate, report->threats, report->pickups_met, report->pickups);
-    wb_append_format(text, "A practised player can expect %.1f hits.\n", report->hits);
+    if (wb_level_is_for(level, WB_EVENTS_GAME))
+        wb_append_format(text, "%zu cues", level->cue_count);
+    else
+        wb_append_format(text, "%zu spawns", level->spawn_count);
+    wb_append_format(text, ", %.2f moments a second. %s\n", report->rate, report->summary.items);
+    if (report->models_a_player)
+        wb_append_format(text, "A practised player can expect %.1f hits.\n", report->hits);
     append_findings(level, "Faults", &report->faults, text);
     append_density(report, text);
-    append_patterns(report, text);
+    if (report->models_a_player)
+        append_hits_by_pattern(report, text);
+    else
+        append_patterns(report, text);
     append_rests(report, text);
     append_findings(level, "Warnings", &report->warnings, text);
 }

@@ -1,7 +1,9 @@
 #include "generator/select/moments.h"
 
-#include "generator/select/tune.h"
 #include <assert.h>
+
+#include "generator/select/swells.h"
+#include "generator/select/tune.h"
 
 /* The steps in a beat. */
 #define SIXTEENTHS 4.0
@@ -32,6 +34,11 @@ typedef struct {
     int source; /* the one being gathered */
     wb_moments *moments;
 } moment_gatherer;
+
+/* It gives passages of the music, which may start in silence and between the steps. */
+static bool follows_the_form(wb_source_kind kind) {
+    return kind == WB_ON_SECTION || kind == WB_ON_ABOVE || kind == WB_ON_BELOW;
+}
 
 /* From a time to the nearest of so many steps in a beat. */
 static double seconds_off_step(const wb_grid *grid, double time, double beats, double steps) {
@@ -90,6 +97,8 @@ static double place_on_grid(const moment_gatherer *gatherer, wb_moment *moment) 
     moment->beats = wb_grid_beats(gatherer->grid, moment->time);
     if (!wb_grid_has_pulse(gatherer->grid))
         return 1;
+    if (follows_the_form(rule->sources[gatherer->source].kind))
+        return gatherer->tuning->on_downbeat;
     double steps = steps_under(gatherer, moment);
     if (steps == NO_STEPS) {
         /* Against a steady tempo, a sound between the steps is no reason to fill. */
@@ -238,6 +247,47 @@ static void gather_notes(const moment_gatherer *gatherer, const wb_source *sourc
     }
 }
 
+/* The nearest beat, if that is in the track and within reach; or else the time itself. */
+static double snap_to_beat(const moment_gatherer *gatherer, double time, double reach) {
+    const wb_grid *grid = gatherer->grid;
+    double beat = wb_grid_seconds(grid, round(wb_grid_beats(grid, time)));
+    bool is_in_track = beat >= 0 && beat < gatherer->analysis->track.duration;
+    return wb_grid_has_pulse(grid) && is_in_track && fabs(beat - time) <= reach ? beat : time;
+}
+
+static void add_passage(const moment_gatherer *gatherer, wb_interval passage) {
+    double intensity = wb_analysis_mean_intensity(gatherer->analysis, passage.low, passage.high);
+    wb_moment moment = {.time = passage.low,
+                        .strength =
+                            fmax(wb_round(intensity, WB_SHARE_STEPS), gatherer->tuning->bare_beat_strength),
+                        .duration = passage.high - passage.low,
+                        .note = WB_NOT_GIVEN};
+    add_moment(gatherer, moment);
+}
+
+static void gather_sections(const moment_gatherer *gatherer) {
+    const wb_section_list *sections = &gatherer->analysis->sections;
+    size_t i = WB_FIRST_FROM(sections->items, sections->count, start, gatherer->start);
+    for (; i < sections->count && sections->items[i].start < gatherer->end; i++) {
+        const wb_section *section = &sections->items[i];
+        add_passage(gatherer,
+                    (wb_interval){snap_to_beat(gatherer, section->start, WB_SAME_MOMENT), section->end});
+    }
+}
+
+/* The intensity is smooth, so its crossing has no exact time, and goes to the nearest beat. */
+static void gather_swells(const moment_gatherer *gatherer, const wb_source *source) {
+    wb_interval span = {wb_grid_seconds(gatherer->grid, gatherer->first_beat - 1),
+                        wb_grid_seconds(gatherer->grid, gatherer->end_beat + 1)};
+    int direction = source->kind == WB_ON_ABOVE ? 1 : -1;
+    wb_swells swells = wb_find_swells(gatherer->analysis, source->threshold, direction, span);
+    WB_EACH (swell, &swells) {
+        double start = snap_to_beat(gatherer, swell->low, gatherer->active->rule->snap ? INFINITY : 0);
+        add_passage(gatherer, (wb_interval){start, fmax(swell->high, start)});
+    }
+    WB_CLEAR(&swells);
+}
+
 /* By time, and then the weightiest first. The rest only make the order total. */
 static int compare_moments(const void *a, const void *b) {
     const wb_moment *first = a;
@@ -332,6 +382,13 @@ static void gather_source(const moment_gatherer *gatherer, const wb_source *sour
     case WB_ON_MELODY:
         gather_melody(gatherer, source);
         break;
+    case WB_ON_SECTION:
+        gather_sections(gatherer);
+        break;
+    case WB_ON_ABOVE:
+    case WB_ON_BELOW:
+        gather_swells(gatherer, source);
+        break;
     }
 }
 
@@ -410,7 +467,9 @@ bool wb_moment_passes(const wb_active_rule *active, const wb_moment *moment) {
     const wb_rule *rule = active->rule;
     if (rule->sections && !is_in_sections(plan->analysis, moment->time, rule->sections))
         return false;
-    if (!wb_is_audible(plan->analysis, moment->time, plan->tuning.moments.least_audible_intensity))
+    bool needs_a_sound = !follows_the_form(rule->sources[moment->source].kind);
+    if (needs_a_sound &&
+        !wb_is_audible(plan->analysis, moment->time, plan->tuning.moments.least_audible_intensity))
         return false;
     return moment->strength >= wb_curve_at(&rule->strength, wb_rule_input_at(active, moment->time));
 }

@@ -19,6 +19,7 @@ typedef struct {
     double tune_seconds; /* for which that note lasts, if it starts here; otherwise 0 */
 
     /* Set as the rhythm is chosen. */
+    bool is_borrowed; /* from the phrase's original, which had it the phrase's shift earlier */
     bool chosen;
     bool accent;
     bool silent; /* it shapes the pattern but spawns nothing, as when only the phrase's original had a sound

@@ -102,7 +102,8 @@ static bool must_stay_clear(const wb_active_rule *active, double time) {
     if (plan->loop_seconds > 0 &&
         time > plan->loop_seconds - fmax(wb_least_gap(active, time), WB_SAME_MOMENT))
         return true;
-    if (plan->loop_seconds == 0 && time < fmax(plan->recipe->clear_seconds, LEAST_CLEAR_SECONDS))
+    double least_clear = plan->recipe->dialect->has_only_cues ? 0 : LEAST_CLEAR_SECONDS;
+    if (plan->loop_seconds == 0 && time < fmax(plan->recipe->clear_seconds, least_clear))
         return true;
     return wb_crowds(&plan->reserved, time, wb_rule_setting(active, WB_SET_SPACING, time));
 }

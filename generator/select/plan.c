@@ -110,6 +110,15 @@ void wb_plan_check_removals(wb_plan *plan) {
             wb_plan_warn(plan, WB_WHOLE_LEVEL, "There is no spawn \"%.128s\" to remove.", removals[i]);
 }
 
+bool wb_plan_keeps_refusal(wb_plan *plan, const char *spawn_id, const wb_error *error) {
+    wb_refusal *refusal = plan->refusal;
+    if (refusal && !*refusal->error.message) {
+        refusal->error = *error;
+        wb_clean_text(refusal->spawn_id, sizeof refusal->spawn_id, spawn_id, strlen(spawn_id));
+    }
+    return refusal != NULL;
+}
+
 void wb_plan_add_cue(wb_plan *plan, wb_cue cue) {
     size_t order = plan->cues.count;
     WB_PUSH(&plan->cues, (wb_planned_cue){cue, order});

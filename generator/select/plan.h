@@ -103,6 +103,10 @@ bool wb_plan_removes(wb_plan *plan, const char *id);
 /* Warns of each removal that met no spawn. */
 void wb_plan_check_removals(wb_plan *plan);
 
+/* A placed spawn makes the level unfair, for the reason in `error`. Returns whether the level is to be made
+ * all the same, for an editor to show. */
+bool wb_plan_keeps_refusal(wb_plan *plan, const char *spawn_id, const wb_error *error);
+
 /* A level this far over the limit will be made again with fewer spawns, so adding more is wasted. */
 static inline bool wb_plan_is_overfull(const wb_plan *plan) {
     return plan->spawn_count > 2UL * WB_MOST_SPAWNS;

@@ -1,6 +1,7 @@
 #include "generator/select/rhythm.h"
 
 #include "base/statistics.h"
+#include "generator/select/nesting.h"
 
 /* The most by which rounding can change the distance between two times. */
 #define ROUNDING (2 * WB_MILLISECOND)
@@ -123,6 +124,8 @@ static bool borrow_rhythm(const wb_active_rule *active, const wb_phrase *phrase,
         WB_CLEAR(&borrowed);
         return false;
     }
+    WB_EACH (moment, &borrowed)
+        moment->is_borrowed = true;
     WB_CLEAR(own);
     *own = borrowed;
     return true;
@@ -171,14 +174,19 @@ static double allowance(const wb_active_rule *active, const wb_phrase *phrase, c
     return count * plan->thinning - (double)taken;
 }
 
-static bool can_be_chosen(const wb_active_rule *active, const wb_moments *moments, size_t index, double end) {
+/* Whether the rule could play it, if it played no other. */
+static bool is_open(const wb_active_rule *active, const wb_moment *moment) {
     const wb_doubles *taken = &active->plan->taken;
-    const wb_moment *moment = &moments->items[index];
     if (!moment->silent && !wb_moment_passes(active, moment))
         return false;
     if (wb_crowds(taken, moment->time, wb_rule_setting(active, WB_SET_SPACING, moment->time)))
         return false;
-    if (active->rule->fill && count_near(taken, moment->time, WB_SAME_MOMENT))
+    return !active->rule->fill || !count_near(taken, moment->time, WB_SAME_MOMENT);
+}
+
+static bool can_be_chosen(const wb_active_rule *active, const wb_moments *moments, size_t index, double end) {
+    const wb_moment *moment = &moments->items[index];
+    if (!is_open(active, moment))
         return false;
     double gap = wb_least_gap(active, moment->time);
     if (active->plan->tuning.rhythm.keeps_next_phrase_clear && active->rule->fill && end - moment->time < gap)
@@ -197,6 +205,14 @@ static void keep_chosen(wb_moments *moments) {
     moments->count = kept;
 }
 
+/* The index after the cell's last moment. */
+static size_t end_of_cell(const wb_moments *moments, size_t first, cell bar) {
+    size_t end = first;
+    while (end < moments->count && moments->items[end].beats < bar.end_beat - WB_BEAT_TOLERANCE)
+        end++;
+    return end;
+}
+
 /* Bar by bar, so that a strong passage cannot starve a weaker one. */
 static void thin(const wb_active_rule *active, const wb_phrase *phrase, const wb_rhythm_style *style,
                  wb_interval beats, wb_moments *moments) {
@@ -206,9 +222,7 @@ static void thin(const wb_active_rule *active, const wb_phrase *phrase, const wb
     double end_seconds = wb_grid_seconds(&active->plan->grid, beats.high);
     for (size_t first = 0; first < moments->count;) {
         cell bar = cell_from(active->plan, next_beat, beats.high);
-        size_t end = first;
-        while (end < moments->count && moments->items[end].beats < bar.end_beat - WB_BEAT_TOLERANCE)
-            end++;
+        size_t end = end_of_cell(moments, first, bar);
         double wanted = fmax(allowance(active, phrase, style, bar, end - first), 0) + carried;
         rank(moments, first, end, &order);
         WB_EACH (best, &order) {
@@ -222,6 +236,39 @@ static void thin(const wb_active_rule *active, const wb_phrase *phrase, const wb
         first = end;
     }
     WB_CLEAR(&order);
+    keep_chosen(moments);
+}
+
+/* A remainder that went on to the next bar could give that bar more at a lower rate. So each bar of four
+ * rounds up from a point of its own, which comes to the same over the four. */
+static double round_allowance(double count, size_t bar_number) {
+    static const double rounds_up_from[] = {0.375, 0.625, 0.875, 0.125};
+    return floor(count + 1 - rounds_up_from[bar_number % WB_COUNT(rounds_up_from)]);
+}
+
+/* Each bar takes the moments whose turns come first, and plays those of them that have room. */
+static void thin_nested(const wb_active_rule *active, const wb_phrase *phrase, const wb_rhythm_style *style,
+                        wb_interval beats, wb_moments *moments) {
+    WB_EACH (moment, moments)
+        moment->chosen = is_open(active, moment);
+    keep_chosen(moments);
+    wb_nested_place *places = wb_nest_moments(moments, active->rule->fill ? phrase->end : INFINITY);
+    double next_beat = beats.low;
+    for (size_t first = 0, bar_number = 0; first < moments->count; bar_number++) {
+        cell bar = cell_from(active->plan, next_beat, beats.high);
+        size_t end = end_of_cell(moments, first, bar);
+        double wanted = round_allowance(allowance(active, phrase, style, bar, end - first), bar_number);
+        for (size_t i = first; i < end; i++) {
+            double earlier_turns = 0;
+            for (size_t other = first; other < end; other++)
+                earlier_turns += places[other].turn < places[i].turn;
+            wb_moment *moment = &moments->items[i];
+            moment->chosen = earlier_turns < wanted && places[i].room >= wb_least_gap(active, moment->time);
+        }
+        next_beat = bar.end_beat;
+        first = end;
+    }
+    wb_free(places);
     keep_chosen(moments);
 }
 
@@ -254,9 +301,12 @@ void wb_choose_rhythm(const wb_active_rule *active, const wb_phrase *phrase, con
                       wb_moments *moments) {
     wb_interval beats = {phrase->first_beat, phrase->end_beat};
     wb_gather_moments(active, beats.low, beats.high, moments);
-    if (phrase->returns && !active->makes_cues && borrow_rhythm(active, phrase, moments))
+    if (phrase->returns && !style->is_literal && borrow_rhythm(active, phrase, moments))
         beats =
             (wb_interval){phrase->model.first_beat + phrase->shift, phrase->model.end_beat + phrase->shift};
-    thin(active, phrase, style, beats, moments);
+    if (style->nests)
+        thin_nested(active, phrase, style, beats, moments);
+    else
+        thin(active, phrase, style, beats, moments);
     mark_accents(active, phrase, style, moments);
 }

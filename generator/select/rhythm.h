@@ -8,6 +8,8 @@
 typedef struct {
     wb_curve density; /* multiplies the rate */
     wb_curve accents; /* the share of the moments that are accents. If it is unset, all are. */
+    bool nests;       /* a lower rate or a wider spacing only takes moments away: see nesting.h */
+    bool is_literal;  /* returning music is heard anew, and does not take its original's rhythm */
 } wb_rhythm_style;
 
 /* Replaces `moments` with those that the rule plays in a phrase. If the phrase has the rhythm of the one

@@ -180,7 +180,8 @@ static void open_libraries(lua_State *lua) {
 }
 
 /* Pushes the table that the prelude calls `host`. */
-static void push_functions(lua_State *lua, const wb_recipe_files *files) {
+static void push_functions(lua_State *lua, const script_session *session) {
+    const wb_recipe_files *files = session->files;
     static const luaL_Reg functions[] = {
         {"emit", emit},           {"resolve", resolve}, {"beats", beats},     {"seconds", seconds},
         {"intensity", intensity}, {"random", draw},     {"octaves", octaves}, {"analysis", analysis},
@@ -189,6 +190,7 @@ static void push_functions(lua_State *lua, const wb_recipe_files *files) {
     json_t *facts = wb_json_pack(
         "{so sI ss sf}", "name", wb_json_clean_string(files->script_name), "seed", (json_int_t)files->seed,
         "difficulty", wb_difficulty_names[files->difficulty], "duration", files->analysis->track.duration);
+    json_object_set_new(facts, "game", json_string(session->recipe.dialect->game));
     wb_push_json(lua, facts);
     json_decref(facts);
     lua_pushvalue(lua, SESSION_SLOT);
@@ -207,7 +209,7 @@ static int run(lua_State *lua) {
     const script_session *session = lua_touserdata(lua, SESSION_SLOT);
     wb_bytes script = session->files->script;
     open_libraries(lua);
-    push_functions(lua, session->files);
+    push_functions(lua, session);
     /* A syntax error leaves its message in the script's place, and the prelude words it like any other. */
     size_t mark = wb_byte_order_mark_length(script.items, script.count);
     luaL_loadbufferx(lua, script.items + mark, script.count - mark, "@script", "t");

@@ -94,16 +94,30 @@ function region(options, body)
   if body and wanted then launch(body, place, place.start) end
 end
 
-function spawn(prototype, x, options)
-  if type(prototype) ~= "string" or type(x) ~= "number" then error("spawn takes a prototype's name and an x from 0 to 1", 0) end
-  options = copy(options)
-  options.spawn, options.x = prototype, x
+local function put_spawn(options)
   options.at = seconds_of(options.at)
   if options.at < EARLIEST_SPAWN or options.at > host.duration then
     error(string.format("a spawn at %.2f s is outside the track, or too early to be seen; wait first", options.at), 0)
   end
   options.cause = { rule = task.place.name, source = "script" }
   host.emit("spawn", options)
+end
+
+function spawn(prototype, x, options)
+  if host.game == "keys" then error("a chart has no prototypes; place its notes with press(lane)", 0) end
+  if host.game == "events" then error("a level of events has no spawns; use cue(name)", 0) end
+  if type(prototype) ~= "string" or type(x) ~= "number" then error("spawn takes a prototype's name and an x from 0 to 1", 0) end
+  options = copy(options)
+  options.spawn, options.x = prototype, x
+  put_spawn(options)
+end
+
+function press(lane, options)
+  if host.game ~= "keys" then error('press is for the game "keys", and this recipe is for "' .. host.game .. '"', 0) end
+  if type(lane) ~= "number" then error("press takes a lane, from 0 at the left", 0) end
+  options = copy(options)
+  options.lane = lane
+  put_spawn(options)
 end
 
 function cue(name, options)

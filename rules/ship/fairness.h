@@ -4,13 +4,7 @@
 #define WB_RULES_SHIP_FAIRNESS_H
 
 #include "level/model.h"
-
-enum { WB_MOST_FAULTS = 20 };
-
-typedef struct wb_fault {
-    double time;
-    char message[240];
-} wb_fault;
+#include "rules/fault.h"
 
 typedef struct {
     wb_fault faults[WB_MOST_FAULTS]; /* the first that were found */

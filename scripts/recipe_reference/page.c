@@ -17,7 +17,7 @@ static const char introduction[] =
     "a\n"
     "rule's source. An object that has a table here may also have a `note` for your own remarks, unless its "
     "table\n"
-    "gives `note` a meaning.\n"
+    "gives `note` a meaning. A key whose meaning starts with a game's name is for that game alone.\n"
     "\n"
     "| Kind of value | Written as |\n"
     "|---|---|\n"
@@ -158,9 +158,12 @@ static void append_default(const wb_field *field, wb_buffer *text) {
         wb_append_format(text, "%.15g", field->default_value);
 }
 
-static void append_row(const wb_field *field, wb_buffer *text) {
+static void append_row(const wb_game_field *game_field, wb_buffer *text) {
+    const wb_field *field = game_field->field;
+    char *meaning = wb_meaning_of(game_field);
     const char *emphasis = field->need == WB_OPTIONAL ? "" : "**";
-    wb_append_format(text, "| %s`%s`%s | %s | ", emphasis, field->key, emphasis, field->meaning);
+    wb_append_format(text, "| %s`%s`%s | %s | ", emphasis, field->key, emphasis, meaning);
+    wb_free(meaning);
     append_type(field->type, text);
     wb_append_text(text, " | ");
     append_default(field, text);
@@ -171,7 +174,7 @@ static void append_row(const wb_field *field, wb_buffer *text) {
 static void append_keys_alone(const wb_field_list *fields, wb_buffer *text) {
     wb_append_text(text, "It may have these of the recipe's keys:");
     for (size_t i = 0; i < fields->count; i++)
-        wb_append_format(text, " `%s`%s", fields->items[i]->key, i + 1 < fields->count ? "," : ".\n");
+        wb_append_format(text, " `%s`%s", fields->items[i].field->key, i + 1 < fields->count ? "," : ".\n");
 }
 
 static void append_object(const wb_value_type *object, wb_buffer *text) {
@@ -183,7 +186,7 @@ static void append_object(const wb_value_type *object, wb_buffer *text) {
     } else {
         wb_append_text(text, "| Key | Meaning | Value | Default |\n|---|---|---|---|\n");
         WB_EACH (field, &fields)
-            append_row(*field, text);
+            append_row(field, text);
     }
     WB_CLEAR(&fields);
 }

@@ -231,11 +231,14 @@ static json_t *schema_of(const wb_value_type *type, json_t *definitions) {
     return NULL;
 }
 
-static json_t *field_schema(const wb_field *field, json_t *definitions) {
+static json_t *field_schema(const wb_game_field *game_field, json_t *definitions) {
+    const wb_field *field = game_field->field;
     json_t *value = schema_of(field->type, definitions);
     if (field->need == WB_OPTIONAL && field->type->kind != WB_KIND_ANY)
         value = or_null(value);
-    json_t *schema = wb_json_pack("{ss}", "description", field->meaning);
+    char *meaning = wb_meaning_of(game_field);
+    json_t *schema = wb_json_pack("{ss}", "description", meaning);
+    wb_free(meaning);
     json_object_update_new(schema, value);
     return schema;
 }
@@ -251,10 +254,14 @@ static json_t *object_schema(const wb_value_type *type, json_t *definitions) {
     json_t *members = wb_must(json_object());
     json_t *required = wb_must(json_array());
     wb_field_list fields = wb_fields_in_any_game(type);
-    WB_EACH (field, &fields) {
-        json_object_set_new(members, (*field)->key, field_schema(*field, definitions));
-        if ((*field)->need == WB_REQUIRED)
-            json_array_append_new(required, json_string((*field)->key));
+    json_t *required_by_a_game = wb_must(json_array());
+    WB_EACH (item, &fields) {
+        const wb_field *field = item->field;
+        json_object_set_new(members, field->key, field_schema(item, definitions));
+        if (field->need == WB_REQUIRED && wb_is_in_every_game(item))
+            json_array_append_new(required, json_string(field->key));
+        else if (field->need == WB_REQUIRED)
+            json_array_append_new(required_by_a_game, wb_json_pack("{s[s]}", "required", field->key));
     }
     WB_CLEAR(&fields);
     if (!json_object_get(members, WB_NOTE_KEY))
@@ -264,6 +271,9 @@ static json_t *object_schema(const wb_value_type *type, json_t *definitions) {
     if (json_array_size(required))
         json_object_set(schema, "required", required);
     json_decref(required);
+    if (json_array_size(required_by_a_game))
+        json_object_set(schema, "anyOf", required_by_a_game);
+    json_decref(required_by_a_game);
     if (type->noun)
         json_object_set_new(schema, "oneOf", exactly_one_of(type->groups[0]));
     return schema;

@@ -3,13 +3,30 @@
 
 #include "scripts/recipe_reference/reference.h"
 
-static void add_field(wb_field_list *fields, const wb_field *field) {
+static void add_field(wb_field_list *fields, const wb_field *field, size_t game) {
     WB_EACH (known, fields)
-        if (!strcmp((*known)->key, field->key)) {
-            assert((*known)->type == field->type); /* games that share a key must share its type */
+        if (!strcmp(known->field->key, field->key)) {
+            assert(known->field->type->kind == field->type->kind); /* games that share a key share its kind */
+            known->games |= 1U << game;
             return;
         }
-    WB_PUSH(fields, field);
+    WB_PUSH(fields, (wb_game_field){field, 1U << game});
+}
+
+bool wb_is_in_every_game(const wb_game_field *field) {
+    for (size_t game = 0; wb_games[game]; game++)
+        if (!(field->games & 1U << game))
+            return false;
+    return true;
+}
+
+char *wb_meaning_of(const wb_game_field *field) {
+    wb_buffer text = {0};
+    for (size_t game = 0; wb_games[game] && !wb_is_in_every_game(field); game++)
+        if (field->games & 1U << game)
+            wb_append_format(&text, "%s`%s`", text.count ? " and " : "In ", wb_games[game]->dialect->game);
+    wb_append_format(&text, "%s%s", text.count ? ": " : "", field->field->meaning);
+    return text.items;
 }
 
 wb_field_list wb_fields_in_any_game(const wb_value_type *object) {
@@ -19,7 +36,7 @@ wb_field_list wb_fields_in_any_game(const wb_value_type *object) {
         size_t count = wb_list_groups(object, &wb_games[game]->dialect->fields, groups);
         for (size_t i = 0; i < count; i++)
             for (const wb_field *field = groups[i]; field->key; field++)
-                add_field(&fields, field);
+                add_field(&fields, field, game);
     }
     return fields;
 }
@@ -45,7 +62,7 @@ wb_type_list wb_recipe_objects(void) {
     for (size_t i = 0; i < objects.count; i++) {
         wb_field_list fields = wb_fields_in_any_game(objects.items[i]);
         WB_EACH (field, &fields)
-            add_objects_in(&objects, (*field)->type);
+            add_objects_in(&objects, field->field->type);
         WB_CLEAR(&fields);
     }
     return objects;

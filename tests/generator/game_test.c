@@ -153,7 +153,6 @@ static void write_as_placed(const wb_level *level, const wb_spawn *spawn, wb_jso
 }
 
 static void write_spawns(const wb_level *level, wb_json_writer *writer) {
-    wb_json_put_text(writer, "game", level->game);
     wb_json_open_object(writer, "pads");
     for (size_t i = 0; i < level->spawn_count; i++)
         wb_json_put_whole(writer, level->spawns[i].id, (long long)level->spawns[i].x);

@@ -54,12 +54,7 @@ bool wb_check_fixed_spawns(const wb_ship_plan *plan, wb_error *error) {
                  "the %s \"%s\" placed at %s (%.2f s, x %g) %s; move or remove it or its neighbours, or "
                  "mark it \"movable\"",
                  spawn->prototype->name, spawn->id, position, spawn->time, spawn->x, why);
-    wb_refusal *refusal = plan->common->refusal;
-    if (refusal && !*refusal->error.message) {
-        refusal->error = *error;
-        wb_clean_text(refusal->spawn_id, sizeof refusal->spawn_id, spawn->id, strlen(spawn->id));
-    }
-    return refusal != NULL;
+    return wb_plan_keeps_refusal(plan->common, spawn->id, error);
 }
 
 static void bring_pickup_to_route(const wb_ship_plan *plan, wb_candidate *pickup) {

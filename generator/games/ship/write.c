@@ -1,11 +1,7 @@
 #include "generator/games/ship/write.h"
 
 #include "generator/games/ship/paths.h"
-
-static void write_properties(const char *properties, wb_json_writer *writer) {
-    if (properties != wb_no_properties)
-        wb_json_put_verbatim(writer, "properties", properties);
-}
+#include "generator/games/spawn_json.h"
 
 static void write_ship(const wb_ship *ship, wb_json_writer *writer) {
     wb_json_open_object(writer, "ship");
@@ -21,7 +17,7 @@ static void write_prototype(const wb_prototype *prototype, wb_json_writer *write
     wb_json_put_number(writer, "radius", prototype->radius);
     wb_json_put_whole(writer, "score", prototype->score);
     wb_json_put_whole(writer, "health", prototype->health);
-    write_properties(prototype->properties, writer);
+    wb_write_properties(prototype->properties, writer);
     wb_json_close_object(writer);
 }
 
@@ -49,8 +45,7 @@ static void write_path(const wb_path *path, wb_json_writer *writer) {
     wb_json_close_object(writer);
 }
 
-/* The next two are worded alike in a level and in a recipe. */
-
+/* These are worded alike in a level and in a recipe. */
 static void write_start_and_duration(const wb_level *level, const wb_spawn *spawn, wb_json_writer *writer) {
     bool comes_straight_down = spawn->from.x == spawn->x && spawn->from.y == level->info.depth;
     if (!spawn->path && !comes_straight_down)
@@ -59,21 +54,6 @@ static void write_start_and_duration(const wb_level *level, const wb_spawn *spaw
         wb_json_put_text(writer, "parent", spawn->parent->id);
     if (spawn->duration > 0)
         wb_json_put_number(writer, "duration", spawn->duration);
-}
-
-static void write_cause(const wb_level *level, const wb_spawn *spawn, wb_json_writer *writer) {
-    const wb_spawn_detail *detail = &level->spawn_details[spawn->index];
-    wb_json_open_object(writer, "cause");
-    wb_json_put_text(writer, "rule", spawn->rule);
-    wb_json_put_text(writer, "source", spawn->source);
-    wb_json_put_number(writer, "strength", spawn->strength);
-    if (detail->formation)
-        wb_json_put_text(writer, "formation", detail->formation);
-    if (detail->frequency >= 0)
-        wb_json_put_number(writer, "frequency", detail->frequency);
-    if (detail->note >= 0)
-        wb_json_put_whole(writer, "note", detail->note);
-    wb_json_close_object(writer);
 }
 
 static void write_spawn(const wb_level *level, const wb_spawn *spawn, wb_json_writer *writer) {
@@ -93,8 +73,8 @@ static void write_spawn(const wb_level *level, const wb_spawn *spawn, wb_json_wr
     write_start_and_duration(level, spawn, writer);
     if (level->spawn_details[spawn->index].placed)
         wb_json_put_flag(writer, "placed", true);
-    write_properties(spawn->properties, writer);
-    write_cause(level, spawn, writer);
+    wb_write_properties(spawn->properties, writer);
+    wb_write_cause(level, spawn, writer);
     wb_json_close_object(writer);
 }
 
@@ -148,6 +128,6 @@ void wb_write_as_placed_spawn(const wb_level *level, const wb_spawn *spawn, wb_j
     wb_json_put_text(writer, "id", spawn->id);
     write_recipe_path(spawn, writer);
     write_start_and_duration(level, spawn, writer);
-    write_properties(spawn->properties, writer);
-    write_cause(level, spawn, writer);
+    wb_write_properties(spawn->properties, writer);
+    wb_write_cause(level, spawn, writer);
 }
