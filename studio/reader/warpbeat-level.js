@@ -11,11 +11,11 @@
  *   note?: number}} Cause
  * @typedef {{id: string, time: number, appear: number, leave: number, x: number, prototype: string, path?: string,
  *   mirror?: boolean, crosses?: boolean, from?: [number, number], parent?: string, duration?: number,
- *   placed?: boolean, properties?: Properties, cause?: Cause}} Spawn
+ *   lane?: number, placed?: boolean, properties?: Properties, cause?: Cause}} Spawn only a note has a `lane`
  * @typedef {{name: string, time: number, duration?: number, properties?: Properties}} Cue
  * @typedef {{start: number, end: number, label: string, intensity: number}} Section
  * @typedef {{seconds: number, points: [number, number][], ease?: string, ramp?: number}} Leg
- * @typedef {{format: string, version: number, game?: string, loop?: boolean,
+ * @typedef {{format: string, version: number, game?: string, lanes?: number, loop?: boolean,
  *   track: {id: string, title: string, artist?: string, duration: number},
  *   difficulty: string, seed: number, depth: number, ship: {radius: number, max_speed: number, acceleration: number},
  *   prototypes: Record<string, Prototype>, paths?: Record<string, {anchor: number, legs: Leg[]}>, spawns: Spawn[],
@@ -23,7 +23,8 @@
  *   regions?: {name: string, start: number, end: number}[], tempo?: {bpm: number, meter: number},
  *   beats?: (Position & {time: number})[], drums?: Record<string, number[]>,
  *   intensity?: {rate: number, values: number[]},
- *   envelopes?: {rate: number, low: number[], mid: number[], high: number[]}}} LevelFile
+ *   envelopes?: {rate: number, low: number[], mid: number[], high: number[]}}} LevelFile only a level of the ship
+ *   game has `depth`, `ship`, `prototypes` and `route`
  * @typedef {Leg & {start: number, vertices: (Point & {distance: number})[]}} MeasuredLeg
  * @typedef {{spawn?: Spawn, cue?: Cue, lapStart: number}} Due a spawn or a cue, and the time at which its lap starts
  * @typedef {{spawn: Spawn, appear: number, lapsEarly: number}} LoopEntry `appear` is brought within one lap
@@ -31,6 +32,12 @@
 
 const PLAIN_VERSION = 1;
 const NEWEST_VERSION = 2; // a loop, or another game's level
+const GAMES = ["ship", "keys", "events"];
+const FEWEST_LANES = 2;
+const MOST_LANES = 8;
+const NOTE_STAYS_SECONDS = 0.2; // after its end: longer than any window in which it can still be hit
+const NOTE_SCORE = 100;
+const TOLERANCE = 1e-6; // what rounding may leave between times that should be equal
 const SHORTEST_LOOP_SECONDS = 0.1;
 const MOST_LAPS_IN_FLIGHT = 1000; // bounds a cursor's work, whatever the level holds
 const CHORDS = 32;
@@ -120,6 +127,55 @@ function countLapsInFlight(spawns, duration) {
   return Math.min(Math.ceil(longest / duration), MOST_LAPS_IN_FLIGHT);
 }
 
+/** @type {(value: unknown, low: number, high: number) => boolean} */
+const isWhole = (value, low, high) => Number.isInteger(value) && Number(value) >= low && Number(value) <= high;
+
+/** Throws if the file lacks what its game needs. @param {LevelFile} file @param {string} game */
+function checkParts(file, game) {
+  if (!GAMES.includes(game))
+    throw new Error(`the level is for the game "${game}", and this reader knows only "ship", "keys" and "events"`);
+  if (game === "ship") {
+    if (!Array.isArray(file.spawns) || !Array.isArray(file.route) || !file.prototypes || !file.track)
+      throw new Error("the level lacks its track, prototypes, spawns or route");
+  } else if (game === "keys") {
+    if (!Array.isArray(file.spawns) || !file.track) throw new Error("the level lacks its track or spawns");
+    if (!isWhole(file.lanes, FEWEST_LANES, MOST_LANES))
+      throw new Error(`lanes must be a whole number from ${FEWEST_LANES} to ${MOST_LANES}`);
+  } else {
+    if (!file.track) throw new Error("the level lacks its track");
+    if ((file.spawns ?? []).length !== 0)
+      throw new Error("spawns must be empty, since a level of events has only cues");
+  }
+}
+
+/** @param {number} lanes @returns {Record<string, Prototype>} */
+function notePrototypes(lanes) {
+  /** @type {Prototype} */
+  const note = {role: "pickup", radius: 0.5 / lanes, score: NOTE_SCORE, health: 1};
+  return {tap: note, hold: {...note}};
+}
+
+/**
+ * A file gives a note's lane. The rest follows from that, so that `cursor` and `position` work as in any level.
+ * @param {Spawn} note
+ * @param {number} index
+ * @param {number} lanes
+ * @returns {Spawn}
+ */
+function putInLane(note, index, lanes) {
+  const {lane = NaN, time, duration = 0} = note;
+  if (!isWhole(lane, 0, lanes - 1))
+    throw new Error(`spawns[${index}].lane must be a whole number from 0 to ${lanes - 1}`);
+  if (!(duration >= 0)) throw new Error(`spawns[${index}].duration must not be negative`);
+  const leave = note.leave ?? time + duration + NOTE_STAYS_SECONDS;
+  if (!(leave >= time + duration - TOLERANCE)) throw new Error(`spawns[${index}] must not leave before its hold ends`);
+  const placed = {...note, x: (lane + 0.5) / lanes, prototype: duration > 0 ? "hold" : "tap", leave};
+  // A note falls straight down its lane, whatever else the file says.
+  delete placed.path;
+  delete placed.from;
+  return placed;
+}
+
 export class Level {
   #loopOrder;
   #lapsInFlight;
@@ -134,11 +190,17 @@ export class Level {
       throw new Error(`the level has version ${file.version}, and this reader knows up to ${NEWEST_VERSION}`);
     // Version 1 readers ignore `game` and `loop`, so a file of that version may hold anything under them.
     const isPlain = file.version === PLAIN_VERSION;
-    if (!isPlain && (file.game ?? "ship") !== "ship")
-      throw new Error(`the level is for the game "${file.game}", and this reader knows only "ship"`);
-    if (!Array.isArray(file.spawns) || !Array.isArray(file.route) || !file.prototypes || !file.track)
-      throw new Error("the level lacks its track, prototypes, spawns or route");
+    /** "ship"; "keys", whose spawns are notes in lanes; or "events", which has cues and no spawns. */
+    this.game = isPlain ? "ship" : (file.game ?? "ship");
+    checkParts(file, this.game);
+    const isShip = this.game === "ship";
     this.file = file;
+    /** 0 unless the game is "keys". */
+    this.lanes = this.game === "keys" ? Number(file.lanes) : 0;
+    /** The y at which an object enters. */
+    this.depth = isShip ? file.depth : 1;
+    /** A note's is "tap" or "hold". */
+    this.prototypes = isShip ? file.prototypes : this.lanes ? notePrototypes(this.lanes) : {};
     this.duration = file.track.duration;
     /** The level goes round and round with its track: see `cursor`. */
     this.loops = !isPlain && file.loop === true;
@@ -148,12 +210,14 @@ export class Level {
     this.hasPulse = (file.beats?.length ?? 0) >= 2;
     this.#beats = (this.hasPulse && file.beats) || PLAIN_BEATS;
     this.#meter = (this.hasPulse && file.tempo?.meter) || 4;
+    const paths = isShip ? (file.paths ?? {}) : {};
     this.#paths = new Map(
-      Object.entries(file.paths ?? {}).map(([name, path]) => [name, {anchor: path.anchor, legs: measure(path.legs)}]),
+      Object.entries(paths).map(([name, path]) => [name, {anchor: path.anchor, legs: measure(path.legs)}]),
     );
     /** In order of `appear`. */
-    this.spawns = file.spawns.map((spawn, index) => {
-      if (!Object.hasOwn(file.prototypes, spawn.prototype) || (spawn.path && !this.#paths.has(spawn.path)))
+    this.spawns = (file.spawns ?? []).map((given, index) => {
+      const spawn = this.lanes ? putInLane(given, index, this.lanes) : given;
+      if (!Object.hasOwn(this.prototypes, spawn.prototype) || (spawn.path && !this.#paths.has(spawn.path)))
         throw new Error(`spawns[${index}] names a prototype or path that the level does not have`);
       if (!(spawn.appear < spawn.time) || spawn.appear < file.spawns[index - 1]?.appear)
         throw new Error(`spawns[${index}] is out of order, or appears after its time`);
@@ -168,28 +232,31 @@ export class Level {
     const path = this.#paths.get(spawn.path ?? "");
     const share = path
       ? path.legs.reduce((sum, leg) => sum + leg.seconds, 0) / path.anchor - 1
-      : (BEHIND_THE_SHIP + this.prototypeOf(spawn).radius) / (spawn.from?.[1] ?? this.file.depth);
+      : (BEHIND_THE_SHIP + this.prototypeOf(spawn).radius) / (spawn.from?.[1] ?? this.depth);
     return spawn.time + share * (spawn.time - spawn.appear);
   }
 
   /** @param {Spawn} spawn */
   prototypeOf(spawn) {
-    return this.file.prototypes[spawn.prototype];
+    return this.prototypes[spawn.prototype];
   }
 
   /** Where an object is, from its `appear` to its `leave`. @param {Spawn} spawn @param {number} time */
   position(spawn, time) {
     const share = (time - spawn.appear) / (spawn.time - spawn.appear);
     const path = this.#paths.get(spawn.path ?? "");
-    const [x, y] = spawn.from ?? [spawn.x, this.file.depth];
+    const [x, y] = spawn.from ?? [spawn.x, this.depth];
     if (!path) return between({x, y}, {x: spawn.x, y: 0}, share);
     const point = pathPoint(path.legs, share * path.anchor);
     return {x: spawn.x + (spawn.mirror ? -point.x : point.x), y: point.y};
   }
 
-  /** The x of a ship that flies the proven route, in any lap of a loop. @param {number} clock */
+  /**
+   * The x of a ship that flies the proven route, in any lap of a loop. It is the middle in another game's level.
+   * @param {number} clock
+   */
   route(clock) {
-    const {route} = this.file;
+    const route = this.game === "ship" ? this.file.route : [];
     const time = clock - this.#lapAt(clock) * this.duration;
     const next = countWhile(route, (point) => point[0] < time);
     if (next === 0 || next === route.length) return route[Math.max(next - 1, 0)]?.[1] ?? 0.5;
