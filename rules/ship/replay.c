@@ -1,11 +1,11 @@
 #include "rules/ship/replay.h"
 
 #include <assert.h>
-#include <inttypes.h>
 
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "base/random.h"
+#include "rules/replay.h"
 
 /* A day of steps. It bounds the work that a replay file can ask for. */
 #define LAST_STEP (86400.0 * WB_STEP_RATE)
@@ -53,30 +53,17 @@ wb_input wb_replay_input(const wb_replay *replay, const wb_world *world) {
     return input_after(replay, WB_FIRST_FROM(replay->inputs.items, replay->inputs.count, step, next_step));
 }
 
-static void set_integer(json_t *object, const char *key, json_int_t value) {
-    json_object_set_new(object, key, wb_must(json_integer(value)));
-}
-
-/* As hexadecimal text, because a JSON number cannot hold 64 bits. */
-static void set_hash(json_t *object, const char *key, uint64_t hash) {
-    json_object_set_new(object, key, wb_must(json_sprintf("%016" PRIx64, hash)));
-}
-
-static uint64_t read_hash(const wb_json *object, const char *key) {
-    return strtoull(wb_json_text(object, key), NULL, 16);
-}
-
 json_t *wb_result_json(const wb_world *world) {
     const wb_scoreboard *scoreboard = &world->scoreboard;
     json_t *result = wb_must(json_object());
-    set_integer(result, "score", scoreboard->score);
-    set_integer(result, "collected", scoreboard->collected);
-    set_integer(result, "missed", scoreboard->missed);
-    set_integer(result, "hits", scoreboard->hits);
-    set_integer(result, "destroyed", scoreboard->destroyed);
-    set_integer(result, "close_calls", scoreboard->close_calls);
-    set_integer(result, "best_combo", scoreboard->best_combo);
-    set_hash(result, "hash", wb_world_hash(world));
+    wb_set_integer(result, "score", scoreboard->score);
+    wb_set_integer(result, "collected", scoreboard->collected);
+    wb_set_integer(result, "missed", scoreboard->missed);
+    wb_set_integer(result, "hits", scoreboard->hits);
+    wb_set_integer(result, "destroyed", scoreboard->destroyed);
+    wb_set_integer(result, "close_calls", scoreboard->close_calls);
+    wb_set_integer(result, "best_combo", scoreboard->best_combo);
+    wb_set_hash(result, "hash", wb_world_hash(world));
     return result;
 }
 
@@ -88,11 +75,11 @@ json_t *wb_replay_to_json(const wb_replay *replay, const wb_world *world) {
         json_array_append_new(inputs, item);
     }
 
-    json_t *json = wb_json_pack("{ss si}", "format", WB_REPLAY_FORMAT, "version", WB_REPLAY_VERSION);
-    set_hash(json, "level", replay->level_fingerprint);
-    set_integer(json, "seed", (json_int_t)replay->seed);
-    set_integer(json, "first_step", replay->first_step);
-    set_integer(json, "last_step", world->step);
+    json_t *json = wb_json_pack("{ss si}", "format", WB_REPLAY_FORMAT, "version", WB_SHIP_REPLAY_VERSION);
+    wb_set_hash(json, "level", replay->level_fingerprint);
+    wb_set_integer(json, "seed", (json_int_t)replay->seed);
+    wb_set_integer(json, "first_step", replay->first_step);
+    wb_set_integer(json, "last_step", world->step);
     json_object_set_new(json, "result", wb_result_json(world));
     json_object_set_new(json, "inputs", inputs);
     return json;
@@ -126,17 +113,15 @@ bool wb_replay_from_json(json_t *json, const wb_level *level, wb_replay *replay,
     wb_json root = wb_json_root(json, &reader);
     wb_json result = wb_json_member(&root, "result");
     *replay = (wb_replay){0};
-    if (!wb_json_check_format(&root, WB_REPLAY_FORMAT, WB_REPLAY_VERSION))
+    if (!wb_check_replay_format(&root, WB_SHIP_GAME))
         return false;
 
-    replay->level_fingerprint = read_hash(&root, "level");
-    replay->hash = read_hash(&result, "hash");
+    replay->level_fingerprint = wb_read_hash(&root, "level");
+    replay->hash = wb_read_hash(&result, "hash");
     replay->seed = (uint64_t)wb_json_whole(&root, "seed", 0, LARGEST_SEED);
     replay->first_step = wb_json_whole(&root, "first_step", -LAST_STEP, LAST_STEP);
     replay->last_step = wb_json_whole(&root, "last_step", (double)replay->first_step, LAST_STEP);
     read_inputs(&root, replay);
-    if (replay->level_fingerprint != fingerprint(level))
-        wb_json_fail(&root,
-                     "was recorded on another level; give the same track, recipe, difficulty and seed");
+    wb_check_replay_level(&root, fingerprint(level));
     return !reader.failed;
 }

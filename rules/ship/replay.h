@@ -6,9 +6,6 @@
 #include "base/memory.h"
 #include "rules/ship/world.h"
 
-#define WB_REPLAY_FORMAT "warpbeat.replay"
-enum { WB_REPLAY_VERSION = 1 };
-
 typedef struct {
     double step; /* from this step on */
     wb_input input;

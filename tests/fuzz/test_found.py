@@ -10,6 +10,7 @@ COMMANDS = {
     "recipe": ("generate", SHORT, "--recipe"),
     "analysis": ("generate",),
     "level": ("check",),
+    "replay": ("replay", ROOT / "tests/rules/keys.level.json"),
     "sniff": ("analyze",),
     "playable": ("analyze",),
     "tags": ("analyze",),
