@@ -1,6 +1,6 @@
 /* The keys game's table. Each phrase gets a pattern (patterns.c). Its moments are listened to (sounds.c),
- * some become chords and holds (accents.c), and a search finds the keys that feel best (fingering.c, by
- * costs.c). The notes then go on a keyboard that takes only what two hands can play (settle.c). */
+ * some become chords (chords.c) and holds (holds.c), and a search finds the keys that feel best (fingering.c,
+ * by costs.c). The notes then go on a keyboard that takes only what two hands can play (settle.c). */
 #include "generator/games/keys/keys.h"
 
 #include "generator/games/keys/accents.h"
@@ -66,7 +66,9 @@ static void add_step(wb_keys_plan *plan, const wb_active_rule *active, int patte
 static void place(void *state, const wb_active_rule *active, const wb_passages *passages) {
     WB_EACH (passage, passages) {
         wb_steps steps = wb_hear_steps(active, passage->phrase, &passage->moments);
-        wb_choose_chords_and_holds(state, active, passage, &steps);
+        wb_accenter accenter = {state, active, passage->phrase, passage->pattern, &steps};
+        wb_choose_chords(&accenter);
+        wb_choose_holds(&accenter);
         wb_choose_fingering(state, active, passage, &steps);
         WB_EACH (step, &steps)
             if (step->moment->played && !step->moment->silent)

@@ -36,12 +36,12 @@ typedef struct {
 } pattern_taste;
 
 static const pattern_taste tastes[WB_PATTERNS] = {
-    [WB_PATTERN_MELODY] = {0.1, {.tune = 1.3}},
+    [WB_PATTERN_MELODY] = {0.1, {.tune = 0.95}},
     [WB_PATTERN_DRUMS] = {0.15, {.drums = 1.2, .tune = -0.4}},
-    [WB_PATTERN_STREAM] = {0.35, {.busyness = 0.5}},
-    [WB_PATTERN_ROLL] = {0.4, {.busyness = 0.3, .scales = 0.9}},
-    [WB_PATTERN_TRILL] = {0.4, {.busyness = 0.2, .alternation = 1}},
-    [WB_PATTERN_JUMPS] = {0.05, {.drums = 0.35, .intensity = 0.7}},
+    [WB_PATTERN_STREAM] = {0.42, {.busyness = 0.45}},
+    [WB_PATTERN_ROLL] = {0.4, {.busyness = 0.3, .scales = 1}},
+    [WB_PATTERN_TRILL] = {0.42, {.busyness = 0.22, .alternation = 1.1}},
+    [WB_PATTERN_JUMPS] = {0.05, {.drums = 0.3, .intensity = 0.65}},
     [WB_PATTERN_JACKS] = {0.35, {.drums = 0.2, .repeats = 0.9}},
 };
 

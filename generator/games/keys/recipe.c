@@ -15,7 +15,9 @@ static const wb_field layer_fields[] = {
 /* In the order of wb_keys_setting. */
 static const wb_field setting_fields[] = {
     WB_FIELD("chords", WB_CURVE(0, 1),
-             "The most of a phrase's moments that are chords. Two chords are `recovery` apart.",
+             "The share of a phrase's moments that are chords. Jumps and sparse music have more, and rolls "
+             "and trills "
+             "fewer. Two chords are `recovery` apart.",
              WB_DEFAULT(0)),
     WB_FIELD("holds", WB_CURVE(0, 1), "The most of a phrase's moments that are holds.", WB_DEFAULT(0)),
     WB_FIELD("shortest_hold", WB_CURVE(0.1, 30), "The least seconds that a rule's hold lasts.",

@@ -12,7 +12,7 @@ typedef enum {
     WB_PATTERN_STREAM, /* no key twice running, and no figure that repeats */
     WB_PATTERN_ROLL,   /* across the keys in turn */
     WB_PATTERN_TRILL,  /* to and fro between two keys */
-    WB_PATTERN_JUMPS,  /* a stream with twice the chords */
+    WB_PATTERN_JUMPS,  /* a stream with more chords */
     WB_PATTERN_JACKS,  /* each key twice */
     WB_PATTERNS,
 } wb_pattern;

@@ -17,6 +17,11 @@
 /* A weaker tone does not stand out enough for a player to hear what they are holding. */
 #define LEAST_HELD_STRENGTH 0.15
 
+/* The music has died down once its middle band has lost this much, which is 6 dB. No hold needs a longer
+ * look. */
+#define DYING_DOWN 0.2
+#define LONGEST_RINGING_SECONDS 2.0
+
 static void hear_drums(const wb_plan *plan, double time, wb_step *step) {
     const wb_onset_list *onsets = &plan->analysis->onsets;
     double reach = plan->tuning.moments.snap_seconds;
@@ -41,6 +46,17 @@ static bool is_crash(const wb_analysis *analysis, double time) {
     double attack = mean_highs(analysis, time, 2 * ATTACK_SECONDS);
     double ringing = mean_highs(analysis, time + RINGS_FROM_SECONDS, RINGS_FOR_SECONDS);
     return attack >= ringing && ringing >= CRASH_LEAST_LEVEL && ringing - before >= CRASH_RISE;
+}
+
+static double ringing_from(const wb_analysis *analysis, double time) {
+    const wb_doubles *middle = &analysis->envelopes[WB_BAND_MID];
+    double start = (time + ATTACK_SECONDS) * WB_ENVELOPE_RATE;
+    double least = fmax(wb_sample_at(middle->items, middle->count, start) - DYING_DOWN, DYING_DOWN);
+    int count = 0;
+    while (count < LONGEST_RINGING_SECONDS * WB_ENVELOPE_RATE &&
+           wb_sample_at(middle->items, middle->count, start + count) > least)
+        count++;
+    return (double)count / WB_ENVELOPE_RATE;
 }
 
 static double longest_tone_at(const wb_plan *plan, double time) {
@@ -90,6 +106,7 @@ static wb_step hear_step(const wb_active_rule *active, const wb_phrase *phrase, 
         time = wb_round_spawn(wb_grid_seconds(grid, moment->beats - phrase->shift));
     hear_drums(plan, time, &step);
     hear_tune(active, time, &step);
+    step.ringing = ringing_from(plan->analysis, time);
     step.has_crash = (step.has_kick || step.has_snare) && is_crash(plan->analysis, time);
     return step;
 }

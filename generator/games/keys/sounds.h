@@ -14,6 +14,7 @@ typedef struct {
     int bar;        /* the same */
     int pitch;      /* MIDI, of the tune's note that starts here; or 0 */
     double sustain; /* the seconds for which what starts here sounds */
+    double ringing; /* the seconds until the music as a whole has died down, whatever plays on */
     bool has_kick;
     bool has_snare;
     bool has_crash;
