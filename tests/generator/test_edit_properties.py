@@ -7,6 +7,7 @@ import random
 import numpy as np
 import pytest
 
+from tests.generator.designs import Design, outside, passage, span, spawns
 from tests.generator.judge import assert_fair, longest_safe_stay
 from tests.support import DIFFICULTIES, SAMPLE, SAMPLE_BAR, refusal, result, run, save, sox, validate
 
@@ -20,37 +21,6 @@ GRIDS = (
     {"meter": 3},
     {"changes": [{"from": 7.27, "to": 14.5, "meter": 2}]},
 )
-NUMBERS = itertools.count()
-
-
-class Design:
-    """A recipe for a track, at one difficulty. Editing gives a new one."""
-
-    def __init__(self, track, folder, recipe, difficulty):
-        self.track, self.folder, self.recipe, self.difficulty = track, folder, recipe, difficulty
-        self.path = save(folder / f"design{next(NUMBERS)}.json", recipe)
-        self.said = ""
-
-    def changed(self, **keys):
-        return Design(self.track, self.folder, {**self.recipe, **keys}, self.difficulty)
-
-    def words(self, *words):
-        return "edit", self.track, *words, "--recipe", self.path, "--difficulty", self.difficulty
-
-    def edit(self, *words):
-        done = run(*self.words(*words))
-        edited = Design(self.track, self.folder, json.loads(done.stdout), self.difficulty)
-        edited.said = done.stderr
-        return edited
-
-    def remixed(self, track):
-        done = run("remix", self.track, track, "--recipe", self.path)
-        moved = Design(track, self.folder, json.loads(done.stdout), self.difficulty)
-        moved.said = done.stderr
-        return moved
-
-    def level(self, difficulty=None):
-        return result("generate", self.track, "--recipe", self.path, "--difficulty", difficulty or self.difficulty)
 
 
 @pytest.fixture
@@ -65,16 +35,6 @@ def start(sample, tmp_path):
     return make
 
 
-def spawns(level, start=-1, end=1e9):
-    """Without the mark that a lock adds."""
-    chosen = (s for s in level["spawns"] if start <= s["time"] < end)
-    return {s["id"]: {key: value for key, value in s.items() if key != "placed"} for s in chosen}
-
-
-def outside(level, start, end):
-    return spawns(level, -1, start) | spawns(level, end)
-
-
 def likeness(first, second, shift=0, slack=0.002):
     rows = np.array([(s["time"] - shift, s["x"]) for s in second.values()]).reshape(-1, 2)
     kinds = np.array([s["prototype"] for s in second.values()])
@@ -83,19 +43,6 @@ def likeness(first, second, shift=0, slack=0.002):
         for s in first.values()
     )
     return 2 * same / (len(first) + len(second))
-
-
-def passage(draw):
-    """Whole bars, or any seconds at all."""
-    if draw.random() < 0.5:
-        bar = draw.randrange(4, 46)
-        return round(bar * SAMPLE_BAR, 3), round((bar + draw.choice((1, 2, 4, 8))) * SAMPLE_BAR, 3)
-    start = round(draw.uniform(8, 80), 3)
-    return start, round(start + draw.uniform(3, 16), 3)
-
-
-def span(start, end):
-    return "--from", start, "--to", end
 
 
 def alone_on_its_sound(level, draw, count):

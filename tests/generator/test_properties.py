@@ -5,41 +5,11 @@ import random
 
 import pytest
 
+from tests.generator.analyses import any_analysis
 from tests.generator.judge import assert_fair
 from tests.support import DIFFICULTIES, run, save, validate
 
 NAMES = ["shard", "gem", "asteroid", "block", "drone", "odd"]
-
-
-def any_analysis(pick):
-    duration, period, meter = pick.uniform(3, 25), pick.choice([0, 0.25, 0.5, 1.1]), pick.randint(2, 7)
-    count = int(duration / period) if period else 0
-
-    def moments():
-        return sorted(round(pick.uniform(0, duration), 3) for _ in range(int(duration * pick.choice([0, 1, 6, 25]))))
-
-    return {
-        "format": "warpbeat.analysis",
-        "version": 1,
-        "track": {"id": "any", "title": "Any", "duration": duration},
-        "tempo": {"bpm": 60 / period if period else 0, "meter": meter},
-        "beats": [
-            {"time": (i + pick.uniform(0, 0.1)) * period, "bar": i // meter + 1, "beat": i % meter + 1}
-            for i in range(count)
-        ],
-        "onsets": [
-            {"time": t, "strength": pick.random(), "band": "low", "drums": pick.sample(["kick", "snare"], 1)}
-            for t in moments()
-        ],
-        "peaks": [
-            {"time": t, "duration": 0.2, "frequency": pick.uniform(40, 9000), "strength": pick.random()}
-            for t in moments()
-        ],
-        "sections": [
-            {"start": i * duration / 3, "end": (i + 1) * duration / 3, "label": "ABA"[i], "intensity": pick.random()}
-            for i in range(3)
-        ],
-    }
 
 
 def any_recipe(pick):

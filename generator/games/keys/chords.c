@@ -8,7 +8,7 @@
 #define DOWNBEAT_WORTH 4.0
 #define TWO_SOUNDS_WORTH 1.0 /* the tune and a drum together, or both drums */
 #define SNARE_WORTH 0.5
-#define BEAT_WORTH 0.7
+#define BEAT_WORTH 1.2
 
 /* Jumps have this many times the chords, that much closer together. */
 #define JUMPS_FACTOR 1.7

@@ -10,10 +10,11 @@
 /* For each note that a lane has had over its share. At four or five it outweighs the drums' hands. */
 #define OVERUSE 0.3
 
-/* A key that is pressed again within this time is felt as a jack. A jack is easy if it takes this many times
- * the difficulty's limit. */
+/* A key that is pressed again within this time is felt as a jack. A jack is easy if it takes this many times the
+ * difficulty's limit; a player who is in a phrase of them is ready for quicker ones. */
 #define JACK_SECONDS 0.65
-#define EASY_JACK 1.3
+#define EASY_JACK 1.6
+#define EXPECTED_JACK 1.25
 #define UNWANTED_JACK 2.5
 #define HARD_JACK 5.0
 #define SAME_KEY_AFTER_A_PAUSE 0.4
@@ -60,7 +61,8 @@ wb_hands wb_rested_hands(void) {
 }
 
 static bool has_easy_jack(const wb_step_context *context, const wb_hands *hands) {
-    return context->gap >= EASY_JACK * context->same_key_seconds && !hands->has_just_repeated;
+    double ease = context->pattern == WB_PATTERN_JACKS ? EXPECTED_JACK : EASY_JACK;
+    return context->gap >= ease * context->same_key_seconds && !hands->has_just_repeated;
 }
 
 /* A sound that repeats may keep its key, and in jacks any that is not a new pitch. */

@@ -29,8 +29,7 @@ static double steps_in_a_beat(const wb_grid *grid, const wb_steps *steps) {
 
 /* Playing on around a hold is awkward in the middle of a figure, and where the hold starts on a weak step. */
 static double overlap_for(const wb_accenter *self, const wb_step *held, double sustain) {
-    bool is_on_an_eighth = distance_to_step(held->moment->beats, 2) < WB_BEAT_TOLERANCE;
-    bool starts_firmly = held->is_on_beat || (held->pitch && is_on_an_eighth);
+    bool starts_firmly = held->is_on_beat || (held->pitch && held->is_on_eighth);
     bool has_pulse = wb_grid_has_pulse(&self->active->plan->grid);
     bool breaks_figure = wb_is_a_figure(self->pattern) && sustain < LONG_NOTE_SECONDS;
     if (breaks_figure || (has_pulse && !starts_firmly))

@@ -89,17 +89,21 @@ static void hear_tune(const wb_active_rule *active, double time, wb_step *step) 
     step->sustain = starts_a_note ? probe.tune_seconds : longest_tone_at(active->plan, time);
 }
 
+static bool is_on_step(const wb_grid *grid, const wb_moment *moment, double steps_in_a_beat) {
+    double step = wb_grid_seconds(grid, wb_round(moment->beats, steps_in_a_beat));
+    return wb_grid_has_pulse(grid) && fabs(step - moment->time) <= WB_SAME_MOMENT;
+}
+
 static wb_step hear_step(const wb_active_rule *active, const wb_phrase *phrase, const wb_moment *moment) {
     const wb_plan *plan = active->plan;
     const wb_grid *grid = &plan->grid;
     double first_beat = phrase->model.first_beat + phrase->shift;
-    double nearest_beat = round(moment->beats);
     wb_step step = {.moment = moment, .beat = moment->beats - first_beat};
     step.bar = wb_grid_position(grid, moment->beats + WB_BEAT_TOLERANCE).bar -
                wb_grid_position(grid, first_beat + WB_BEAT_TOLERANCE).bar;
-    step.is_on_beat =
-        wb_grid_has_pulse(grid) && fabs(wb_grid_seconds(grid, nearest_beat) - moment->time) <= WB_SAME_MOMENT;
-    step.is_downbeat = step.is_on_beat && wb_grid_position(grid, nearest_beat).beat == 1;
+    step.is_on_eighth = is_on_step(grid, moment, 2);
+    step.is_on_beat = is_on_step(grid, moment, 1);
+    step.is_downbeat = step.is_on_beat && wb_grid_position(grid, round(moment->beats)).beat == 1;
 
     double time = moment->time;
     if (moment->is_borrowed)
@@ -107,7 +111,8 @@ static wb_step hear_step(const wb_active_rule *active, const wb_phrase *phrase, 
     hear_drums(plan, time, &step);
     hear_tune(active, time, &step);
     step.ringing = ringing_from(plan->analysis, time);
-    step.has_crash = (step.has_kick || step.has_snare) && is_crash(plan->analysis, time);
+    /* What rings from between the eighths is an open hi-hat. */
+    step.has_crash = step.is_on_eighth && (step.has_kick || step.has_snare) && is_crash(plan->analysis, time);
     return step;
 }
 

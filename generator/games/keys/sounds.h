@@ -18,6 +18,7 @@ typedef struct {
     bool has_kick;
     bool has_snare;
     bool has_crash;
+    bool is_on_eighth; /* or on a beat */
     bool is_on_beat;
     bool is_downbeat;
 
