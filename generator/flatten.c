@@ -110,6 +110,31 @@ static void explain_unknown_name(const char *name, wb_error *error) {
     wb_free(bare_name);
 }
 
+bool wb_is_ship_recipe(json_t *flat) {
+    wb_error ignored;
+    const wb_game *game = wb_game_of_recipe(flat, &ignored);
+    return game && !strcmp(game->dialect->game, WB_SHIP_GAME);
+}
+
+/* Leaves `*flat` NULL if no recipe for the ship has that name. Fails only if the source cannot say. */
+static bool load_namesake(const char *name, const char *from, const wb_recipe_source *source, int depth,
+                          json_t **flat, wb_error *error) {
+    char *full_name = source->locate(from, name);
+    wb_buffer text = {0};
+    *flat = NULL;
+    if (source->read(source->context, full_name, &text, error))
+        *flat = flatten_text((wb_bytes){text.items, text.count}, full_name, source, depth, error);
+    WB_CLEAR(&text);
+    wb_free(full_name);
+    if (!*flat)
+        return error->kind != WB_ERROR_AWAY && error->kind != WB_ERROR_BUSY;
+    if (!wb_is_ship_recipe(*flat)) {
+        json_decref(*flat);
+        *flat = NULL;
+    }
+    return true;
+}
+
 static json_t *load(const char *name, const char *from, const wb_recipe_source *source, int depth,
                     wb_error *error) {
     if (depth > LONGEST_CHAIN) {
@@ -117,13 +142,15 @@ static json_t *load(const char *name, const char *from, const wb_recipe_source *
                      LONGEST_CHAIN);
         return NULL;
     }
+    json_t *flat = NULL;
+    if (wb_built_in_yields(name) && (!load_namesake(name, from, source, depth, &flat, error) || flat))
+        return flat;
     const char *built_in = wb_built_in_recipe(name);
     if (built_in)
         return flatten_text((wb_bytes){built_in, strlen(built_in)}, name, source, depth, error);
 
     char *full_name = source->locate(from, name);
     wb_buffer text = {0};
-    json_t *flat = NULL;
     bool looks_like_a_file = strpbrk(name, "./") != NULL;
     if (source->read(source->context, full_name, &text, error))
         flat = flatten_text((wb_bytes){text.items, text.count}, full_name, source, depth, error);
@@ -147,12 +174,13 @@ json_t *wb_load_recipe(const char *name, const wb_recipe_source *source, wb_erro
 
 /* A version of a built-in recipe carries its revision, and a recipe that extends nothing has its own for
  * good. What else it extends may change. */
-void wb_pin_generator(json_t *own, const json_t *flat) {
+void wb_pin_generator(json_t *own, json_t *flat) {
     const char *extends = json_string_value(json_object_get(own, "extends"));
     if (!extends)
         return;
     const char *version = wb_built_in_version(extends);
-    if (version)
+    bool is_namesake = wb_built_in_yields(extends) && wb_is_ship_recipe(flat);
+    if (version && !is_namesake)
         json_object_set_new(own, "extends", json_string(version));
     else
         json_object_set(own, "generator", json_object_get(flat, "generator"));

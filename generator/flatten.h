@@ -24,6 +24,8 @@ json_t *wb_load_recipe(const char *name, const wb_recipe_source *source, wb_erro
 
 /* Makes a designer's own recipe keep the generator that it has today, given its flattened form. An edit that
  * rests on generated spawns, such as a lock, would otherwise be stranded by a later release. */
-void wb_pin_generator(json_t *own, const json_t *flat);
+void wb_pin_generator(json_t *own, json_t *flat);
+
+bool wb_is_ship_recipe(json_t *flat);
 
 #endif

@@ -50,6 +50,11 @@ static built_in find(const char *name) {
     return found.name && !strncmp(found.name, name, strlen(name)) ? found : (built_in){0};
 }
 
+bool wb_built_in_yields(const char *name) {
+    const char *text = find(name).text;
+    return text == keys_1 || text == events_1;
+}
+
 const char *wb_built_in_meant(const char *name) {
     return find_in_any_case(name).name;
 }

@@ -260,7 +260,10 @@ static void check_object(const wb_json *json, const wb_value_type *type, const w
     json_object_foreach (json->value, key, value) {
         const wb_field *field = find_in_groups(groups, count, key);
         if (!field && strcmp(key, WB_NOTE_KEY) != 0) {
+            bool was_sound = !json->reader->failed;
             report_unknown_key(json, groups, count);
+            if (was_sound && game->named_game)
+                wb_error_add_context(json->reader->error, "for the game \"%s\"", game->named_game);
             return;
         }
         if (field && !type->checked_merged)

@@ -65,6 +65,7 @@ typedef struct {
 } wb_field;
 
 typedef struct {
+    const char *named_game; /* to name when a key is unknown, since it may be another game's; or NULL */
     const wb_field *groups[WB_PARTS]; /* NULL where it adds none */
 } wb_game_fields;
 

@@ -25,7 +25,7 @@ static json_t *built_in_record(const char *name) {
 bool wb_get_recipe(wb_exchange *exchange) {
     const char *name = exchange->path_values[0];
     json_t *record;
-    if (wb_built_in_recipe(name))
+    if (wb_means_built_in(exchange->service->store, name))
         record = built_in_record(name);
     else
         record = wb_find_stored_recipe(exchange->service->store, name, &exchange->error);
@@ -35,7 +35,7 @@ bool wb_get_recipe(wb_exchange *exchange) {
 bool wb_put_recipe(wb_exchange *exchange) {
     wb_store *store = exchange->service->store;
     const char *name = exchange->path_values[0];
-    if (wb_built_in_recipe(name))
+    if (wb_built_in_recipe(name) && !wb_built_in_yields(name))
         return wb_fail_as(&exchange->error, WB_ERROR_CONFLICT,
                           "\"%s\" is built in; extend it under another name", name);
     long long expected;
@@ -43,7 +43,7 @@ bool wb_put_recipe(wb_exchange *exchange) {
         !wb_check_recipe_to_store(store, name, exchange->json, &exchange->error))
         return false;
     json_t *record = wb_store_add_recipe(store, name, expected, exchange->json,
-                                         wb_extended_built_in(exchange->json), &exchange->error);
+                                         wb_extended_built_in(store, exchange->json), &exchange->error);
     return wb_respond_versioned(exchange, MHD_HTTP_CREATED, record, "version");
 }
 

@@ -115,7 +115,7 @@ static json_t *read_flat_recipe(wb_exchange *exchange, long long number) {
 /* A stored recipe may have changed since the revision was saved on it. */
 static bool pin_design(wb_exchange *exchange, long long number, json_t *design) {
     json_t *own = json_object_get(design, "recipe");
-    if (!json_object_get(own, "extends") || wb_extended_built_in(own))
+    if (!json_object_get(own, "extends") || wb_extended_built_in(exchange->service->store, own))
         return true;
     json_t *flat = read_flat_recipe(exchange, number);
     if (flat && !json_object_get(flat, "generator")) /* as the first release wrote it */

@@ -37,14 +37,14 @@ static void check_body_keys(const wb_json *body, const char *const *extra_keys) 
 
 /* The body's recipe, with its tempo and attachments written into it. A built-in name gets its version, so
  * that the revision means the same in a later release. */
-static json_t *read_own_recipe(const wb_json *body) {
+static json_t *read_own_recipe(wb_store *store, const wb_json *body) {
     wb_json given = wb_json_member(body, "recipe");
     json_t *recipe;
     if (json_is_object(given.value))
         recipe = json_deep_copy(given.value);
     else
         recipe = wb_json_pack("{ss}", "extends", wb_json_text_or(&given, NULL, WB_DEFAULT_RECIPE));
-    const char *built_in = wb_extended_built_in(recipe);
+    const char *built_in = wb_extended_built_in(store, recipe);
     if (built_in)
         json_object_set_new(recipe, "extends", json_string(built_in));
     static const char *const overriding_keys[] = {"tempo", "midi", "script"};
@@ -110,7 +110,7 @@ bool wb_design_task_begin(wb_design_task *design, wb_service *service, wb_reques
     const char *track = wb_json_text(&root, "track");
     long long seed = wb_json_whole_or(&root, "seed", 0, WB_LARGEST_SEED, NOT_GIVEN);
     int difficulty = wb_json_choice_or(&root, "difficulty", wb_difficulty_names, NOT_GIVEN);
-    json_t *own = read_own_recipe(&root);
+    json_t *own = read_own_recipe(service->store, &root);
     json_object_set_new(arguments, "own_recipe", own);
     if (reader.failed)
         return false;

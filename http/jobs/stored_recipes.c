@@ -32,9 +32,19 @@ json_t *wb_find_stored_recipe(wb_store *store, const char *name, wb_error *error
     return record;
 }
 
-const char *wb_extended_built_in(const json_t *recipe) {
+bool wb_means_built_in(wb_store *store, const char *name) {
+    if (!wb_built_in_yields(name))
+        return wb_built_in_recipe(name) != NULL;
+    wb_error error;
+    json_t *namesake = wb_find_stored_recipe(store, name, &error);
+    bool is_free = !namesake && error.kind == WB_ERROR_NOT_FOUND;
+    json_decref(namesake);
+    return is_free;
+}
+
+const char *wb_extended_built_in(wb_store *store, const json_t *recipe) {
     const char *extends = json_string_value(json_object_get(recipe, "extends"));
-    return extends ? wb_built_in_version(extends) : NULL;
+    return extends && wb_means_built_in(store, extends) ? wb_built_in_version(extends) : NULL;
 }
 
 /* A name means the same whichever recipe uses it. */
@@ -102,6 +112,10 @@ bool wb_check_recipe_to_store(wb_store *store, const char *name, json_t *recipe,
     recipe_lookup lookup = {.store = store, .pending_name = name, .pending_recipe = recipe};
     json_t *flat = flatten(&lookup, recipe, error);
     bool ok = flat != NULL;
+    if (ok && wb_built_in_yields(name) && !wb_is_ship_recipe(flat)) {
+        wb_error_set(error, WB_ERROR_CONFLICT, "\"%s\" is built in; extend it under another name", name);
+        ok = false;
+    }
     json_decref(flat);
     return ok;
 }

@@ -8,7 +8,9 @@
 json_t *wb_find_stored_recipe(wb_store *store, const char *name, wb_error *error);
 
 /* The built-in recipe that this one extends, with the version that its name means today; or NULL. */
-const char *wb_extended_built_in(const json_t *recipe);
+const char *wb_extended_built_in(wb_store *store, const json_t *recipe);
+/* Whether the name means a built-in recipe, and not a stored one that stands in front of it. */
+bool wb_means_built_in(wb_store *store, const char *name);
 
 /* As wb_flatten_recipe. It also checks the recipe's size, and that its MIDI file and script are stored. */
 json_t *wb_flatten_from_store(wb_store *store, json_t *recipe, wb_error *error);

@@ -85,7 +85,7 @@ def test_intensity_that_hovers_at_a_threshold_is_one_passage(cues, tmp_path):
         ({"rules": [{"name": "a", "on": "kick"}]}, 'needs "cue"'),
         ({"rules": [{"name": "a", "on": "kick", "cue": "a", "extra": True, "fill": True}]}, 'cannot go with "extra"'),
         ({"spawns": [{"at": 5}]}, 'put it under "cues"'),
-        ({"lanes": 4}, 'for the game "keys"'),
+        ({"lanes": 4}, 'for the game "events": unknown key "lanes"'),
     ],
 )
 def test_a_mistake_is_named(content, reason, sample, tmp_path):
@@ -94,3 +94,12 @@ def test_a_mistake_is_named(content, reason, sample, tmp_path):
 
 def test_there_is_no_spawn_to_edit(sample):
     assert "no spawns to edit" in refusal("lock", sample, "--recipe", "events", "--from", 10, "--to", 20)
+
+
+def test_a_ship_recipe_that_was_called_events_first_keeps_its_name(sample, tmp_path):
+    save(tmp_path / "events", {"extends": "harvest@1", "depth": 5})
+    (tmp_path / "keys").write_text("not a recipe")
+    mine = save(tmp_path / "mine.json", {"extends": "events"})
+    assert result("generate", sample, "--recipe", mine)["depth"] == 5
+    assert result("lock", sample, "--recipe", mine, "--from", 10, "--to", 20)["extends"] == "events"
+    assert result("generate", sample, "--recipe", "keys", cwd=tmp_path)["game"] == "keys"

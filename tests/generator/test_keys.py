@@ -165,7 +165,7 @@ def test_a_script_presses_keys(sample, tmp_path):
         ({"spawns": [{"at": 5}]}, "lane"),
         ({"rules": [{"name": "lead", "lane": []}]}, "must have a lane"),
         ({"rules": only("trills")}, '"trill"'),
-        ({"ship": {"radius": 0.1}}, 'for the game "ship"'),
+        ({"ship": {"radius": 0.1}}, 'for the game "keys": unknown key "ship"'),
         ({"spawns": [{"at": 5, "lane": 1}, {"at": 5.15, "lane": 1}]}, "one key needs 0.2 s at normal"),
         ({"spawns": [{"at": 5, "lane": 1, "duration": 1}, {"at": 6.04, "lane": 1}]}, "while its key is held"),
         ({"spawns": [{"at": 6, "lane": 1}, {"at": 5, "lane": 1, "duration": 2}]}, "is held into a note"),

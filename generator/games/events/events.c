@@ -32,6 +32,7 @@ static const void *refuse_placed_spawn(wb_recipe *recipe, const wb_json *json) {
 static const wb_dialect dialect = {
     .game = WB_EVENTS_GAME,
     .has_only_cues = true,
+    .fields.named_game = WB_EVENTS_GAME,
     .fields.groups[WB_PART_RULE] = rule_fields,
     .read_rule = read_rule,
     .read_placed_spawn = refuse_placed_spawn,

@@ -93,6 +93,7 @@ static int read_pattern(wb_recipe *recipe, const wb_json *json) {
 
 const wb_dialect wb_keys_dialect = {
     .game = WB_KEYS_GAME,
+    .fields.named_game = WB_KEYS_GAME,
     .fields.groups[WB_PART_LAYER] = layer_fields,
     .fields.groups[WB_PART_REGION] = region_fields,
     .fields.groups[WB_PART_RULE] = rule_fields,
