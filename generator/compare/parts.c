@@ -221,7 +221,7 @@ static wb_design_part_kind name_child(wb_design_part_kind parent, const char *ke
     if (parent == WB_TREE_TEMPO && strcmp(key, "changes") == 0)
         return WB_TREE_GRID_CHANGES;
     add_words(name, key);
-    return strcmp(key, "formations") == 0 ? WB_TREE_RECORD : WB_TREE_VALUE;
+    return strcmp(key, "formations") == 0 || strcmp(key, "patterns") == 0 ? WB_TREE_RECORD : WB_TREE_VALUE;
 }
 
 wb_design_part wb_child_part(wb_design_part parent, const char *key, const json_t *example, wb_buffer *name) {

@@ -150,12 +150,30 @@ static void append_time(const json_t *item, wb_buffer *text) {
         wb_append_format(text, " at %s", wb_text_member(item, "at"));
 }
 
+/* Returns false if it is no note of a chart. */
+static bool append_note(const json_t *item, wb_buffer *text) {
+    const json_t *lane = json_object_get(item, "lane");
+    if (!lane)
+        return false;
+    const json_t *duration = json_object_get(item, "duration");
+    wb_append_text(text, "note");
+    append_time(item, text);
+    wb_append_format(text, " in lane %g", json_number_value(lane));
+    if (json_number_value(duration) > 0)
+        wb_append_format(text, ", held for %g s", json_number_value(duration));
+    else if (json_is_string(duration))
+        wb_append_format(text, ", held for %s", json_string_value(duration));
+    return true;
+}
+
 void wb_name_spawn_group(const json_t *group, wb_buffer *text) {
     const json_t *deletion = first_in(group, "deleted");
     if (!deletion) {
         wb_append_text(text, "added spawn");
         return;
     }
+    if (append_note(deletion, text))
+        return;
     const char *role = wb_text_member(deletion, "role");
     wb_append_text(text, *role ? role : "pickup");
     append_time(deletion, text);
@@ -167,8 +185,10 @@ void wb_describe_spawn_group(const json_t *group, wb_buffer *text) {
         wb_append_text(text, "deleted");
         return;
     }
-    wb_append_format(text, "%s%s", first_in(group, "deleted") ? "changed to " : "",
-                     wb_text_member(spawn, "spawn"));
+    wb_append_text(text, first_in(group, "deleted") ? "changed to " : "");
+    if (append_note(spawn, text))
+        return;
+    wb_append_text(text, wb_text_member(spawn, "spawn"));
     append_time(spawn, text);
     if (json_object_get(spawn, "x"))
         wb_append_format(text, ", x %g", json_number_value(json_object_get(spawn, "x")));

@@ -95,7 +95,7 @@ void wb_remove_item(const wb_spawn_editor *self, const char *list, const json_t 
 }
 
 static json_t *mark_of(const wb_spawn *spawn) {
-    return wb_json_pack("{sf sf ss}", "at", spawn->time, "x", spawn->x, "role",
+    return wb_json_pack("{sf sf ss}", "at", spawn->time, "x", wb_round_spawn(spawn->x), "role",
                         wb_role_names[spawn->prototype->role]);
 }
 
@@ -118,6 +118,8 @@ json_t *wb_add_deletion(const wb_spawn_editor *self, const wb_spawn *spawn) {
             json_array_append_new(neighbours, mark_of(other));
     }
     wb_drop_if_empty(deletion, "except");
+    if (wb_level_is_for(level, WB_KEYS_GAME))
+        json_object_set_new(deletion, "lane", json_integer(spawn->lane));
     if (!spawn->crosses)
         json_object_set_new(deletion, "crosses", json_false());
     if (is_placed_by_hand(level, spawn))
@@ -131,7 +133,7 @@ json_t *wb_find_deletion(const wb_spawn_editor *self, const wb_spawn *spawn) {
     json_t *deletion;
     json_array_foreach (json_object_get(self->layer, "deleted"), index, deletion) {
         bool is_there = json_number_value(json_object_get(deletion, "at")) == spawn->time &&
-                        json_number_value(json_object_get(deletion, "x")) == spawn->x;
+                        json_number_value(json_object_get(deletion, "x")) == wb_round_spawn(spawn->x);
         if (is_there && !strcmp(wb_text_member(deletion, "role"), wb_role_names[spawn->prototype->role]))
             return deletion;
     }

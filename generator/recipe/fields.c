@@ -211,6 +211,7 @@ const wb_field wb_deletion_fields[] = {
              WB_DEFAULT(true)),
     WB_FIELD("placed", WB_FLAG, "It was placed by a script or by hand, and not by a rule.",
              WB_DEFAULT(false)),
+    WB_FIELD("lane", WB_WHOLE(0, WB_MOST_LANES - 1), "The lane of a note, by which a history tells of it."),
     WB_FIELD("moved_to", WB_TEXT, "The id of the placed spawn that it became."),
     {0},
 };

@@ -1,6 +1,5 @@
 """Edits hold. Each property is tried on spawns, passages and seeds drawn at random from a fixed seed."""
 
-import itertools
 import json
 import random
 
@@ -9,7 +8,7 @@ import pytest
 
 from tests.generator.designs import Design, outside, passage, span, spawns
 from tests.generator.judge import assert_fair, longest_safe_stay
-from tests.support import DIFFICULTIES, SAMPLE, SAMPLE_BAR, refusal, result, run, save, sox, validate
+from tests.support import DIFFICULTIES, SAMPLE, SAMPLE_BAR, refusal, run, save, sox, validate
 
 BUILT_IN = ("hyperspace", "harvest", "assault")
 GRIDS = (

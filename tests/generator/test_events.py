@@ -89,7 +89,9 @@ def test_intensity_that_hovers_at_a_threshold_is_one_passage(cues, tmp_path):
     ],
 )
 def test_a_mistake_is_named(content, reason, sample, tmp_path):
-    assert reason in refusal("generate", sample, "--recipe", save(tmp_path / "r.json", {"extends": "events", **content}))
+    assert reason in refusal(
+        "generate", sample, "--recipe", save(tmp_path / "r.json", {"extends": "events", **content})
+    )
 
 
 def test_there_is_no_spawn_to_edit(sample):

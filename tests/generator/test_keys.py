@@ -85,7 +85,9 @@ def test_a_long_note_is_a_hold_of_its_length_and_a_short_one_is_not(chart):
 
 
 def test_a_hold_in_triplets_ends_on_one(chart):
-    tune = [(2 * pair + at, length, 60 + 5 * length) for pair in range(2, 16) for at, length in ((0, 1.3), (5 / 3, 0.2))]
+    tune = [
+        (2 * pair + at, length, 60 + 5 * length) for pair in range(2, 16) for at, length in ((0, 1.3), (5 / 3, 0.2))
+    ]
     holds = [s["duration"] for s in chart(scored(8, tune=tune), holds=0.5)["spawns"] if "duration" in s]
     assert holds and holds == pytest.approx([4 / 3 * 0.5] * len(holds), abs=0.002)
 
@@ -137,7 +139,10 @@ def test_a_seed_changes_the_lanes_and_not_the_rhythm(sample, chart):
 
 
 def test_a_rule_keeps_to_its_lanes_and_a_region_to_its_pattern(sample, chart):
-    rules = [{"name": "kick", "on": "kick", "lane": 0, "properties": {"skin": "red"}}, {"name": "lead", "lane": [1, 2, 3]}]
+    rules = [
+        {"name": "kick", "on": "kick", "lane": 0, "properties": {"skin": "red"}},
+        {"name": "lead", "lane": [1, 2, 3]},
+    ]
     level = chart(sample, rules=rules, regions=[{"name": "r", "from": "13:1", "to": "17:1", "pattern": "Trill"}])
     assert {(s["cause"]["rule"], s["lane"], "properties" in s) for s in level["spawns"]} == {
         ("kick", 0, True),

@@ -47,7 +47,11 @@ def any_recipe(pick, duration):
 
     def placed(count, latest, **members):
         return [
-            {"at": pick.uniform(0.1, latest), "lane": pick.randrange(lanes), "duration": pick.choice([0, 0.01, 0.4, 30])}
+            {
+                "at": pick.uniform(0.1, latest),
+                "lane": pick.randrange(lanes),
+                "duration": pick.choice([0, 0.01, 0.4, 30]),
+            }
             | members
             for _ in range(count)
         ]
@@ -99,7 +103,7 @@ def test_so_is_a_loop_across_its_seam(loop, tmp_path):
 def started(request, sample, tmp_path):
     """A design with a seed and a difficulty of its own, and the source of further draws."""
     draw = random.Random(request.param)
-    recipe = {"extends": "keys@1", "seed": draw.randrange(1000)}
+    recipe = {"extends": "keys@1", "seed": draw.randrange(1000), "lanes": (4, 6, 7, 4)[request.param]}
     return Design(sample, tmp_path, recipe, DIFFICULTIES[request.param]), draw
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.generator.judge import assert_fair, having, moments, position, reach, ship_x
-from tests.support import DIFFICULTIES, RATE, SAMPLE, SAMPLE_BAR, read_sound, result, run, save, validate, write_wav
+from tests.support import DIFFICULTIES, SAMPLE_BAR, result, run, save, validate
 
 
 def unrolled(level):
