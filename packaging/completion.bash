@@ -3,7 +3,7 @@ _warpbeat() {
     local current=${COMP_WORDS[COMP_CWORD]} choices=
     case ${COMP_WORDS[COMP_CWORD - 1]} in
     --difficulty) choices="easy normal hard expert" ;;
-    --recipe | recipe | switch) choices="hyperspace harvest assault" ;;
+    --recipe | recipe | switch) choices="hyperspace harvest assault keys events" ;;
     --view) choices="tunnel field spectrum" ;;
     --quality) choices="low high" ;;
     token) choices="create revoke list" ;;

@@ -98,6 +98,10 @@ def save(path, value):
     return path
 
 
+def files_in(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 @functools.cache
 def schema(name):
     return json.loads((ROOT / "schemas" / name).read_text())

@@ -2,9 +2,12 @@
 #include "cli/cli.h"
 #include "host/export/bundle.h"
 #include "host/export/notes.h"
+#include "host/export/song/osz.h"
+#include "host/export/song/song_folder.h"
 #include "host/export/tables.h"
 #include "host/export/tempo_map.h"
 #include "host/net/fetch.h"
+#include "host/system/file.h"
 
 /* The flags that each write one level in some form. */
 enum { TABLE, LABELS, TEMPO_MAP, MELODY, DRUMS, FORMS };
@@ -87,7 +90,7 @@ static bool make_form(int form, const wb_level *level, const wb_analysis *analys
         wb_write_drums_midi(level, analysis, file);
         return true;
     case TABLE:
-        wb_write_spawn_table(level, file);
+        wb_write_table(level, file);
         return true;
     default:
         wb_write_labels(level, file);
@@ -147,23 +150,72 @@ static bool export_bundle(const wb_arguments *arguments, const wb_request *reque
     return ok;
 }
 
+/* Both are made, and their places checked, before either is written. */
+static bool write_song(const wb_arguments *arguments, const wb_song *song) {
+    const char *osz_path = wb_argument(arguments, "osu");
+    const char *folder = wb_argument(arguments, "stepmania");
+    wb_error *error = arguments->error;
+    wb_buffer osz = {0};
+    wb_buffer simfile = {0};
+    bool ok = true;
+    if (folder)
+        ok = wb_prepare_song_folder(folder, song, &simfile, error);
+    if (ok && osz_path)
+        ok = wb_check_osz_path(osz_path, error) && wb_write_osz(song, &osz, error);
+    if (ok && folder)
+        ok = wb_write_song_folder(folder, song, &simfile, error);
+    if (ok && osz_path)
+        ok = wb_output_to(arguments, osz_path, &osz);
+    WB_CLEAR(&osz);
+    WB_CLEAR(&simfile);
+    return ok;
+}
+
+static bool export_song(const wb_arguments *arguments, const wb_request *request) {
+    wb_warn_of_unused_recipe(arguments);
+    wb_song song;
+    bool ok = wb_load_song(arguments->operands.items[0], request, &song, arguments->error);
+    WB_EACH (warning, &song.warnings)
+        wb_warn(*warning);
+    ok = ok && write_song(arguments, &song);
+    wb_song_free(&song);
+    return ok;
+}
+
+static void check_song_arguments(wb_arguments *arguments) {
+    const char *osz_path = wb_argument(arguments, "osu");
+    const char *folder = wb_argument(arguments, "stepmania");
+    if (arguments->operands.count > 1 || wb_is_folder(arguments->operands.items[0]))
+        wb_arguments_fail(arguments,
+                          "--osu and --stepmania write one song; give one track, or one level's URL");
+    if (folder && (!*folder || strcmp(folder, "-") == 0))
+        wb_arguments_fail(arguments, "--stepmania needs the name of a folder");
+    if (osz_path && strcmp(osz_path, "-") != 0 && !wb_has_suffix(osz_path, ".osz"))
+        wb_arguments_fail(arguments, "--osu needs a name that ends in .osz, since osu! opens no other");
+}
+
 bool wb_export_command(wb_arguments *arguments) {
     wb_request request = wb_request_from(arguments);
     const char *folder = wb_argument(arguments, "bundle");
+    bool wants_a_bundle = folder != NULL;
+    bool wants_a_song = wb_argument(arguments, "osu") || wb_argument(arguments, "stepmania");
     bool wants_a_form = false;
     for (int form = 0; form < FORMS; form++)
         wants_a_form |= wb_argument(arguments, form_flags[form]) != NULL;
-    bool is_one_level = wants_a_form && !folder && arguments->operands.count == 1;
-    bool is_bundle = folder && !wants_a_form;
-    if (!is_one_level && !is_bundle)
-        wb_arguments_fail(
-            arguments,
-            "export takes --bundle DIR; or one level with --csv, --labels, --tempo-map, --melody or --drums");
+    bool wants_one_kind = wants_a_bundle + wants_a_song + wants_a_form == 1;
+    if (!wants_one_kind || (wants_a_form && arguments->operands.count > 1))
+        wb_arguments_fail(arguments,
+                          "export takes --bundle DIR; or one track with --osu or --stepmania; or one "
+                          "level with --csv, --labels, --tempo-map, --melody or --drums");
+    if (wants_a_song)
+        check_song_arguments(arguments);
     refuse_shared_paths(arguments);
     WB_EACH (operand, &arguments->operands)
         if (wb_is_url(*operand))
             refuse_flags_for_making(arguments, true);
     if (arguments->failed)
         return false;
-    return is_bundle ? export_bundle(arguments, &request, folder) : export_level(arguments, &request);
+    if (wants_a_bundle)
+        return export_bundle(arguments, &request, folder);
+    return wants_a_song ? export_song(arguments, &request) : export_level(arguments, &request);
 }

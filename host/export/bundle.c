@@ -1,17 +1,16 @@
 #include "host/export/bundle.h"
 
 #include <assert.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/hash.h"
 #include "base/json_write.h"
-#include "host/audio/encode.h"
-#include "host/audio/playable.h"
 #include "host/export/bundle_names.h"
 #include "host/export/install.h"
+#include "host/export/level_files.h"
+#include "host/export/staging.h"
 #include "host/net/fetch.h"
 #include "host/system/file.h"
 
@@ -52,7 +51,7 @@ bool wb_bundle_add(wb_batch *batch, const char *source, wb_error *error) {
     return add_published_levels(batch, source, error);
 }
 
-/* A level's files gather in a hidden folder, and replace the old ones only when all are there. */
+/* A level whose files are gathering in a staging folder. */
 typedef struct {
     const wb_batch *batch;
     wb_batch_item *item;
@@ -71,59 +70,21 @@ static bool stage_spectrum(const staged_level *staged, wb_error *error) {
     return ok;
 }
 
-static bool stage_audio(const staged_level *staged, wb_error *error) {
-    int64_t playable_length = wb_playable_ogg_length(staged->item->source);
-    if (playable_length > 0)
-        return wb_copy_file_start(staged->item->source, playable_length, staged->audio_path, error);
-    wb_listen_options options = staged->batch->request.listening;
-    options.progress_context = "Encoding";
-    bool ok = wb_encode_ogg(staged->item->source, &options, staged->audio_path, error);
-    if (options.progress)
-        options.progress(NULL, 1);
-    return ok;
-}
-
 static bool stage_from_track(staged_level *staged, wb_error *error) {
     bool composed = wb_compose_item(staged->batch, staged->item, &staged->composed, error);
     if (staged->composed.track.saved)
         return wb_fail(error, "is JSON, and a bundle needs the audio; give the track, or the level's URL");
     if (!composed || !stage_spectrum(staged, error))
         return false;
-    return stage_audio(staged, error);
-}
-
-static bool fetch_to_file(const char *revision_url, const char *part, const char *path, wb_error *error) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return wb_fail_system(error, "%s: cannot write it", path);
-    bool ok = wb_fetch_part(revision_url, part, descriptor, error);
-    close(descriptor);
-    return ok;
-}
-
-/* The first answer names the revision that the rest come from, whatever is published meanwhile. `url` becomes
- * that revision's. */
-static bool fetch_level(staged_level *staged, char **url, wb_error *error) {
-    int only_difficulty = staged->batch->request.difficulty;
-    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
-        if (only_difficulty >= 0 && difficulty != only_difficulty)
-            continue;
-        wb_buffer *timeline = &staged->composed.timelines[difficulty];
-        char *revision_url;
-        if (!wb_fetch_timeline(*url, wb_difficulty_names[difficulty], timeline, &revision_url, error))
-            return false;
-        free(*url);
-        *url = revision_url;
-    }
-    if (!fetch_to_file(*url, "audio", staged->audio_path, error))
-        return false;
-    return fetch_to_file(*url, "spectrum", staged->spectrum_path, error);
+    return wb_write_level_audio(staged->item->source, &staged->batch->request, staged->audio_path, error);
 }
 
 static bool stage_from_url(staged_level *staged, wb_error *error) {
-    char *url = wb_copy_text(staged->item->source);
-    bool ok = fetch_level(staged, &url, error);
-    free(url);
+    char *revision_url =
+        wb_fetch_timelines(staged->item->source, &staged->batch->request, staged->composed.timelines, error);
+    bool ok = revision_url && wb_fetch_part_to_file(revision_url, "audio", staged->audio_path, error) &&
+              wb_fetch_part_to_file(revision_url, "spectrum", staged->spectrum_path, error);
+    free(revision_url);
     return ok;
 }
 
@@ -134,6 +95,7 @@ static void name_timeline_file(int difficulty, char name[FILE_NAME_SIZE]) {
 static void describe_track(json_t *entry, const wb_level_info *info) {
     json_object_update_new(entry, wb_json_pack("{ss sf sf}", "title", info->title, "duration", info->duration,
                                                "bpm", info->bpm));
+    json_object_set_new(entry, "game", json_string(info->game));
     if (*info->artist)
         json_object_set_new(entry, "artist", json_string(info->artist));
     if (info->loop_end > 0)
@@ -219,11 +181,9 @@ static bool make_level_folder(const staged_level *staged, wb_error *error) {
 }
 
 static bool add_staged_level(const wb_batch *batch, wb_batch_item *item, json_t *entry, wb_error *error) {
-    char *folder = wb_format("%s/" WB_STAGING_PATTERN, batch->folder);
-    if (!mkdtemp(folder)) {
-        free(folder);
-        return wb_fail_system(error, "%s: cannot write there", batch->folder);
-    }
+    char *folder = wb_make_staging_folder(batch->folder, error);
+    if (!folder)
+        return false;
     staged_level staged = {.batch = batch,
                            .item = item,
                            .folder = folder,

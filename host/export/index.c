@@ -2,10 +2,10 @@
 
 #include <assert.h>
 #include <dirent.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/json_write.h"
+#include "host/export/staging.h"
 #include "host/pipeline/pipeline.h"
 #include "host/system/file.h"
 
@@ -41,30 +41,11 @@ static json_t *read_index(const char *path, wb_error *error) {
     return json;
 }
 
-static bool is_staging_name(const char *name) {
-    return strncmp(name, WB_STAGING_PREFIX, strlen(WB_STAGING_PREFIX)) == 0 &&
-           strlen(name) == strlen(WB_STAGING_PATTERN);
-}
-
-static void remove_staging_folders(DIR *listing, const char *folder) {
-    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-        if (!is_staging_name(entry->d_name))
-            continue;
-        char *path = wb_format("%s/%s", folder, entry->d_name);
-        wb_remove_tree(path);
-        free(path);
-    }
-}
-
 bool wb_bundle_index_open(wb_bundle_index *index, const char *folder, wb_error *error) {
     *index = (wb_bundle_index){.path = wb_format("%s/" WB_INDEX_FILE, folder)};
-    if (!wb_make_folders(folder, error))
-        return false;
-    index->folder = opendir(folder);
+    index->folder = wb_claim_export_folder(folder, error);
     if (!index->folder)
-        return wb_fail_system(error, "%s: cannot open it", folder);
-    flock(dirfd(index->folder), LOCK_EX);
-    remove_staging_folders(index->folder, folder);
+        return false;
     index->json = read_index(index->path, error);
     return index->json != NULL;
 }
@@ -99,6 +80,12 @@ static bool have_same_sound(const json_t *entry, const json_t *other) {
            json_equal(json_object_get(entry, "spectrum"), json_object_get(other, "spectrum"));
 }
 
+/* Release 1 had only the ship, and named no game. */
+static const char *game_of(const json_t *entry) {
+    const char *game = json_string_value(json_object_get(entry, "game"));
+    return game ? game : WB_SHIP_GAME;
+}
+
 void wb_bundle_index_add(wb_bundle_index *index, json_t *entry) {
     json_t *levels = json_object_get(index->json, "levels");
     size_t place = place_for(levels, name_of(entry));
@@ -107,7 +94,7 @@ void wb_bundle_index_add(wb_bundle_index *index, json_t *entry) {
     json_t *file_name = json_object_get(existing, "file_name");
     if (file_name)
         json_object_set(entry, "file_name", file_name);
-    if (existing && have_same_sound(entry, existing))
+    if (existing && have_same_sound(entry, existing) && strcmp(game_of(entry), game_of(existing)) == 0)
         json_object_update_missing(json_object_get(entry, "timelines"),
                                    json_object_get(existing, "timelines"));
     if (existing)

@@ -9,10 +9,6 @@
 
 #define WB_INDEX_FILE "index.json"
 
-/* For mkdtemp: the hidden folder in which a level's files gather before they join the bundle. */
-#define WB_STAGING_PREFIX ".partial-"
-#define WB_STAGING_PATTERN WB_STAGING_PREFIX "XXXXXX"
-
 typedef struct {
     char *path;
     json_t *json;
@@ -25,7 +21,7 @@ bool wb_bundle_index_open(wb_bundle_index *index, const char *folder, wb_error *
 size_t wb_bundle_index_count(const wb_bundle_index *index);
 
 /* The entry replaces a level of the same name. It keeps that level's "file_name", and gains its other
- * difficulties if the sound is the same. */
+ * difficulties if the sound and the game are the same. */
 void wb_bundle_index_add(wb_bundle_index *index, json_t *entry);
 bool wb_bundle_index_write(const wb_bundle_index *index, wb_error *error);
 

@@ -1,7 +1,6 @@
 #include "host/export/install.h"
 
-#include <stdio.h>
-
+#include "host/export/staging.h"
 #include "host/system/file.h"
 
 /* A group is this fraction of the index, so each entry is written about this many times, however many there
@@ -17,10 +16,9 @@ bool wb_installer_open(wb_installer *installer, const char *folder, wb_error *er
 static bool move_file(const wb_installer *installer, const wb_waiting_level *level, const json_t *file,
                       wb_error *error) {
     const char *path_in_bundle = json_string_value(json_object_get(file, "path"));
-    char *source = wb_format("%s%s", level->folder, strrchr(path_in_bundle, '/'));
+    const char *name = strrchr(path_in_bundle, '/') + 1;
     char *target = wb_format("%s/%s", installer->folder, path_in_bundle);
-    bool ok = rename(source, target) == 0 || wb_fail_system(error, "%s: cannot write it", target);
-    free(source);
+    bool ok = wb_move_staged_file(level->folder, name, target, error);
     free(target);
     return ok;
 }

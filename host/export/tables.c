@@ -39,12 +39,8 @@ static void add_position_cells(wb_buffer *text, const wb_level *level, double ti
     wb_append_format(text, "%d,%.6g,", position.bar, position.beat);
 }
 
-static void add_spawn_row(wb_buffer *text, const wb_level *level, const wb_spawn *spawn) {
-    add_text_cell(text, spawn->id, ',');
-    add_number_cell(text, spawn->time);
-    add_position_cells(text, level, spawn->time);
-    add_number_cell(text, spawn->appear);
-    add_number_cell(text, spawn->leave);
+#define SHIP_COLUMNS "x,radius,strength,prototype,role,path,parent,"
+static void add_ship_cells(wb_buffer *text, const wb_spawn *spawn) {
     add_number_cell(text, spawn->x);
     add_number_cell(text, spawn->prototype->radius);
     add_number_cell(text, spawn->strength);
@@ -52,6 +48,27 @@ static void add_spawn_row(wb_buffer *text, const wb_level *level, const wb_spawn
     add_text_cell(text, wb_role_names[spawn->prototype->role], ',');
     add_text_cell(text, spawn->path ? spawn->path->name : "", ',');
     add_text_cell(text, spawn->parent ? spawn->parent->id : "", ',');
+}
+
+#define NOTE_COLUMNS "lane,duration,strength,pattern,"
+static void add_note_cells(wb_buffer *text, const wb_level *level, const wb_spawn *note) {
+    const char *pattern = level->spawn_details[note->index].formation;
+    add_number_cell(text, note->lane);
+    add_number_cell(text, note->duration);
+    add_number_cell(text, note->strength);
+    add_text_cell(text, pattern ? pattern : "", ',');
+}
+
+static void add_spawn_row(wb_buffer *text, const wb_level *level, const wb_spawn *spawn) {
+    add_text_cell(text, spawn->id, ',');
+    add_number_cell(text, spawn->time);
+    add_position_cells(text, level, spawn->time);
+    add_number_cell(text, spawn->appear);
+    add_number_cell(text, spawn->leave);
+    if (wb_level_is_for(level, WB_KEYS_GAME))
+        add_note_cells(text, level, spawn);
+    else
+        add_ship_cells(text, spawn);
     add_text_cell(text, spawn->rule, ',');
     add_text_cell(text, spawn->source, ',');
     add_text_cell(text, spawn->properties, '\n');
@@ -65,16 +82,36 @@ static int compare_spawn_times(const void *a, const void *b) {
     return WB_COMPARE(first->index, second->index);
 }
 
-void wb_write_spawn_table(const wb_level *level, wb_buffer *text) {
+static void write_spawn_table(const wb_level *level, wb_buffer *text) {
     wb_spawn *spawns = WB_NEW(wb_spawn, level->spawn_count);
     for (size_t i = 0; i < level->spawn_count; i++)
         spawns[i] = level->spawns[i];
     wb_sort(spawns, level->spawn_count, sizeof *spawns, compare_spawn_times);
-    wb_append_format(text, BYTE_ORDER_MARK "id,time,bar,beat,appear,leave,x,radius,strength,"
-                                           "prototype,role,path,parent,rule,source,properties\n");
+    wb_append_format(text, "id,time,bar,beat,appear,leave,%srule,source,properties\n",
+                     wb_level_is_for(level, WB_KEYS_GAME) ? NOTE_COLUMNS : SHIP_COLUMNS);
     for (size_t i = 0; i < level->spawn_count; i++)
         add_spawn_row(text, level, &spawns[i]);
     free(spawns);
+}
+
+static void write_cue_table(const wb_level *level, wb_buffer *text) {
+    wb_append_text(text, "name,time,bar,beat,duration,properties\n");
+    for (size_t i = 0; i < level->cue_count; i++) {
+        const wb_cue *cue = &level->cues[i];
+        add_text_cell(text, cue->name, ',');
+        add_number_cell(text, cue->time);
+        add_position_cells(text, level, cue->time);
+        add_number_cell(text, cue->duration);
+        add_text_cell(text, cue->properties, '\n');
+    }
+}
+
+void wb_write_table(const wb_level *level, wb_buffer *text) {
+    wb_append_text(text, BYTE_ORDER_MARK);
+    if (wb_level_is_for(level, WB_EVENTS_GAME))
+        write_cue_table(level, text);
+    else
+        write_spawn_table(level, text);
 }
 
 void wb_name_section(const wb_level_section *section, char name[WB_SECTION_NAME_SIZE]) {
@@ -82,6 +119,16 @@ void wb_name_section(const wb_level_section *section, char name[WB_SECTION_NAME_
         section->role ? wb_format("%s (%s)", section->label, section->role) : wb_copy_text(section->label);
     wb_clean_text(name, WB_SECTION_NAME_SIZE, whole, strlen(whole));
     wb_free(whole);
+}
+
+/* A tab or a line break in a name would end its label. */
+static void add_cue_labels(const wb_level *level, wb_buffer *text) {
+    for (size_t i = 0; i < level->cue_count; i++) {
+        const wb_cue *cue = &level->cues[i];
+        char *name = wb_clean_copy(cue->name);
+        wb_append_format(text, "%.6f\t%.6f\tCue %s\n", cue->time, cue->time + cue->duration, name);
+        free(name);
+    }
 }
 
 void wb_write_labels(const wb_level *level, wb_buffer *text) {
@@ -95,4 +142,6 @@ void wb_write_labels(const wb_level *level, wb_buffer *text) {
         const wb_level_beat *beat = wb_level_beat_number(level, i);
         wb_append_format(text, "%.6f\t%.6f\t%d:%d\n", beat->time, beat->time, beat->bar, beat->beat);
     }
+    if (wb_level_is_for(level, WB_EVENTS_GAME))
+        add_cue_labels(level, text);
 }

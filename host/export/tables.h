@@ -5,10 +5,11 @@
 #include "base/text.h"
 #include "level/warpbeat-level.h"
 
-/* A row for each spawn, in order of time. No cell can be taken for a formula. */
-void wb_write_spawn_table(const wb_level *level, wb_buffer *text);
+/* A row for each spawn, or for each cue of an events level, in order of time. No cell can be taken for a
+ * formula. */
+void wb_write_table(const wb_level *level, wb_buffer *text);
 
-/* Audacity's labels: a span for each section, and a point for each beat. */
+/* Audacity's labels: a span for each section, and a point for each beat. An events level has its cues too. */
 void wb_write_labels(const wb_level *level, wb_buffer *text);
 
 enum { WB_SECTION_NAME_SIZE = 100 };

@@ -8,11 +8,9 @@
 
 #include "base/numbers.h"
 #include "host/export/tables.h"
+#include "host/export/tempo_fit.h"
 #include "level/model.h"
 
-/* A tempo holds for as long as it keeps each beat this close. Less would write a change on more of
- * the beats. */
-#define TOLERANCE_SECONDS 0.0005
 /* A song that was bounced from a bar line is heard up to this much later, while its first sounds rise. The
  * whole map is slid by so little, and then needs no stretched beat. */
 #define LONGEST_SLIDE_SECONDS 0.01
@@ -51,22 +49,11 @@ typedef struct {
     double tempo_end_seconds; /* when a player reaches that point, with the tempos as they were rounded */
 } tempo_track;
 
-/* Of the lengths of a beat in this range, the one that a musician would expect: the level's own tempo, or
- * else a whole number of beats a minute. */
-static double neatest_period(const wb_level *level, wb_interval periods) {
-    double middle = (periods.low + periods.high) / 2;
-    const double tempos[] = {level->info.bpm, middle > 0 ? round(60 / middle) : 0};
-    for (size_t i = 0; i < WB_COUNT(tempos); i++)
-        if (tempos[i] > 0 && wb_interval_holds(periods, 60 / tempos[i]))
-            return 60 / tempos[i];
-    return middle;
-}
-
 /* The length of the grid's beat with this index, without the rounding of its times. */
 static double period_at(const wb_level *level, size_t beat) {
     assert(beat + 1 < level->grid.count);
     double gap = level->grid.beats[beat + 1].time - level->grid.beats[beat].time;
-    return neatest_period(level, (wb_interval){gap - ROUNDING_SECONDS, gap + ROUNDING_SECONDS});
+    return wb_neatest_period(level, (wb_interval){gap - ROUNDING_SECONDS, gap + ROUNDING_SECONDS});
 }
 
 /* The first beat is at time 0, whatever is asked. */
@@ -169,29 +156,22 @@ static void set_tempo(tempo_track *track, size_t tick, size_t quarter_microsecon
     WB_PUSH(&track->map.tempos, tempo);
 }
 
-/* Adds the tempo that fits the longest run of points from the end of the last. Each further point narrows the
- * range of periods that keep all of them within the tolerance, and the run ends before that range is empty.
- */
+/* Adds the tempo that fits the longest run of points from the end of the last. */
 static void add_next_tempo(tempo_track *track) {
     const map_point *points = track->points.items;
     size_t first = track->tempo_end_point;
     size_t last = first;
-    wb_interval periods = {0, INFINITY};
+    wb_interval periods = WB_ANY_PERIOD;
     while (last + 1 < track->points.count) {
         double seconds = points[last + 1].time - track->tempo_end_seconds;
         double beats = (double)(points[last + 1].tick - points[first].tick) / (double)track->ticks_per_beat;
-        double at_least = (seconds - TOLERANCE_SECONDS) / beats;
-        double at_most = (seconds + TOLERANCE_SECONDS) / beats;
-        bool breaks_run = at_least > periods.high || at_most < periods.low;
-        if (last > first && breaks_run)
+        if (!wb_narrow_periods(&periods, beats, seconds))
             break;
-        periods.low = fmax(periods.low, at_least);
-        periods.high = fmin(periods.high, at_most);
         last++;
     }
     /* MIDI gives the length of a quarter note, whatever the beat is. */
     double beats_per_quarter = WB_TICKS_PER_QUARTER / (double)track->ticks_per_beat;
-    double wanted = neatest_period(track->level, periods) * beats_per_quarter * MICROSECONDS_PER_SECOND;
+    double wanted = wb_neatest_period(track->level, periods) * beats_per_quarter * MICROSECONDS_PER_SECOND;
     size_t microseconds = (size_t)lround(wb_clamp(wanted, 1, LONGEST_QUARTER_MICROSECONDS));
     set_tempo(track, points[first].tick, microseconds);
     double quarters = (double)(points[last].tick - points[first].tick) / WB_TICKS_PER_QUARTER;

@@ -44,7 +44,8 @@ const wb_command wb_commands[] = {
         .fewest_operands = 1,
         .most_operands = SIZE_MAX,
         .groups = LEVEL_MAKING_GROUPS | WB_GROUP_EXPORT,
-        .summary = "Write levels for a game to ship, or a level for other tools.",
+        .summary =
+            "Write levels for a game to ship, a song for osu! or StepMania, or a level for other tools.",
         .example = "warpbeat export music/ --bundle levels",
     },
     {
@@ -226,7 +227,9 @@ const wb_flag wb_flags[] = {
     {"script", "FILE", WB_GROUP_LEVEL, "a Lua script that places spawns and cues"},
     {"bundle", "DIR", WB_GROUP_EXPORT,
      "timelines, audio, spectrograms and an index, of tracks or of a server's levels"},
-    {"csv", "FILE", WB_GROUP_EXPORT, "the spawns, for a spreadsheet"},
+    {"osu", "FILE", WB_GROUP_EXPORT, "the charts and audio of a keys level, as an .osz for osu!mania"},
+    {"stepmania", "DIR", WB_GROUP_EXPORT, "the same, as a song's folder for StepMania"},
+    {"csv", "FILE", WB_GROUP_EXPORT, "the spawns, or an events level's cues, for a spreadsheet"},
     {"labels", "FILE", WB_GROUP_EXPORT, "the beats and sections, as Audacity labels"},
     {"tempo-map", "FILE", WB_GROUP_EXPORT, "the grid, as MIDI"},
     {"melody", "FILE", WB_GROUP_EXPORT, "the melody's notes, as MIDI with the tempo map"},

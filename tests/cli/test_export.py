@@ -16,6 +16,7 @@ from tests.support import (
     PROGRAM,
     ROOT,
     SAMPLE,
+    files_in,
     read_sound,
     refusal,
     result,
@@ -40,10 +41,6 @@ def music(clip, tmp_path):
     (tmp_path / "music/cover.jpg").write_text("not a track")
     save(tmp_path / "music/world 2/two.recipe.json", {"extends": "assault", "seed": 5})
     return tmp_path / "music"
-
-
-def files_in(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_a_folder_gets_every_difficulty_and_a_bad_file_stops_nothing(music, tmp_path):
@@ -142,12 +139,16 @@ def test_a_bundle_from_a_server_is_what_it_has_published(clip, tmp_path):
     assert "is the service running?" in refusal("export", server.url, "--bundle", tmp_path / "served")
 
 
+def exported_rows(level, tmp_path):
+    run("export", save(tmp_path / "level.json", level), "--csv", tmp_path / "table.csv")
+    with (tmp_path / "table.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 def test_no_cell_of_the_table_is_a_formula(level, tmp_path):
     names = ['=HYPERLINK("x")', "+1", "-2,\n3", " =3", "@sum", "é"]
     made = level(spawns=[{"at": 2 + i, "spawn": "gem", "id": name, "movable": True} for i, name in enumerate(names)])
-    run("export", save(tmp_path / "level.json", made), "--csv", tmp_path / "spawns.csv")
-    with (tmp_path / "spawns.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = exported_rows(made, tmp_path)
     assert [row["id"] for row in rows if row["source"] == "hand"] == [*(f"'{name}" for name in names[:-1]), "é"]
     assert [float(row["time"]) for row in rows] == sorted(times(made["spawns"]))
     assert ("13", "1") in {(row["bar"], row["beat"]) for row in rows if row["id"] == "phrases@13:1"}
@@ -310,3 +311,49 @@ def test_notes_that_cannot_be_had_are_refused_before_any_file_is_written(sample,
     assert "needs the track" in refusal("export", save(tmp_path / "level.json", level()), "--drums", notes, status=2)
     assert "two names" in refusal("export", sample, "--melody", notes, "--drums", notes, status=2)
     assert not labels.exists() and not notes.exists()
+
+
+def test_the_ships_table_keeps_its_columns(level, tmp_path):
+    columns = "id,time,bar,beat,appear,leave,x,radius,strength,prototype,role,path,parent,rule,source,properties"
+    assert ",".join(exported_rows(level(), tmp_path)[0]) == columns
+
+
+def test_a_charts_table_has_lanes_and_holds(level, tmp_path):
+    chart = level(extends="keys")
+    rows = exported_rows(chart, tmp_path)
+    assert ",".join(rows[0]) == "id,time,bar,beat,appear,leave,lane,duration,strength,pattern,rule,source,properties"
+    assert {row["id"]: (int(row["lane"]), float(row["duration"]), row["pattern"]) for row in rows} == {
+        note["id"]: (note["lane"], note.get("duration", 0), note["cause"]["formation"]) for note in chart["spawns"]
+    }
+    assert [float(row["time"]) for row in rows] == sorted(times(chart["spawns"]))
+
+
+def test_an_events_levels_table_and_labels_have_its_cues(level, tmp_path):
+    made = level(extends="events")
+    made["cues"][0]["name"] = "=two\tlines\nhere"
+    rows = exported_rows(made, tmp_path)
+    assert [row["name"].lstrip("'") for row in rows] == [cue["name"] for cue in made["cues"]]
+    assert [(float(row["time"]), float(row["duration"]), json.loads(row["properties"])) for row in rows] == [
+        (cue["time"], cue.get("duration", 0), cue.get("properties", {})) for cue in made["cues"]
+    ]
+    labels = [line.split("\t") for line in run("export", tmp_path / "level.json", "--labels", "-").stdout.splitlines()]
+    cues = [(float(start), float(end)) for start, end, text in labels if text.startswith("Cue ")]
+    assert np.allclose(cues, [(cue["time"], cue["time"] + cue.get("duration", 0)) for cue in made["cues"]])
+
+
+@pytest.mark.parametrize("form", ["--tempo-map", "--melody", "--drums"])
+def test_the_music_is_exported_alike_for_every_game(sample, tmp_path, form):
+    for name in ("hyperspace", "keys", "events"):
+        run("export", sample, "--recipe", name, form, tmp_path / f"{name}.mid")
+    assert len(set(files_in(tmp_path).values())) == 1
+
+
+def test_a_bundle_names_each_levels_game_and_never_mixes_two(music, tmp_path):
+    def games():
+        levels = validate(json.loads((tmp_path / "out/index.json").read_text()), "bundle")["levels"]
+        return {each["name"]: (each["game"], len(each["timelines"])) for each in levels}
+
+    run("export", music, "--recipe", "keys", "--bundle", tmp_path / "out")
+    assert games() == {"one": ("keys", 4), "world 2/two": ("ship", 4)}
+    run("export", music, "--recipe", "events", "--difficulty", "easy", "--bundle", tmp_path / "out")
+    assert games() == {"one": ("events", 1), "world 2/two": ("ship", 4)}
