@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.generator.designs import Design, outside, passage, span, spawns
+from tests.generator.designs import NUMBERS, Design, outside, passage, span, spawns
 from tests.generator.judge import assert_fair, longest_safe_stay
 from tests.support import DIFFICULTIES, SAMPLE, SAMPLE_BAR, refusal, run, save, sox, validate
 
