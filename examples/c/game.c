@@ -1,4 +1,5 @@
 /* A game loop that spawns a Warpbeat level. It prints where your game would create and draw objects.
+ * A chart's notes are objects too, and a level of events has only cues.
  *
  *   cc game.c -o game $(pkg-config --cflags --libs warpbeat-level libcurl)
  *   ./game level.cache http://127.0.0.1:8080/v1/levels/slipstream/timeline
@@ -131,14 +132,18 @@ static wb_level *get_level(const char *path, const char *url) {
     return on_disk;
 }
 
-static void create_due_objects(wb_cursor *cursor, double now, live_objects *objects) {
+static void create_due_objects(const wb_level_info *info, wb_cursor *cursor, double now,
+                               live_objects *objects) {
     wb_due due;
     while (wb_cursor_next(cursor, now, &due)) {
         if (!due.spawn) {
-            printf("cue %s\n", due.cue->name);
+            printf("cue %s for %.3f s with %s\n", due.cue->name, due.cue->duration, due.cue->properties);
             continue;
         }
         printf("spawn %s\n", due.spawn->id);
+        if (strcmp(info->game, "keys") == 0)
+            printf("press lane %d at %.3f for %.3f s\n", due.spawn->lane, due.spawn->time,
+                   due.spawn->duration);
         if (objects->count < MOST_OBJECTS) {
             objects->items[objects->count] = (live_object){due.spawn, wb_cursor_lap_start(cursor, &due)};
             objects->count++;
@@ -171,7 +176,7 @@ static void play(const wb_level *level) {
         /* In a game, how much audio has played. It runs on from lap to lap. */
         double now = (double)frame / FRAME_RATE;
         bool is_whole_second = frame % FRAME_RATE == 0;
-        create_due_objects(&cursor, now, &objects);
+        create_due_objects(info, &cursor, now, &objects);
         update_objects(&objects, now, is_whole_second);
     }
 }

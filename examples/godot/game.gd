@@ -1,4 +1,5 @@
-# Plays a level, with the ship on its proven route. A loop plays until the window is closed.
+# Plays a level, with the ship on its proven route, or with a chart's notes falling to a line.
+# A loop plays until the window is closed.
 #   godot3 --path . --url=http://127.0.0.1:8080/v1/levels/slipstream/timeline
 #   godot3 --path . --bundle=/path/to/bundle --level=slipstream
 # With --silent it steps through the level at once and prints it, which needs no display or sound.
@@ -76,7 +77,17 @@ func _draw() -> void:
 		return
 	var size := get_viewport_rect().size
 	for spawn in _objects:
-		var at := level.position(spawn, _now - spawn.lap_start)
-		var prototype: Dictionary = level.file.prototypes[spawn.prototype]
-		draw_circle(Vector2(at.x, SHIP_LINE * (1 - at.y / level.file.depth)) * size, prototype.radius * size.x, COLOURS[prototype.role])
-	draw_circle(Vector2(level.route(_now), SHIP_LINE) * size, level.file.ship.radius * size.x, Color.skyblue)
+		var time: float = _now - spawn.lap_start
+		var prototype: Dictionary = level.prototypes[spawn.prototype]
+		if level.game == "keys" and spawn.duration > 0:
+			draw_line(_pixel(spawn, time), _pixel(spawn, time - spawn.duration), Color.teal, prototype.radius * size.x)
+		draw_circle(_pixel(spawn, time), prototype.radius * size.x, COLOURS[prototype.role])
+	if level.game == "keys":
+		draw_line(Vector2(0, SHIP_LINE) * size, Vector2(1, SHIP_LINE) * size, Color.skyblue)
+	if level.game == "ship":
+		draw_circle(Vector2(level.route(_now), SHIP_LINE) * size, level.file.ship.radius * size.x, Color.skyblue)
+
+
+func _pixel(spawn: Dictionary, time: float) -> Vector2:
+	var at := _source.level.position(spawn, time)
+	return Vector2(at.x, SHIP_LINE * (1 - at.y / _source.level.depth)) * get_viewport_rect().size

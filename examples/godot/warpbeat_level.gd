@@ -4,12 +4,26 @@ extends Reference
 
 const PLAIN_VERSION := 1
 const NEWEST_VERSION := 2 # a loop, or another game's level
+const GAME_PARTS := { # what a level of each game must have
+	"ship": ["track", "depth", "prototypes", "spawns", "route"],
+	"keys": ["track", "spawns"],
+	"events": ["track"],
+}
+const FEWEST_LANES := 2
+const MOST_LANES := 8
+const NOTE_STAYS_SECONDS := 0.2 # after its end, unless it says when it leaves
+const NOTE_SCORE := 100
+const TOLERANCE := 1e-6 # what rounding may leave between times that should be equal
 const SHORTEST_LOOP_SECONDS := 0.1
 const MOST_LAPS_IN_FLIGHT := 1000 # bounds the work of a seek, whatever the level holds
 const CHORDS := 32
 const BEHIND_THE_SHIP := 0.5
 
 var file: Dictionary
+var game := "ship" # or "keys", whose spawns are notes in lanes; or "events", which has only cues
+var lanes := 0 # of the keys game
+var depth := 1.0 # the y at which an object enters
+var prototypes := {} # a note's is "tap" or "hold"
 var spawns: Array # in order of "appear"
 var cues: Array
 var loops := false # the level goes round and round with its track: see due()
@@ -33,16 +47,22 @@ func parse(text: String) -> String:
 		return "the level has version %s, and this reader knows up to %d" % [version, NEWEST_VERSION]
 	# Version 1 readers ignore "game" and "loop", so a file of that version may hold anything under them.
 	var is_plain := version == str(PLAIN_VERSION)
-	if not is_plain and str(parsed.get("game", "ship")) != "ship":
-		return 'the level is for the game "%s", and this reader knows only "ship"' % [parsed.game]
-	if not parsed.has_all(["track", "depth", "prototypes", "spawns", "route"]):
-		return "the level lacks its track, depth, prototypes, spawns or route"
+	var game_name := "ship" if is_plain else str(parsed.get("game", "ship"))
+	var problem := _problem_with_parts(parsed, game_name)
+	if problem:
+		return problem
 	var is_loop: bool = not is_plain and parsed.get("loop") is bool and parsed.loop
 	if is_loop and parsed.track.duration < SHORTEST_LOOP_SECONDS:
 		return "the track is too short to loop"
 	file = parsed
 	loops = is_loop
-	spawns = file.spawns
+	game = game_name
+	lanes = int(file.lanes) if game == "keys" else 0
+	depth = file.depth if game == "ship" else 1.0
+	prototypes = file.prototypes if game == "ship" else {}
+	spawns = file.get("spawns", [])
+	if game == "keys":
+		_put_notes_in_lanes()
 	cues = file.get("cues", [])
 	var has_pulse: bool = file.get("beats", []).size() >= 2
 	_beats = file.beats if has_pulse else [{time = 0.0, bar = 1, beat = 1}, {time = 0.5, bar = 1, beat = 2}]
@@ -91,17 +111,17 @@ func due(time: float) -> Array:
 func position(spawn: Dictionary, time: float) -> Vector2:
 	var share: float = (time - spawn.appear) / (spawn.time - spawn.appear)
 	if not spawn.has("path"):
-		var from: Array = spawn.get("from", [spawn.x, file.depth])
+		var from: Array = spawn.get("from", [spawn.x, depth])
 		return Vector2(from[0], from[1]).linear_interpolate(Vector2(spawn.x, 0), share)
 	var path: Dictionary = file.paths[spawn.path]
 	var point := _path_point(path.legs, share * path.anchor)
 	return Vector2(spawn.x + (-point.x if spawn.get("mirror", false) else point.x), point.y)
 
 
-# The x of a ship that flies the proven route, in any lap of a loop.
+# The x of a ship that flies the proven route, in any lap of a loop. It is the middle in another game's level.
 func route(clock: float) -> float:
 	var time: float = clock - _lap_at(clock) * file.track.duration
-	var points: Array = file.route
+	var points: Array = file.route if game == "ship" else []
 	var next := _count_below(points, 0, time)
 	if next == 0 or next == points.size():
 		return points[max(next - 1, 0)][1] if points else 0.5
@@ -152,6 +172,51 @@ func envelope(name: String, time: float) -> float:
 		return 0.0
 	var index := clamp(time * curve.rate, 0, values.size() - 1)
 	return lerp(values[int(index)], values[int(ceil(index))], index - floor(index))
+
+
+static func _is_whole(value, low: int, high: int) -> bool:
+	return value is float and value == floor(value) and value >= low and value <= high
+
+
+# "" if the file has what its game needs.
+static func _problem_with_parts(parsed: Dictionary, game_name: String) -> String:
+	if not game_name in GAME_PARTS:
+		return 'the level is for the game "%s", and this reader knows only "ship", "keys" and "events"' % game_name
+	for part in GAME_PARTS[game_name]:
+		if not parsed.has(part):
+			return "the level lacks its " + part
+	if game_name == "events" and parsed.get("spawns"):
+		return "spawns must be empty, since a level of events has only cues"
+	return _problem_with_notes(parsed) if game_name == "keys" else ""
+
+
+static func _problem_with_notes(parsed: Dictionary) -> String:
+	if not _is_whole(parsed.get("lanes"), FEWEST_LANES, MOST_LANES):
+		return "lanes must be a whole number from %d to %d" % [FEWEST_LANES, MOST_LANES]
+	var last_lane := int(parsed.lanes) - 1
+	for index in parsed.spawns.size():
+		var note: Dictionary = parsed.spawns[index]
+		if not _is_whole(note.get("lane"), 0, last_lane):
+			return "spawns[%d].lane must be a whole number from 0 to %d" % [index, last_lane]
+		if note.get("duration", 0) < 0:
+			return "spawns[%d].duration must not be negative" % index
+		if note.get("leave", INF) < note.time + note.get("duration", 0) - TOLERANCE:
+			return "spawns[%d] must not leave before its hold ends" % index
+	return ""
+
+
+# A file gives a note's lane. The rest follows from that, so that due() and position() work as in any level.
+func _put_notes_in_lanes() -> void:
+	for name in ["tap", "hold"]:
+		prototypes[name] = {role = "pickup", radius = 0.5 / lanes, score = NOTE_SCORE, health = 1}
+	for note in spawns:
+		note.lane = int(note.lane)
+		note.duration = note.get("duration", 0.0)
+		note.x = (note.lane + 0.5) / lanes
+		note.prototype = "hold" if note.duration > 0 else "tap"
+		note.leave = note.get("leave", note.time + note.duration + NOTE_STAYS_SECONDS)
+		note.erase("path")
+		note.erase("from")
 
 
 # The first lap is 0, and a level that does not loop has no other.
@@ -262,7 +327,7 @@ static func _path_point(legs: Array, time: float) -> Vector2:
 
 
 func _natural_leave(spawn: Dictionary) -> float:
-	var share: float = (BEHIND_THE_SHIP + file.prototypes[spawn.prototype].radius) / spawn.get("from", [0, file.depth])[1]
+	var share: float = (BEHIND_THE_SHIP + prototypes[spawn.prototype].radius) / spawn.get("from", [0, depth])[1]
 	if spawn.has("path"):
 		share = file.paths[spawn.path].seconds / file.paths[spawn.path].anchor - 1
 	return spawn.time + share * (spawn.time - spawn.appear)

@@ -23,6 +23,14 @@ func _init() -> void:
 			found.positions.append({spawn = each.spawn, time = each.time, x = point.x, y = point.y})
 		for spawn in level.spawns:
 			found.leaves.append(spawn.leave)
+		if level.game == "keys":
+			found.notes = []
+			for note in level.spawns:
+				found.notes.append({lane = note.lane, duration = note.duration, prototype = note.prototype})
+		if level.game == "events":
+			found.cues = []
+			for cue in level.cues:
+				found.cues.append({duration = cue.get("duration", 0), properties = cue.get("properties", {})})
 		for play in set.plays:
 			level.seek(play.from)
 			found.plays.append({from = play.from, frames = []})

@@ -16,6 +16,12 @@ const answers = JSON.parse(readFileSync("examples/vectors.json", "utf8")).sets.m
     })),
     positions: set.positions.map(({spawn, time}) => ({spawn, time, ...level.position(level.spawns[spawn], time)})),
     leaves: level.spawns.map(({leave}) => leave),
+    ...(level.game === "keys" && {
+      notes: level.spawns.map(({lane, duration = 0, prototype}) => ({lane, duration, prototype})),
+    }),
+    ...(level.game === "events" && {
+      cues: level.cues.map(({duration = 0, properties = {}}) => ({duration, properties})),
+    }),
     plays: set.plays.map(({from, frames}) => {
       const cursor = level.cursor(from);
       return {

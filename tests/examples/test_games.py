@@ -90,17 +90,21 @@ def test_a_game_fetches_keeps_and_survives_the_service(engine, c_game, clip, tmp
     assert play(url) == play() == ("from disk", second, 1)
 
 
-@pytest.mark.parametrize("engine", ["c", "godot"])
-def test_a_game_plays_a_loop_across_its_seam(engine, c_game, clip, tmp_path):
-    run("export", clip, "--loop", "--difficulty", "normal", "--bundle", tmp_path / "bundle")
+def play_bundled(engine, c_game, clip, tmp_path, *flags):
+    """What the game prints, and the level that it played."""
+    run("export", clip, *flags, "--difficulty", "normal", "--bundle", tmp_path / "bundle")
     path = tmp_path / "bundle/clip/normal.json"
     if engine == "c":
-        printed = tool(c_game, path).decode()
-    else:
-        done = godot(tmp_path, "--silent", f"--bundle={tmp_path}/bundle", "--level=clip")
-        assert "SCRIPT ERROR" not in done.stderr
-        printed = done.stdout
-    level, spawned = json.loads(path.read_text()), re.findall(r"^spawn (.*)", printed, re.MULTILINE)
+        return tool(c_game, path).decode(), json.loads(path.read_text())
+    done = godot(tmp_path, "--silent", f"--bundle={tmp_path}/bundle", "--level=clip")
+    assert "SCRIPT ERROR" not in done.stderr
+    return done.stdout, json.loads(path.read_text())
+
+
+@pytest.mark.parametrize("engine", ["c", "godot"])
+def test_a_game_plays_a_loop_across_its_seam(engine, c_game, clip, tmp_path):
+    printed, level = play_bundled(engine, c_game, clip, tmp_path, "--loop")
+    spawned = re.findall(r"^spawn (.*)", printed, re.MULTILINE)
     duration, frame = level["track"]["duration"], 1 / 60
     assert level["spawns"][0]["appear"] < 0
     for spawn in level["spawns"]:
@@ -108,6 +112,18 @@ def test_a_game_plays_a_loop_across_its_seam(engine, c_game, clip, tmp_path):
             assert spawned.count(spawn["id"]) == 3
         elif frame < spawn["appear"] and spawn["leave"] < duration:
             assert spawned.count(spawn["id"]) == 2
+
+
+@pytest.mark.parametrize("engine", ["c", "godot"])
+@pytest.mark.parametrize("game", ["keys", "events"])
+def test_a_game_gets_every_note_and_cue(engine, game, c_game, clip, tmp_path):
+    printed, level = play_bundled(engine, c_game, clip, tmp_path, "--recipe", game)
+    assert re.findall(r"^spawn (.*)", printed, re.MULTILINE) == [note["id"] for note in level["spawns"]]
+    cues = [cue["name"] for cue in level["cues"] if cue["time"] < level["track"]["duration"] - 1 / 30]
+    assert re.findall(r"^cue (\w+)", printed, re.MULTILINE)[: len(cues)] == cues
+    assert level["spawns"] or cues
+    if engine == "c":
+        assert re.findall(r"^press lane (\d)", printed, re.MULTILINE) == [str(note["lane"]) for note in level["spawns"]]
 
 
 def test_the_c_game_draws_each_lap_alike(c_game, tmp_path):
@@ -119,9 +135,12 @@ def test_the_c_game_draws_each_lap_alike(c_game, tmp_path):
 
 @pytest.mark.parametrize("reader", ["godot", "javascript"])
 def test_a_reader_refuses_what_it_cannot_play(reader, tmp_path):
-    loop = VECTORS[2]["level"]
+    loop, chart = VECTORS[2]["level"], VECTORS[3]["level"]
     changes = [{}, {"version": 3}, {"game": "keys"}, {"track": {"duration": 0}}, {"version": 1, "game": "keys"}]
-    levels = save(tmp_path / "levels.json", [{**loop, **change} for change in changes])
+    changes += [{"game": "chess"}, {"game": "events"}]
+    faults = [{"lane": 5}, {"lane": "1"}, {"duration": -1}, {"duration": 1, "leave": 3.5}]
+    charts = [{**chart, "spawns": [{**chart["spawns"][0], **fault}]} for fault in faults]
+    levels = save(tmp_path / "levels.json", [{**loop, **change} for change in changes] + charts)
     if reader == "godot":
         printed = godot(tmp_path, "--script", ROOT / "tests/examples/outcomes.gd", f"--levels={levels}").stdout
     else:
@@ -129,11 +148,15 @@ def test_a_reader_refuses_what_it_cannot_play(reader, tmp_path):
     assert re.findall(r"^outcome: (.*)", printed, re.MULTILINE) == [
         "loops",
         "the level has version 3, and this reader knows up to 2",
-        'the level is for the game "keys", and this reader knows only "ship"'
-        if reader == "godot"
-        else "lanes must be a whole number from 2 to 8",
+        "lanes must be a whole number from 2 to 8",
         "the track is too short to loop",
         "plays once",
+        'the level is for the game "chess", and this reader knows only "ship", "keys" and "events"',
+        "spawns must be empty, since a level of events has only cues",
+        "spawns[0].lane must be a whole number from 0 to 4",
+        "spawns[0].lane must be a whole number from 0 to 4",
+        "spawns[0].duration must not be negative",
+        "spawns[0] must not leave before its hold ends",
     ]
 
 

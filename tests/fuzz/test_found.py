@@ -38,4 +38,10 @@ def test_the_recipe_seeds_are_read_to_their_end():
     seeds = list((ROOT / "tests/fuzz/found").glob("recipe-seed-*"))
     assert seeds
     for path in seeds:
-        assert result(*COMMANDS["recipe"], path)["spawns"]
+        level = result(*COMMANDS["recipe"], path)
+        assert level["cues" if level.get("game") == "events" else "spawns"]
+
+
+def test_the_level_seeds_are_read_to_their_end():
+    seeds = (ROOT / "tests/fuzz/found").glob("level-seed-*")
+    assert {result("check", path, "--json")["game"] for path in seeds} == {"keys", "events"}

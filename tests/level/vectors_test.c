@@ -57,6 +57,19 @@ static void check_position(const wb_level *level, const json_t *position) {
     assert_near(point.y, number(position, "y"), TOLERANCE);
 }
 
+static void check_note(const wb_spawn *note, const json_t *wanted) {
+    assert_near(note->lane, number(wanted, "lane"), 0);
+    assert_near(note->duration, number(wanted, "duration"), TOLERANCE);
+    assert_string_equal(note->prototype->name, json_string_value(json_object_get(wanted, "prototype")));
+}
+
+static void check_cue(const wb_cue *cue, const json_t *wanted) {
+    json_t *properties = json_loads(cue->properties, 0, NULL);
+    assert_near(cue->duration, number(wanted, "duration"), TOLERANCE);
+    assert_true(json_equal(properties, json_object_get(wanted, "properties")));
+    json_decref(properties);
+}
+
 static void check_set(const json_t *set) {
     char *text = json_dumps(json_object_get(set, "level"), 0);
     wb_level *level = wb_level_load(text, strlen(text), NULL, 0);
@@ -69,6 +82,10 @@ static void check_set(const json_t *set) {
         check_position(level, item);
     json_array_foreach (json_object_get(set, "leaves"), index, item)
         assert_near(wb_level_spawn(level, index)->leave, json_number_value(item), TOLERANCE);
+    json_array_foreach (json_object_get(set, "notes"), index, item)
+        check_note(wb_level_spawn(level, index), item);
+    json_array_foreach (json_object_get(set, "cues"), index, item)
+        check_cue(wb_level_cue(level, index), item);
     json_array_foreach (json_object_get(set, "plays"), index, item)
         check_play(level, item);
     wb_level_free(level);
@@ -78,7 +95,7 @@ static void check_set(const json_t *set) {
 TEST(the_library_agrees_with_the_vectors) {
     json_t *vectors = json_load_file("examples/vectors.json", 0, NULL);
     const json_t *sets = json_object_get(vectors, "sets");
-    assert_int_equal(json_array_size(sets), 3);
+    assert_int_equal(json_array_size(sets), 6);
     for (size_t i = 0; i < json_array_size(sets); i++)
         check_set(json_array_get(sets, i));
     json_decref(vectors);
