@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "viewer/games/list.h"
+
 /* In pixels. */
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, SMALLEST_SIDE = 16, LARGEST_SIDE = 8192 };
 
@@ -36,6 +38,8 @@ static wb_draw_options read_draw_options(wb_arguments *arguments) {
     draw.calm = wb_argument(arguments, "calm") != NULL;
     draw.view = (wb_view)wb_choice_argument(arguments, "view", wb_view_names, WB_VIEW_TUNNEL);
     draw.low_quality = wb_choice_argument(arguments, "quality", quality_names, QUALITY_HIGH) == QUALITY_LOW;
+    draw.scroll_speed =
+        (int)wb_whole_argument(arguments, "scroll", WB_SLOWEST_SCROLL, WB_FASTEST_SCROLL, WB_USUAL_SCROLL);
     return draw;
 }
 
@@ -48,6 +52,7 @@ wb_viewer_options wb_read_viewer_options(wb_arguments *arguments) {
     options.from = wb_time_argument(arguments, "from");
     options.to = wb_time_argument(arguments, "to");
     options.replay_path = wb_argument(arguments, "replay");
+    options.record_path = wb_argument(arguments, "record");
     return options;
 }
 
@@ -67,19 +72,12 @@ double wb_seconds_in(const wb_content *content, wb_when when, double fallback) {
     return wb_level_seconds(content->level, (wb_position){.bar = when.bar, .beat = when.value});
 }
 
-bool wb_load_playback(const wb_viewer_options *options, const wb_content *content, wb_replay *replay,
-                      wb_playthrough *game, wb_error *error) {
-    if (!options->replay_path)
-        return true;
-    json_t *json = wb_read_json_file(options->replay_path, error);
-    if (!json)
+bool wb_open_game(const wb_viewer_options *options, const wb_content *content, wb_playthrough *game,
+                  wb_error *error) {
+    wb_playthrough_open(game, wb_viewer_game_of(content->level), content);
+    if (options->record_path && !wb_playthrough_check_replays(game, error))
         return false;
-    bool ok = wb_replay_from_json(json, content->level, replay, error);
-    json_decref(json);
-    if (!ok)
-        return wb_fail_within(error, "%s", options->replay_path);
-    game->playback = replay;
-    return true;
+    return !options->replay_path || wb_playthrough_load_playback(game, options->replay_path, error);
 }
 
 void wb_warn_of_times(const wb_arguments *arguments, const wb_content *content) {

@@ -11,6 +11,7 @@ typedef struct {
     wb_draw_options draw;
     wb_when from, to;
     const char *replay_path; /* may be NULL */
+    const char *record_path; /* may be NULL */
     wb_reference reference;  /* that `content` points to, once it is loaded */
 } wb_viewer_options;
 
@@ -23,10 +24,10 @@ bool wb_load_viewer_reference(const wb_arguments *arguments, wb_viewer_options *
 /* A time from the command line in seconds, or the fallback if it was not given. */
 double wb_seconds_in(const wb_content *content, wb_when when, double fallback);
 
-/* Reads the replay that the options name, if any, and makes it the game's playback. The caller clears the
- * replay's inputs. */
-bool wb_load_playback(const wb_viewer_options *options, const wb_content *content, wb_replay *replay,
-                      wb_playthrough *game, wb_error *error);
+/* Opens the game on the content, with the replay that the options name as its playback. Fails if they ask for
+ * a replay, or for a recording, of a game that has none. */
+bool wb_open_game(const wb_viewer_options *options, const wb_content *content, wb_playthrough *game,
+                  wb_error *error);
 
 /* Prints a warning for each time on the command line, such as 1:30, that is read as a bar but may mean
  * minutes. */

@@ -3,9 +3,9 @@
 #include <assert.h>
 #include <math.h>
 
-#include "viewer/draw/actors.h"
 #include "viewer/draw/backdrop.h"
 #include "viewer/draw/post.h"
+#include "viewer/games/list.h"
 
 /* The light at the tunnel's far end, as a multiple of the accent colour. The haze of tunnel.glsl fades to
  * the same. */
@@ -22,17 +22,27 @@ static const wb_colour spectrum_view_background = {0.03F, 0.035F, 0.06F, 1};
 struct wb_renderer {
     GLuint uniform_buffer;
     wb_backdrop *backdrop;
-    wb_actors *actors;
+    void *scenes[WB_VIEWER_GAMES]; /* of every game, since a reload can change it; NULL if it has none */
     wb_post *post;
     wb_canvas *canvas;
 };
+
+static bool create_scenes(wb_renderer *renderer, wb_error *error) {
+    for (size_t i = 0; i < WB_VIEWER_GAMES; i++) {
+        if (!wb_viewer_games[i]->create_scene)
+            continue;
+        renderer->scenes[i] = wb_viewer_games[i]->create_scene(error);
+        if (!renderer->scenes[i])
+            return false;
+    }
+    return true;
+}
 
 static bool create_passes(wb_renderer *renderer, bool low_quality, wb_error *error) {
     renderer->backdrop = wb_backdrop_create(low_quality, error);
     if (!renderer->backdrop)
         return false;
-    renderer->actors = wb_actors_create(error);
-    if (!renderer->actors)
+    if (!create_scenes(renderer, error))
         return false;
     renderer->post = wb_post_create(low_quality, error);
     if (!renderer->post)
@@ -58,7 +68,9 @@ void wb_renderer_destroy(wb_renderer *renderer) {
     if (!renderer)
         return;
     wb_backdrop_destroy(renderer->backdrop);
-    wb_actors_destroy(renderer->actors);
+    for (size_t i = 0; i < WB_VIEWER_GAMES; i++)
+        if (renderer->scenes[i])
+            wb_viewer_games[i]->destroy_scene(renderer->scenes[i]);
     wb_post_destroy(renderer->post);
     wb_canvas_destroy(renderer->canvas);
     free(renderer);
@@ -66,7 +78,9 @@ void wb_renderer_destroy(wb_renderer *renderer) {
 
 void wb_renderer_invalidate(wb_renderer *renderer) {
     wb_backdrop_invalidate(renderer->backdrop);
-    wb_actors_invalidate(renderer->actors);
+    for (size_t i = 0; i < WB_VIEWER_GAMES; i++)
+        if (wb_viewer_games[i]->invalidate_scene)
+            wb_viewer_games[i]->invalidate_scene(renderer->scenes[i]);
 }
 
 static void draw_spectrogram(const wb_renderer *renderer, const wb_render_target *output) {
@@ -82,13 +96,15 @@ static void draw_spectrogram(const wb_renderer *renderer, const wb_render_target
     wb_gl_bind_target(output);
 }
 
-static void draw_scene(wb_renderer *renderer, const wb_playthrough *game, wb_view view, wb_colour accent,
-                       const wb_render_target *output) {
-    double background_gain = view == WB_VIEW_TUNNEL ? TUNNEL_END_GAIN : 0;
+static void draw_scene(wb_renderer *renderer, const wb_playthrough *game, const wb_draw_options *options,
+                       wb_screen screen, wb_colour accent, const wb_render_target *output) {
+    double background_gain = options->view == WB_VIEW_TUNNEL ? TUNNEL_END_GAIN : 0;
     wb_post_begin(renderer->post, output->width, output->height, wb_scale_colour(accent, background_gain, 1));
     glEnable(GL_DEPTH_TEST);
-    wb_backdrop_draw_scenery(renderer->backdrop, view);
-    wb_actors_draw(renderer->actors, game);
+    wb_backdrop_draw_scenery(renderer->backdrop, options->view);
+    for (size_t i = 0; i < WB_VIEWER_GAMES; i++)
+        if (wb_viewer_games[i] == game->kind && renderer->scenes[i])
+            game->kind->draw_scene(renderer->scenes[i], game, options, screen);
     wb_post_finish(renderer->post, output);
 }
 
@@ -108,9 +124,9 @@ void wb_renderer_draw(wb_renderer *renderer, const wb_playthrough *game, wb_draw
     if (options.view == WB_VIEW_SPECTRUM)
         draw_spectrogram(renderer, &output);
     else
-        draw_scene(renderer, game, options.view, uniforms.accent, &output);
+        draw_scene(renderer, game, &options, overlay->screen, uniforms.accent, &output);
 
     wb_canvas_begin(renderer->canvas, options.width, options.height);
-    wb_draw_hud(renderer->canvas, game, options.view, overlay);
+    wb_draw_hud(renderer->canvas, game, &options, overlay);
     wb_canvas_finish(renderer->canvas);
 }

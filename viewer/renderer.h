@@ -1,5 +1,5 @@
-/* Draws a whole picture of a game at its present time: the scenery, the actors, the post-processing and the
- * HUD. It needs a current OpenGL 3.3 context, and what it makes there lasts as long as that does. */
+/* Draws a whole picture of a game at its present time: the scenery, the game's own scene, the post-processing
+ * and the HUD. It needs a current OpenGL 3.3 context, and what it makes there lasts as long as that does. */
 #ifndef WB_VIEWER_RENDERER_H
 #define WB_VIEWER_RENDERER_H
 

@@ -19,10 +19,14 @@ typedef enum {
 extern const char *const wb_view_names[];
 extern const char *const wb_screen_names[];
 
+/* At a scroll speed of 10 a note is in view for a second, and at 20 for half as long. */
+enum { WB_SLOWEST_SCROLL = 3, WB_USUAL_SCROLL = 10, WB_FASTEST_SCROLL = 30 };
+
 typedef struct {
     wb_view view;
     bool calm; /* no shake or roll */
     bool low_quality;
+    int scroll_speed;
     int width, height; /* in pixels */
 } wb_draw_options;
 

@@ -1,88 +1,12 @@
 """The real window, under Xvfb, driven by key presses."""
 
-import contextlib
 import json
-import os
-import re
-import subprocess
 import time
 
 import numpy as np
 import pytest
 
-from tests.support import (
-    PROGRAM,
-    RATE,
-    SAMPLE,
-    SAMPLE_BAR,
-    VIEWER_ENVIRONMENT,
-    read_sound,
-    result,
-    run,
-    sox,
-    tool,
-    wait_until,
-    write_wav,
-)
-
-
-@pytest.fixture(scope="module")
-def display():
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "320x180x24", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE,
-    ) as server:
-        yield ":" + server.stdout.readline().decode().strip()
-        server.terminate()
-
-
-class Window:
-    def __init__(self, folder, environment):
-        self.log, self.environment, self.read = folder / "log", environment, 0
-
-    def do(self, *words):
-        tool("xdotool", *words, env=self.environment)
-
-    def expect(self, pattern):
-        found = wait_until(lambda: re.compile(pattern).search(self.log.read_text(), self.read), 60)
-        self.read = found.end()
-        return found
-
-    def press(self, key, pattern):
-        self.do("key", key)
-        return self.expect(pattern)
-
-    def state(self, key, screen):
-        """The time and the ship's x."""
-        return tuple(map(float, self.press(key, rf"{screen} at ([\d.]+), x ([\d.]+)").groups()))
-
-
-@pytest.fixture
-def play(display, tmp_path):
-    @contextlib.contextmanager
-    def start(*words, audio="dummy"):
-        environment = {
-            **os.environ,
-            **VIEWER_ENVIRONMENT,
-            "DISPLAY": display,
-            "SDL_VIDEODRIVER": "x11",
-            "SDL_AUDIODRIVER": audio,
-        }
-        environment.update(XDG_CONFIG_HOME=str(tmp_path), SDL_DISKAUDIOFILE=str(tmp_path / "heard.raw"))
-        window = Window(tmp_path, environment)
-        window.do("mousemove", 160, 60)
-        command = [PROGRAM, "play", *map(str, words), "--size", "320x180", "--quality", "low", "--verbose"]
-        with window.log.open("w") as log, subprocess.Popen(command, env=environment, stderr=log) as process:
-            try:
-                window.expect(r"(title|play) at")
-                window.do("search", "--name", "Warpbeat", "windowfocus", "--sync")
-                yield window
-                window.do("key", "q")
-                assert process.wait(60) == 0, window.log.read_text()
-            finally:
-                process.kill()
-
-    return start
+from tests.support import RATE, SAMPLE, SAMPLE_BAR, read_sound, result, run, sox, wait_until, write_wav
 
 
 def test_a_whole_game_and_its_replay(play, clip, tmp_path):

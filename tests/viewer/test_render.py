@@ -4,28 +4,12 @@ import json
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from tests.http.client import Server
-from tests.support import RATE, ROOT, SAMPLE, SAMPLE_BAR, ffmpeg, read_sound, refusal, result, run, save, sox, validate
+from tests.support import RATE, ROOT, SAMPLE, SAMPLE_BAR, read_sound, refusal, result, run, save, sox, validate
+from tests.viewer.pictures import SMALL, video_frames
 
 DUEL = ROOT / "tests/level/duel.level.json"
-SMALL = ("--size", "320x180")
-
-
-@pytest.fixture
-def still(clip, tmp_path):
-    def draw(*flags, source=clip):
-        run("render", source, *SMALL, *flags, "-o", tmp_path / "a.png")
-        return np.asarray(Image.open(tmp_path / "a.png")).astype(int)
-
-    return draw
-
-
-def video_frames(path, width, height):
-    return np.frombuffer(ffmpeg("-i", path, "-pix_fmt", "rgb24", "-f", "rawvideo", "-"), "u1").reshape(
-        -1, height, width, 3
-    )
 
 
 def test_views_and_screens_differ_and_repeat_exactly(still):
@@ -67,10 +51,12 @@ def test_a_video_is_frame_exact_with_its_sound(still, clip, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.mp4", "a.png"]
 
 
-@pytest.mark.parametrize("view", ["tunnel", "field"])
-def test_there_are_at_most_three_flashes_a_second(view, tmp_path):
+@pytest.mark.parametrize(
+    ("view", "recipe_name"), [("tunnel", "hyperspace"), ("field", "hyperspace"), ("tunnel", "keys")]
+)
+def test_there_are_at_most_three_flashes_a_second(view, recipe_name, tmp_path):
     flags = ("--size", "192x108", "--quality", "low", "--fps", 30, "--difficulty", "expert", "--view", view)
-    run("render", SAMPLE, *flags, "--from", 21, "--to", 26, "-o", tmp_path / "a.mp4")
+    run("render", SAMPLE, *flags, "--recipe", recipe_name, "--from", 21, "--to", 26, "-o", tmp_path / "a.mp4")
     light = (video_frames(tmp_path / "a.mp4", 192, 108) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722)
     for series in light.reshape(-1, 3, 36, 3, 64).mean(axis=(2, 4)).reshape(-1, 9).T:
         rises, low = [], series[0]

@@ -75,7 +75,7 @@ typedef struct {
 
 static wb_point shake_offset(const wb_playthrough *game, const camera_motion *motion) {
     double clock = wb_playthrough_clock(game);
-    double strength = motion->shake_share * fmax(1 - (clock - game->crashed_at) / SHAKE_SECONDS, 0);
+    double strength = motion->shake_share * fmax(1 - (clock - game->focus.crashed_at) / SHAKE_SECONDS, 0);
     return (wb_point){
         .x = SHAKE_X_SIZE * strength * sin(clock * SHAKE_X_RATE),
         .y = SHAKE_Y_SIZE * strength * sin(clock * SHAKE_Y_RATE + 1),
@@ -84,7 +84,7 @@ static wb_point shake_offset(const wb_playthrough *game, const camera_motion *mo
 
 static camera_pose field_pose(const wb_playthrough *game, const camera_motion *motion) {
     wb_point shake = shake_offset(game, motion);
-    float x = (float)(motion->pan_share * (game->camera_x - 0.5) + shake.x);
+    float x = (float)(motion->pan_share * (game->focus.camera_x - 0.5) + shake.x);
     return (camera_pose){
         .eye = {x, FIELD_EYE_Y, FIELD_EYE_Z},
         .target = {x, 0, (float)(FIELD_TARGET_Z + shake.y)},
@@ -95,7 +95,7 @@ static camera_pose field_pose(const wb_playthrough *game, const camera_motion *m
 
 static camera_pose tunnel_pose(const wb_playthrough *game, const camera_motion *motion, double intensity) {
     wb_point shake = shake_offset(game, motion);
-    double ship_angle = (game->camera_x - 0.5) * ARC;
+    double ship_angle = (game->focus.camera_x - 0.5) * ARC;
     double orbit = ship_angle * motion->orbit_share;
     double roll = ship_angle * motion->roll_share;
     double offset = RADIUS * motion->eye_offset;

@@ -41,6 +41,7 @@ struct wb_canvas {
     wb_gl_batch batch;
     wb_font *font;
     int width, height;
+    double scale; /* pixels to a unit */
     WB_LIST(canvas_quad) quads;
 };
 
@@ -70,6 +71,7 @@ void wb_canvas_begin(wb_canvas *canvas, int width, int height) {
     canvas->width = width;
     canvas->height = height;
     canvas->quads.count = 0;
+    wb_canvas_fit_shorter_side(canvas, false);
     wb_font_trim_cache(canvas->font);
 }
 
@@ -84,12 +86,20 @@ static double pixels_per_unit(int width, int height) {
     return fmin(width / WB_CANVAS_WIDTH, height / WB_CANVAS_HEIGHT);
 }
 
-static double canvas_scale(const wb_canvas *canvas) {
-    return pixels_per_unit(canvas->width, canvas->height);
+void wb_canvas_fit_shorter_side(wb_canvas *canvas, bool is_on) {
+    if (is_on)
+        canvas->scale = WB_MIN(canvas->width, canvas->height) / WB_CANVAS_HEIGHT;
+    else
+        canvas->scale = pixels_per_unit(canvas->width, canvas->height);
 }
 
-wb_rectangle wb_canvas_to_pixels(int width, int height, wb_rectangle area) {
-    double scale = pixels_per_unit(width, height);
+wb_rectangle wb_canvas_bounds(const wb_canvas *canvas) {
+    double width = canvas->width / canvas->scale;
+    double height = canvas->height / canvas->scale;
+    return (wb_rectangle){(WB_CANVAS_WIDTH - width) / 2, (WB_CANVAS_HEIGHT - height) / 2, width, height};
+}
+
+static wb_rectangle scale_to_pixels(int width, int height, double scale, wb_rectangle area) {
     return (wb_rectangle){
         .x = width / 2.0 + (area.x - WB_CANVAS_WIDTH / 2) * scale,
         .y = height / 2.0 + (area.y - WB_CANVAS_HEIGHT / 2) * scale,
@@ -98,15 +108,23 @@ wb_rectangle wb_canvas_to_pixels(int width, int height, wb_rectangle area) {
     };
 }
 
+wb_rectangle wb_canvas_to_pixels(int width, int height, wb_rectangle area) {
+    return scale_to_pixels(width, height, pixels_per_unit(width, height), area);
+}
+
+static wb_rectangle area_to_pixels(const wb_canvas *canvas, wb_rectangle area) {
+    return scale_to_pixels(canvas->width, canvas->height, canvas->scale, area);
+}
+
 static wb_point point_to_pixels(const wb_canvas *canvas, double x, double y) {
-    wb_rectangle pixels = wb_canvas_to_pixels(canvas->width, canvas->height, (wb_rectangle){.x = x, .y = y});
+    wb_rectangle pixels = area_to_pixels(canvas, (wb_rectangle){.x = x, .y = y});
     return (wb_point){pixels.x, pixels.y};
 }
 
 void wb_draw_box(wb_canvas *canvas, wb_rectangle area, double corner_radius, wb_colour colour) {
     if (area.width <= 0 || area.height <= 0)
         return;
-    wb_rectangle pixels = wb_canvas_to_pixels(canvas->width, canvas->height, area);
+    wb_rectangle pixels = area_to_pixels(canvas, area);
     canvas_quad quad = {
         .x = (float)pixels.x,
         .y = (float)pixels.y,
@@ -118,10 +136,10 @@ void wb_draw_box(wb_canvas *canvas, wb_rectangle area, double corner_radius, wb_
     WB_PUSH(&canvas->quads, quad);
 }
 
-void wb_shade_top(wb_canvas *canvas) {
+void wb_shade_top(wb_canvas *canvas, wb_rectangle frame) {
     canvas_quad quad = {
         .width = (float)canvas->width,
-        .height = (float)point_to_pixels(canvas, 0, TOP_SHADE_END_Y).y,
+        .height = (float)point_to_pixels(canvas, 0, frame.y + TOP_SHADE_END_Y).y,
         .corner_radius = FADING_SHADE,
         .colour = top_shade_colour,
     };
@@ -156,7 +174,7 @@ static size_t decode_character(const char *text, size_t length, FcChar32 *code_p
  * unless `origin` is NULL. All of these are in pixels. */
 static double lay_out(wb_canvas *canvas, const char *text, size_t length, const wb_text_style *style,
                       double limit, const wb_point *origin) {
-    double size = style->size * canvas_scale(canvas);
+    double size = style->size * canvas->scale;
     int glyph_size = (int)fmax(round(size), 1);
     double width = 0;
     size_t offset = 0;
@@ -180,7 +198,7 @@ static double full_width(wb_canvas *canvas, const char *text, size_t length, con
 
 /* Where text of this width must be cut, in pixels; infinite if it fits. */
 static double cut_limit(const wb_canvas *canvas, const wb_text_style *style, double width) {
-    double max_width = style->max_width * canvas_scale(canvas);
+    double max_width = style->max_width * canvas->scale;
     bool is_too_wide = style->max_width > 0 && width > max_width;
     return is_too_wide ? max_width : INFINITY;
 }
@@ -188,7 +206,7 @@ static double cut_limit(const wb_canvas *canvas, const wb_text_style *style, dou
 double wb_text_width(wb_canvas *canvas, wb_text_style style, const char *text) {
     size_t length = strlen(text);
     double limit = cut_limit(canvas, &style, full_width(canvas, text, length, &style));
-    return lay_out(canvas, text, length, &style, limit, NULL) / canvas_scale(canvas);
+    return lay_out(canvas, text, length, &style, limit, NULL) / canvas->scale;
 }
 
 double wb_draw_text(wb_canvas *canvas, double x, double y, wb_text_style style, const char *format, ...) {
@@ -205,12 +223,12 @@ double wb_draw_text(wb_canvas *canvas, double x, double y, wb_text_style style, 
     double limit = cut_limit(canvas, &style, width);
     wb_point origin = point_to_pixels(canvas, x, y);
     origin.x -= share_left_of_x[style.align] * fmin(width, limit);
-    return lay_out(canvas, text, length, &style, limit, &origin) / canvas_scale(canvas);
+    return lay_out(canvas, text, length, &style, limit, &origin) / canvas->scale;
 }
 
 /* The bytes of the words that fit on one line. The first word is taken even if it does not fit. */
 static size_t first_line_length(wb_canvas *canvas, const wb_text_style *style, const char *text) {
-    double max_width = style->max_width * canvas_scale(canvas);
+    double max_width = style->max_width * canvas->scale;
     size_t length = strcspn(text, " ");
     while (text[length] != '\0') {
         size_t with_next_word = length + 1 + strcspn(text + length + 1, " ");

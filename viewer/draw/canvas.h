@@ -8,6 +8,7 @@
 #define WB_CANVAS_WIDTH 1920.0
 #define WB_CANVAS_HEIGHT 1080.0
 #define WB_CANVAS_CENTRE (WB_CANVAS_WIDTH / 2)
+#define WB_CANVAS_AREA ((wb_rectangle){0, 0, WB_CANVAS_WIDTH, WB_CANVAS_HEIGHT})
 
 typedef struct wb_canvas wb_canvas;
 
@@ -37,12 +38,18 @@ void wb_canvas_destroy(wb_canvas *canvas);
 void wb_canvas_begin(wb_canvas *canvas, int width, int height);
 void wb_canvas_finish(wb_canvas *canvas);
 
+/* While it is on, the window's shorter side is WB_CANVAS_HEIGHT units long, so that in a tall window things
+ * are no smaller. Only what is within the bounds then shows. */
+void wb_canvas_fit_shorter_side(wb_canvas *canvas, bool is_on);
+/* The whole window, in units. */
+wb_rectangle wb_canvas_bounds(const wb_canvas *canvas);
+
 /* An area in the pixels of a window of this size, from its top left. */
 wb_rectangle wb_canvas_to_pixels(int width, int height, wb_rectangle area);
 
 void wb_draw_box(wb_canvas *canvas, wb_rectangle area, double corner_radius, wb_colour colour);
-/* Darkens the window's top edge, so that text there reads against any scenery. */
-void wb_shade_top(wb_canvas *canvas);
+/* Darkens the window's top edge, so that text at the top of the frame reads against any scenery. */
+void wb_shade_top(wb_canvas *canvas, wb_rectangle frame);
 
 /* `y` is the baseline. Returns the width. */
 double wb_draw_text(wb_canvas *canvas, double x, double y, wb_text_style style, const char *format, ...)

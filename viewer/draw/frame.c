@@ -86,7 +86,7 @@ static void set_bend(wb_frame_uniforms *uniforms, const wb_playthrough *game, bo
     uniforms->bend.x = (float)(bend * sin(side_phase));
     uniforms->bend.y = (float)(bend * (MEAN_RISE + RISE_SWING * sin(vertical_phase)));
     uniforms->bend.intensity = (float)intensity;
-    uniforms->bend.ship_x = (float)wb_playthrough_ship_x(game, 0);
+    uniforms->bend.ship_x = (float)game->focus.x;
 }
 
 /* Early in a lap, the last hit may be the previous lap's. */
@@ -100,7 +100,7 @@ static double since_hit(const wb_playthrough *game, wb_drum_hit drum) {
 
 static void set_pulses(wb_frame_uniforms *uniforms, const wb_playthrough *game) {
     const wb_level *level = game->content->level;
-    double since_crash = fmax(wb_playthrough_clock(game) - game->crashed_at, 0);
+    double since_crash = fmax(wb_playthrough_clock(game) - game->focus.crashed_at, 0);
     uniforms->pulse.kick = (float)exp(-KICK_DECAY * since_hit(game, WB_HIT_KICK));
     uniforms->pulse.snare = (float)exp(-SNARE_DECAY * since_hit(game, WB_HIT_SNARE));
     uniforms->pulse.crash = (float)exp(-CRASH_DECAY * since_crash);
@@ -114,7 +114,7 @@ wb_frame_uniforms wb_make_frame_uniforms(const wb_playthrough *game, const wb_dr
     double intensity = smoothed_intensity(level, game->time);
     wb_palette palette = wb_palette_at(level, game->time);
     wb_frame_uniforms uniforms = {
-        .light.is_visible = options->view == WB_VIEW_TUNNEL,
+        .light.is_visible = options->view == WB_VIEW_TUNNEL && !game->kind->covers_tunnel_end,
         .light.dimming = (float)dimming,
         .picture.width = (float)options->width,
         .picture.height = (float)options->height,

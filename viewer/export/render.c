@@ -31,11 +31,9 @@ typedef struct {
     int fps;
     bool is_benchmark;
     const char *output_path; /* may be NULL for a benchmark */
-    const char *record_path; /* may be NULL */
 
     wb_content *content;
     double start, end; /* in seconds */
-    wb_replay playback;
     wb_playthrough game;
     wb_headless_context headless;
     wb_renderer *renderer;
@@ -164,7 +162,6 @@ static bool read_arguments(render_job *job, wb_arguments *arguments) {
     job->still_time = wb_time_argument(arguments, "at");
     job->is_benchmark = wb_argument(arguments, "benchmark") != NULL;
     job->output_path = wb_argument(arguments, "output");
-    job->record_path = wb_argument(arguments, "record");
     if (!job->is_benchmark)
         check_output_options(job, arguments);
     return !arguments->failed;
@@ -174,7 +171,7 @@ static bool choose_span(render_job *job, wb_error *error) {
     double duration = job->content->music.analysis.track.duration;
     wb_when start = is_still(job) ? job->still_time : job->options.from;
     job->start = wb_seconds_in(job->content, start, 0);
-    bool loops = wb_level_about(job->content->level)->loops && !job->options.replay_path;
+    bool loops = wb_playthrough_loops(&job->game);
     double latest = loops ? fmax(duration, LATEST_LOOP_SECONDS) : duration;
     /* A video of a loop lasts one lap, unless it is told where to end. */
     double usual_end = loops ? job->start + duration : duration;
@@ -191,14 +188,14 @@ static bool load_game(render_job *job, wb_error *error) {
     wb_texts unwatched_files = {0};
     job->content = wb_content_load(&job->options.content, &unwatched_files, error);
     wb_texts_free(&unwatched_files);
-    if (!job->content || !choose_span(job, error))
+    if (!job->content || !wb_open_game(&job->options, job->content, &job->game, error))
         return false;
-    if (!wb_load_playback(&job->options, job->content, &job->playback, &job->game, error))
+    if (!choose_span(job, error))
         return false;
     if (job->options.draw.view == WB_VIEW_SPECTRUM)
         wb_song_meters_finish(job->content->song->meters);
-    job->game.autopilot = !job->game.playback;
-    wb_playthrough_start(&job->game, job->content, 0);
+    job->game.autopilot = !job->game.has_playback;
+    wb_playthrough_start(&job->game, 0);
     return true;
 }
 
@@ -236,8 +233,8 @@ static bool run_job(render_job *job, wb_arguments *arguments) {
     wb_warn_of_other_track(&job->options, job->content);
     if (!write_output(job, error))
         return false;
-    if (job->record_path)
-        return wb_playthrough_save_replay(&job->game, job->record_path, error);
+    if (job->options.record_path)
+        return wb_playthrough_save_replay(&job->game, job->options.record_path, error);
     return true;
 }
 
@@ -247,8 +244,7 @@ bool wb_render_command(wb_arguments *arguments) {
     wb_renderer_destroy(job->renderer);
     wb_headless_close(&job->headless);
     wb_content_free(job->content, NULL);
-    WB_CLEAR(&job->playback.inputs);
-    wb_playthrough_free(&job->game);
+    wb_playthrough_close(&job->game);
     free(job->pixels);
     free(job->bottom_up_pixels);
     free(job);

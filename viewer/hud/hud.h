@@ -4,6 +4,7 @@
 
 #include "viewer/hud/overlay.h"
 
-void wb_draw_hud(wb_canvas *canvas, const wb_playthrough *game, wb_view view, const wb_overlay *overlay);
+void wb_draw_hud(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options,
+                 const wb_overlay *overlay);
 
 #endif

@@ -8,8 +8,9 @@
 #include "viewer/view.h"
 
 enum { WB_CALIBRATION_TAPS = 12 }; /* enough that a few stray ones do not move the median */
+enum { WB_KEY_NAME_SIZE = 16 };
 
-typedef struct {
+struct wb_overlay {
     wb_screen screen;
     bool interactive; /* it is `play`, not `render` */
     bool showing_timeline;
@@ -21,7 +22,9 @@ typedef struct {
     double latency;      /* of the sound, in seconds */
     double tap_delays[WB_CALIBRATION_TAPS];
     int tap_count;
-} wb_overlay;
+    /* What this keyboard has on each lane's key. Empty for the usual names. */
+    char lane_key_names[WB_MOST_LANES][WB_KEY_NAME_SIZE];
+};
 
 static inline bool wb_is_looping(const wb_overlay *overlay) {
     return overlay->loop.high > overlay->loop.low;

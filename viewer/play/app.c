@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "host/system/process.h"
+#include "viewer/games/list.h"
 #include "viewer/play/feedback.h"
 
 #define NOTICE_SECONDS 2.5 /* long enough to read a line */
@@ -31,18 +32,18 @@ static bool needs_autopilot(const wb_app *app) {
 
 static void restart_game(wb_app *app, double time) {
     app->game.autopilot = needs_autopilot(app);
-    wb_playthrough_start(&app->game, app->content, time);
+    wb_playthrough_start(&app->game, time);
     /* A playback starts at its own first step, and catches up in silence. */
     wb_playthrough_advance(&app->game, time, &app->controls);
-    app->sounded_bursts = app->game.burst_count;
+    wb_app_skip_events(app);
 }
 
 bool wb_app_save_replay(wb_app *app, wb_error *error) {
-    bool is_wanted = app->record_path && app->has_unsaved_replay;
+    bool is_wanted = app->options.record_path && app->has_unsaved_replay;
     app->has_unsaved_replay = false;
     if (!is_wanted)
         return true;
-    return wb_playthrough_save_replay(&app->game, app->record_path, error);
+    return wb_playthrough_save_replay(&app->game, app->options.record_path, error);
 }
 
 /* Coming back from the help or the calibration never drops the player into a running game. */
@@ -69,6 +70,10 @@ void wb_app_show(wb_app *app, wb_screen screen) {
     app->overlay.tap_count = 0;
     if (screen == WB_SCREEN_TITLE)
         restart_game(app, app->content->preview_time);
+    if (screen == WB_SCREEN_PLAY) {
+        app->game.autopilot = needs_autopilot(app);
+        wb_playthrough_lead_in(&app->game);
+    }
 
     wb_app_update_mixer(app);
     if (screen == WB_SCREEN_CALIBRATE)
@@ -77,9 +82,9 @@ void wb_app_show(wb_app *app, wb_screen screen) {
         wb_mixer_seek(app->mixer, wb_playthrough_clock(&app->game), runs_game(screen));
 
     if (app->verbose) {
-        const wb_world *world = &app->game.world;
-        fprintf(stderr, "%s at %.3f, x %.2f, score %lld, hits %d\n", wb_screen_names[screen], app->game.time,
-                world->x, (long long)world->scoreboard.score, world->scoreboard.hits);
+        char *state = app->game.kind->describe(&app->game);
+        fprintf(stderr, "%s at %.3f, %s\n", wb_screen_names[screen], wb_playthrough_place(&app->game), state);
+        free(state);
     }
 }
 
@@ -99,15 +104,17 @@ void wb_app_replace_content(wb_app *app, wb_content *content) {
     wb_content *old = app->content;
     assert(content != old);
     bool is_same_track = strcmp(old->song->source, content->song->source) == 0;
+    double time = wb_playthrough_place(&app->game);
+    bool is_clock_elsewhere = app->game.laps_done > 0 || wb_playthrough_is_leading_in(&app->game);
     app->content = content;
     app->overlay.problem = NULL;
-    app->game.playback = NULL;
     app->has_unsaved_replay = false;
     wb_renderer_invalidate(app->renderer);
-    /* The new game is in its first lap, so the clock must go back to that. */
-    if (app->game.laps_done > 0 && runs_game(app->overlay.screen))
-        wb_mixer_seek(app->mixer, app->game.time, true);
-    restart_game(app, app->game.time);
+    /* The new game is in its first lap and has no lead-in, so the clock must go to that. */
+    if (is_clock_elsewhere && runs_game(app->overlay.screen))
+        wb_mixer_seek(app->mixer, time, true);
+    wb_playthrough_open(&app->game, wb_viewer_game_of(content->level), content);
+    restart_game(app, time);
     /* The audio thread must let go of the old samples before they are freed. */
     wb_app_update_mixer(app);
     wb_content_free(old, content->song);
@@ -117,8 +124,9 @@ void wb_app_replace_content(wb_app *app, wb_content *content) {
         wb_app_show(app, WB_SCREEN_TITLE);
     }
     const wb_level_info *info = wb_level_about(content->level);
-    wb_app_notice(app, "%s: %s, %zu spawns", is_same_track ? "Reloaded" : "Loaded", info->difficulty,
-                  info->spawn_count);
+    bool has_only_cues = info->spawn_count == 0 && info->cue_count > 0;
+    wb_app_notice(app, "%s: %s, %zu %s", is_same_track ? "Reloaded" : "Loaded", info->difficulty,
+                  has_only_cues ? info->cue_count : info->spawn_count, has_only_cues ? "cues" : "spawns");
 }
 
 void wb_app_advance(wb_app *app) {
@@ -143,11 +151,10 @@ void wb_app_advance(wb_app *app) {
         return;
     }
 
-    app->has_unsaved_replay = true;
+    app->has_unsaved_replay = game->kind->replay_json != NULL;
     bool loop_ended = wb_is_looping(overlay) && (lap_ended || game->time >= overlay->loop.high);
-    bool playback_ended = game->playback && game->world.step >= game->playback->last_step;
     if (loop_ended)
         wb_app_seek(app, overlay->loop.low);
-    else if (track_ended || playback_ended)
+    else if (track_ended || game->playback_ended)
         wb_app_show(app, WB_SCREEN_RESULTS);
 }

@@ -4,6 +4,7 @@
 
 #include "viewer/content/reloader.h"
 #include "viewer/options.h"
+#include "viewer/play/key_timer.h"
 #include "viewer/renderer.h"
 #include "viewer/sound/mixer.h"
 #include "viewer/window.h"
@@ -13,7 +14,6 @@ typedef enum { WB_CLICK_OFF, WB_CLICK_BEATS, WB_CLICK_SPAWNS, WB_CLICK_MODES } w
 
 typedef struct {
     wb_viewer_options options;
-    const char *record_path; /* may be NULL */
     bool verbose;
 
     wb_gl_window window;
@@ -25,7 +25,9 @@ typedef struct {
     wb_content *content;
     wb_playthrough game;
     wb_controls controls;
-    size_t sounded_bursts;   /* how many of the game's bursts have had their sound */
+    unsigned lane_buttons[WB_MOST_LANES]; /* a bit for each of the lane's keys and buttons that is down */
+    wb_key_timer key_timer;
+    bool has_focus;
     bool has_unsaved_replay; /* a game has been played since the replay was written */
 
     wb_overlay overlay;

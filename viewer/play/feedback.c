@@ -1,7 +1,5 @@
 #include "viewer/play/feedback.h"
 
-#include <assert.h>
-
 #include "base/statistics.h"
 #include "viewer/play/calibration.h"
 
@@ -13,13 +11,6 @@ enum {
     RUMBLE_LOW_STRENGTH = 0xa000,
     RUMBLE_HIGH_STRENGTH = 0x6000,
     RUMBLE_MILLISECONDS = 200,
-};
-
-/* A miss makes no sound. */
-static const wb_sound_kind event_sounds[WB_WORLD_EVENT_KINDS] = {
-    [WB_WORLD_EVENT_COLLECT] = WB_SOUND_COLLECT,       [WB_WORLD_EVENT_CRASH] = WB_SOUND_CRASH,
-    [WB_WORLD_EVENT_CLOSE_CALL] = WB_SOUND_CLOSE_CALL, [WB_WORLD_EVENT_FIRE] = WB_SOUND_FIRE,
-    [WB_WORLD_EVENT_DAMAGE] = WB_SOUND_DAMAGE,         [WB_WORLD_EVENT_DESTROY] = WB_SOUND_DESTROY,
 };
 
 static wb_doubles click_times(const wb_app *app) {
@@ -35,6 +26,9 @@ static wb_doubles click_times(const wb_app *app) {
     } else if (screen == WB_SCREEN_PLAY && app->click_mode == WB_CLICK_SPAWNS) {
         for (size_t i = 0; i < wb_level_about(level)->spawn_count; i++)
             WB_PUSH(&times, wb_level_spawn(level, i)->time);
+        /* A level with no spawns is made of its cues. */
+        for (size_t i = 0; wb_level_about(level)->spawn_count == 0 && wb_level_cue(level, i); i++)
+            WB_PUSH(&times, wb_level_cue(level, i)->time);
     }
     wb_sort_apart(&times, 0);
     return times;
@@ -52,23 +46,25 @@ void wb_app_update_mixer(wb_app *app) {
     wb_mixer_set_eq(app->mixer, eq);
 }
 
-static void play_event(wb_app *app, const wb_world_event *event) {
-    if (event->kind == WB_WORLD_EVENT_MISS)
-        return;
-    wb_mixer_play_sound(app->mixer, event_sounds[event->kind], event->position.x);
-    if (app->gamepad && event->kind == WB_WORLD_EVENT_CRASH)
+static void play_sound(wb_app *app, wb_game_sound sound) {
+    wb_mixer_play_sound(app->mixer, sound.kind, sound.x);
+    if (app->gamepad && sound.kind == WB_SOUND_CRASH)
         SDL_GameControllerRumble(app->gamepad, RUMBLE_LOW_STRENGTH, RUMBLE_HIGH_STRENGTH,
                                  RUMBLE_MILLISECONDS);
 }
 
+static void take_sounds(wb_app *app, bool is_audible) {
+    wb_playthrough *game = &app->game;
+    wb_game_sound sound;
+    while (game->kind->next_sound && game->kind->next_sound(game, &sound))
+        if (is_audible)
+            play_sound(app, sound);
+}
+
 void wb_app_play_events(wb_app *app) {
-    const wb_playthrough *game = &app->game;
-    assert(app->sounded_bursts <= game->burst_count);
-    bool is_audible = app->overlay.screen == WB_SCREEN_PLAY && app->options.draw.view != WB_VIEW_SPECTRUM;
-    for (size_t i = app->sounded_bursts; i < game->burst_count; i++) {
-        const wb_burst *burst = &game->bursts[i % WB_MOST_BURSTS];
-        if (is_audible && !burst->is_exhaust)
-            play_event(app, &burst->event);
-    }
-    app->sounded_bursts = game->burst_count;
+    take_sounds(app, app->overlay.screen == WB_SCREEN_PLAY && app->options.draw.view != WB_VIEW_SPECTRUM);
+}
+
+void wb_app_skip_events(wb_app *app) {
+    take_sounds(app, false);
 }

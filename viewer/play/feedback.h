@@ -9,5 +9,7 @@ void wb_app_update_mixer(wb_app *app);
 
 /* Sounds the game's events since the last call. */
 void wb_app_play_events(wb_app *app);
+/* Passes over them in silence. */
+void wb_app_skip_events(wb_app *app);
 
 #endif

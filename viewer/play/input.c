@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "viewer/hud/mix_panel.h"
+#include "viewer/play/lane_input.h"
 #include "viewer/play/shortcuts.h"
 
 /* The mouse crosses the whole field in this share of the window's width, so that it need not go far. */
@@ -15,14 +16,36 @@ enum {
     TIMELINE_MARGIN_PIXELS = 4, /* a click this far above the timeline still counts */
 };
 
+/* Nobody can play a chart in a window that gets no keys. */
+static void lose_focus(wb_app *app) {
+    app->has_focus = false;
+    if (wb_is_playing_lanes(app))
+        wb_app_show(app, WB_SCREEN_PAUSE);
+}
+
+static void handle_window_event(wb_app *app, const SDL_WindowEvent *event) {
+    if (event->event == SDL_WINDOWEVENT_FOCUS_GAINED)
+        app->has_focus = true;
+    else if (event->event == SDL_WINDOWEVENT_FOCUS_LOST)
+        lose_focus(app);
+}
+
 static void handle_key(wb_app *app, const SDL_KeyboardEvent *event) {
+    Uint32 timestamp = wb_key_timer_take(&app->key_timer, event);
+    bool is_down = event->state == SDL_PRESSED;
+    /* SDL lifts every key before it says that the focus is lost, and that must not break a hold. */
+    if (!is_down && app->has_focus && !SDL_GetKeyboardFocus())
+        lose_focus(app);
+    if (wb_take_lane_key(app, event, timestamp) || !is_down)
+        return;
+
     SDL_Keycode key = event->keysym.sym;
-    bool may_repeat = key == SDLK_LEFTBRACKET || key == SDLK_RIGHTBRACKET;
+    bool may_repeat = key == SDLK_LEFTBRACKET || key == SDLK_RIGHTBRACKET || key == SDLK_F3 || key == SDLK_F4;
     if (event->repeat && !may_repeat)
         return;
     if (key == SDLK_KP_ENTER)
         key = SDLK_RETURN;
-    wb_press_key(app, key, event->timestamp);
+    wb_press_key(app, key, timestamp);
 }
 
 static void handle_gamepad_button(wb_app *app, const SDL_ControllerButtonEvent *event) {
@@ -31,6 +54,8 @@ static void handle_gamepad_button(wb_app *app, const SDL_ControllerButtonEvent *
         [SDL_CONTROLLER_BUTTON_BACK] = SDLK_BACKSPACE, [SDL_CONTROLLER_BUTTON_Y] = SDLK_TAB,
         [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = SDLK_LEFT, [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = SDLK_RIGHT,
     };
+    if (wb_take_lane_button(app, event) || event->state != SDL_PRESSED)
+        return;
     if (event->button < SDL_CONTROLLER_BUTTON_MAX)
         wb_press_key(app, keys[event->button], event->timestamp);
 }
@@ -105,10 +130,18 @@ void wb_handle_event(wb_app *app, const SDL_Event *event) {
     case SDL_QUIT:
         app->quitting = true;
         break;
+    case SDL_WINDOWEVENT:
+        handle_window_event(app, &event->window);
+        break;
+    case SDL_SYSWMEVENT:
+        wb_key_timer_see(&app->key_timer, &event->syswm);
+        break;
     case SDL_KEYDOWN:
+    case SDL_KEYUP:
         handle_key(app, &event->key);
         break;
     case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
         handle_gamepad_button(app, &event->cbutton);
         break;
     case SDL_CONTROLLERDEVICEADDED:

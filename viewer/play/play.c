@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "host/system/process.h"
 #include "viewer/play/input.h"
+#include "viewer/play/lane_input.h"
 #include "viewer/play/preferences.h"
 
 /* A quicker frame is followed by a sleep, so that without vsync the rest of the machine still gets a turn. */
@@ -20,6 +21,7 @@ static void poll_reloader(wb_app *app) {
     wb_error error;
     wb_reload_state state = wb_reloader_poll(app->reloader, app->content, &fresh, &error);
     if (state == WB_RELOAD_DONE) {
+        wb_release_lanes(app);
         wb_app_replace_content(app, fresh);
     } else if (state == WB_RELOAD_FAILED) {
         app->reload_error = error;
@@ -53,6 +55,7 @@ static void run_frame(wb_app *app) {
 
     app->overlay.notice = began < app->notice_until ? app->notice : NULL;
     app->overlay.fps = app->showing_fps ? 1 / app->frame_seconds : 0;
+    wb_name_lane_keys(app);
     follow_window_size(app);
     draw_to_window(app);
     SDL_GL_SwapWindow(app->window.handle);
@@ -64,7 +67,7 @@ static void run_frame(wb_app *app) {
 
 /* A first frame makes the driver compile its shaders, which must not cost the game its opening. */
 static void warm_up_graphics(wb_app *app) {
-    wb_playthrough_start(&app->game, app->content, 0);
+    wb_playthrough_start(&app->game, 0);
     draw_to_window(app);
     glFinish();
 }
@@ -72,10 +75,9 @@ static void warm_up_graphics(wb_app *app) {
 /* The title is skipped if the command line has already said what to show. */
 static void show_first_screen(wb_app *app) {
     const wb_viewer_options *options = &app->options;
-    const wb_replay *playback = app->game.playback;
     double start = wb_app_start_time(app);
-    if (playback)
-        wb_app_seek(app, fmax((double)playback->first_step / WB_STEP_RATE, start));
+    if (app->game.has_playback)
+        wb_app_seek(app, fmax(app->game.playback_start, start));
     else if (app->autopilot || options->from.unit || options->draw.view == WB_VIEW_SPECTRUM)
         wb_app_seek(app, start);
     else
@@ -84,6 +86,8 @@ static void show_first_screen(wb_app *app) {
 
 static void run_until_quit(wb_app *app) {
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+    wb_key_timer_start();
+    SDL_StopTextInput(); /* or an input method would take the letters */
     app->vsync = SDL_GL_SetSwapInterval(1) == 0;
     app->mixer = wb_mixer_open();
     app->controls.pointer_x = NAN;
@@ -110,17 +114,18 @@ static bool read_arguments(wb_app *app, wb_arguments *arguments) {
     app->options.content.with_sound = true;
     app->autopilot = wb_argument(arguments, "autopilot") != NULL;
     app->verbose = wb_argument(arguments, "verbose") != NULL;
-    app->record_path = wb_argument(arguments, "record");
     app->overlay.interactive = true;
 
     double saved_ms = wb_load_latency() * 1e3;
     double latency_ms =
         wb_number_argument(arguments, "latency", -WB_MOST_LATENCY_MS, WB_MOST_LATENCY_MS, saved_ms);
     app->overlay.latency = latency_ms / 1e3;
+    if (!wb_argument(arguments, "scroll"))
+        app->options.draw.scroll_speed = wb_load_scroll_speed();
     return !arguments->failed;
 }
 
-static bool play(wb_app *app, wb_replay *playback, wb_arguments *arguments) {
+static bool play(wb_app *app, wb_arguments *arguments) {
     wb_error *error = arguments->error;
     const wb_viewer_options *options = &app->options;
     if (!read_arguments(app, arguments) || !wb_load_viewer_reference(arguments, &app->options))
@@ -129,7 +134,7 @@ static bool play(wb_app *app, wb_replay *playback, wb_arguments *arguments) {
     if (!app->reloader)
         return false;
     wb_warn_of_times(arguments, app->content);
-    if (!wb_load_playback(options, app->content, playback, &app->game, error))
+    if (!wb_open_game(options, app->content, &app->game, error))
         return false;
     if (!wb_gl_window_open(&app->window, options->draw.width, options->draw.height, error))
         return false;
@@ -144,14 +149,12 @@ static bool play(wb_app *app, wb_replay *playback, wb_arguments *arguments) {
 
 bool wb_play_command(wb_arguments *arguments) {
     wb_app *app = WB_NEW(wb_app, 1);
-    wb_replay playback = {0};
-    bool ok = play(app, &playback, arguments);
+    bool ok = play(app, arguments);
     wb_reloader_close(app->reloader, app->content);
     wb_renderer_destroy(app->renderer);
     wb_gl_window_close(&app->window);
     wb_content_free(app->content, NULL);
-    WB_CLEAR(&playback.inputs);
-    wb_playthrough_free(&app->game);
+    wb_playthrough_close(&app->game);
     free(app);
     return ok;
 }

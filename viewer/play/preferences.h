@@ -11,4 +11,8 @@
 double wb_load_latency(void);
 bool wb_save_latency(double seconds, wb_error *error);
 
+/* WB_USUAL_SCROLL if nothing is remembered. */
+int wb_load_scroll_speed(void);
+bool wb_save_scroll_speed(int speed, wb_error *error);
+
 #endif

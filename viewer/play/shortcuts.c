@@ -1,7 +1,9 @@
 #include "viewer/play/shortcuts.h"
 
+#include "base/numbers.h"
 #include "viewer/play/calibration.h"
 #include "viewer/play/feedback.h"
+#include "viewer/play/preferences.h"
 #include "viewer/play/transport.h"
 
 #define LATENCY_STEP_SECONDS 0.005 /* the help screen says so too */
@@ -71,6 +73,18 @@ static void change_difficulty(wb_app *app, int steps) {
         wb_reloader_ask_difficulty(app->reloader, wanted);
 }
 
+static void change_scroll_speed(wb_app *app, int steps) {
+    if (wb_level_about(app->content->level)->lanes == 0)
+        return;
+    int speed = (int)wb_clamp(app->options.draw.scroll_speed + steps, WB_SLOWEST_SCROLL, WB_FASTEST_SCROLL);
+    app->options.draw.scroll_speed = speed;
+    wb_error error;
+    if (wb_save_scroll_speed(speed, &error))
+        wb_app_notice(app, "Scroll speed %d", speed);
+    else
+        wb_app_notice(app, "Scroll speed %d, not remembered: %.120s", speed, error.message);
+}
+
 static void start_game(wb_app *app) {
     wb_app_seek(app, wb_app_start_time(app));
 }
@@ -82,12 +96,16 @@ static void press_on_any_screen(wb_app *app, SDL_Keycode key) {
         set_view(app, (app->options.draw.view + 1) % WB_VIEWS);
     else if (key == SDLK_F1 || key == SDLK_h)
         toggle_help(app);
-    else if (key == SDLK_k)
+    else if (key == SDLK_F2 || key == SDLK_k)
         wb_app_show(app, WB_SCREEN_CALIBRATE);
     else if (key == SDLK_MINUS)
         wb_app_set_latency(app, app->overlay.latency - LATENCY_STEP_SECONDS);
     else if (key == SDLK_EQUALS || key == SDLK_PLUS)
         wb_app_set_latency(app, app->overlay.latency + LATENCY_STEP_SECONDS);
+    else if (key == SDLK_F3)
+        change_scroll_speed(app, -1);
+    else if (key == SDLK_F4)
+        change_scroll_speed(app, 1);
     else if (key == SDLK_o)
         toggle_autopilot(app);
     else if (key == SDLK_c)

@@ -6,11 +6,12 @@
 
 /* A time within the bar or section to whose start, or end, a skip goes. */
 static double skip_origin(const wb_app *app, wb_skip_direction direction) {
+    double time = wb_playthrough_place(&app->game);
     if (direction == WB_SKIP_FORWARD)
-        return app->game.time + WB_BOUNDARY_MARGIN_SECONDS;
+        return time + WB_BOUNDARY_MARGIN_SECONDS;
     if (app->overlay.screen == WB_SCREEN_PLAY)
-        return app->game.time - SKIP_BACK_GRACE_SECONDS;
-    return app->game.time - WB_BOUNDARY_MARGIN_SECONDS;
+        return time - SKIP_BACK_GRACE_SECONDS;
+    return time - WB_BOUNDARY_MARGIN_SECONDS;
 }
 
 void wb_app_skip_bar(wb_app *app, wb_skip_direction direction) {
@@ -50,8 +51,9 @@ static void set_loop(wb_app *app, double start, double end, const char *name) {
 
 void wb_app_toggle_loop(wb_app *app) {
     const wb_level *level = app->content->level;
-    const wb_level_region *region = shortest_region_at(level, app->game.time);
-    const wb_level_section *section = wb_level_section_at(level, app->game.time);
+    double time = wb_playthrough_place(&app->game);
+    const wb_level_region *region = shortest_region_at(level, time);
+    const wb_level_section *section = wb_level_section_at(level, time);
     if (wb_is_looping(&app->overlay))
         set_loop(app, 0, 0, "off");
     else if (region)

@@ -1,4 +1,4 @@
-#include "viewer/draw/actors.h"
+#include "viewer/games/ship/actors.h"
 
 #include <assert.h>
 #include <string.h>
@@ -6,9 +6,9 @@
 #include "base/embed.h"
 #include "base/numbers.h"
 #include "base/random.h"
-#include "viewer/draw/particles.h"
-#include "viewer/draw/ship.h"
-#include "viewer/draw/trail.h"
+#include "viewer/games/ship/particles.h"
+#include "viewer/games/ship/ship.h"
+#include "viewer/games/ship/trail.h"
 
 WB_EMBED(sprite_glsl, "viewer/shaders/sprite.glsl");
 
@@ -209,7 +209,8 @@ static void add_trail(wb_actors *actors, const wb_level *level, flying_spawn fly
 static const wb_world *world_of_lap(const wb_playthrough *game, double lap_start) {
     if (lap_start > 0)
         return NULL;
-    return lap_start < 0 ? &game->previous_lap : &game->world;
+    const wb_flight *flight = wb_flight_of(game);
+    return lap_start < 0 ? &flight->previous_lap : &flight->world;
 }
 
 /* A new cursor begins with all that is in flight, whichever lap it belongs to. */
@@ -235,8 +236,9 @@ static void add_spawns(wb_actors *actors, const wb_playthrough *game) {
 
 /* Particles go under the solids, so that no effect can hide a threat. */
 static void add_bursts(wb_actors *actors, const wb_playthrough *game) {
-    for (size_t i = 0; i < wb_playthrough_kept_bursts(game); i++) {
-        const wb_burst *burst = &game->bursts[i];
+    const wb_flight *flight = wb_flight_of(game);
+    for (size_t i = 0; i < wb_flight_kept_bursts(flight); i++) {
+        const wb_burst *burst = &flight->bursts[i];
         wb_colour spawn_colour = {0};
         if (burst->event.spawn)
             spawn_colour = appearance_of(actors, burst->event.spawn->prototype).edge;

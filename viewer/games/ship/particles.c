@@ -1,4 +1,4 @@
-#include "viewer/draw/particles.h"
+#include "viewer/games/ship/particles.h"
 
 #include <assert.h>
 

@@ -1,7 +1,7 @@
 /* The trail of a pickup that stands for a long note. It follows the pickup, and its end reaches the ship's
  * line as the note ends. */
-#ifndef WB_VIEWER_DRAW_TRAIL_H
-#define WB_VIEWER_DRAW_TRAIL_H
+#ifndef WB_VIEWER_GAMES_SHIP_TRAIL_H
+#define WB_VIEWER_GAMES_SHIP_TRAIL_H
 
 #include "viewer/draw/sprites.h"
 

@@ -1,9 +1,10 @@
 /* The effects of viewer/data/effects.json. A particle's place is a function of its age, so effects look
  * the same at any frame rate. */
-#ifndef WB_VIEWER_DRAW_PARTICLES_H
-#define WB_VIEWER_DRAW_PARTICLES_H
+#ifndef WB_VIEWER_GAMES_SHIP_PARTICLES_H
+#define WB_VIEWER_GAMES_SHIP_PARTICLES_H
 
 #include "viewer/draw/sprites.h"
+#include "viewer/games/ship/flight.h"
 
 typedef struct wb_effects wb_effects;
 

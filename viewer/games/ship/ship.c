@@ -1,6 +1,7 @@
-#include "viewer/draw/ship.h"
+#include "viewer/games/ship/ship.h"
 
 #include "base/numbers.h"
+#include "viewer/games/ship/flight.h"
 
 /* The ship is drawn at this multiple of its radius: its wing tips are beyond what can be hit. The sizes and
  * places below are multiples of that drawn size, and each gain is of the colour of its edges. */
@@ -42,7 +43,7 @@ static void add_engine(const wb_playthrough *game, int side, double size, double
                        wb_sprites *sprites) {
     double x_offset = side * size * ENGINE_X;
     double engine_y = size * ENGINE_Y;
-    wb_point head = {wb_playthrough_ship_x(game, 0) + x_offset, engine_y};
+    wb_point head = {wb_flight_ship_x(game, 0) + x_offset, engine_y};
     wb_add_sprite(sprites, WB_SPRITE_SHOT, head, height, size * ENGINE_SIZE,
                   wb_scale_colour(colour, ENGINE_GAIN, 0));
 
@@ -51,7 +52,7 @@ static void add_engine(const wb_playthrough *game, int side, double size, double
         double remaining = 1 - (double)piece / TRAIL_PIECES;
         double seconds_ago = TRAIL_SECONDS * (1 - remaining);
         wb_point tail = {
-            .x = wb_playthrough_ship_x(game, seconds_ago) + x_offset,
+            .x = wb_flight_ship_x(game, seconds_ago) + x_offset,
             .y = engine_y - seconds_ago * speed * TRAIL_SPEED_SHARE,
         };
         double piece_size = size * (TRAIL_END_SIZE + TRAIL_TAPER * remaining);
@@ -64,11 +65,12 @@ static void add_engine(const wb_playthrough *game, int side, double size, double
 
 void wb_add_ship(const wb_playthrough *game, wb_solid_shape *shape, wb_sprite_layers *sprites) {
     const wb_ship *ship = &wb_level_about(game->content->level)->ship;
-    wb_point position = {wb_playthrough_ship_x(game, 0), 0};
+    wb_point position = {wb_flight_ship_x(game, 0), 0};
     double size = ship->radius * SHIP_SCALE;
     double height = WB_HOVER_HEIGHT + shape->height * size;
-    double lean = (position.x - wb_playthrough_ship_x(game, LEAN_SECONDS)) / LEAN_SECONDS / ship->max_speed;
-    double shield_seconds = (double)(game->world.shielded_until - game->world.step) / WB_STEP_RATE;
+    double lean = (position.x - wb_flight_ship_x(game, LEAN_SECONDS)) / LEAN_SECONDS / ship->max_speed;
+    const wb_world *world = &wb_flight_of(game)->world;
+    double shield_seconds = (double)(world->shielded_until - world->step) / WB_STEP_RATE;
     double shield = wb_clamp(shield_seconds * SHIELD_FADE_RATE, 0, 1);
 
     wb_solid hull = {
@@ -101,9 +103,10 @@ static wb_point missile_position(const wb_playthrough *game, const wb_missile *m
 }
 
 void wb_add_missiles(const wb_playthrough *game, wb_sprite_layers *sprites) {
-    double world_lead = wb_world_time(&game->world) - game->time;
+    const wb_world *world = &wb_flight_of(game)->world;
+    double world_lead = wb_world_time(world) - game->time;
     for (size_t i = 0; i < WB_MOST_MISSILES; i++) {
-        const wb_missile *missile = &game->world.missiles[i];
+        const wb_missile *missile = &world->missiles[i];
         if (!missile->flying)
             continue;
         wb_point head = missile_position(game, missile, world_lead);

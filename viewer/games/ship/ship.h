@@ -1,6 +1,6 @@
 /* How the ship looks: its hull, shadow, shield, engines and their trails, and its missiles. */
-#ifndef WB_VIEWER_DRAW_SHIP_H
-#define WB_VIEWER_DRAW_SHIP_H
+#ifndef WB_VIEWER_GAMES_SHIP_SHIP_H
+#define WB_VIEWER_GAMES_SHIP_SHIP_H
 
 #include "viewer/draw/shapes.h"
 #include "viewer/draw/sprites.h"

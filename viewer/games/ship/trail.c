@@ -1,4 +1,4 @@
-#include "viewer/draw/trail.h"
+#include "viewer/games/ship/trail.h"
 
 #include "base/numbers.h"
 

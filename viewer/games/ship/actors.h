@@ -1,7 +1,7 @@
 /* Everything that flies: the level's spawns, the ship, missiles and particles. There is a draw call for each
  * shape and two for the sprites, however many objects there are. */
-#ifndef WB_VIEWER_DRAW_ACTORS_H
-#define WB_VIEWER_DRAW_ACTORS_H
+#ifndef WB_VIEWER_GAMES_SHIP_ACTORS_H
+#define WB_VIEWER_GAMES_SHIP_ACTORS_H
 
 #include "viewer/draw/frame.h"
 

@@ -1,0 +1,42 @@
+#include "viewer/games/events/screens.h"
+
+#include "viewer/games/events/rows.h"
+#include "viewer/hud/widgets.h"
+
+void wb_draw_events_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
+    static const wb_key_hint hints[] = {
+        {"Enter", "watch the cues"}, {"← →", "difficulty"}, {"K", "calibrate"}, {"F1", "keys"}, {0},
+    };
+    (void)game;
+    (void)overlay;
+    wb_draw_hints(canvas, WB_TITLE_HINTS_Y, hints);
+}
+
+void wb_draw_events_help(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
+    static const wb_key_hint watching[] = {
+        {"Esc  P", "pause"},
+        {"R", "restart"},
+        {"1 2 3  Tab", "tunnel, field, spectrum"},
+        {"K", "calibrate the sound's delay"},
+        {"−  +", "change that delay by 5 ms"},
+        {"F11", "full screen"},
+        {"Q", "quit"},
+        {0},
+    };
+    (void)overlay;
+    wb_draw_help_column(canvas, WB_GAME_HELP_X, "WATCHING", watching, wb_hud_accent(game));
+}
+
+/* There is no score, so it counts the cues of each name, in two columns. */
+void wb_draw_events_results(wb_canvas *canvas, const wb_playthrough *game) {
+    const wb_cue_rows *rows = wb_cue_rows_of(game);
+    const wb_text_style total = {.size = 72, .colour = wb_white(1), .bold = true};
+    const size_t column_rows = WB_MOST_CUE_ROWS / 2;
+    wb_draw_text(canvas, WB_RESULTS_LEFT, 420, total, "Cues: %zu",
+                 wb_level_about(game->content->level)->cue_count);
+    for (size_t i = 0; i < rows->count; i++) {
+        double x = WB_RESULTS_LEFT + (i < column_rows ? 0 : 540);
+        wb_point place = {x, 480 + 56 * (double)(i % column_rows)};
+        wb_draw_result_row(canvas, place, 440, rows->items[i].name, "%zu", rows->items[i].cues.count);
+    }
+}

@@ -1,0 +1,87 @@
+#include "viewer/games/ship/screens.h"
+
+#include "viewer/games/ship/flight.h"
+#include "viewer/hud/widgets.h"
+
+/* A grade comes from the share of the pickups that were collected, less a penalty for hits. That is
+ * HIT_PENALTY for a hit in every SECONDS_PER_HIT, so that a long song is not marked harder. A short one is
+ * allowed FEWEST_ALLOWED_HITS. */
+#define HIT_PENALTY 0.6
+#define SECONDS_PER_HIT 4
+#define FEWEST_ALLOWED_HITS 10
+#define GRADE_S_SHARE 0.95 /* and no hits at all */
+#define GRADE_A_MERIT 0.82
+#define GRADE_B_MERIT 0.62
+#define GRADE_C_MERIT 0.4
+
+#define ROW_WIDTH 620.0
+
+void wb_draw_ship_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
+    static const wb_key_hint hints[] = {
+        {"Enter", "fly"}, {"← →", "difficulty"}, {"K", "calibrate"}, {"F1", "keys"}, {0},
+    };
+    (void)game;
+    (void)overlay;
+    wb_draw_hints(canvas, WB_TITLE_HINTS_Y, hints);
+}
+
+void wb_draw_ship_help(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
+    static const wb_key_hint flying[] = {
+        {"← →  A D", "steer; or use the mouse or a stick"},
+        {"Space", "fire; or a button"},
+        {"Esc  P", "pause"},
+        {"R", "restart"},
+        {"O", "autopilot"},
+        {"1 2 3  Tab", "tunnel, field, spectrum"},
+        {"K", "calibrate the sound's delay"},
+        {"−  +", "change that delay by 5 ms"},
+        {"F11", "full screen"},
+        {"Q", "quit"},
+        {0},
+    };
+    (void)overlay;
+    wb_draw_help_column(canvas, WB_GAME_HELP_X, "FLYING", flying, wb_hud_accent(game));
+}
+
+static char grade_of(const wb_scoreboard *scoreboard, double duration) {
+    int pickups = scoreboard->collected + scoreboard->missed;
+    double share = 1;
+    if (pickups > 0)
+        share = (double)scoreboard->collected / pickups;
+    if (scoreboard->hits == 0 && share >= GRADE_S_SHARE)
+        return 'S';
+
+    double allowed_hits = fmax(duration / SECONDS_PER_HIT, FEWEST_ALLOWED_HITS);
+    double merit = share - HIT_PENALTY * scoreboard->hits / allowed_hits;
+    if (merit >= GRADE_A_MERIT)
+        return 'A';
+    if (merit >= GRADE_B_MERIT)
+        return 'B';
+    if (merit >= GRADE_C_MERIT)
+        return 'C';
+    return 'D';
+}
+
+static wb_point row_place(int row) {
+    return (wb_point){WB_RESULTS_LEFT, 522 + 56 * row};
+}
+
+static void draw_result_table(wb_canvas *canvas, const wb_scoreboard *scoreboard) {
+    int pickups = scoreboard->collected + scoreboard->missed;
+    wb_draw_result_row(canvas, row_place(0), ROW_WIDTH, "Collected", "%d of %d", scoreboard->collected,
+                       pickups);
+    wb_draw_result_row(canvas, row_place(1), ROW_WIDTH, "Best combo", "%d", scoreboard->best_combo);
+    wb_draw_result_row(canvas, row_place(2), ROW_WIDTH, "Close calls", "%d", scoreboard->close_calls);
+    wb_draw_result_row(canvas, row_place(3), ROW_WIDTH, "Destroyed", "%d", scoreboard->destroyed);
+    wb_draw_result_row(canvas, row_place(4), ROW_WIDTH, "Hits taken", "%d", scoreboard->hits);
+}
+
+void wb_draw_ship_results(wb_canvas *canvas, const wb_playthrough *game) {
+    const wb_scoreboard *scoreboard = &wb_flight_of(game)->world.scoreboard;
+    char grade = grade_of(scoreboard, wb_level_about(game->content->level)->duration);
+    wb_text_style grade_style = {.size = 300, .align = WB_ALIGN_CENTRE, .bold = true};
+    grade_style.colour = grade == 'S' ? wb_gold(1) : wb_hud_accent(game);
+    wb_draw_final_score(canvas, scoreboard->score);
+    wb_draw_text(canvas, 1330, 700, grade_style, "%c", grade);
+    draw_result_table(canvas, scoreboard);
+}

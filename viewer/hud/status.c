@@ -1,0 +1,74 @@
+#include "viewer/hud/status.h"
+
+#define SHORTEST_CUE_SECONDS 2.0 /* long enough to read its name */
+
+static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, bool interactive,
+                               wb_rectangle frame) {
+    wb_colour accent = wb_hud_accent(game);
+    const wb_level *level = game->content->level;
+    const wb_level_info *info = wb_level_about(level);
+    const wb_text_style title = {
+        .size = 36, .colour = wb_white(1), .bold = true, .max_width = fmin(760, frame.width / 2)};
+    const wb_text_style difficulty = {.size = 22, .colour = accent, .bold = true, .spacing = 0.08};
+    const wb_text_style tempo = {.size = 22, .colour = wb_white(0.7), .spacing = 0.06};
+    const wb_text_style pilot = {.size = 22, .colour = wb_gold(1), .bold = true, .spacing = 0.08};
+    const double left = frame.x + WB_HUD_LEFT;
+    const double y = frame.y + 124;
+    const double gap = 22;
+
+    wb_draw_text(canvas, left, frame.y + 88, title, "%s", info->title);
+    double width = wb_draw_text(canvas, left, y, difficulty, "%s", info->difficulty);
+    if (info->bpm > 0)
+        width += gap + wb_draw_text(canvas, left + gap + width, y, tempo, "%g BPM", wb_shown_bpm(level));
+    if (interactive && !wb_playthrough_is_live(game))
+        wb_draw_text(canvas, left + gap + width, y, pilot, "%s", game->has_playback ? "replay" : "autopilot");
+}
+
+static void draw_progress_bar(wb_canvas *canvas, const wb_playthrough *game, wb_rectangle frame) {
+    wb_rectangle bar = {frame.x + WB_HUD_LEFT, frame.y + frame.height - 34, frame.width - 2 * WB_HUD_LEFT, 4};
+    wb_draw_box(canvas, bar, 2, wb_white(0.14));
+    bar.width *= wb_share_of_level(game->content->level, game->time);
+    wb_draw_box(canvas, bar, 2, wb_white(0.8));
+}
+
+void wb_draw_level_status(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay,
+                          wb_rectangle frame) {
+    wb_shade_top(canvas, frame);
+    draw_level_details(canvas, game, overlay->interactive, frame);
+    if (overlay->screen == WB_SCREEN_PLAY && !overlay->showing_timeline)
+        draw_progress_bar(canvas, game, frame);
+}
+
+void wb_draw_running_score(wb_canvas *canvas, int64_t score, wb_rectangle frame) {
+    const wb_text_style style = {
+        .size = 64, .colour = wb_white(1), .align = WB_ALIGN_RIGHT, .bold = true, .spacing = 0.02};
+    char text[WB_SCORE_TEXT_SIZE];
+    wb_format_score(score, text);
+    wb_draw_text(canvas, frame.x + frame.width - WB_HUD_LEFT, frame.y + 104, style, "%s", text);
+}
+
+/* By binary search. */
+static size_t count_cues_before(const wb_level *level, double time) {
+    size_t low = 0;
+    size_t high = wb_level_about(level)->cue_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (wb_level_cue(level, middle)->time < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void wb_draw_latest_cue(wb_canvas *canvas, const wb_playthrough *game, wb_point place, wb_text_align align) {
+    const wb_level *level = game->content->level;
+    size_t past_cues = count_cues_before(level, game->time);
+    if (past_cues == 0)
+        return;
+    const wb_cue *cue = wb_level_cue(level, past_cues - 1);
+    const wb_text_style style = {
+        .size = 34, .colour = wb_gold(1), .align = align, .bold = true, .spacing = 0.12, .max_width = 900};
+    if (game->time < cue->time + fmax(cue->duration, SHORTEST_CUE_SECONDS))
+        wb_draw_text(canvas, place.x, place.y, style, "%s", cue->name);
+}
