@@ -26,26 +26,41 @@
 typedef struct {
     wb_ship_plan *plan;
     size_t sorted_count; /* added threats come after these */
+    size_t filed_count;  /* of the candidates, whose hits are in `hits_of_spot` */
+    wb_doubles hits_of_spot[WB_PARKING_SPOTS];
     int spot;
-    wb_doubles hits; /* the times at which the spot is hit, in order */
+    const wb_doubles *hits; /* the times at which that spot is hit, in order */
 } lane_closer;
 
+static void file_hits(lane_closer *closer, const wb_spawn *threat) {
+    const double last_spot = WB_PARKING_SPOTS - 1;
+    double reach = closer->plan->recipe->ship.radius + threat->prototype->radius - WB_HIT_MARGIN;
+    int first = (int)wb_clamp(floor((threat->x - reach) * last_spot), 0, last_spot);
+    int last = (int)wb_clamp(ceil((threat->x + reach) * last_spot), 0, last_spot);
+    for (int spot = first; spot <= last; spot++)
+        if (fabs(threat->x - wb_parking_spot_x(spot)) < reach)
+            WB_PUSH(&closer->hits_of_spot[spot], threat->time);
+}
+
+static bool is_in_order(const wb_doubles *times) {
+    for (size_t i = 1; i < times->count; i++)
+        if (times->items[i] < times->items[i - 1])
+            return false;
+    return true;
+}
+
+/* Turns to a spot. Its hits include those of all the threats that have been added so far. */
 static void list_hits(lane_closer *closer, int spot) {
-    const wb_ship_plan *plan = closer->plan;
-    double x = wb_parking_spot_x(spot);
-    bool is_in_order = true;
-    closer->spot = spot;
-    closer->hits.count = 0;
-    WB_EACH (candidate, &plan->candidates) {
-        const wb_spawn *spawn = &candidate->spawn;
-        double reach = plan->recipe->ship.radius + spawn->prototype->radius - WB_HIT_MARGIN;
-        if (fabs(spawn->x - x) >= reach || !wb_is_live_threat(candidate))
-            continue;
-        is_in_order &= !closer->hits.count || *WB_LAST(&closer->hits) <= spawn->time;
-        WB_PUSH(&closer->hits, spawn->time);
+    for (; closer->filed_count < closer->plan->candidates.count; closer->filed_count++) {
+        const wb_candidate *candidate = &closer->plan->candidates.items[closer->filed_count];
+        if (wb_is_live_threat(candidate))
+            file_hits(closer, &candidate->spawn);
     }
-    if (!is_in_order)
-        WB_SORT(&closer->hits, wb_compare_doubles);
+    wb_doubles *hits = &closer->hits_of_spot[spot];
+    if (!is_in_order(hits))
+        WB_SORT(hits, wb_compare_doubles);
+    closer->spot = spot;
+    closer->hits = hits;
 }
 
 static bool is_copyable(const wb_candidate *threat, const wb_rule *rule) {
@@ -147,7 +162,7 @@ static void close_spot(lane_closer *closer, double longest) {
     const wb_plan *common = closer->plan->common;
     double duration = common->analysis->track.duration;
     bool loops = common->loop_seconds > 0;
-    if (!closer->hits.count && duration <= longest) {
+    if (!closer->hits->count && duration <= longest) {
         if (loops || duration >= SHORTEST_CLOSED_SECONDS)
             add_threat(closer, (wb_interval){0, duration}, duration * wb_parking_spot_x(closer->spot));
         return;
@@ -155,7 +170,7 @@ static void close_spot(lane_closer *closer, double longest) {
     /* The two ends of a loop share one gap. */
     double end_gap = loops && duration > longest ? longest / 2 : 0;
     double start = -end_gap;
-    WB_EACH (hit, &closer->hits) {
+    WB_EACH (hit, closer->hits) {
         cut_gap(closer, (wb_interval){start, *hit}, longest);
         start = *hit;
     }
@@ -165,7 +180,7 @@ static void close_spot(lane_closer *closer, double longest) {
 /* The fewest of the spot's hits that leave no longer gap than there is now, or than the usual one. */
 static void note_duties(const lane_closer *closer) {
     const wb_plan *common = closer->plan->common;
-    const wb_doubles *hits = &closer->hits;
+    const wb_doubles *hits = closer->hits;
     double end_gap = common->loop_seconds > 0 ? USUAL_GAP_SECONDS / 2 : 0;
     double last = -end_gap;
     for (size_t i = 0; i < hits->count; i++) {
@@ -178,7 +193,8 @@ static void note_duties(const lane_closer *closer) {
 }
 
 static void end_closing(lane_closer *closer) {
-    WB_CLEAR(&closer->hits);
+    for (int spot = 0; spot < WB_PARKING_SPOTS; spot++)
+        WB_CLEAR(&closer->hits_of_spot[spot]);
     if (closer->plan->candidates.count > closer->sorted_count)
         wb_sort_candidates(closer->plan);
 }
@@ -224,9 +240,9 @@ void wb_keep_lane_duties(wb_ship_plan *plan, wb_interval span) {
         wb_interval window = {fmax(duty->due - DUTY_SLACK_SECONDS, span.low),
                               fmin(duty->due + DUTY_SLACK_SECONDS, span.high)};
         list_hits(&closer, duty->spot);
-        size_t first = wb_count_between(&closer.hits, -INFINITY, window.low);
-        bool is_served = first < closer.hits.count && closer.hits.items[first] < window.high;
-        double time = is_served ? closer.hits.items[first] : add_threat(&closer, window, duty->due);
+        size_t first = wb_count_between(closer.hits, -INFINITY, window.low);
+        bool is_served = first < closer.hits->count && closer.hits->items[first] < window.high;
+        double time = is_served ? closer.hits->items[first] : add_threat(&closer, window, duty->due);
         if (!isnan(time))
             duty->time = time;
     }
