@@ -6,8 +6,7 @@
 
 #include "analyzer/dynamics.h"
 #include "analyzer/strikes.h"
-#include "analyzer/tones.h"
-#include "base/host.h"
+#include "analyzer/tone_parts.h"
 #include "base/numbers.h"
 #include "base/statistics.h"
 
@@ -31,10 +30,9 @@
 
 #define LEAST_STRENGTH 0.01
 
-enum { BATCH_FRAMES = 4096 }; /* that a thread measures at a time: under a millisecond of work */
-
 /* The tables that measure a frame through the EQ. */
 typedef struct {
+    const wb_features *features;
     float power_of_level[WB_SPECTRUM_LEVELS];
     float eq_gains[WB_SPECTRUM_BANDS]; /* as ratios of power */
     double eq_decibels[WB_SPECTRUM_BANDS];
@@ -47,6 +45,7 @@ wb_peak_options wb_peak_defaults(void) {
 }
 
 static void prepare_meter(const wb_features *features, const wb_peak_options *options, frame_meter *meter) {
+    meter->features = features;
     for (int level = 0; level < WB_SPECTRUM_LEVELS; level++) {
         float decibels = WB_SPECTRUM_FLOOR_DB + (float)level * WB_SPECTRUM_STEP_DB;
         meter->power_of_level[level] = powf(10, decibels / 10);
@@ -73,28 +72,16 @@ static double frame_level(const frame_meter *meter, const wb_spectrum_frame *fra
     return 10 * log10((double)fmaxf(mean, meter->silence));
 }
 
-typedef struct {
-    const frame_meter *meter;
-    const wb_spectrum *spectrum;
-    double *levels;
-} level_job;
-
-static void measure_batch(void *context, size_t batch) {
-    const level_job *job = context;
-    size_t end = WB_MIN((batch + 1) * BATCH_FRAMES, job->spectrum->count);
-    for (size_t frame = batch * BATCH_FRAMES; frame < end; frame++)
-        job->levels[frame] = frame_level(job->meter, &job->spectrum->items[frame]);
+static bool is_silent(const frame_meter *meter, size_t frame) {
+    return wb_frame_power(&meter->features->energy.items[2 * frame]) <= meter->silence;
 }
 
-/* The caller frees it. */
-static double *measure_frame_levels(const frame_meter *meter, const wb_spectrum *spectrum, int threads) {
-    level_job job = {meter, spectrum, WB_NEW(double, spectrum->count)};
-    wb_host_parallel_for(spectrum->count / BATCH_FRAMES + 1, threads, measure_batch, &job);
-    return job.levels;
-}
-
-static void track_partials(const wb_features *features, const frame_meter *meter, size_t frame,
-                           double reference_db, wb_tone_tracker *tracker) {
+static void add_partials(const void *context, size_t frame, wb_tone_tracker *tracker) {
+    const frame_meter *meter = context;
+    const wb_features *features = meter->features;
+    if (is_silent(meter, frame))
+        return;
+    double reference_db = frame_level(meter, &features->spectrum.items[frame]);
     for (size_t i = 0; i < WB_PARTIALS; i++) {
         wb_partial partial = features->partials.items[frame].partials[i];
         if (partial.band == 0)
@@ -190,22 +177,15 @@ void wb_find_peaks(const wb_features *features, const wb_onset_list *onsets, con
                    int threads, wb_peak_list *peaks) {
     assert(features->partials.count == features->spectrum.count);
     assert(features->energy.count == 2 * features->spectrum.count);
+    assert(!peaks->items);
     frame_meter meter;
     prepare_meter(features, options, &meter);
-    double *levels = measure_frame_levels(&meter, &features->spectrum, threads);
+    const wb_tone_source source = {onsets, features->spectrum.count, add_partials, &meter};
+    *peaks = wb_track_tones(&source, threads);
 
-    wb_tone_tracker tracker = {.onsets = onsets, .peaks = peaks};
     size_t sounding_frames = 0;
-    for (size_t frame = 0; frame < features->spectrum.count; frame++) {
-        wb_tone_tracker_advance(&tracker, frame);
-        if (wb_frame_power(&features->energy.items[2 * frame]) <= meter.silence)
-            continue;
-        sounding_frames++;
-        track_partials(features, &meter, frame, levels[frame], &tracker);
-    }
-    wb_tone_tracker_finish(&tracker);
-    wb_free(levels);
-
+    for (size_t frame = 0; frame < features->spectrum.count; frame++)
+        sounding_frames += !is_silent(&meter, frame);
     weaken_harmonics(peaks);
     double wanted = ceil(options->per_second * (double)sounding_frames / WB_SLOW_RATE);
     wb_thin_peaks(peaks, (size_t)wanted);

@@ -5,7 +5,7 @@
 #include <assert.h>
 
 #include "analyzer/signal/rates.h"
-#include "analyzer/spectrum.h"
+#include "analyzer/signal/spectrogram.h"
 #include "base/numbers.h"
 
 #define SAME_TONE_BANDS 1.3 /* a little over a quarter tone from one frame to the next */
@@ -32,6 +32,8 @@ enum {
     LONGEST_GAP_FRAMES = 2, /* from a tone's last frame to the next that may carry it on */
     ATTACK_FRAMES = 8,      /* in which a tone's start is looked for */
 };
+
+_Static_assert((LONGEST_GAP_FRAMES + 1) * WB_PARTIALS <= 64, "each sounding tone has a bit of a cell");
 
 typedef struct wb_sounding_tone {
     size_t first_frame;
@@ -78,22 +80,31 @@ static void end_tone(wb_tone_tracker *tracker, const sounding_tone *tone) {
         .frequency = wb_round(wb_band_frequency(tone->mean_band), FREQUENCY_STEPS),
         .strength = tone->prominence / STRONGEST_DB * worth,
     };
-    WB_PUSH(tracker->peaks, peak);
+    WB_PUSH(&tracker->peaks, peak);
 }
 
-/* Among the tones that have no point in this frame yet. NULL if none is near enough. */
-static sounding_tone *nearest_tone(const wb_tone_tracker *tracker, const wb_tone_point *point) {
+/* A cell is wider than SAME_TONE_BANDS, so a point's tone is in its own cell or next to it. */
+static size_t cell_of(double band) {
+    return 1 + (size_t)(int)wb_clamp(band, 0, WB_SPECTRUM_BANDS - 1) / 2;
+}
+
+/* Among the tones that have no point in this frame yet, of which it is then no longer one. NULL if none is
+ * near enough. */
+static sounding_tone *take_nearest_tone(wb_tone_tracker *tracker, const wb_tone_point *point) {
+    const uint64_t *cell = &tracker->waiting[cell_of(point->band)];
     sounding_tone *nearest = NULL;
     double nearest_distance = SAME_TONE_BANDS;
-    WB_EACH (tone, &tracker->sounding) {
+    for (uint64_t near = cell[-1] | cell[0] | cell[1]; near; near &= near - 1) {
+        sounding_tone *tone = &tracker->sounding.items[__builtin_ctzll(near)];
         double distance = fabs(tone->band - point->band);
-        if (distance >= nearest_distance) /* nearly always, which a processor predicts well */
-            continue;
-        if (tone->last_frame < point->frame) {
+        if (distance < nearest_distance) {
             nearest = tone;
             nearest_distance = distance;
         }
     }
+    if (nearest)
+        tracker->waiting[cell_of(nearest->band)] &=
+            ~(UINT64_C(1) << (size_t)(nearest - tracker->sounding.items));
     return nearest;
 }
 
@@ -137,7 +148,7 @@ static void extend_tone(sounding_tone *tone, const wb_tone_point *point) {
 }
 
 void wb_tone_tracker_add(wb_tone_tracker *tracker, const wb_tone_point *point) {
-    sounding_tone *tone = nearest_tone(tracker, point);
+    sounding_tone *tone = take_nearest_tone(tracker, point);
     if (!tone) {
         WB_PUSH(&tracker->sounding, new_tone(point));
         tone = WB_LAST(&tracker->sounding);
@@ -150,10 +161,12 @@ void wb_tone_tracker_add(wb_tone_tracker *tracker, const wb_tone_point *point) {
 
 void wb_tone_tracker_advance(wb_tone_tracker *tracker, size_t frame) {
     size_t kept = 0;
+    memset(tracker->waiting, 0, sizeof tracker->waiting);
     WB_EACH (tone, &tracker->sounding) {
         if (frame - tone->last_frame > LONGEST_GAP_FRAMES) {
             end_tone(tracker, tone);
         } else {
+            tracker->waiting[cell_of(tone->band)] |= UINT64_C(1) << kept;
             tracker->sounding.items[kept] = *tone;
             kept++;
         }
@@ -161,8 +174,31 @@ void wb_tone_tracker_advance(wb_tone_tracker *tracker, size_t frame) {
     tracker->sounding.count = kept;
 }
 
-void wb_tone_tracker_finish(wb_tone_tracker *tracker) {
+wb_peak_list wb_tone_tracker_finish(wb_tone_tracker *tracker) {
     WB_EACH (tone, &tracker->sounding)
         end_tone(tracker, tone);
     WB_CLEAR(&tracker->sounding);
+    return tracker->peaks;
+}
+
+void wb_tone_tracker_free(wb_tone_tracker *tracker) {
+    WB_CLEAR(&tracker->sounding);
+    WB_CLEAR(&tracker->peaks);
+}
+
+/* Their order counts too, since it settles which of two equally near tones takes a point. */
+bool wb_same_tones_sound(const wb_tone_tracker *a, const wb_tone_tracker *b) {
+    if (a->sounding.count != b->sounding.count)
+        return false;
+    size_t size = a->sounding.count * sizeof(sounding_tone);
+    return size == 0 || memcmp(a->sounding.items, b->sounding.items, size) == 0;
+}
+
+void wb_tone_tracker_skip_to(wb_tone_tracker *tracker, const wb_tone_tracker *ahead, size_t peak_count) {
+    assert(peak_count <= ahead->peaks.count);
+    for (size_t i = peak_count; i < ahead->peaks.count; i++)
+        WB_PUSH(&tracker->peaks, ahead->peaks.items[i]);
+    tracker->sounding.count = 0;
+    WB_EACH (tone, &ahead->sounding)
+        WB_PUSH(&tracker->sounding, *tone);
 }
