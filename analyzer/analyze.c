@@ -1,5 +1,7 @@
 #include "analyzer/analyze.h"
 
+#include <assert.h>
+
 #include "analyzer/dynamics.h"
 #include "analyzer/form/sections.h"
 #include "analyzer/grid/grid.h"
@@ -69,6 +71,7 @@ static bool starts_silent(const wb_features *features, const wb_onset_list *onse
 
 static void fit_grid_and_form(const analysis_job *job, int threads, wb_marks *heard) {
     const wb_features *features = job->features;
+    assert(features->ceiling > 0);
     wb_pulse pulse = sounding_pulse(job->analysis, features->pulse.items, features->pulse.count);
     pulse.starts_silent = starts_silent(features, pulse.onsets);
     pulse.spectrum = &features->spectrum;
@@ -141,7 +144,7 @@ bool wb_refit_grid(const wb_features *features, const wb_corrections *correction
     analysis->corrections = *corrections;
     analysis_job job = {.features = features, .network = &network, .analysis = analysis};
     fit_grid_and_form(&job, threads, heard);
-    wb_measure_balance(&features->spectrum, threads, analysis);
+    wb_measure_balance_of_sections(&features->spectrum, threads, analysis);
     return true;
 }
 

@@ -44,17 +44,29 @@ static void put(describer *self, float value) {
     self->written++;
 }
 
-WB_VECTORISED static float dot(const float *a, const float *b, size_t count) {
-    wb_lanes sums = {0};
-    for (size_t i = 0; i < count; i += WB_VECTOR_LANES)
-        sums += WB_LANES_AT(a + i) * WB_LANES_AT(b + i);
-    return wb_sum_lanes(&sums);
+/* Of two vectors, with themselves and with each other. */
+typedef struct {
+    float aa, bb, ab;
+} dot_products;
+
+/* In one loop, so that no sum waits for its own last addition. */
+WB_VECTORISED static dot_products multiply(const float *a, const float *b, size_t count) {
+    wb_lanes aa = {0};
+    wb_lanes bb = {0};
+    wb_lanes ab = {0};
+    for (size_t i = 0; i < count; i += WB_VECTOR_LANES) {
+        aa += WB_LANES_AT(a + i) * WB_LANES_AT(a + i);
+        bb += WB_LANES_AT(b + i) * WB_LANES_AT(b + i);
+        ab += WB_LANES_AT(a + i) * WB_LANES_AT(b + i);
+    }
+    return (dot_products){wb_sum_lanes(&aa), wb_sum_lanes(&bb), wb_sum_lanes(&ab)};
 }
 
 /* The cosine of the angle between them. */
 static float likeness(const float *a, const float *b, size_t count) {
-    float lengths = sqrtf((dot(a, a, count) + TONE_NOISE_FLOOR) * (dot(b, b, count) + TONE_NOISE_FLOOR));
-    return (dot(a, b, count) + TONE_NOISE_FLOOR) / lengths;
+    dot_products dots = multiply(a, b, count);
+    float lengths = sqrtf((dots.aa + TONE_NOISE_FLOOR) * (dots.bb + TONE_NOISE_FLOOR));
+    return (dots.ab + TONE_NOISE_FLOOR) / lengths;
 }
 
 /* The root keeps the difference between two small distances. */
@@ -63,7 +75,8 @@ static float unlikeness(const float *a, const float *b, size_t count) {
 }
 
 static float rms_difference(const float *a, const float *b, size_t count) {
-    float squares = dot(a, a, count) + dot(b, b, count) - 2 * dot(a, b, count);
+    dot_products dots = multiply(a, b, count);
+    float squares = dots.aa + dots.bb - 2 * dots.ab;
     return sqrtf(fmaxf(squares, 0) / (float)count);
 }
 

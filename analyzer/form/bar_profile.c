@@ -132,3 +132,18 @@ WB_VECTORISED float wb_profile_distance(const float *a, const float *b, size_t c
     }
     return wb_sum_lanes(&sums) / (float)count;
 }
+
+/* With several sums in one loop, none waits for its own last addition. */
+WB_VECTORISED void wb_detail_distances(const wb_bar_profile *bar,
+                                       const wb_bar_profile others[WB_BARS_AT_ONCE],
+                                       float distances[WB_BARS_AT_ONCE]) {
+    wb_lanes sums[WB_BARS_AT_ONCE] = {0};
+    for (size_t i = 0; i < WB_PROFILE_DETAIL_SIZE; i += WB_VECTOR_LANES) {
+        for (size_t other = 0; other < WB_BARS_AT_ONCE; other++) {
+            wb_lanes difference = WB_LANES_AT(bar->detail + i) - WB_LANES_AT(others[other].detail + i);
+            sums[other] += difference * difference;
+        }
+    }
+    for (size_t other = 0; other < WB_BARS_AT_ONCE; other++)
+        distances[other] = wb_sum_lanes(&sums[other]) / (float)WB_PROFILE_DETAIL_SIZE;
+}

@@ -31,12 +31,18 @@ static void measure_row(void *context, size_t bar) {
     const distance_job *job = context;
     const wb_bar_profile *profile = &job->profiles->items[bar];
     float *row = job->distances + bar * LAGS;
-    for (size_t lag = 1; lag < LAGS; lag++) {
+    size_t unmeasured = WB_MIN(bar, (size_t)LONGEST_LAG); /* the lags up to this */
+    for (; unmeasured >= WB_BARS_AT_ONCE; unmeasured -= WB_BARS_AT_ONCE) {
+        float distances[WB_BARS_AT_ONCE];
+        wb_detail_distances(profile, profile - unmeasured, distances);
+        for (size_t i = 0; i < WB_BARS_AT_ONCE; i++)
+            row[unmeasured - i] = distances[i];
+    }
+    for (size_t lag = 1; lag <= unmeasured; lag++)
+        row[lag] = wb_profile_distance(profile->detail, (profile - lag)->detail, WB_PROFILE_DETAIL_SIZE);
+    for (size_t lag = 1; lag < LAGS; lag++)
         if (lag > bar || profile->silent || (profile - lag)->silent)
             row[lag] = INFINITY;
-        else
-            row[lag] = wb_profile_distance(profile->detail, (profile - lag)->detail, WB_PROFILE_DETAIL_SIZE);
-    }
 }
 
 /* A row of LAGS distances for each bar, infinite where two bars cannot be compared. The caller frees it. */

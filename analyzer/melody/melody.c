@@ -177,6 +177,7 @@ static void finish_notes(wb_melody *melody) {
 
 void wb_find_melody(const wb_features *features, wb_analysis *analysis) {
     assert(analysis->melody.count == 0);
+    assert(features->ceiling > 0);
     wb_salience *saliences = wb_measure_salience(&features->spectrum, features->ceiling);
     wb_contour contour = {0};
     wb_trace_contour(saliences, features->spectrum.count, &contour);

@@ -186,29 +186,52 @@ typedef struct {
     wb_analysis *analysis;
 } balance_job;
 
-/* Passage 0 is the whole track, and the others are its sections. */
-static void measure_passage(void *context, size_t index) {
+static void measure_section(void *context, size_t index) {
     const balance_job *job = context;
-    wb_analysis *analysis = job->analysis;
-    wb_section *section = index > 0 ? &analysis->sections.items[index - 1] : NULL;
-    wb_interval seconds = section ? (wb_interval){section->start, section->end} : (wb_interval){0, INFINITY};
-    wb_mean_spectrum mean = wb_measure_mean_spectrum(job->spectrum, &analysis->eq, &seconds, 1);
-    set_levels(&mean, section ? section->balance : analysis->balance);
-    if (section)
-        section->has_balance = true;
-    else
-        analysis->yardstick = (wb_yardstick){.kind = WB_AGAINST_SLOPE, .slope = measure_slope(&mean)};
+    wb_section *section = &job->analysis->sections.items[index];
+    wb_interval seconds = {section->start, section->end};
+    wb_mean_spectrum mean = wb_measure_mean_spectrum(job->spectrum, &job->analysis->eq, &seconds, 1);
+    set_levels(&mean, section->balance);
+    section->has_balance = true;
 }
 
-void wb_measure_balance(const wb_spectrum *spectrum, int threads, wb_analysis *analysis) {
-    wb_host_parallel_for(1 + analysis->sections.count, threads, measure_passage,
-                         &(balance_job){spectrum, analysis});
+/* Passage 0 is the whole track, and the others are its sections. */
+static void measure_passage(void *context, size_t index) {
+    if (index > 0) {
+        measure_section(context, index - 1);
+        return;
+    }
+    const balance_job *job = context;
+    wb_analysis *analysis = job->analysis;
+    wb_mean_spectrum mean =
+        wb_measure_mean_spectrum(job->spectrum, &analysis->eq, &(wb_interval){0, INFINITY}, 1);
+    set_levels(&mean, analysis->balance);
+    analysis->yardstick = (wb_yardstick){.kind = WB_AGAINST_SLOPE, .slope = measure_slope(&mean)};
+}
+
+static void judge_by_slope(wb_analysis *analysis) {
     double target[WB_MIX_BANDS];
     for (int band = 0; band < WB_MIX_BANDS; band++) {
         target[band] = analysis->yardstick.slope * octaves_to(band);
         analysis->balance[band].peaks = wb_round(share_of_peaks(&analysis->peaks, band), WB_SHARE_STEPS);
     }
     judge_track_and_sections(target, analysis);
+}
+
+void wb_measure_balance(const wb_spectrum *spectrum, int threads, wb_analysis *analysis) {
+    balance_job job = {spectrum, analysis};
+    wb_host_parallel_for(1 + analysis->sections.count, threads, measure_passage, &job);
+    judge_by_slope(analysis);
+}
+
+void wb_measure_balance_of_sections(const wb_spectrum *spectrum, int threads, wb_analysis *analysis) {
+    if (analysis->yardstick.kind != WB_AGAINST_SLOPE) {
+        wb_measure_balance(spectrum, threads, analysis);
+        return;
+    }
+    balance_job job = {spectrum, analysis};
+    wb_host_parallel_for(analysis->sections.count, threads, measure_section, &job);
+    judge_by_slope(analysis);
 }
 
 bool wb_check_reference(const double levels[WB_MIX_BANDS], wb_error *error) {

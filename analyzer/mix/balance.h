@@ -11,6 +11,8 @@
 /* Fills the balance of the analysis and of its sections, as its EQ hears them, against the even slope. Its
  * peaks and sections must be there. */
 void wb_measure_balance(const wb_spectrum *spectrum, int threads, wb_analysis *analysis);
+/* The same when only the sections have changed. It keeps the whole track's levels, if it has them. */
+void wb_measure_balance_of_sections(const wb_spectrum *spectrum, int threads, wb_analysis *analysis);
 
 /* Fails for silence, which has no balance to judge by. */
 bool wb_check_reference(const double levels[WB_MIX_BANDS], wb_error *error);

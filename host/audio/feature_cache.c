@@ -11,7 +11,6 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "host/system/errors.h"
-#include "host/system/threads.h"
 
 #define FORMAT_NAME "WBFEATUR"
 
@@ -241,7 +240,6 @@ bool wb_feature_cache_open(const char *path, wb_feature_cache *cache, wb_error *
         wb_feature_cache_close(cache);
         return wb_fail_within(error, "%s", path);
     }
-    cache->features.ceiling = wb_spectrum_ceiling(&cache->features.spectrum, wb_core_count());
     return true;
 }
 

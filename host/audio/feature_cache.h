@@ -24,7 +24,9 @@
 bool wb_features_save(const wb_features *features, const char *path, wb_error *error);
 
 /* The lists lie in the file, which is mapped since a copy of a long track's would take longer than a
- * correction. So they can only be read, and the file must not change while it is open. */
+ * correction. So they can only be read, and the file must not change while it is open.
+ *
+ * The file does not hold the spectrum's ceiling, so that is 0 until a caller who needs it has set it. */
 typedef struct {
     wb_features features;
     void *mapping;

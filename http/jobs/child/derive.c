@@ -1,5 +1,6 @@
 #include "http/jobs/child/derive.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -62,21 +63,48 @@ static bool read_start(derivation *self, wb_error *error) {
     return ok;
 }
 
-static bool refit_grid(derivation *self, int threads, wb_error *error) {
-    const char *role = self->options->role;
-    char *cached = wb_format("in/%s" WB_PACKED_BEATS_SUFFIX, role);
+/* It takes a pass over the whole spectrum, so only the steps that need it ask for it. */
+static void find_ceiling(derivation *self) {
+    wb_features *features = &self->cache.features;
+    if (!features->ceiling)
+        features->ceiling = wb_spectrum_ceiling(&features->spectrum, wb_core_count());
+}
+
+/* The packed beats are the marks, and then the spectrum's ceiling. With none, this changes nothing. */
+static bool read_heard_beats(derivation *self, wb_marks *heard, wb_error *error) {
+    char *cached = wb_format("in/%s" WB_PACKED_BEATS_SUFFIX, self->options->role);
     wb_buffer packed = {0};
-    bool is_cached = access(cached, F_OK) == 0;
-    bool ok = !is_cached || wb_read_file(cached, WB_MOST_PACKED_BYTES, &packed, error);
+    bool ok = access(cached, F_OK) != 0 || wb_read_file(cached, WB_MOST_PACKED_BYTES, &packed, error);
     free(cached);
+    if (!packed.items)
+        return ok;
+    int *ceiling = &self->cache.features.ceiling;
     size_t count = packed.count / sizeof(wb_mark);
-    wb_marks heard = {.items = (wb_mark *)packed.items, .count = count, .capacity = count};
-    ok = ok && wb_refit_grid(&self->cache.features, &self->settings.corrections, threads, &heard,
-                             &self->analysis, error);
-    if (ok && !is_cached && heard.count) {
-        const wb_buffer bytes = {.items = (char *)heard.items, .count = heard.count * sizeof(wb_mark)};
-        ok = wb_leave_packed(role, WB_PACKED_BEATS_SUFFIX, &bytes, error);
-    }
+    assert(packed.count == count * sizeof(wb_mark) + sizeof *ceiling);
+    memcpy(ceiling, packed.items + count * sizeof(wb_mark), sizeof *ceiling);
+    *heard = (wb_marks){.items = (wb_mark *)packed.items, .count = count, .capacity = count};
+    return true;
+}
+
+static bool leave_heard_beats(const derivation *self, const wb_marks *heard, wb_error *error) {
+    wb_buffer packed = {0};
+    wb_append(&packed, heard->items, heard->count * sizeof(wb_mark));
+    wb_append(&packed, &self->cache.features.ceiling, sizeof self->cache.features.ceiling);
+    bool ok = wb_leave_packed(self->options->role, WB_PACKED_BEATS_SUFFIX, &packed, error);
+    WB_CLEAR(&packed);
+    return ok;
+}
+
+static bool refit_grid(derivation *self, int threads, wb_error *error) {
+    wb_marks heard = {0};
+    if (!read_heard_beats(self, &heard, error))
+        return false;
+    bool is_cached = heard.count > 0;
+    find_ceiling(self);
+    bool ok = wb_refit_grid(&self->cache.features, &self->settings.corrections, threads, &heard,
+                            &self->analysis, error);
+    if (ok && !is_cached && heard.count)
+        ok = leave_heard_beats(self, &heard, error);
     WB_CLEAR(&heard);
     return ok;
 }
@@ -90,6 +118,7 @@ static bool fit_grid(derivation *self, wb_error *error) {
     int threads = wb_core_count(); /* a designer is waiting */
     if (!is_dated && self->analysis.has_melody)
         return refit_grid(self, threads, error);
+    find_ceiling(self);
     if (!is_dated || corrections->loop) {
         wb_analysis_free(&self->analysis);
         wb_analyze_options options = wb_analyze_defaults();
@@ -154,8 +183,10 @@ static bool run_steps(derivation *self, const char *features_path, wb_error *err
     const char *melody_part = wb_text_argument(plan, "find_melody");
     if (!melody_part)
         return true;
-    if (!self->analysis.has_melody)
+    if (!self->analysis.has_melody) {
+        find_ceiling(self);
         wb_find_melody(&self->cache.features, &self->analysis);
+    }
     return keep_if_asked(self, melody_part, error);
 }
 

@@ -8,8 +8,8 @@
 #define WB_DERIVED_FOLDER "derived"
 
 /* The server's cache. A child takes the plan's result from in/ROLE.packed, what its steps start from in
- * in/ROLE.start.packed, and the beats as they were tracked from in/ROLE.beats.packed. If it has to make one,
- * it leaves that beside in/ for the next. */
+ * in/ROLE.start.packed, and the beats as they were tracked, with the spectrum's ceiling, from
+ * in/ROLE.beats.packed. If it has to make one, it leaves that beside in/ for the next. */
 #define WB_PACKED_SUFFIX ".packed"
 #define WB_PACKED_START_SUFFIX ".start.packed"
 #define WB_PACKED_BEATS_SUFFIX ".beats.packed"
