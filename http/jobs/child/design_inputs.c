@@ -5,6 +5,7 @@
 #include "host/pipeline/packed.h"
 #include "host/system/file.h"
 #include "http/jobs/child/derive.h"
+#include "http/jobs/child/heap.h"
 #include "http/jobs/child/tasks.h"
 
 static bool derive_and_pack(const wb_derive_options *options, wb_buffer *packed, wb_error *error) {
@@ -55,6 +56,7 @@ static bool load_design(const json_t *arguments, wb_design *design, wb_error *er
 }
 
 json_t *wb_run_on_design(json_t *arguments, wb_design_step *step, wb_error *error) {
+    wb_use_roomy_heap();
     wb_design_inputs inputs = {.arguments = arguments};
     json_t *answer = NULL;
     if (load_design(arguments, &inputs.design, error) &&
