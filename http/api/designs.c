@@ -100,6 +100,12 @@ static bool add_base(wb_exchange *exchange, wb_design_task *design, const char *
 }
 
 static bool respond_with_preview(wb_exchange *exchange, wb_design_task *design) {
+    wb_json_reader reader = {.error = &exchange->error};
+    wb_json body = wb_json_root(exchange->json, &reader);
+    wb_json_text_or(&body, "known_series", "");
+    if (reader.failed)
+        return false;
+    json_object_set(design->arguments, "known_series", json_object_get(exchange->json, "known_series"));
     json_object_set(design->arguments, "analysis", json_object_get(exchange->json, "analysis"));
     json_object_set(design->arguments, "editor", json_object_get(exchange->json, "editor"));
     const json_t *extends = json_object_get(json_object_get(design->arguments, "own_recipe"), "extends");
@@ -114,7 +120,8 @@ static bool respond_with_preview(wb_exchange *exchange, wb_design_task *design) 
 }
 
 bool wb_post_preview(wb_exchange *exchange) {
-    static const char *const extra_keys[] = {"difficulty", "analysis", "editor", "script_text", NULL};
+    static const char *const extra_keys[] = {"difficulty",   "analysis",    "editor",
+                                             "known_series", "script_text", NULL};
     wb_design_task design;
     bool ok = wb_design_task_begin(&design, exchange->service, &exchange->requester, exchange->json,
                                    extra_keys, &exchange->error) &&

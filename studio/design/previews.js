@@ -29,10 +29,28 @@ const RETRY_MILLISECONDS = 2000;
 /** @type {(error: unknown) => boolean} */
 const isMistake = (error) => error instanceof ApiError && !isOutage(error);
 
+/**
+ * The last level's drums, intensity and envelopes, which the server leaves out of a level that has the same.
+ * @type {{hash: string, members: Partial<import("../reader/warpbeat-level.js").LevelFile>}}
+ */
+let lastSeries = {hash: "", members: {}};
+
+/** The server's answer, with its level whole. @param {Design} design @param {string} difficulty */
+async function fetchPreview(design, difficulty) {
+  // Another answer may replace `lastSeries` before this one comes.
+  const known = lastSeries;
+  const body = {...requestFor(design), difficulty, editor: true, known_series: known.hash};
+  const answer = await call("POST", "v1/preview", body);
+  if (answer.series === known.hash) Object.assign(answer.level, known.members);
+  const {drums, intensity, envelopes} = answer.level;
+  lastSeries = {hash: answer.series, members: {drums, intensity, envelopes}};
+  return answer;
+}
+
 /** Throws only if the server cannot say. @param {Design} design @param {string} difficulty @returns {Promise<Outcome>} */
 export async function compose(design, difficulty) {
   try {
-    const answer = await call("POST", "v1/preview", {...requestFor(design), difficulty, editor: true});
+    const answer = await fetchPreview(design, difficulty);
     const {level, report, recipe: flat, inherited = {}, outline, edits, midi, refusal} = answer;
     return {
       preview: {level: new Level(level), report, flat, inherited, outline, edits, midi, track: design.track},

@@ -52,6 +52,28 @@ def test_an_editors_outline_is_the_analysis_own(server, base):
     assert shown["outline"] == {key: shown["analysis"][key] for key in ["tempo", "sections", "phrases", "warnings"]}
 
 
+def test_series_that_an_editor_has_are_not_sent_again(server, base, clip, tmp_path):
+    def shown(design, known):
+        return server.json("POST", "/v1/preview", {**design, "known_series": known})
+
+    first = shown(base, "")
+    assert first == {**server.json("POST", "/v1/preview", base), "series": first["series"]}
+
+    changed = {**with_keys(base, tempo={"offset": 0.31}, eq="350:-24"), "seed": 9}
+    whole, brief = server.json("POST", "/v1/preview", changed), shown(changed, first["series"])
+    assert brief["series"] == first["series"]
+    assert brief["level"]["envelopes"]["low"] == brief["level"]["drums"]["kick"] == []
+    series = {key: first["level"][key] for key in ["drums", "intensity", "envelopes"]}
+    assert ({**brief["level"], **series}, brief["report"]) == (whole["level"], whole["report"])
+
+    sox(clip, tmp_path / "dull.wav", "lowpass", 500)
+    other = {**base, "track": server.add((tmp_path / "dull.wav").read_bytes())}
+    fresh = shown(other, first["series"])
+    assert fresh["series"] != first["series"]
+    assert fresh["level"] == server.json("POST", "/v1/preview", other)["level"]
+    server.ask("POST", "/v1/preview", {**base, "known_series": 1}, status=422)
+
+
 def test_the_same_spawn_is_not_added_twice(server, base):
     add = {"action": "add", "spawns": [{"at": 4, "spawn": "gem", "x": 0.5}]}
     once = edited(server, base, **add)

@@ -101,6 +101,14 @@ test("Download waits for the level that is being composed", () =>
     assert.equal((await level).seed, 7);
   }));
 
+test("a level is whole though its series are sent only once", () =>
+  editing(async (page, first) => {
+    const {series, sent} = await setSeed(page, "7");
+    assert.deepEqual([sent.known_series, series], [first.series, first.series]);
+    const whole = await studio.api("POST", "v1/preview", {...sent, known_series: undefined});
+    assert.equal(JSON.stringify(await downloaded(page, "Download level")), JSON.stringify(whole.level));
+  }));
+
 test("a drag during an outage says that it was not made, and leaves no trace", () =>
   editing(
     async (page, first) => {

@@ -35,9 +35,16 @@ const launchBrowser = () =>
 /** It runs in the page, since Playwright cannot read the bodies of Firefox's requests. */
 function keepLastPreview() {
   const {fetch} = window;
+  const firstWithSeries = new Map();
+  async function keep(response, sent) {
+    const answered = await response.text();
+    const {series} = JSON.parse(answered);
+    if (!firstWithSeries.has(series)) firstWithSeries.set(series, answered);
+    return [answered, sent, firstWithSeries.get(series)];
+  }
   window.fetch = async (address, options) => {
     const response = await fetch(address, options);
-    if (address === "v1/preview") window.lastPreview = Promise.all([response.clone().text(), options.body]);
+    if (address === "v1/preview") window.lastPreview = keep(response.clone(), options.body);
     return response;
   };
 }
@@ -201,9 +208,11 @@ export const settle = (page) =>
       }),
     );
 
-/** The server's answer to the page's last preview, with what was `sent`. */
+/** The server's answer to the page's last preview, with what was `sent`, and with the series that it left out. */
 export async function lastPreview(page) {
-  const [answered, sent] = (await page.evaluate(() => window.lastPreview)).map((text) => JSON.parse(text));
+  const [answered, sent, first] = (await page.evaluate(() => window.lastPreview)).map((text) => JSON.parse(text));
+  if (answered.series === sent.known_series)
+    for (const key of ["drums", "intensity", "envelopes"]) answered.level[key] = first.level[key];
   return {...answered, sent};
 }
 

@@ -5,6 +5,7 @@
 #include "generator/level_json.h"
 #include "host/system/threads.h"
 #include "http/jobs/child/design_inputs.h"
+#include "http/jobs/child/series.h"
 #include "http/jobs/child/tasks.h"
 
 static const char *const midi_use_names[] = {
@@ -62,20 +63,33 @@ enum { WRITE_LEVEL, MAKE_REPORT, LEVEL_JOBS };
 
 typedef struct {
     const wb_level *level;
+    const char *known_series; /* the hash of those that the client has, or NULL */
     wb_json_writer *writer;
     wb_report report;
 } level_output;
 
+static void write_level(const level_output *output) {
+    wb_level shown = *output->level;
+    if (output->known_series) {
+        char hash[WB_HASH_SIZE];
+        wb_hash_series(output->level, hash);
+        wb_json_put_text(output->writer, "series", hash);
+        if (strcmp(hash, output->known_series) == 0)
+            shown = wb_without_series(output->level);
+    }
+    wb_write_level(&shown, wb_game_of_level(&shown), output->writer, "level");
+}
+
 static void run_level_job(void *context, size_t job) {
     level_output *output = context;
     if (job == WRITE_LEVEL)
-        wb_write_level(output->level, wb_game_of_level(output->level), output->writer, "level");
+        write_level(output);
     else
         output->report = wb_make_report(output->level);
 }
 
-static void write_level_and_report(const wb_level *level, wb_json_writer *writer) {
-    level_output output = {.level = level, .writer = writer};
+static void write_level_and_report(const wb_level *level, const char *known_series, wb_json_writer *writer) {
+    level_output output = {.level = level, .known_series = known_series, .writer = writer};
     wb_host_parallel_for(LEVEL_JOBS, wb_core_count(), run_level_job, &output);
     wb_write_report(&output.report, writer, "report");
     wb_report_free(&output.report);
@@ -95,7 +109,7 @@ static json_t *preview(const wb_design_inputs *inputs, wb_error *error) {
         wb_buffer text = {0};
         wb_json_writer writer = wb_json_file_writer(&text);
         wb_json_open_object(&writer, NULL);
-        write_level_and_report(level, &writer);
+        write_level_and_report(level, wb_text_argument(inputs->arguments, "known_series"), &writer);
         wb_json_put_value(&writer, "recipe", design.recipe);
         if (is_asked_for(inputs, "analysis"))
             put_new(&writer, "analysis", wb_analysis_to_json(&music.analysis));

@@ -35,7 +35,8 @@ wb_child_task wb_recover_task;
 
 /* Tasks on a design. http/jobs/designs.h says what they all take. */
 
-/* Writes the body of the response as out/preview, with more if "analysis" or "editor" is true. */
+/* Writes the body of the response as out/preview, with more if "analysis" or "editor" is true, and less if it
+ * has the "known_series". */
 wb_child_task wb_preview_task;
 /* Answers with the error or the warnings at each of the "difficulties". */
 wb_child_task wb_check_task;
