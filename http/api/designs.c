@@ -171,8 +171,11 @@ bool wb_post_check(wb_exchange *exchange) {
     wb_design_task design;
     json_t *answer = NULL;
     if (wb_design_task_begin(&design, exchange->service, &exchange->requester, exchange->json, extra_keys,
-                             &exchange->error))
+                             &exchange->error)) {
+        /* An editor checks while its designer looks, and the next preview is what the designer waits for. */
+        json_object_set_new(design.arguments, "can_wait", json_true());
         answer = wb_design_task_run(&design, "check", &exchange->error);
+    }
     wb_design_task_end(&design);
     return wb_respond_json(exchange, MHD_HTTP_OK, answer);
 }

@@ -127,6 +127,20 @@ def test_previews_take_no_slot_of_a_save_and_stop_when_their_client_leaves(serve
     wait_until(lambda: not any(is_running(script) for script in frozen))
 
 
+def test_a_check_gives_way_to_a_preview(server, track):
+    def niceness_of(path):
+        with send(server, "POST", path, {"track": track, "script_text": ENDLESS_SCRIPT}):
+            (script,) = wait_until(lambda: freeze_scripts_under(server))
+            niceness = os.getpriority(os.PRIO_PROCESS, int(script))
+        wait_until(lambda: server.children() == [])
+        return niceness
+
+    if os.nice(0) > 10:
+        pytest.skip("the server may be unable to give a child a higher priority than its own")
+    server.ask("GET", f"/v1/tracks/{track}/audio")
+    assert niceness_of("/v1/check") > niceness_of("/v1/preview")
+
+
 def is_running(process):
     with contextlib.suppress(OSError):
         return ") Z " not in Path(f"/proc/{process}/stat").read_text()
