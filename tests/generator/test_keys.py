@@ -84,6 +84,13 @@ def test_a_long_note_is_a_hold_of_its_length_and_a_short_one_is_not(chart):
     assert {(s["time"] % 2, s.get("duration")) for s in level["spawns"]} == {(0, 0.75), (1, None), (1.5, None)}
 
 
+def test_a_hold_that_makes_way_still_ends_on_a_sixteenth(chart):
+    rules = [{"name": "lead", "lane": 0}]
+    placed = [{"at": 3, "lane": 0, "edit": True}]
+    level = chart(scored(4, tune=[(4, 3, 60)]), holds=1, rules=rules, spawns=placed)
+    assert [(s["time"], s.get("duration")) for s in level["spawns"]] == [(2, 0.875), (3, None)]
+
+
 def test_a_hold_in_triplets_ends_on_one(chart):
     tune = [
         (2 * pair + at, length, 60 + 5 * length) for pair in range(2, 16) for at, length in ((0, 1.3), (5 / 3, 0.2))

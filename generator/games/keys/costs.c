@@ -10,8 +10,8 @@
 /* For each note that a lane has had over its share. At four or five it outweighs the drums' hands. */
 #define OVERUSE 0.3
 
-/* A key that is pressed again within this time is felt as a jack. A jack is easy if it takes this many times the
- * difficulty's limit; a player who is in a phrase of them is ready for quicker ones. */
+/* A key that is pressed again within this time is felt as a jack. A jack is easy if it takes this many times
+ * the difficulty's limit; a player who is in a phrase of them is ready for quicker ones. */
 #define JACK_SECONDS 0.65
 #define EASY_JACK 1.6
 #define EXPECTED_JACK 1.25

@@ -1,9 +1,6 @@
 /* The longest sounds are held, for as long as they sound and the notes after them allow. */
 #include "generator/games/keys/accents.h"
 
-/* The steps in a beat. */
-#define SIXTEENTHS 4.0
-#define TRIPLETS 3.0
 /* A long note that is held for less than this share of it does not feel like that note. */
 #define LEAST_SHARE_HELD 0.25
 /* The tune's long notes are held before any other sound's. */
@@ -14,17 +11,13 @@
 /* A roll or a trill gives way only to a sound this long. */
 #define LONG_NOTE_SECONDS 0.6
 
-static double distance_to_step(double beats, double steps) {
-    return fabs(beats - wb_round(beats, steps));
-}
-
 /* A hold ends on one of these, where a player expects it. */
 static double steps_in_a_beat(const wb_grid *grid, const wb_steps *steps) {
     double lean_to_triplets = 0;
     WB_EACH (step, steps)
-        lean_to_triplets += distance_to_step(step->moment->beats, SIXTEENTHS) -
-                            distance_to_step(step->moment->beats, TRIPLETS);
-    return wb_grid_has_pulse(grid) && lean_to_triplets > 0 ? TRIPLETS : SIXTEENTHS;
+        lean_to_triplets += wb_beats_off_step(step->moment->beats, WB_SIXTEENTHS) -
+                            wb_beats_off_step(step->moment->beats, WB_TRIPLETS);
+    return wb_grid_has_pulse(grid) && lean_to_triplets > 0 ? WB_TRIPLETS : WB_SIXTEENTHS;
 }
 
 /* Playing on around a hold is awkward in the middle of a figure, and where the hold starts on a weak step. */

@@ -6,6 +6,14 @@
 #include "generator/games/keys/keyboard.h"
 #include "generator/games/keys/recipe.h"
 
+/* The steps in a beat. A hold ends on one. */
+#define WB_SIXTEENTHS 4.0
+#define WB_TRIPLETS 3.0
+
+static inline double wb_beats_off_step(double beats, double steps) {
+    return fabs(beats - wb_round(beats, steps));
+}
+
 /* Where a note came from. Of two that clash, the earlier kind here keeps its place. */
 typedef enum {
     WB_NOTE_PLACED, /* by a designer or a script. It never makes way. */

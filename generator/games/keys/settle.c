@@ -7,6 +7,8 @@
 
 /* A hold that is cut to less than this cannot be told from a tap, and becomes one. */
 #define SHORTEST_CUT_HOLD_SECONDS 0.1
+/* In beats. */
+#define OFF_BY_ROUNDING 0.01
 
 typedef WB_LIST(wb_planned_note *) note_list;
 
@@ -83,13 +85,24 @@ static void move_or_drop(wb_keys_plan *plan, wb_planned_note *note) {
     note->is_dropped = true;
 }
 
+/* It still ends on a step of the kind that it was meant to end on. Gives 0 for a tap. */
+static double cut_hold(const wb_grid *grid, const wb_planned_note *note, double room) {
+    double meant_end = wb_grid_beats(grid, note->time + note->duration);
+    bool is_in_triplets = wb_beats_off_step(meant_end, WB_TRIPLETS) + OFF_BY_ROUNDING <
+                          wb_beats_off_step(meant_end, WB_SIXTEENTHS);
+    double steps = is_in_triplets ? WB_TRIPLETS : WB_SIXTEENTHS;
+    double end = wb_grid_seconds(grid, floor(wb_grid_beats(grid, note->time + room) * steps) / steps);
+    double length = fmin(wb_round_spawn(wb_round_spawn(end) - note->time), room);
+    return length < SHORTEST_CUT_HOLD_SECONDS ? 0 : length;
+}
+
 static void hold_as_long_as_possible(wb_keys_plan *plan, wb_planned_note *note) {
     if (!note->is_on_keyboard || note->duration == 0)
         return;
     double room = wb_room_to_hold(&plan->keyboard, note->lane, note->time, note->duration);
     if (room < note->duration) {
         warn_if_locked(plan, note);
-        note->duration = room < SHORTEST_CUT_HOLD_SECONDS ? 0 : room;
+        note->duration = cut_hold(&plan->common->grid, note, room);
     }
     wb_hold_key(&plan->keyboard, note->lane, note->time, note->duration);
 }
