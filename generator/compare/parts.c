@@ -213,8 +213,8 @@ static wb_design_part_kind name_child(wb_design_part_kind parent, const char *ke
     case WB_TREE_GRID_CHANGES:
         wb_append_format(name, " from %.2f s", json_number_value(json_object_get(example, "from")));
         return WB_TREE_VALUE;
-    case WB_TREE_SET:
-        return WB_TREE_VALUE;
+    case WB_TREE_SET: /* a record under "unplaced" has an "item", which is of any size */
+        return json_object_get(example, "item") ? WB_TREE_OPAQUE : WB_TREE_VALUE;
     default:
         break;
     }

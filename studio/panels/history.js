@@ -14,6 +14,14 @@ import {openDraft, openRevision, setPublished} from "../design/saving.js";
 
 const PAGE = 20;
 
+/** Each line once, with how often it came. @param {string[]} lines */
+function folded(lines) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return [...counts].map(([line, count]) => (count > 1 ? `${line} (${count} times)` : line));
+}
+
 /** @param {Context} context @param {Revision} each */
 function revisionRow(context, {revision, created, author, note, changes, ever_published, fair}) {
   const {session} = context;
@@ -32,7 +40,7 @@ function revisionRow(context, {revision, created, author, note, changes, ever_pu
     h(
       "td",
       "changes",
-      h("p", {}, what.map(sentence).join(" · ")),
+      h("p", {}, folded(what).map(sentence).join(" · ")),
       hint([when(created), author, note].filter(Boolean).join(" · ")),
     ),
     h(
