@@ -1,5 +1,5 @@
 /** Who is signed in. A page is one person's for its whole life, so that their work never goes out under another name. */
-import {askText} from "./dialogs.js";
+import {askText, confirmNotes} from "./dialogs.js";
 
 const TOKEN_KEY = "warpbeat.token";
 
@@ -10,6 +10,7 @@ export const account = {name: "", readOnly: false, isKnown: false};
 let token = localStorage.getItem(TOKEN_KEY);
 /** @type {Promise<void> | null} */
 let asking = null;
+let isSigningOut = false;
 
 export const hasToken = () => token !== null;
 
@@ -25,10 +26,19 @@ function startAgain() {
   return new Promise(() => {});
 }
 
-export function signOut() {
+/** It asks in the browser's place, whose own question would come after the token had gone. */
+export async function signOut() {
+  const mayLeave = window.dispatchEvent(new Event("beforeunload", {cancelable: true}));
+  const note =
+    "An edit or an upload is still on its way, or the browser has had no room for your unsaved work. That will be lost.";
+  if (!mayLeave && !(await confirmNotes("Sign out now?", [note], "Sign out"))) return;
+  isSigningOut = true;
   localStorage.removeItem(TOKEN_KEY);
   startAgain();
 }
+
+// Every module that guards work imports this one, so this listener is the first.
+window.addEventListener("beforeunload", (event) => isSigningOut && event.stopImmediatePropagation());
 
 /** @param {{name: string | null, read_only: boolean}} answer of the server */
 export async function becomeAccount({name, read_only: readOnly}) {

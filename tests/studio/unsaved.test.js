@@ -7,9 +7,11 @@ import {
   choose,
   goHome,
   hides,
+  hold,
   openLevel,
   openTab,
   placed,
+  pointOf,
   press,
   previewAfter,
   recipeText,
@@ -89,6 +91,22 @@ test("signing out keeps work from the next person, and for its owner", () =>
     assert.ok(await page.getByRole("button", {name: "Undo"}).isDisabled());
     await press(page, "Sign out");
     assert.equal((await previewAfter(page, () => signIn(page, ANA))).level.seed, 3);
+  }));
+
+test("signing out while an edit is on its way asks first, and staying keeps the token", () =>
+  editing(async (page) => {
+    const release = await hold(page, "**/v1/edit");
+    await page.mouse.dblclick(...(await pointOf(page, {time: 1, x: 0.3})));
+    await press(page, "Sign out");
+    await answer(page, "Cancel");
+    await previewAfter(page, release);
+    assert.equal(placed(await reload(page)).length, 1);
+
+    await hold(page, "**/v1/edit");
+    await page.mouse.dblclick(...(await pointOf(page, {time: 1, x: 0.7})));
+    await press(page, "Sign out");
+    await answer(page, "Sign out");
+    await shows(page, "This server needs a token");
   }));
 
 test("a tab that is asking for a token follows a sign-in in another", () =>
