@@ -11,6 +11,7 @@ import {ask, confirmNotes, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {carryToMix, fetchRevision, sameDesign, sameRecipe} from "./design.js";
 import {TEXT_IS_BROKEN} from "./session.js";
+import {listOf} from "./settings.js";
 
 /**
  * If one of the two has taken a new mix, the other's edits are carried to it. Where that cannot be done, the mixes
@@ -142,6 +143,17 @@ async function withMerges(stored, design, merges) {
   return {design, overruled};
 }
 
+/**
+ * What a colleague's merge with another mix set aside stays so, even when this design goes back to the old mix.
+ * @param {Design} own before the colleagues' revisions are merged in @param {Design} merged
+ */
+function noteOnSetAside(own, merged) {
+  const known = new Set(listOf(own.recipe.unplaced).map((record) => JSON.stringify(record)));
+  const stranded = listOf(merged.recipe.unplaced).filter((record) => !known.has(JSON.stringify(record)));
+  const named = stranded.map(({kind, was_at: place}) => (place ? `${kind} at ${place}` : kind));
+  return stranded.length ? `A colleague's work stays set aside, under “unplaced” in Text: ${named.join("; ")}.` : "";
+}
+
 /** Undoes or redoes one of the designer's own changes. @param {Session} session @param {-1 | 1} direction */
 export function step(session, direction) {
   /** @param {import("./undo.js").State} state */
@@ -155,7 +167,11 @@ export function step(session, direction) {
     const {state, merges = []} = session.undo.peek(direction) ?? {};
     if (!state) return;
     const {design, overruled} = await withMerges(session.stored, state.design, merges);
+    const notes = [
+      overruled.length > 0 && `This takes the place of a colleague's change: ${overruled.join("; ")}.`,
+      design.track !== session.design.track && noteOnSetAside(state.design, design),
+    ].filter(Boolean);
     goTo(withDesign(state, design));
-    if (overruled.length) toast(`This takes the place of a colleague's change: ${overruled.join("; ")}.`);
+    if (notes.length) toast(notes.join(" "));
   });
 }

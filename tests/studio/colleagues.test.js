@@ -5,10 +5,12 @@ import {writeFileSync} from "node:fs";
 import {join} from "node:path";
 import {after, test} from "node:test";
 import {
+  BEAT,
   PROGRAM,
   SAMPLE,
   addAt,
   answer,
+  choose,
   downloaded,
   dragFrom,
   giveName,
@@ -89,6 +91,22 @@ test("Publish from an editor that is out of date asks, even before it has heard"
     await answer(ana, "Done");
     assert.equal((await served(name)).seed, 1);
     await shows(header(ben), "Games get revision 1");
+  }));
+
+test("undoing a new mix says that a colleague's spawn stays set aside", () =>
+  together(async (ana, ben) => {
+    await openTab(ana, "Grid");
+    await press(ana, "Swap in a new mix");
+    await choose(ana, () => answer(ana, "Upload a file"), studio.sound("cut.wav", "trim", 16 * BEAT, 30));
+    await previewAfter(ana, () => answer(ana, "Use it"));
+    await saveAs(ana, 2);
+    await addAt(ben, {time: 1, x: 0.3});
+    await press(ben, "Save");
+    await answer(ben, "Merge");
+    await shows(news(ana), "ben saved revision 3");
+    await previewAfter(ana, () => press(ana, "Bring it in"));
+    await press(ana, "Undo");
+    await shows(ana, /A colleague's work stays set aside.*spawn at 1:3/);
   }));
 
 test("Publish never saves over a colleague's revision", () =>
