@@ -30,6 +30,7 @@ export const noteName = (hz) => midiName(Math.round(69 + 12 * Math.log2(hz / 440
 const FLAGS_IN_THE_STUDIO = [
   [/give --midi or set "midi"/, "attach a MIDI file under Grid"],
   [/To take it: --change \S+/, "The editor offers it on the timeline."],
+  [/(?<=^Set aside until you switch back: .*) \([^(]*unknown key "\w+".*\)\.$/, ", which is for another game."],
 ];
 
 /** One of the server's messages, for someone in the studio. @param {string} message */

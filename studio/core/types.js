@@ -34,14 +34,15 @@
  *   shared: {first: [number, number], second: [number, number]}[]}} Comparison
  * @typedef {{time?: number, position?: string, message: string}} Finding
  * @typedef {{time: number, position: string, end: number, rate: number, strain: number,
- *   expected_hits: number}} Window
+ *   expected_hits: number}} Window only the ship game has `expected_hits`
  * @typedef {{name: string, moments: number, expected_hits: number}} FormationRisk named after its rule, if it has no formation
  * @typedef {{fair: boolean, faults: Finding[], warnings: Finding[], spawns: number, threats: number, pickups: number,
  *   pickups_met: number, rate: number, density: Window[], hardest: Window | null,
  *   rests: {time: number, position: string, end: number}[], expected_hits: number,
- *   formations: FormationRisk[]}} Report `expected_hits` is how often a model of a player is hit
+ *   formations: FormationRisk[], chords: number, holds: number, lane_notes: number[], cues: number}} Report
+ *   `expected_hits` is how often a model of a player is hit, and each count is there only for its own game
  * @typedef {{at?: number, x?: number, spawn?: string, path?: string | null, mirror?: boolean | null, from?: null,
- *   warning?: null}} SpawnChanges null removes a member
+ *   warning?: null, lane?: number, duration?: number | null}} SpawnChanges null removes a member
  * @typedef {{action: "delete", ids: string[]}
  *   | {action: "change", spawns: (SpawnChanges & {id: string})[]}
  *   | {action: "add", spawns: (SpawnChanges & {like?: string})[]}

@@ -4,6 +4,7 @@
  * @typedef {{track: string, seed: number, recipe: Recipe, script: string}} Design never changed once it is in use
  */
 import {call, request} from "../core/api.js";
+import {GAMES} from "../core/games.js";
 
 const PAST_EVERY_EVENT = 1e15;
 
@@ -24,7 +25,7 @@ export const sameDesign = (a, b) => b !== null && textOf(a) === textOf(b);
 export const sameRecipe = (a, b) => JSON.stringify(a.recipe) === JSON.stringify(b.recipe);
 
 /** @param {string} track @returns {Design} */
-export const freshDesign = (track) => ({track, seed: 1, recipe: {extends: "hyperspace@2"}, script: ""});
+export const freshDesign = (track) => ({track, seed: 1, recipe: {extends: GAMES.ship.builtIn}, script: ""});
 
 /** @param {string} id of a stored file */
 export const fetchScript = async (id) => (await request("GET", `v1/files/${id}`)).text();
@@ -71,16 +72,41 @@ export const BUILT_IN = [
   ["hyperspace@2", "Hyperspace: dodge and collect"],
   ["harvest@2", "Harvest: carve the spectrum"],
   ["assault@2", "Assault: enemy waves"],
+  ["keys@1", "Keys: a chart of taps and holds"],
+  ["events@1", "Events: cues for your own game"],
   ["hyperspace@1", "Hyperspace, first version"],
   ["harvest@1", "Harvest, first version"],
   ["assault@1", "Assault, first version"],
 ];
 
-/** The built-in recipe that it extends, with its version. @param {Recipe} recipe */
-export function builtInOf({extends: base}) {
+/**
+ * The built-in recipe that it extends, with its version. A stored recipe for the ship may be called keys or events,
+ * and then has that name to itself.
+ * @param {Recipe} recipe
+ * @param {Recipe} [inherited] what the server found under the name
+ */
+export function builtInOf({extends: base}, inherited) {
   const name = String(base).toLowerCase();
-  return BUILT_IN.find(([each]) => each === name || each.startsWith(`${name}@`))?.[0];
+  const builtIn = BUILT_IN.find(([each]) => each === name || each.startsWith(`${name}@`))?.[0];
+  const isNamesake = gameOfBuiltIn(builtIn) !== "ship" && inherited && (inherited.game ?? "ship") === "ship";
+  return isNamesake ? undefined : builtIn;
 }
 
-/** @param {Design} design */
-export const extendsStored = ({recipe}) => typeof recipe.extends === "string" && !builtInOf(recipe);
+/** @param {string | undefined} name with its version */
+const gameOfBuiltIn = (name) => Object.keys(GAMES).find((game) => GAMES[game].builtIn === name) ?? "ship";
+
+/**
+ * What is drawn while a design makes no level. It is of the design's own game, so that the forms stay that game's.
+ * @param {string} track @param {Design} design @param {import("./previews.js").Preview | null} last that could be made
+ * @returns {Design}
+ */
+export function standInDesign(track, {recipe}, last) {
+  const base = builtInOf(recipe);
+  const inherited = base ? gameOfBuiltIn(base) : (last?.level.game ?? "ship");
+  const game = Object.hasOwn(GAMES, recipe.game) ? recipe.game : inherited;
+  return {...freshDesign(track), recipe: {extends: GAMES[game].builtIn}};
+}
+
+/** @param {Design} design @param {Recipe} [inherited] */
+export const extendsStored = ({recipe}, inherited) =>
+  typeof recipe.extends === "string" && !builtInOf(recipe, inherited);

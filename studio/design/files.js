@@ -42,7 +42,8 @@ export async function downloadRecipe(session) {
   commitTyping();
   await session.settled();
   if (session.textError) throw new Error(TEXT_IS_BROKEN);
-  if (!extendsStored(session.design)) return downloadDesign(fileName(session), session.design);
+  if (!extendsStored(session.design, session.preview?.inherited))
+    return downloadDesign(fileName(session), session.design);
   const {flat} = await finishedPreview(session);
   const {design} = session;
   const script = design.script.trim() || !flat.script ? design.script : await fetchScript(flat.script);

@@ -20,7 +20,7 @@ import {reasonOf} from "../core/dialogs.js";
 import {sentence} from "../core/format.js";
 import {latestOnly} from "../core/queue.js";
 import {Level} from "../reader/warpbeat-level.js";
-import {freshDesign, requestFor} from "./design.js";
+import {requestFor, standInDesign} from "./design.js";
 
 /** The other difficulties are made once the designer pauses, so that they never hold up the one on view. */
 const CHECK_DELAY_MILLISECONDS = 500;
@@ -134,7 +134,9 @@ export class Previews {
   /** An editor needs some level of the right track to draw, even while the design makes none. @param {Design} design @param {string} difficulty */
   async #standInFor({track}, difficulty) {
     const fits = this.preview?.track === track && this.preview.level.file.difficulty === difficulty;
-    return fits ? undefined : (await compose(freshDesign(track), difficulty)).preview;
+    return fits
+      ? undefined
+      : (await compose(standInDesign(track, this.#source.design, this.preview), difficulty)).preview;
   }
 
   #composeLatest = latestOnly(async () => {

@@ -114,7 +114,7 @@ async function store({session, colleagues}, verb) {
 
 /** A stored recipe may have changed between the preview and the save. Resolves to whether the screen was true. @param {Session} session */
 async function showWhatIsSaved(session) {
-  if (!extendsStored(session.design) || session.unsaved) return true;
+  if (!extendsStored(session.design, session.preview?.inherited) || session.unsaved) return true;
   const shown = JSON.stringify(session.preview?.level.file.spawns);
   const {design} = await fetchRevision(session.stored, session.base);
   await session.settled();

@@ -132,7 +132,12 @@ export class Setting {
    * @param {string} gesture changes that follow quickly under one name are undone together
    */
   update(alter, gesture = "") {
-    return this.session.change(({recipe}) => {
+    return this.session.change(this.writer(alter), gesture);
+  }
+
+  /** What `update` does to a design. @param {(value: any) => unknown} alter @returns {(design: {recipe: Recipe}) => void} */
+  writer(alter) {
+    return ({recipe}) => {
       const {isOverridden, difficulty, path} = this;
       const value = alter(this.value);
       const shared = readAt(this.session.design.recipe, path);
@@ -143,7 +148,7 @@ export class Setting {
         isOverridden ? within(recipe, difficulty, path) : path,
         value === "" || isInherited ? undefined : value,
       );
-    }, gesture);
+    };
   }
 
   /** Gives the difficulty on view a value of its own, which starts as the one that applies. */

@@ -15,8 +15,10 @@ export const SNAPS = [
   ["0", "Off"],
 ];
 const FREE_STEP_SECONDS = 0.01;
-/** The server places nothing earlier. */
-export const EARLIEST_SECONDS = 0.05;
+/** Of the arrow keys, in widths of the field. */
+const SIDESTEP = 0.02;
+/** The server places nothing earlier, unless in a loop. */
+const EARLIEST_SECONDS = 0.05;
 
 /** @param {number} x */
 const onField = (x) => round(clamp(x, 0, 1));
@@ -31,45 +33,60 @@ export class SpawnTools {
     this.session = session;
   }
 
-  get #level() {
+  get level() {
     return /** @type {import("./previews.js").Preview} */ (this.session.preview).level;
   }
 
   get prototype() {
-    const {prototypes} = this.#level.file;
+    const {prototypes} = this.level;
     return Object.hasOwn(prototypes, this.chosen) ? this.chosen : Object.keys(prototypes)[0];
   }
 
   /** @param {number} time */
   snapped(time) {
-    return this.snap ? nearestBeat(this.#level, time, this.snap) : time;
+    return this.snap ? nearestBeat(this.level, time, this.snap) : time;
   }
 
   /** @param {number} time @param {number} steps of the snap */
-  #stepped(time, steps) {
-    const level = this.#level;
+  stepped(time, steps) {
+    const level = this.level;
     if (!this.snap || !level.hasPulse) return time + steps * FREE_STEP_SECONDS;
     return level.beatSeconds(level.beats(time) + steps / this.snap);
   }
 
+  /** @param {number} time */
+  onTrack(time) {
+    return clamp(time, this.level.loops ? 0 : EARLIEST_SECONDS, this.level.duration - 1e-3);
+  }
+
+  /** @param {number} time */
+  addAtPlayhead(time) {
+    return this.add(time, this.level.route(time));
+  }
+
   /** @param {number} time @param {number} x */
   add(time, x) {
-    const at = round(clamp(this.snapped(time), EARLIEST_SECONDS, this.#level.duration - 1e-3));
+    const at = round(this.onTrack(this.snapped(time)));
     const spawn = {at, spawn: this.prototype, x: onField(x)};
     return makeEdit(this.session, () => ({action: "add", spawns: [spawn]}));
   }
 
   /** Does nothing if nothing is selected. @param {(selected: Spawn[]) => import("../core/types.js").Edit} describe */
-  #editSelected(describe) {
+  editSelected(describe) {
     return makeEdit(this.session, (selected) => (selected.length ? describe(selected) : undefined));
   }
 
   /** @param {(spawn: Spawn) => SpawnChanges} changesTo */
   alter(changesTo) {
-    return this.#editSelected((selected) => ({
+    return this.editSelected((selected) => ({
       action: "change",
       spawns: selected.map((spawn) => ({id: spawn.id, ...changesTo(spawn)})),
     }));
+  }
+
+  /** Where a drag has them. @param {Spawn[]} spawns @param {number} later in seconds @param {number} sideways @returns {Spawn[]} */
+  dragged(spawns, later, sideways) {
+    return spawns.map((spawn) => ({...spawn, time: spawn.time + later, x: clamp(spawn.x + sideways, 0, 1)}));
   }
 
   /** @param {number} later in seconds @param {number} sideways */
@@ -77,15 +94,15 @@ export class SpawnTools {
     return this.alter(({time, x}) => ({at: round(time + later), x: onField(x + sideways)}));
   }
 
-  /** The server refuses a step off the track. @param {number} steps of the snap @param {number} sideways */
-  nudge(steps, sideways) {
-    return this.alter(({time, x}) => ({at: round(this.#stepped(time, steps)), x: onField(x + sideways)}));
+  /** The server refuses a step off the track. @param {number} steps of the snap @param {number} sidesteps */
+  nudge(steps, sidesteps) {
+    return this.alter(({time, x}) => ({at: round(this.stepped(time, steps)), x: onField(x + sidesteps * SIDESTEP)}));
   }
 
   /** The copies follow the selection, a whole number of beats later. */
   clone() {
-    return this.#editSelected((selected) => {
-      const level = this.#level;
+    return this.editSelected((selected) => {
+      const level = this.level;
       const beats = selected.map(({time}) => level.beats(time));
       const shift = Math.floor(Math.max(...beats) - Math.min(...beats) + 0.01) + 1;
       const spawns = selected.map(({id}, index) => ({like: id, at: round(level.beatSeconds(beats[index] + shift))}));
@@ -94,12 +111,12 @@ export class SpawnTools {
   }
 
   remove() {
-    return this.#editSelected((selected) => ({action: "delete", ids: selected.map(({id}) => id)}));
+    return this.editSelected((selected) => ({action: "delete", ids: selected.map(({id}) => id)}));
   }
 
   /** Selects the next in time, from the selection or else from `time`. @param {-1 | 1} direction @param {number} time */
   selectNeighbour(direction, time) {
-    const ordered = this.#level.spawns.toSorted((a, b) => direction * (a.time - b.time || a.x - b.x));
+    const ordered = this.level.spawns.toSorted((a, b) => direction * (a.time - b.time || a.x - b.x));
     const last = ordered.findLastIndex(({id}) => this.session.selection.has(id));
     const next = last < 0 ? ordered.find((spawn) => direction * (spawn.time - time) >= 0) : ordered[last + 1];
     if (next) this.session.select([next.id]);

@@ -15,7 +15,8 @@ import {
   select,
 } from "../core/controls.js";
 import {h} from "../core/dom.js";
-import {DIFFICULTIES} from "../core/format.js";
+import {DIFFICULTIES, sentence} from "../core/format.js";
+import {wordsFor} from "../core/games.js";
 import {step} from "../design/merging.js";
 import {publish, save} from "../design/saving.js";
 import {SNAPS} from "../design/spawns.js";
@@ -66,10 +67,11 @@ export function titleBar(editor) {
 /** @param {Editor} editor */
 export function transport(editor) {
   const {session, player, view, tools} = editor;
+  const {noun, play} = wordsFor(editor.preview.level);
   /** @param {string} label @param {HTMLElement} control */
   const labelled = (label, control) => h("label", "row hint", label, control);
   return [
-    button("Fly", () => editor.fly(), {title: "Fly the level yourself, from the playhead (F)"}),
+    play ? button(play.verb, () => editor.fly(), {title: `${play.title} (F)`}) : h("span", {hidden: true}),
     segments("Difficulty", DIFFICULTIES, session.difficulty, (name) => session.setDifficulty(name)),
     button("Loop", () => editor.toggleLoop(), {"aria-pressed": String(!!player.loop), title: "Loop this section (L)"}),
     labelled(
@@ -78,13 +80,14 @@ export function transport(editor) {
         [
           ["", "Off"],
           ["beats", "Beats"],
-          ["spawns", "Spawns"],
+          ["spawns", sentence(`${noun}s`)],
         ],
         editor.clickOn,
         (value) => editor.setClick(value),
       ),
     ),
-    editor.preview.level.hasPulse &&
+    play &&
+      editor.preview.level.hasPulse &&
       labelled(
         "Snap",
         select(SNAPS, String(tools.snap), (value) => Object.assign(tools, {snap: Number(value)})),
@@ -95,7 +98,10 @@ export function transport(editor) {
     iconButton("Zoom out", "M3 8h10", () => view.zoom(1 / 1.5, player.time), REPEATS),
     iconButton("Zoom in", "M3 8h10M8 3v10", () => view.zoom(1.5, player.time), REPEATS),
     button("Fit", () => view.show(0, Infinity), {title: "Show the whole track (0)"}),
-    button("?", showKeys, {"aria-label": "Keyboard and mouse", title: "Keyboard and mouse (?)"}),
+    button("?", () => showKeys(editor.preview.level), {
+      "aria-label": "Keyboard and mouse",
+      title: "Keyboard and mouse (?)",
+    }),
   ];
 }
 

@@ -6,6 +6,7 @@ import {attempt} from "../core/dialogs.js";
 import {everyFrame, h, keepSpaceForPlaying, render} from "../core/dom.js";
 import {clock} from "../core/format.js";
 import {importFiles} from "../design/files.js";
+import {NoteTools} from "../design/notes.js";
 import {SpawnTools} from "../design/spawns.js";
 import {Player} from "../media/player.js";
 import {Viewport} from "../media/viewport.js";
@@ -13,12 +14,13 @@ import {inspector} from "../panels/inspector.js";
 import {Tabs} from "../panels/tabs.js";
 import {playControl, titleBar, transport} from "./bars.js";
 import {handleKey} from "./keys.js";
+import {LivePreview} from "./live.js";
 import {notices} from "./notices.js";
-import {RoutePreview} from "./route.js";
 import {flyFromPlayhead} from "./testflight.js";
 import {Timeline} from "./timeline.js";
 
-const FIRST_VIEW_SECONDS = 30;
+/** A chart's notes come closer together than a ship's spawns. @type {Record<string, number>} */
+const FIRST_VIEW_SECONDS = {ship: 30, keys: 12, events: 30};
 const CLICKABLE = "button, a, [role=tab], [type=checkbox], .check";
 
 export class Editor {
@@ -31,7 +33,7 @@ export class Editor {
   #transport = h("div", "row transport");
   #notices = h("div", "notices");
   #inspector = h("aside", {class: "inspector", "aria-label": "Inspector"});
-  #route = new RoutePreview();
+  #live = new LivePreview();
   #timeline;
   #tabs = new Tabs();
   #stale = true;
@@ -39,6 +41,7 @@ export class Editor {
   #pressed = null;
   /** @type {unknown} */
   #section;
+  #game;
   #signal;
 
   /**
@@ -54,12 +57,31 @@ export class Editor {
     this.recipes = recipes;
     this.#signal = signal;
     this.player = new Player(`v1/tracks/${track.id}/audio`, this.preview.level.duration, signal);
-    this.view = new Viewport(this.preview.level.duration, FIRST_VIEW_SECONDS);
-    this.tools = new SpawnTools(session);
+    this.#game = this.preview.level.game;
+    this.view = new Viewport(this.preview.level.duration, FIRST_VIEW_SECONDS[this.#game]);
+    this.tools = this.#newTools();
     this.#timeline = new Timeline(this);
     this.player.onchange = () => (this.#stale = true);
     this.#listen(signal);
     everyFrame(signal, () => this.#frame());
+  }
+
+  /** @returns {SpawnTools} */
+  #newTools() {
+    return this.#game === "keys" ? new NoteTools(this.session) : new SpawnTools(this.session);
+  }
+
+  /** A new recipe, an undo or a colleague's revision may bring another game. A view that was zoomed stays. */
+  #followGame() {
+    const {view, player} = this;
+    const {game} = this.preview.level;
+    if (game === this.#game) return;
+    if (Math.abs(view.span - FIRST_VIEW_SECONDS[this.#game]) < 1e-6)
+      view.zoom(view.span / FIRST_VIEW_SECONDS[game], player.time);
+    this.#game = game;
+    this.tools = Object.assign(this.#newTools(), {snap: this.tools.snap});
+    this.flown = null;
+    this.session.selection = new Set();
   }
 
   /** @param {AbortSignal} signal */
@@ -93,7 +115,7 @@ export class Editor {
     const stage = h("div", "stage", this.#timeline.element);
     // The banners take their room from the foot of the panels, so that nothing moves when one comes.
     const lower = h("div", "lower", this.#tabs.element, this.#notices);
-    return [this.#title, h("main", "editor", controls, stage, this.#route.element, lower, this.#inspector)];
+    return [this.#title, h("main", "editor", controls, stage, this.#live.element, lower, this.#inspector)];
   }
 
   /** @param {number} time */
@@ -120,7 +142,9 @@ export class Editor {
 
   /** @param {string} source "beats", "spawns" or "" */
   setClick(source) {
-    const {beats = [], spawns} = this.preview.level.file;
+    const {level} = this.preview;
+    const {beats = []} = level.file;
+    const spawns = level.game === "events" ? level.cues : level.spawns;
     const onBeats = () => beats.map(({time, beat}) => ({time, accent: beat === 1}));
     const onSpawns = () => [...new Set(spawns.map(({time}) => time))].map((time) => ({time, accent: false}));
     this.clickOn = source;
@@ -129,6 +153,7 @@ export class Editor {
   }
 
   #changed() {
+    this.#followGame();
     this.#stale = true;
     if (this.clickOn) this.setClick(this.clickOn);
   }
@@ -137,6 +162,7 @@ export class Editor {
     const {session, player, view, preview} = this;
     if (preview.track !== this.track.id || document.querySelector("dialog.flying")) return;
     const {time} = player;
+    this.#followGame();
     const section = preview.level.sectionAt(time + 1e-3);
     const isDue = this.#stale || section !== this.#section;
     if (isDue && !this.#pressed?.closest(CLICKABLE)) {
@@ -146,7 +172,7 @@ export class Editor {
     }
     if (player.playing) view.follow(time);
     this.#timeline.frame(time);
-    this.#route.frame(preview.level, time, session.selection);
+    this.#live.frame(preview.level, time, session.selection);
     const {bar, beat} = preview.level.barBeat(time + 1e-3);
     render(this.#clock, h("b", {}, preview.level.hasPulse && `${bar}:${Math.floor(beat)}`), clock(time, 2));
   }
@@ -162,6 +188,6 @@ export class Editor {
     if (focused && document.activeElement === document.body) this.#timeline.focus();
     this.#tabs.render(this);
     this.#timeline.invalidate();
-    this.#route.invalidate();
+    this.#live.invalidate();
   }
 }

@@ -1,93 +1,153 @@
-/** The editor's keyboard shortcuts. */
+/**
+ * The editor's keyboard shortcuts.
+ * @typedef {import("../panels/context.js").Context} Editor
+ * @typedef {import("../reader/warpbeat-level.js").Level} Level
+ * @typedef {Record<string, () => unknown>} Actions by key, in small letters
+ */
 import {ask, attempt} from "../core/dialogs.js";
 import {h, isForControl, modifiersOf} from "../core/dom.js";
 import {DIFFICULTIES} from "../core/format.js";
+import {wordsFor} from "../core/games.js";
 import {step} from "../design/merging.js";
+import {NoteTools} from "../design/notes.js";
 import {save} from "../design/saving.js";
 
-const SIDESTEP = 0.02;
 /** The keys that go on working while they are held. */
 const REPEATING = /^(Arrow|[-+=,.[\]zy]$)/i;
 
-const HELP = [
-  ["Space", "Play or pause. Enter presses a button or ticks a box."],
-  ["F", "Fly the level yourself, from the playhead"],
-  ["← →", "Back or on a beat, or with Shift a bar. With a selection, move it."],
-  ["↑ ↓", "Move the selection across the field"],
-  ["[ ]", "The section before or after"],
-  [", .", "Select the spawn before or after"],
-  ["A", "Add a spawn at the playhead, or double-click the field"],
-  ["D, Delete", "Clone or delete the selection"],
-  ["L", "Loop the section, or Shift-drag on the ruler"],
-  ["+ − 0", "Zoom in, out, or to fit. The wheel zooms, and pans with Shift."],
-  ["1 to 4", "Choose the difficulty"],
-  ["Ctrl Z, Ctrl Y", "Undo and redo"],
-  ["Ctrl S", "Save"],
-  ["Drag", "Move a spawn, freely with Alt; or select several"],
-];
+/** @type {Record<string, string[][]>} */
+const HELP_BY_GAME = {
+  ship: [
+    ["↑ ↓", "Move the selection across the field"],
+    ["A", "Add a spawn at the playhead, or double-click the field"],
+    ["Drag", "Move a spawn, freely with Alt; or select several"],
+  ],
+  keys: [
+    ["↑ ↓", "Move the selection a lane"],
+    ["H, Shift ← →", "Make a hold or a tap; move a hold's end"],
+    ["A", "Add a note at the playhead, or double-click a lane"],
+    ["Ctrl C, Ctrl V", "Copy the selection; paste it at the playhead"],
+    ["Drag", "Move a note or a hold's end, freely with Alt; or select several"],
+  ],
+  events: [[", .", "Go to the cue before or after"]],
+};
 
-export const showKeys = () =>
+/** @param {Level} level */
+function helpFor(level) {
+  const {noun, play} = wordsFor(level);
+  const editing = play && [
+    ["F", play.title],
+    [", .", `Select the ${noun} before or after`],
+    ["D, Delete", "Clone or delete the selection"],
+  ];
+  return [
+    ["Space", "Play or pause. Enter presses a button or ticks a box."],
+    ["← →", `Back or on a beat, or with Shift a bar.${play ? " With a selection, move it." : ""}`],
+    ["[ ]", "The section before or after"],
+    ...(editing ?? []),
+    ...HELP_BY_GAME[level.game],
+    ["L", "Loop the section, or Shift-drag on the ruler"],
+    ["+ − 0", "Zoom in, out, or to fit. The wheel zooms, and pans with Shift."],
+    ["1 to 4", "Choose the difficulty"],
+    ["Ctrl Z, Ctrl Y", "Undo and redo"],
+    ["Ctrl S", "Save"],
+  ];
+}
+
+/** @param {Level} level */
+export const showKeys = (level) =>
   ask(
     "Keyboard and mouse",
     h(
       "dl",
       "facts",
-      HELP.flatMap(([keys, does]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, does)]),
+      helpFor(level).flatMap(([keys, does]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, does)]),
     ),
     ["Done"],
     "",
   );
 
-/** @param {import("../panels/context.js").Context} editor @param {KeyboardEvent} event @returns {(() => unknown) | undefined} */
+/** @param {Editor} editor @returns {Actions} */
+function cueActions(editor) {
+  const [{cues}, {time}] = [editor.preview.level, editor.player];
+  return {
+    ",": () => editor.goTo(cues.findLast((cue) => cue.time < time - 1e-3)?.time ?? time),
+    ".": () => editor.goTo(cues.find((cue) => cue.time > time + 1e-3)?.time ?? time),
+  };
+}
+
+/** @param {Editor} editor @param {boolean} hasShift @returns {Actions} */
+function spawnActions(editor, hasShift) {
+  const {session, player, view, tools} = editor;
+  const {time} = player;
+  /** @param {-1 | 1} direction */
+  const neighbour = (direction) => view.reveal(tools.selectNeighbour(direction, time)?.time ?? time);
+  /** @param {-1 | 1} direction */
+  const nudge = (direction) =>
+    hasShift && tools instanceof NoteTools ? tools.nudgeEnds(direction) : tools.nudge(direction, 0);
+  return {
+    ...(session.selection.size && {
+      arrowleft: () => nudge(-1),
+      arrowright: () => nudge(1),
+      arrowup: () => tools.nudge(0, -1),
+      arrowdown: () => tools.nudge(0, 1),
+    }),
+    ...(tools instanceof NoteTools && {h: () => tools.toggleHolds()}),
+    ",": () => neighbour(-1),
+    ".": () => neighbour(1),
+    a: () => tools.addAtPlayhead(time),
+    d: () => tools.clone(),
+    delete: () => tools.remove(),
+    backspace: () => tools.remove(),
+    escape: () => session.select([]),
+    f: () => editor.fly(),
+  };
+}
+
+/** Text that is selected on the page is copied as usual. @param {Editor} editor @returns {Actions} */
+function clipboardActions({session, tools, player}) {
+  if (!(tools instanceof NoteTools)) return {};
+  const isCopyingNotes =
+    session.selection.size > 0 && !String(getSelection()) && !document.activeElement?.matches("input");
+  return {...(isCopyingNotes && {c: () => tools.copy()}), v: () => tools.paste(player.time)};
+}
+
+/** @param {Editor} editor @param {KeyboardEvent} event @returns {(() => unknown) | undefined} */
 function actionFor(editor, event) {
   const {key, shiftKey} = event;
-  const {session, player, view, tools} = editor;
+  const {session, player, view} = editor;
   const [{level}, {time}] = [editor.preview, player];
   /** @param {number} direction */
   const advance = (direction) => {
-    if (session.selection.size) return tools.nudge(direction, 0);
     const {bar} = level.barBeat(time + direction * 0.01);
     const beat = direction > 0 ? Math.floor(level.beats(time + 0.01)) + 1 : Math.ceil(level.beats(time - 0.01)) - 1;
     return editor.goTo(
       shiftKey ? level.seconds({bar: bar + Math.max(direction, 0), beat: 1}) : level.beatSeconds(beat),
     );
   };
-  /** @param {-1 | 1} direction */
-  const neighbour = (direction) => view.reveal(tools.selectNeighbour(direction, time)?.time ?? time);
-  /** @type {Record<string, () => unknown>} */
+  /** @type {Actions} */
   const actions = modifiersOf(event).command
-    ? {z: () => step(session, shiftKey ? 1 : -1), y: () => step(session, 1)}
+    ? {z: () => step(session, shiftKey ? 1 : -1), y: () => step(session, 1), ...clipboardActions(editor)}
     : {
         " ": () => player.toggle(),
         arrowleft: () => advance(-1),
         arrowright: () => advance(1),
-        ...(session.selection.size && {
-          arrowup: () => tools.nudge(0, -SIDESTEP),
-          arrowdown: () => tools.nudge(0, SIDESTEP),
-        }),
         home: () => editor.goTo(0),
         "[": () => editor.goTo(level.sectionAt(time - 0.5)?.start ?? 0),
         "]": () => editor.goTo(level.sectionAt(time + 0.01)?.end ?? time),
-        ",": () => neighbour(-1),
-        ".": () => neighbour(1),
-        a: () => tools.add(time, level.route(time)),
-        d: () => tools.clone(),
-        delete: () => tools.remove(),
-        backspace: () => tools.remove(),
-        escape: () => session.select([]),
-        f: () => editor.fly(),
+        ...(wordsFor(level).play ? spawnActions(editor, shiftKey) : cueActions(editor)),
         l: () => editor.toggleLoop(),
         "+": () => view.zoom(1.5, time),
         "=": () => view.zoom(1.5, time),
         "-": () => view.zoom(1 / 1.5, time),
         0: () => view.show(0, Infinity),
-        "?": showKeys,
+        "?": () => showKeys(level),
         ...Object.fromEntries(DIFFICULTIES.map((name, index) => [index + 1, () => session.setDifficulty(name)])),
       };
   return actions[key.toLowerCase()];
 }
 
-/** @param {import("../panels/context.js").Context} editor @param {KeyboardEvent} event */
+/** @param {Editor} editor @param {KeyboardEvent} event */
 export function handleKey(editor, event) {
   const {command, alt} = modifiersOf(event);
   if (command && event.key.toLowerCase() === "s") {

@@ -6,16 +6,23 @@
  * @typedef {{top: number, height: number}} Lane
  * @typedef {{level: Level, view: import("../media/viewport.js").Viewport, width: number,
  *   lanes: ReturnType<typeof layOutLanes>}} Scene
+ * @typedef {{selection: Set<string>, moved: Spawn[], refused?: string}} Marks `moved` is the selection where a drag
+ *   has it, and `refused` the id of a spawn that makes the level unplayable
+ * @typedef {{spawn: Spawn, isEnd?: boolean}} Grip what the pointer is on
+ * @typedef {object} FieldView one game's way to fill the field
+ * @property {string} label
+ * @property {(context: CanvasRenderingContext2D, scene: Scene, marks: Marks) => void} draw
+ * @property {(scene: Scene, point: {left: number, top: number}, selection: Set<string>) => Grip | undefined} gripAt
+ * @property {(scene: Scene, times: number[], xs: number[]) => Spawn[]} within each pair has its lower end first
  */
 import {clock} from "../core/format.js";
-import {COLOURS, clockStep, sectionColour, traceObject} from "../media/paint.js";
+import {COLOURS, clockStep, sectionColour} from "../media/paint.js";
 import {countWhile} from "../reader/warpbeat-level.js";
 
+export const GRAB_PIXELS = 4;
 const FIELD_MARGIN = 12;
-const WIDEST_SECONDS = 0.11; // half a spawn's width, so that neighbours stay apart as the view widens
+const WIDEST_LABEL = 160;
 const HIT_PIXELS = 7;
-const SMALLEST_SHAPE = 1.6;
-const SHAPES_A_PATH = 40; // a canvas fills many short paths far sooner than one long one
 
 /** @param {number} height */
 export function layOutLanes(height) {
@@ -36,22 +43,6 @@ export const across = ({view, width}, time) => ((time - view.start) / view.span)
 export const fieldPixels = ({lanes}) => lanes.field.height - 2 * FIELD_MARGIN;
 /** The field's left edge is at the top. @type {(scene: Scene, x: number) => number} */
 export const down = (scene, x) => scene.lanes.field.top + FIELD_MARGIN + x * fieldPixels(scene);
-
-/** @param {Scene} scene @param {Spawn} spawn */
-export function boxOf(scene, spawn) {
-  const radius = scene.level.prototypeOf(spawn).radius * fieldPixels(scene);
-  const widest = (WIDEST_SECONDS * scene.width) / scene.view.span;
-  return {
-    x: across(scene, spawn.time),
-    y: down(scene, spawn.x),
-    across: Math.max(Math.min(radius, widest), 0.5),
-    down: Math.max(Math.min(radius, 3 * widest), 1),
-  };
-}
-
-/** @param {Scene} scene */
-export const spawnsInView = ({level, view}) =>
-  level.spawns.filter(({time}) => time > view.start - 0.2 && time < view.start + view.span + 0.2);
 
 /** @param {CanvasRenderingContext2D} context @param {Scene} scene */
 function drawGrid(context, scene) {
@@ -110,6 +101,7 @@ function drawPassages(context, scene, locks) {
   for (const region of level.file.regions ?? [])
     if (region.name !== level.file.difficulty && region.name !== "script")
       drawBlock(context, scene, lanes.regions, region, locks.has(region.name) ? "#66521f" : "#2c3850", region.name);
+  if (level.game === "events") return; // its cues fill the field
   context.fillStyle = COLOURS.cue;
   for (const cue of level.cues) {
     const x = across(scene, cue.time);
@@ -120,46 +112,20 @@ function drawPassages(context, scene, locks) {
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {string} colour @param {(time: number) => number} heightAt */
-function drawCurve(context, {view, width}, colour, heightAt) {
+export function drawCurve(context, {view, width}, colour, heightAt) {
   context.beginPath();
   for (let x = 0; x <= width; x += 2) context.lineTo(x, heightAt(view.start + (x / width) * view.span));
   context.strokeStyle = colour;
   context.stroke();
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Spawn[]} spawns */
-function drawSpawns(context, scene, spawns) {
-  for (const role of /** @type {const} */ (["decor", "hazard", "enemy", "pickup"])) {
-    context.fillStyle = COLOURS[role];
-    context.beginPath();
-    let count = 0;
-    for (const spawn of spawns) {
-      if (scene.level.prototypeOf(spawn).role !== role) continue;
-      const box = boxOf(scene, spawn);
-      if (box.across < SMALLEST_SHAPE)
-        context.fillRect(box.x - box.across, box.y - box.down, 2 * box.across, 2 * box.down);
-      else traceObject(context, role, box);
-      if (++count % SHAPES_A_PATH) continue;
-      context.fill();
-      context.beginPath();
-    }
-    context.fill();
-  }
-}
-
-/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Spawn[]} spawns @param {string} colour @param {number} margin */
-function ringSpawns(context, scene, spawns, colour, margin) {
-  context.strokeStyle = colour;
-  for (const spawn of spawns) {
-    const box = boxOf(scene, spawn);
-    context.beginPath();
-    traceObject(context, scene.level.prototypeOf(spawn).role, {
-      ...box,
-      across: box.across + margin,
-      down: box.down + margin,
-    });
-    context.stroke();
-  }
+/** At the field's left edge. @param {CanvasRenderingContext2D} context @param {string} label @param {number} y */
+export function drawRowLabel(context, label, y) {
+  const wide = Math.min(context.measureText(label).width, WIDEST_LABEL);
+  context.fillStyle = `${COLOURS.ground}d0`;
+  context.fillRect(0, y - 6.5, wide + 10, 13);
+  context.fillStyle = COLOURS.text;
+  context.fillText(label, 5, y + 0.5, WIDEST_LABEL);
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {import("../core/types.js").Finding[]} findings */
@@ -184,7 +150,7 @@ function drawOverview(context, {level, view, width, lanes}, findings) {
   context.stroke();
 }
 
-/** A cross where the ship was, and a tick in the overview. @param {CanvasRenderingContext2D} context @param {Scene} scene @param {import("../play/game.js").Hit[]} hits */
+/** A cross where the ship was hit or a note was missed, and a tick in the overview. @param {CanvasRenderingContext2D} context @param {Scene} scene @param {import("../play/game.js").Hit[]} hits */
 function drawHits(context, scene, hits) {
   const {view, width, lanes} = scene;
   context.fillStyle = COLOURS.hit;
@@ -212,11 +178,11 @@ function drawHits(context, scene, hits) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
- * @param {{spectrogram: import("../media/spectrogram.js").Spectrogram | null, selection: Set<string>, moved: Spawn[],
+ * @param {{spectrogram: import("../media/spectrogram.js").Spectrogram | null, field: FieldView, marks: Marks,
  *   locks: Set<string>, findings: import("../core/types.js").Finding[], loop: {start: number, end: number} | null,
  *   outline: Outline, hits: import("../play/game.js").Hit[]}} state
  */
-export function drawLanes(context, scene, {spectrogram, selection, moved, locks, findings, loop, outline, hits}) {
+export function drawLanes(context, scene, {spectrogram, field, marks, locks, findings, loop, outline, hits}) {
   const {level, view, width, lanes} = scene;
   context.fillStyle = COLOURS.panel;
   context.fillRect(0, 0, width, lanes.overview.top + lanes.overview.height);
@@ -242,20 +208,7 @@ export function drawLanes(context, scene, {spectrogram, selection, moved, locks,
   context.beginPath();
   context.rect(0, lanes.field.top, width, lanes.field.height);
   context.clip();
-  if (view.span < width / 3) drawCurve(context, scene, "#5cc8ff90", (time) => down(scene, level.route(time)));
-  const movedIds = new Set(moved.map(({id}) => id));
-  const shown = spawnsInView(scene).filter(({id}) => !movedIds.has(id));
-  drawSpawns(context, scene, [...shown, ...moved]);
-  if (view.span < width / 10)
-    ringSpawns(
-      context,
-      scene,
-      shown.filter(({placed}) => placed),
-      "#ffffffb0",
-      0,
-    );
-  context.lineWidth = 2;
-  ringSpawns(context, scene, moved.length ? moved : shown.filter(({id}) => selection.has(id)), "#fff", 3.5);
+  field.draw(context, scene, marks);
   context.restore();
   context.lineWidth = 1;
   drawOverview(context, scene, findings);

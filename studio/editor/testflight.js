@@ -1,7 +1,7 @@
-/** A test flight: the level on the screen, played from the playhead over the editor. */
+/** A test flight or a test play: the level on the screen, played from the playhead over the editor. */
 import {toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
-import {counted} from "../core/format.js";
+import {wordsFor} from "../core/games.js";
 import {finishedPreview} from "../design/files.js";
 import {Flight} from "../play/flight.js";
 
@@ -16,24 +16,25 @@ const LAST_SECONDS = 1;
 export async function flyFromPlayhead(context, signal) {
   const {session, player} = context;
   const {level} = await finishedPreview(session);
-  if (document.querySelector("dialog") || signal.aborted) return;
+  const {play} = wordsFor(level);
+  if (!play || document.querySelector("dialog") || signal.aborted) return;
   const {loop, time} = player;
   const from = time > level.duration - LAST_SECONDS ? 0 : time;
   const flight = new Flight(level, player, from, "Back to the editor");
-  const dialog = h("dialog", {class: "flying", "aria-label": "Test flight", tabindex: -1}, flight.element);
+  const dialog = h("dialog", {class: "flying", "aria-label": play.name, tabindex: -1}, flight.element);
   document.body.append(dialog);
   dialog.showModal();
   dialog.focus();
   try {
-    await flight.run(signal);
+    await flight.play(signal);
   } finally {
     dialog.remove();
     player.setLoop(loop);
     context.goTo(from);
   }
-  const {game} = flight;
-  if (game.clock <= from || signal.aborted) return;
-  context.flown = {game, design: session.design};
+  const {run} = flight;
+  if (run.game.reached <= from || signal.aborted) return;
+  context.flown = {run, design: session.design};
   session.select([]);
-  toast(game.hits.length ? `${counted(game.hits.length, "hit")}, marked on the timeline.` : "You were not hit.");
+  toast(run.summary.notice);
 }

@@ -2,26 +2,28 @@
  * The timeline's canvas, and what the pointer does in each of its lanes.
  * @typedef {import("./lanes.js").Scene} Scene
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Spawn
+ * @typedef {{moved: Spawn[], commit: () => unknown}} Gesture where a drag has the selection, and the edit for that
  */
 import {attempt} from "../core/dialogs.js";
 import {drag, fitCanvas, h, render} from "../core/dom.js";
 import {clamp} from "../core/format.js";
+import {wordsFor} from "../core/games.js";
+import {NoteTools, endOf} from "../design/notes.js";
 import {listOf} from "../design/settings.js";
-import {EARLIEST_SECONDS} from "../design/spawns.js";
 import {Spectrogram} from "../media/spectrogram.js";
+import {cueField} from "./cuefield.js";
 import {doubtChips} from "./doubts.js";
-import {across, boxOf, down, drawLanes, fieldPixels, layOutLanes, spawnsInView} from "./lanes.js";
+import {across, down, drawLanes, fieldPixels, layOutLanes} from "./lanes.js";
+import {noteField} from "./notefield.js";
+import {spawnField} from "./spawnfield.js";
 
-const GRAB_PIXELS = 4;
+/** @type {Record<string, import("./lanes.js").FieldView>} */
+const FIELDS = {ship: spawnField, keys: noteField, events: cueField};
 const DRAG_PIXELS = 4;
 const APPROACH_SECONDS = 0.3; // a clicked spawn shows in the preview this long before it crosses
 
 export class Timeline {
-  #canvas = h("canvas", {
-    role: "img",
-    "aria-label": "Timeline. The comma and full stop keys select its spawns.",
-    tabindex: 0,
-  });
+  #canvas = h("canvas", {role: "img", tabindex: 0});
   #playhead = h("div", "playhead");
   #marquee = h("div", {class: "marquee", hidden: true});
   #chips = h("div", "chips");
@@ -53,6 +55,10 @@ export class Timeline {
     this.#drawn = "";
   }
 
+  get #field() {
+    return FIELDS[this.editor.preview.level.game];
+  }
+
   /** @returns {Scene} */
   get #scene() {
     const {clientWidth, clientHeight} = this.#canvas;
@@ -72,16 +78,17 @@ export class Timeline {
     if (state === this.#drawn || !scene.width) return;
     this.#drawn = state;
     this.element.classList.toggle("outdated", !session.previews.isCurrent);
+    this.#canvas.setAttribute("aria-label", this.#field.label);
     render(this.#chips, doubtChips(this.editor, scene));
     drawLanes(fitCanvas(this.#canvas).context, scene, {
       spectrogram: this.#spectrogram,
-      selection: session.selection,
-      moved: this.#moved,
+      field: this.#field,
+      marks: {selection: session.selection, moved: this.#moved, refused: session.problem?.spawn},
       locks: new Set(listOf(preview.flat.regions).flatMap((region) => (region.locked ? region.name : []))),
       findings: [...preview.report.faults, ...preview.report.warnings],
       loop: player.loop,
       outline: preview.outline,
-      hits: flown?.game.level.file.difficulty === session.difficulty ? flown.game.hits : [],
+      hits: flown?.run.game.level.file.difficulty === session.difficulty ? flown.run.game.hits : [],
     });
   }
 
@@ -99,51 +106,38 @@ export class Timeline {
     };
   }
 
-  /** Of those under the pointer, the smallest, and of equals the nearest. @param {MouseEvent} event */
-  #spawnAt(event) {
-    const [scene, {left, top, lane}] = [this.#scene, this.#locate(event)];
-    if (lane !== "field") return undefined;
-    const hits = spawnsInView(scene).flatMap((spawn) => {
-      const box = boxOf(scene, spawn);
-      const distance = Math.hypot(
-        (left - box.x) / (box.across + GRAB_PIXELS),
-        (top - box.y) / (box.down + GRAB_PIXELS),
-      );
-      return distance <= 1 ? {spawn, distance, radius: scene.level.prototypeOf(spawn).radius} : [];
-    });
-    return hits.sort((a, b) => a.radius - b.radius || a.distance - b.distance).at(0)?.spawn;
+  /** @param {MouseEvent} event */
+  #gripAt(event) {
+    const point = this.#locate(event);
+    return point.lane === "field" ? this.#field.gripAt(this.#scene, point, this.editor.session.selection) : undefined;
   }
 
   /** @param {PointerEvent} event */
   #hover(event) {
-    const {lane} = this.#locate(event);
-    this.#canvas.style.cursor = this.#spawnAt(event)
-      ? "grab"
-      : lane === "field"
-        ? "default"
-        : lane === "overview"
-          ? "ew-resize"
-          : "pointer";
+    const [{lane = ""}, grip] = [this.#locate(event), this.#gripAt(event)];
+    const elsewhere = {field: "default", overview: "ew-resize"}[lane] ?? "pointer";
+    this.#canvas.style.cursor = !grip ? elsewhere : grip.isEnd ? "col-resize" : "grab";
   }
 
   /** @param {MouseEvent} event */
   #doubleClick(event) {
     const {lane, time, x} = this.#locate(event);
-    if (lane === "field" && !this.#spawnAt(event)) attempt(() => this.editor.tools.add(time, x));
+    const isEditable = !!wordsFor(this.editor.preview.level).play;
+    if (lane === "field" && isEditable && !this.#gripAt(event)) attempt(() => this.editor.tools.add(time, x));
     if (lane === "sections") this.editor.player.setLoop(this.editor.preview.level.sectionAt(time) ?? null);
   }
 
   /** @param {PointerEvent} event */
   #press(event) {
     const {session, player, view, tools, preview} = this.editor;
-    const [{lane, time}, spawn] = [this.#locate(event), this.#spawnAt(event)];
+    const [{lane, time}, grip] = [this.#locate(event), this.#gripAt(event)];
     /** @param {(event: PointerEvent) => void} act */
     const nowAndWhileDragged = (act) => {
       act(event);
       drag(act);
     };
-    if (spawn) this.#dragSpawns(event, spawn);
-    else if (lane === "field") this.#dragMarquee(event);
+    if (grip) this.#dragSpawns(event, grip);
+    else if (lane === "field" && wordsFor(preview.level).play) this.#dragMarquee(event);
     else if (lane === "overview")
       nowAndWhileDragged((each) =>
         view.show((this.#locate(each).left / this.#scene.width) * view.duration - view.span / 2),
@@ -159,39 +153,60 @@ export class Timeline {
     else nowAndWhileDragged((each) => player.scrub(this.#locate(each).time));
   }
 
-  /** @param {PointerEvent} event @param {Spawn} grabbed */
-  #dragSpawns(event, grabbed) {
+  /**
+   * How far a drag has taken a time, which lands on the grid unless Alt is down.
+   * @param {number} time @param {PointerEvent} start @param {PointerEvent} event
+   */
+  #secondsDragged(time, start, event) {
+    const [origin, now] = [this.#locate(start), this.#locate(event)];
+    if (Math.abs(now.left - origin.left) < DRAG_PIXELS) return 0;
+    const free = time + now.time - origin.time;
+    return (event.altKey ? free : this.editor.tools.snapped(free)) - time;
+  }
+
+  /** @param {Spawn} grabbed @param {PointerEvent} start @param {PointerEvent} event @returns {Gesture} */
+  #moving(grabbed, start, event) {
+    const {session, tools} = this.editor;
+    const {selected} = session;
+    const sideways = this.#locate(event).x - this.#locate(start).x;
+    const later = selected.reduce(
+      (shift, {time}) => tools.onTrack(time + shift) - time,
+      this.#secondsDragged(grabbed.time, start, event),
+    );
+    return {moved: tools.dragged(selected, later, sideways), commit: () => tools.move(later, sideways)};
+  }
+
+  /** @param {NoteTools} tools @param {Spawn} grabbed @param {PointerEvent} start @param {PointerEvent} event @returns {Gesture} */
+  #stretching(tools, grabbed, start, event) {
+    // A tap's handle stands beside it, so its end goes to the pointer.
+    const end = grabbed.duration ? endOf(grabbed) : this.#locate(start).time;
+    const longer = end + this.#secondsDragged(end, start, event) - endOf(grabbed);
+    return {moved: tools.stretched(this.editor.session.selected, longer), commit: () => tools.stretch(longer)};
+  }
+
+  /** @param {PointerEvent} start @param {import("./lanes.js").Grip} grip */
+  #dragSpawns(start, {spawn: grabbed, isEnd}) {
     const {session, player, tools} = this.editor;
     const others = [...session.selection].filter((id) => id !== grabbed.id);
-    if (event.shiftKey) return session.select(session.selection.has(grabbed.id) ? others : [...others, grabbed.id]);
+    if (start.shiftKey) return session.select(session.selection.has(grabbed.id) ? others : [...others, grabbed.id]);
     if (!session.selection.has(grabbed.id)) session.select([grabbed.id]);
-    const [origin, {selected}] = [this.#locate(event), session];
-    /** @type {Spawn[]} */
-    let moved = [];
-    let [later, sideways] = [0, 0];
+    /** @type {Gesture | undefined} */
+    let gesture;
     drag(
-      (each) => {
-        const now = this.#locate(each);
-        if (!moved.length && Math.hypot(now.left - origin.left, now.top - origin.top) < DRAG_PIXELS) return;
-        const free = grabbed.time + now.time - origin.time;
-        const wanted =
-          Math.abs(now.left - origin.left) < DRAG_PIXELS
-            ? 0
-            : (each.altKey ? free : tools.snapped(free)) - grabbed.time;
-        sideways = now.x - origin.x;
-        later = selected.reduce(
-          (shift, {time}) => clamp(shift, EARLIEST_SECONDS - time, player.duration - EARLIEST_SECONDS - time),
-          wanted,
-        );
-        moved = selected.map((spawn) => ({...spawn, time: spawn.time + later, x: clamp(spawn.x + sideways, 0, 1)}));
-        this.#moved = moved;
+      (event) => {
+        if (!gesture && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_PIXELS) return;
+        gesture =
+          isEnd && tools instanceof NoteTools
+            ? this.#stretching(tools, grabbed, start, event)
+            : this.#moving(grabbed, start, event);
+        this.#moved = gesture.moved;
         this.invalidate();
       },
       async () => {
-        if (!moved.length && !player.playing) player.seek(grabbed.time - APPROACH_SECONDS);
-        if (!moved.length) return session.select([grabbed.id]);
-        await attempt(() => tools.move(later, sideways));
-        if (this.#moved === moved) this.#moved = [];
+        if (!gesture && !player.playing) player.seek(grabbed.time - APPROACH_SECONDS);
+        if (!gesture) return session.select([grabbed.id]);
+        await attempt(gesture.commit);
+        if (this.#moved === gesture.moved) this.#moved = [];
         this.invalidate();
       },
     );
@@ -201,8 +216,8 @@ export class Timeline {
   #dragMarquee(event) {
     const {session, player} = this.editor;
     const [origin, kept] = [this.#locate(event), event.shiftKey ? [...session.selection] : []];
-    /** @type {(value: number, a: number, b: number) => boolean} */
-    const within = (value, a, b) => (value - a) * (value - b) <= 0;
+    /** @type {(a: number, b: number) => number[]} */
+    const range = (a, b) => [Math.min(a, b), Math.max(a, b)];
     session.select(kept);
     drag(
       (each) => {
@@ -216,9 +231,7 @@ export class Timeline {
           width: `${wide}px`,
           height: `${tall}px`,
         });
-        const inside = spawnsInView(this.#scene).filter(
-          ({time, x}) => within(time, origin.time, now.time) && within(x, origin.x, now.x),
-        );
+        const inside = this.#field.within(this.#scene, range(origin.time, now.time), range(origin.x, now.x));
         session.select([...kept, ...inside.map(({id}) => id)]);
       },
       () => {

@@ -22,6 +22,15 @@ const SECTION_HUES = [210, 165, 255, 45, 300, 100, 190];
 export const sectionColour = (label, lightness) =>
   `hsl(${SECTION_HUES[(label.charCodeAt(0) % 65) % SECTION_HUES.length]} 32% ${lightness}%)`;
 
+/** The two hands mirror each other, and the thumb's lane stands out. @param {number} lane @param {number} lanes */
+export function laneColour(lane, lanes) {
+  if (2 * lane + 1 === lanes) return COLOURS.enemy;
+  return Math.min(lane, lanes - 1 - lane) % 2 ? COLOURS.accent : COLOURS.pickup;
+}
+
+/** Steps of the golden angle keep neighbours apart, however many there are. @param {number} row */
+export const cueColour = (row) => `hsl(${(45 + 137.5 * row) % 360} 80% 68%)`;
+
 /**
  * Adds an object's outline to the current path. Each role has its own, so colour is never the only sign.
  * @param {CanvasRenderingContext2D} context

@@ -66,18 +66,21 @@ export class Player {
     });
   }
 
-  /** The time that is being heard, and how often the loop has come round since it last started or sought. */
-  get position() {
+  /**
+   * The time that was being heard, and how often the loop had come round since it last started or sought.
+   * @param {number} stamp now or a moment ago, as `performance.now` and an event's `timeStamp` count
+   */
+  positionAt(stamp) {
     const context = this.#context;
     if (!this.playing || !context) return {time: this.#rest, laps: 0};
     const {contextTime = 0, performanceTime = 0} = context.getOutputTimestamp();
-    const now = Math.min(contextTime + (performance.now() - performanceTime) / 1000, context.currentTime);
+    const now = Math.min(contextTime + (stamp - performanceTime) / 1000, context.currentTime);
     const piece = this.#pieces.findLast(({at}) => at <= now);
     return {time: piece ? Math.min(piece.from + now - piece.at, piece.to) : this.#rest, laps: piece?.laps ?? 0};
   }
 
   get time() {
-    return this.position.time;
+    return this.positionAt(performance.now()).time;
   }
 
   /** Gets ready to play from where it is. Browsers allow that only in answer to a key or a click. */

@@ -15,8 +15,8 @@
  * @property {string} clickOn
  * @property {(name: string) => void} openTab
  * @property {() => Promise<void>} fly
- * @property {Flown | null} flown the last test flight
+ * @property {Flown | null} flown the last test flight or test play
  * @typedef {{name: string, version: number}} StoredRecipe with its newest version
- * @typedef {{game: import("../play/game.js").Game, design: import("../design/design.js").Design}} Flown
+ * @typedef {{run: import("../play/flight.js").Run, design: import("../design/design.js").Design}} Flown
  */
 export {};

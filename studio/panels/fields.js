@@ -4,9 +4,11 @@
  * @typedef {import("../core/dom.js").Child} Child
  * @typedef {{min: number, max: number, step?: number, placeholder?: string, title?: string}} Limits
  */
-import {button, field, iconButton, numberBox, select, textBox} from "../core/controls.js";
+import {button, checkbox, field, iconButton, numberBox, select, textBox} from "../core/controls.js";
 import {confirmNotes} from "../core/dialogs.js";
+import {h} from "../core/dom.js";
 import {DIFFICULTIES, timeOrSeconds} from "../core/format.js";
+import {listOf} from "../design/settings.js";
 import {askCurve, describeCurve} from "./curves.js";
 
 /** @param {Setting} setting @param {string} label */
@@ -93,5 +95,32 @@ export function nameField(label, setting, names) {
     label,
     setting,
     select([...other, ...names], isSeveral ? "several" : value, choose, {"aria-label": label}),
+  );
+}
+
+/**
+ * @template {string | number} T
+ * @param {string} label @param {Setting} setting a list @param {T[]} choices
+ * @param {{usual?: T[], ifNone?: string, nameOf?: (choice: T) => string}} options `usual` apply if there is no list,
+ *   and `ifNone` says why the last cannot be unticked
+ */
+export function tickList(label, setting, choices, {usual = [], ifNone, nameOf = String} = {}) {
+  /** @param {unknown} value */
+  const ticked = (value) => (value === undefined ? usual : listOf(value));
+  /** @param {T} choice @param {boolean} isWanted */
+  const toggle = (choice, isWanted) =>
+    setting.update((value) => {
+      const wanted = choices.filter((each) => (each === choice ? isWanted : ticked(value).includes(each)));
+      if (!wanted.length && ifNone) throw new Error(ifNone);
+      return wanted.join() === usual.join() && setting.inherited === undefined ? undefined : wanted;
+    });
+  const boxes = choices.map((choice) =>
+    checkbox(nameOf(choice), ticked(setting.value).includes(choice), (isWanted) => toggle(choice, isWanted)),
+  );
+  return h(
+    "div",
+    {class: "field", role: "group", "aria-label": label},
+    h("span", {}, label),
+    h("span", "row wrap", boxes),
   );
 }

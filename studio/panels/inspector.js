@@ -6,37 +6,15 @@
  */
 import {badge, button, checkbox, field, group, hint, numberBox, select} from "../core/controls.js";
 import {h} from "../core/dom.js";
-import {clock, counted, hertz, midiName, noteName, percent, place} from "../core/format.js";
+import {clock, counted, percent, place} from "../core/format.js";
+import {wordsFor} from "../core/games.js";
+import {NoteTools} from "../design/notes.js";
 import {editOver, lockSection, rerollSection, takeBackFrom} from "../design/sections.js";
 import {namesAt} from "../design/settings.js";
+import {aboutCues} from "./cues.js";
 import {aboutFlight} from "./flown.js";
-
-/** @type {Record<string, string>} */
-const SOUNDS = {
-  kick: "a kick drum",
-  snare: "a snare",
-  hat: "a hi-hat",
-  onset: "the start of a sound",
-  peak: "a tone",
-  melody: "a note of the melody",
-  midi: "a MIDI note",
-};
-
-/** @param {Spawn} spawn */
-function explain({cause, parent}) {
-  if (!cause) return "";
-  const shot = parent ? " An enemy fires it." : "";
-  if (cause.source === "hand") return `Placed by hand.${shot}`;
-  if (cause.source === "script") return `Placed by the script.${shot}`;
-  const pitch =
-    cause.note !== undefined
-      ? `, ${midiName(cause.note)}`
-      : cause.frequency
-        ? `, ${noteName(cause.frequency)} at ${hertz(cause.frequency)}`
-        : "";
-  const formation = cause.formation ? `, in the formation “${cause.formation}”` : "";
-  return `Here because of ${SOUNDS[cause.source] ?? `a ${cause.source}`}${pitch}, of strength ${percent(cause.strength)}. The rule “${cause.rule}” put it here${formation}.${shot}`;
-}
+import {addingNotes, aboutNotes} from "./notes.js";
+import {cloneAndDelete, whyItIsThere} from "./selection.js";
 
 /** A shot that is given a path no longer flies from its enemy. @param {string} name @param {Spawn} spawn @returns {SpawnChanges} */
 function changePath(name, spawn) {
@@ -64,10 +42,10 @@ function aboutSpawns(context, selected) {
     one
       ? [`${first.prototype} at ${place(level, first.time)}`, badge(level.prototypeOf(first).role)]
       : counted(selected.length, "spawn"),
-    one && h("p", {class: "why", title: first.id}, explain(first)),
+    one && whyItIsThere(first),
     field(
       "Kind",
-      choose("prototype", Object.keys(level.file.prototypes), (name) => ({spawn: name})),
+      choose("prototype", Object.keys(level.prototypes), (name) => ({spawn: name})),
     ),
     field(
       "Path",
@@ -79,13 +57,7 @@ function aboutSpawns(context, selected) {
         "Across",
         numberBox(first.x, (x = first.x) => tools.alter(() => ({x})), {min: 0, max: 1}),
       ),
-    h(
-      "div",
-      "row",
-      button("Clone", () => tools.clone()),
-      button("Delete", () => tools.remove()),
-      hint(`At ${level.file.difficulty} only`),
-    ),
+    cloneAndDelete(context),
   );
 }
 
@@ -93,15 +65,20 @@ function aboutSpawns(context, selected) {
 function aboutSection({session, preview: {level}, player}) {
   const section = level.sectionAt(player.time + 1e-3);
   if (!section) return null;
+  const {noun, play} = wordsFor(level);
+  const count = (play ? level.spawns : level.cues).filter(
+    ({time}) => time >= section.start && time < section.end,
+  ).length;
+  const facts = hint(
+    `${clock(section.start)} to ${clock(section.end)} · ${counted(count, noun)} · intensity ${percent(section.intensity)}`,
+  );
+  if (!play) return group(`Section ${section.label}`, facts);
   const lock = editOver(session, section, "locks");
   const reroll = editOver(session, section, "rerolls");
   const locked = !!lock?.isWhole;
-  const count = level.spawns.filter(({time}) => time >= section.start && time < section.end).length;
   return group(
     [`Section ${section.label}`, lock && badge(locked ? "Locked" : "Partly locked", "warn")],
-    hint(
-      `${clock(section.start)} to ${clock(section.end)} · ${counted(count, "spawn")} · intensity ${percent(section.intensity)}`,
-    ),
+    facts,
     h(
       "div",
       "row",
@@ -121,32 +98,35 @@ function aboutSection({session, preview: {level}, player}) {
 }
 
 /** @param {Context} context */
+const addingSpawns = ({preview, player, tools}) =>
+  group(
+    "Add a spawn",
+    h(
+      "div",
+      "row",
+      select(Object.keys(preview.level.prototypes), tools.prototype, (chosen) => Object.assign(tools, {chosen}), {
+        "aria-label": "Kind to add",
+      }),
+      button("Add at playhead", () => tools.addAtPlayhead(player.time)),
+    ),
+    hint("Or double-click the field. Click a spawn to see why it is there."),
+    h(
+      "div",
+      "row legend",
+      ["pickup", "hazard", "enemy", "route"].map((name) => h("span", name, name)),
+    ),
+  );
+
+/** @param {Context} context */
 export function inspector(context) {
-  const {session, preview, player, tools} = context;
+  const {session, preview, tools} = context;
   const {selected} = session;
-  if (selected.length) return aboutSpawns(context, selected);
+  const isChart = tools instanceof NoteTools;
+  if (preview.level.game === "events") return [aboutSection(context), aboutCues(context)];
+  if (selected.length) return isChart ? aboutNotes(context, tools, selected) : aboutSpawns(context, selected);
   return [
     h("div", {hidden: !context.flown}, aboutFlight(context)),
     aboutSection(context),
-    group(
-      "Add a spawn",
-      h(
-        "div",
-        "row",
-        select(
-          Object.keys(preview.level.file.prototypes),
-          tools.prototype,
-          (chosen) => Object.assign(tools, {chosen}),
-          {"aria-label": "Kind to add"},
-        ),
-        button("Add at playhead", () => tools.add(player.time, preview.level.route(player.time))),
-      ),
-      hint("Or double-click the field. Click a spawn to see why it is there."),
-      h(
-        "div",
-        "row legend",
-        ["pickup", "hazard", "enemy", "route"].map((name) => h("span", name, name)),
-      ),
-    ),
+    isChart ? addingNotes(context, tools) : addingSpawns(context),
   ];
 }

@@ -8,32 +8,54 @@ import {button, copyable, field, group, hint, numberBox, select, slider, textBox
 import {chooseFiles, confirmNotes} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {counted, percent} from "../core/format.js";
+import {wordsFor} from "../core/games.js";
 import {BUILT_IN, builtInOf} from "../design/design.js";
-import {makeEdit} from "../design/edits.js";
+import {makeEdit, propose} from "../design/edits.js";
 import {downloadLevel, downloadRecipe, importFiles} from "../design/files.js";
 import {gameUrl, playUrl} from "../design/saving.js";
 import {Setting, put, randomSeed, reseed} from "../design/settings.js";
 import {curveButton, settingField} from "./fields.js";
 
+const LANE_COUNTS = [2, 3, 4, 5, 6, 7, 8].map(String);
+const USUAL_LANES = 4;
+
 /** What each session's recipe has extended, which stays in the list to be switched back to. @type {WeakMap<object, Set<string>>} */
 const formerBases = new WeakMap();
 
 /** A stored recipe is chosen with its version, so that a colleague's next version changes nothing here unasked. @param {Context} context */
-function recipeField({session, recipes}) {
+function recipeField({session, preview, recipes}) {
   const {recipe} = session.design;
-  const base = builtInOf(recipe) ?? (typeof recipe.extends === "string" ? recipe.extends : "");
+  const builtIn = builtInOf(recipe, preview.inherited);
+  const base = builtIn ?? (typeof recipe.extends === "string" ? recipe.extends : "");
   const newest = recipes.map(({name, version}) => `${name}@${version}`);
-  const isListed = !!builtInOf(recipe) || newest.includes(base);
+  const isListed = !!builtIn || newest.includes(base);
   const newer = !isListed && base.includes("@") && newest.find((each) => each.split("@")[0] === base.split("@")[0]);
   /** @type {(string | [string, string])[]} */
-  const options = [...BUILT_IN, ...newest];
+  const options = [...BUILT_IN.filter(([name]) => !newest.includes(name)), ...newest];
   const earlier = formerBases.get(session) ?? new Set();
   formerBases.set(session, base ? earlier.add(base) : earlier);
-  options.push(...[...earlier].filter((name) => !options.includes(name)));
+  options.push(...[...earlier].filter((name) => !options.some((option) => [option].flat()[0] === name)));
   if (!base) options.push(["", "Its own"]);
   /** @param {string} name */
   const choose = (name) => makeEdit(session, () => ({action: "switch", recipe: name}));
   return field("Recipe", select(options, base, choose, {"aria-label": "Recipe"}), newer && hint(`${newer} is newer`));
+}
+
+/** Nothing in a level of events is left to chance, unless by a script. @param {Context} context */
+export const isSeeded = ({session, preview}) =>
+  preview.level.game !== "events" || !!session.design.script.trim() || !!preview.flat.script;
+
+/** Notes and locks in a lane that goes are set aside, so it asks first. @param {Context} context */
+function lanesField(context) {
+  const lanes = new Setting(context, ["lanes"], USUAL_LANES);
+  /** @param {string} count */
+  const choose = (count) =>
+    propose(
+      context.session,
+      {title: `Use ${count} lanes?`, verb: "Use them"},
+      lanes.writer(() => Number(count)),
+    );
+  return settingField("Lanes", lanes, select(LANE_COUNTS, String(lanes.value), choose, {"aria-label": "Lanes"}));
 }
 
 /** @param {Context} context */
@@ -52,12 +74,13 @@ function densityField(context) {
 /** @param {Context} context */
 function handEdits({session, preview}) {
   const {placed, deleted} = preview.edits;
-  const summary = `At ${session.difficulty}: ${counted(placed, "spawn")} placed, ${deleted} deleted`;
+  const {noun, play} = wordsFor(preview.level);
+  const summary = `At ${session.difficulty}: ${counted(placed, noun)} placed, ${deleted} deleted`;
   const forget = async () => {
     const notes = [`${summary}. All of that is taken back.`, "Locks, rerolls and the other difficulties stay."];
     if (await confirmNotes("Forget these edits?", notes, "Forget")) await makeEdit(session, () => ({action: "forget"}));
   };
-  return placed + deleted > 0 && h("div", "row hint", summary, button("Forget", forget));
+  return play && placed + deleted > 0 && h("div", "row hint", summary, button("Forget", forget));
 }
 
 /** @param {Context} context */
@@ -69,13 +92,20 @@ function composition(context) {
   return group(
     "Composition",
     recipeField(context),
-    field(
-      "Seed",
-      numberBox(seed, (value = 1) => reseed(session, value), {min: 0, max: 2 ** 32 - 1, step: 1, "aria-label": "Seed"}),
-      button("Reroll all", () => reseed(session, randomSeed()), {
-        title: "A new seed. Locked and rerolled sections stay.",
-      }),
-    ),
+    preview.level.game === "keys" && lanesField(context),
+    isSeeded(context) &&
+      field(
+        "Seed",
+        numberBox(seed, (value = 1) => reseed(session, value), {
+          min: 0,
+          max: 2 ** 32 - 1,
+          step: 1,
+          "aria-label": "Seed",
+        }),
+        button("Reroll all", () => reseed(session, randomSeed()), {
+          title: "A new seed. Locked and rerolled sections stay.",
+        }),
+      ),
     densityField(context),
     field(
       "Analysis EQ",
@@ -89,7 +119,8 @@ function composition(context) {
 }
 
 /** @param {Context} context */
-function outside({session}) {
+function outside({session, preview}) {
+  const {play} = wordsFor(preview.level);
   const {stored, base, difficulty, unsaved} = session;
   const token = hasToken() && stored?.published !== base ? "WARPBEAT_TOKEN=… " : "";
   const command = `${token}warpbeat play ${absolute(`v1/levels/${stored?.name}/revisions/${base}`)} --difficulty ${difficulty}`;
@@ -100,11 +131,13 @@ function outside({session}) {
       "In a game",
       stored?.published ? copyable("Game URL", gameUrl(session)) : hint("Publish to get its address."),
     ),
-    field(
-      "For anyone",
-      stored?.published ? copyable("Play link", playUrl(stored.name)) : hint("Publish to get its page."),
-    ),
-    field("Viewer", stored && !unsaved ? copyable("Viewer command", command) : hint("Save to get its command.")),
+    play &&
+      field(
+        "For anyone",
+        stored?.published ? copyable("Play link", playUrl(stored.name)) : hint("Publish to get its page."),
+      ),
+    play &&
+      field("Viewer", stored && !unsaved ? copyable("Viewer command", command) : hint("Save to get its command.")),
     h(
       "div",
       "row wrap",

@@ -3,28 +3,19 @@
  * @typedef {import("./context.js").Context} Context
  * @typedef {(key: string, usual?: unknown) => Setting} Settings of one region, or of the whole track
  */
-import {button, checkbox, group, hint, iconButton, numberBox} from "../core/controls.js";
+import {button, group, hint, iconButton, numberBox} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {DIFFICULTIES, clock, nearestBeat} from "../core/format.js";
+import {wordsFor} from "../core/games.js";
+import {propose} from "../design/edits.js";
 import {takeBack} from "../design/sections.js";
-import {Setting, listOf, namesAt, removeEverywhere, writeAt} from "../design/settings.js";
+import {Setting, namesAt, removeEverywhere, writeAt} from "../design/settings.js";
 import {Chooser} from "./chooser.js";
-import {nameField, numberField, sectionsField, settingField, timeField} from "./fields.js";
+import {isSeeded} from "./level.js";
+import {nameField, sectionsField, settingField, tickList, timeField} from "./fields.js";
+import {BUSYNESS, HARDNESS, PATTERNS, tuningFields} from "./tuning.js";
 
 const WHOLE_TRACK = "Whole track";
-
-/** @type {[string, import("./fields.js").Limits][]} */
-const SETTINGS = [
-  ["Density", {min: 0, max: 10, title: "A factor on the rate"}],
-  ["Rate", {min: 0, max: 100, title: "The most moments that a rule takes in a second"}],
-  ["Share", {min: 0, max: 1, title: "The most of a bar's sounds that a rule takes"}],
-  ["Spacing", {min: 0.03, max: 30, title: "The least seconds between two moments"}],
-  ["Warning", {min: 0.1, max: 30, title: "The seconds for which a spawn is in view before it arrives"}],
-  ["Gap", {min: 0, max: 0.5, title: "The room between the ship and a formation's threats"}],
-  ["Effort", {min: 0.05, max: 1, title: "How hard a formation makes the ship move"}],
-  ["Risk", {min: 0.0005, max: 1, title: "The most expected hits for each of a formation's moments"}],
-  ["Recovery", {min: 0, max: 30, title: "The least seconds between a formation's accents"}],
-];
 
 /**
  * The nearest beat, in seconds: a bar's number would slide off its music if the grid were corrected. It is rounded down,
@@ -36,34 +27,6 @@ function positionOf({preview: {level}}, time) {
   return Math.floor((beat >= 0 && beat < level.duration ? beat : time) * 100) / 100;
 }
 
-/** @param {Settings} setting @param {string} placeholder @param {number} seconds */
-const settingFields = (setting, placeholder, seconds) =>
-  SETTINGS.map(([label, limits]) =>
-    numberField(label, setting(label.toLowerCase()), {...limits, placeholder}, seconds),
-  );
-
-/** @param {string} label @param {Setting} setting a list of names @param {string[]} names @param {string[]} usual those that apply if there is no list */
-function tickList(label, setting, names, usual) {
-  /** @param {unknown} value */
-  const ticked = (value) => (value === undefined ? usual : listOf(value));
-  /** @param {string} name @param {boolean} isWanted */
-  const toggle = (name, isWanted) =>
-    setting.update((value) => {
-      const wanted = names.filter((each) => (each === name ? isWanted : ticked(value).includes(each)));
-      if (!wanted.length && usual.length) throw new Error("a region needs a difficulty; remove it if you want none");
-      return wanted.join() === usual.join() && setting.inherited === undefined ? undefined : wanted;
-    });
-  const boxes = names.map((name) =>
-    checkbox(name, ticked(setting.value).includes(name), (isWanted) => toggle(name, isWanted)),
-  );
-  return h(
-    "div",
-    {class: "field", role: "group", "aria-label": label},
-    h("span", {}, label),
-    h("span", "row wrap", boxes),
-  );
-}
-
 /** @param {Context} context @param {Settings} setting @param {{start: number, end: number}} span */
 function whereFields(context, setting, span) {
   const {session, player, preview} = context;
@@ -71,14 +34,22 @@ function whereFields(context, setting, span) {
   const other = isBySection
     ? {from: positionOf(context, span.start), to: positionOf(context, span.end)}
     : {section: preview.level.sectionAt((span.start + span.end) / 2)?.label ?? "A"};
+  const repeats = setting("repeat", 1).value;
+  const notes =
+    repeats > 1 ? [`It now plays ${repeats} times. It will play once in each section ${other.section}.`] : [];
   const swap = () =>
-    session.change(({recipe}) => {
-      for (const key of ["section", "from", "to"]) {
-        const {path, inherited} = setting(key);
-        removeEverywhere(recipe, path);
-        writeAt(recipe, path, Reflect.get(other, key) ?? (inherited === undefined ? undefined : null));
-      }
-    });
+    propose(
+      session,
+      {title: `Give it ${isBySection ? "times" : "sections"} instead?`, verb: "Change it", notes},
+      ({recipe}) => {
+        // A section says where it occurs, so the repeats go with the times.
+        for (const key of ["section", "from", "to", ...(isBySection ? [] : ["repeat", "every"])]) {
+          const {path, inherited} = setting(key);
+          removeEverywhere(recipe, path);
+          writeAt(recipe, path, Reflect.get(other, key) ?? (inherited === undefined ? undefined : null));
+        }
+      },
+    );
   /** @param {string} label */
   const edge = (label) => {
     const end = setting(label.toLowerCase());
@@ -115,12 +86,20 @@ function regionForm(context, name) {
     group(
       "Where and what",
       whereFields(context, setting, span),
-      tickList("At", setting("only"), DIFFICULTIES, DIFFICULTIES),
-      tickList("Mute", setting("mute"), namesAt(context, ["rules"]), []),
-      nameField("Formation", setting("formation"), [["", "Any"], ...namesAt(context, ["formations"])]),
-      settingField("Seed", seed, seedBox),
+      tickList("At", setting("only"), DIFFICULTIES, {
+        usual: DIFFICULTIES,
+        ifNone: "a region needs a difficulty; remove it if you want none",
+      }),
+      tickList("Mute", setting("mute"), namesAt(context, ["rules"])),
+      level.game === "ship" &&
+        nameField("Formation", setting("formation"), [["", "Any"], ...namesAt(context, ["formations"])]),
+      level.game === "keys" && nameField("Pattern", setting("pattern"), [["", "Any"], ...PATTERNS]),
+      isSeeded(context) && settingField("Seed", seed, seedBox),
     ),
-    group("Settings here", settingFields(setting, "same", span.end - span.start)),
+    group(
+      "Settings here",
+      tuningFields([...BUSYNESS, ...HARDNESS[level.game]], setting, "same", span.end - span.start),
+    ),
   ];
 }
 
@@ -158,19 +137,23 @@ export class RegionsPanel {
   #form(context, name, kind) {
     if (kind) return [aboutEdit(context, name, kind)];
     if (name !== WHOLE_TRACK) return regionForm(context, name);
-    const fields = settingFields(
-      (key) => new Setting(context, [key], key === "density" ? 1 : undefined),
-      "",
-      context.preview.level.duration,
-    );
-    return [group("How busy it is", fields.slice(0, 4)), group("How hard it is", fields.slice(4))];
+    /** @type {Settings} */
+    const setting = (key) => new Setting(context, [key], key === "density" ? 1 : undefined);
+    const hardness = tuningFields(HARDNESS[context.preview.level.game], setting, "");
+    return [
+      group("How busy it is", tuningFields(BUSYNESS, setting, "")),
+      hardness.length > 0 && group("How hard it is", hardness),
+    ];
   }
 
   /** @param {Context} context */
   render(context) {
     const names = [WHOLE_TRACK, ...namesAt(context, ["regions"])];
     const name = this.#chooser.chosenOf(names);
-    const kind = /** @type {const} */ (["locks", "rerolls"]).find((each) => context.preview.edits[each].includes(name));
+    const {level, edits} = context.preview;
+    // In a level of events, a reroll that is left from another game is a region like any other.
+    const kind =
+      wordsFor(level).play && /** @type {const} */ (["locks", "rerolls"]).find((each) => edits[each].includes(name));
     const add = () => this.#add(context, names);
     /** @param {string} wanted */
     const reveal = (wanted) => {

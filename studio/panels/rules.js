@@ -5,10 +5,22 @@
  */
 import {field, group, numberBox, select, slider, tickBox} from "../core/controls.js";
 import {h} from "../core/dom.js";
+import {wordsFor} from "../core/games.js";
 import {Setting, isObject, listOf, namesAt} from "../design/settings.js";
 import {Chooser} from "./chooser.js";
-import {curveButton, nameField, numberField, scopeButton, sectionsField, settingField, timeField} from "./fields.js";
+import {cueing} from "./cues.js";
+import {
+  curveButton,
+  nameField,
+  numberField,
+  scopeButton,
+  sectionsField,
+  settingField,
+  tickList,
+  timeField,
+} from "./fields.js";
 import {SourcesForm} from "./sources.js";
+import {CHORDS_AND_HOLDS, PATTERNS, tuningFields} from "./tuning.js";
 
 const PLACES = ["gray", "pitch", "melody", "sweep", "zigzag", "random", "kit"];
 const WEIGHTS = {min: 0, max: 3, step: 0.1};
@@ -30,29 +42,33 @@ const limits = (setting) => [
   sectionsField(setting("section"), "all"),
 ];
 
-/** @param {Context} context @param {Setting} formations */
-function weights(context, formations) {
+/**
+ * A slider for each name of a choice.
+ * @param {Context} context @param {Setting} choice
+ * @param {string[]} [all] every name that there is, if the choice is of all of them unless it is given
+ */
+function weights(context, choice, all) {
+  /** @param {unknown} value */
+  const listed = (value) => (value === undefined ? (all ?? []) : listOf(value));
   /** @param {string} name */
   const weigh = (name) => {
-    const weight = new Setting(context, [...formations.path, name], 1);
+    const isWeighed = isObject(choice.value);
+    const weight = new Setting(context, [...choice.path, name]);
+    const value = isWeighed ? (weight.value ?? 0) : Number(listed(choice.value).includes(name));
     // A name or a list of names has no weights yet, so they are written for all of them at once.
-    const setAll = (/** @type {number} */ value) =>
-      formations.update((names) => ({
-        ...(isObject(names) ? names : Object.fromEntries(listOf(names).map((each) => [each, 1]))),
-        [name]: value,
+    const setAll = (/** @type {number} */ wanted) =>
+      choice.update((names) => ({
+        ...(isObject(names) ? names : Object.fromEntries(listed(names).map((each) => [each, 1]))),
+        [name]: wanted,
       }));
     const control =
-      typeof weight.value === "number"
-        ? slider(weight.value, isObject(formations.value) ? weight.set : setAll, {
-            ...WEIGHTS,
-            "aria-label": name,
-            title: String(weight.value),
-          })
+      typeof value === "number"
+        ? slider(value, isWeighed ? weight.set : setAll, {...WEIGHTS, "aria-label": name, title: String(value)})
         : curveButton(name, weight, {min: 0, max: 100});
     return settingField(name, weight, control);
   };
-  const names = isObject(formations.value) ? namesAt(context, formations.path) : listOf(formations.value);
-  return group("How often each formation plays", h("div", "pairs", names.map(weigh)));
+  const names = all ?? (isObject(choice.value) ? namesAt(context, choice.path) : listOf(choice.value));
+  return h("div", "pairs", names.map(weigh));
 }
 
 /** @param {Setting} setting of a rule's `place` */
@@ -89,9 +105,39 @@ const spawning = (context, setting) =>
     placing(setting("place", "gray")),
   );
 
+/** @param {Context} context @param {Settings} setting */
+function charting(context, setting) {
+  const {lanes} = context.preview.level;
+  const all = Array.from({length: lanes}, (_, lane) => lane);
+  const lane = setting("lane");
+  const options = {usual: all, ifNone: "a rule needs a lane; untick the rule if you want no notes from it"};
+  return [
+    group("How often each pattern plays", weights(context, setting("patterns"), PATTERNS)),
+    group(
+      "Its notes",
+      h("div", "row", tickList("Lanes", lane, all, options), h("span", "spacer"), scopeButton(lane, "lanes")),
+      tuningFields(CHORDS_AND_HOLDS, setting, "same"),
+    ),
+  ];
+}
+
+/** What a rule makes of its moments. In any game it may put cues there. @param {Context} context @param {Settings} setting */
+function making(context, setting) {
+  const {game} = context.preview.level;
+  /** @param {string[]} keys */
+  const hasAny = (...keys) => keys.some((key) => setting(key).value !== undefined);
+  const cues = (game === "events" || hasAny("cue")) && cueing(context, setting);
+  if (game === "events" || (cues && !hasAny("spawn", "formations", "patterns", "lane"))) return [cues];
+  if (game === "keys") return [...charting(context, setting), cues];
+  if (!hasAny("formations")) return [spawning(context, setting), cues];
+  return [group("How often each formation plays", weights(context, setting("formations"))), cues];
+}
+
 /** @param {Context} context @param {string} name */
 function newRule({preview}, name) {
-  const {prototypes} = preview.level.file;
+  const {game, prototypes} = preview.level;
+  if (game === "events") return {name, on: "kick", cue: name, extra: true};
+  if (game === "keys") return {name, on: "kick", patterns: "drums", min_gap: "1/1"};
   const kinds = Object.keys(prototypes);
   const spawn = kinds.find((kind) => prototypes[kind].role === "hazard") ?? kinds[0];
   return {name, on: "kick", spawn, place: "gray", min_gap: "1/1"};
@@ -110,7 +156,7 @@ export class RulesPanel {
       names,
       names.find((each) => enabled(each).value),
     );
-    const about = "A rule turns sounds into spawns. This one starts on the kick drum.";
+    const about = `A rule turns sounds into ${wordsFor(context.preview.level).noun}s. This one starts on the kick drum.`;
     const list = this.#chooser.render(context, {
       names,
       chosen: name,
@@ -121,14 +167,14 @@ export class RulesPanel {
     /** @type {Settings} */
     const setting = (key, usual) => new Setting(context, ["rules", name, key], usual);
     if (!name) return [list];
-    const [sources, formations] = [setting("on"), setting("formations")];
+    const sources = setting("on");
     return [
       list,
       h(
         "div",
         {class: "columns", "data-key": name},
         group(["Listens to", scopeButton(sources, "listening")], this.#sources.render(sources), limits(setting)),
-        formations.value ? weights(context, formations) : spawning(context, setting),
+        making(context, setting),
       ),
     ];
   }

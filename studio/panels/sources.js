@@ -8,7 +8,10 @@ import {checkbox, hint, numberBox, select} from "../core/controls.js";
 import {h} from "../core/dom.js";
 import {listOf, put} from "../design/settings.js";
 
-const KINDS = ["kick", "snare", "hat", "onset", "peak", "melody", "beat", "downbeat", "subdivision", "midi"];
+const SOUNDS = ["kick", "snare", "hat", "onset", "peak", "melody", "beat", "downbeat", "subdivision", "midi"];
+const KINDS = [...SOUNDS, "section", "above", "below"];
+/** The intensities that the music must pass, if a source gives none. @type {Record<string, number>} */
+const USUAL_THRESHOLDS = {above: 0.7, below: 0.3};
 const HEARD_HERTZ = [20, 20000];
 const MIDI_NOTES = [0, 127];
 const USUAL_SUBDIVISION = 2;
@@ -56,6 +59,11 @@ function narrowing(source, change) {
     const band = typeof source.onset === "string" ? source.onset : "";
     const set = (/** @type {string} */ wanted) => change((copy) => (copy.onset = wanted || true));
     return [select([["", "any band"], "low", "mid", "high"], band, set, {"aria-label": "onset band"})];
+  }
+  if (kind in USUAL_THRESHOLDS) {
+    const threshold = typeof source[kind] === "number" ? source[kind] : undefined;
+    const limits = {min: 0, max: 1, placeholder: String(USUAL_THRESHOLDS[kind]), "aria-label": `${kind} intensity`};
+    return [numberBox(threshold, (value) => change((copy) => (copy[kind] = value ?? true)), limits), "intensity"];
   }
   if (kind !== "subdivision") return [];
   const set = (parts = USUAL_SUBDIVISION) => change((copy) => (copy.subdivision = parts));
@@ -133,7 +141,7 @@ export class SourcesForm {
         "sources",
         sources.map((source, index) => sourceRow(setting, source, index)),
       ),
-      !sources.length && hint("It listens to nothing, so it spawns nothing."),
+      !sources.length && hint("It listens to nothing, so it makes nothing."),
     ];
   }
 }

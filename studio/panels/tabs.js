@@ -39,7 +39,8 @@ export class Tabs {
   /** @param {import("./context.js").Context} context */
   render(context) {
     const {session, preview} = context;
-    const names = Object.keys(this.#panels);
+    const names = Object.keys(this.#panels).filter((name) => name !== "Paths" || preview.level.game === "ship");
+    if (!names.includes(this.open)) this.open = names[0];
     const findings = preview.report.faults.length + preview.report.warnings.length;
     const {confidence, doubts} = preview.outline.tempo;
     const doubtful = !!doubts?.length || (confidence < DOUBTFUL_CONFIDENCE && !preview.flat.tempo);

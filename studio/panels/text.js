@@ -6,10 +6,17 @@ import {tidyJson} from "../core/format.js";
 import {lineOfError} from "../design/syntax.js";
 
 const LINE_PIXELS = 18; // as style/editor.css has it
-const SCRIPT_HINT = `-- Lua, for what rules cannot say:
+/** What the example script does in each game. @type {Record<string, string>} */
+const SCRIPT_STEPS = {
+  ship: 'spawn("gem", 0.5 + 0.3 * math.sin(step / 2))',
+  keys: "press(step % 2)",
+  events: 'cue("flash")',
+};
+/** @param {string} game */
+const scriptHint = (game) => `-- Lua, for what rules cannot say:
 wait("9:1")
 for step = 1, 16 do
-  spawn("gem", 0.5 + 0.3 * math.sin(step / 2))
+  ${SCRIPT_STEPS[game]}
   wait("1/2")
 end`;
 
@@ -79,7 +86,7 @@ function inScript({message}) {
 }
 
 /** @param {import("./context.js").Context} context */
-export function textPanel({session}) {
+export function textPanel({session, preview}) {
   const {design, problem, textError} = session;
   const text = session.text ?? tidyJson(design.recipe);
   const mistake = problem && !problem.isOutage ? problem : null;
@@ -97,7 +104,7 @@ export function textPanel({session}) {
     codeBox("Recipe", {value: text, readonly}, (typed) => session.typeRecipe(typed), textError ?? inRecipe, revert),
     codeBox(
       "Script",
-      {value: design.script, readonly, placeholder: SCRIPT_HINT},
+      {value: design.script, readonly, placeholder: scriptHint(preview.level.game)},
       setScript,
       mistake?.inScript ? inScript(mistake) : null,
     ),

@@ -22,9 +22,12 @@ function stickSteering(stick) {
   return Math.sign(stick) * push * (STICK_LINEAR_SHARE + (1 - STICK_LINEAR_SHARE) * push);
 }
 
-/** All of them count as one. Some browsers offer none to a page that is not secure. */
+/** Some browsers offer none to a page that is not secure. */
+export const connectedGamepads = () => (navigator.getGamepads?.() ?? []).filter((pad) => pad !== null);
+
+/** All of them count as one. */
 export function readGamepads() {
-  const pads = (navigator.getGamepads?.() ?? []).filter((pad) => pad !== null);
+  const pads = connectedGamepads();
   /** @param {number} button */
   const isDown = (button) => pads.some(({buttons}) => buttons[button]?.pressed);
   return {

@@ -1,25 +1,25 @@
 /**
  * A game on the screen, on the audio's clock. The editor's test flight and a level's public page both use it.
  * @typedef {import("../reader/warpbeat-level.js").Level} Level
+ * @typedef {(stamp: number) => number | null} ClockAt the audio's clock at an event's `timeStamp`, running on from lap
+ *   to lap; null until the music starts
+ * @typedef {ShipRun | KeysRun} Run the part of it that is one game's
  */
 import {button} from "../core/controls.js";
 import {everyFrame, h, render} from "../core/dom.js";
 import {clock} from "../core/format.js";
-import {Controls, readGamepads} from "./controls.js";
-import {Field} from "./field.js";
-import {Game} from "./game.js";
+import {readGamepads} from "./controls.js";
+import {KeysRun} from "./keysrun.js";
+import {ShipRun} from "./shiprun.js";
 
 /** The picture stands still this long first, so that the player can find the ship and the keys. */
 const COUNTDOWN_MILLISECONDS = 1500;
 const COUNTS = 3;
-
-export const HOW_TO_FLY = "Steer with ← →, the mouse, a finger or a stick. Fire with Space, a click or a button.";
-
-/** Hertz and seconds. @type {Record<string, [number, number]>} */
-const SOUNDS = {collect: [2093, 0.04], crash: [82, 0.3], destroy: [220, 0.12]};
+/** The audio stops within this of the track's end. */
+const END_SECONDS = 0.05;
 
 export class Flight {
-  #field = new Field("The game");
+  hasEnded = false;
   #scores = h("div", "scores");
   #countdown = h("div", "countdown");
   #stop = () => {};
@@ -27,45 +27,24 @@ export class Flight {
 
   /** @param {Level} level @param {import("../media/player.js").Player} player @param {number} from @param {string} stopLabel */
   constructor(level, player, from, stopLabel) {
-    this.game = new Game(level, from);
+    /** @type {Run} */
+    this.run = level.game === "keys" ? new KeysRun(level, from) : new ShipRun(level, from, player);
     this.#player = player;
     const stop = button(`${stopLabel} (Esc)`, () => this.#stop(), {class: "stop"});
-    this.element = h("div", "flight", this.#field.element, this.#scores, this.#countdown, stop);
-  }
-
-  get hasEnded() {
-    const {level, clock: reached} = this.game;
-    return !level.loops && reached >= level.duration - 0.05;
+    this.element = h("div", `flight ${level.game}`, this.run.elements, this.#scores, this.#countdown, stop);
   }
 
   draw() {
-    const {game} = this;
-    const {world, level} = game;
-    if (!this.#field.element.clientWidth) return;
-    this.#field.draw({
-      level,
-      clock: game.clock,
-      shipX: world.x,
-      isShielded: world.step < world.shieldedUntil && world.scoreboard.hits > 0,
-      offsetOf: (spawn, lapStart) => game.offsetOf(spawn, lapStart),
-      bursts: game.bursts,
-      missiles: world.missiles.filter((missile) => missile !== null),
-    });
+    const {run} = this;
+    const {game} = run;
+    if (!this.element.clientWidth) return;
+    run.draw();
     render(
       this.#scores,
-      h("output", {"aria-label": "Score", "aria-live": "off"}, world.scoreboard.score.toLocaleString("en")),
-      h("span", {}, `×${world.multiplier} · hits ${world.scoreboard.hits}`),
-      h("span", {}, `${clock(world.time)} / ${clock(level.duration)}`),
+      h("output", {"aria-label": "Score", "aria-live": "off"}, run.score.toLocaleString("en")),
+      h("span", {}, run.status),
+      h("span", {}, `${clock(game.clock - game.lapStart)} / ${clock(game.level.duration)}`),
     );
-  }
-
-  /** @param {Controls} controls @param {number} lapStart of the lap in which the audio was started */
-  #advance(controls, lapStart) {
-    const {game} = this;
-    const {time, laps} = this.#player.position;
-    controls.poll();
-    const happened = game.advance(lapStart + laps * game.level.duration + time, (world) => controls.inputFor(world));
-    for (const kind of new Set(happened.map((each) => each.kind))) if (SOUNDS[kind]) this.#player.beep(...SOUNDS[kind]);
   }
 
   /** A game that nobody watches would go on being hit. @param {AbortSignal} signal */
@@ -87,29 +66,37 @@ export class Flight {
     });
   }
 
-  /** Plays on until the track ends, the player stops it, or the signal does. It can be run again. @param {AbortSignal} outer */
-  async run(outer) {
-    const {game} = this;
+  /** Plays on until the track ends, the player stops it, or the signal does. It can be played again. @param {AbortSignal} outer */
+  async play(outer) {
+    const {run} = this;
+    const {game} = run;
+    const {loops, duration} = game.level;
     const player = this.#player;
-    const {lapStart} = game;
     const stopping = new AbortController();
     const signal = AbortSignal.any([outer, stopping.signal]);
     const stopped = new Promise((resolve) => signal.addEventListener("abort", resolve));
-    this.#stop = () => stopping.abort();
-    this.#listenForStop(signal);
-    const controls = new Controls(this.#field.element, (event) => this.#field.xOf(event), signal);
-    player.pause();
-    player.setLoop(game.level.loops ? {start: 0, end: game.level.duration} : null);
-    player.seek(game.clock - lapStart);
-
     let startsAt = Infinity;
     let hasStarted = false;
+    /** @param {number} stamp */
+    const audioClockAt = (stamp) => {
+      const {time, laps} = player.positionAt(stamp);
+      return lapStart + laps * duration + time;
+    };
+    this.#stop = () => stopping.abort();
+    this.#listenForStop(signal);
+    run.begin(signal, (stamp) => (hasStarted ? audioClockAt(stamp) : null));
+    const {lapStart} = game;
+    player.pause();
+    player.setLoop(loops ? {start: 0, end: duration} : null);
+    player.seek(game.clock - lapStart);
+
     everyFrame(signal, () => {
       const count = Math.ceil(((startsAt - performance.now()) / COUNTDOWN_MILLISECONDS) * COUNTS);
-      render(this.#countdown, count > 0 && [h("b", {}, count > COUNTS ? "Loading…" : count), HOW_TO_FLY]);
+      render(this.#countdown, count > 0 && [h("b", {}, count > COUNTS ? "Loading…" : count), run.howTo]);
       if (count <= 0 && !hasStarted) player.toggle();
       hasStarted ||= count <= 0;
-      if (hasStarted) this.#advance(controls, lapStart);
+      run.poll();
+      if (hasStarted) run.advance(audioClockAt(performance.now()));
       if (hasStarted && !player.playing) this.#stop();
       this.draw();
     });
@@ -120,6 +107,8 @@ export class Flight {
     } finally {
       this.#stop();
       player.pause();
+      this.hasEnded = !loops && player.time >= duration - END_SECONDS;
+      if (run instanceof KeysRun) run.end(this.hasEnded);
       render(this.#countdown);
     }
   }

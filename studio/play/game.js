@@ -1,7 +1,8 @@
 /**
  * One go at a level: the rules, stepped to the audio's clock, round and round if the level loops.
  * @typedef {import("../rules/world.js").WorldEvent & {clock: number}} Burst something that has just happened
- * @typedef {{time: number, x: number, prototype: string}} Hit where the ship was, and what struck it
+ * @typedef {{time: number, x: number, prototype: string}} Hit where the ship was and what struck it, or a note that
+ *   was missed
  */
 import {Recording} from "../rules/replay.js";
 import {stepWorld} from "../rules/step.js";
@@ -28,6 +29,11 @@ export class Game {
     this.world = new World(level, level.file.seed, Math.floor(from * STEP_RATE));
     /** Of the first lap. */
     this.recording = new Recording(this.world);
+  }
+
+  /** The furthest that the clock has come. */
+  get reached() {
+    return this.clock;
   }
 
   /**

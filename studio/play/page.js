@@ -3,11 +3,12 @@ import {hasStatus, request} from "../core/api.js";
 import {button, segments} from "../core/controls.js";
 import {attempt, download} from "../core/dialogs.js";
 import {everyFrame, h, render} from "../core/dom.js";
-import {DIFFICULTIES, clock} from "../core/format.js";
+import {DIFFICULTIES, clock, counted} from "../core/format.js";
+import {cuesByName} from "../core/games.js";
 import {Player} from "../media/player.js";
 import {Level} from "../reader/warpbeat-level.js";
 import {readGamepads} from "./controls.js";
-import {Flight, HOW_TO_FLY} from "./flight.js";
+import {Flight} from "./flight.js";
 
 /** With the address of its own revision's audio. @param {string} name @param {string} difficulty */
 async function fetchPublished(name, difficulty) {
@@ -18,24 +19,18 @@ async function fetchPublished(name, difficulty) {
   return {level: new Level(await response.json()), audio: new URL("audio", revision).href};
 }
 
-/** @param {import("./game.js").Game} game */
-function results({world: {scoreboard}}) {
-  const {score, collected, missed, hits, destroyed, close_calls, best_combo} = scoreboard;
-  const facts = {
-    Collected: `${collected} of ${collected + missed}`,
-    Hits: hits,
-    Destroyed: destroyed,
-    "Close calls": close_calls,
-    "Best combo": best_combo,
-  };
-  return [
-    h("p", "final-score", score.toLocaleString("en")),
-    h(
-      "dl",
-      "facts",
-      Object.entries(facts).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
-    ),
-  ];
+/** @param {Record<string, string | number>} facts */
+const factList = (facts) =>
+  h(
+    "dl",
+    "facts",
+    Object.entries(facts).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
+
+/** @param {string} name @param {Level} level */
+function heading(name, {file: {track}, loops}) {
+  const about = [name, track.artist, loops ? "a loop" : clock(track.duration)];
+  return [h("h1", {}, track.title), h("p", "hint", about.filter(Boolean).join(" · "))];
 }
 
 class PlayPage {
@@ -71,7 +66,28 @@ class PlayPage {
     if (audio !== this.#sound?.audio) this.#sound = {audio, player: new Player(audio, level.duration, this.#signal)};
     document.title = `${level.file.track.title} · Warpbeat`;
     history.replaceState(null, "", `#/play/${this.#name}?difficulty=${level.file.difficulty}`);
-    this.#showCard(this.#reset(level));
+    if (level.game === "events") this.#showEvents(level);
+    else this.#showCard(this.#reset(level));
+  }
+
+  /** @param {Level} level */
+  #showEvents(level) {
+    const {difficulty} = level.file;
+    const counts = cuesByName(level).map(({name, cues}) => [name, counted(cues.length, "cue")]);
+    this.#flight = undefined;
+    this.#stage.replaceChildren();
+    render(
+      this.#card,
+      heading(this.#name, level),
+      h(
+        "p",
+        {},
+        "There is nothing to play here. This level is a list of events: named cues, timed to the music, for another game or a light show to act on.",
+      ),
+      factList(Object.fromEntries(counts)),
+      segments("Difficulty", DIFFICULTIES, difficulty, (wanted) => this.load(wanted)),
+      button("Download level", () => download(`${this.#name}.${difficulty}.json`, JSON.stringify(level.file))),
+    );
   }
 
   /** @param {Level} level */
@@ -83,32 +99,30 @@ class PlayPage {
 
   async #play() {
     if (!this.#flight) return;
-    const flight = this.#flight.hasEnded ? this.#reset(this.#flight.game.level) : this.#flight;
+    const flight = this.#flight.hasEnded ? this.#reset(this.#flight.run.game.level) : this.#flight;
     this.#card.hidden = true;
     try {
-      await flight.run(this.#signal);
+      await flight.play(this.#signal);
     } finally {
       this.#showCard(flight);
     }
   }
 
   /** @param {Flight} flight */
-  #showCard({game, hasEnded}) {
-    const {track, difficulty} = game.level.file;
-    const hasBegun = game.clock > 0;
+  #showCard({run, hasEnded}) {
+    const {game} = run;
+    const {difficulty} = game.level.file;
+    const hasBegun = game.reached > 0;
     const isPaused = hasBegun && !hasEnded;
     const saveReplay = () => download(`${this.#name}.${difficulty}.replay.json`, JSON.stringify(game.recording));
     const go = button(isPaused ? "Resume" : hasEnded ? "Play again" : "Play", () => this.#play(), {class: "primary"});
     render(this.#card);
     render(
       this.#card,
-      h("h1", {}, track.title),
-      h(
-        "p",
-        "hint",
-        [this.#name, track.artist, game.level.loops ? "a loop" : clock(track.duration)].filter(Boolean).join(" · "),
-      ),
-      hasBegun ? results(game) : h("p", {}, "Collect the green, dodge the red, and shoot the purple. ", HOW_TO_FLY),
+      heading(this.#name, game.level),
+      hasBegun
+        ? [h("p", "final-score", run.score.toLocaleString("en")), factList(run.results)]
+        : h("p", {}, `${run.goal} ${run.howTo}`),
       !isPaused && segments("Difficulty", DIFFICULTIES, difficulty, (wanted) => this.load(wanted)),
       h(
         "div",

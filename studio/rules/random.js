@@ -24,3 +24,6 @@ export const foldDoubles = (key, numbers) => new BigUint64Array(new Float64Array
 
 /** From 0 up to but not including 1. @param {number} seed @param {number} draw */
 export const random = (seed, draw) => Number(foldKey(BigInt(seed), BigInt(draw)) >> 11n) / 2 ** 53;
+
+/** @type {(hash: bigint) => string} */
+export const hexadecimal = (hash) => hash.toString(16).padStart(16, "0");

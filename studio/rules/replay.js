@@ -2,15 +2,12 @@
  * Recording a game as the file of schemas/replay.schema.json, which `warpbeat replay` and the viewer play again.
  * @typedef {import("./world.js").World} World
  */
-import {foldDoubles, foldWholes} from "./random.js";
+import {foldDoubles, foldWholes, hexadecimal} from "./random.js";
 import {roundAsC} from "./world.js";
 
 const FINGERPRINT_STEPS = 1e4;
 /** In the order of their numbers in C. */
 const ROLES = ["pickup", "hazard", "enemy", "decor"];
-
-/** @type {(hash: bigint) => string} */
-const hexadecimal = (hash) => hash.toString(16).padStart(16, "0");
 
 /** Tells the level from others. @param {import("./world.js").Level} level */
 function fingerprint(level) {

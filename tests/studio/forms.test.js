@@ -262,6 +262,20 @@ test("another place keeps a rule's range", () =>
     {recipe: withRule({on: "kick", place: {gray: [0.3, 0.6]}})},
   ));
 
+test("a region that repeats can be given sections instead, once it has said that the repeats go", () =>
+  editing(
+    async (page) => {
+      await openTab(page, "Regions");
+      await press(page, "pulse");
+      await press(page, "Give it sections instead");
+      await shows(page.getByRole("dialog"), "It now plays 3 times");
+      const {sent, level} = await previewAfter(page, () => answer(page, "Change it"));
+      assert.deepEqual(sent.recipe.regions, [{name: "pulse", density: 0.5, section: "B"}]);
+      assert.ok(level.regions.some(({name}) => name === "pulse"));
+    },
+    {recipe: {extends: "hyperspace@2", regions: [{name: "pulse", from: 8, to: 10, every: 4, repeat: 3, density: 0.5}]}},
+  ));
+
 test("removing a region, or importing a recipe, names what would go unseen", async () => {
   const {id: midi} = await studio.api("POST", "v1/files", readFileSync("samples/slipstream.mid"));
   const regions = [{name: "ambush", from: 20, to: 30, spawns: [{at: 2, spawn: "gem"}]}];

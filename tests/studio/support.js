@@ -263,6 +263,9 @@ export function pointOf(page, {time, x}, span = 30) {
   );
 }
 
+/** The same in a chart of four lanes. */
+export const pointInLane = (page, time, lane) => pointOf(page, {time, x: (lane + 0.5) / 4}, 12);
+
 export async function dragFrom(page, from, to) {
   await page.mouse.move(...from);
   await page.mouse.down();
