@@ -25,6 +25,13 @@ void wb_draw_hints(wb_canvas *canvas, double y, const wb_key_hint *hints) {
     }
 }
 
+void wb_draw_title_hints(wb_canvas *canvas, const char *action, const char *calibration_key) {
+    const wb_key_hint hints[] = {
+        {"Enter", action}, {"← →", "difficulty"}, {calibration_key, "calibrate"}, {"F1", "keys"}, {0},
+    };
+    wb_draw_hints(canvas, WB_TITLE_HINTS_Y, hints);
+}
+
 void wb_draw_help_column(wb_canvas *canvas, double x, const char *heading, const wb_key_hint *hints,
                          wb_colour accent) {
     const wb_text_style heading_style = {.size = 28, .colour = accent, .bold = true, .spacing = 0.14};

@@ -17,6 +17,8 @@ typedef struct {
 
 /* A centred row of keycaps, each followed by what it does. */
 void wb_draw_hints(wb_canvas *canvas, double y, const wb_key_hint *hints);
+/* The title's row of them. `action` is what Enter does. */
+void wb_draw_title_hints(wb_canvas *canvas, const char *action, const char *calibration_key);
 void wb_draw_help_column(wb_canvas *canvas, double x, const char *heading, const wb_key_hint *hints,
                          wb_colour accent);
 

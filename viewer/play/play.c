@@ -56,6 +56,8 @@ static void run_frame(wb_app *app) {
     app->overlay.notice = began < app->notice_until ? app->notice : NULL;
     app->overlay.fps = app->showing_fps ? 1 / app->frame_seconds : 0;
     wb_name_lane_keys(app);
+    bool is_pointer_in_the_way = wb_is_playing_lanes(app) && !app->overlay.showing_timeline;
+    SDL_ShowCursor(is_pointer_in_the_way ? SDL_DISABLE : SDL_ENABLE);
     follow_window_size(app);
     draw_to_window(app);
     SDL_GL_SwapWindow(app->window.handle);

@@ -4,12 +4,9 @@
 #include "viewer/hud/widgets.h"
 
 void wb_draw_events_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
-    static const wb_key_hint hints[] = {
-        {"Enter", "watch the cues"}, {"← →", "difficulty"}, {"K", "calibrate"}, {"F1", "keys"}, {0},
-    };
     (void)game;
     (void)overlay;
-    wb_draw_hints(canvas, WB_TITLE_HINTS_Y, hints);
+    wb_draw_title_hints(canvas, "watch the cues", "K");
 }
 
 void wb_draw_events_help(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {

@@ -5,7 +5,7 @@
 #include "viewer/games/keys/performance.h"
 
 #define HEAD_THICKNESS 34.0
-#define HOLD_WIDTH_SHARE 0.62 /* of the lane, so that a hold's head stands out from its body */
+#define HOLD_WIDTH_SHARE 0.52 /* of the lane, so that a hold's head stands out from its body */
 
 enum { MOST_NOTES = 200 }; /* in a lane; it bounds the work of a frame, whatever the level holds */
 
@@ -50,7 +50,8 @@ static void add_head(wb_slabs *slabs, const wb_highway *highway, int lane, doubl
 
 static void add_hold_body(wb_slabs *slabs, const wb_highway *highway, int lane, wb_interval span,
                           note_state state) {
-    static const double fill_gains[] = {[NOTE_COMING] = 0.2, [NOTE_HELD] = 0.5, [NOTE_LOST] = 0.25};
+    /* Brighter bodies would pass the limit on flashes, in a run of chords of short holds. */
+    static const double fill_gains[] = {[NOTE_COMING] = 0.09, [NOTE_HELD] = 0.2, [NOTE_LOST] = 0.25};
     wb_colour colour = state == NOTE_LOST ? lost_colour : wb_lane_colour(highway->lanes, lane);
     double near = fmax(span.low, highway->near);
     double far = fmin(span.high, highway->far);

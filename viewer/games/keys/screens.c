@@ -28,10 +28,8 @@ void wb_draw_keys_title(wb_canvas *canvas, const wb_playthrough *game, const wb_
     char *keys = list_keys(game, overlay);
     const wb_key_hint playing[] = {
         {keys, "hit each note as it meets the line"}, {"F3 F4", "scroll speed"}, {0}};
-    const wb_key_hint menu[] = {
-        {"Enter", "play"}, {"← →", "difficulty"}, {"F2", "calibrate"}, {"F1", "keys"}, {0}};
     wb_draw_hints(canvas, WB_TITLE_HINTS_Y - 62, playing);
-    wb_draw_hints(canvas, WB_TITLE_HINTS_Y, menu);
+    wb_draw_title_hints(canvas, "play", "F2");
     free(keys);
 }
 

@@ -17,12 +17,9 @@
 #define ROW_WIDTH 620.0
 
 void wb_draw_ship_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
-    static const wb_key_hint hints[] = {
-        {"Enter", "fly"}, {"← →", "difficulty"}, {"K", "calibrate"}, {"F1", "keys"}, {0},
-    };
     (void)game;
     (void)overlay;
-    wb_draw_hints(canvas, WB_TITLE_HINTS_Y, hints);
+    wb_draw_title_hints(canvas, "fly", "K");
 }
 
 void wb_draw_ship_help(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
