@@ -29,6 +29,16 @@ json_t *wb_edit_from_flags(wb_arguments *arguments, wb_edit_action action) {
     return edit;
 }
 
+/* Beats go on as they are written, and 0 takes a hold's length away. */
+static json_t *hold_length(wb_arguments *arguments) {
+    const char *text = wb_argument(arguments, "hold");
+    wb_when when;
+    if (wb_parse_when(text, &when) && when.unit == WB_BEATS)
+        return json_string(text);
+    double seconds = wb_number_argument(arguments, "hold", 0, WB_LARGEST_TIME_COUNT, 0);
+    return seconds > 0 ? json_real(seconds) : json_null();
+}
+
 static json_t *placed_spawn(wb_arguments *arguments, const char *key, json_t *word) {
     json_t *spawn = wb_json_pack("{sO*}", key, word);
     set_time(arguments, spawn, "at");
@@ -37,10 +47,8 @@ static json_t *placed_spawn(wb_arguments *arguments, const char *key, json_t *wo
     if (wb_argument(arguments, "lane"))
         json_object_set_new(spawn, "lane",
                             json_real(wb_number_argument(arguments, "lane", 0, WB_MOST_LANES - 1, 0)));
-    if (wb_argument(arguments, "hold")) {
-        double seconds = wb_number_argument(arguments, "hold", 0, WB_LARGEST_TIME_COUNT, 0);
-        json_object_set_new(spawn, "duration", seconds > 0 ? json_real(seconds) : json_null());
-    }
+    if (wb_argument(arguments, "hold"))
+        json_object_set_new(spawn, "duration", hold_length(arguments));
     return wb_json_pack("[o]", spawn);
 }
 

@@ -2,7 +2,21 @@
 
 #include <assert.h>
 
+#include "base/statistics.h"
 #include "generator/games/put_cues.h"
+
+/* Whether it is of a kind that the game's rules keep apart, so that they must make room for it too. */
+static bool takes_room(const wb_plan *plan, const char *name) {
+    if (!plan->recipe->dialect->has_only_cues)
+        return false;
+    WB_EACH (scope, &plan->scopes)
+        for (size_t i = 0; i < scope->region->rule_count; i++) {
+            const wb_rule *rule = &scope->region->rules[i];
+            if (rule->game && !strcmp(rule->cue, name))
+                return true;
+        }
+    return false;
+}
 
 static bool add_placed_cues(wb_plan *plan, const wb_scope *scope, wb_error *error) {
     double duration = plan->analysis->track.duration;
@@ -16,6 +30,8 @@ static bool add_placed_cues(wb_plan *plan, const wb_scope *scope, wb_error *erro
                       .time = time,
                       .duration = wb_length_seconds(placed->duration, &plan->grid, time)};
         wb_put_cue(plan, scope, cue, &placed->properties);
+        if (takes_room(plan, placed->name))
+            WB_PUSH(&plan->reserved, time);
     }
     return true;
 }
@@ -45,6 +61,11 @@ bool wb_add_cues(wb_plan *plan, wb_error *error) {
         }
         if (plan->cues.count > WB_MOST_SPAWNS)
             return wb_fail_as(error, WB_ERROR_LIMIT, "the cues pass the limit of %d", WB_MOST_SPAWNS);
+    }
+    if (plan->recipe->dialect->has_only_cues) {
+        wb_sort_apart(&plan->reserved, WB_SAME_MOMENT);
+        WB_EACH (time, &plan->reserved)
+            WB_PUSH(&plan->taken, *time);
     }
     return true;
 }

@@ -82,6 +82,12 @@ static void run_rule(generation *run, const wb_scope *scope, const wb_rule *rule
     if (!plays && !rule->fill && !plan->reroll && scope == wb_root_scope(plan))
         wb_plan_warn(plan, WB_WHOLE_LEVEL, "Rule \"%s\" found nothing to %s on.", rule->name,
                      has_spawns(run) ? "spawn" : "put a cue");
+    if (!plays && rule->fill && !has_spawns(run) && plan->taken.count && scope == wb_root_scope(plan))
+        wb_plan_warn(
+            plan, WB_WHOLE_LEVEL,
+            "Rule \"%s\" has no cues, since the other rules leave it no room. Give those \"extra\": true "
+            "if they should stand apart.",
+            rule->name);
     wb_passages_free(&passages);
 }
 

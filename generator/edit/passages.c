@@ -72,12 +72,30 @@ static void require_span(const wb_json *edit) {
         wb_json_fail(edit, "a %s needs \"from\" and \"to\"", wb_json_text(edit, "action"));
 }
 
+/* As when it has a prototype or a lane that the recipe no longer has. */
+static bool is_set_aside(const wb_editor *editor, const char *name) {
+    for (int difficulty = 0; difficulty < WB_DIFFICULTIES; difficulty++) {
+        wb_recipe recipe;
+        wb_error ignored;
+        if (!wb_recipe_read(editor->flat, editor->game->dialect, difficulty, &recipe, &ignored))
+            continue;
+        bool is_in_use = false;
+        for (size_t i = 0; i < recipe.root.region_count; i++)
+            is_in_use |= strcmp(recipe.root.regions[i].name, name) == 0;
+        wb_recipe_free(&recipe);
+        if (!is_in_use)
+            return true;
+    }
+    return false;
+}
+
 static bool is_locked_already(wb_editor *editor, wb_interval span) {
     size_t index;
     json_t *region;
     json_array_foreach (json_object_get(editor->flat, "regions"), index, region)
         if (wb_is_lock(region) && !json_object_get(region, "only") &&
-            are_same(span_of(editor, region), span, WB_SAME_MOMENT)) {
+            are_same(span_of(editor, region), span, WB_SAME_MOMENT) &&
+            !is_set_aside(editor, name_of(region))) {
             WB_PUSH(&editor->notes, wb_format("That passage is locked already, as \"%s\".", name_of(region)));
             return true;
         }

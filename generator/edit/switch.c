@@ -73,6 +73,16 @@ static bool changes_unused_rule(recipe_switcher *self, const json_t *rule) {
     return false;
 }
 
+/* It would take out whatever the new game has on that sound. A note's has a lane, and any other only an x. */
+static bool deletes_in_another_game(recipe_switcher *self, const json_t *deletion) {
+    const wb_game *game = wb_game_of_recipe(self->editor->new_base, &self->reason);
+    const char *own_game = json_object_get(deletion, "lane") ? WB_KEYS_GAME : WB_SHIP_GAME;
+    if (!game || !json_object_get(deletion, "x") || !strcmp(game->dialect->game, own_game))
+        return false;
+    wb_error_set(&self->reason, WB_ERROR_INPUT, "it is for another game");
+    return true;
+}
+
 static void set_aside(recipe_switcher *self, part_place place, bool is_in_list, json_t *item) {
     json_array_append_new(self->set_aside,
                           wb_json_pack("{ss ss* ss ss* sb sO}", "kind", SET_ASIDE_KIND, "difficulty",
@@ -94,6 +104,8 @@ static void keep_items(recipe_switcher *self, part_place place, const json_t *it
     for (size_t i = first; i < end; i++) {
         json_array_append(list, json_array_get(items, i));
         is_fit &= strcmp(place.key, "rules") != 0 || !changes_unused_rule(self, json_array_get(items, i));
+        is_fit &=
+            strcmp(place.key, "deleted") != 0 || !deletes_in_another_game(self, json_array_get(items, i));
     }
     if (first == end || (is_fit && fits(self)))
         return;
@@ -120,7 +132,7 @@ static void keep_member(recipe_switcher *self, part_place place, json_t *value) 
 }
 
 static void keep_layer(recipe_switcher *self, const char *difficulty, json_t *layer) {
-    static const char *const lists[] = {"rules", "spawns", "cues", "regions", NULL};
+    static const char *const lists[] = {"rules", "spawns", "cues", "regions", "deleted", NULL};
     const char *key;
     json_t *value;
     for (size_t i = 0; tables[i]; i++) {

@@ -92,16 +92,18 @@ void wb_write_report_text(const wb_report *report, wb_buffer *text) {
     append_clean(text, level->info.title);
     wb_append_text(text, " (");
     append_clean(text, level->info.difficulty);
-    wb_append_format(text, "): %s\n", report->fault_count ? "NOT FAIR" : "fair");
-    if (wb_level_is_for(level, WB_EVENTS_GAME))
-        wb_append_format(text, "%zu cues", level->cue_count);
+    bool is_played = !wb_level_is_for(level, WB_EVENTS_GAME);
+    if (is_played)
+        wb_append_format(text, "): %s\n%zu spawns", report->fault_count ? "NOT FAIR" : "fair",
+                         level->spawn_count);
     else
-        wb_append_format(text, "%zu spawns", level->spawn_count);
+        wb_append_format(text, "): events\n%zu cues", level->cue_count);
     wb_append_format(text, ", %.2f moments a second. %s\n", report->rate, report->summary.items);
     if (report->models_a_player)
         wb_append_format(text, "A practised player can expect %.1f hits.\n", report->hits);
     append_findings(level, "Faults", &report->faults, text);
-    append_density(report, text);
+    if (is_played)
+        append_density(report, text);
     if (report->models_a_player)
         append_hits_by_pattern(report, text);
     else

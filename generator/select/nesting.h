@@ -15,6 +15,6 @@ typedef struct {
 
 /* One for each moment, which the caller frees. Those before `boundary` also keep their room from that time.
  */
-wb_nested_place *wb_nest_moments(const wb_moments *moments, double boundary);
+wb_nested_place *wb_nest_moments(const wb_grid *grid, const wb_moments *moments, double boundary);
 
 #endif

@@ -252,7 +252,8 @@ static void thin_nested(const wb_active_rule *active, const wb_phrase *phrase, c
     WB_EACH (moment, moments)
         moment->chosen = is_open(active, moment);
     keep_chosen(moments);
-    wb_nested_place *places = wb_nest_moments(moments, active->rule->fill ? phrase->end : INFINITY);
+    wb_nested_place *places =
+        wb_nest_moments(&active->plan->grid, moments, active->rule->fill ? phrase->end : INFINITY);
     double next_beat = beats.low;
     for (size_t first = 0, bar_number = 0; first < moments->count; bar_number++) {
         cell bar = cell_from(active->plan, next_beat, beats.high);

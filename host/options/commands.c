@@ -251,7 +251,7 @@ const wb_flag wb_flags[] = {
     {"verbose", NULL, WB_GROUP_PLAY, "log each change of state"},
     {"x", "X", WB_GROUP_PLACE, "where a spawn crosses, from 0 at the left to 1"},
     {"lane", "N", WB_GROUP_PLACE, "a note's lane, from 0 at the left"},
-    {"hold", "SECONDS", WB_GROUP_PLACE, "how long a note is held; 0 makes it a tap"},
+    {"hold", "LENGTH", WB_GROUP_PLACE, "a hold's seconds, or beats such as 3/2; 0 makes a tap"},
     {"at", "TIME", WB_GROUP_AT, "the moment of a PNG or a spawn, as seconds, 1m30s or bar:beat"},
     {"fps", "N", WB_GROUP_RENDER, "frames a second of an MP4 (default 60)"},
     {"screen", "NAME", WB_GROUP_RENDER, "play (default), title, pause, results, help or calibrate"},

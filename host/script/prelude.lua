@@ -97,7 +97,7 @@ end
 local function put_spawn(options)
   options.at = seconds_of(options.at)
   if options.at < EARLIEST_SPAWN or options.at > host.duration then
-    error(string.format("a spawn at %.2f s is outside the track, or too early to be seen; wait first", options.at), 0)
+    error(string.format("a spawn at %.2f s is outside the track, or too early to be seen; wait first, until %g s or later", options.at, EARLIEST_SPAWN), 0)
   end
   options.cause = { rule = task.place.name, source = "script" }
   host.emit("spawn", options)

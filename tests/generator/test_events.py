@@ -55,6 +55,19 @@ def test_rules_share_the_rate_and_the_spacing_but_an_extra_one_stands_apart(cues
     assert named(with_lights, "light") == cues(light)
 
 
+def test_rules_make_room_for_a_placed_cue_of_their_kind(cues):
+    jump = {"name": "jump", "cue": "jump", "on": "kick", "fill": True}
+    found = cues(jump, spacing=0.45, cues=[{"at": 21.9, "name": "jump"}, {"at": 30.1, "name": "speech"}])
+    assert np.diff(times(named(found, "jump"))).min() >= 0.448 and 21.9 in times(found)
+    assert 30 in times(found)
+
+
+def test_a_rule_that_is_crowded_out_is_told_of(sample, tmp_path):
+    recipe = save(tmp_path / "r.json", {"extends": "events", "rules": [{"name": "x", "cue": "x", "on": "beat"}]})
+    (warning,) = result("generate", sample, "--recipe", recipe)["warnings"]
+    assert 'Rule "accent" has no cues' in warning["message"]
+
+
 def test_regions_mute_and_a_seed_doubles_nothing(cues):
     rule = {"name": "kick", "cue": "kick", "on": "kick"}
     assert cues(rule, generator=2, regions=[{"name": "r", "from": 10, "to": 30, "seed": 5}]) == cues(rule, generator=2)

@@ -84,11 +84,19 @@ def test_a_long_note_is_a_hold_of_its_length_and_a_short_one_is_not(chart):
     assert {(s["time"] % 2, s.get("duration")) for s in level["spawns"]} == {(0, 0.75), (1, None), (1.5, None)}
 
 
+def test_a_voice_alone_has_holds_and_few_chords(chart):
+    level = chart(scored(17, tune=[(4 + 2 * i, 1.7, 60 + i % 8) for i in range(32)]), "expert")
+    assert sum("duration" in s for s in level["spawns"]) >= 8
+    assert sum(len(lanes) > 1 for lanes in rows(level).values()) <= 12
+
+
 def test_a_hold_that_makes_way_still_ends_on_a_sixteenth(chart):
     rules = [{"name": "lead", "lane": 0}]
     placed = [{"at": 3, "lane": 0, "edit": True}]
     level = chart(scored(4, tune=[(4, 3, 60)]), holds=1, rules=rules, spawns=placed)
     assert [(s["time"], s.get("duration")) for s in level["spawns"]] == [(2, 0.875), (3, None)]
+    level = chart(scored(4, tune=[(4, 3, 60)]), holds=1, shortest_hold=0.9, rules=rules, spawns=placed)
+    assert not any("duration" in s for s in level["spawns"])
 
 
 def test_a_hold_in_triplets_ends_on_one(chart):

@@ -146,6 +146,26 @@ def test_a_note_is_moved_held_and_deleted_and_each_is_forgotten(started):
     assert edited.edit("forget").recipe == design.recipe
 
 
+def test_a_chord_that_was_thinned_stays_that_thin(sample, tmp_path):
+    design = Design(sample, tmp_path, {"extends": "keys@1"}, "expert")
+    time = next(time for time, lanes in rows(design.level()).items() if len(lanes) == 3)
+    for left, note in zip((2, 1, 0), [s for s in design.level()["spawns"] if s["time"] == time], strict=True):
+        design = design.edit("delete", note["id"])
+        assert note["lane"] not in rows(design.level()).get(time, [])
+        for other in (design, design.changed(seed=3), design.changed(lanes=6)):
+            assert len(rows(other.level()).get(time, [])) == left
+
+
+def test_a_deletion_waits_for_its_own_game(sample, tmp_path):
+    for own, other in (("keys@1", "harvest@2"), ("harvest@2", "keys@1")):
+        design = Design(sample, tmp_path, {"extends": own}, "normal")
+        design = design.edit("delete", *(s["id"] for s in design.level()["spawns"][50:60] if "parent" not in s))
+        switched = design.edit("switch", other)
+        assert "it is for another game" in switched.said
+        assert spawns(switched.level()) == spawns(Design(sample, tmp_path, {"extends": other}, "normal").level())
+        assert switched.edit("switch", own).recipe == design.recipe
+
+
 def test_an_added_note_takes_its_place_once(sample, tmp_path):
     written = {"normal": {"spawns": [{"at": 9, "lane": 0}]}}
     design = Design(sample, tmp_path, {"extends": "keys@1", "difficulties": written}, "normal")
@@ -164,6 +184,8 @@ def test_edits_wait_while_the_game_or_the_lanes_are_others(sample, tmp_path):
     edited = design.edit("lock", *span(20, 30)).edit("add", "--at", 40, "--lane", 5)
     narrow = assert_playable(edited.changed(lanes=4).level())
     assert sum("is set aside" in warning["message"] for warning in narrow["warnings"]) == 2
+    relocked = edited.changed(lanes=4).edit("lock", *span(20, 30))
+    assert spawns(relocked.changed(seed=9).level(), 20, 30) == spawns(narrow, 20, 30)
     for other in ("harvest", "events"):
         switched = edited.edit("switch", other)
         assert "Set aside until you switch back" in switched.said
@@ -176,12 +198,12 @@ def test_a_chart_and_its_edits_go_over_to_a_new_mix(tmp_path):
     sox(SAMPLE, tmp_path / "old.wav", "trim", 0, 44)
     sox(tmp_path / "old.wav", tmp_path / "new.wav", "pad", delay, "gain", -4, "bass", 2)
     design = Design(tmp_path / "old.wav", tmp_path, {"extends": "keys@1"}, "hard")
-    design = design.edit("lock", *span(10, 14)).edit("add", "--at", 30, "--lane", 1, "--hold", 1)
+    design = design.edit("lock", *span(10, 14)).edit("add", "--at", 30, "--lane", 1, "--hold", "11/5")
     before, after = design.level(), assert_playable(design.remixed(tmp_path / "new.wav").level())
 
     def played(level, shift):
         return {(round((s["time"] - shift) * 16 / SAMPLE_BAR), s["lane"], "duration" in s) for s in level["spawns"]}
 
-    assert len(played(before, 0) & played(after, delay)) > 0.9 * len(before["spawns"])
+    assert len(played(before, 0) & played(after, delay)) > 0.97 * len(before["spawns"])
     (hold,) = (s for s in after["spawns"] if s["id"] == "edit-1")
     assert (hold["time"], hold["lane"], hold["duration"]) == (pytest.approx(30 + delay, abs=0.01), 1, 1)

@@ -20,6 +20,8 @@
  * beyond that, the single notes would be the accents. */
 #define LEAST_SHARE_OF_RATE 0.8
 #define MOST_SPARSE_FACTOR 2.0
+/* Slower music than this, such as a voice alone, is meant to be calm, and chords would only hide its tune. */
+#define FEWEST_STEPS_A_SECOND 1.6
 /* Music this intense gets three keys for a crash or a phrase's first beat, where the hands allow that. */
 #define INTENSE 0.7
 
@@ -62,7 +64,8 @@ static double chord_share(const wb_accenter *self, const wb_step *step) {
     double tiring = share_to_reach(self, SHARE_OF_STAMINA * self->plan->limits.most_notes_a_second);
     double in_pattern = fmin(pattern_factor(self->pattern) * setting, fmax(setting, tiring));
     double rate = wb_step_setting(self, WB_SET_RATE, step);
-    if (isinf(rate))
+    bool is_slow_music = share_to_reach(self, FEWEST_STEPS_A_SECOND) > 0;
+    if (isinf(rate) || is_slow_music)
         return in_pattern;
     double missing =
         share_to_reach(self, LEAST_SHARE_OF_RATE * rate * wb_step_setting(self, WB_SET_DENSITY, step));

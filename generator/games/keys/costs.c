@@ -44,11 +44,11 @@ typedef struct {
 static const pattern_weights weights[WB_PATTERNS] = {
     [WB_PATTERN_MELODY] = {.tune = 4, .drums = 1.5},
     [WB_PATTERN_DRUMS] = {.tune = 1.5, .drums = 3},
-    [WB_PATTERN_STREAM] = {.tune = 2.5, .drums = 1.5},
+    [WB_PATTERN_STREAM] = {.tune = 2.5, .drums = 2.2},
     [WB_PATTERN_ROLL] = {.tune = 1.2, .drums = 1, .figure = 3.5},
     [WB_PATTERN_TRILL] = {.tune = 1.2, .drums = 1, .figure = 3.5},
-    [WB_PATTERN_JUMPS] = {.tune = 2.5, .drums = 1.5},
-    [WB_PATTERN_JACKS] = {.tune = 2, .drums = 1.5, .figure = 2},
+    [WB_PATTERN_JUMPS] = {.tune = 2.5, .drums = 2.2},
+    [WB_PATTERN_JACKS] = {.tune = 1.5, .drums = 3.5, .figure = 3},
 };
 
 wb_hands wb_rested_hands(void) {
@@ -65,13 +65,12 @@ static bool has_easy_jack(const wb_step_context *context, const wb_hands *hands)
     return context->gap >= ease * context->same_key_seconds && !hands->has_just_repeated;
 }
 
-/* A sound that repeats may keep its key, and in jacks any that is not a new pitch. */
+/* A sound that repeats may keep its key, and in jacks every second one does. */
 static bool wants_jack(const wb_step_context *context, const wb_hands *hands) {
-    bool changes_pitch = context->step->pitch && context->interval != 0;
     bool repeats_pitch =
         context->step->pitch && context->interval == 0 && hands->tune_lane == hands->leads[0];
     bool is_in_jacks = context->pattern == WB_PATTERN_JACKS && context->place_in_run % 2 == 1;
-    return has_easy_jack(context, hands) && (repeats_pitch || (is_in_jacks && !changes_pitch));
+    return has_easy_jack(context, hands) && (repeats_pitch || is_in_jacks);
 }
 
 static double jack_cost(const wb_step_context *context, const wb_hands *hands, int lane, bool is_lead) {

@@ -7,8 +7,10 @@
 #define TUNE_PREFERENCE 2.0
 
 /* A phrase with too few long notes is made up to this part of its share, or it would be nothing but taps. */
-#define LEAST_PART_OF_HOLDS 0.35
-/* A roll or a trill gives way only to a sound this long. */
+#define LEAST_PART_OF_HOLDS 0.18
+/* Most phrases have many notes that are only just long enough, so those fill only this part of the share. */
+#define PART_FOR_SHORTER_NOTES 0.5
+/* A note that anyone would call long. A roll or a trill gives way only to such a one. */
 #define LONG_NOTE_SECONDS 0.6
 
 /* A hold ends on one of these, where a player expects it. */
@@ -64,10 +66,15 @@ static double hold_length(const wb_accenter *self, size_t index, double sustain)
     return length >= shortest ? length : 0;
 }
 
-static double long_note_length(const wb_accenter *self, size_t index) {
+static double sustained_length(const wb_accenter *self, size_t index) {
     double sustain = self->steps->items[index].sustain;
     double length = hold_length(self, index, sustain);
     return length >= LEAST_SHARE_HELD * sustain ? length : 0;
+}
+
+static double long_note_length(const wb_accenter *self, size_t index) {
+    const wb_step *step = &self->steps->items[index];
+    return step->pitch && step->sustain >= LONG_NOTE_SECONDS ? sustained_length(self, index) : 0;
 }
 
 static bool is_under_a_hold(const wb_steps *steps, size_t index) {
@@ -86,6 +93,15 @@ static double ringing_length(const wb_accenter *self, size_t index) {
     return hold_length(self, index, fmin(step->ringing, gap - WB_RELEASE_SECONDS));
 }
 
+/* By its beats, since milliseconds would settle a tie by how the times happen to be rounded. */
+static double worth_of_hold(const wb_accenter *self, const wb_step *step, double seconds) {
+    if (seconds == 0)
+        return 0;
+    double beats =
+        wb_grid_beats(&self->active->plan->grid, step->moment->time + seconds) - step->moment->beats;
+    return (step->pitch ? TUNE_PREFERENCE : 1) * fmax(round(beats * WB_SIXTEENTHS * WB_TRIPLETS), 1);
+}
+
 typedef double length_finder(const wb_accenter *self, size_t index);
 
 /* One at a time and the longest first, until the phrase has so much of its share of holds. */
@@ -97,7 +113,7 @@ static void add_holds(const wb_accenter *self, length_finder *length_of, double 
         if (step->hold > 0)
             count++;
         else
-            WB_PUSH(&order, (wb_ranked_step){(step->pitch ? TUNE_PREFERENCE : 1) * length_of(self, i), i});
+            WB_PUSH(&order, (wb_ranked_step){worth_of_hold(self, step, length_of(self, i)), i});
     }
     wb_sort_ranking(&order);
     WB_EACH (best, &order) {
@@ -114,5 +130,6 @@ static void add_holds(const wb_accenter *self, length_finder *length_of, double 
 
 void wb_choose_holds(const wb_accenter *self) {
     add_holds(self, long_note_length, 1);
+    add_holds(self, sustained_length, PART_FOR_SHORTER_NOTES);
     add_holds(self, ringing_length, LEAST_PART_OF_HOLDS);
 }

@@ -5,6 +5,7 @@
 
 #include "generator/games/keys/accents.h"
 #include "generator/games/keys/fingering.h"
+#include "generator/games/keys/patches.h"
 #include "generator/games/keys/patterns.h"
 #include "generator/games/keys/report.h"
 #include "generator/games/keys/settle.h"
@@ -45,6 +46,7 @@ static void add_step(wb_keys_plan *plan, const wb_active_rule *active, int patte
         .time = time,
         .duration = step->hold,
         .warning = wb_rule_setting(active, WB_SET_WARNING, time),
+        .shortest_hold = wb_rule_setting(active, WB_SET_SHORTEST_HOLD, time),
         .lane = step->lead,
         .lanes = rule->lanes,
         .origin = WB_NOTE_LEAD,

@@ -2,6 +2,9 @@
 
 #include "level/notes.h"
 
+/* A locked hold that is cut to less than this can hardly be told from a tap. */
+#define SHORTEST_CUT_HOLD_SECONDS 0.2
+
 wb_keys_plan *wb_keys_plan_create(wb_plan *common) {
     const wb_keys_recipe *recipe = common->recipe->game;
     if (!wb_lay_out_lanes(common->level, recipe->lanes))
@@ -45,6 +48,7 @@ void wb_add_placed_note(wb_keys_plan *plan, const wb_placement *placement) {
     wb_planned_note note = {
         .time = placement->time,
         .duration = length_in_track(plan->common, placement),
+        .shortest_hold = SHORTEST_CUT_HOLD_SECONDS,
         .warning = placement->warning,
         .lane = placed->lane,
         .lanes = wb_lane_bit(plan->lanes) - 1,

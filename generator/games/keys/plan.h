@@ -25,7 +25,8 @@ typedef enum {
 typedef struct {
     const char *id;
     double time;
-    double duration; /* 0 for a tap */
+    double duration;      /* 0 for a tap */
+    double shortest_hold; /* if it must be cut to less, it becomes a tap */
     double warning;
     int lane;
     wb_lane_set lanes; /* that it may move to */

@@ -2,11 +2,6 @@
  * what was settled before, the new rhythm, its chords, and last its holds. */
 #include "generator/games/keys/settle.h"
 
-#include "generator/recipe/deletion.h"
-#include "level/notes.h"
-
-/* A hold that is cut to less than this cannot be told from a tap, and becomes one. */
-#define SHORTEST_CUT_HOLD_SECONDS 0.1
 /* In beats. */
 #define OFF_BY_ROUNDING 0.01
 
@@ -93,7 +88,7 @@ static double cut_hold(const wb_grid *grid, const wb_planned_note *note, double 
     double steps = is_in_triplets ? WB_TRIPLETS : WB_SIXTEENTHS;
     double end = wb_grid_seconds(grid, floor(wb_grid_beats(grid, note->time + room) * steps) / steps);
     double length = fmin(wb_round_spawn(wb_round_spawn(end) - note->time), room);
-    return length < SHORTEST_CUT_HOLD_SECONDS ? 0 : length;
+    return length < note->shortest_hold ? 0 : length;
 }
 
 static void hold_as_long_as_possible(wb_keys_plan *plan, wb_planned_note *note) {
@@ -195,40 +190,4 @@ bool wb_settle_notes(wb_keys_plan *plan, wb_error *error) {
     }
     WB_CLEAR(&waiting);
     return is_settled;
-}
-
-static bool is_deleted_by(const wb_keys_plan *plan, const wb_deletion *deletion,
-                          const wb_planned_note *note) {
-    wb_spawn spawn = {.time = note->time, .duration = note->duration};
-    wb_put_in_lane(plan->common->level, note->lane, &spawn);
-    return (note->origin == WB_NOTE_PLACED) == deletion->placed &&
-           wb_deletes(deletion, &wb_root_scope(plan->common)->origin, &spawn);
-}
-
-static void apply_deletion(wb_keys_plan *plan, const wb_deletion *deletion) {
-    double time = wb_when_seconds(deletion->deleted.at, &wb_root_scope(plan->common)->origin);
-    double reach = wb_deletion_reach(true);
-    WB_EACH (note, &plan->notes)
-        if (fabs(note->time - time) <= reach && is_deleted_by(plan, deletion, note))
-            note->is_dropped = true;
-}
-
-static void drop_what_is_edited_out(wb_keys_plan *plan) {
-    const wb_recipe *recipe = plan->common->recipe;
-    WB_EACH (note, &plan->notes)
-        note->is_dropped = wb_plan_removes(plan->common, note->id);
-    for (size_t i = 0; i < recipe->deletion_count; i++)
-        if (recipe->deletions[i].crosses) /* any other was of a boss, in another game */
-            apply_deletion(plan, &recipe->deletions[i]);
-}
-
-void wb_begin_keys_patch(wb_keys_plan *plan, const wb_patch *patch) {
-    if (patch->kind == WB_PATCH_EDITS) {
-        drop_what_is_edited_out(plan);
-    } else {
-        WB_EACH (note, &plan->notes)
-            note->is_dropped = note->origin != WB_NOTE_PLACED && note->time >= patch->scope->start &&
-                               note->time < patch->scope->end;
-    }
-    wb_sweep_notes(plan);
 }

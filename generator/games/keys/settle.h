@@ -8,7 +8,4 @@
  * dropped. A settled one does so only for a placed or locked one. Fails if two placed notes clash. */
 bool wb_settle_notes(wb_keys_plan *plan, wb_error *error);
 
-/* Takes out what a patch replaces. */
-void wb_begin_keys_patch(wb_keys_plan *plan, const wb_patch *patch);
-
 #endif

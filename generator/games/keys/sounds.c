@@ -8,6 +8,7 @@
 /* A crash is a cymbal that rings on: the highs are this much louder, on the envelope's scale of 30 dB, in the
  * time after it than in the time before. A hi-hat or a snare has died away by then. */
 #define CRASH_RISE 0.13
+#define SWELL 0.1 /* what grows by more than this after its start is no cymbal */
 #define CRASH_LEAST_LEVEL 0.6
 #define RINGS_FROM_SECONDS 0.15
 #define RINGS_FOR_SECONDS 0.3
@@ -45,7 +46,7 @@ static bool is_crash(const wb_analysis *analysis, double time) {
     double before = mean_highs(analysis, time - ATTACK_SECONDS - BEFORE_CRASH_SECONDS, BEFORE_CRASH_SECONDS);
     double attack = mean_highs(analysis, time, 2 * ATTACK_SECONDS);
     double ringing = mean_highs(analysis, time + RINGS_FROM_SECONDS, RINGS_FOR_SECONDS);
-    return attack >= ringing && ringing >= CRASH_LEAST_LEVEL && ringing - before >= CRASH_RISE;
+    return attack >= ringing - SWELL && ringing >= CRASH_LEAST_LEVEL && ringing - before >= CRASH_RISE;
 }
 
 static double ringing_from(const wb_analysis *analysis, double time) {
