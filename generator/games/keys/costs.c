@@ -200,7 +200,7 @@ void wb_play_step(const wb_step_context *context, int lead, wb_lane_set keys, wb
         hands->note_count++;
     }
     if (step->hold > 0) {
-        hands->held_until[lead] = time + step->hold;
+        hands->held_until[lead] = time + step->hold + WB_LIFT_SECONDS;
         /* A key that has just been let go is as slow to press again as half a jack. */
         double rest = fmax(context->same_key_seconds / 2, WB_RELEASE_SECONDS + WB_MILLISECOND);
         hands->free_at[lead] = fmax(hands->free_at[lead], time + step->hold + rest);

@@ -80,7 +80,8 @@ static double long_note_length(const wb_accenter *self, size_t index) {
 static bool is_under_a_hold(const wb_steps *steps, size_t index) {
     double time = steps->items[index].moment->time;
     for (size_t i = 0; i < index; i++)
-        if (steps->items[i].hold > 0 && steps->items[i].moment->time + steps->items[i].hold >= time)
+        if (steps->items[i].hold > 0 &&
+            steps->items[i].moment->time + steps->items[i].hold + WB_LIFT_SECONDS >= time)
             return true;
     return false;
 }
