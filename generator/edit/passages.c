@@ -92,13 +92,21 @@ static bool is_set_aside(const wb_editor *editor, const char *name) {
 static bool is_locked_already(wb_editor *editor, wb_interval span) {
     size_t index;
     json_t *region;
-    json_array_foreach (json_object_get(editor->flat, "regions"), index, region)
-        if (wb_is_lock(region) && !json_object_get(region, "only") &&
-            are_same(span_of(editor, region), span, WB_SAME_MOMENT) &&
-            !is_set_aside(editor, name_of(region))) {
+    json_array_foreach (json_object_get(editor->flat, "regions"), index, region) {
+        if (!wb_is_lock(region) || json_object_get(region, "only") ||
+            !are_same(span_of(editor, region), span, WB_SAME_MOMENT))
+            continue;
+        if (!is_set_aside(editor, name_of(region))) {
             WB_PUSH(&editor->notes, wb_format("That passage is locked already, as \"%s\".", name_of(region)));
             return true;
         }
+        WB_PUSH(
+            &editor->notes,
+            wb_format(
+                "That passage's lock \"%s\" is set aside. A later lock lies over it, even when it is in use "
+                "again, until you unlock the later one.",
+                name_of(region)));
+    }
     return false;
 }
 

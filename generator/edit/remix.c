@@ -7,6 +7,7 @@
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "generator/edit/carry_level.h"
+#include "generator/edit/edit.h"
 #include "generator/edit/lock.h"
 #include "generator/game_list.h"
 #include "generator/select/music.h"
@@ -384,13 +385,54 @@ static void split_locks(const wb_mix_map *map, json_t *recipe) {
     }
 }
 
+static bool is_valid_in_some_game(json_t *layer) {
+    for (size_t i = 0; wb_games[i]; i++) {
+        wb_error ignored;
+        wb_json_reader reader = {.error = &ignored};
+        wb_json root = wb_json_root(layer, &reader);
+        wb_check_value(&root, &wb_recipe_type, &wb_games[i]->dialect->fields);
+        if (!reader.failed)
+            return true;
+    }
+    return false;
+}
+
+/* What a switch has set aside comes back at a later one, and must be on its sounds then. It moves as a recipe
+ * of that one part would, and so may be lost, or split in two. Any other record stays as it is. */
+static void move_unplaced(remix_state *remix, json_t *record, const wb_origin_pair *track) {
+    const char *kind = json_string_value(json_object_get(record, "kind"));
+    const char *key = json_string_value(json_object_get(record, "key"));
+    json_t *item = json_object_get(record, "item");
+    bool is_listed = json_is_true(json_object_get(record, "listed"));
+    json_t *part = NULL;
+    if (kind && key && item && !strcmp(kind, WB_SET_ASIDE_KIND) && !json_object_get(record, "name"))
+        part = wb_json_pack(is_listed ? "{s[O]}" : "{sO}", key, item);
+    if (!part || !is_valid_in_some_game(part)) {
+        json_array_append(remix->unplaced, record);
+        json_decref(part);
+        return;
+    }
+    move_contents(remix, part, track);
+    split_locks(remix->map, part);
+    json_t *moved = json_object_get(part, key);
+    for (size_t i = 0; i < (is_listed ? json_array_size(moved) : 1); i++) {
+        json_t *copy = wb_must(json_copy(record));
+        json_object_set(copy, "item", is_listed ? json_array_get(moved, i) : moved);
+        json_array_append_new(remix->unplaced, copy);
+    }
+    json_decref(part);
+}
+
 static json_t *move_recipe(const wb_mix_map *map, const json_t *original, wb_texts *notes) {
     json_t *recipe = wb_must(json_deep_copy(original));
     remix_state remix = {.map = map, .notes = notes, .unplaced = json_array()};
-    json_array_extend(remix.unplaced, json_object_get(recipe, "unplaced"));
 
     wb_origin_pair track = {.in_old = wb_track_origin(&map->old_mix.grid),
                             .in_new = wb_track_origin(&map->new_mix.grid)};
+    size_t index;
+    json_t *record;
+    json_array_foreach (json_object_get(recipe, "unplaced"), index, record)
+        move_unplaced(&remix, record, &track);
     move_contents(&remix, recipe, &track);
     const char *difficulty;
     json_t *overrides;

@@ -5,8 +5,6 @@
 #include "generator/game_list.h"
 #include "generator/recipe/merge.h"
 
-#define SET_ASIDE_KIND "other recipe"
-
 /* Tables whose entries are parts. Others use their names, so they go first. */
 static const char *const tables[] = {"prototypes", "paths", "formations", NULL};
 
@@ -15,8 +13,9 @@ typedef struct {
     json_t *kept;      /* the new recipe so far */
     json_t *set_aside; /* records for "unplaced" */
     wb_texts notes;
-    bool makes_levels; /* a part fits only if levels can be made with it, and not just if it can be read */
-    wb_error reason;   /* why the last did not fit */
+    size_t foreign_edits; /* spawns and deletions of another game, which are told of together */
+    bool makes_levels;    /* a part fits only if levels can be made with it, and not just if it can be read */
+    wb_error reason;      /* why the last did not fit */
 } recipe_switcher;
 
 /* Where a part goes. */
@@ -83,11 +82,21 @@ static bool deletes_in_another_game(recipe_switcher *self, const json_t *deletio
     return true;
 }
 
+static bool changes_game(const recipe_switcher *self) {
+    wb_error ignored;
+    return wb_game_of_recipe(self->editor->new_base, &ignored) != self->editor->game;
+}
+
 static void set_aside(recipe_switcher *self, part_place place, bool is_in_list, json_t *item) {
     json_array_append_new(self->set_aside,
-                          wb_json_pack("{ss ss* ss ss* sb sO}", "kind", SET_ASIDE_KIND, "difficulty",
+                          wb_json_pack("{ss ss* ss ss* sb sO}", "kind", WB_SET_ASIDE_KIND, "difficulty",
                                        place.difficulty, "key", place.key, "name", place.name, "listed",
                                        is_in_list, "item", item));
+    bool is_spawn_edit = !strcmp(place.key, "spawns") || !strcmp(place.key, "deleted");
+    if (is_spawn_edit && changes_game(self)) {
+        self->foreign_edits++;
+        return;
+    }
     const char *name = place.name ? place.name : json_string_value(json_object_get(item, "name"));
     if (!name)
         name = json_string_value(json_object_get(item, "id"));
@@ -164,7 +173,7 @@ static bool put_back(json_t *own, json_t *record) {
     json_t *item = NULL;
     int status = json_unpack(record, "{ss s?s ss s?s sb so}", "kind", &kind, "difficulty", &place.difficulty,
                              "key", &place.key, "name", &place.name, "listed", &is_in_list, "item", &item);
-    if (status != 0 || strcmp(kind, SET_ASIDE_KIND) != 0)
+    if (status != 0 || strcmp(kind, WB_SET_ASIDE_KIND) != 0)
         return false;
     json_t *owner = layer_of(own, place.difficulty);
     if (is_in_list)
@@ -193,6 +202,7 @@ static void start_afresh(recipe_switcher *self, const char *name) {
     json_object_clear(self->kept);
     json_array_clear(self->set_aside);
     wb_texts_free(&self->notes);
+    self->foreign_edits = 0;
     json_object_set_new(self->kept, "extends", json_string(name));
 }
 
@@ -250,6 +260,10 @@ void wb_switch_recipe(wb_editor *editor, const wb_json *edit) {
     wb_drop_if_empty(editor->own, "unplaced");
     WB_EACH (note, &self.notes)
         WB_PUSH(&editor->notes, *note);
+    if (self.foreign_edits)
+        WB_PUSH(&editor->notes,
+                wb_format("Set aside until you switch back: %zu placed or deleted spawn%s of another game.",
+                          self.foreign_edits, self.foreign_edits == 1 ? "" : "s"));
     note_what_lies_unused(editor);
     WB_CLEAR(&self.notes);
     json_decref(self.set_aside);

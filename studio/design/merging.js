@@ -6,10 +6,11 @@
  * @typedef {import("../core/types.js").Choices} Choices
  * @typedef {{base: Design, mine: Design, theirs: Design}} Versions
  */
-import {call, isOutage} from "../core/api.js";
+import {isOutage} from "../core/api.js";
 import {ask, confirmNotes, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {carryToMix, fetchRevision, sameDesign, sameRecipe} from "./design.js";
+import {mergerOf} from "./merger.js";
 import {TEXT_IS_BROKEN} from "./session.js";
 import {listOf} from "./settings.js";
 
@@ -34,9 +35,6 @@ async function onOneMix(versions) {
     return {versions, notes: []};
   }
 }
-
-/** @param {Versions} versions @param {Choices} choices @returns {Promise<{design: Design, clashes: Clash[]}>} */
-const merge = (versions, choices) => call("POST", "v1/merge", {...versions, ...choices});
 
 /** Resolves to null if the designer gives up. @param {Clash[]} clashes @param {string} colleague @returns {Promise<Choices | null>} */
 async function askAboutClashes(clashes, colleague) {
@@ -110,13 +108,15 @@ export const bringIn = (session, news) =>
     const {design: theirs} = await fetchRevision(stored, stored.revision);
     const {versions, notes} = await onOneMix({base: saved, mine: session.design, theirs});
     if (notes.length && !(await confirmNotes("One of you has taken a new mix", notes, "Merge"))) return false;
-    const {design, clashes} = await merge(versions, {});
+    const merge = await mergerOf(versions);
+    const {design, clashes, setAside} = await merge({});
+    if (setAside.length && !(await confirmNotes("One of you has switched the recipe", setAside, "Merge"))) return false;
     const choices = clashes.length ? await askAboutClashes(clashes, news) : {};
     if (!choices) return false;
     // Taking theirs is a step of its own, so that Undo brings back what it gave up.
     const keeping = {keep_both: choices.keep_both};
     const [kept, chosen] = clashes.length
-      ? await Promise.all([keeping, choices].map(async (each) => (await merge(versions, each)).design))
+      ? await Promise.all([keeping, choices].map(async (each) => (await merge(each)).design))
       : [design, design];
     if (session.base !== base) return true; // it was this editor's own lost save, or the level has gone
     const state = withDesign(session, chosen);
@@ -135,7 +135,7 @@ async function withMerges(stored, design, merges) {
   for (const {from, to, choices} of merges) {
     const [base, theirs] = await Promise.all([from, to].map((revision) => fetchRevision(stored, revision)));
     const {versions} = await onOneMix({base: base.design, mine: design, theirs: theirs.design});
-    const merged = await merge(versions, choices);
+    const merged = await (await mergerOf(versions))(choices);
     design = merged.design;
     const kept = [...(choices.take_theirs ?? []), ...(choices.keep_both ?? [])];
     overruled.push(...merged.clashes.filter(({id}) => !kept.includes(id)).map(({about}) => about));

@@ -161,7 +161,7 @@ def test_a_deletion_waits_for_its_own_game(sample, tmp_path):
         design = Design(sample, tmp_path, {"extends": own}, "normal")
         design = design.edit("delete", *(s["id"] for s in design.level()["spawns"][50:60] if "parent" not in s))
         switched = design.edit("switch", other)
-        assert "it is for another game" in switched.said
+        assert "deleted spawns of another game" in switched.said
         assert spawns(switched.level()) == spawns(Design(sample, tmp_path, {"extends": other}, "normal").level())
         assert switched.edit("switch", own).recipe == design.recipe
 
@@ -185,6 +185,7 @@ def test_edits_wait_while_the_game_or_the_lanes_are_others(sample, tmp_path):
     narrow = assert_playable(edited.changed(lanes=4).level())
     assert sum("is set aside" in warning["message"] for warning in narrow["warnings"]) == 2
     relocked = edited.changed(lanes=4).edit("lock", *span(20, 30))
+    assert "is set aside. A later lock lies over it" in relocked.said
     assert spawns(relocked.changed(seed=9).level(), 20, 30) == spawns(narrow, 20, 30)
     for other in ("harvest", "events"):
         switched = edited.edit("switch", other)
@@ -207,3 +208,7 @@ def test_a_chart_and_its_edits_go_over_to_a_new_mix(tmp_path):
     assert len(played(before, 0) & played(after, delay)) > 0.97 * len(before["spawns"])
     (hold,) = (s for s in after["spawns"] if s["id"] == "edit-1")
     assert (hold["time"], hold["lane"], hold["duration"]) == (pytest.approx(30 + delay, abs=0.01), 1, 1)
+
+    waiting = design.edit("delete", before["spawns"][20]["id"]).edit("switch", "harvest")
+    direct = design.edit("delete", before["spawns"][20]["id"]).remixed(tmp_path / "new.wav")
+    assert waiting.remixed(tmp_path / "new.wav").edit("switch", "keys").recipe == direct.recipe

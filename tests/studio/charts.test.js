@@ -128,7 +128,7 @@ test("a locked chart outlasts a reroll, and other games and fewer lanes say what
     await settle(page);
     assert.equal(await labelled(page, "Lanes").inputValue(), "4");
     await recipeChoice(page).selectOption("hyperspace@2");
-    await shows(page.getByRole("dialog"), /spawns\.edit-1\S*, which is for another game/);
+    await shows(page.getByRole("dialog"), /\d placed or deleted spawns? of another game/);
     assert.equal(placed(await previewAfter(page, () => answer(page, "Switch"))).length, 0);
     await page.getByRole("button", {name: "Fly"}).waitFor();
     await saveAs(page, 2);
@@ -174,6 +174,31 @@ test("two people's notes merge, a clash shows their lanes, and a new mix keeps t
         moved,
         merged.map(([beat, ...rest]) => [beat + 4, ...rest]),
       );
+    }),
+  );
+});
+
+test("notes that are added and deleted while a colleague switches games are there on switching back", async () => {
+  const added = {id: "edit-1", at: BEAT, lane: 0, edit: true};
+  const name = await newLevel({...EMPTY, difficulties: {normal: {spawns: [added]}}});
+  await opening(name, (ana) =>
+    opening(name, async (ben) => {
+      await ana.keyboard.press(".");
+      await previewAfter(ana, () => ana.keyboard.press("Delete"));
+      await addNote(ana, 3, 2);
+      await recipeChoice(ben).selectOption("hyperspace@2");
+      await previewAfter(ben, () => answer(ben, "Switch"));
+      await saveAs(ben, 2);
+
+      await press(ana, "Save");
+      await shows(ana.getByRole("dialog"), "1 placed or deleted spawn of another game");
+      await answer(ana, "Merge");
+      await shows(ana, "Saved as revision 3");
+      await settle(ana);
+      assert.equal((await lastPreview(ana)).level.game, undefined);
+      await openTab(ana, "Level");
+      const back = await previewAfter(ana, () => recipeChoice(ana).selectOption("keys@1"));
+      assert.deepEqual(notesOf(back), [[3, 2, 0]]);
     }),
   );
 });
