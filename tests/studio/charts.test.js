@@ -21,6 +21,7 @@ import {
   settle,
   shows,
   startSampleStudio,
+  until,
 } from "./support.js";
 
 const {studio, editing, opening, newLevel} = await startSampleStudio();
@@ -250,6 +251,7 @@ test("a level of events shows its cues, edits them by rule, and offers no spawns
 
     await openTab(page, "Rules");
     await press(page, "loud");
+    await until(async () => (await labelled(page, "Cue name").inputValue()) === "loud");
     await previewAfter(page, () => fill(labelled(page, "Cue name"), "<b>drop</b>"));
     await previewAfter(page, () => page.getByRole("checkbox", {name: "below"}).check());
     await previewAfter(page, () => fill(labelled(page, "above intensity"), 0.5));
