@@ -11,12 +11,11 @@ import {Setting, isObject, namesAt, removeEverywhere, writeAt} from "../design/s
 import {countWhile} from "../reader/warpbeat-level.js";
 import {curveButton, settingField} from "./fields.js";
 
-const ANY_NUMBER = {min: -1e9, max: 1e9};
-const CURVE_KEYS = ["curve", "intensity", "drive"];
+const ANY_NUMBER = {min: -1e9, max: 1e9, isProperty: true};
+const CURVE_KEYS = ["curve", "intensity"];
 
 /** @type {(value: any) => boolean} */
-const isCurve = (value) =>
-  isObject(value) ? CURVE_KEYS.some((key) => key in value) : Array.isArray(value) && Array.isArray(value[0]);
+const isCurve = (value) => isObject(value) && CURVE_KEYS.some((key) => Array.isArray(value[key]));
 
 /** What is typed is JSON if it can be, and otherwise text. @param {string} text */
 function parseValue(text) {

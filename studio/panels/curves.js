@@ -48,11 +48,11 @@ function readCurve(value, {min, max, seconds}) {
   };
 }
 
-/** @param {Curve} curve */
-function writeCurve({along, ease, times, values}) {
+/** A bare list in a property would be the designer's own data. @param {Curve} curve @param {Bounds} bounds */
+function writeCurve({along, ease, times, values}, {isProperty}) {
   const items = along === "curve" ? values.map((value, index) => [times[index], value]) : values;
   if (ease !== "linear") return {[along]: items, ease};
-  return along === "curve" ? items : {[along]: items};
+  return along === "curve" && !isProperty ? items : {[along]: items};
 }
 
 /** @param {unknown} value */
@@ -98,7 +98,7 @@ function sketch({along, ease, times, values}) {
 }
 
 /** @param {Curve} curve is changed in place @param {Bounds} bounds @param {() => void} redraw */
-function curveForm(curve, {min, max, seconds}, redraw) {
+function curveForm(curve, {min, max, seconds, isProperty}, redraw) {
   const {times, values} = curve;
   /** @template T @param {(value: T) => unknown} change */
   const changing = (change) => (/** @type {T} */ value) => {
@@ -140,7 +140,7 @@ function curveForm(curve, {min, max, seconds}, redraw) {
     field(
       "Follows",
       select(
-        AXES,
+        AXES.filter(([key]) => !isProperty || key !== "drive"),
         curve.along,
         changing((along) => (curve.along = along)),
       ),
@@ -175,6 +175,6 @@ export async function askCurve(label, value, bounds) {
     form,
     value instanceof Object ? ["Apply", "Use one number"] : ["Apply"],
   );
-  if (answer === "Apply") return writeCurve(curve);
+  if (answer === "Apply") return writeCurve(curve, bounds);
   return answer ? round(curve.values.reduce((sum, each) => sum + each) / curve.values.length) : undefined;
 }

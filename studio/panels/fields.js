@@ -2,7 +2,7 @@
  * Fields that show a setting as it applies at the difficulty on view, and say at which difficulties that is.
  * @typedef {import("../design/settings.js").Setting} Setting
  * @typedef {import("../core/dom.js").Child} Child
- * @typedef {{min: number, max: number, step?: number, placeholder?: string, title?: string}} Limits
+ * @typedef {{min: number, max: number, step?: number, placeholder?: string, title?: string, isProperty?: boolean}} Limits
  */
 import {button, checkbox, field, iconButton, numberBox, select, textBox} from "../core/controls.js";
 import {confirmNotes} from "../core/dialogs.js";

@@ -262,6 +262,10 @@ test("a level of events shows its cues, edits them by rule, and offers no spawns
       {name: "loud", cue: "<b>drop</b>", on: [{above: 0.5}, "below"], properties: {colour: "red"}},
     ]);
     assert.equal(level.cues.find((cue) => cue.name === "<b>drop</b>").properties.colour, "red");
+    await previewAfter(page, () => fill(labelled(page, "colour"), 3));
+    await press(page, "Make colour a curve");
+    const curved = await previewAfter(page, () => answer(page, "Apply"));
+    assert.equal(curved.level.cues.find((cue) => cue.name === "<b>drop</b>").properties.colour, 3);
     await press(page, "bar");
     const plain = await previewAfter(page, () => press(page, "Remove intensity"));
     assert.equal(plain.level.cues.find((cue) => cue.name === "bar").properties.intensity, undefined);
