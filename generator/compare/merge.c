@@ -115,7 +115,8 @@ static json_t *merge_part(design_merger *self, wb_design_part part, const char *
 
 /* Whether a design differs from the base in something that may hold times of its track. */
 static bool changes_times(const json_t *base, const json_t *design) {
-    static const char *const keys[] = {"tempo", "regions", "spawns", "deleted", "cues", "difficulties"};
+    static const char *const keys[] = {"tempo", "regions",      "spawns",  "deleted",
+                                       "cues",  "difficulties", "unplaced"};
     const json_t *base_recipe = json_object_get(base, "recipe");
     const json_t *recipe = json_object_get(design, "recipe");
     for (size_t i = 0; i < WB_COUNT(keys); i++)

@@ -2,10 +2,14 @@
 
 #include "base/json_write.h"
 #include "generator/compare/spawn_groups.h"
+#include "generator/edit/set_aside.h"
 #include "generator/edit/spawn_layer.h"
 
 /* Stands for "spawns" and "deleted" in a split layer. No recipe has such a key. */
 #define SPAWNS_KEY "spawns and deleted"
+/* The two children of "unplaced". */
+#define SET_ASIDE_KEY "set aside"
+#define OTHER_RECORDS_KEY "something set aside"
 /* Starts the key of a passage. No region's name has this sign. */
 #define PASSAGE_MARK '@'
 
@@ -28,7 +32,7 @@ static const struct {
     {"ship", WB_TREE_RECORD, "ship"},
     {"cues", WB_TREE_SET, "a cue"},
     {"remove", WB_TREE_SET, "a removed id"},
-    {"unplaced", WB_TREE_SET, "something set aside"},
+    {"unplaced", WB_TREE_UNPLACED, ""},
     {"extends", WB_TREE_VALUE, "recipe"},
     {"midi", WB_TREE_OPAQUE, "MIDI file"},
     {"script", WB_TREE_OPAQUE, "script"},
@@ -97,6 +101,29 @@ static json_t *split_layer(json_t *layer) {
     return children;
 }
 
+/* Two edits to one spawn clash whether it is set aside or not. */
+static json_t *split_unplaced(json_t *records) {
+    if (records && !json_is_array(records))
+        return NULL;
+    json_t *children = wb_must(json_object());
+    json_t *copies = records ? wb_must(json_deep_copy(records)) : NULL; /* the layer is built up in them */
+    size_t index;
+    json_t *record;
+    json_array_foreach (copies, index, record)
+        if (!wb_put_back(wb_object_member(children, SET_ASIDE_KEY), record))
+            json_array_append(wb_list_member(children, OTHER_RECORDS_KEY), record);
+    wb_drop_if_empty(children, SET_ASIDE_KEY);
+    json_decref(copies);
+    return children;
+}
+
+static json_t *join_unplaced(json_t *children) {
+    json_t *records = wb_must(json_array());
+    json_array_extend(records, json_object_get(children, OTHER_RECORDS_KEY));
+    wb_set_all_aside(json_object_get(children, SET_ASIDE_KEY), records);
+    return records;
+}
+
 static bool is_list(wb_design_part_kind kind) {
     return kind == WB_TREE_RULES || kind == WB_TREE_REGIONS || kind == WB_TREE_GRID_CHANGES ||
            kind == WB_TREE_SET;
@@ -109,6 +136,8 @@ json_t *wb_split_part(wb_design_part_kind kind, json_t *value) {
         return split_list(kind, value);
     if (kind == WB_TREE_SPAWNS)
         return wb_group_spawns(value);
+    if (kind == WB_TREE_UNPLACED)
+        return split_unplaced(value);
     return kind == WB_TREE_LAYER ? split_layer(value) : split_object(value);
 }
 
@@ -148,6 +177,8 @@ json_t *wb_join_part(wb_design_part_kind kind, json_t *children, long *last_edit
         return join_list(kind, children);
     if (kind == WB_TREE_SPAWNS)
         return wb_ungroup_spawns(children, last_edit);
+    if (kind == WB_TREE_UNPLACED)
+        return join_unplaced(children);
     json_t *object = wb_must(json_copy(children));
     if (kind == WB_TREE_LAYER) {
         json_object_update(object, json_object_get(children, SPAWNS_KEY));
@@ -213,6 +244,9 @@ static wb_design_part_kind name_child(wb_design_part_kind parent, const char *ke
     case WB_TREE_GRID_CHANGES:
         wb_append_format(name, " from %.2f s", json_number_value(json_object_get(example, "from")));
         return WB_TREE_VALUE;
+    case WB_TREE_UNPLACED:
+        add_words(name, key);
+        return strcmp(key, SET_ASIDE_KEY) == 0 ? WB_TREE_LAYER : WB_TREE_SET;
     case WB_TREE_SET: /* a record under "unplaced" has an "item", which is of any size */
         return json_object_get(example, "item") ? WB_TREE_OPAQUE : WB_TREE_VALUE;
     default:

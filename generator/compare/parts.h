@@ -27,8 +27,9 @@ typedef enum {
     WB_TREE_PATHS,
     WB_TREE_RULES,
     WB_TREE_REGIONS,
-    WB_TREE_SPAWNS, /* a layer's "spawns" and "deleted" together */
-    WB_TREE_SET,    /* a list whose items have no names */
+    WB_TREE_SPAWNS,   /* a layer's "spawns" and "deleted" together */
+    WB_TREE_UNPLACED, /* what a switch has set aside, as a layer, and the other records */
+    WB_TREE_SET,      /* a list whose items have no names */
 } wb_design_part_kind;
 
 typedef struct {

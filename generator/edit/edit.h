@@ -42,9 +42,6 @@ typedef enum {
 /* What the command and the route that only lock call a lock. If that is taken, it is named after its time. */
 #define WB_USUAL_LOCK_NAME "locked"
 
-/* The "kind" of a record under "unplaced" that holds what a switch has set aside. */
-#define WB_SET_ASIDE_KIND "other recipe"
-
 /* Ends with NULL. */
 extern const char *const wb_edit_action_names[];
 

@@ -7,8 +7,8 @@
 #include "base/json_write.h"
 #include "base/numbers.h"
 #include "generator/edit/carry_level.h"
-#include "generator/edit/edit.h"
 #include "generator/edit/lock.h"
+#include "generator/edit/set_aside.h"
 #include "generator/game_list.h"
 #include "generator/select/music.h"
 

@@ -2,11 +2,9 @@
  * at a time, and a part that does not fit is set aside under "unplaced". Each switch tries those parts again.
  */
 #include "generator/edit/actions.h"
+#include "generator/edit/set_aside.h"
 #include "generator/game_list.h"
 #include "generator/recipe/merge.h"
-
-/* Tables whose entries are parts. Others use their names, so they go first. */
-static const char *const tables[] = {"prototypes", "paths", "formations", NULL};
 
 typedef struct {
     wb_editor *editor;
@@ -17,13 +15,6 @@ typedef struct {
     bool makes_levels;    /* a part fits only if levels can be made with it, and not just if it can be read */
     wb_error reason;      /* why the last did not fit */
 } recipe_switcher;
-
-/* Where a part goes. */
-typedef struct {
-    const char *difficulty; /* or NULL */
-    const char *key;
-    const char *name; /* in a table, or NULL */
-} part_place;
 
 /* The caller releases it. */
 static json_t *flatten_on_base(const wb_editor *editor, json_t *own) {
@@ -52,10 +43,6 @@ static bool fits(recipe_switcher *self) {
         is_fit = can_make_levels(self->editor, flat, &self->reason);
     json_decref(flat);
     return is_fit;
-}
-
-static json_t *layer_of(json_t *recipe, const char *difficulty) {
-    return difficulty ? wb_object_member(wb_object_member(recipe, "difficulties"), difficulty) : recipe;
 }
 
 /* A change to a rule that the new recipe turns off would turn it on again, or do nothing. */
@@ -87,11 +74,8 @@ static bool changes_game(const recipe_switcher *self) {
     return wb_game_of_recipe(self->editor->new_base, &ignored) != self->editor->game;
 }
 
-static void set_aside(recipe_switcher *self, part_place place, bool is_in_list, json_t *item) {
-    json_array_append_new(self->set_aside,
-                          wb_json_pack("{ss ss* ss ss* sb sO}", "kind", WB_SET_ASIDE_KIND, "difficulty",
-                                       place.difficulty, "key", place.key, "name", place.name, "listed",
-                                       is_in_list, "item", item));
+static void set_aside(recipe_switcher *self, wb_part_place place, bool is_in_list, json_t *item) {
+    json_array_append_new(self->set_aside, wb_set_aside_record(place, is_in_list, item));
     bool is_spawn_edit = !strcmp(place.key, "spawns") || !strcmp(place.key, "deleted");
     if (is_spawn_edit && changes_game(self)) {
         self->foreign_edits++;
@@ -105,9 +89,9 @@ static void set_aside(recipe_switcher *self, part_place place, bool is_in_list, 
 }
 
 /* All at once if they fit, and otherwise each half in turn. */
-static void keep_items(recipe_switcher *self, part_place place, const json_t *items, size_t first,
+static void keep_items(recipe_switcher *self, wb_part_place place, const json_t *items, size_t first,
                        size_t end) {
-    json_t *list = wb_list_member(layer_of(self->kept, place.difficulty), place.key);
+    json_t *list = wb_list_member(wb_layer_of(self->kept, place.difficulty), place.key);
     size_t count = json_array_size(list);
     bool is_fit = true;
     for (size_t i = first; i < end; i++) {
@@ -128,8 +112,8 @@ static void keep_items(recipe_switcher *self, part_place place, const json_t *it
     keep_items(self, place, items, (first + end) / 2, end);
 }
 
-static void keep_member(recipe_switcher *self, part_place place, json_t *value) {
-    json_t *owner = layer_of(self->kept, place.difficulty);
+static void keep_member(recipe_switcher *self, wb_part_place place, json_t *value) {
+    json_t *owner = wb_layer_of(self->kept, place.difficulty);
     if (place.name)
         owner = wb_object_member(owner, place.key);
     const char *key = place.name ? place.name : place.key;
@@ -141,20 +125,20 @@ static void keep_member(recipe_switcher *self, part_place place, json_t *value) 
 }
 
 static void keep_layer(recipe_switcher *self, const char *difficulty, json_t *layer) {
-    static const char *const lists[] = {"rules", "spawns", "cues", "regions", "deleted", NULL};
     const char *key;
     json_t *value;
-    for (size_t i = 0; tables[i]; i++) {
-        json_object_foreach (json_object_get(layer, tables[i]), key, value)
-            keep_member(self, (part_place){difficulty, tables[i], key}, value);
-        wb_drop_if_empty(layer_of(self->kept, difficulty), tables[i]);
+    /* Other parts use the names in the tables, so those go first. */
+    for (size_t i = 0; wb_part_tables[i]; i++) {
+        json_object_foreach (json_object_get(layer, wb_part_tables[i]), key, value)
+            keep_member(self, (wb_part_place){difficulty, wb_part_tables[i], key}, value);
+        wb_drop_if_empty(wb_layer_of(self->kept, difficulty), wb_part_tables[i]);
     }
     json_object_foreach (layer, key, value) {
-        if (wb_word_index(key, lists) >= 0 && json_is_array(value)) {
-            keep_items(self, (part_place){difficulty, key, NULL}, value, 0, json_array_size(value));
-            wb_drop_if_empty(layer_of(self->kept, difficulty), key);
-        } else if (wb_word_index(key, tables) < 0 && strcmp(key, "difficulties") != 0) {
-            keep_member(self, (part_place){difficulty, key, NULL}, value);
+        if (wb_word_index(key, wb_part_lists) >= 0 && json_is_array(value)) {
+            keep_items(self, (wb_part_place){difficulty, key, NULL}, value, 0, json_array_size(value));
+            wb_drop_if_empty(wb_layer_of(self->kept, difficulty), key);
+        } else if (wb_word_index(key, wb_part_tables) < 0 && strcmp(key, "difficulties") != 0) {
+            keep_member(self, (wb_part_place){difficulty, key, NULL}, value);
         }
     }
     json_object_foreach (json_object_get(layer, "difficulties"), key, value) {
@@ -164,33 +148,13 @@ static void keep_layer(recipe_switcher *self, const char *difficulty, json_t *la
     wb_drop_if_empty(self->kept, "difficulties");
 }
 
-/* Returns false if the record is not one of these, or if the designer has since put something in its place.
- */
-static bool put_back(json_t *own, json_t *record) {
-    const char *kind = NULL;
-    part_place place = {0};
-    int is_in_list = 0;
-    json_t *item = NULL;
-    int status = json_unpack(record, "{ss s?s ss s?s sb so}", "kind", &kind, "difficulty", &place.difficulty,
-                             "key", &place.key, "name", &place.name, "listed", &is_in_list, "item", &item);
-    if (status != 0 || strcmp(kind, WB_SET_ASIDE_KIND) != 0)
-        return false;
-    json_t *owner = layer_of(own, place.difficulty);
-    if (is_in_list)
-        return json_array_append(wb_list_member(owner, place.key), item) == 0;
-    if (place.name)
-        owner = wb_object_member(owner, place.key);
-    const char *key = place.name ? place.name : place.key;
-    return !json_object_get(owner, key) && json_object_set(owner, key, item) == 0;
-}
-
 /* The designer's parts, with those that were set aside before. `others` gets the rest of "unplaced". */
 static json_t *gather_parts(const wb_editor *editor, json_t *others) {
     json_t *parts = wb_must(json_deep_copy(editor->own));
     size_t index;
     json_t *record;
     json_array_foreach (json_object_get(editor->own, "unplaced"), index, record)
-        if (!put_back(parts, record))
+        if (!wb_put_back(parts, record))
             json_array_append(others, record);
     json_object_del(parts, "unplaced");
     json_object_del(parts, "extends");

@@ -70,7 +70,7 @@ export function makeEdit(session, describe) {
 }
 
 /** The errors and warnings that only `after` has. @param {Design} before @param {Design} after */
-async function newTroubles(before, after) {
+export async function newTroubles(before, after) {
   const [old, fresh] = await Promise.all([before, after].map(check));
   /** @param {import("../core/types.js").Check[]} checks */
   const troubles = (checks) =>

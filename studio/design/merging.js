@@ -10,6 +10,7 @@ import {isOutage} from "../core/api.js";
 import {ask, confirmNotes, toast} from "../core/dialogs.js";
 import {h} from "../core/dom.js";
 import {carryToMix, fetchRevision, sameDesign, sameRecipe} from "./design.js";
+import {newTroubles} from "./edits.js";
 import {mergerOf} from "./merger.js";
 import {TEXT_IS_BROKEN} from "./session.js";
 import {listOf} from "./settings.js";
@@ -93,6 +94,14 @@ async function askAboutClashes(clashes, colleague) {
   return {take_theirs: chosen("theirs"), keep_both: chosen("both")};
 }
 
+/** A colleague's lanes, prototypes or paths may lack what an edit of mine uses. @param {Design} mine @param {Design} merged */
+async function editsLeftUnused(mine, merged) {
+  /** @param {Design} design */
+  const provided = ({recipe}) => JSON.stringify([recipe.lanes, recipe.prototypes, recipe.paths]);
+  if (provided(mine) === provided(merged)) return [];
+  return (await newTroubles(mine, merged)).filter((trouble) => trouble.includes("is set aside"));
+}
+
 /** Typed text stays unless the recipe has moved on from it. @param {import("./undo.js").State} state @param {Design} design */
 const withDesign = (state, design) => ({design, text: sameRecipe(design, state.design) ? state.text : null});
 
@@ -118,6 +127,8 @@ export const bringIn = (session, news) =>
     const [kept, chosen] = clashes.length
       ? await Promise.all([keeping, choices].map(async (each) => (await merge(each)).design))
       : [design, design];
+    const unused = await editsLeftUnused(versions.mine, chosen);
+    if (unused.length && !(await confirmNotes("The merge sets edits aside", unused, "Merge"))) return false;
     if (session.base !== base) return true; // it was this editor's own lost save, or the level has gone
     const state = withDesign(session, chosen);
     session.undo.replace(withDesign(session, kept), {from: base, to: stored.revision, choices: keeping});

@@ -14,3 +14,28 @@ def test_a_clash_over_one_note_is_told_by_its_lane(server, track):
     place = f"note at {note['time']:.2f} s in lane"
     assert f"{place} {note['lane']}" in clash["about"]
     assert (clash["mine"], clash["theirs"]) == (f"changed to {place} 0, held for 0.5 s", f"changed to {place} 3")
+
+
+def test_notes_that_are_set_aside_merge_and_clash_as_any_others(server, track):
+    def edited(design, *edits):
+        for edit in edits:
+            design = design | {"recipe": server.json("POST", "/v1/edit", design | {"edit": edit})["recipe"]}
+        return design
+
+    def in_the_chart(design, *edits):
+        return edited(design, {"action": "switch", "recipe": "keys"}, *edits, {"action": "switch", "recipe": "harvest"})
+
+    def move(name, lane):
+        return {"action": "change", "spawns": [{"id": name, "lane": lane}]}
+
+    def merged(mine, theirs):
+        versions = {"base": base, "mine": in_the_chart(base, mine), "theirs": in_the_chart(base, theirs)}
+        answer = server.json("POST", "/v1/merge", versions)
+        recipe = edited(answer["design"], {"action": "switch", "recipe": "keys"})["recipe"]
+        return len(answer["clashes"]), [(s["at"], s["lane"]) for s in recipe["difficulties"]["normal"]["spawns"]]
+
+    notes = {"action": "add", "tag": "t", "spawns": [{"at": 1, "lane": 0}, {"at": 2, "lane": 0}]}
+    base = in_the_chart({"track": track, "seed": 1, "recipe": {"extends": "harvest@2"}}, notes)
+    assert merged(move("edit-1-t", 1), move("edit-2-t", 2)) == (0, [(1, 1), (2, 2)])
+    assert merged(move("edit-1-t", 1), move("edit-1-t", 2)) == (1, [(1, 1), (2, 0)])
+    assert merged({"action": "delete", "ids": ["edit-1-t"]}, move("edit-1-t", 2)) == (1, [(2, 0)])

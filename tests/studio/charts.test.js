@@ -134,7 +134,7 @@ test("a locked chart outlasts a reroll, and other games and fewer lanes say what
     await page.getByRole("button", {name: "Fly"}).waitFor();
     await saveAs(page, 2);
     await openTab(page, "History");
-    await shows(page.getByLabel("Revision 2"), "Something set aside: added (2 times)");
+    await shows(page.getByLabel("Revision 2"), /Set aside, the passage from [\d.]+ s: locked/);
     await openTab(page, "Level");
     const back = await previewAfter(page, () => recipeChoice(page).selectOption("keys@1"));
     assert.deepEqual(back.level.spawns, rerolled.level.spawns);
@@ -200,6 +200,21 @@ test("notes that are added and deleted while a colleague switches games are ther
       await openTab(ana, "Level");
       const back = await previewAfter(ana, () => recipeChoice(ana).selectOption("keys@1"));
       assert.deepEqual(notesOf(back), [[3, 2, 0]]);
+    }),
+  );
+});
+
+test("a merge with a colleague's fewer lanes says what it sets aside", async () => {
+  const name = await newLevel(EMPTY);
+  await opening(name, (ana) =>
+    opening(name, async (ben) => {
+      await addNote(ana, 3, 3);
+      await previewAfter(ben, () => labelled(ben, "Lanes").selectOption("2"));
+      await saveAs(ben, 2);
+      await press(ana, "Save");
+      await shows(ana.getByRole("dialog"), "there is no lane 3");
+      await answer(ana, "Merge");
+      await shows(ana, "Saved as revision 3");
     }),
   );
 });
