@@ -3,6 +3,7 @@
 #include "base/json_write.h"
 #include "generator/compare/compare.h"
 #include "generator/compare/parts.h"
+#include "generator/compare/same_sound.h"
 #include "generator/compare/spawn_groups.h"
 #include "generator/edit/spawn_layer.h"
 
@@ -52,6 +53,8 @@ static json_t *merge_part(design_merger *self, wb_design_part part, const char *
 /* Theirs come first, since they are saved, and so keep their ids. */
 static json_t *merge_children(design_merger *self, wb_design_part parent, const char *id,
                               wb_versions children) {
+    if (parent.kind == WB_TREE_SPAWNS)
+        wb_match_groups_by_sound(children.base, children.mine, children.theirs);
     json_t *all = wb_must(json_copy(children.theirs));
     json_object_update_missing(all, children.mine);
     json_t *merged = wb_must(json_object());
