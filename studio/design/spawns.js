@@ -15,6 +15,8 @@ export const SNAPS = [
   ["0", "Off"],
 ];
 const FREE_STEP_SECONDS = 0.01;
+/** A time this near to a step is on it, or its rounding would add up from one press to the next. */
+const ROUNDING_SECONDS = 0.002;
 /** Of the arrow keys, in widths of the field. */
 const SIDESTEP = 0.02;
 /** The server places nothing earlier, unless in a loop. */
@@ -51,7 +53,8 @@ export class SpawnTools {
   stepped(time, steps) {
     const level = this.level;
     if (!this.snap || !level.hasPulse) return time + steps * FREE_STEP_SECONDS;
-    return level.beatSeconds(level.beats(time) + steps / this.snap);
+    const start = Math.abs(this.snapped(time) - time) < ROUNDING_SECONDS ? this.snapped(time) : time;
+    return level.beatSeconds(level.beats(start) + steps / this.snap);
   }
 
   /** @param {number} time */

@@ -204,6 +204,17 @@ test("notes that are added and deleted while a colleague switches games are ther
   );
 });
 
+test("a note stays on the grid however often it is nudged", () =>
+  editing(
+    async (page) => {
+      await addNote(page, 4, 1);
+      for (let step = 0; step < 8; step++) await typed(page, "ArrowRight");
+      const {level} = await lastPreview(page);
+      assert.ok(Math.abs(level.spawns[0].time - level.beats[6].time) < 0.001, String(level.spawns[0].time));
+    },
+    {recipe: EMPTY},
+  ));
+
 test("a merge with a colleague's fewer lanes says what it sets aside", async () => {
   const name = await newLevel(EMPTY);
   await opening(name, (ana) =>
