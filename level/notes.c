@@ -26,7 +26,7 @@ bool wb_lay_out_lanes(wb_level *level, int lanes) {
 void wb_put_in_lane(const wb_level *level, int lane, wb_spawn *note) {
     assert(lane >= 0 && lane < level->info.lanes);
     note->lane = lane;
-    note->x = (lane + 0.5) / level->info.lanes;
+    note->x = wb_lane_middle(lane, level->info.lanes);
     note->from = (wb_point){note->x, level->info.depth};
     note->crosses = true;
     note->prototype = &level->prototypes[note->duration > 0 ? HOLD : TAP];

@@ -8,6 +8,11 @@
 /* A note stays this long after its end, which is longer than any window in which it can still be hit. */
 #define WB_NOTE_STAYS_SECONDS 0.2
 
+/* The x of a lane's middle. */
+static inline double wb_lane_middle(int lane, int lanes) {
+    return (lane + 0.5) / lanes;
+}
+
 /* Gives the level its lanes, its depth and its two prototypes. Returns false if there is no memory. */
 bool wb_lay_out_lanes(wb_level *level, int lanes);
 

@@ -6,12 +6,15 @@
 #define REGISTER_SECONDS 2.5
 enum { MOST_NOTES_EACH_WAY = 40 };
 
+int wb_nearest_note(double hz) {
+    return (int)lround(SEMITONES * (wb_octaves(hz) - wb_octaves(WB_LOWEST_NOTE_HZ)));
+}
+
 /* An analysis with no melody has only the moment's own tone to go by. */
 void wb_find_tune(const wb_plan *plan, wb_moment *moment) {
     const wb_melody *melody = &plan->analysis->melody;
     if (!plan->analysis->has_melody && moment->frequency > 0)
-        moment->tune =
-            (int)lround(SEMITONES * (wb_octaves(moment->frequency) - wb_octaves(WB_LOWEST_NOTE_HZ)));
+        moment->tune = wb_nearest_note(moment->frequency);
     double lag = plan->tuning.moments.singers_lag_seconds;
     size_t next = WB_FIRST_FROM(melody->items, melody->count, time, moment->time + lag);
     if (next == 0)

@@ -7,6 +7,9 @@
 /* MIDI note 0. */
 #define WB_LOWEST_NOTE_HZ 8.175798915643707
 
+/* As a MIDI note. */
+int wb_nearest_note(double hz);
+
 /* Sets the moment's `tune` and `tune_seconds`. */
 void wb_find_tune(const wb_plan *plan, wb_moment *moment);
 

@@ -4,6 +4,7 @@
 #include "generator/games/keys/patches.h"
 
 #include "generator/recipe/deletion.h"
+#include "level/notes.h"
 
 static double seconds_of(const wb_keys_plan *plan, const wb_spawn_mark *mark) {
     return wb_when_seconds(mark->at, &wb_root_scope(plan->common)->origin);
@@ -41,7 +42,7 @@ static size_t count_left(const wb_keys_plan *plan, const wb_deletion *deletion) 
 
 static double distance_across(const wb_keys_plan *plan, const wb_deletion *deletion,
                               const wb_planned_note *note) {
-    return fabs((note->lane + 0.5) / plan->lanes - deletion->deleted.x);
+    return fabs(wb_lane_middle(note->lane, plan->lanes) - deletion->deleted.x);
 }
 
 static void apply_deletion(wb_keys_plan *plan, const wb_deletion *deletion) {

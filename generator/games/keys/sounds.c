@@ -1,9 +1,6 @@
 #include "generator/games/keys/sounds.h"
 
-#include "generator/select/music.h"
 #include "generator/select/tune.h"
-
-#define SEMITONES 12 /* to an octave */
 
 /* A crash is a cymbal that rings on: the highs are this much louder, on the envelope's scale of 30 dB, in the
  * time after it than in the time before. A hi-hat or a snare has died away by then. */
@@ -78,8 +75,7 @@ static void hear_tune(const wb_active_rule *active, double time, wb_step *step) 
     wb_source_kind kind = active->rule->sources[moment->source].kind;
     if (kind == WB_ON_MIDI || kind == WB_ON_PEAK) {
         if (moment->frequency > 0)
-            step->pitch =
-                (int)lround(SEMITONES * (wb_octaves(moment->frequency) - wb_octaves(WB_LOWEST_NOTE_HZ)));
+            step->pitch = wb_nearest_note(moment->frequency);
         step->sustain = moment->duration;
         return;
     }
