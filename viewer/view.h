@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-typedef enum { WB_VIEW_TUNNEL, WB_VIEW_FIELD, WB_VIEW_SPECTRUM, WB_VIEWS } wb_view;
+typedef enum { WB_VIEW_TUNNEL, WB_VIEW_FIELD, WB_VIEW_SPECTRUM, WB_VIEW_SHOW, WB_VIEWS } wb_view;
 
 typedef enum {
     WB_SCREEN_PLAY,
@@ -26,6 +26,7 @@ typedef struct {
     wb_view view;
     bool calm; /* no shake or roll */
     bool low_quality;
+    bool is_transparent; /* the sky is left out, and the picture has premultiplied alpha */
     int scroll_speed;
     int width, height; /* in pixels */
 } wb_draw_options;
