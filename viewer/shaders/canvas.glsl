@@ -21,7 +21,7 @@ void main() {
     float rounding = min(size_and_form.z, min(half_size.x, half_size.y));
     float cover = min(inside.x * inside.y, rounding < 1.0 ? 1.0 : clamp(0.5 + rounding - length(max(beyond + rounding, 0.0)), 0.0, 1.0));
     if (rounding < 0.0) // a shade that fades downward
-        cover = smoothstep(size_and_form.y, 0.3 * size_and_form.y, local.y);
+        cover = 1.0 - smoothstep(0.3 * size_and_form.y, size_and_form.y, local.y);
     if (size_and_form.w > 0.5)
         cover = texelFetch(glyphs, ivec2(glyph + local), 0).r;
     colour = vec4(shade.rgb, 1.0) * shade.a * cover;

@@ -12,7 +12,7 @@ void main() {
     float level = texture(spectrum, vec2(1.0 - abs(1.0 - abs(band)), row)).g, strong = level * level * level;
     vec2 counts = texture(timeline, vec2(0.5 / 3.0, row)).rg;
     vec3 base = texture(timeline, vec2(1.5 / 3.0, row)).rgb, bright = texture(timeline, vec2(2.5 / 3.0, row)).rgb;
-    float inside = smoothstep(0.57, 0.55, across);
+    float inside = 1.0 - smoothstep(0.55, 0.57, across);
     vec3 lit = mix(base, bright, strong * strong * 0.8) * (0.01 + 0.06 * level + 0.34 * strong * level);
     lit *= mix(0.55 * exp(-(across - 0.55) * 2.2), 1.0, inside);
     lit += bright * inside * pulse.w * (0.06 * stripes(counts.x, 0.005) + 0.3 * stripes(counts.y, 0.002));
@@ -20,6 +20,6 @@ void main() {
     lit *= mix(0.35, 1.0, smoothstep(-0.03, 0.0, spot.y));
     lit += bright * inside * stripe(spot.y, 0.003, fwidth(spot.y)) * (0.6 + 0.7 * pulse.x + 2.0 * strong);
     lit += bright * (stripe(across - 0.56, 0.0022, pixel) * (1.0 + 0.8 * pulse.x) + 0.03 * exp(-abs(across - 0.56) * 40.0));
-    colour = vec4(lit * smoothstep(4.2, 2.4, spot.y), 1.0);
+    colour = vec4(lit * (1.0 - smoothstep(2.4, 4.2, spot.y)), 1.0);
 }
 #endif

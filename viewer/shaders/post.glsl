@@ -1,4 +1,4 @@
-// Bloom by a chain of shrinking and growing blurs (Bjørge 2015), light shafts, and the final grade.
+// Bloom by a chain of shrinking and growing blurs (Bjorge 2015), light shafts, and the final grade.
 PASSED vec2 spot;
 
 #ifdef VERTEX

@@ -35,10 +35,10 @@ void main() {
     if (form.x < 0.5)
         colour = vec4(shade.rgb * left * left , 0.0);
     else if (form.x < 1.5)
-        colour = vec4(shade.rgb * left * left * 1.4 + 4.0 * smoothstep(0.3, 0.12, away), 0.6 * left);
+        colour = vec4(shade.rgb * left * left * 1.4 + 4.0 * (1.0 - smoothstep(0.12, 0.3, away)), 0.6 * left);
     else if (form.x < 2.5) // dark, inside a faint rim of the object's own colour
-        colour = vec4(shade.rgb * smoothstep(0.35, 0.66, away) * left * left * 2.2, shade.a * smoothstep(0.9, 0.4, away));
+        colour = vec4(shade.rgb * smoothstep(0.35, 0.66, away) * left * left * 2.2, shade.a * (1.0 - smoothstep(0.4, 0.9, away)));
     else
-        colour = vec4(shade.rgb * smoothstep(0.72, 0.93, away) * smoothstep(1.0, 0.94, away), 0.0);
+        colour = vec4(shade.rgb * smoothstep(0.72, 0.93, away) * (1.0 - smoothstep(0.94, 1.0, away)), 0.0);
 }
 #endif

@@ -8,7 +8,7 @@ void main() {
     float x = 1.15 + hash(seed) * (2.0 * PI / ARC - 1.3), height = 0.03 + 0.2 * hash(seed + 11.0);
     float depth = 8.0 * fract(hash(seed + 23.0) - flow.z / 8.0) - 1.0;
     along = CORNER * 2.0 - 1.0;
-    strength = smoothstep(0.0, 0.3, bend.z + 0.25 - hash(seed + 37.0)) * smoothstep(7.0, 4.0, depth) * smoothstep(-0.4, 0.6, depth);
+    strength = smoothstep(0.0, 0.3, bend.z + 0.25 - hash(seed + 37.0)) * (1.0 - smoothstep(4.0, 7.0, depth)) * smoothstep(-0.4, 0.6, depth);
     vec3 at = vec3(x + along.x * (0.0022 + 0.0012 * max(depth, 0.0)), depth + along.y * (0.06 + 0.4 * bend.z * bend.z), height);
     gl_Position = view_projection * vec4(place(at), 1.0);
 }
