@@ -35,6 +35,7 @@ void wb_song_destroy(wb_song *song) {
     wb_loaded_track_free(&song->track);
     if (wb_is_url(song->source))
         unlink(song->path);
+    free(song->cover.pixels);
     free(song->source);
     free(song->path);
     free(song);

@@ -6,6 +6,7 @@
 
 #include "host/pipeline/pipeline.h"
 #include "viewer/content/song_meters.h"
+#include "viewer/music/source.h"
 #include "viewer/sound/pcm_cache.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     wb_loaded_track track;
     wb_pcm_cache *samples; /* NULL if no sound was asked for */
     wb_song_meters *meters;
+    wb_image cover;                       /* its pixels are NULL if there is none */
     int ceiling;                          /* the level at the top of the spectrum's scale */
     float loud_levels[WB_SPECTRUM_BANDS]; /* the level that counts as loud in each band */
 } wb_song;
