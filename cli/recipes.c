@@ -31,12 +31,14 @@ static char *relative_file(const wb_arguments *arguments, const json_t *recipe, 
     const char *name = json_string_value(json_object_get(recipe, key));
     if (!name || *name == '/' || wb_built_in_meant(name))
         return NULL;
+    if (strcmp(key, "look") == 0 && !wb_is_look_file(name))
+        return NULL;
     return wb_path_beside(recipe_path, name);
 }
 
 /* A recipe finds its files beside itself, so their names follow it to its new place. */
 static void relocate_files(const wb_arguments *arguments, json_t *recipe) {
-    static const char *const keys[] = {"extends", "midi", "script"};
+    static const char *const keys[] = {"extends", "midi", "script", "look"};
     const char *source = wb_argument(arguments, "recipe");
     const char *target = wb_argument(arguments, "output");
     if (!source)

@@ -3,10 +3,10 @@
 #include "generator/game_list.h"
 #include "generator/recipe/merge.h"
 
-/* Files count by their content and not by their names. The level states its own seed and difficulty, and the
- * rest decide nothing. */
-static const char *const unhashed_keys[] = {"midi",   "script",  "seed",    "difficulty",
-                                            "format", "version", "$schema", "note"};
+/* Files count by their content and not by their names. The level states its own seed, difficulty and look,
+ * and the rest decide nothing. */
+static const char *const unhashed_keys[] = {"midi",    "script",  "seed", "difficulty", "format",
+                                            "version", "$schema", "note", "look"};
 
 static void hash_keys(wb_hasher *hasher, const json_t *flat, const wb_recipe *recipe) {
     json_t *content = wb_must(json_copy((json_t *)flat));

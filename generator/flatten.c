@@ -77,6 +77,8 @@ static json_t *flatten(json_t *recipe, const char *full_name, const wb_recipe_so
         json_object_set_new(flat, "generator", json_integer(WB_GENERATOR_1));
     locate_file(recipe, "midi", full_name, source, flat);
     locate_file(recipe, "script", full_name, source, flat);
+    if (wb_is_look_file(json_string_value(json_object_get(recipe, "look"))))
+        locate_file(recipe, "look", full_name, source, flat);
 
     bool is_built_in = full_name && wb_built_in_recipe(full_name);
     if (is_built_in || check_difficulties(flat, error))

@@ -3,6 +3,8 @@
 #include "base/host.h"
 #include <stdlib.h>
 
+enum { LONGEST_LOOK_NAME = 64 }; /* as schemas/level.schema.json has it */
+
 const char *const wb_role_names[] = {"pickup", "hazard", "enemy", "decor", NULL};
 const char *const wb_difficulty_names[] = {"easy", "normal", "hard", "expert", NULL};
 const char *const wb_hit_names[] = {"kick", "snare", "hat", NULL};
@@ -55,4 +57,9 @@ bool wb_level_summarise(wb_level *level) {
 int wb_usual_score(wb_role role) {
     bool scores = role == WB_ROLE_PICKUP || role == WB_ROLE_ENEMY;
     return scores ? WB_USUAL_SCORE : 0;
+}
+
+bool wb_is_look_name(const char *text) {
+    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
+    return length > 0 && length <= LONGEST_LOOK_NAME && text[length] == '\0';
 }

@@ -71,6 +71,7 @@ struct wb_level {
     wb_arena arena; /* holds all that the level points to */
     const char *generator_version;
     const char *recipe_hash;
+    const char *look; /* the name of a built-in look, which is never a path; or NULL */
     wb_level_info info;
 
     wb_spawn *spawns;
@@ -109,6 +110,9 @@ bool wb_level_summarise(wb_level *level);
 
 /* Returns NULL on failure. */
 wb_level *wb_level_from_json(json_t *json, wb_error *error);
+
+/* Whether a built-in look, of this release or a later one, could have this name. */
+bool wb_is_look_name(const char *text);
 
 /* The points for a prototype that gives no score. */
 int wb_usual_score(wb_role role);

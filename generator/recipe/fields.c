@@ -343,6 +343,7 @@ const wb_field wb_input_fields[] = {
     WB_FIELD("eq", WB_TEXT, "What the peak finder hears, as `80:-12,300:0,4k:+3`."),
     WB_FIELD("midi", WB_TEXT, "The track's MIDI file."),
     WB_FIELD("script", WB_TEXT, "A Lua script that places spawns and cues."),
+    WB_FIELD("look", WB_TEXT, "What the viewer draws: a built-in look, or a `.json` or `.glsl` file."),
     WB_FIELD("difficulty", WB_WORD(wb_difficulty_names), "The one to make if no flag says.",
              WB_DEFAULT(NORMAL)),
     WB_FIELD("seed", WB_WHOLE(0, WB_LARGEST_SEED), "Another number gives another level.", WB_DEFAULT(1)),

@@ -60,6 +60,21 @@ static void read_deletions(const wb_json *root, wb_recipe *recipe) {
     recipe->deletions = deletions;
 }
 
+bool wb_is_look_file(const char *look) {
+    return look && (wb_has_suffix(look, ".json") || wb_has_suffix(look, ".glsl"));
+}
+
+/* Only the viewer knows which looks are built in, so here any name will do. */
+static const char *read_built_in_look(const wb_json *root) {
+    wb_json json = wb_json_member(root, "look");
+    const char *look = json_string_value(json.value);
+    if (!look || wb_is_look_file(look))
+        return NULL;
+    if (!wb_is_look_name(look))
+        wb_json_fail(&json, "must be the name of a built-in look, or of a file that ends in .json or .glsl");
+    return look;
+}
+
 bool wb_recipe_read_inputs(json_t *flat, wb_recipe_inputs *inputs, wb_error *error) {
     wb_json_reader reader = {.error = error};
     wb_json root = wb_json_root(flat, &reader);
@@ -72,6 +87,7 @@ bool wb_recipe_read_inputs(json_t *flat, wb_recipe_inputs *inputs, wb_error *err
     inputs->eq = wb_json_text_or(&root, "eq", NULL);
     inputs->midi = wb_json_text_or(&root, "midi", NULL);
     inputs->script = wb_json_text_or(&root, "script", NULL);
+    inputs->look = wb_json_text_or(&root, "look", NULL);
     inputs->difficulty = wb_word_field(&root, wb_input_fields, "difficulty");
     inputs->seed = (long long)wb_number_field(&root, wb_input_fields, "seed");
     return !reader.failed;
@@ -79,6 +95,7 @@ bool wb_recipe_read_inputs(json_t *flat, wb_recipe_inputs *inputs, wb_error *err
 
 static void read_checked(const wb_json *root, wb_recipe *recipe) {
     recipe->generator = (int)wb_number_field(root, wb_header_fields, "generator");
+    recipe->built_in_look = read_built_in_look(root);
     recipe->clear_seconds = wb_number_field(root, wb_layer_fields, "clear");
     recipe->removals = wb_read_texts(root, "remove", &recipe->arena);
     wb_read_setting_defaults(recipe);

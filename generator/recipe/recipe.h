@@ -163,13 +163,14 @@ typedef struct wb_region {
     size_t region_count;
 } wb_region;
 
-/* What a recipe says of the stages before generation. Texts belong to its JSON. */
+/* What a recipe says of the stages before generation, and after it. Texts belong to its JSON. */
 typedef struct {
     wb_corrections corrections;
     double peaks_per_second; /* 0 if it is not given */
     const char *eq;          /* or NULL */
     const char *midi;        /* or NULL */
     const char *script;      /* or NULL */
+    const char *look;        /* or NULL. Only the viewer reads the file that it may name. */
     int difficulty;
     long long seed;
 } wb_recipe_inputs;
@@ -204,6 +205,7 @@ struct wb_recipe {
     int generator;           /* its revision */
     char hash[WB_HASH_SIZE]; /* empty unless it came from wb_compile_recipe */
     int difficulty;
+    const char *built_in_look; /* NULL if it names no look, or a file */
     double clear_seconds;
     double setting_defaults[WB_MOST_SETTINGS];
     const char *const *removals; /* or NULL */
@@ -227,6 +229,9 @@ void wb_recipe_free(wb_recipe *recipe);
 bool wb_recipe_check(json_t *flat, const wb_dialect *dialect, wb_error *error);
 
 bool wb_recipe_read_inputs(json_t *flat, wb_recipe_inputs *inputs, wb_error *error);
+
+/* Whether a recipe's `look` is a file, and not a built-in look. Accepts NULL. */
+bool wb_is_look_file(const char *look);
 
 typedef enum { WB_ITEM_SPAWN, WB_ITEM_CUE, WB_ITEM_REGION } wb_item_kind;
 

@@ -83,6 +83,12 @@ static double choose_preview_time(const wb_analysis *analysis, double duration) 
     return best_start;
 }
 
+/* The caller frees the result, which may be NULL. */
+static char *choose_look(const wb_design *design, const wb_level *level) {
+    const char *look = design->inputs.look ? design->inputs.look : level->look;
+    return look ? wb_copy_text(look) : NULL;
+}
+
 wb_content *wb_content_load(const wb_content_request *request, wb_texts *watched_files, wb_error *error) {
     assert(request->source);
     wb_content *content = WB_NEW(wb_content, 1);
@@ -94,6 +100,8 @@ wb_content *wb_content_load(const wb_content_request *request, wb_texts *watched
     bool ok = wb_load_design(&request->flags, &design, error);
     if (ok)
         ok = load_song_and_level(request, &design, content, error);
+    if (ok)
+        content->look = choose_look(&design, content->level);
     WB_EACH (file, &design.files)
         WB_PUSH(watched_files, wb_copy_text(*file));
     if (request->level_path)
@@ -118,5 +126,6 @@ void wb_content_free(wb_content *content, const wb_song *kept_song) {
     wb_pace_free(&content->pace);
     wb_level_free(content->level);
     wb_music_free(&content->music);
+    free(content->look);
     free(content);
 }

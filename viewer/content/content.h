@@ -10,6 +10,7 @@ typedef struct {
     wb_song *song;
     wb_music music;
     wb_level *level;
+    char *look; /* the recipe's, as a name or a path, or else the level's; NULL if neither names one */
     wb_pace pace;
     double preview_time; /* where the title screen plays from: the start of the most intense section */
 } wb_content;
