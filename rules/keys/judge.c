@@ -7,7 +7,7 @@
 enum { STRAY_MILLISECONDS = 250 };
 
 void wb_keys_start(wb_keys_judge *judge, const wb_lanes *lanes, int64_t start) {
-    *judge = (wb_keys_judge){.lanes = lanes, .start = start, .time = -WB_NEVER};
+    *judge = (wb_keys_judge){.lanes = lanes, .start = start, .time = -WB_NO_NOTE_TIME};
     for (int lane = 0; lane < lanes->count; lane++) {
         wb_lane_state *state = &judge->states[lane];
         state->first = wb_first_lane_note_from(lanes, lane, start);
@@ -59,7 +59,7 @@ typedef struct {
 
 /* Of those at one time, the leftmost lane's is first, and in a lane the hold's. */
 static deadline first_deadline(const wb_keys_judge *judge) {
-    deadline first = {.time = WB_NEVER};
+    deadline first = {.time = WB_NO_NOTE_TIME};
     for (int lane = 0; lane < judge->lanes->count; lane++) {
         if (judge->states[lane].is_holding) {
             int64_t last_release = end_of_hold(judge, lane) + wb_release_windows[WB_BAD];
@@ -74,7 +74,7 @@ static deadline first_deadline(const wb_keys_judge *judge) {
 }
 
 void wb_keys_advance(wb_keys_judge *judge, int64_t time) {
-    assert(time < WB_NEVER);
+    assert(time < WB_NO_NOTE_TIME);
     if (time <= judge->time)
         return;
     for (deadline due = first_deadline(judge); due.time < time; due = first_deadline(judge)) {

@@ -32,7 +32,7 @@ wb_lane_note wb_lane_note_at(const wb_lanes *lanes, int lane, int64_t number) {
     int64_t count = (int64_t)lanes->notes[lane].count;
     bool is_past_end = number >= count && lanes->lap_seconds == 0;
     if (number < 0 || count == 0 || is_past_end)
-        return (wb_lane_note){WB_NEVER, WB_NEVER};
+        return (wb_lane_note){WB_NO_NOTE_TIME, WB_NO_NOTE_TIME};
 
     /* Each lap's start is rounded anew, so that the notes never drift from the music. */
     int64_t lap = number / count;
@@ -42,7 +42,7 @@ wb_lane_note wb_lane_note_at(const wb_lanes *lanes, int lane, int64_t number) {
 }
 
 int64_t wb_first_lane_note_from(const wb_lanes *lanes, int lane, int64_t time) {
-    assert(time < WB_NEVER);
+    assert(time < WB_NO_NOTE_TIME);
     int64_t low = 0;
     int64_t high = 1;
     while (wb_lane_note_at(lanes, lane, high).time < time)

@@ -6,7 +6,7 @@
 #include "rules/keys/chart.h"
 
 /* The time of a note that does not exist. It is far later than any, and sums with it do not overflow. */
-#define WB_NEVER (INT64_C(1) << 52)
+#define WB_NO_NOTE_TIME (INT64_C(1) << 52)
 
 typedef struct {
     int64_t time;
@@ -25,7 +25,7 @@ int64_t wb_milliseconds(double seconds);
 wb_lanes wb_lanes_of(const wb_level *level);
 void wb_lanes_free(wb_lanes *lanes);
 
-/* Its time is WB_NEVER if the lane has no note of this number. */
+/* Its time is WB_NO_NOTE_TIME if the lane has no note of this number. */
 wb_lane_note wb_lane_note_at(const wb_lanes *lanes, int lane, int64_t number);
 /* The number of the lane's first note at or after a time. */
 int64_t wb_first_lane_note_from(const wb_lanes *lanes, int lane, int64_t time);

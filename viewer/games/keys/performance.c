@@ -26,7 +26,7 @@ void wb_performance_start(wb_playthrough *game) {
     performance->recording.count = 0;
     performance->played_events = 0;
     for (int lane = 0; lane < WB_MOST_LANES; lane++) {
-        performance->changed_at[lane] = -WB_NEVER;
+        performance->changed_at[lane] = -WB_NO_NOTE_TIME;
         performance->is_lit[lane] = false;
     }
 }
