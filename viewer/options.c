@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "viewer/games/list.h"
 
@@ -11,15 +12,27 @@ enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, SMALLEST_SIDE = 16, LARGEST_S
 enum { QUALITY_HIGH, QUALITY_LOW };
 static const char *const quality_names[] = {"high", "low", NULL};
 
+static const struct {
+    const char *name;
+    int width, height;
+} named_sizes[] = {{"16:9", 1920, 1080}, {"9:16", 1080, 1920}, {"1:1", 1080, 1080}, {"square", 1080, 1080}};
+
 static bool is_allowed_side(long pixels) {
     return pixels >= SMALLEST_SIDE && pixels <= LARGEST_SIDE;
 }
 
-/* Reads "1920x1080". */
+/* Reads "1920x1080", or the name of a shape. */
 static bool parse_size(const char *text, wb_draw_options *draw) {
+    for (size_t i = 0; i < WB_COUNT(named_sizes); i++) {
+        if (strcasecmp(text, named_sizes[i].name) == 0) {
+            draw->width = named_sizes[i].width;
+            draw->height = named_sizes[i].height;
+            return true;
+        }
+    }
     char *end;
     long width = strtol(text, &end, 10);
-    if (*end != 'x')
+    if (*end != 'x' && *end != 'X')
         return false;
     long height = strtol(end + 1, &end, 10);
     if (*end != '\0' || !is_allowed_side(width) || !is_allowed_side(height))
@@ -33,8 +46,9 @@ static wb_draw_options read_draw_options(wb_arguments *arguments) {
     wb_draw_options draw = {.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
     const char *size = wb_argument(arguments, "size");
     if (size && !parse_size(size, &draw))
-        wb_arguments_fail(arguments, "--size must be like 1920x1080, with sides from %d to %d", SMALLEST_SIDE,
-                          LARGEST_SIDE);
+        wb_arguments_fail(
+            arguments, "--size must be 16:9, 9:16, 1:1, square, or like 1920x1080, with sides from %d to %d",
+            SMALLEST_SIDE, LARGEST_SIDE);
     draw.calm = wb_argument(arguments, "calm") != NULL;
     draw.view = (wb_view)wb_choice_argument(arguments, "view", wb_view_names, WB_VIEW_TUNNEL);
     draw.low_quality = wb_choice_argument(arguments, "quality", quality_names, QUALITY_HIGH) == QUALITY_LOW;

@@ -6,6 +6,7 @@
 #include "viewer/draw/backdrop.h"
 #include "viewer/draw/post.h"
 #include "viewer/games/list.h"
+#include "viewer/hud/spectrum_layout.h"
 
 /* The light at the tunnel's far end, as a multiple of the accent colour. The haze of tunnel.glsl fades to
  * the same. */
@@ -87,7 +88,8 @@ static void draw_spectrogram(const wb_renderer *renderer, const wb_render_target
     wb_gl_bind_target(output);
     wb_gl_clear(spectrum_view_background, GL_COLOR_BUFFER_BIT);
 
-    wb_rectangle area = wb_canvas_to_pixels(output->width, output->height, WB_SPECTROGRAM_AREA);
+    wb_spectrum_layout layout = wb_lay_out_spectrum(output->width, output->height);
+    wb_rectangle area = wb_area_in_pixels(layout.frame, output->width, layout.spectrogram);
     double bottom = output->height - area.y - area.height; /* OpenGL's y runs up */
     glViewport((GLint)lround(area.x), (GLint)lround(bottom), (GLint)lround(area.width),
                (GLint)lround(area.height));

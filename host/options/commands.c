@@ -240,7 +240,7 @@ const wb_flag wb_flags[] = {
     {"name", "NAME", WB_GROUP_NAME, "the name of a lock, or of a reroll to restore"},
     {"level", "FILE", WB_GROUP_VIEW, "use this level, not a generated one"},
     {"view", "NAME", WB_GROUP_VIEW, "tunnel (default), field or spectrum"},
-    {"size", "WxH", WB_GROUP_VIEW, "in pixels (default 1280x720)"},
+    {"size", "WxH", WB_GROUP_VIEW, "in pixels (default 1280x720), or 16:9, 9:16 or square"},
     {"quality", "NAME", WB_GROUP_VIEW, "low or high (default)"},
     {"calm", NULL, WB_GROUP_VIEW, "no shake and no roll"},
     {"scroll", "N", WB_GROUP_VIEW, "how fast a chart's notes fall, from 3 to 30 (default 10)"},

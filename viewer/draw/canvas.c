@@ -1,5 +1,6 @@
 #include "viewer/draw/canvas.h"
 
+#include <assert.h>
 #include <fontconfig/fontconfig.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,7 +17,7 @@ WB_EMBED(canvas_glsl, "viewer/shaders/canvas.glsl");
 #define LINE_HEIGHT 1.35
 #define ELLIPSIS_ROOM 1.6
 
-#define TOP_SHADE_END_Y 260.0 /* under the score */
+#define TOP_SHADE_HEIGHT 260.0 /* it ends under the score */
 static const wb_colour top_shade_colour = {0, 0, 0.02F, 0.55F};
 
 enum {
@@ -41,6 +42,7 @@ struct wb_canvas {
     wb_gl_batch batch;
     wb_font *font;
     int width, height;
+    wb_rectangle frame;
     double scale; /* pixels to a unit */
     WB_LIST(canvas_quad) quads;
 };
@@ -71,7 +73,7 @@ void wb_canvas_begin(wb_canvas *canvas, int width, int height) {
     canvas->width = width;
     canvas->height = height;
     canvas->quads.count = 0;
-    wb_canvas_fit_shorter_side(canvas, false);
+    wb_canvas_set_frame(canvas, wb_usual_frame(width, height));
     wb_font_trim_cache(canvas->font);
 }
 
@@ -82,38 +84,43 @@ void wb_canvas_finish(wb_canvas *canvas) {
     glDisable(GL_BLEND);
 }
 
-static double pixels_per_unit(int width, int height) {
-    return fmin(width / WB_CANVAS_WIDTH, height / WB_CANVAS_HEIGHT);
-}
-
-void wb_canvas_fit_shorter_side(wb_canvas *canvas, bool is_on) {
-    if (is_on)
-        canvas->scale = WB_MIN(canvas->width, canvas->height) / WB_CANVAS_HEIGHT;
-    else
-        canvas->scale = pixels_per_unit(canvas->width, canvas->height);
-}
-
-wb_rectangle wb_canvas_bounds(const wb_canvas *canvas) {
-    double width = canvas->width / canvas->scale;
-    double height = canvas->height / canvas->scale;
+static wb_rectangle centred_frame(double width, double height) {
     return (wb_rectangle){(WB_CANVAS_WIDTH - width) / 2, (WB_CANVAS_HEIGHT - height) / 2, width, height};
 }
 
-static wb_rectangle scale_to_pixels(int width, int height, double scale, wb_rectangle area) {
+wb_rectangle wb_usual_frame(int width, int height) {
+    assert(width > 0 && height > 0);
+    double shorter_side = WB_MIN(width, height);
+    return centred_frame(WB_CANVAS_HEIGHT * width / shorter_side, WB_CANVAS_HEIGHT * height / shorter_side);
+}
+
+wb_rectangle wb_frame_holding(wb_rectangle frame, double width, double height) {
+    double growth = fmax(fmax(width / frame.width, height / frame.height), 1);
+    return centred_frame(growth * frame.width, growth * frame.height);
+}
+
+wb_rectangle wb_area_in_pixels(wb_rectangle frame, int window_width, wb_rectangle area) {
+    double scale = window_width / frame.width;
     return (wb_rectangle){
-        .x = width / 2.0 + (area.x - WB_CANVAS_WIDTH / 2) * scale,
-        .y = height / 2.0 + (area.y - WB_CANVAS_HEIGHT / 2) * scale,
+        .x = (area.x - frame.x) * scale,
+        .y = (area.y - frame.y) * scale,
         .width = area.width * scale,
         .height = area.height * scale,
     };
 }
 
-wb_rectangle wb_canvas_to_pixels(int width, int height, wb_rectangle area) {
-    return scale_to_pixels(width, height, pixels_per_unit(width, height), area);
+void wb_canvas_set_frame(wb_canvas *canvas, wb_rectangle frame) {
+    assert(frame.width > 0);
+    canvas->frame = frame;
+    canvas->scale = canvas->width / frame.width;
+}
+
+wb_rectangle wb_canvas_frame(const wb_canvas *canvas) {
+    return canvas->frame;
 }
 
 static wb_rectangle area_to_pixels(const wb_canvas *canvas, wb_rectangle area) {
-    return scale_to_pixels(canvas->width, canvas->height, canvas->scale, area);
+    return wb_area_in_pixels(canvas->frame, canvas->width, area);
 }
 
 static wb_point point_to_pixels(const wb_canvas *canvas, double x, double y) {
@@ -136,10 +143,10 @@ void wb_draw_box(wb_canvas *canvas, wb_rectangle area, double corner_radius, wb_
     WB_PUSH(&canvas->quads, quad);
 }
 
-void wb_shade_top(wb_canvas *canvas, wb_rectangle frame) {
+void wb_shade_top(wb_canvas *canvas) {
     canvas_quad quad = {
         .width = (float)canvas->width,
-        .height = (float)point_to_pixels(canvas, 0, frame.y + TOP_SHADE_END_Y).y,
+        .height = (float)(TOP_SHADE_HEIGHT * canvas->scale),
         .corner_radius = FADING_SHADE,
         .colour = top_shade_colour,
     };

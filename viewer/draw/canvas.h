@@ -1,14 +1,14 @@
-/* Flat drawing of boxes and text, in one draw call. Places and sizes are in the units of a virtual screen,
- * which is scaled to fit the window and centred in it. y runs down. */
+/* Flat drawing of boxes and text, in one draw call. Places and sizes are in units, and y runs down. A frame
+ * is the rectangle of units that fills the window. Every frame has the same centre. */
 #ifndef WB_VIEWER_DRAW_CANVAS_H
 #define WB_VIEWER_DRAW_CANVAS_H
 
 #include "viewer/draw/gl.h"
 
+/* The usual frame of a 16:9 window, whose top left is the origin. */
 #define WB_CANVAS_WIDTH 1920.0
 #define WB_CANVAS_HEIGHT 1080.0
 #define WB_CANVAS_CENTRE (WB_CANVAS_WIDTH / 2)
-#define WB_CANVAS_AREA ((wb_rectangle){0, 0, WB_CANVAS_WIDTH, WB_CANVAS_HEIGHT})
 
 typedef struct wb_canvas wb_canvas;
 
@@ -16,6 +16,21 @@ typedef struct {
     double x, y;
     double width, height;
 } wb_rectangle;
+
+static inline double wb_right_of(wb_rectangle area) {
+    return area.x + area.width;
+}
+
+static inline double wb_bottom_of(wb_rectangle area) {
+    return area.y + area.height;
+}
+
+/* The frame in which a window's shorter side is WB_CANVAS_HEIGHT units long. The size is in pixels. */
+wb_rectangle wb_usual_frame(int width, int height);
+/* The frame, enlarged if need be until it is this wide and this high. What is drawn in it is then smaller. */
+wb_rectangle wb_frame_holding(wb_rectangle frame, double width, double height);
+/* An area of a frame, in the pixels of a window that is so many wide, from its top left. */
+wb_rectangle wb_area_in_pixels(wb_rectangle frame, int window_width, wb_rectangle area);
 
 /* Which part of a text is at its x. */
 typedef enum { WB_ALIGN_LEFT, WB_ALIGN_CENTRE, WB_ALIGN_RIGHT } wb_text_align;
@@ -38,18 +53,13 @@ void wb_canvas_destroy(wb_canvas *canvas);
 void wb_canvas_begin(wb_canvas *canvas, int width, int height);
 void wb_canvas_finish(wb_canvas *canvas);
 
-/* While it is on, the window's shorter side is WB_CANVAS_HEIGHT units long, so that in a tall window things
- * are no smaller. Only what is within the bounds then shows. */
-void wb_canvas_fit_shorter_side(wb_canvas *canvas, bool is_on);
-/* The whole window, in units. */
-wb_rectangle wb_canvas_bounds(const wb_canvas *canvas);
-
-/* An area in the pixels of a window of this size, from its top left. */
-wb_rectangle wb_canvas_to_pixels(int width, int height, wb_rectangle area);
+/* It begins with the usual frame. Another must have the window's shape, and holds for what is drawn next. */
+void wb_canvas_set_frame(wb_canvas *canvas, wb_rectangle frame);
+wb_rectangle wb_canvas_frame(const wb_canvas *canvas);
 
 void wb_draw_box(wb_canvas *canvas, wb_rectangle area, double corner_radius, wb_colour colour);
 /* Darkens the window's top edge, so that text at the top of the frame reads against any scenery. */
-void wb_shade_top(wb_canvas *canvas, wb_rectangle frame);
+void wb_shade_top(wb_canvas *canvas);
 
 /* `y` is the baseline. Returns the width. */
 double wb_draw_text(wb_canvas *canvas, double x, double y, wb_text_style style, const char *format, ...)

@@ -5,33 +5,57 @@
 #include "viewer/hud/spectrum_view.h"
 #include "viewer/hud/timeline.h"
 
+/* In a narrower frame a notice would cover the title or the score, so it goes under them. */
+#define NARROWEST_FRAME_FOR_TOP_NOTICE 1600.0
+
 static void draw_problem(wb_canvas *canvas, const char *problem) {
     const wb_colour dark_red = {0.22F, 0.03F, 0.05F, 0.94F};
     const wb_colour pale_red = {1, 0.6F, 0.55F, 1};
+    const double padding = 30;
+    wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));
+    wb_rectangle box = {.y = inside.y + 250, .width = fmin(inside.width, 1200)};
     const wb_text_style heading = {.size = 26, .colour = pale_red, .bold = true};
-    const wb_text_style body = {.size = 26, .colour = wb_white(1), .max_width = 1140};
-    double height = 104 + 35 * wb_count_lines(canvas, body, problem);
-    wb_draw_box(canvas, (wb_rectangle){360, 250, 1200, height}, 12, dark_red);
-    wb_draw_text(canvas, 390, 298, heading,
+    const wb_text_style body = {.size = 26, .colour = wb_white(1), .max_width = box.width - 2 * padding};
+    box.x = WB_CANVAS_CENTRE - box.width / 2;
+    box.height = 104 + 35 * wb_count_lines(canvas, body, problem);
+    wb_draw_box(canvas, box, 12, dark_red);
+    wb_draw_text(canvas, box.x + padding, box.y + 48, heading,
                  "That could not be loaded, so the last good level is still playing");
-    wb_draw_paragraph(canvas, 390, 348, body, problem);
+    wb_draw_paragraph(canvas, box.x + padding, box.y + 98, body, problem);
 }
 
 static void draw_notice(wb_canvas *canvas, const char *notice) {
-    const wb_text_style style = {
-        .size = 26, .colour = wb_white(1), .align = WB_ALIGN_CENTRE, .max_width = 1500};
-    double width = wb_text_width(canvas, style, notice) + 56;
-    wb_draw_box(canvas, (wb_rectangle){WB_CANVAS_CENTRE - width / 2, 22, width, 52}, 26, wb_black(0.82));
-    wb_draw_text(canvas, WB_CANVAS_CENTRE, 57, style, "%s", notice);
+    const double padding = 28;
+    wb_rectangle frame = wb_canvas_frame(canvas);
+    wb_text_style style = {.size = 26, .colour = wb_white(1), .align = WB_ALIGN_CENTRE};
+    style.max_width = fmin(wb_within_margins(frame).width - 2 * padding, 1500);
+    double width = wb_text_width(canvas, style, notice) + 2 * padding;
+    double top = frame.y + (frame.width < NARROWEST_FRAME_FOR_TOP_NOTICE ? 184 : 22);
+    wb_draw_box(canvas, (wb_rectangle){WB_CANVAS_CENTRE - width / 2, top, width, 52}, 26, wb_black(0.82));
+    wb_draw_text(canvas, WB_CANVAS_CENTRE, top + 35, style, "%s", notice);
+}
+
+void wb_draw_notices(wb_canvas *canvas, const wb_overlay *overlay) {
+    if (overlay->problem)
+        draw_problem(canvas, overlay->problem);
+    if (overlay->notice)
+        draw_notice(canvas, overlay->notice);
+    if (overlay->fps > 0) {
+        const wb_text_style style = {.size = 22, .colour = wb_white(0.8)};
+        wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));
+        wb_draw_text(canvas, inside.x, inside.y + 36, style, "%.0f fps", overlay->fps);
+    }
 }
 
 void wb_draw_hud(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options,
                  const wb_overlay *overlay) {
     wb_view view = options->view;
-    if (view == WB_VIEW_SPECTRUM)
-        wb_draw_spectrum_view(canvas, game, overlay);
-    else if (wb_is_game_screen(overlay->screen))
+    if (view == WB_VIEW_SPECTRUM) {
+        wb_spectrum_layout layout = wb_lay_out_spectrum(options->width, options->height);
+        wb_draw_spectrum_view(canvas, &layout, game, overlay);
+    } else if (wb_is_game_screen(overlay->screen)) {
         game->kind->draw_status(canvas, game, options, overlay);
+    }
 
     if (wb_shows_timeline(overlay, view))
         wb_draw_timeline(canvas, game, overlay);
@@ -40,12 +64,5 @@ void wb_draw_hud(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_op
     if (view != WB_VIEW_SPECTRUM)
         wb_draw_screen(canvas, game, overlay);
 
-    if (overlay->problem)
-        draw_problem(canvas, overlay->problem);
-    if (overlay->notice)
-        draw_notice(canvas, overlay->notice);
-    if (overlay->fps > 0) {
-        const wb_text_style style = {.size = 22, .colour = wb_white(0.8)};
-        wb_draw_text(canvas, WB_HUD_LEFT, 36, style, "%.0f fps", overlay->fps);
-    }
+    wb_draw_notices(canvas, overlay);
 }

@@ -36,14 +36,12 @@ bool wb_shows_timeline(const wb_overlay *overlay, wb_view view);
  * much before asking which bar or section it is in. */
 #define WB_BOUNDARY_MARGIN_SECONDS 1e-3
 
-/* Where things are on the canvas. */
-#define WB_HUD_LEFT 60.0
-#define WB_HUD_RIGHT 1860.0
-#define WB_TIMELINE_AREA ((wb_rectangle){WB_HUD_LEFT, 1012, WB_HUD_RIGHT - WB_HUD_LEFT, 44})
-#define WB_SPECTROGRAM_AREA ((wb_rectangle){128, 168, 1140, 680})
-/* The spectrogram's span, on each side of the present. */
-#define WB_SPECTROGRAM_SECONDS_BEFORE 5.0
-#define WB_SPECTROGRAM_SECONDS_AFTER 3.0
+#define WB_HUD_MARGIN 60.0 /* at each side of a frame */
+
+/* What a frame has between its margins. */
+static inline wb_rectangle wb_within_margins(wb_rectangle frame) {
+    return (wb_rectangle){frame.x + WB_HUD_MARGIN, frame.y, frame.width - 2 * WB_HUD_MARGIN, frame.height};
+}
 
 static inline wb_colour wb_white(double opacity) {
     return (wb_colour){0.93F, 0.96F, 1, (float)opacity};
@@ -59,12 +57,6 @@ static inline wb_colour wb_gold(double opacity) {
 
 static inline wb_colour wb_peak_colour(double opacity) {
     return (wb_colour){0.35F, 1, 0.95F, (float)opacity};
-}
-
-/* Where a frequency is on the spectrogram. */
-static inline double wb_spectrogram_y(double hz) {
-    wb_rectangle area = WB_SPECTROGRAM_AREA;
-    return area.y + area.height * (1 - (wb_frequency_band(hz) + 0.5) / WB_SPECTRUM_BANDS);
 }
 
 /* A linear colour of the scene, with the gamma that the canvas needs to look the same. */

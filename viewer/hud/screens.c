@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "viewer/hud/widgets.h"
+#include "viewer/hud/help.h"
 
-#define PANEL_RADIUS 22
+#define MENU_WIDTH 1200.0 /* of the widest panel with its border, and of the logo with its margins */
 
 #define TAP_SCALE_SECONDS 0.3 /* the calibration's scale runs this far each way */
 
@@ -15,20 +15,22 @@ static wb_text_style centred(wb_text_style style) {
     return style;
 }
 
-static void draw_difficulties(wb_canvas *canvas, const char *chosen, wb_colour accent) {
+static void draw_difficulties(wb_canvas *canvas, double y, const char *chosen, wb_colour accent) {
     wb_text_style style = {.size = 28, .align = WB_ALIGN_CENTRE, .bold = true, .spacing = 0.04};
     for (int i = 0; i < WB_DIFFICULTIES; i++) {
         bool is_chosen = strcmp(chosen, wb_difficulty_names[i]) == 0;
-        wb_rectangle button = {568 + 200 * i, 740, 184, 60};
+        wb_rectangle button = {568 + 200 * i, y, 184, 60};
         style.colour = is_chosen ? wb_black(1) : wb_white(0.75);
         wb_draw_box(canvas, button, button.height / 2, is_chosen ? accent : wb_black(0.6));
-        wb_draw_text(canvas, button.x + button.width / 2, 779, style, "%s", wb_difficulty_names[i]);
+        wb_draw_text(canvas, button.x + button.width / 2, y + 39, style, "%s", wb_difficulty_names[i]);
     }
 }
 
 static void draw_title(wb_canvas *canvas, const wb_level *level, wb_colour accent) {
+    wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));
     const wb_text_style logo = {.size = 150, .colour = wb_white(1), .bold = true, .spacing = 0.16};
-    const wb_text_style title = {.size = 58, .colour = wb_white(1), .bold = true, .max_width = 1500};
+    const wb_text_style title = {
+        .size = 58, .colour = wb_white(1), .bold = true, .max_width = fmin(inside.width, 1500)};
     const wb_text_style details = {.size = 28, .colour = wb_white(0.75), .spacing = 0.04};
     const wb_text_style footnote = {.size = 22, .colour = wb_white(0.55)};
     const wb_level_info *info = wb_level_about(level);
@@ -37,13 +39,16 @@ static void draw_title(wb_canvas *canvas, const wb_level *level, wb_colour accen
     if (info->bpm > 0)
         snprintf(tempo, sizeof tempo, "%g BPM", wb_shown_bpm(level));
 
-    wb_draw_text(canvas, WB_CANVAS_CENTRE, 300, centred(logo), "WARPBEAT");
-    wb_draw_box(canvas, (wb_rectangle){760, 346, 400, 4}, 2, accent);
-    wb_draw_text(canvas, WB_CANVAS_CENTRE, 620, centred(title), "%s", info->title);
-    wb_draw_text(canvas, WB_CANVAS_CENTRE, 672, centred(details), "%d:%02d   ·   %s", seconds / 60,
+    /* In a tall frame the logo rises as far as the rest sinks. */
+    double hints_y = wb_title_hints_y(canvas);
+    double logo_y = 1230 - hints_y;
+    wb_draw_text(canvas, WB_CANVAS_CENTRE, logo_y, centred(logo), "WARPBEAT");
+    wb_draw_box(canvas, (wb_rectangle){760, logo_y + 46, 400, 4}, 2, accent);
+    wb_draw_text(canvas, WB_CANVAS_CENTRE, hints_y - 310, centred(title), "%s", info->title);
+    wb_draw_text(canvas, WB_CANVAS_CENTRE, hints_y - 258, centred(details), "%d:%02d   ·   %s", seconds / 60,
                  seconds % 60, tempo);
-    draw_difficulties(canvas, info->difficulty, accent);
-    wb_draw_text(canvas, WB_CANVAS_CENTRE, 1000, centred(footnote),
+    draw_difficulties(canvas, hints_y - 190, info->difficulty, accent);
+    wb_draw_text(canvas, WB_CANVAS_CENTRE, hints_y + 70, centred(footnote),
                  "Drop any song on this window to play it");
 }
 
@@ -63,7 +68,7 @@ static void draw_pause(wb_canvas *canvas, const wb_playthrough *game, wb_colour 
         snprintf(place, sizeof place, "%.2f s", time);
     }
 
-    wb_draw_box(canvas, (wb_rectangle){540, 150, 840, 270}, PANEL_RADIUS, wb_black(0.85));
+    wb_draw_box(canvas, (wb_rectangle){540, 150, 840, 270}, WB_PANEL_RADIUS, wb_black(0.85));
     wb_draw_text(canvas, WB_CANVAS_CENTRE, 250, centred(heading), "PAUSED");
     wb_draw_text(canvas, WB_CANVAS_CENTRE, 304, centred(details), "at %s", place);
     wb_draw_hints(canvas, 380, hints);
@@ -77,7 +82,7 @@ static void draw_results(wb_canvas *canvas, const wb_playthrough *game, wb_colou
 
     const wb_text_style title = {.size = 46, .colour = wb_white(1), .bold = true, .max_width = 980};
     const wb_text_style details = {.size = 24, .colour = accent, .bold = true, .spacing = 0.06};
-    wb_draw_box(canvas, (wb_rectangle){400, 170, 1120, 690}, PANEL_RADIUS, wb_black(0.8));
+    wb_draw_box(canvas, (wb_rectangle){400, 170, 1120, 690}, WB_PANEL_RADIUS, wb_black(0.8));
     wb_draw_text(canvas, WB_RESULTS_LEFT, 266, title, "%s", info->title);
     wb_draw_text(canvas, WB_RESULTS_LEFT, 308, details, "%s%s", info->difficulty, assistance);
     game->kind->draw_results(canvas, game);
@@ -98,11 +103,9 @@ static void draw_help(wb_canvas *canvas, wb_colour accent) {
         {"F1", "this page"},
         {0},
     };
-    const wb_text_style footnote = {.size = 24, .colour = wb_white(0.6)};
-    wb_draw_box(canvas, (wb_rectangle){200, 140, 1520, 800}, PANEL_RADIUS, wb_black(0.88));
-    wb_draw_help_column(canvas, 1000, "DESIGNING", designing, accent);
-    wb_draw_text(canvas, WB_CANVAS_CENTRE, 888, centred(footnote),
-                 "Save the recipe, script, MIDI or audio file, and the level reloads where you are.");
+    wb_draw_help_panel(canvas,
+                       "Save the recipe, script, MIDI or audio file, and the level reloads where you are.");
+    wb_draw_help_list(canvas, WB_SECOND_HELP_LIST, "DESIGNING", designing, accent);
 }
 
 /* A line from early to late, with a dot for each tap. */
@@ -130,7 +133,7 @@ static void draw_calibration(wb_canvas *canvas, const wb_overlay *overlay, wb_co
     const wb_text_style heading = {.size = 48, .colour = wb_white(1), .bold = true};
     const wb_text_style advice = {.size = 26, .colour = wb_white(0.7)};
     const wb_text_style status = {.size = 28, .colour = wb_white(0.9)};
-    wb_draw_box(canvas, (wb_rectangle){400, 270, 1120, 500}, PANEL_RADIUS, wb_black(0.88));
+    wb_draw_box(canvas, (wb_rectangle){400, 270, 1120, 500}, WB_PANEL_RADIUS, wb_black(0.88));
     wb_draw_text(canvas, WB_CANVAS_CENTRE, 372, centred(heading), "Tap Space on each click");
     wb_draw_text(canvas, WB_CANVAS_CENTRE, 426, centred(advice),
                  "Go by your ears. This measures how late your speakers or headphones are.");
@@ -143,6 +146,8 @@ static void draw_calibration(wb_canvas *canvas, const wb_overlay *overlay, wb_co
 
 void wb_draw_screen(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
     wb_colour accent = wb_hud_accent(game);
+    wb_rectangle usual_frame = wb_canvas_frame(canvas);
+    wb_canvas_set_frame(canvas, wb_frame_holding(usual_frame, MENU_WIDTH, 0));
     switch (overlay->screen) {
     case WB_SCREEN_PLAY:
         break;
@@ -157,6 +162,7 @@ void wb_draw_screen(wb_canvas *canvas, const wb_playthrough *game, const wb_over
         draw_results(canvas, game, accent);
         break;
     case WB_SCREEN_HELP:
+        wb_canvas_set_frame(canvas, usual_frame);
         draw_help(canvas, accent);
         game->kind->draw_help(canvas, game, overlay);
         break;
@@ -164,4 +170,5 @@ void wb_draw_screen(wb_canvas *canvas, const wb_playthrough *game, const wb_over
         draw_calibration(canvas, overlay, accent);
         break;
     }
+    wb_canvas_set_frame(canvas, usual_frame);
 }

@@ -6,10 +6,8 @@
 #include "base/numbers.h"
 #include "viewer/draw/palette.h"
 #include "viewer/hud/mix_panel.h"
+#include "viewer/hud/spectrum_axes.h"
 
-#define METERS_X 1290.0
-#define METERS_WIDTH 230.0
-#define METERS_RIGHT (METERS_X + METERS_WIDTH)
 #define METER_RANGE_DB 66.0   /* as the spectrogram's */
 #define METER_HEADROOM_DB 4.0 /* over the song's ceiling */
 /* A meter's bar falls fast, and its peak mark waits and then falls slowly. */
@@ -25,18 +23,11 @@
 #define NARROWEST_LABELLED_SECTION 130
 #define BEAT_MARGIN_SECONDS 1e-6 /* so that a time exactly on a beat is in that beat */
 
-#define C0_HZ 16.3516
-#define A4_HZ 440.0
-enum { A4_NOTE = 69, C1_NOTE = 24, C10_NOTE = 132, HIGHEST_OCTAVE = 9 }; /* MIDI's numbers */
-
 enum {
-    BANDS_PER_METER = 4,
     METER_MEMORY_FRAMES = 120, /* 2.4 s, in which a peak mark falls most of the range */
     MOST_BEAT_MARKS = 600,     /* bounds the work of a frame, whatever the level holds */
     MOST_NOTE_LABELS = 4,
 };
-
-static const char *const note_names[] = {"C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"};
 
 /* The y of each note that has been labelled in this frame. */
 typedef struct {
@@ -44,64 +35,22 @@ typedef struct {
     size_t count;
 } note_labels;
 
-/* Each is a share of the meter's width. */
-typedef struct {
-    double bar;
-    double peak;
-} meter_reading;
-
 /* Green, which the spectrogram's own colours leave free. */
 static wb_colour melody_colour(void) {
     return (wb_colour){0.45F, 1, 0.3F, 1};
 }
 
-static double hz_of_note(double note) {
-    return A4_HZ * exp2((note - A4_NOTE) / 12);
-}
-
-static double x_of(const wb_playthrough *game, double time) {
-    wb_rectangle area = WB_SPECTROGRAM_AREA;
+static double x_of(const wb_spectrum_layout *layout, const wb_playthrough *game, double time) {
+    wb_rectangle area = layout->spectrogram;
     double share = (time - game->time + WB_SPECTROGRAM_SECONDS_BEFORE) /
                    (WB_SPECTROGRAM_SECONDS_BEFORE + WB_SPECTROGRAM_SECONDS_AFTER);
     return area.x + area.width * wb_clamp(share, 0, 1);
 }
 
-static void draw_keyboard(wb_canvas *canvas) {
-    double half_semitone = exp2(1 / 24.0);
-    for (int note = C1_NOTE; note < C10_NOTE; note++) {
-        double hz = hz_of_note(note);
-        double top = wb_spectrogram_y(hz * half_semitone);
-        double bottom = wb_spectrogram_y(hz / half_semitone);
-        bool is_black = note_names[note % 12][1] == '#';
-        wb_rectangle key = {WB_SPECTROGRAM_AREA.x - 14, top + 0.5, 11, bottom - top - 1};
-        wb_draw_box(canvas, key, 0, wb_white(is_black ? 0.1 : 0.6));
-    }
-}
-
-static void draw_frequency_axis(wb_canvas *canvas) {
-    const wb_text_style note_style = {
-        .size = 20, .colour = wb_white(0.9), .align = WB_ALIGN_RIGHT, .bold = true};
-    const wb_text_style hz_style = {.size = 17, .colour = wb_white(0.55), .align = WB_ALIGN_RIGHT};
-    wb_rectangle area = WB_SPECTROGRAM_AREA;
-    double hz_x = area.x - 20;
-    for (int octave = 1; octave <= HIGHEST_OCTAVE; octave++) {
-        double hz = C0_HZ * exp2(octave);
-        double y = wb_spectrogram_y(hz);
-        wb_draw_box(canvas, (wb_rectangle){area.x, y - 0.5, METERS_RIGHT - area.x, 1}, 0, wb_white(0.11));
-        wb_draw_text(canvas, area.x - 76, y + 7, note_style, "C%d", octave);
-        if (hz < 1000)
-            wb_draw_text(canvas, hz_x, y + 6, hz_style, "%.0f", hz);
-        else
-            wb_draw_text(canvas, hz_x, y + 6, hz_style, "%.1fk", hz / 1000);
-    }
-    draw_keyboard(canvas);
-    wb_draw_text(canvas, hz_x, area.y + 14, hz_style, "Hz");
-}
-
-static void draw_beats(wb_canvas *canvas, const wb_playthrough *game) {
+static void draw_beats(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game) {
     const wb_text_style style = {.size = 18, .colour = wb_white(0.85)};
     const wb_level *level = game->content->level;
-    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    wb_rectangle area = layout->spectrogram;
     double start = game->time - WB_SPECTROGRAM_SECONDS_BEFORE;
     double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
     size_t first = (size_t)fmax(ceil(wb_level_beats(level, start)), 0);
@@ -110,7 +59,7 @@ static void draw_beats(wb_canvas *canvas, const wb_playthrough *game) {
         if (!beat || beat->time >= end)
             break;
         bool is_downbeat = beat->beat == 1;
-        double x = x_of(game, beat->time);
+        double x = x_of(layout, game, beat->time);
         double tick_height = is_downbeat ? 26 : 7;
         wb_draw_box(canvas, (wb_rectangle){x - 0.75, area.y - tick_height, 1.5, tick_height}, 0,
                     wb_white(0.6));
@@ -122,14 +71,14 @@ static void draw_beats(wb_canvas *canvas, const wb_playthrough *game) {
     }
 }
 
-static void draw_sections(wb_canvas *canvas, const wb_playthrough *game) {
+static void draw_sections(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game) {
     const wb_text_style style = {.size = 18, .colour = wb_white(1), .bold = true, .spacing = 0.04};
     const wb_level *level = game->content->level;
-    double top = WB_SPECTROGRAM_AREA.y - 58;
+    double top = layout->spectrogram.y - 58;
     for (size_t i = 0; wb_level_section_number(level, i); i++) {
         const wb_level_section *section = wb_level_section_number(level, i);
-        double left = x_of(game, section->start);
-        double width = x_of(game, section->end) - left;
+        double left = x_of(layout, game, section->start);
+        double width = x_of(layout, game, section->end) - left;
         wb_colour colour = wb_display_colour(wb_section_palette(section).tint, 0.55);
         wb_draw_box(canvas, (wb_rectangle){left, top, width - 2, 26}, 4, colour);
         if (width > NARROWEST_LABELLED_SECTION)
@@ -137,32 +86,32 @@ static void draw_sections(wb_canvas *canvas, const wb_playthrough *game) {
     }
 }
 
-static void draw_clipping(wb_canvas *canvas, const wb_playthrough *game) {
+static void draw_clipping(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game) {
     const wb_meters *meters = wb_song_meters_reading(game->content->song->meters);
     if (!meters)
         return;
     const wb_colour red = {1, 0.18F, 0.43F, 1};
     const wb_clipping *clipping = &meters->clipping;
-    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    wb_rectangle area = layout->spectrogram;
     size_t first =
         WB_FIRST_FROM(clipping->items, clipping->count, end, game->time - WB_SPECTROGRAM_SECONDS_BEFORE);
     double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
     for (size_t i = first; i < clipping->count && clipping->items[i].start < end; i++) {
-        double left = x_of(game, clipping->items[i].start);
-        double width = x_of(game, clipping->items[i].end) - left;
+        double left = x_of(layout, game, clipping->items[i].start);
+        double width = x_of(layout, game, clipping->items[i].end) - left;
         wb_draw_box(canvas, (wb_rectangle){left - 2, area.y + area.height + 3, width + 4, 8}, 2, red);
     }
 }
 
-static void draw_playhead(wb_canvas *canvas, const wb_playthrough *game) {
-    wb_rectangle area = WB_SPECTROGRAM_AREA;
-    wb_rectangle line = {x_of(game, game->time) - 1, area.y - 4, 2, area.height + 4};
+static void draw_playhead(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game) {
+    wb_rectangle area = layout->spectrogram;
+    wb_rectangle line = {x_of(layout, game, game->time) - 1, area.y - 4, 2, area.height + 4};
     wb_draw_box(canvas, line, 0, wb_white(0.95));
 }
 
 /* Names the nearest note at the end of the meters, if there is room. */
-static void label_note(wb_canvas *canvas, double hz, note_labels *labels) {
-    double y = wb_spectrogram_y(hz);
+static void label_note(wb_canvas *canvas, const wb_spectrum_layout *layout, double hz, note_labels *labels) {
+    double y = wb_spectrogram_y(layout, hz);
     if (labels->count == MOST_NOTE_LABELS)
         return;
     for (size_t i = 0; i < labels->count; i++)
@@ -171,19 +120,15 @@ static void label_note(wb_canvas *canvas, double hz, note_labels *labels) {
     labels->ys[labels->count] = y;
     labels->count++;
 
-    const wb_text_style style = {.size = 18, .colour = wb_black(1), .align = WB_ALIGN_CENTRE, .bold = true};
-    long note = lround(A4_NOTE + 12 * log2(hz / A4_HZ));
-    long octave = note / 12 - 1;
-    wb_draw_box(canvas, (wb_rectangle){METERS_RIGHT - 52, y - 12, 52, 24}, 5, wb_white(0.95));
-    wb_draw_text(canvas, METERS_RIGHT - 26, y + 6, style, "%s%ld", note_names[labs(note) % 12], octave);
+    wb_draw_note_label(canvas, layout, hz);
 }
 
 /* A line for as long as it lasts, and a dot where it is struck. */
-static void draw_peak(wb_canvas *canvas, const wb_playthrough *game, const wb_peak *peak,
-                      note_labels *labels) {
-    double left = x_of(game, peak->time);
-    double right = x_of(game, peak->time + peak->duration);
-    double y = wb_spectrogram_y(peak->frequency);
+static void draw_peak(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game,
+                      const wb_peak *peak, note_labels *labels) {
+    double left = x_of(layout, game, peak->time);
+    double right = x_of(layout, game, peak->time + peak->duration);
+    double y = wb_spectrogram_y(layout, peak->frequency);
     double lit_until = peak->time + fmax(peak->duration, SHORTEST_LIT_SECONDS);
     bool is_sounding = game->time >= peak->time && game->time < lit_until;
     wb_colour colour = is_sounding ? wb_white(1) : wb_peak_colour(0.55 + 0.45 * peak->strength);
@@ -194,46 +139,48 @@ static void draw_peak(wb_canvas *canvas, const wb_playthrough *game, const wb_pe
         wb_draw_box(canvas, (wb_rectangle){left - 4, y - 4, 8, 8}, 4, colour);
     }
     if (is_sounding)
-        label_note(canvas, peak->frequency, labels);
+        label_note(canvas, layout, peak->frequency, labels);
 }
 
-static void draw_peaks(wb_canvas *canvas, const wb_playthrough *game, note_labels *labels) {
+static void draw_peaks(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game,
+                       note_labels *labels) {
     const wb_peak_list *peaks = &game->content->music.analysis.peaks;
     double earliest = game->time - WB_SPECTROGRAM_SECONDS_BEFORE - LONGEST_PEAK_SECONDS;
     double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
     size_t first = WB_FIRST_FROM(peaks->items, peaks->count, time, earliest);
     for (size_t i = first; i < peaks->count && peaks->items[i].time < end; i++)
-        draw_peak(canvas, game, &peaks->items[i], labels);
+        draw_peak(canvas, layout, game, &peaks->items[i], labels);
 }
 
 /* A bar for each note, as in a piano roll. No two overlap, so at most one began before the picture. */
-static void draw_melody(wb_canvas *canvas, const wb_playthrough *game, note_labels *labels) {
+static void draw_melody(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game,
+                        note_labels *labels) {
     const wb_melody *melody = &game->content->music.analysis.melody;
     double start = game->time - WB_SPECTROGRAM_SECONDS_BEFORE;
     double end = game->time + WB_SPECTROGRAM_SECONDS_AFTER;
     size_t first = WB_FIRST_FROM(melody->items, melody->count, time, start);
     for (size_t i = first - (first > 0); i < melody->count && melody->items[i].time < end; i++) {
         const wb_melody_note *note = &melody->items[i];
-        double hz = hz_of_note(note->pitch);
-        double left = x_of(game, note->time);
-        double width = x_of(game, note->time + note->duration) - left;
+        double hz = wb_hz_of_note(note->pitch);
+        double left = x_of(layout, game, note->time);
+        double width = x_of(layout, game, note->time + note->duration) - left;
         if (width <= MELODY_OUTLINE)
             continue;
         bool is_sounding = game->time >= note->time && game->time < note->time + note->duration;
-        wb_rectangle bar = {left, wb_spectrogram_y(hz) - MELODY_HEIGHT / 2, width - MELODY_OUTLINE,
+        wb_rectangle bar = {left, wb_spectrogram_y(layout, hz) - MELODY_HEIGHT / 2, width - MELODY_OUTLINE,
                             MELODY_HEIGHT};
         wb_rectangle outline = {bar.x - MELODY_OUTLINE, bar.y - MELODY_OUTLINE,
                                 bar.width + 2 * MELODY_OUTLINE, bar.height + 2 * MELODY_OUTLINE};
         wb_draw_box(canvas, outline, 4, wb_black(0.85));
         wb_draw_box(canvas, bar, 3, is_sounding ? wb_white(1) : melody_colour());
         if (is_sounding)
-            label_note(canvas, hz, labels);
+            label_note(canvas, layout, hz, labels);
     }
 }
 
-static void draw_legend(wb_canvas *canvas) {
+static void draw_legend(wb_canvas *canvas, const wb_spectrum_layout *layout) {
     wb_text_style style = {.size = 18, .colour = melody_colour(), .align = WB_ALIGN_RIGHT, .bold = true};
-    wb_rectangle area = WB_SPECTROGRAM_AREA;
+    wb_rectangle area = layout->spectrogram;
     double right = area.x + area.width - 14;
     right -= wb_draw_text(canvas, right, area.y + 26, style, "Melody") + 18;
     style.colour = wb_peak_colour(1);
@@ -241,7 +188,7 @@ static void draw_legend(wb_canvas *canvas) {
 }
 
 /* It is worked out from the frames before, with no memory of its own, so it is right after a seek too. */
-static meter_reading read_meter(const wb_playthrough *game, int first_band, double eq_decibels) {
+static wb_meter_reading read_meter(const wb_playthrough *game, int first_band, double eq_decibels) {
     const wb_song *song = game->content->song;
     const wb_spectrum *spectrum = wb_song_spectrum(song);
     long now = lround(game->time * WB_SLOW_RATE);
@@ -250,7 +197,7 @@ static meter_reading read_meter(const wb_playthrough *game, int first_band, doub
     for (long frame = WB_MAX(now - METER_MEMORY_FRAMES, 0); frame <= now && (size_t)frame < spectrum->count;
          frame++) {
         int level = 0;
-        for (int band = first_band; band < first_band + BANDS_PER_METER; band++)
+        for (int band = first_band; band < first_band + WB_BANDS_PER_METER; band++)
             level = WB_MAX(level, spectrum->items[frame].levels[band]);
         double over_ceiling = (double)(level - song->ceiling) * WB_SPECTRUM_STEP_DB + eq_decibels;
         double over_foot = over_ceiling + METER_RANGE_DB - METER_HEADROOM_DB;
@@ -258,43 +205,28 @@ static meter_reading read_meter(const wb_playthrough *game, int first_band, doub
         bar = fmax(bar, over_foot - BAR_FALL_DB_PER_SECOND * age);
         peak = fmax(peak, over_foot - PEAK_FALL_DB_PER_SECOND * fmax(age - PEAK_HOLD_SECONDS, 0));
     }
-    return (meter_reading){.bar = fmin(bar / METER_RANGE_DB, 1), .peak = fmin(peak / METER_RANGE_DB, 1)};
+    return (wb_meter_reading){.bar = fmin(bar / METER_RANGE_DB, 1), .peak = fmin(peak / METER_RANGE_DB, 1)};
 }
 
-/* From violet when quiet to orange when loud, as the spectrogram is. */
-static wb_colour meter_colour(double share) {
-    return (wb_colour){
-        .r = (float)(0.3 + 0.75 * share),
-        .g = (float)(0.2 + 0.5 * share * share * share),
-        .b = (float)(0.8 - 0.45 * share),
-        .a = 0.9F,
-    };
-}
-
-static void draw_meters(wb_canvas *canvas, const wb_playthrough *game) {
-    double row_height = WB_SPECTROGRAM_AREA.height * BANDS_PER_METER / WB_SPECTRUM_BANDS;
-    const double gap = 3;
-    for (int band = 0; band < WB_SPECTRUM_BANDS; band += BANDS_PER_METER) {
-        double hz = wb_band_frequency(band + (BANDS_PER_METER - 1) / 2.0);
-        meter_reading reading = read_meter(game, band, wb_eq_decibels(&game->content->music.analysis.eq, hz));
-        double y = wb_spectrogram_y(hz) - row_height / 2 + gap / 2;
-        wb_rectangle bar = {METERS_X, y, METERS_WIDTH * reading.bar, row_height - gap};
-        wb_rectangle peak_mark = {METERS_X + METERS_WIDTH * reading.peak - 2, y, 2.5, row_height - gap};
-        wb_draw_box(canvas, bar, 2, meter_colour(reading.bar));
-        wb_draw_box(canvas, peak_mark, 0, wb_white(0.85));
+static void draw_meters(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game) {
+    wb_meter_reading readings[WB_BAND_METERS];
+    for (int meter = 0; meter < WB_BAND_METERS; meter++) {
+        double eq_decibels = wb_eq_decibels(&game->content->music.analysis.eq, wb_meter_frequency(meter));
+        readings[meter] = read_meter(game, meter * WB_BANDS_PER_METER, eq_decibels);
     }
+    wb_draw_band_meters(canvas, layout, readings);
 }
 
-static void draw_header(wb_canvas *canvas, const wb_playthrough *game, bool hearing_eq) {
-    const wb_text_style title = {.size = 36, .colour = wb_white(1), .bold = true, .max_width = 660};
-    const wb_text_style clock = {.size = 24, .colour = wb_white(0.75), .align = WB_ALIGN_RIGHT};
-    const wb_text_style eq_style = {
-        .size = 22, .colour = wb_gold(1), .align = WB_ALIGN_RIGHT, .max_width = 560};
+static void draw_header(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game,
+                        bool hearing_eq) {
+    wb_text_style title = {.size = 36, .colour = wb_white(1), .bold = true};
+    wb_text_style clock = {.size = 24, .colour = wb_white(0.75)};
+    wb_text_style eq_style = {.size = 22, .colour = wb_gold(1), .align = WB_ALIGN_RIGHT};
+    const double clock_room = 480;
     const wb_level *level = game->content->level;
     const wb_level_info *info = wb_level_about(level);
     const wb_eq *eq = &game->content->music.analysis.eq;
-    wb_rectangle area = WB_SPECTROGRAM_AREA;
-    const double y = 78;
+    double right = wb_right_of(wb_within_margins(layout->frame));
 
     int seconds = (int)fmax(game->time, 0);
     char place[96] = "no pulse";
@@ -303,25 +235,42 @@ static void draw_header(wb_canvas *canvas, const wb_playthrough *game, bool hear
         snprintf(place, sizeof place, "%d:%d      %g BPM in %d", position.bar, (int)position.beat,
                  wb_shown_bpm(level), info->meter);
     }
-    wb_draw_text(canvas, area.x, y, title, "%s", info->title);
-    wb_draw_text(canvas, area.x + area.width, y, clock, "%d:%02d      %s", seconds / 60, seconds % 60, place);
+    wb_point clock_place = layout->title;
+    if (layout->is_tall) {
+        clock_place.y += 44;
+        title.max_width = right - layout->title.x;
+        eq_style.max_width = title.max_width - clock_room;
+    } else {
+        clock_place.x = wb_right_of(layout->spectrogram);
+        if (layout->spectrogram.width < 2 * clock_room)
+            clock_place.x = eq->count > 0 ? wb_right_of(layout->meters) : right;
+        clock.align = WB_ALIGN_RIGHT;
+        title.max_width = clock_place.x - clock_room - layout->title.x;
+        eq_style.max_width = right - clock_place.x - 32;
+    }
+    wb_draw_text(canvas, layout->title.x, layout->title.y, title, "%s", info->title);
+    wb_draw_text(canvas, clock_place.x, clock_place.y, clock, "%d:%02d      %s", seconds / 60, seconds % 60,
+                 place);
     if (eq->count > 0)
-        wb_draw_text(canvas, WB_HUD_RIGHT, y, eq_style, "EQ %s%s", eq->text, hearing_eq ? "  (audible)" : "");
+        wb_draw_text(canvas, right, clock_place.y, eq_style, "EQ %s%s", eq->text,
+                     hearing_eq ? "  (audible)" : "");
 }
 
-void wb_draw_spectrum_view(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
-    const wb_text_style heading = {.size = 18, .colour = wb_white(0.6), .bold = true, .spacing = 0.08};
-    draw_header(canvas, game, overlay->hearing_eq);
-    wb_draw_text(canvas, METERS_X, 150, heading, "NOW");
-    draw_frequency_axis(canvas);
-    draw_meters(canvas, game);
-    draw_beats(canvas, game);
-    draw_sections(canvas, game);
-    draw_clipping(canvas, game);
-    draw_playhead(canvas, game);
+void wb_draw_spectrum_view(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game,
+                           const wb_overlay *overlay) {
+    wb_rectangle usual_frame = wb_canvas_frame(canvas);
+    wb_canvas_set_frame(canvas, layout->frame);
+    draw_header(canvas, layout, game, overlay->hearing_eq);
+    wb_draw_frequency_axis(canvas, layout);
+    draw_meters(canvas, layout, game);
+    draw_beats(canvas, layout, game);
+    draw_sections(canvas, layout, game);
+    draw_clipping(canvas, layout, game);
+    draw_playhead(canvas, layout, game);
     note_labels labels = {0};
-    draw_melody(canvas, game, &labels);
-    draw_peaks(canvas, game, &labels);
-    draw_legend(canvas);
-    wb_draw_mix_panel(canvas, game, overlay);
+    draw_melody(canvas, layout, game, &labels);
+    draw_peaks(canvas, layout, game, &labels);
+    draw_legend(canvas, layout);
+    wb_draw_mix_panel(canvas, layout, game, overlay);
+    wb_canvas_set_frame(canvas, usual_frame);
 }

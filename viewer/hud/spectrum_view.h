@@ -3,8 +3,9 @@
 #ifndef WB_VIEWER_HUD_SPECTRUM_VIEW_H
 #define WB_VIEWER_HUD_SPECTRUM_VIEW_H
 
-#include "viewer/hud/overlay.h"
+#include "viewer/hud/spectrum_layout.h"
 
-void wb_draw_spectrum_view(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
+void wb_draw_spectrum_view(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game,
+                           const wb_overlay *overlay);
 
 #endif

@@ -2,8 +2,8 @@
 
 #define SHORTEST_CUE_SECONDS 2.0 /* long enough to read its name */
 
-static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, bool interactive,
-                               wb_rectangle frame) {
+static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, bool interactive) {
+    wb_rectangle frame = wb_canvas_frame(canvas);
     wb_colour accent = wb_hud_accent(game);
     const wb_level *level = game->content->level;
     const wb_level_info *info = wb_level_about(level);
@@ -12,7 +12,7 @@ static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, bo
     const wb_text_style difficulty = {.size = 22, .colour = accent, .bold = true, .spacing = 0.08};
     const wb_text_style tempo = {.size = 22, .colour = wb_white(0.7), .spacing = 0.06};
     const wb_text_style pilot = {.size = 22, .colour = wb_gold(1), .bold = true, .spacing = 0.08};
-    const double left = frame.x + WB_HUD_LEFT;
+    const double left = frame.x + WB_HUD_MARGIN;
     const double y = frame.y + 124;
     const double gap = 22;
 
@@ -24,27 +24,28 @@ static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, bo
         wb_draw_text(canvas, left + gap + width, y, pilot, "%s", game->has_playback ? "replay" : "autopilot");
 }
 
-static void draw_progress_bar(wb_canvas *canvas, const wb_playthrough *game, wb_rectangle frame) {
-    wb_rectangle bar = {frame.x + WB_HUD_LEFT, frame.y + frame.height - 34, frame.width - 2 * WB_HUD_LEFT, 4};
+static void draw_progress_bar(wb_canvas *canvas, const wb_playthrough *game) {
+    wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));
+    wb_rectangle bar = {inside.x, wb_bottom_of(inside) - 34, inside.width, 4};
     wb_draw_box(canvas, bar, 2, wb_white(0.14));
     bar.width *= wb_share_of_level(game->content->level, game->time);
     wb_draw_box(canvas, bar, 2, wb_white(0.8));
 }
 
-void wb_draw_level_status(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay,
-                          wb_rectangle frame) {
-    wb_shade_top(canvas, frame);
-    draw_level_details(canvas, game, overlay->interactive, frame);
+void wb_draw_level_status(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
+    wb_shade_top(canvas);
+    draw_level_details(canvas, game, overlay->interactive);
     if (overlay->screen == WB_SCREEN_PLAY && !overlay->showing_timeline)
-        draw_progress_bar(canvas, game, frame);
+        draw_progress_bar(canvas, game);
 }
 
-void wb_draw_running_score(wb_canvas *canvas, int64_t score, wb_rectangle frame) {
+void wb_draw_running_score(wb_canvas *canvas, int64_t score) {
+    wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));
     const wb_text_style style = {
         .size = 64, .colour = wb_white(1), .align = WB_ALIGN_RIGHT, .bold = true, .spacing = 0.02};
     char text[WB_SCORE_TEXT_SIZE];
     wb_format_score(score, text);
-    wb_draw_text(canvas, frame.x + frame.width - WB_HUD_LEFT, frame.y + 104, style, "%s", text);
+    wb_draw_text(canvas, wb_right_of(inside), inside.y + 104, style, "%s", text);
 }
 
 /* By binary search. */
@@ -61,14 +62,19 @@ static size_t count_cues_before(const wb_level *level, double time) {
     return low;
 }
 
-void wb_draw_latest_cue(wb_canvas *canvas, const wb_playthrough *game, wb_point place, wb_text_align align) {
+void wb_draw_latest_cue(wb_canvas *canvas, const wb_playthrough *game, wb_point place, wb_text_align align,
+                        double max_width) {
     const wb_level *level = game->content->level;
     size_t past_cues = count_cues_before(level, game->time);
     if (past_cues == 0)
         return;
     const wb_cue *cue = wb_level_cue(level, past_cues - 1);
-    const wb_text_style style = {
-        .size = 34, .colour = wb_gold(1), .align = align, .bold = true, .spacing = 0.12, .max_width = 900};
+    const wb_text_style style = {.size = 34,
+                                 .colour = wb_gold(1),
+                                 .align = align,
+                                 .bold = true,
+                                 .spacing = 0.12,
+                                 .max_width = fmin(max_width, 900)};
     if (game->time < cue->time + fmax(cue->duration, SHORTEST_CUE_SECONDS))
         wb_draw_text(canvas, place.x, place.y, style, "%s", cue->name);
 }

@@ -4,6 +4,8 @@
 
 #include "viewer/hud/overlay.h"
 
+/* Where it is in the usual frame, which is the one to draw it in. */
+wb_rectangle wb_timeline_area(wb_rectangle frame);
 void wb_draw_timeline(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
 
 #endif

@@ -25,25 +25,16 @@ void wb_draw_hints(wb_canvas *canvas, double y, const wb_key_hint *hints) {
     }
 }
 
+double wb_title_hints_y(const wb_canvas *canvas) {
+    double extra_height = wb_canvas_frame(canvas).height - WB_CANVAS_HEIGHT;
+    return 930 + 0.2 * extra_height;
+}
+
 void wb_draw_title_hints(wb_canvas *canvas, const char *action, const char *calibration_key) {
     const wb_key_hint hints[] = {
         {"Enter", action}, {"← →", "difficulty"}, {calibration_key, "calibrate"}, {"F1", "keys"}, {0},
     };
-    wb_draw_hints(canvas, WB_TITLE_HINTS_Y, hints);
-}
-
-void wb_draw_help_column(wb_canvas *canvas, double x, const char *heading, const wb_key_hint *hints,
-                         wb_colour accent) {
-    const wb_text_style heading_style = {.size = 28, .colour = accent, .bold = true, .spacing = 0.14};
-    const wb_text_style key_style = {.size = 26, .colour = wb_white(1), .bold = true};
-    const wb_text_style action_style = {.size = 26, .colour = wb_white(0.72)};
-    double y = 226;
-    wb_draw_text(canvas, x, y, heading_style, "%s", heading);
-    for (size_t i = 0; hints[i].key; i++) {
-        y += 57;
-        wb_draw_text(canvas, x, y, key_style, "%s", hints[i].key);
-        wb_draw_text(canvas, x + 200, y, action_style, "%s", hints[i].action);
-    }
+    wb_draw_hints(canvas, wb_title_hints_y(canvas), hints);
 }
 
 void wb_draw_result_row(wb_canvas *canvas, wb_point place, double width, const char *name, const char *format,

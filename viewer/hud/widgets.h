@@ -4,10 +4,8 @@
 
 #include "viewer/hud/overlay.h"
 
-/* Where a game's own parts go. */
-#define WB_TITLE_HINTS_Y 930.0
-#define WB_GAME_HELP_X 270.0
-#define WB_RESULTS_LEFT 470.0
+#define WB_PANEL_RADIUS 22
+#define WB_RESULTS_LEFT 470.0 /* where a game's own results start */
 
 /* A list of these ends with a NULL key. */
 typedef struct {
@@ -17,10 +15,10 @@ typedef struct {
 
 /* A centred row of keycaps, each followed by what it does. */
 void wb_draw_hints(wb_canvas *canvas, double y, const wb_key_hint *hints);
-/* The title's row of them. `action` is what Enter does. */
+/* The baseline of the title's row of them, which is lower in a tall frame. */
+double wb_title_hints_y(const wb_canvas *canvas);
+/* That row. `action` is what Enter does. */
 void wb_draw_title_hints(wb_canvas *canvas, const char *action, const char *calibration_key);
-void wb_draw_help_column(wb_canvas *canvas, double x, const char *heading, const wb_key_hint *hints,
-                         wb_colour accent);
 
 /* A name and a value under a rule, which starts at `place` and is `width` long. */
 void wb_draw_result_row(wb_canvas *canvas, wb_point place, double width, const char *name, const char *format,

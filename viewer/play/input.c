@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "viewer/hud/mix_panel.h"
+#include "viewer/hud/timeline.h"
 #include "viewer/play/lane_input.h"
 #include "viewer/play/shortcuts.h"
 
@@ -71,7 +72,8 @@ static void point_at(wb_app *app, int x, int y, bool may_seek) {
     int width;
     int height;
     SDL_GetWindowSize(app->window.handle, &width, &height);
-    wb_rectangle timeline = wb_canvas_to_pixels(width, height, WB_TIMELINE_AREA);
+    wb_rectangle frame = wb_usual_frame(width, height);
+    wb_rectangle timeline = wb_area_in_pixels(frame, width, wb_timeline_area(frame));
     bool is_on_timeline =
         wb_shows_timeline(&app->overlay, app->options.draw.view) && y >= timeline.y - TIMELINE_MARGIN_PIXELS;
 
@@ -96,10 +98,11 @@ static bool play_finding_at(wb_app *app, int x, int y) {
     int width;
     int height;
     SDL_GetWindowSize(app->window.handle, &width, &height);
+    wb_spectrum_layout layout = wb_lay_out_spectrum(width, height);
     wb_mix_finding findings[WB_SHOWN_FINDINGS];
     size_t count = WB_MIN(wb_list_shown_findings(app->content, findings), (size_t)WB_SHOWN_FINDINGS);
     for (size_t i = 0; i < count; i++) {
-        wb_rectangle box = wb_canvas_to_pixels(width, height, wb_finding_area(i));
+        wb_rectangle box = wb_area_in_pixels(layout.frame, width, wb_finding_area(&layout, i));
         if (x < box.x || x >= box.x + box.width || y < box.y || y >= box.y + box.height)
             continue;
         app->overlay.loop = (wb_interval){0};

@@ -1,7 +1,7 @@
 #include "viewer/games/events/screens.h"
 
 #include "viewer/games/events/rows.h"
-#include "viewer/hud/widgets.h"
+#include "viewer/hud/help.h"
 
 void wb_draw_events_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
     (void)game;
@@ -21,7 +21,7 @@ void wb_draw_events_help(wb_canvas *canvas, const wb_playthrough *game, const wb
         {0},
     };
     (void)overlay;
-    wb_draw_help_column(canvas, WB_GAME_HELP_X, "WATCHING", watching, wb_hud_accent(game));
+    wb_draw_help_list(canvas, WB_FIRST_HELP_LIST, "WATCHING", watching, wb_hud_accent(game));
 }
 
 /* There is no score, so it counts the cues of each name, in two columns. */

@@ -106,8 +106,8 @@ static void draw_rows(wb_canvas *canvas, const wb_playthrough *game, wb_rectangl
     const wb_cue_rows *rows = wb_cue_rows_of(game);
     const double padding = 24;
     double height = ROW_HEIGHT * (double)WB_MAX(rows->count, 1);
-    wb_rectangle area = {frame.x + WB_HUD_LEFT + padding, frame.y + frame.height - 116 - height,
-                         frame.width - 2 * (WB_HUD_LEFT + padding), height};
+    wb_rectangle area = {frame.x + WB_HUD_MARGIN + padding, frame.y + frame.height - 116 - height,
+                         frame.width - 2 * (WB_HUD_MARGIN + padding), height};
     wb_rectangle panel = {area.x - padding, area.y - padding, area.width + 2 * padding, height + 2 * padding};
     wb_draw_box(canvas, panel, 18, wb_black(0.78));
     if (rows->count == 0) {
@@ -124,9 +124,6 @@ static void draw_rows(wb_canvas *canvas, const wb_playthrough *game, wb_rectangl
 void wb_draw_events_status(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options,
                            const wb_overlay *overlay) {
     (void)options;
-    wb_canvas_fit_shorter_side(canvas, true);
-    wb_rectangle frame = wb_canvas_bounds(canvas);
-    wb_draw_level_status(canvas, game, overlay, frame);
-    draw_rows(canvas, game, frame);
-    wb_canvas_fit_shorter_side(canvas, false);
+    wb_draw_level_status(canvas, game, overlay);
+    draw_rows(canvas, game, wb_canvas_frame(canvas));
 }

@@ -1,5 +1,5 @@
 /* The highway is the strip of lanes down which the notes come. It leans away in the tunnel view, and is flat
- * in the field view. Its units are the canvas's when that fits the shorter side. x runs right from its
+ * in the field view. Its units are those of the canvas's usual frame. x runs right from its
  * middle, and y runs away from the line on which notes are hit. */
 #ifndef WB_VIEWER_GAMES_KEYS_HIGHWAY_H
 #define WB_VIEWER_GAMES_KEYS_HIGHWAY_H

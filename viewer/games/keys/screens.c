@@ -4,7 +4,7 @@
 #include "viewer/games/keys/highway.h"
 #include "viewer/games/keys/layout.h"
 #include "viewer/games/keys/performance.h"
-#include "viewer/hud/widgets.h"
+#include "viewer/hud/help.h"
 
 /* The least accuracy for each grade, in hundredths of a percent. An S also needs an unbroken combo. */
 enum { GRADE_S = 9700, GRADE_A = 9000, GRADE_B = 8000, GRADE_C = 6500 };
@@ -28,7 +28,7 @@ void wb_draw_keys_title(wb_canvas *canvas, const wb_playthrough *game, const wb_
     char *keys = list_keys(game, overlay);
     const wb_key_hint playing[] = {
         {keys, "hit each note as it meets the line"}, {"F3 F4", "scroll speed"}, {0}};
-    wb_draw_hints(canvas, WB_TITLE_HINTS_Y - 62, playing);
+    wb_draw_hints(canvas, wb_title_hints_y(canvas) - 62, playing);
     wb_draw_title_hints(canvas, "play", "F2");
     free(keys);
 }
@@ -50,7 +50,7 @@ void wb_draw_keys_help(wb_canvas *canvas, const wb_playthrough *game, const wb_o
         {"Q", "quit"},
         {0},
     };
-    wb_draw_help_column(canvas, WB_GAME_HELP_X, "PLAYING", playing, wb_hud_accent(game));
+    wb_draw_help_list(canvas, WB_FIRST_HELP_LIST, "PLAYING", playing, wb_hud_accent(game));
     free(lanes);
     free(keys);
 }

@@ -12,6 +12,8 @@
 #define ERROR_MARK_SECONDS 4.0 /* long enough to see a habit of being early or late */
 #define ERROR_BAR_UNITS_PER_MILLISECOND 1.3
 
+#define ACCURACY_WIDTH 180.0 /* which a cue's name must keep clear of */
+
 enum { SMALLEST_SHOWN_COMBO = 4 };
 
 static void draw_key_names(wb_canvas *canvas, const wb_highway *highway, const wb_overlay *overlay,
@@ -113,27 +115,27 @@ static void draw_error_bar(wb_canvas *canvas, const wb_playthrough *game, double
     }
 }
 
-static void draw_accuracy(wb_canvas *canvas, const wb_playthrough *game, wb_rectangle frame) {
+static void draw_accuracy(wb_canvas *canvas, const wb_playthrough *game, wb_rectangle inside) {
     const wb_keys_score *score = &wb_performance_of(game)->judge.score;
     wb_text_style style = {.size = 38, .colour = wb_white(0.85), .align = WB_ALIGN_RIGHT, .bold = true};
-    double right = frame.x + frame.width - WB_HUD_LEFT;
-    wb_draw_text(canvas, right, frame.y + 156, style, "%.2f%%", wb_keys_accuracy(score) / 100.0);
+    double right = wb_right_of(inside);
+    wb_draw_text(canvas, right, inside.y + 156, style, "%.2f%%", wb_keys_accuracy(score) / 100.0);
     style.colour = wb_hud_accent(game);
-    wb_draw_text(canvas, right, frame.y + 204, style, "×%d", wb_keys_multiplier(score));
+    wb_draw_text(canvas, right, inside.y + 204, style, "×%d", wb_keys_multiplier(score));
 }
 
 void wb_draw_keys_status(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options,
                          const wb_overlay *overlay) {
     const wb_performance *performance = wb_performance_of(game);
     wb_highway highway = wb_lay_out_highway(performance->lanes.count, options);
-    wb_canvas_fit_shorter_side(canvas, true);
-    wb_rectangle frame = wb_canvas_bounds(canvas);
-    double line_y = frame.y + highway.line;
+    wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));
+    double line_y = inside.y + highway.line;
 
-    wb_draw_level_status(canvas, game, overlay, frame);
-    wb_draw_latest_cue(canvas, game, (wb_point){frame.x + WB_HUD_LEFT, frame.y + 190}, WB_ALIGN_LEFT);
-    wb_draw_running_score(canvas, performance->judge.score.score, frame);
-    draw_accuracy(canvas, game, frame);
+    wb_draw_level_status(canvas, game, overlay);
+    wb_draw_latest_cue(canvas, game, (wb_point){inside.x, inside.y + 190}, WB_ALIGN_LEFT,
+                       inside.width - ACCURACY_WIDTH);
+    wb_draw_running_score(canvas, performance->judge.score.score);
+    draw_accuracy(canvas, game, inside);
     draw_key_names(canvas, &highway, overlay, line_y);
     draw_error_bar(canvas, game, line_y + 122);
     if (wb_playthrough_is_leading_in(game)) {
@@ -143,5 +145,4 @@ void wb_draw_keys_status(wb_canvas *canvas, const wb_playthrough *game, const wb
         draw_combo(canvas, &performance->judge.score, line_y - 335);
         draw_judgement(canvas, game, line_y - 270);
     }
-    wb_canvas_fit_shorter_side(canvas, false);
 }

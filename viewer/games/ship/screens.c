@@ -1,7 +1,7 @@
 #include "viewer/games/ship/screens.h"
 
 #include "viewer/games/ship/flight.h"
-#include "viewer/hud/widgets.h"
+#include "viewer/hud/help.h"
 
 /* A grade comes from the share of the pickups that were collected, less a penalty for hits. That is
  * HIT_PENALTY for a hit in every SECONDS_PER_HIT, so that a long song is not marked harder. A short one is
@@ -37,7 +37,7 @@ void wb_draw_ship_help(wb_canvas *canvas, const wb_playthrough *game, const wb_o
         {0},
     };
     (void)overlay;
-    wb_draw_help_column(canvas, WB_GAME_HELP_X, "FLYING", flying, wb_hud_accent(game));
+    wb_draw_help_list(canvas, WB_FIRST_HELP_LIST, "FLYING", flying, wb_hud_accent(game));
 }
 
 static char grade_of(const wb_scoreboard *scoreboard, double duration) {
