@@ -42,6 +42,6 @@ def test_a_file_is_followed_to_where_the_recipe_is_rewritten(look, moved, sample
 
 def test_a_level_still_opens_whatever_it_holds_under_that_key(level, tmp_path):
     made = level()
-    expected = run("verify", save(tmp_path / "level.json", made)).stdout
+    expected = run("check", save(tmp_path / "level.json", made)).stdout
     for look in ("../mine.json", 3, {"a": 1}):
-        assert run("verify", save(tmp_path / "level.json", made | {"look": look})).stdout == expected
+        assert run("check", save(tmp_path / "level.json", made | {"look": look})).stdout == expected
