@@ -1,18 +1,12 @@
-/* Files are polled by name, which also sees an editor's rename and works on any file system. A stamp is a
- * hash of what stat() says of some files. A load starts once the stamps differ from those of the last load,
- * and have stopped changing. */
+/* A load starts once the files' stamps differ from those of the last load, and have stopped changing. */
 #include "viewer/content/reloader.h"
 
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/stat.h>
 
 #include "base/random.h"
-#include "host/system/process.h"
-
-#define POLL_SECONDS 0.05 /* soon enough to feel immediate, without a stat() in every frame */
-#define QUIET_SECONDS 0.2 /* a file that has not changed for this long is taken to be fully written */
+#include "host/system/file_stamp.h"
 
 typedef struct {
     uint64_t song;
@@ -38,30 +32,18 @@ struct wb_reloader {
     file_stamps loaded;    /* as the last load began */
     file_stamps polled;    /* at the last poll */
     uint64_t playing_song; /* the stamp of the song that is in use */
-    double polled_at;
-    double changed_at;
+    wb_file_poll poll;
 
     bool loading;
     pthread_t thread;
     reload_job job;
 };
 
-/* A missing file has a stamp too. */
-static uint64_t add_to_stamp(uint64_t stamp, const char *path) {
-    struct stat status = {0};
-    stat(path, &status);
-    stamp = wb_key(stamp, status.st_ino);
-    stamp = wb_key(stamp, (uint64_t)status.st_size);
-    stamp = wb_key(stamp, (uint64_t)status.st_mtim.tv_sec);
-    stamp = wb_key(stamp, (uint64_t)status.st_mtim.tv_nsec);
-    return wb_key_text(stamp, path);
-}
-
 static file_stamps take_stamps(const wb_reloader *reloader) {
-    file_stamps stamps = {.song = add_to_stamp(0, reloader->wanted.source)};
-    WB_EACH (file, &reloader->watched_files)
-        stamps.design = add_to_stamp(stamps.design, *file);
-    return stamps;
+    return (file_stamps){
+        .song = wb_stamp_file(reloader->wanted.source),
+        .design = wb_stamp_files(&reloader->watched_files),
+    };
 }
 
 static bool stamps_differ(file_stamps a, file_stamps b) {
@@ -180,17 +162,11 @@ static void finish_load(wb_reloader *reloader) {
 
 /* Polls the files if it is time to, and returns whether a load should start. */
 static bool poll_files(wb_reloader *reloader) {
-    double now = wb_now();
-    if (!reloader->asked && now < reloader->polled_at + POLL_SECONDS)
+    if (!reloader->asked && !wb_is_poll_due(&reloader->poll))
         return false;
-
     file_stamps stamps = take_stamps(reloader);
-    if (stamps_differ(stamps, reloader->polled))
-        reloader->changed_at = now;
     reloader->polled = stamps;
-    reloader->polled_at = now;
-
-    bool is_quiet = now >= reloader->changed_at + QUIET_SECONDS;
+    bool is_quiet = wb_record_poll(&reloader->poll, wb_key(stamps.song, stamps.design));
     return reloader->asked || (is_quiet && stamps_differ(stamps, reloader->loaded));
 }
 
