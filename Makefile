@@ -184,7 +184,7 @@ link = @mkdir -p $(@D); echo "link $@"; $(CC) $(LDFLAGS) $(2) -Wl,--start-group 
 	$(call libraries_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(1)) && mv $@.new $@
 
 ASSETS := $(sort $(wildcard schemas/*.json studio/*.* studio/*/*.*)) samples/slipstream.ogg
-$(BUILD)/objects/assets.o: scripts/embed-assets http/assets.h $(ASSETS) $(sort $(dir $(ASSETS)))
+$(BUILD)/objects/assets.o: scripts/embed-assets host/net/assets.h $(ASSETS) $(sort $(dir $(ASSETS)))
 	@mkdir -p $(@D)
 	@scripts/embed-assets $(ASSETS) | $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c - -o $@
 

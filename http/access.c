@@ -4,41 +4,19 @@
 #include <stdio.h>
 
 #include "base/json_write.h"
+#include "host/net/loopback.h"
 #include "http/respond.h"
 
-static bool is_port_or_nothing(const char *text) {
-    if (*text != ':')
-        return *text == '\0';
-    const char *digits = text + 1;
-    return digits[strspn(digits, "0123456789")] == '\0';
-}
-
-static bool is_loopback_host(const char *host) {
-    static const char *const names[] = {"localhost", "127.0.0.1", "[::1]"};
-    for (size_t i = 0; i < WB_COUNT(names); i++) {
-        size_t length = strlen(names[i]);
-        if (strncasecmp(host, names[i], length) == 0 && is_port_or_nothing(host + length))
-            return true;
-    }
-    return false;
-}
-
-/* With no token, a web page must not be able to drive the server, by a form or by rebinding its own name.
- * What is public is for any page, so long as it asks for this machine. */
+/* What is public is for any page, so long as it asks for this machine. */
 static bool is_foreign(const wb_exchange *exchange, wb_access access) {
-    const char *host = wb_header(exchange, "Host");
-    if (host && !is_loopback_host(host))
+    wb_origin_headers headers = {
+        .host = wb_header(exchange, "Host"),
+        .origin = wb_header(exchange, "Origin"),
+        .fetch_site = wb_header(exchange, "Sec-Fetch-Site"),
+    };
+    if (wb_is_for_foreign_host(&headers))
         return true;
-    if (access < WB_ACCESS_READ)
-        return false;
-    const char *origin = wb_header(exchange, "Origin");
-    if (!origin) {
-        const char *site = wb_header(exchange, "Sec-Fetch-Site");
-        return site && strcmp(site, "same-origin") != 0 && strcmp(site, "none") != 0;
-    }
-    const char *origin_host = wb_header_after(exchange, "Origin", "http://");
-    bool is_own_page = host && origin_host && strcasecmp(origin_host, host) == 0;
-    return !is_own_page;
+    return access >= WB_ACCESS_READ && wb_is_from_foreign_page(&headers);
 }
 
 bool wb_asks_for_tokens(const wb_service *service, bool *asks, wb_error *error) {

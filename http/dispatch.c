@@ -5,6 +5,7 @@
 
 #include "base/json_read.h"
 #include "base/json_write.h"
+#include "host/net/loopback.h"
 #include "host/system/process.h"
 #include "http/conditions.h"
 #include "http/metrics.h"
@@ -44,10 +45,7 @@ static void add_policy_headers(const open_request *request) {
                       "ETag, Link, Content-Location, Content-Range, Retry-After");
     }
     if (strcmp(exchange->path, "/") == 0)
-        wb_add_header(exchange, "Content-Security-Policy",
-                      "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-                      "img-src 'self' blob:; media-src blob:; base-uri 'none'; form-action 'none'; "
-                      "frame-ancestors 'none'");
+        wb_add_header(exchange, "Content-Security-Policy", WB_PAGE_POLICY);
 }
 
 static enum MHD_Result send_response(wb_dispatcher *dispatcher, open_request *request) {

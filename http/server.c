@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "host/net/server_socket.h"
 #include "host/system/process.h"
 #include "http/dispatch.h"
 #include "http/jobs/worker.h"
@@ -48,28 +49,16 @@ static bool check_may_listen(const wb_service *service, const char *host, wb_err
     return true;
 }
 
-/* Port 0 in `address` becomes the one that the system chose. Leaves errno set on failure. */
-static bool bind_and_listen(int descriptor, struct addrinfo *address) {
-    const int yes = 1;
-    if (setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0)
-        return false;
-    if (bind(descriptor, address->ai_addr, address->ai_addrlen) != 0 || listen(descriptor, SOMAXCONN) != 0)
-        return false;
-    return getsockname(descriptor, address->ai_addr, &address->ai_addrlen) == 0;
-}
-
 /* Returns the listening socket, or -1. */
 static int listen_at(wb_server *server, const char *host, struct addrinfo *address, wb_error *error) {
     wb_service *service = wb_server_service(server);
     service->on_loopback = is_loopback(address->ai_addr);
     if (!check_may_listen(service, host, error))
         return -1;
-    int descriptor = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (descriptor < 0 || !bind_and_listen(descriptor, address)) {
+    int descriptor = wb_open_server_socket(address->ai_addr, address->ai_addrlen);
+    if (descriptor < 0) {
         wb_error_set_system(error, "cannot listen on %s, port %d (--port chooses another)", host,
                             service->options.port);
-        if (descriptor >= 0)
-            close(descriptor);
         return -1;
     }
     char port[NI_MAXSERV] = "";

@@ -1,42 +1,16 @@
 /* The page, the schemas, the health check, and who a token is. */
 #include "base/json_write.h"
 #include "base/version.h"
+#include "host/net/assets.h"
 #include "http/access.h"
 #include "http/api/api.h"
-#include "http/assets.h"
-
-static const char *asset_type(const char *path) {
-    static const struct {
-        const char *suffix;
-        const char *type;
-    } types[] = {
-        {".json", "application/json"},       {".js", "text/javascript; charset=utf-8"},
-        {".css", "text/css; charset=utf-8"}, {".ogg", "audio/ogg"},
-        {".svg", "image/svg+xml"},
-    };
-    for (size_t i = 0; i < WB_COUNT(types); i++)
-        if (wb_has_suffix(path, types[i].suffix))
-            return types[i].type;
-    return "text/html; charset=utf-8";
-}
-
-static const wb_asset *find_asset(const char *request_path) {
-    /* The page has one address, where it gets its policy and its relative links hold. */
-    if (wb_has_suffix(request_path, ".html"))
-        return NULL;
-    const char *path = strcmp(request_path, "/") == 0 ? "/studio/index.html" : request_path;
-    for (size_t i = 0; wb_assets[i].path; i++)
-        if (strcmp(wb_assets[i].path, path) == 0)
-            return &wb_assets[i];
-    return NULL;
-}
 
 bool wb_get_asset(wb_exchange *exchange) {
-    const wb_asset *asset = find_asset(exchange->path);
+    const wb_asset *asset = wb_find_asset(exchange->path, "/studio/index.html");
     if (!asset)
         return wb_fail_as(&exchange->error, WB_ERROR_NOT_FOUND, "there is no such file");
     size_t size = (size_t)(asset->end - asset->bytes);
-    return wb_respond(exchange, MHD_HTTP_OK, asset_type(asset->path), asset->bytes, size);
+    return wb_respond(exchange, MHD_HTTP_OK, wb_asset_type(asset), asset->bytes, size);
 }
 
 static json_t *problems_of(const wb_store_health *health) {
