@@ -208,6 +208,9 @@ $(BUILD)/tests/core/%_test: $(BUILD)/objects/tests/core/%_test.o $(BUILD)/libcor
 $(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(CORE_AND_HOST)
 	$(call link,cmocka)
 
+# The reader of shaders needs none of the viewer's libraries.
+$(BUILD)/tests/fuzz/shader_fuzz: $(call objects_of,$(wildcard viewer/look/shader_file*.c))
+
 $(BUILD)/tests/%_fuzz: $(BUILD)/objects/tests/%_fuzz.o $(CORE_AND_HOST)
 	$(call link,,-fsanitize=fuzzer)
 
