@@ -15,6 +15,10 @@
 /* Samples are kept in 16 bits, which halves the file. */
 #define FULL_SCALE 32767.0
 
+/* How long a reader that must have its samples sleeps before it looks again. Polling leaves the decoding
+ * thread and the audio callback free of locks. */
+enum { WAIT_MICROSECONDS = 1000 };
+
 enum { BLOCK_FRAMES = 4096 };
 
 struct wb_pcm_cache {
@@ -137,4 +141,15 @@ bool wb_pcm_cache_read(const wb_pcm_cache *cache, int64_t first, size_t count, f
             frames[i] = 0;
     }
     return true;
+}
+
+void wb_pcm_cache_read_mono(const wb_pcm_cache *cache, int64_t first, size_t count, float *samples) {
+    float block[WB_STEREO_CHANNELS * BLOCK_FRAMES];
+    for (size_t done = 0; done < count; done += BLOCK_FRAMES) {
+        size_t length = WB_MIN(count - done, BLOCK_FRAMES);
+        while (!wb_pcm_cache_read(cache, first + (int64_t)done, length, block))
+            usleep(WAIT_MICROSECONDS);
+        for (size_t i = 0; i < length; i++)
+            samples[done + i] = (block[WB_STEREO_CHANNELS * i] + block[WB_STEREO_CHANNELS * i + 1]) / 2;
+    }
 }

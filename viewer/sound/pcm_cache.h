@@ -15,5 +15,8 @@ void wb_pcm_cache_close(wb_pcm_cache *cache);
 /* Copies `count` stereo frames from `first` on, with silence outside the track. Returns false if they are
  * not decoded yet. Any thread may call it. */
 bool wb_pcm_cache_read(const wb_pcm_cache *cache, int64_t first, size_t count, float *frames);
+/* The same, mixed to mono, for a picture: it waits until they are decoded. Never call it from the audio
+ * callback. */
+void wb_pcm_cache_read_mono(const wb_pcm_cache *cache, int64_t first, size_t count, float *samples);
 
 #endif
