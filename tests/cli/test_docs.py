@@ -42,8 +42,8 @@ def test_a_pages_commands_work(page, clip, installed, tmp_path):
 
 
 def test_the_guide_shows_its_examples_as_they_are():
-    guide = (ROOT / "docs/designers.md").read_text()
     for path in (ROOT / "docs/examples").iterdir():
+        guide = (ROOT / ("docs/shaders.md" if path.suffix == ".glsl" else "docs/designers.md")).read_text()
         assert path.read_text() in guide, path.name
         if path.suffix == ".json":
             validate(json.loads(path.read_text()), "recipe")
