@@ -5,6 +5,8 @@ _warpbeat() {
     --difficulty) choices="easy normal hard expert" ;;
     --recipe | recipe | switch) choices="hyperspace harvest assault keys events" ;;
     --view) choices="tunnel field spectrum" ;;
+    --caption) choices="always start none" ;;
+    --size) choices="16:9 9:16 square" ;;
     --quality) choices="low high" ;;
     token) choices="create revoke list" ;;
     esac

@@ -52,6 +52,8 @@ static wb_draw_options read_draw_options(wb_arguments *arguments) {
     draw.calm = wb_argument(arguments, "calm") != NULL;
     draw.view = (wb_view)wb_choice_argument(arguments, "view", wb_view_names, WB_VIEW_TUNNEL);
     draw.low_quality = wb_choice_argument(arguments, "quality", quality_names, QUALITY_HIGH) == QUALITY_LOW;
+    draw.caption =
+        (wb_caption_mode)wb_choice_argument(arguments, "caption", wb_caption_mode_names, WB_CAPTION_ALWAYS);
     draw.scroll_speed =
         (int)wb_whole_argument(arguments, "scroll", WB_SLOWEST_SCROLL, WB_FASTEST_SCROLL, WB_USUAL_SCROLL);
     return draw;
@@ -62,6 +64,9 @@ wb_viewer_options wb_read_viewer_options(wb_arguments *arguments) {
     options.content.flags = wb_request_from(arguments);
     options.content.source = arguments->operands.items[0];
     options.content.level_path = wb_argument(arguments, "level");
+    options.content.credits.title = wb_argument(arguments, "title");
+    options.content.credits.artist = wb_argument(arguments, "artist");
+    options.content.credits.cover_path = wb_argument(arguments, "cover");
     options.draw = read_draw_options(arguments);
     options.from = wb_time_argument(arguments, "from");
     options.to = wb_time_argument(arguments, "to");

@@ -15,9 +15,13 @@ typedef enum {
     WB_SCREEN_CALIBRATE
 } wb_screen;
 
+/* When the show has the title and the artist written over it. */
+typedef enum { WB_CAPTION_ALWAYS, WB_CAPTION_START, WB_CAPTION_NONE } wb_caption_mode;
+
 /* Each is in the order of its enum, and ends with NULL. */
 extern const char *const wb_view_names[];
 extern const char *const wb_screen_names[];
+extern const char *const wb_caption_mode_names[];
 
 /* At a scroll speed of 10 a note is in view for a second, and at 20 for half as long. */
 enum { WB_SLOWEST_SCROLL = 3, WB_USUAL_SCROLL = 10, WB_FASTEST_SCROLL = 30 };
@@ -27,6 +31,7 @@ typedef struct {
     bool calm; /* no shake or roll */
     bool low_quality;
     bool is_transparent; /* the sky is left out, and the picture has premultiplied alpha */
+    wb_caption_mode caption;
     int scroll_speed;
     int width, height; /* in pixels */
 } wb_draw_options;

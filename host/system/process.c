@@ -11,7 +11,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+void wb_add_words(wb_command_line *line, const char *const *words) {
+    for (; *words; words++)
+        WB_PUSH(line, *words);
+}
 
 /* `variable` is "NAME=value". */
 static bool is_secret(const char *variable) {

@@ -5,7 +5,14 @@
 #include <semaphore.h>
 #include <sys/types.h>
 
+#include "base/memory.h"
 #include "host/system/errors.h"
+
+/* A program's arguments as they are put together. The words belong to someone else. */
+typedef WB_LIST(const char *) wb_command_line;
+
+/* `words` ends with NULL, which is not added. */
+void wb_add_words(wb_command_line *line, const char *const *words);
 
 /* Descriptors for the child's three streams. -1 is the null device. */
 typedef struct {

@@ -58,7 +58,8 @@ static bool load_song_and_level(const wb_content_request *request, const wb_desi
         if (!content->level)
             return false;
     }
-    if (!request->loaded_song && !wb_song_load(content->song, &request->flags, request->with_sound, error))
+    if (!request->loaded_song && !wb_song_load(content->song, &request->flags, request->credits.cover_path,
+                                               request->with_sound, error))
         return false;
     if (!wb_prepare_music(&content->song->track, design, &content->music, error))
         return false;
@@ -112,9 +113,12 @@ wb_content *wb_content_load(const wb_content_request *request, wb_texts *watched
         return NULL;
     }
 
-    double duration = wb_level_about(content->level)->duration;
+    const wb_level_info *info = wb_level_about(content->level);
+    const char *tagged_artist = info->artist[0] ? info->artist : content->music.analysis.track.tags.artist;
+    content->title = wb_clean_copy(request->credits.title ? request->credits.title : info->title);
+    content->artist = wb_clean_copy(request->credits.artist ? request->credits.artist : tagged_artist);
     content->pace = wb_measure_pace(content->level);
-    content->preview_time = choose_preview_time(&content->music.analysis, duration);
+    content->preview_time = choose_preview_time(&content->music.analysis, info->duration);
     return content;
 }
 
@@ -127,5 +131,7 @@ void wb_content_free(wb_content *content, const wb_song *kept_song) {
     wb_level_free(content->level);
     wb_music_free(&content->music);
     free(content->look);
+    free(content->title);
+    free(content->artist);
     free(content);
 }

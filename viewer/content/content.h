@@ -10,13 +10,23 @@ typedef struct {
     wb_song *song;
     wb_music music;
     wb_level *level;
-    char *look; /* the recipe's, as a name or a path, or else the level's; NULL if neither names one */
+    char *look;   /* the recipe's, as a name or a path, or else the level's; NULL if neither names one */
+    char *title;  /* to show; the level keeps its own, so that its replays still match */
+    char *artist; /* either may be empty */
     wb_pace pace;
     double preview_time; /* where the title screen plays from: the start of the most intense section */
 } wb_content;
 
+/* What the command line says in place of the track's tags. Each may be NULL. */
+typedef struct {
+    const char *title;
+    const char *artist;
+    const char *cover_path;
+} wb_credits;
+
 typedef struct {
     wb_request flags;
+    wb_credits credits;
     const char *source;            /* an audio file, or the URL of a level */
     const char *level_path;        /* NULL to generate or fetch the level */
     const wb_reference *reference; /* for the balance; may be NULL */

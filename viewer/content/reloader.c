@@ -40,8 +40,9 @@ struct wb_reloader {
 };
 
 static file_stamps take_stamps(const wb_reloader *reloader) {
+    const char *cover_path = reloader->wanted.credits.cover_path; /* the cover is a part of the song */
     return (file_stamps){
-        .song = wb_stamp_file(reloader->wanted.source),
+        .song = wb_stamp_file(reloader->wanted.source) + (cover_path ? wb_stamp_file(cover_path) : 0),
         .design = wb_stamp_files(&reloader->watched_files),
     };
 }
@@ -93,6 +94,7 @@ void wb_reloader_ask_track(wb_reloader *reloader, const char *path) {
     wanted->source = keep_path(reloader, path);
     /* What was said about the last track does not hold for this one. */
     wanted->level_path = NULL;
+    wanted->credits = (wb_credits){0};
     wanted->flags.corrections = (wb_corrections){0};
     wanted->flags.midi = NULL;
     wanted->flags.eq = NULL;

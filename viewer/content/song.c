@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "host/net/fetch.h"
 #include "host/system/file.h"
+#include "viewer/content/cover.h"
 
 enum {
     LEVELS = UINT8_MAX + 1,
@@ -76,7 +77,10 @@ static void measure_loud_levels(wb_song *song) {
     }
 }
 
-bool wb_song_load(wb_song *song, const wb_request *flags, bool with_sound, wb_error *error) {
+bool wb_song_load(wb_song *song, const wb_request *flags, const char *cover_path, bool with_sound,
+                  wb_error *error) {
+    if (cover_path && !wb_read_cover_file(cover_path, &song->cover, error))
+        return false;
     wb_request request = *flags;
     request.listening.audio.name = song->source;
     if (!wb_load_track(song->path, &request, &song->track, error))
@@ -85,6 +89,8 @@ bool wb_song_load(wb_song *song, const wb_request *flags, bool with_sound, wb_er
         return wb_fail(error, "%s: the viewer needs the audio; give the track, and a level file with --level",
                        song->source);
 
+    if (!cover_path)
+        song->cover = wb_read_embedded_cover(song->path);
     song->ceiling = wb_spectrum_ceiling(wb_song_spectrum(song), 1);
     measure_loud_levels(song);
     song->meters = wb_song_meters_create(song->path, &request.listening.audio);

@@ -22,8 +22,9 @@ typedef struct {
 
 /* A song with nothing loaded. For a URL, `path` is a pattern for mkstemp, and the caller downloads to it. */
 wb_song *wb_song_create(const char *source);
-/* Listens to the audio at the song's path. */
-bool wb_song_load(wb_song *song, const wb_request *flags, bool with_sound, wb_error *error);
+/* Listens to the audio at the song's path. `cover_path` is NULL for the cover in its tags. */
+bool wb_song_load(wb_song *song, const wb_request *flags, const char *cover_path, bool with_sound,
+                  wb_error *error);
 void wb_song_destroy(wb_song *song);
 
 static inline const wb_spectrum *wb_song_spectrum(const wb_song *song) {

@@ -1,6 +1,7 @@
 /* The notices, and the choice of which other parts to show. */
 #include "viewer/hud/hud.h"
 
+#include "viewer/hud/caption.h"
 #include "viewer/hud/screens.h"
 #include "viewer/hud/spectrum_view.h"
 #include "viewer/hud/timeline.h"
@@ -53,6 +54,9 @@ void wb_draw_hud(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_op
     if (view == WB_VIEW_SPECTRUM) {
         wb_spectrum_layout layout = wb_lay_out_spectrum(options->width, options->height);
         wb_draw_spectrum_view(canvas, &layout, game, overlay);
+    } else if (view == WB_VIEW_SHOW && wb_is_game_screen(overlay->screen)) {
+        double opacity = wb_caption_opacity(options->caption, wb_playthrough_clock(game) - overlay->start);
+        wb_draw_caption(canvas, game->content->title, game->content->artist, opacity);
     } else if (wb_is_game_screen(overlay->screen)) {
         game->kind->draw_status(canvas, game, options, overlay);
     }
@@ -62,7 +66,7 @@ void wb_draw_hud(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_op
 
     /* A musician pauses in order to look, so nothing covers the spectrum. */
     if (view != WB_VIEW_SPECTRUM)
-        wb_draw_screen(canvas, game, overlay);
+        wb_draw_screen(canvas, game, view, overlay);
 
     wb_draw_notices(canvas, overlay);
 }

@@ -18,6 +18,7 @@ struct wb_overlay {
     wb_interval loop;    /* in seconds; empty if nothing loops */
     const char *notice;  /* shown briefly; may be NULL */
     const char *problem; /* why a reload failed, shown until one succeeds; may be NULL */
+    double start;        /* the clock at which the video or the passage starts */
     double fps;          /* 0 to hide it */
     double latency;      /* of the sound, in seconds */
     double tap_delays[WB_CALIBRATION_TAPS];

@@ -10,12 +10,15 @@
 
 #define TAP_SCALE_SECONDS 0.3 /* the calibration's scale runs this far each way */
 
+static const wb_key_hint ending_hints[] = {{"Enter", "again"}, {"Esc", "title"}, {"Q", "quit"}, {0}};
+
 static wb_text_style centred(wb_text_style style) {
     style.align = WB_ALIGN_CENTRE;
     return style;
 }
 
-static void draw_difficulties(wb_canvas *canvas, double y, const char *chosen, wb_colour accent) {
+static void draw_difficulties(wb_canvas *canvas, const char *chosen, wb_colour accent) {
+    double y = wb_title_hints_y(canvas) - 190;
     wb_text_style style = {.size = 28, .align = WB_ALIGN_CENTRE, .bold = true, .spacing = 0.04};
     for (int i = 0; i < WB_DIFFICULTIES; i++) {
         bool is_chosen = strcmp(chosen, wb_difficulty_names[i]) == 0;
@@ -26,28 +29,27 @@ static void draw_difficulties(wb_canvas *canvas, double y, const char *chosen, w
     }
 }
 
-static void draw_title(wb_canvas *canvas, const wb_level *level, wb_colour accent) {
+static void draw_title(wb_canvas *canvas, const wb_content *content, wb_colour accent) {
     wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));
     const wb_text_style logo = {.size = 150, .colour = wb_white(1), .bold = true, .spacing = 0.16};
     const wb_text_style title = {
         .size = 58, .colour = wb_white(1), .bold = true, .max_width = fmin(inside.width, 1500)};
     const wb_text_style details = {.size = 28, .colour = wb_white(0.75), .spacing = 0.04};
     const wb_text_style footnote = {.size = 22, .colour = wb_white(0.55)};
-    const wb_level_info *info = wb_level_about(level);
+    const wb_level_info *info = wb_level_about(content->level);
     int seconds = (int)info->duration;
     char tempo[32] = "no pulse";
     if (info->bpm > 0)
-        snprintf(tempo, sizeof tempo, "%g BPM", wb_shown_bpm(level));
+        snprintf(tempo, sizeof tempo, "%g BPM", wb_shown_bpm(content->level));
 
     /* In a tall frame the logo rises as far as the rest sinks. */
     double hints_y = wb_title_hints_y(canvas);
     double logo_y = 1230 - hints_y;
     wb_draw_text(canvas, WB_CANVAS_CENTRE, logo_y, centred(logo), "WARPBEAT");
     wb_draw_box(canvas, (wb_rectangle){760, logo_y + 46, 400, 4}, 2, accent);
-    wb_draw_text(canvas, WB_CANVAS_CENTRE, hints_y - 310, centred(title), "%s", info->title);
+    wb_draw_text(canvas, WB_CANVAS_CENTRE, hints_y - 310, centred(title), "%s", content->title);
     wb_draw_text(canvas, WB_CANVAS_CENTRE, hints_y - 258, centred(details), "%d:%02d   ·   %s", seconds / 60,
                  seconds % 60, tempo);
-    draw_difficulties(canvas, hints_y - 190, info->difficulty, accent);
     wb_draw_text(canvas, WB_CANVAS_CENTRE, hints_y + 70, centred(footnote),
                  "Drop any song on this window to play it");
 }
@@ -75,7 +77,6 @@ static void draw_pause(wb_canvas *canvas, const wb_playthrough *game, wb_colour 
 }
 
 static void draw_results(wb_canvas *canvas, const wb_playthrough *game, wb_colour accent) {
-    static const wb_key_hint hints[] = {{"Enter", "again"}, {"Esc", "title"}, {"Q", "quit"}, {0}};
     const wb_level_info *info = wb_level_about(game->content->level);
     bool was_assisted = game->used_autopilot && game->kind->replay_json;
     const char *assistance = was_assisted ? "  ·  with the autopilot" : "";
@@ -83,13 +84,51 @@ static void draw_results(wb_canvas *canvas, const wb_playthrough *game, wb_colou
     const wb_text_style title = {.size = 46, .colour = wb_white(1), .bold = true, .max_width = 980};
     const wb_text_style details = {.size = 24, .colour = accent, .bold = true, .spacing = 0.06};
     wb_draw_box(canvas, (wb_rectangle){400, 170, 1120, 690}, WB_PANEL_RADIUS, wb_black(0.8));
-    wb_draw_text(canvas, WB_RESULTS_LEFT, 266, title, "%s", info->title);
+    wb_draw_text(canvas, WB_RESULTS_LEFT, 266, title, "%s", game->content->title);
     wb_draw_text(canvas, WB_RESULTS_LEFT, 308, details, "%s%s", info->difficulty, assistance);
     game->kind->draw_results(canvas, game);
-    wb_draw_hints(canvas, 940, hints);
+    wb_draw_hints(canvas, 940, ending_hints);
 }
 
-static void draw_help(wb_canvas *canvas, wb_colour accent) {
+/* The show has no results, so it ends on its credits. */
+static void draw_credits(wb_canvas *canvas, const wb_content *content) {
+    const wb_text_style title = {.size = 58, .colour = wb_white(1), .bold = true, .max_width = 1000};
+    const wb_text_style artist = {.size = 32, .colour = wb_white(0.8), .spacing = 0.03, .max_width = 1000};
+    wb_draw_box(canvas, (wb_rectangle){400, 390, 1120, 300}, WB_PANEL_RADIUS, wb_black(0.8));
+    wb_draw_text(canvas, WB_CANVAS_CENTRE, 496, centred(title), "%s", content->title);
+    wb_draw_text(canvas, WB_CANVAS_CENTRE, 548, centred(artist), "%s", content->artist);
+    wb_draw_hints(canvas, 640, ending_hints);
+}
+
+static void draw_show_help(wb_canvas *canvas, wb_colour accent) {
+    static const wb_key_hint watching[] = {
+        {"Esc  P", "pause"},
+        {"R", "restart"},
+        {"1 2 3 4  Tab", "tunnel, field, spectrum, show"},
+        {"K", "calibrate the sound's delay"},
+        {"−  +", "change that delay by 5 ms"},
+        {"F", "frame rate"},
+        {"V", "vsync"},
+        {"F11", "full screen"},
+        {"F1", "this page"},
+        {"Q", "quit"},
+        {0},
+    };
+    static const wb_key_hint seeking[] = {
+        {"[  ]", "a bar back, or on"},
+        {"PgUp  PgDn", "a section back, or on"},
+        {"Home", "the start"},
+        {"T", "the timeline; click it to seek"},
+        {"L", "loop this region or section"},
+        {0},
+    };
+    wb_draw_help_panel(canvas,
+                       "Save the look, the cover or the audio file, and the show reloads where you are.");
+    wb_draw_help_list(canvas, WB_FIRST_HELP_LIST, "WATCHING", watching, accent);
+    wb_draw_help_list(canvas, WB_SECOND_HELP_LIST, "SEEKING", seeking, accent);
+}
+
+static void draw_game_help(wb_canvas *canvas, wb_colour accent) {
     static const wb_key_hint designing[] = {
         {"[  ]", "a bar back, or on"},
         {"PgUp  PgDn", "a section back, or on"},
@@ -144,31 +183,46 @@ static void draw_calibration(wb_canvas *canvas, const wb_overlay *overlay, wb_co
     wb_draw_hints(canvas, 850, hints);
 }
 
-void wb_draw_screen(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
+static void draw_game_screen(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay,
+                             wb_colour accent) {
+    if (overlay->screen == WB_SCREEN_TITLE) {
+        draw_title(canvas, game->content, accent);
+        draw_difficulties(canvas, wb_level_about(game->content->level)->difficulty, accent);
+        game->kind->draw_title(canvas, game, overlay);
+    } else if (overlay->screen == WB_SCREEN_RESULTS) {
+        draw_results(canvas, game, accent);
+    } else if (overlay->screen == WB_SCREEN_HELP) {
+        draw_game_help(canvas, accent);
+        game->kind->draw_help(canvas, game, overlay);
+    }
+}
+
+static void draw_show_screen(wb_canvas *canvas, const wb_content *content, wb_screen screen,
+                             wb_colour accent) {
+    static const wb_key_hint title_hints[] = {{"Enter", "watch"}, {"K", "calibrate"}, {"F1", "keys"}, {0}};
+    if (screen == WB_SCREEN_TITLE) {
+        draw_title(canvas, content, accent);
+        wb_draw_hints(canvas, wb_title_hints_y(canvas), title_hints);
+    } else if (screen == WB_SCREEN_RESULTS) {
+        draw_credits(canvas, content);
+    } else if (screen == WB_SCREEN_HELP) {
+        draw_show_help(canvas, accent);
+    }
+}
+
+void wb_draw_screen(wb_canvas *canvas, const wb_playthrough *game, wb_view view, const wb_overlay *overlay) {
     wb_colour accent = wb_hud_accent(game);
     wb_rectangle usual_frame = wb_canvas_frame(canvas);
-    wb_canvas_set_frame(canvas, wb_frame_holding(usual_frame, MENU_WIDTH, 0));
-    switch (overlay->screen) {
-    case WB_SCREEN_PLAY:
-        break;
-    case WB_SCREEN_TITLE:
-        draw_title(canvas, game->content->level, accent);
-        game->kind->draw_title(canvas, game, overlay);
-        break;
-    case WB_SCREEN_PAUSE:
+    if (overlay->screen != WB_SCREEN_HELP) /* which fits itself to the window */
+        wb_canvas_set_frame(canvas, wb_frame_holding(usual_frame, MENU_WIDTH, 0));
+
+    if (overlay->screen == WB_SCREEN_PAUSE)
         draw_pause(canvas, game, accent);
-        break;
-    case WB_SCREEN_RESULTS:
-        draw_results(canvas, game, accent);
-        break;
-    case WB_SCREEN_HELP:
-        wb_canvas_set_frame(canvas, usual_frame);
-        draw_help(canvas, accent);
-        game->kind->draw_help(canvas, game, overlay);
-        break;
-    case WB_SCREEN_CALIBRATE:
+    else if (overlay->screen == WB_SCREEN_CALIBRATE)
         draw_calibration(canvas, overlay, accent);
-        break;
-    }
+    else if (view == WB_VIEW_SHOW)
+        draw_show_screen(canvas, game->content, overlay->screen, accent);
+    else
+        draw_game_screen(canvas, game, overlay, accent);
     wb_canvas_set_frame(canvas, usual_frame);
 }

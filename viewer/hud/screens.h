@@ -5,6 +5,6 @@
 #include "viewer/hud/overlay.h"
 
 /* Draws the overlay's screen. For WB_SCREEN_PLAY that is nothing. */
-void wb_draw_screen(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
+void wb_draw_screen(wb_canvas *canvas, const wb_playthrough *game, wb_view view, const wb_overlay *overlay);
 
 #endif

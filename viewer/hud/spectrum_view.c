@@ -248,7 +248,7 @@ static void draw_header(wb_canvas *canvas, const wb_spectrum_layout *layout, con
         title.max_width = clock_place.x - clock_room - layout->title.x;
         eq_style.max_width = right - clock_place.x - 32;
     }
-    wb_draw_text(canvas, layout->title.x, layout->title.y, title, "%s", info->title);
+    wb_draw_text(canvas, layout->title.x, layout->title.y, title, "%s", game->content->title);
     wb_draw_text(canvas, clock_place.x, clock_place.y, clock, "%d:%02d      %s", seconds / 60, seconds % 60,
                  place);
     if (eq->count > 0)

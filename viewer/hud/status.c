@@ -16,7 +16,7 @@ static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, bo
     const double y = frame.y + 124;
     const double gap = 22;
 
-    wb_draw_text(canvas, left, frame.y + 88, title, "%s", info->title);
+    wb_draw_text(canvas, left, frame.y + 88, title, "%s", game->content->title);
     double width = wb_draw_text(canvas, left, y, difficulty, "%s", info->difficulty);
     if (info->bpm > 0)
         width += gap + wb_draw_text(canvas, left + gap + width, y, tempo, "%g BPM", wb_shown_bpm(level));

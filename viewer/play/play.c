@@ -54,6 +54,7 @@ static void run_frame(wb_app *app) {
     wb_app_advance(app);
 
     app->overlay.notice = began < app->notice_until ? app->notice : NULL;
+    app->overlay.start = wb_app_start_time(app);
     app->overlay.fps = app->showing_fps ? 1 / app->frame_seconds : 0;
     wb_name_lane_keys(app);
     bool is_pointer_in_the_way = wb_is_playing_lanes(app) && !app->overlay.showing_timeline;

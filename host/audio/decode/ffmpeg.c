@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "host/audio/decode/decoder.h"
+#include "host/audio/decode/ffmpeg_process.h"
 #include "host/audio/decode/riff.h"
 #include "host/audio/decode/tags/ffmetadata.h"
-#include "host/system/process.h"
 
 /* The length is unknown, so the progress creeps toward 1 with this time constant. It is half way after two
  * minutes of sound. */
@@ -17,7 +17,6 @@
 
 enum {
     LARGEST_CHUNK = 1 << 24, /* bytes, of a chunk before the sound; it bounds what a file's tags can cost */
-    MOST_OPTIONS = 6,
     /* In the body of the "fmt " chunk. */
     CHANNELS_OFFSET = 2,
     RATE_OFFSET = 4,
@@ -102,51 +101,19 @@ static void close_decoder(wb_decoder *decoder) {
     wb_free(self);
 }
 
-/* What to ask of ffmpeg. Each list ends with NULL. */
-typedef struct {
-    const char *input_options[MOST_OPTIONS + 1];
-    const char *output_options[MOST_OPTIONS + 1];
-} ffmpeg_request;
-
-typedef WB_LIST(const char *) argument_list;
-
-static void add_arguments(argument_list *arguments, const char *const *more) {
-    for (; *more; more++)
-        WB_PUSH(arguments, *more);
-}
-
-/* ffmpeg gets one named demuxer, so that no playlist is followed. The file is its standard input, but is
- * opened by name because some containers need seeking. */
-static bool spawn_ffmpeg(ffmpeg_decoder *self, const ffmpeg_request *request, int output, wb_error *error) {
-    const char *const program[] = {"ffmpeg", "-nostdin", "-v", "error", NULL};
-    const char *const input[] = {
-        "-protocol_whitelist", "file", "-f", self->container.demuxer, "-i", "file:/dev/stdin", NULL,
-    };
-    argument_list arguments = {0};
-    add_arguments(&arguments, program);
-    add_arguments(&arguments, request->input_options);
-    add_arguments(&arguments, input);
-    add_arguments(&arguments, request->output_options);
-    WB_PUSH(&arguments, "pipe:1");
-    WB_PUSH(&arguments, NULL);
-    wb_streams streams = {
-        .input = self->container.slice.descriptor, .output = output, .errors = self->error_log};
-    pid_t child;
-    bool spawned = wb_spawn_process(arguments.items, streams, &child, error);
-    if (spawned)
-        self->child = child;
-    WB_CLEAR(&arguments);
-    return spawned;
-}
-
 /* The caller closes the decoder, whatever the result. */
-static bool start_ffmpeg(ffmpeg_decoder *self, const ffmpeg_request *request, wb_error *error) {
+static bool start_ffmpeg(ffmpeg_decoder *self, const wb_ffmpeg_request *request, wb_error *error) {
     self->error_log = memfd_create("ffmpeg errors", MFD_CLOEXEC);
     int pipe_ends[2];
     if (self->error_log < 0 || pipe2(pipe_ends, O_CLOEXEC) != 0)
         return wb_fail_system(error, "cannot start ffmpeg");
     self->pipe = wb_must(fdopen(pipe_ends[0], "r"));
-    bool spawned = spawn_ffmpeg(self, request, pipe_ends[1], error);
+    wb_streams streams = {
+        .input = self->container.slice.descriptor, .output = pipe_ends[1], .errors = self->error_log};
+    pid_t child;
+    bool spawned = wb_spawn_ffmpeg(self->container.demuxer, request, streams, &child, error);
+    if (spawned)
+        self->child = child;
     close(pipe_ends[1]);
     if (!spawned && error->kind == WB_ERROR_NOT_FOUND)
         return wb_fail(error,
@@ -160,7 +127,7 @@ static bool start_decoding(ffmpeg_decoder *self, double from_seconds, wb_error *
     snprintf(from, sizeof from, "%.3f", from_seconds);
     /* Even a seek to 0 would change how the encoder's delay is trimmed, so another option takes its place. */
     bool seeks = from_seconds > 0;
-    ffmpeg_request request = {
+    wb_ffmpeg_request request = {
         .input_options = {seeks ? "-ss" : "-threads", seeks ? from : "1"},
         .output_options = {"-map", "0:a:0", "-c:a", "pcm_f32le", "-f", "wav"},
     };
@@ -187,7 +154,7 @@ static bool has_sound_after(wb_decoder *decoder, double seconds) {
 static void read_tags(const wb_container *container, wb_file_tags *tags) {
     /* An Ogg's tags belong to its stream. Elsewhere a stream's title is such as "English" or "Stereo". */
     const char *owner = container->is_ogg ? "0:s:a:0" : "0";
-    ffmpeg_request request = {
+    wb_ffmpeg_request request = {
         .output_options = {"-map_metadata", owner, "-map_chapters", "-1", "-f", "ffmetadata"},
     };
     /* Only so does the MP4 demuxer hand on "tmpo". The others refuse the option. */

@@ -46,6 +46,8 @@ void wb_offer_parsed_id3v2(wb_file_tags *tags, mpg123_handle *handle) {
     mpg123_id3v2 *tag = NULL;
     if (mpg123_id3(handle, NULL, &tag) != MPG123_OK || !tag)
         return;
+    if (tag->pictures > 0)
+        tags->has_picture = true;
     for (size_t i = 0; i < tag->texts; i++) {
         const mpg123_text *frame = &tag->text[i];
         wb_offer_tag(tags, (wb_bytes){frame->id, sizeof frame->id}, bytes_of(&frame->text));
@@ -70,7 +72,7 @@ void wb_offer_id3v2(wb_file_tags *tags, const wb_file_slice *slice) {
     if (tag.length == 0 || tag.length > slice->length)
         return;
     mpg123_handle *handle = wb_must(mpg123_new(NULL, NULL));
-    mpg123_param(handle, MPG123_ADD_FLAGS, MPG123_QUIET, 0);
+    mpg123_param(handle, MPG123_ADD_FLAGS, MPG123_QUIET | MPG123_PICTURE, 0);
     mpg123_replace_reader_handle(handle, read_slice, seek_slice, NULL);
     if (mpg123_open_handle(handle, &tag) == MPG123_OK) {
         /* It finds no frame of sound, but parses the tag while it looks for one. */

@@ -23,6 +23,7 @@ enum {
 /* In capitals, and with only their letters and digits. ID3's names start with T, and RIFF's with I. */
 static const char *const title_names[] = {"TITLE", "TIT2", "INAM", NULL};
 static const char *const artist_names[] = {"ARTIST", "TPE1", "IART", NULL};
+static const char *const picture_names[] = {"METADATABLOCKPICTURE", "COVERARTFRONT", NULL};
 static const char *const bpm_names[] = {
     "BPM", "TEMPO", "TBPM", "IBPM", "FBPM", "TMPO", "BEATSPERMINUTE", "WMBEATSPERMINUTE", NULL,
 };
@@ -120,6 +121,8 @@ void wb_offer_tag(wb_file_tags *tags, wb_bytes name, wb_bytes value) {
         keep_first_text(tags->title, text);
     else if (wb_word_index(key, artist_names) >= 0)
         keep_first_text(tags->artist, text);
+    else if (wb_word_index(key, picture_names) >= 0)
+        tags->has_picture = true;
     else if (wb_word_index(key, bpm_names) >= 0)
         wb_offer_bpm(tags, read_bpm(text));
     else if (strcmp(key, "LOOPSTART") == 0)

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     char title[WB_TAG_TEXT_SIZE];
     char artist[WB_TAG_TEXT_SIZE];
+    bool has_picture;
     double bpm;
     wb_tag_time loop_start;
     wb_tag_time loop_end;
