@@ -119,7 +119,7 @@ const wb_command wb_commands[] = {
         .most_operands = 1,
         .groups = LEVEL_MAKING_GROUPS | WB_GROUP_OUTPUT | WB_GROUP_VIEW | WB_GROUP_RENDER | WB_GROUP_SPAN |
                   WB_GROUP_AT | WB_GROUP_REFERENCE,
-        .summary = "Draw a level to a PNG or an MP4, with no display.",
+        .summary = "Draw a level to a PNG, or to an MP4, MOV or WebM video, with no display.",
         .example = "warpbeat render song.mp3 --at 45 -o picture.png",
     },
     {
@@ -257,7 +257,11 @@ const wb_flag wb_flags[] = {
     {"lane", "N", WB_GROUP_PLACE, "a note's lane, from 0 at the left"},
     {"hold", "LENGTH", WB_GROUP_PLACE, "a hold's seconds, or beats such as 3/2; 0 makes a tap"},
     {"at", "TIME", WB_GROUP_AT, "the moment of a PNG or a spawn, as seconds, 1m30s or bar:beat"},
-    {"fps", "N", WB_GROUP_RENDER, "frames a second of an MP4 (default 60)"},
+    {"fps", "N", WB_GROUP_RENDER, "frames a second of a video (default 60)"},
+    {"seamless", NULL, WB_GROUP_RENDER,
+     "a video whose end leads into its start; without --to, whole bars of 3 to 8 s"},
+    {"silent", NULL, WB_GROUP_RENDER, "a video with no sound"},
+    {"alpha", NULL, WB_GROUP_RENDER, "a transparent sky, in a PNG, a MOV (ProRes 4444) or a WebM (VP9)"},
     {"screen", "NAME", WB_GROUP_RENDER, "play (default), title, pause, results, help or calibrate"},
     {"benchmark", NULL, WB_GROUP_RENDER, "print frame times in place of writing a file"},
     {"data", "DIR", WB_GROUP_STORE, "the store's folder (default warpbeat-data)"},

@@ -43,6 +43,8 @@ char *wb_relative_path(const char *neighbour, const char *path);
 
 /* A pattern for mkstemp, in TMPDIR. The caller frees it. */
 char *wb_temporary_name(void);
+/* Returns the descriptor of a new file there, or -1. On success the caller removes it and frees `*path`. */
+int wb_create_temporary_file(char **path, wb_error *error);
 
 /* `path` if it is absolute, else that name in the folder of `neighbour`. The caller frees it. */
 char *wb_path_beside(const char *neighbour, const char *path);

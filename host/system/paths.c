@@ -107,6 +107,17 @@ char *wb_temporary_name(void) {
     return wb_format("%s/warpbeat-XXXXXX", folder);
 }
 
+int wb_create_temporary_file(char **path, wb_error *error) {
+    *path = wb_temporary_name();
+    int file = mkostemp(*path, O_CLOEXEC);
+    if (file < 0) {
+        wb_error_set_system(error, "%s: cannot create it; set TMPDIR", *path);
+        free(*path);
+        *path = NULL;
+    }
+    return file;
+}
+
 char *wb_path_beside(const char *neighbour, const char *path) {
     const char *last_slash = strrchr(neighbour, '/');
     if (path[0] == '/' || !last_slash)

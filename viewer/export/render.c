@@ -6,11 +6,11 @@
 #include "base/numbers.h"
 #include "base/statistics.h"
 #include "host/options/progress.h"
-#include "host/system/file.h"
-#include "host/system/png.h"
 #include "host/system/process.h"
 #include "viewer/export/headless.h"
+#include "viewer/export/loop_passage.h"
 #include "viewer/export/movie.h"
+#include "viewer/export/seam.h"
 #include "viewer/options.h"
 #include "viewer/renderer.h"
 
@@ -30,6 +30,8 @@ typedef struct {
     wb_when still_time; /* unset for a video */
     int fps;
     bool is_benchmark;
+    bool is_seamless;
+    bool is_silent;
     const char *output_path; /* may be NULL for a benchmark */
 
     wb_content *content;
@@ -38,8 +40,7 @@ typedef struct {
     wb_headless_context headless;
     wb_renderer *renderer;
     wb_render_target target;
-    uint8_t *bottom_up_pixels; /* as OpenGL gives them */
-    uint8_t *pixels;
+    wb_picture picture;
 } render_job;
 
 static volatile sig_atomic_t interrupting_signal;
@@ -54,17 +55,6 @@ static void draw_frame(render_job *job, double time) {
     wb_renderer_draw(job->renderer, &job->game, job->options.draw, &job->overlay, job->target.framebuffer);
 }
 
-/* Fills the job's pixels, from the top row down. */
-static void read_pixels(render_job *job) {
-    size_t row_size = WB_RGB_PIXEL_BYTES * (size_t)job->target.width;
-    size_t rows = (size_t)job->target.height;
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, job->target.width, job->target.height, GL_RGB, GL_UNSIGNED_BYTE,
-                 job->bottom_up_pixels);
-    for (size_t row = 0; row < rows; row++)
-        memcpy(job->pixels + row * row_size, job->bottom_up_pixels + (rows - 1 - row) * row_size, row_size);
-}
-
 static long count_frames(const render_job *job) {
     return lround(fmax((job->end - job->start) * job->fps, 1));
 }
@@ -73,26 +63,31 @@ static double frame_time(const render_job *job, long frame) {
     return job->start + (double)frame / job->fps;
 }
 
-static bool write_still(render_job *job, wb_error *error) {
-    draw_frame(job, job->start);
-    read_pixels(job);
-    wb_buffer png = {0};
-    bool ok = wb_encode_png(job->pixels, (size_t)job->target.width, (size_t)job->target.height, WB_PNG_SMALL,
-                            &png, error);
-    if (ok)
-        ok = wb_write_file(job->output_path, png.items, png.count, error);
-    WB_CLEAR(&png);
-    return ok;
+static void capture_frame(render_job *job, double time) {
+    draw_frame(job, time);
+    wb_picture_capture(&job->picture);
 }
 
-static bool add_movie_frames(render_job *job, wb_movie *movie, wb_error *error) {
-    for (long frame = 0; frame < movie->frame_count; frame++) {
-        draw_frame(job, frame_time(job, frame));
-        wb_show_progress("Rendering", (double)(frame + 1) / (double)movie->frame_count);
+static bool write_still(render_job *job, wb_error *error) {
+    capture_frame(job, job->start);
+    wb_picture_unpremultiply(&job->picture);
+    return wb_picture_write_png(&job->picture, job->output_path, error);
+}
+
+static bool add_movie_frames(render_job *job, wb_movie *movie, wb_seam *seam, wb_error *error) {
+    long frame_count = count_frames(job);
+    for (long frame = -seam->lead_in_frames; frame < frame_count; frame++) {
+        capture_frame(job, frame_time(job, frame));
+        long drawn = seam->lead_in_frames + frame + 1;
+        wb_show_progress("Rendering", (double)drawn / (double)(seam->lead_in_frames + frame_count));
         if (interrupting_signal)
             return wb_fail(error, "%s: interrupted, so it was not written", movie->path);
-        read_pixels(job);
-        if (!wb_movie_add_frame(movie, job->pixels, error))
+        if (!wb_seam_take_frame(seam, frame, &job->picture, error))
+            return false;
+        if (frame < 0)
+            continue;
+        wb_picture_unpremultiply(&job->picture);
+        if (!wb_movie_add_frame(movie, &job->picture, error))
             return false;
     }
     return true;
@@ -101,19 +96,31 @@ static bool add_movie_frames(render_job *job, wb_movie *movie, wb_error *error) 
 static bool write_movie(render_job *job, wb_error *error) {
     wb_movie movie = {
         .path = job->output_path,
-        .width = job->target.width,
-        .height = job->target.height,
+        .format = wb_find_video_format(job->output_path, job->picture.has_alpha),
+        .width = job->picture.width,
+        .height = job->picture.height,
         .fps = job->fps,
+        .title = job->content->title,
+        .artist = job->content->artist,
+    };
+    wb_soundtrack soundtrack = {
+        .audio_path = job->content->song->path,
+        .options = job->options.content.flags.listening.audio,
         .start = job->start,
+        .seconds = (double)count_frames(job) / job->fps,
         .lap_seconds = wb_playthrough_loops(&job->game) ? wb_level_about(job->content->level)->duration : 0,
-        .frame_count = count_frames(job),
+        .is_seamless = job->is_seamless,
     };
     /* Caught, so that the temporary files are removed. */
     signal(SIGINT, on_interrupt);
     signal(SIGTERM, on_interrupt);
-    bool ok = wb_movie_begin(&movie, job->content->song, job->options.content.flags.listening.audio, error);
+    wb_seam seam = {0};
+    bool ok = wb_movie_begin(&movie, job->is_silent ? NULL : &soundtrack, error);
+    if (ok && job->is_seamless)
+        ok = wb_seam_open(&seam, &job->picture, count_frames(job), job->fps, error);
     if (ok)
-        ok = add_movie_frames(job, &movie, error);
+        ok = add_movie_frames(job, &movie, &seam, error);
+    wb_seam_close(&seam);
     return wb_movie_end(&movie, ok, error);
 }
 
@@ -141,18 +148,38 @@ static bool is_still(const render_job *job) {
     return job->still_time.unit != WB_UNSET;
 }
 
-static void check_output_options(const render_job *job, wb_arguments *arguments) {
-    const wb_viewer_options *options = &job->options;
-    const char *suffix = is_still(job) ? ".png" : ".mp4";
-    bool has_span = options->from.unit || options->to.unit;
-    bool has_odd_side = options->draw.width % 2 != 0 || options->draw.height % 2 != 0;
-    if (!job->output_path || !wb_has_suffix(job->output_path, suffix))
-        wb_arguments_fail(
-            arguments, "give --at TIME -o FILE.png for a picture, or -o FILE.mp4 without --at for a video");
-    else if (is_still(job) && has_span)
+static bool has_known_suffix(const render_job *job) {
+    if (!job->output_path)
+        return false;
+    if (is_still(job))
+        return wb_has_suffix(job->output_path, ".png");
+    return wb_find_video_format(job->output_path, false) != NULL;
+}
+
+static void check_still_options(const render_job *job, wb_arguments *arguments) {
+    if (job->options.from.unit || job->options.to.unit)
         wb_arguments_fail(arguments, "--at is for a picture, and --from and --to are for a video");
-    else if (!is_still(job) && has_odd_side)
+    else if (job->is_seamless || job->is_silent)
+        wb_arguments_fail(arguments, "--at is for a picture, and --seamless and --silent are for a video");
+}
+
+static void check_video_options(const render_job *job, wb_arguments *arguments) {
+    const wb_draw_options *draw = &job->options.draw;
+    if (!wb_find_video_format(job->output_path, draw->is_transparent))
+        wb_arguments_fail(arguments,
+                          "an MP4 cannot hold --alpha; write FILE.mov for ProRes 4444, or FILE.webm for VP9");
+    else if (draw->width % 2 != 0 || draw->height % 2 != 0)
         wb_arguments_fail(arguments, "a video's --size needs even sides");
+}
+
+static void check_output_options(const render_job *job, wb_arguments *arguments) {
+    if (!has_known_suffix(job))
+        wb_arguments_fail(arguments, "give --at TIME -o FILE.png for a picture, or -o FILE.mp4, .mov or "
+                                     ".webm without --at for a video");
+    else if (is_still(job))
+        check_still_options(job, arguments);
+    else
+        check_video_options(job, arguments);
 }
 
 static bool read_arguments(render_job *job, wb_arguments *arguments) {
@@ -161,6 +188,9 @@ static bool read_arguments(render_job *job, wb_arguments *arguments) {
     job->overlay.screen = (wb_screen)wb_choice_argument(arguments, "screen", wb_screen_names, WB_SCREEN_PLAY);
     job->still_time = wb_time_argument(arguments, "at");
     job->is_benchmark = wb_argument(arguments, "benchmark") != NULL;
+    job->is_seamless = wb_argument(arguments, "seamless") != NULL;
+    job->is_silent = wb_argument(arguments, "silent") != NULL;
+    job->options.draw.is_transparent = wb_argument(arguments, "alpha") != NULL;
     job->output_path = wb_argument(arguments, "output");
     if (!job->is_benchmark)
         check_output_options(job, arguments);
@@ -179,8 +209,22 @@ static bool choose_span(render_job *job, wb_error *error) {
     if (job->start < 0 || job->start > latest)
         return wb_fail(error, "%s: lasts %.2f s, so it has no time %.2f s", job->options.content.source,
                        latest, job->start);
+    if (job->is_seamless && !job->options.to.unit) {
+        double from = job->options.from.unit ? job->start : NAN;
+        wb_interval passage;
+        if (!wb_choose_loop_passage(job->content, from, latest, job->fps, &passage, error))
+            return false;
+        job->start = passage.low;
+        job->end = passage.high;
+    }
     if (!is_still(job) && job->end <= job->start)
         return wb_fail_as(error, WB_ERROR_USAGE, "--to must be later than --from");
+    /* What comes before a looping track's start is its end, which only a later lap has. */
+    if (job->is_seamless && loops && job->start < WB_LONGEST_LEAD_IN_SECONDS) {
+        job->start += duration;
+        job->end += duration;
+    }
+    job->overlay.start = is_still(job) ? 0 : job->start;
     return true;
 }
 
@@ -207,10 +251,8 @@ static bool start_graphics(render_job *job, wb_error *error) {
     if (!job->renderer)
         return false;
 
-    size_t size = WB_RGB_PIXEL_BYTES * (size_t)draw->width * (size_t)draw->height;
     job->target = wb_gl_create_target(GL_RGBA8, draw->width, draw->height, 0);
-    job->pixels = WB_NEW(uint8_t, size);
-    job->bottom_up_pixels = WB_NEW(uint8_t, size);
+    job->picture = wb_picture_create(draw->width, draw->height, draw->is_transparent);
     return true;
 }
 
@@ -245,8 +287,7 @@ bool wb_render_command(wb_arguments *arguments) {
     wb_headless_close(&job->headless);
     wb_content_free(job->content, NULL);
     wb_playthrough_close(&job->game);
-    free(job->pixels);
-    free(job->bottom_up_pixels);
+    free(job->picture.pixels);
     free(job);
     return ok;
 }
