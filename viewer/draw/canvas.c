@@ -10,12 +10,11 @@
 #include "base/numbers.h"
 #include "level/warpbeat-level.h"
 #include "viewer/draw/font.h"
+#include "viewer/draw/shaper.h"
 
 WB_EMBED(canvas_glsl, "viewer/shaders/canvas.glsl");
 
-/* Both are multiples of the text's size. The second is room for one more letter and then the ellipsis. */
-#define LINE_HEIGHT 1.35
-#define ELLIPSIS_ROOM 1.6
+#define LINE_HEIGHT 1.35 /* of the text's size */
 
 #define TOP_SHADE_HEIGHT 260.0 /* it ends under the score */
 static const wb_colour top_shade_colour = {0, 0, 0.02F, 0.55F};
@@ -40,6 +39,7 @@ typedef struct {
 struct wb_canvas {
     GLuint program;
     wb_gl_batch batch;
+    wb_shaper *shaper;
     wb_font *font;
     int width, height;
     wb_rectangle frame;
@@ -51,12 +51,13 @@ wb_canvas *wb_canvas_create(wb_error *error) {
     GLuint program = wb_gl_create_program(canvas_glsl, "CANVAS", error);
     if (!program)
         return NULL;
-    wb_font *font = wb_font_create(error);
-    if (!font)
+    wb_shaper *shaper = wb_shaper_create(error);
+    if (!shaper)
         return NULL;
     wb_canvas *canvas = WB_NEW(wb_canvas, 1);
     canvas->program = program;
-    canvas->font = font;
+    canvas->shaper = shaper;
+    canvas->font = wb_font_create();
     canvas->batch = wb_gl_create_batch(0, sizeof(canvas_quad));
     return canvas;
 }
@@ -65,6 +66,7 @@ void wb_canvas_destroy(wb_canvas *canvas) {
     if (!canvas)
         return;
     wb_font_destroy(canvas->font);
+    wb_shaper_destroy(canvas->shaper);
     WB_CLEAR(&canvas->quads);
     free(canvas);
 }
@@ -168,52 +170,88 @@ static void add_glyph(wb_canvas *canvas, wb_glyph glyph, wb_point pen, wb_colour
     WB_PUSH(&canvas->quads, quad);
 }
 
-/* Returns the bytes that the character takes. A control character becomes a space. */
-static size_t decode_character(const char *text, size_t length, FcChar32 *code_point) {
-    *code_point = REPLACEMENT_CHARACTER;
-    int bytes = FcUtf8ToUcs4((const FcChar8 *)text, code_point, (int)length);
-    if (*code_point < ' ')
-        *code_point = ' ';
-    return (size_t)WB_MAX(bytes, 1);
-}
-
-/* Returns the width of `length` bytes of text, cut with an ellipsis to stay within `limit`. Draws them too,
- * unless `origin` is NULL. All of these are in pixels. */
-static double lay_out(wb_canvas *canvas, const char *text, size_t length, const wb_text_style *style,
-                      double limit, const wb_point *origin) {
-    double size = style->size * canvas->scale;
-    int glyph_size = (int)fmax(round(size), 1);
-    double width = 0;
-    size_t offset = 0;
-    bool is_cut = false;
-    while (offset < length && !is_cut) {
-        FcChar32 code_point;
-        offset += decode_character(text + offset, length - offset, &code_point);
-        is_cut = width + ELLIPSIS_ROOM * size > limit;
-        wb_glyph glyph = wb_font_glyph(canvas->font, is_cut ? ELLIPSIS : code_point, glyph_size, style->bold);
-        if (origin && glyph.width > 0)
-            add_glyph(canvas, glyph, (wb_point){origin->x + width, origin->y}, style->colour);
-        double gap = offset < length ? style->spacing * size : 0;
-        width += glyph.advance + gap;
+/* Returns how many characters `length` bytes hold. A control character becomes a space. */
+static size_t decode_text(const char *text, size_t length, uint32_t characters[LONGEST_TEXT]) {
+    length = WB_MIN(length, (size_t)LONGEST_TEXT - 1);
+    size_t count = 0;
+    for (size_t offset = 0; offset < length; count++) {
+        FcChar32 character = REPLACEMENT_CHARACTER;
+        int bytes = FcUtf8ToUcs4((const FcChar8 *)text + offset, &character, (int)(length - offset));
+        characters[count] = character < ' ' ? ' ' : character;
+        offset += (size_t)WB_MAX(bytes, 1);
     }
-    return width;
+    return count;
 }
 
-static double full_width(wb_canvas *canvas, const char *text, size_t length, const wb_text_style *style) {
-    return lay_out(canvas, text, length, style, INFINITY, NULL);
+static int glyph_pixels(const wb_canvas *canvas, const wb_text_style *style) {
+    return (int)fmax(round(style->size * canvas->scale), 1);
 }
 
-/* Where text of this width must be cut, in pixels; infinite if it fits. */
-static double cut_limit(const wb_canvas *canvas, const wb_text_style *style, double width) {
-    double max_width = style->max_width * canvas->scale;
-    bool is_too_wide = style->max_width > 0 && width > max_width;
-    return is_too_wide ? max_width : INFINITY;
+/* Between two glyphs, in pixels. */
+static double glyph_gap(const wb_canvas *canvas, const wb_text_style *style, const wb_shaped_line *line) {
+    return line->may_be_spaced ? style->spacing * style->size * canvas->scale : 0;
+}
+
+/* In pixels. */
+static double line_width(const wb_canvas *canvas, const wb_text_style *style, const wb_shaped_line *line) {
+    double gaps = fmax((double)line->glyphs.count - 1, 0);
+    return line->width * glyph_pixels(canvas, style) + gaps * glyph_gap(canvas, style, line);
+}
+
+static bool is_too_wide(const wb_canvas *canvas, const wb_text_style *style, const wb_shaped_line *line) {
+    return style->max_width > 0 && line_width(canvas, style, line) > style->max_width * canvas->scale;
+}
+
+static const wb_shaped_line *shape_whole(wb_canvas *canvas, const wb_text_style *style, const char *text,
+                                         size_t length) {
+    uint32_t characters[LONGEST_TEXT];
+    size_t count = decode_text(text, length, characters);
+    return wb_shape(canvas->shaper, characters, count, style->bold);
+}
+
+static const wb_shaped_line *shape_with_ellipsis(wb_canvas *canvas, const wb_text_style *style,
+                                                 const uint32_t *characters, size_t count) {
+    uint32_t start[LONGEST_TEXT];
+    while (count > 0 && characters[count - 1] == ' ')
+        count--;
+    memcpy(start, characters, count * sizeof *start);
+    start[count] = ELLIPSIS;
+    return wb_shape(canvas->shaper, start, count + 1, style->bold);
+}
+
+/* The whole text, or else the longest start of it that fits with an ellipsis, by binary search. */
+static const wb_shaped_line *shape_to_fit(wb_canvas *canvas, const wb_text_style *style, const char *text) {
+    uint32_t characters[LONGEST_TEXT];
+    size_t count = decode_text(text, strlen(text), characters);
+    const wb_shaped_line *whole = wb_shape(canvas->shaper, characters, count, style->bold);
+    if (!is_too_wide(canvas, style, whole))
+        return whole;
+    size_t fitting = 0;
+    size_t too_many = count;
+    while (too_many - fitting > 1) {
+        size_t middle = fitting + (too_many - fitting) / 2;
+        if (is_too_wide(canvas, style, shape_with_ellipsis(canvas, style, characters, middle)))
+            too_many = middle;
+        else
+            fitting = middle;
+    }
+    return shape_with_ellipsis(canvas, style, characters, fitting);
+}
+
+static void add_line(wb_canvas *canvas, const wb_text_style *style, const wb_shaped_line *line,
+                     wb_point pen) {
+    int pixels = glyph_pixels(canvas, style);
+    WB_EACH (shaped, &line->glyphs) {
+        wb_glyph glyph = wb_font_glyph(canvas->font, shaped->face, shaped->index, pixels);
+        wb_point place = {pen.x + shaped->right * pixels, pen.y - shaped->up * pixels};
+        if (glyph.width > 0)
+            add_glyph(canvas, glyph, place, style->colour);
+        pen.x += shaped->advance * pixels + glyph_gap(canvas, style, line);
+    }
 }
 
 double wb_text_width(wb_canvas *canvas, wb_text_style style, const char *text) {
-    size_t length = strlen(text);
-    double limit = cut_limit(canvas, &style, full_width(canvas, text, length, &style));
-    return lay_out(canvas, text, length, &style, limit, NULL) / canvas->scale;
+    return line_width(canvas, &style, shape_to_fit(canvas, &style, text)) / canvas->scale;
 }
 
 double wb_draw_text(wb_canvas *canvas, double x, double y, wb_text_style style, const char *format, ...) {
@@ -225,21 +263,20 @@ double wb_draw_text(wb_canvas *canvas, double x, double y, wb_text_style style, 
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
-    size_t length = strlen(text);
-    double width = full_width(canvas, text, length, &style);
-    double limit = cut_limit(canvas, &style, width);
+    const wb_shaped_line *line = shape_to_fit(canvas, &style, text);
+    double width = line_width(canvas, &style, line);
     wb_point origin = point_to_pixels(canvas, x, y);
-    origin.x -= share_left_of_x[style.align] * fmin(width, limit);
-    return lay_out(canvas, text, length, &style, limit, &origin) / canvas->scale;
+    origin.x -= share_left_of_x[style.align] * width;
+    add_line(canvas, &style, line, origin);
+    return width / canvas->scale;
 }
 
 /* The bytes of the words that fit on one line. The first word is taken even if it does not fit. */
 static size_t first_line_length(wb_canvas *canvas, const wb_text_style *style, const char *text) {
-    double max_width = style->max_width * canvas->scale;
     size_t length = strcspn(text, " ");
     while (text[length] != '\0') {
         size_t with_next_word = length + 1 + strcspn(text + length + 1, " ");
-        if (full_width(canvas, text, with_next_word, style) > max_width)
+        if (is_too_wide(canvas, style, shape_whole(canvas, style, text, with_next_word)))
             break;
         length = with_next_word;
     }

@@ -14,9 +14,9 @@
 #define LINE_HEIGHT 1.3  /* of a text's size */
 #define BASELINE 0.99    /* of its size, from the top of its line */
 
-#define TITLE_SIZE 50.0
-#define ARTIST_SIZE 32.0
-#define LEAST_SHRINK 0.66 /* a text that is still too long at this share of its size is cut short */
+#define TITLE_SIZE 56.0
+#define ARTIST_SIZE 36.0
+#define LEAST_SHRINK 0.6 /* a text that is still too long at this share of its size is cut short */
 
 /* Shares of the frame. */
 #define WIDEST_IN_WIDE_FRAME 0.55
