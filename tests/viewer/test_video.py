@@ -1,0 +1,118 @@
+"""Videos for posting: their formats, their credits and their seamless loops."""
+
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support import RATE, SAMPLE, SAMPLE_BAR, ffmpeg, read_sound, refusal, run, sox, tool, write_wav
+from tests.viewer.pictures import video_frames
+
+TINY = ("--size", "96x54", "--quality", "low")
+
+
+def probe(path):
+    """Its tags, its picture's stream, and any others."""
+    found = json.loads(tool("ffprobe", "-v", "error", "-show_streams", "-show_format", "-of", "json", path))
+    return {name.lower(): value for name, value in found["format"]["tags"].items()}, *found["streams"]
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "codec", "profile", "pixels", "sound_codec"),
+    [
+        ("a.mp4", (), "h264", "High", "yuv420p", "aac"),
+        ("a.MOV", (), "prores", "HQ", "yuv422p", "pcm_s24le"),
+        ("a.mov", ("--alpha",), "prores", "4444", "yuva444p", "pcm_s24le"),
+        ("a.webm", ("--alpha",), "vp9", "Profile 0", "yuv420p", "opus"),
+    ],
+)
+def test_a_video_says_what_it_is(name, flags, codec, profile, pixels, sound_codec, clip, tmp_path):
+    names = ("--title", "-y 100% =;#\\", "--artist", " Zoë ")
+    run("render", clip, *TINY, "--from", 2, "--to", 2.2, "--fps", 20, *names, *flags, "-o", tmp_path / name)
+    tags, picture, sound = probe(tmp_path / name)
+    assert (tags["title"], tags["artist"]) == ("-y 100% =;#\\", "Zoë")
+    assert (picture["codec_name"], picture["profile"]) == (codec, profile) and picture["pix_fmt"].startswith(pixels)
+    assert picture["color_space"] == picture["color_primaries"] == picture["color_transfer"] == "bt709"
+    assert (sound["codec_name"], sound["sample_rate"]) == (sound_codec, "48000")
+    if codec == "vp9":
+        assert {name.lower(): value for name, value in picture["tags"].items()}["alpha_mode"] == "1"
+    else:
+        content = (tmp_path / name).read_bytes()
+        assert content.index(b"moov") < content.index(b"mdat")
+
+
+def test_the_credits_come_from_the_tags_and_a_bad_cover_is_named(clip, tmp_path):
+    track, video = tmp_path / "a.flac", tmp_path / "a.webm"
+    ffmpeg("-i", clip, "-t", 2, "-metadata", "title=夜明け", "-metadata", "artist=Кино", track)
+    done = run("render", track, *TINY, "--to", 0.1, "--silent", "-o", video)
+    tags, _ = probe(video)
+    assert (tags["title"], tags["artist"], done.stderr) == ("夜明け", "Кино", "")
+
+    Image.effect_noise((64, 64), 50).save(tmp_path / "whole.png")
+    (tmp_path / "cut.png").write_bytes((tmp_path / "whole.png").read_bytes()[:60])
+    for cover, cause in (("none.png", "cannot open"), ("a.flac", "is not a PNG"), ("cut.png", "is damaged")):
+        assert f"--cover {cover}: {cause}" in refusal("render", track, "--cover", cover, "-o", "b.mp4", cwd=tmp_path)
+    flags = ("--cover", tmp_path / "whole.png", "--at", 1, "-o", tmp_path / "b.png")
+    assert "a cover needs ffmpeg" in refusal("render", track, *flags, env={"PATH": "/none"})
+
+
+def test_a_character_that_no_font_has_gets_one_warning(clip, tmp_path):
+    done = run("render", clip, *TINY, "--title", "a\U000e01f0\U0010fff0", "--at", 1, "-o", tmp_path / "a.png")
+    assert done.stderr.count("no installed font") == 1
+
+
+def start_of(sound, track):
+    """Where in the track its first second is, in seconds."""
+    size = len(track) + RATE
+    return np.fft.irfft(np.fft.rfft(track, size) * np.fft.rfft(sound[:RATE], size).conj()).argmax() / RATE
+
+
+def test_a_seamless_loop_is_whole_bars_whose_end_leads_into_its_start(tmp_path):
+    track, video = tmp_path / "a.wav", tmp_path / "a.mov"
+    sox(SAMPLE, "-b", 16, track, "trim", 8 * SAMPLE_BAR, 14 * SAMPLE_BAR, "gain", -3)
+    run("render", track, *TINY, "--fps", 10, "--view", "spectrum", "--seamless", "-o", video)
+    frames, sound, whole = video_frames(video, 96, 54).astype(int), read_sound(video), read_sound(track)
+    assert len(frames) == round(4 * SAMPLE_BAR * 10) and len(sound) == pytest.approx(len(frames) / 10 * RATE, abs=2)
+    start = start_of(sound, whole)
+    assert start / SAMPLE_BAR == pytest.approx(8, abs=0.02)  # a phrase into the drop
+
+    run("render", track, *TINY, "--view", "spectrum", "--at", start - 0.1, "-o", tmp_path / "before.png")
+    assert (
+        abs(frames - np.asarray(Image.open(tmp_path / "before.png"))).mean(axis=(1, 2, 3)).argmin() == len(frames) - 1
+    )
+    assert np.corrcoef(sound[-500:], whole[: round(start * RATE)][-500:])[0, 1] > 0.98
+
+
+def test_a_loop_starts_on_the_bar_line_nearest_to_from(clip, tmp_path):
+    flags = ("--size", "32x18", "--quality", "low", "--fps", 4, "--seamless")
+    run("render", clip, *flags, "--from", 2.4, "-o", tmp_path / "a.mp4")
+    sound = read_sound(tmp_path / "a.mp4")
+    assert start_of(sound, read_sound(clip)) == pytest.approx(13 * SAMPLE_BAR - 21.7, abs=0.02)
+    assert len(sound) / RATE == pytest.approx(2 * SAMPLE_BAR, abs=0.15)  # four bars would run past the end
+    assert "ends too soon" in refusal("render", clip, *flags, "--from", 6, "-o", tmp_path / "b.mp4")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.mp4"]
+
+
+def test_a_drone_loops_from_its_very_start_and_leaves_no_files(tmp_path):
+    track = write_wav(tmp_path / "a.wav", 0.3 * np.sin(2 * np.pi * 220.3 * np.arange(7 * RATE) / RATE))
+    flags = ("--size", "32x18", "--quality", "low", "--fps", 4, "--seamless")
+    run("render", track, *flags, "-o", tmp_path / "a.mov", env={"TMPDIR": str(tmp_path)})
+    sound = read_sound(tmp_path / "a.mov")
+    assert len(sound) == pytest.approx(6 * RATE, abs=2)
+    assert abs(sound[-100:]).max() < 0.01 < sound[: RATE // 10].std()  # silence came before it
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.mov", "a.wav"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("--alpha", "-o", "a.mp4"), "an MP4 cannot hold --alpha"),
+        (("-o", "a.gif"), ".mov or .webm"),
+        (("--seamless", "--at", 1, "-o", "a.png"), "are for a video"),
+        (("--size", "4:3", "-o", "a.mp4"), "16:9, 9:16"),
+        (("--caption", "of", "-o", "a.mp4"), "always"),
+    ],
+)
+def test_mistakes_of_usage(flags, message, tmp_path):
+    assert message in refusal("render", "song.mp3", *flags, status=2, cwd=tmp_path)
