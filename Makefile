@@ -14,7 +14,7 @@ PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fP
 CORE_PACKAGES := jansson nettle
 HOST_PACKAGES := libpng sndfile flac ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f libebur128 lua5.4
 SERVICE_PACKAGES := libutf8proc expat libcurl sqlite3 libpq libmicrohttpd zlib libzip
-VIEWER_PACKAGES := libcurl sdl2 epoxy freetype2 fontconfig harfbuzz raqm
+VIEWER_PACKAGES := libcurl sdl2 epoxy freetype2 fontconfig harfbuzz raqm ode
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
 
 cflags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
