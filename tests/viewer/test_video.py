@@ -116,3 +116,14 @@ def test_a_drone_loops_from_its_very_start_and_leaves_no_files(tmp_path):
 )
 def test_mistakes_of_usage(flags, message, tmp_path):
     assert message in refusal("render", "song.mp3", *flags, status=2, cwd=tmp_path)
+
+
+def test_a_changed_cover_reloads_and_a_broken_one_keeps_the_song(play, clip, tmp_path):
+    cover = tmp_path / "cover.png"
+    Image.new("RGB", (8, 8), "red").save(cover)
+    with play(clip, "--cover", cover, "--from", 1) as window:
+        window.press("p", "pause at")
+        cover.write_text("half saved")
+        window.expect("cover.png: is not a PNG")
+        Image.new("RGB", (9, 9), "blue").save(cover)
+        window.expect("Reloaded")

@@ -11,9 +11,8 @@
 #include "host/system/process.h"
 
 /* The colours that players expect of HD video. The file says so, or each would make its own guess. */
-#define COLOUR_FILTERS \
-    "scale=out_color_matrix=bt709:out_range=tv,setparams=colorspace=bt709:color_primaries=bt709:color_trc=" \
-    "bt709"
+static const char colour_filters[] = "scale=out_color_matrix=bt709:out_range=tv,"
+                                     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709";
 
 enum { KEYFRAME_SECONDS = 2 }; /* so that a player or an editor can seek */
 
@@ -55,7 +54,7 @@ static void add_output(ffmpeg_command *command, const wb_movie *movie) {
     /* clang-format off */
     const char *const colour[] = {
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv",
-        "-pix_fmt", format->pixel_format, "-vf", COLOUR_FILTERS, NULL,
+        "-pix_fmt", format->pixel_format, "-vf", colour_filters, NULL,
     };
     /* clang-format on */
     const char *const sound_rate[] = {"-ar", "48000", NULL};

@@ -21,7 +21,7 @@ static void draw_problem(wb_canvas *canvas, const char *problem) {
     box.height = 104 + 35 * wb_count_lines(canvas, body, problem);
     wb_draw_box(canvas, box, 12, dark_red);
     wb_draw_text(canvas, box.x + padding, box.y + 48, heading,
-                 "That could not be loaded, so the last good level is still playing");
+                 "That could not be loaded, so the last good version is still playing");
     wb_draw_paragraph(canvas, box.x + padding, box.y + 98, body, problem);
 }
 
