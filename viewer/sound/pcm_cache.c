@@ -144,7 +144,7 @@ bool wb_pcm_cache_read(const wb_pcm_cache *cache, int64_t first, size_t count, f
 }
 
 void wb_pcm_cache_read_mono(const wb_pcm_cache *cache, int64_t first, size_t count, float *samples) {
-    float block[WB_STEREO_CHANNELS * BLOCK_FRAMES];
+    float block[WB_STEREO_CHANNELS * BLOCK_FRAMES] = {0};
     for (size_t done = 0; done < count; done += BLOCK_FRAMES) {
         size_t length = WB_MIN(count - done, BLOCK_FRAMES);
         while (!wb_pcm_cache_read(cache, first + (int64_t)done, length, block))
