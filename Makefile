@@ -217,6 +217,9 @@ $(BUILD)/tests/%_fuzz: $(BUILD)/objects/tests/%_fuzz.o $(CORE_AND_HOST)
 $(BUILD)/recipe-reference: $(call objects_of,$(call sources_in,scripts/recipe_reference)) $(CORE_AND_HOST)
 	$(call link)
 
+$(BUILD)/bench/live: $(BUILD)/objects/bench/live.o $(BUILD)/libviewer.a $(CORE_AND_HOST)
+	$(call link)
+
 $(BUILD)/bench/%: $(BUILD)/objects/bench/%.o $(CORE_AND_HOST)
 	$(call link)
 
