@@ -2,7 +2,16 @@
 
 #include <assert.h>
 
+#include "base/numbers.h"
+
 static_assert(WB_SPECTRUM_BANDS % WB_BANDS_PER_METER == 0, "every meter has as many bands");
+
+#define METER_RANGE_DB 66.0   /* as the spectrogram's */
+#define METER_HEADROOM_DB 4.0 /* over the song's ceiling */
+/* A meter's bar falls fast, and its peak mark waits and then falls slowly. */
+#define BAR_FALL_DB_PER_SECOND 120.0
+#define PEAK_FALL_DB_PER_SECOND 30.0
+#define PEAK_HOLD_SECONDS 0.7
 
 #define C0_HZ 16.3516
 #define A4_HZ 440.0
@@ -16,6 +25,21 @@ double wb_hz_of_note(double note) {
 
 double wb_meter_frequency(int meter) {
     return wb_band_frequency(meter * WB_BANDS_PER_METER + (WB_BANDS_PER_METER - 1) / 2.0);
+}
+
+int wb_meter_level(const wb_spectrum_frame *frame, int meter) {
+    int level = 0;
+    for (int band = meter * WB_BANDS_PER_METER; band < (meter + 1) * WB_BANDS_PER_METER; band++)
+        level = WB_MAX(level, frame->levels[band]);
+    return level;
+}
+
+void wb_raise_meter(wb_meter_reading *reading, double over_ceiling_db, double age) {
+    double over_foot = over_ceiling_db + METER_RANGE_DB - METER_HEADROOM_DB;
+    double bar = over_foot - BAR_FALL_DB_PER_SECOND * age;
+    double peak = over_foot - PEAK_FALL_DB_PER_SECOND * fmax(age - PEAK_HOLD_SECONDS, 0);
+    reading->bar = wb_clamp(bar / METER_RANGE_DB, reading->bar, 1);
+    reading->peak = wb_clamp(peak / METER_RANGE_DB, reading->peak, 1);
 }
 
 static void draw_keyboard(wb_canvas *canvas, const wb_spectrum_layout *layout) {

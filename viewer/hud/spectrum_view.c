@@ -8,13 +8,6 @@
 #include "viewer/hud/mix_panel.h"
 #include "viewer/hud/spectrum_axes.h"
 
-#define METER_RANGE_DB 66.0   /* as the spectrogram's */
-#define METER_HEADROOM_DB 4.0 /* over the song's ceiling */
-/* A meter's bar falls fast, and its peak mark waits and then falls slowly. */
-#define BAR_FALL_DB_PER_SECOND 120.0
-#define PEAK_FALL_DB_PER_SECOND 30.0
-#define PEAK_HOLD_SECONDS 0.7
-
 #define LONGEST_PEAK_SECONDS 20.0 /* a peak that began longer before the picture is not looked for */
 #define SHORTEST_LIT_SECONDS 0.2  /* so that a short peak's note can be seen */
 #define NOTE_LABEL_PITCH 26       /* labels that are closer would overlap */
@@ -24,8 +17,7 @@
 #define BEAT_MARGIN_SECONDS 1e-6 /* so that a time exactly on a beat is in that beat */
 
 enum {
-    METER_MEMORY_FRAMES = 120, /* 2.4 s, in which a peak mark falls most of the range */
-    MOST_BEAT_MARKS = 600,     /* bounds the work of a frame, whatever the level holds */
+    MOST_BEAT_MARKS = 600, /* bounds the work of a frame, whatever the level holds */
     MOST_NOTE_LABELS = 4,
 };
 
@@ -188,31 +180,25 @@ static void draw_legend(wb_canvas *canvas, const wb_spectrum_layout *layout) {
 }
 
 /* It is worked out from the frames before, with no memory of its own, so it is right after a seek too. */
-static wb_meter_reading read_meter(const wb_playthrough *game, int first_band, double eq_decibels) {
+static wb_meter_reading read_meter(const wb_playthrough *game, int meter, double eq_decibels) {
     const wb_song *song = game->content->song;
     const wb_spectrum *spectrum = wb_song_spectrum(song);
     long now = lround(game->time * WB_SLOW_RATE);
-    double bar = 0; /* these two are in decibels over the meter's foot */
-    double peak = 0;
-    for (long frame = WB_MAX(now - METER_MEMORY_FRAMES, 0); frame <= now && (size_t)frame < spectrum->count;
-         frame++) {
-        int level = 0;
-        for (int band = first_band; band < first_band + WB_BANDS_PER_METER; band++)
-            level = WB_MAX(level, spectrum->items[frame].levels[band]);
+    wb_meter_reading reading = {0};
+    for (long frame = WB_MAX(now - WB_METER_MEMORY_FRAMES, 0);
+         frame <= now && (size_t)frame < spectrum->count; frame++) {
+        int level = wb_meter_level(&spectrum->items[frame], meter);
         double over_ceiling = (double)(level - song->ceiling) * WB_SPECTRUM_STEP_DB + eq_decibels;
-        double over_foot = over_ceiling + METER_RANGE_DB - METER_HEADROOM_DB;
-        double age = (double)(now - frame) / WB_SLOW_RATE;
-        bar = fmax(bar, over_foot - BAR_FALL_DB_PER_SECOND * age);
-        peak = fmax(peak, over_foot - PEAK_FALL_DB_PER_SECOND * fmax(age - PEAK_HOLD_SECONDS, 0));
+        wb_raise_meter(&reading, over_ceiling, (double)(now - frame) / WB_SLOW_RATE);
     }
-    return (wb_meter_reading){.bar = fmin(bar / METER_RANGE_DB, 1), .peak = fmin(peak / METER_RANGE_DB, 1)};
+    return reading;
 }
 
 static void draw_meters(wb_canvas *canvas, const wb_spectrum_layout *layout, const wb_playthrough *game) {
     wb_meter_reading readings[WB_BAND_METERS];
     for (int meter = 0; meter < WB_BAND_METERS; meter++) {
         double eq_decibels = wb_eq_decibels(&game->content->music.analysis.eq, wb_meter_frequency(meter));
-        readings[meter] = read_meter(game, meter * WB_BANDS_PER_METER, eq_decibels);
+        readings[meter] = read_meter(game, meter, eq_decibels);
     }
     wb_draw_band_meters(canvas, layout, readings);
 }
