@@ -13,6 +13,11 @@ typedef struct {
     bool may_be_spaced;
 } line_copy;
 
+/* Raqm 0.7 never frees its list of features, which is 16 bytes for each line that it shapes. */
+const char *__lsan_default_suppressions(void) { /* NOLINT: the sanitizer chose the name */
+    return "leak:raqm_add_font_feature";
+}
+
 static wb_shaper *shaper;
 
 static int create_shaper(void **state __attribute__((unused))) {
