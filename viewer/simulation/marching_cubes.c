@@ -35,8 +35,7 @@ typedef struct {
 struct wb_marcher {
     cube_case cases[CASES]; /* by the set of solid corners */
     int columns, rows;
-    /* For the near and the far slice: the vertex, if any, on each of the three edges that leave each point.
-     */
+    /* For the near and the far slice: the vertex, if any, on each edge that leaves each point. */
     uint32_t *vertices[2];
     wb_cube_mesh mesh;
 };

@@ -79,8 +79,7 @@ wb_terrain *wb_terrain_create(const wb_terrain_shape *shape) {
     terrain->voxels = wb_voxels_create(&terrain->shape, columns, rows);
     terrain->marcher = wb_marcher_create(columns, rows);
 
-    /* The view may straddle one more than it spans. Then come the next one ahead, and one against rounding.
-     */
+    /* One more for a view that straddles, one for the next chunk ahead, and one against rounding. */
     double spanned = ceil((terrain->shape.behind + terrain->shape.ahead) / terrain->chunk_length);
     terrain->slot_count = (long)spanned + 3;
     terrain->slots = WB_NEW(chunk_slot, terrain->slot_count);

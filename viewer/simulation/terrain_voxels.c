@@ -17,6 +17,8 @@ enum {
 #define RAY_HEIGHT_SHARE 0.2
 /* How far a ray leans from the normal toward an axis. Under 1, so that it never has no direction. */
 #define RAY_LEAN 0.9F
+/* A ray is wholly stopped this share of its length inside rock. With less, each ray's shade has an edge. */
+#define OPAQUE_DEPTH_SHARE 0.35F
 /* The square of a gradient between such densities still fits in a float. */
 #define MOST_DENSITY 1e12F
 /* A vertex keeps this share of its edge from either end, so that no triangle is without area. */
@@ -183,8 +185,7 @@ typedef struct {
     int point[AXES];
     float offset[AXES]; /* from the point, in cells */
     float normal[AXES];
-    float
-        opaque_density; /* that of rock about a cell deep. Less stops a part of a ray, so shade is smooth. */
+    float opaque_density; /* less than this stops only a part of a ray */
 } surface_spot;
 
 static float light_along(const wb_voxels *voxels, const surface_spot *spot, const float direction[AXES]) {
@@ -226,8 +227,7 @@ static surface_spot find_surface(const wb_voxels *voxels, const int point[AXES],
 
     for (int axis = 0; axis < AXES; axis++)
         spot.normal[axis] = -mix_float(slope_at(voxels, point, axis), slope_at(voxels, end, axis), share);
-    /* In a wall one point thick, the slopes of its two sides cancel. The edge itself still knows the way out.
-     */
+    /* In a wall one point thick the two sides' slopes cancel, but the edge still shows the way out. */
     float outward = (from - to) / voxels->spacing[edge_axis];
     if (spot.normal[edge_axis] * outward <= 0)
         spot.normal[edge_axis] = outward;
@@ -240,7 +240,7 @@ static surface_spot find_surface(const wb_voxels *voxels, const int point[AXES],
     }
     for (int axis = 0; axis < AXES; axis++)
         spot.normal[axis] /= steepness;
-    spot.opaque_density = steepness * voxels->spacing[2];
+    spot.opaque_density = steepness * WB_MAX(voxels->spacing[2], OPAQUE_DEPTH_SHARE * voxels->ray_length);
     return spot;
 }
 
