@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "level/bounds.h"
 #include "viewer/sound/voices.h"
-#include "viewer/view.h"
+#include "viewer/stage/shot.h"
 
 typedef struct wb_playthrough wb_playthrough;
 typedef struct wb_canvas wb_canvas;
@@ -32,7 +32,8 @@ typedef struct {
     const char *name;       /* as a level has it */
     double lead_in_seconds; /* a player hears this much music before the game starts or goes on */
     bool records_every_lap; /* and not only a loop's first */
-    bool covers_tunnel_end; /* so that no shafts of light come from there */
+    bool covers_middle;     /* so that no shafts of light come from there */
+    bool needs_lane;        /* under its objects */
 
     /* These two make and free the playthrough's `state`. Every game has them. */
     void *(*open)(const wb_playthrough *game);
@@ -51,12 +52,17 @@ typedef struct {
     bool (*read_playback)(wb_playthrough *game, json_t *json, wb_error *error);
     json_t *(*replay_json)(const wb_playthrough *game);
 
-    /* What it draws into the scene, over the backdrop. `create_scene` returns NULL on failure. */
+    /* What it draws into the scene, over the look. `create_scene` returns NULL on failure. */
     void *(*create_scene)(wb_error *error);
     void (*destroy_scene)(void *scene);
     void (*invalidate_scene)(void *scene);
+    /* `effects` are the look's particles for the game's events. */
     void (*draw_scene)(void *scene, const wb_playthrough *game, const wb_draw_options *options,
-                       wb_screen screen);
+                       wb_screen screen, const wb_sprites *effects);
+    /* What the look makes particles of: all that happened after one clock and up to another, a step later. */
+    void (*list_events)(void *scene, const wb_playthrough *game, wb_interval clocks, wb_birthplaces *events);
+    /* What lights the look's scenery. */
+    void (*list_lamps)(void *scene, const wb_playthrough *game, wb_lamps *lamps);
 
     /* What is written over a game in progress. Every game has it. */
     void (*draw_status)(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options,

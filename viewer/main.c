@@ -1,8 +1,9 @@
-/* warpbeat-view, the program that `warpbeat play` and `warpbeat render` hand over to. */
+/* warpbeat-view, the program that `warpbeat play`, `render` and `looks` hand over to. */
 #include <string.h>
 
 #include "host/script/script.h"
 #include "viewer/export/render.h"
+#include "viewer/looks_command.h"
 #include "viewer/play/play.h"
 
 static bool fail_usage(wb_error *error) {
@@ -15,10 +16,13 @@ static bool run_command(int count, char **words, wb_arguments *arguments, wb_err
         wb_run_script_child();
     bool is_play = strcmp(command, "play") == 0;
     bool is_render = strcmp(command, "render") == 0;
-    if (!is_play && !is_render)
+    bool is_looks = strcmp(command, "looks") == 0;
+    if (!is_play && !is_render && !is_looks)
         return fail_usage(error);
     if (!wb_parse_arguments(words + 1, arguments, error))
         return false;
+    if (is_looks)
+        return wb_looks_command(arguments);
     if (arguments->operands.count == 0)
         return fail_usage(error);
     if (is_play)

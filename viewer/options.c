@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "viewer/games/list.h"
+#include "viewer/look/built_in.h"
 
 /* In pixels. */
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, SMALLEST_SIDE = 16, LARGEST_SIDE = 8192 };
@@ -70,6 +71,7 @@ wb_viewer_options wb_read_viewer_options(wb_arguments *arguments) {
     options.draw = read_draw_options(arguments);
     options.from = wb_time_argument(arguments, "from");
     options.to = wb_time_argument(arguments, "to");
+    options.look = wb_argument(arguments, "look");
     options.replay_path = wb_argument(arguments, "replay");
     options.record_path = wb_argument(arguments, "record");
     return options;
@@ -81,6 +83,12 @@ bool wb_load_viewer_reference(const wb_arguments *arguments, wb_viewer_options *
         return true;
     options->content.reference = &options->reference;
     return wb_load_reference(path, &options->content.flags, &options->reference, arguments->error);
+}
+
+const char *wb_chosen_look(const wb_viewer_options *options, const wb_content *content) {
+    if (options->look)
+        return options->look;
+    return content->look ? content->look : WB_USUAL_LOOK;
 }
 
 double wb_seconds_in(const wb_content *content, wb_when when, double fallback) {

@@ -10,6 +10,7 @@ typedef struct {
     wb_content_request content;
     wb_draw_options draw;
     wb_when from, to;
+    const char *look;        /* may be NULL */
     const char *replay_path; /* may be NULL */
     const char *record_path; /* may be NULL */
     wb_reference reference;  /* that `content` points to, once it is loaded */
@@ -20,6 +21,9 @@ wb_viewer_options wb_read_viewer_options(wb_arguments *arguments);
 
 /* Listens to the track of --reference, if there is one. The options must not move afterwards. */
 bool wb_load_viewer_reference(const wb_arguments *arguments, wb_viewer_options *options);
+
+/* The name or path of the look to show: that of --look, or else the content's, or else the usual one. */
+const char *wb_chosen_look(const wb_viewer_options *options, const wb_content *content);
 
 /* A time from the command line in seconds, or the fallback if it was not given. */
 double wb_seconds_in(const wb_content *content, wb_when when, double fallback);

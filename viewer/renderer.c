@@ -3,14 +3,8 @@
 #include <assert.h>
 #include <math.h>
 
-#include "viewer/draw/backdrop.h"
-#include "viewer/draw/post.h"
 #include "viewer/games/list.h"
 #include "viewer/hud/spectrum_layout.h"
-
-/* The light at the tunnel's far end, as a multiple of the accent colour. The haze of tunnel.glsl fades to
- * the same. */
-#define TUNNEL_END_GAIN 5.0
 
 /* How much the scene darkens behind each screen, from 0 to 1, so that its text can be read. */
 static const double screen_dimming[] = {
@@ -21,10 +15,9 @@ static const double screen_dimming[] = {
 static const wb_colour spectrum_view_background = {0.03F, 0.035F, 0.06F, 1};
 
 struct wb_renderer {
-    GLuint uniform_buffer;
-    wb_backdrop *backdrop;
+    wb_stage *stage;
+    const wb_observer *observer;
     void *scenes[WB_VIEWER_GAMES]; /* of every game, since a reload can change it; NULL if it has none */
-    wb_post *post;
     wb_canvas *canvas;
 };
 
@@ -40,13 +33,10 @@ static bool create_scenes(wb_renderer *renderer, wb_error *error) {
 }
 
 static bool create_passes(wb_renderer *renderer, bool low_quality, wb_error *error) {
-    renderer->backdrop = wb_backdrop_create(low_quality, error);
-    if (!renderer->backdrop)
+    renderer->stage = wb_stage_create(low_quality, error);
+    if (!renderer->stage)
         return false;
     if (!create_scenes(renderer, error))
-        return false;
-    renderer->post = wb_post_create(low_quality, error);
-    if (!renderer->post)
         return false;
     renderer->canvas = wb_canvas_create(error);
     return renderer->canvas != NULL;
@@ -54,10 +44,6 @@ static bool create_passes(wb_renderer *renderer, bool low_quality, wb_error *err
 
 wb_renderer *wb_renderer_create(bool low_quality, wb_error *error) {
     wb_renderer *renderer = WB_NEW(wb_renderer, 1);
-    glGenBuffers(1, &renderer->uniform_buffer);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniform_buffer);
-    /* Colours are premultiplied, so an alpha of 0 adds light. */
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     if (!create_passes(renderer, low_quality, error)) {
         wb_renderer_destroy(renderer);
         return NULL;
@@ -68,23 +54,31 @@ wb_renderer *wb_renderer_create(bool low_quality, wb_error *error) {
 void wb_renderer_destroy(wb_renderer *renderer) {
     if (!renderer)
         return;
-    wb_backdrop_destroy(renderer->backdrop);
+    wb_stage_destroy(renderer->stage);
     for (size_t i = 0; i < WB_VIEWER_GAMES; i++)
         if (renderer->scenes[i])
             wb_viewer_games[i]->destroy_scene(renderer->scenes[i]);
-    wb_post_destroy(renderer->post);
     wb_canvas_destroy(renderer->canvas);
     free(renderer);
 }
 
+wb_stage *wb_renderer_stage(wb_renderer *renderer) {
+    return renderer->stage;
+}
+
+void wb_renderer_observe(wb_renderer *renderer, const wb_observer *observer) {
+    renderer->observer = observer;
+}
+
 void wb_renderer_invalidate(wb_renderer *renderer) {
-    wb_backdrop_invalidate(renderer->backdrop);
+    wb_stage_invalidate(renderer->stage);
     for (size_t i = 0; i < WB_VIEWER_GAMES; i++)
         if (wb_viewer_games[i]->invalidate_scene)
             wb_viewer_games[i]->invalidate_scene(renderer->scenes[i]);
 }
 
-static void draw_spectrogram(const wb_renderer *renderer, const wb_render_target *output) {
+static void draw_spectrogram(const wb_renderer *renderer, const wb_shot *shot,
+                             const wb_render_target *output) {
     wb_gl_bind_target(output);
     wb_gl_clear(spectrum_view_background, GL_COLOR_BUFFER_BIT);
 
@@ -93,21 +87,54 @@ static void draw_spectrogram(const wb_renderer *renderer, const wb_render_target
     double bottom = output->height - area.y - area.height; /* OpenGL's y runs up */
     glViewport((GLint)lround(area.x), (GLint)lround(bottom), (GLint)lround(area.width),
                (GLint)lround(area.height));
-    wb_backdrop_draw_spectrogram(renderer->backdrop, WB_SPECTROGRAM_SECONDS_BEFORE,
-                                 WB_SPECTROGRAM_SECONDS_AFTER);
+    wb_stage_draw_spectrogram(renderer->stage, shot, WB_SPECTROGRAM_SECONDS_BEFORE,
+                              WB_SPECTROGRAM_SECONDS_AFTER);
     wb_gl_bind_target(output);
 }
 
-static void draw_scene(wb_renderer *renderer, const wb_playthrough *game, const wb_draw_options *options,
-                       wb_screen screen, wb_colour accent, const wb_render_target *output) {
-    double background_gain = options->view == WB_VIEW_TUNNEL ? TUNNEL_END_GAIN : 0;
-    wb_post_begin(renderer->post, output->width, output->height, wb_scale_colour(accent, background_gain, 1));
-    glEnable(GL_DEPTH_TEST);
-    wb_backdrop_draw_scenery(renderer->backdrop, options->view);
+/* What the stage's calls need in order to reach the game. */
+typedef struct {
+    void *scene;
+    const wb_playthrough *game;
+    const wb_draw_options *options;
+    wb_screen screen;
+} game_on_stage;
+
+static void list_events(const void *context, double after, double until, wb_birthplaces *events) {
+    const game_on_stage *staged = context;
+    staged->game->kind->list_events(staged->scene, staged->game, (wb_interval){after, until}, events);
+}
+
+static void list_lamps(const void *context, wb_lamps *lamps) {
+    const game_on_stage *staged = context;
+    staged->game->kind->list_lamps(staged->scene, staged->game, lamps);
+}
+
+static void draw_objects(const void *context, const wb_sprites *effects) {
+    const game_on_stage *staged = context;
+    staged->game->kind->draw_scene(staged->scene, staged->game, staged->options, staged->screen, effects);
+}
+
+static void draw_game(wb_renderer *renderer, const wb_playthrough *game, wb_shot shot, wb_screen screen,
+                      const wb_render_target *output) {
+    const wb_viewer_game *kind = game->kind;
+    game_on_stage staged = {.game = game, .options = &shot.options, .screen = screen};
     for (size_t i = 0; i < WB_VIEWER_GAMES; i++)
-        if (wb_viewer_games[i] == game->kind && renderer->scenes[i])
-            game->kind->draw_scene(renderer->scenes[i], game, options, screen);
-    wb_post_finish(renderer->post, output);
+        if (wb_viewer_games[i] == kind)
+            staged.scene = renderer->scenes[i];
+    const wb_cast cast = {
+        .news.context = &staged,
+        .news.ship_x = game->focus.x - 0.5,
+        .news.crashed_at = game->focus.crashed_at,
+        .news.list_events = kind->list_events ? list_events : NULL,
+        .camera_x = game->focus.camera_x - 0.5,
+        .needs_lane = kind->needs_lane,
+        .covers_middle = kind->covers_middle,
+        .list_lamps = kind->list_lamps ? list_lamps : NULL,
+        .draw = kind->draw_scene ? draw_objects : NULL,
+    };
+    shot.cast = &cast;
+    wb_stage_draw(renderer->stage, &shot, output);
 }
 
 void wb_renderer_draw(wb_renderer *renderer, const wb_playthrough *game, wb_draw_options options,
@@ -118,15 +145,21 @@ void wb_renderer_draw(wb_renderer *renderer, const wb_playthrough *game, wb_draw
     if (options.view == WB_VIEW_SPECTRUM && !wb_is_game_screen(overlay->screen))
         options.view = WB_VIEW_TUNNEL;
 
-    wb_frame_uniforms uniforms = wb_make_frame_uniforms(game, &options, screen_dimming[overlay->screen]);
-    glBufferData(GL_UNIFORM_BUFFER, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
-    wb_backdrop_scroll(renderer->backdrop, game, options.view);
-
+    const wb_shot shot = {
+        .music = game->content->source,
+        .clock = wb_playthrough_clock(game),
+        .options = options,
+        .observer = renderer->observer,
+        .dimming = screen_dimming[overlay->screen],
+        .is_recorded = !overlay->interactive,
+    };
     wb_render_target output = {.framebuffer = framebuffer, .width = options.width, .height = options.height};
     if (options.view == WB_VIEW_SPECTRUM)
-        draw_spectrogram(renderer, &output);
+        draw_spectrogram(renderer, &shot, &output);
+    else if (options.view == WB_VIEW_SHOW)
+        wb_stage_draw(renderer->stage, &shot, &output);
     else
-        draw_scene(renderer, game, &options, overlay->screen, uniforms.accent, &output);
+        draw_game(renderer, game, shot, overlay->screen, &output);
 
     wb_canvas_begin(renderer->canvas, options.width, options.height);
     wb_draw_hud(renderer->canvas, game, &options, overlay);

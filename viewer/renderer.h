@@ -1,9 +1,10 @@
-/* Draws a whole picture of a game at its present time: the scenery, the game's own scene, the post-processing
+/* Draws a whole picture of a game at its present time: the look, the game's own scene,
  * and the HUD. It needs a current OpenGL 3.3 context, and what it makes there lasts as long as that does. */
 #ifndef WB_VIEWER_RENDERER_H
 #define WB_VIEWER_RENDERER_H
 
 #include "viewer/hud/hud.h"
+#include "viewer/stage/stage.h"
 
 typedef struct wb_renderer wb_renderer;
 
@@ -11,6 +12,11 @@ typedef struct wb_renderer wb_renderer;
 wb_renderer *wb_renderer_create(bool low_quality, wb_error *error);
 /* Accepts NULL. */
 void wb_renderer_destroy(wb_renderer *renderer);
+
+/* Give it a look before the first picture. */
+wb_stage *wb_renderer_stage(wb_renderer *renderer);
+/* For the pictures from now on. It may be NULL. */
+void wb_renderer_observe(wb_renderer *renderer, const wb_observer *observer);
 
 /* Drops what was cached from the song and the level. Call it when the content changes. */
 void wb_renderer_invalidate(wb_renderer *renderer);

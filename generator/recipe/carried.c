@@ -96,7 +96,7 @@ static wb_phrase read_phrase(const wb_json *json, double earliest) {
     phrase.occasion = (wb_occasion)wb_json_whole(json, "occasion", WB_FOR_ANY, WB_FOR_LULL);
     phrase.idea = (int)wb_json_whole(json, "idea", 0, WB_IDEAS - 1);
     phrase.partner = (int)wb_json_whole(json, "partner", WB_NO_IDEA, WB_IDEAS - 1);
-    phrase.stage = (wb_stage)wb_json_whole(json, "stage", WB_INTRODUCE, WB_COMBINE);
+    phrase.stage = (wb_idea_stage)wb_json_whole(json, "stage", WB_INTRODUCE, WB_COMBINE);
     phrase.drive = wb_json_number(json, "drive", 0, 1);
     phrase.is_in_climax = wb_json_flag_or(json, "climax", false);
     return phrase;

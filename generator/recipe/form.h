@@ -35,7 +35,7 @@ typedef struct {
 /* What a phrase is in the track as a whole. No phrase is for the climax alone: see `is_in_climax`. */
 typedef enum { WB_FOR_ANY, WB_FOR_DROP, WB_FOR_LULL, WB_FOR_CLIMAX } wb_occasion;
 
-typedef enum { WB_INTRODUCE, WB_DEVELOP, WB_COMBINE } wb_stage;
+typedef enum { WB_INTRODUCE, WB_DEVELOP, WB_COMBINE } wb_idea_stage;
 
 /* The phrase whose pattern one plays: the first playing of its music, which may be itself. */
 typedef struct {
@@ -58,7 +58,7 @@ typedef struct {
     /* Its part in the arc. */
     int idea;
     int partner; /* the idea that it is combined with, or WB_NO_IDEA */
-    wb_stage stage;
+    wb_idea_stage stage;
     double drive;
     bool is_in_climax;
 } wb_phrase;

@@ -59,8 +59,8 @@ static int open_guard(void **state __attribute__((unused))) {
     guard = wb_headless_open(&headless, &error) ? wb_flash_guard_create(&error) : NULL;
     if (!guard)
         fail_msg("%s", error.message);
-    picture = wb_gl_create_target(GL_RGBA8, WIDTH, HEIGHT, 0);
-    output = wb_gl_create_target(GL_RGBA8, WIDTH, HEIGHT, 0);
+    picture = wb_gl_create_target(GL_RGBA8, WIDTH, HEIGHT);
+    output = wb_gl_create_target(GL_RGBA8, WIDTH, HEIGHT);
     for (int value = 0; value < 256; value++)
         light_of[value] = pow(value / 255.0, 2.2);
     return 0;
@@ -310,10 +310,10 @@ TEST(the_picture_returns_after_a_strobe_and_each_run_is_the_same) {
 
 TEST(a_change_of_size_lets_no_flash_through) {
     for (int i = 0; i < 20; i++) {
-        wb_render_target given = wb_gl_create_target(GL_RGBA8, 1 + 3 * i, 40 - i, 0);
+        wb_render_target given = wb_gl_create_target(GL_RGBA8, 1 + 3 * i, 40 - i);
         float level = (float)(i % 2);
         wb_gl_clear((wb_colour){level, level, level, 1}, GL_COLOR_BUFFER_BIT);
-        wb_render_target shown = wb_gl_create_target(GL_RGBA8, given.width, given.height, 0);
+        wb_render_target shown = wb_gl_create_target(GL_RGBA8, given.width, given.height);
         wb_flash_guard_draw(guard, &given, i == 0 ? -1 : 1 / 30.0, &shown);
         pixel seen;
         glReadPixels(shown.width - 1, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &seen);

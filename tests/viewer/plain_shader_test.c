@@ -97,7 +97,7 @@ static bool run_shader(const char *file, trial *run) {
 
     double amplitude = 0.01;
     wb_music_source music = {.context = &amplitude, .cover = run->cover, .read_samples = read_tone};
-    wb_render_target target = wb_gl_create_target(GL_RGBA8, 1, 2, 0);
+    wb_render_target target = wb_gl_create_target(GL_RGBA8, 1, 2);
     wb_plain_shader_draw(shader, &music, 1.5, &run->signals, run->values, run->value_count,
                          run->is_transparent, &target);
     uint8_t bytes[4];

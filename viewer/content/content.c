@@ -118,6 +118,8 @@ wb_content *wb_content_load(const wb_content_request *request, wb_texts *watched
     content->title = wb_clean_copy(request->credits.title ? request->credits.title : info->title);
     content->artist = wb_clean_copy(request->credits.artist ? request->credits.artist : tagged_artist);
     content->pace = wb_measure_pace(content->level);
+    content->source = wb_track_music_create(content->song, &content->music.analysis, content->level,
+                                            &content->pace, request->flags.listening.audio);
     content->preview_time = choose_preview_time(&content->music.analysis, info->duration);
     return content;
 }
@@ -125,6 +127,7 @@ wb_content *wb_content_load(const wb_content_request *request, wb_texts *watched
 void wb_content_free(wb_content *content, const wb_song *kept_song) {
     if (!content)
         return;
+    wb_track_music_destroy(content->source);
     if (content->song != kept_song)
         wb_song_destroy(content->song);
     wb_pace_free(&content->pace);

@@ -3,8 +3,7 @@
 #define WB_VIEWER_CONTENT_CONTENT_H
 
 #include "host/pipeline/mix.h"
-#include "viewer/content/pace.h"
-#include "viewer/content/song.h"
+#include "viewer/content/track_music.h"
 
 typedef struct {
     wb_song *song;
@@ -14,7 +13,8 @@ typedef struct {
     char *title;  /* to show; the level keeps its own, so that its replays still match */
     char *artist; /* either may be empty */
     wb_pace pace;
-    double preview_time; /* where the title screen plays from: the start of the most intense section */
+    wb_music_source *source; /* all of that, as a look reads it */
+    double preview_time;     /* where the title screen plays from: the start of the most intense section */
 } wb_content;
 
 /* What the command line says in place of the track's tags. Each may be NULL. */

@@ -11,15 +11,18 @@ WB_EMBED(common_glsl, "viewer/shaders/common.glsl");
 #define VEC4_SIZE (4 * sizeof(float))
 
 enum {
-    LOG_SIZE = 400,   /* of the driver's complaint; it fits in a wb_error with the words before it */
-    MSAA_SAMPLES = 4, /* every OpenGL 3.3 driver has this many */
+    LOG_SIZE = 400, /* of the driver's complaint; it fits in a wb_error with the words before it */
     QUAD_VERTICES = 4,
 };
 
 /* As shaders/common.glsl names them. */
 static const char *const sampler_names[WB_TEXTURE_UNITS] = {
-    [WB_UNIT_SOURCE] = "source",     [WB_UNIT_BLOOM] = "bloom",   [WB_UNIT_SPECTRUM] = "spectrum",
-    [WB_UNIT_TIMELINE] = "timeline", [WB_UNIT_GLYPHS] = "glyphs",
+    [WB_UNIT_SOURCE] = "source",     [WB_UNIT_SECOND] = "second",
+    [WB_UNIT_SPECTRUM] = "spectrum", [WB_UNIT_TIMELINE] = "timeline",
+    [WB_UNIT_GLYPHS] = "glyphs",     [WB_UNIT_COVER] = "cover",
+    [WB_UNIT_SKY_MAP] = "sky_map",   [WB_UNIT_SKY_HARMONICS] = "sky_harmonics",
+    [WB_UNIT_DEPTHS] = "depths",     [WB_UNIT_COLOURS] = "colours",
+    [WB_UNIT_NORMALS] = "normals",   [WB_UNIT_SHADOW_MAP] = "shadow_map",
 };
 
 static int draw_count;
@@ -62,8 +65,10 @@ GLuint wb_gl_create_program(const char *source, const char *variant, wb_error *e
     GLuint program = glCreateProgram();
     if (!attach_shader(program, GL_VERTEX_SHADER, source, variant, error) ||
         !attach_shader(program, GL_FRAGMENT_SHADER, source, variant, error) ||
-        !link_program(program, variant, error))
+        !link_program(program, variant, error)) {
+        glDeleteProgram(program);
         return 0;
+    }
     /* Only the samplers need setting: its one uniform block has binding 0 already. */
     glUseProgram(program);
     for (int unit = 0; unit < WB_TEXTURE_UNITS; unit++)
@@ -71,13 +76,19 @@ GLuint wb_gl_create_program(const char *source, const char *variant, wb_error *e
     return program;
 }
 
-GLuint wb_gl_create_texture(int unit, GLenum format, int width, int height, GLenum vertical_wrap) {
+void wb_gl_bind_texture(int unit, GLuint texture) {
     assert(unit >= 0 && unit < WB_TEXTURE_UNITS);
-    GLuint texture;
-    glGenTextures(1, &texture);
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
+}
+
+GLuint wb_gl_create_texture(int unit, GLenum format, int width, int height, GLenum vertical_wrap) {
+    GLuint texture;
+    glGenTextures(1, &texture);
+    wb_gl_bind_texture(unit, texture);
+    bool is_depth = format == GL_DEPTH_COMPONENT16 || format == GL_DEPTH_COMPONENT24;
+    GLenum channels = is_depth ? GL_DEPTH_COMPONENT : GL_RGBA;
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, channels, GL_FLOAT, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -85,39 +96,19 @@ GLuint wb_gl_create_texture(int unit, GLenum format, int width, int height, GLen
     return texture;
 }
 
-static GLuint attach_renderbuffer(const wb_render_target *target, GLenum format, GLenum attachment,
-                                  int samples) {
-    GLuint buffer;
-    glGenRenderbuffers(1, &buffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->width, target->height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-    return buffer;
-}
-
-wb_render_target wb_gl_create_target(GLenum format, int width, int height, unsigned flags) {
+wb_render_target wb_gl_create_target(GLenum format, int width, int height) {
     wb_render_target target = {.width = WB_MAX(width, 1), .height = WB_MAX(height, 1)};
-    int samples = (flags & WB_TARGET_MULTISAMPLED) ? MSAA_SAMPLES : 0;
     glGenFramebuffers(1, &target.framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
-    if (samples > 0) {
-        target.colour_buffer = attach_renderbuffer(&target, format, GL_COLOR_ATTACHMENT0, samples);
-    } else {
-        target.texture =
-            wb_gl_create_texture(WB_UNIT_SOURCE, format, target.width, target.height, GL_CLAMP_TO_EDGE);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.texture, 0);
-    }
-    if (flags & WB_TARGET_DEPTH)
-        target.depth_buffer =
-            attach_renderbuffer(&target, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT, samples);
+    target.texture =
+        wb_gl_create_texture(WB_UNIT_SOURCE, format, target.width, target.height, GL_CLAMP_TO_EDGE);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.texture, 0);
     return target;
 }
 
 void wb_gl_free_target(wb_render_target *target) {
     glDeleteFramebuffers(1, &target->framebuffer);
     glDeleteTextures(1, &target->texture);
-    glDeleteRenderbuffers(1, &target->colour_buffer);
-    glDeleteRenderbuffers(1, &target->depth_buffer);
     *target = (wb_render_target){0};
 }
 
@@ -156,15 +147,25 @@ wb_gl_batch wb_gl_create_batch(GLuint first_attribute, size_t instance_size) {
     return batch;
 }
 
-static void draw_instances(wb_gl_batch batch, GLenum mode, GLint first_vertex, GLsizei vertex_count,
-                           const void *instances, size_t count) {
-    if (count == 0)
-        return;
+void wb_gl_free_batch(wb_gl_batch *batch) {
+    glDeleteVertexArrays(1, &batch->vertex_array);
+    glDeleteBuffers(1, &batch->instance_buffer);
+    *batch = (wb_gl_batch){0};
+}
+
+static void load_instances(wb_gl_batch batch, const void *instances, size_t count) {
     assert(instances || batch.instance_size == 0);
     glBindVertexArray(batch.vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, batch.instance_buffer);
     if (batch.instance_size > 0)
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * batch.instance_size), instances, GL_STREAM_DRAW);
+}
+
+static void draw_instances(wb_gl_batch batch, GLenum mode, GLint first_vertex, GLsizei vertex_count,
+                           const void *instances, size_t count) {
+    if (count == 0)
+        return;
+    load_instances(batch, instances, count);
     glDrawArraysInstanced(mode, first_vertex, vertex_count, (GLsizei)count);
     draw_count++;
 }
@@ -178,9 +179,11 @@ void wb_gl_draw_quads(wb_gl_batch batch, const void *instances, size_t count) {
     draw_instances(batch, GL_TRIANGLE_STRIP, 0, QUAD_VERTICES, instances, count);
 }
 
-void wb_gl_draw_indexed(wb_gl_batch batch, GLsizei index_count) {
-    glBindVertexArray(batch.vertex_array);
-    glDrawElements(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, NULL);
+void wb_gl_draw_indexed(wb_gl_batch batch, GLsizei index_count, const void *instances, size_t count) {
+    if (count == 0 || index_count == 0)
+        return;
+    load_instances(batch, instances, count);
+    glDrawElementsInstanced(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, NULL, (GLsizei)count);
     draw_count++;
 }
 

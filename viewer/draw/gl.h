@@ -9,7 +9,21 @@
 #include "viewer/draw/colour.h"
 
 /* Texture units that keep their meaning in every program. */
-enum { WB_UNIT_SOURCE, WB_UNIT_BLOOM, WB_UNIT_SPECTRUM, WB_UNIT_TIMELINE, WB_UNIT_GLYPHS, WB_TEXTURE_UNITS };
+enum {
+    WB_UNIT_SOURCE,
+    WB_UNIT_SECOND,
+    WB_UNIT_SPECTRUM,
+    WB_UNIT_TIMELINE,
+    WB_UNIT_GLYPHS,
+    WB_UNIT_COVER,
+    WB_UNIT_SKY_MAP,
+    WB_UNIT_SKY_HARMONICS,
+    WB_UNIT_DEPTHS,
+    WB_UNIT_COLOURS,
+    WB_UNIT_NORMALS,
+    WB_UNIT_SHADOW_MAP,
+    WB_TEXTURE_UNITS
+};
 
 /* `source` holds both stages, under #ifdef VERTEX and FRAGMENT. `variant` is one more name to define.
  * Returns 0 on failure. */
@@ -18,18 +32,16 @@ GLuint wb_gl_create_program(const char *source, const char *variant, wb_error *e
 /* A linearly filtered texture, left bound to that unit. */
 GLuint wb_gl_create_texture(int unit, GLenum format, int width, int height, GLenum vertical_wrap);
 
+void wb_gl_bind_texture(int unit, GLuint texture);
+
 typedef struct {
     GLuint framebuffer;
-    GLuint texture;       /* its colours, unless it is multisampled */
-    GLuint colour_buffer; /* its colours, if it is */
-    GLuint depth_buffer;
+    GLuint texture; /* its colours */
     int width, height;
 } wb_render_target;
 
-enum { WB_TARGET_DEPTH = 1, WB_TARGET_MULTISAMPLED = 2 };
-
-/* `flags` are of those above. A side under 1 is taken as 1. It is left bound. */
-wb_render_target wb_gl_create_target(GLenum format, int width, int height, unsigned flags);
+/* A side under 1 is taken as 1. It is left bound. */
+wb_render_target wb_gl_create_target(GLenum format, int width, int height);
 /* Accepts a zeroed target. */
 void wb_gl_free_target(wb_render_target *target);
 /* Directs drawing to the whole of the target. */
@@ -45,6 +57,8 @@ typedef struct {
 
 /* An instance is a run of vec4s, which become the attributes from `first_attribute` on. It is left bound. */
 wb_gl_batch wb_gl_create_batch(GLuint first_attribute, size_t instance_size);
+/* Accepts a zeroed one. */
+void wb_gl_free_batch(wb_gl_batch *batch);
 /* Makes the same of each vertex in the bound array buffer, from attribute 0 on. */
 void wb_gl_set_vertex_attributes(size_t vertex_size);
 
@@ -54,7 +68,7 @@ void wb_gl_draw_triangles(wb_gl_batch batch, GLint first_vertex, GLsizei vertex_
 /* The vertex shader makes each quad's corners from gl_VertexID. */
 void wb_gl_draw_quads(wb_gl_batch batch, const void *instances, size_t count);
 /* Triangles from the batch's element buffer. */
-void wb_gl_draw_indexed(wb_gl_batch batch, GLsizei index_count);
+void wb_gl_draw_indexed(wb_gl_batch batch, GLsizei index_count, const void *instances, size_t count);
 
 /* The draw calls since this was last asked. */
 int wb_gl_take_draw_count(void);

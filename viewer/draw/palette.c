@@ -17,11 +17,12 @@ static const wb_palette palettes[] = {
     {.tint = {0.01F, 0.2F, 0.8F, 1}, .accent = {0.45F, 0.75F, 1.0F, 1}},
 };
 
+wb_palette wb_label_palette(const char *label) {
+    return palettes[wb_label_number(label) % WB_COUNT(palettes)];
+}
+
 wb_palette wb_section_palette(const wb_level_section *section) {
-    if (!section)
-        return palettes[0];
-    unsigned char letter = (unsigned char)(section->label[0] - 'A');
-    return palettes[letter % WB_COUNT(palettes)];
+    return section ? wb_label_palette(section->label) : palettes[0];
 }
 
 static wb_colour mix_colours(wb_colour from, wb_colour to, double share) {

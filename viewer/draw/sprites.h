@@ -2,7 +2,8 @@
 #ifndef WB_VIEWER_DRAW_SPRITES_H
 #define WB_VIEWER_DRAW_SPRITES_H
 
-#include "viewer/draw/frame.h"
+#include "level/warpbeat-level.h"
+#include "viewer/draw/gl.h"
 
 /* As shaders/sprite.glsl numbers them. The first two face the camera, and the others lie on the field. */
 typedef enum { WB_SPRITE_GLOW, WB_SPRITE_SHOT, WB_SPRITE_SHADOW, WB_SPRITE_RING } wb_sprite_kind;
@@ -41,7 +42,18 @@ static inline void wb_add_sprite(wb_sprites *sprites, wb_sprite_kind kind, wb_po
     wb_add_stretched_sprite(sprites, kind, position, position, height, size, colour);
 }
 
-/* The sprites that are drawn before the solids, and after them. Each layer is one draw call. */
+typedef struct {
+    GLuint program;
+    wb_gl_batch batch;
+} wb_sprite_drawer;
+
+/* Close it even if this fails. A zeroed one can be closed too. */
+bool wb_sprite_drawer_open(wb_sprite_drawer *drawer, wb_error *error);
+void wb_sprite_drawer_close(wb_sprite_drawer *drawer);
+/* In one draw call. */
+void wb_draw_sprites(const wb_sprite_drawer *drawer, const wb_sprites *sprites);
+
+/* The sprites that are drawn before the solids, and after them. */
 typedef struct {
     wb_sprites below;
     wb_sprites above;

@@ -250,8 +250,11 @@ static bool start_graphics(render_job *job, wb_error *error) {
     job->renderer = wb_renderer_create(draw->low_quality, error);
     if (!job->renderer)
         return false;
+    wb_look *look = wb_look_load(wb_chosen_look(&job->options, job->content), NULL, error);
+    if (!look || !wb_stage_set_look(wb_renderer_stage(job->renderer), look, error))
+        return false;
 
-    job->target = wb_gl_create_target(GL_RGBA8, draw->width, draw->height, 0);
+    job->target = wb_gl_create_target(GL_RGBA8, draw->width, draw->height);
     job->picture = wb_picture_create(draw->width, draw->height, draw->is_transparent);
     return true;
 }

@@ -144,6 +144,9 @@ static bool play(wb_app *app, wb_arguments *arguments) {
     app->renderer = wb_renderer_create(options->draw.low_quality, error);
     if (!app->renderer)
         return false;
+    wb_look *look = wb_look_load(wb_chosen_look(options, app->content), NULL, error);
+    if (!look || !wb_stage_set_look(wb_renderer_stage(app->renderer), look, error))
+        return false;
 
     wb_warn_of_other_track(options, app->content);
     run_until_quit(app);

@@ -19,11 +19,11 @@ vec3 posed(vec3 point) {
     point.xy = turn(pose.x) * point.xy;
     point.yz = turn(pose.y) * point.yz;
     point.zx = turn(pose.z) * point.zx;
-    return footing(spot.x) * point;
+    return footing(spot.x - 0.5) * (point * vec3(1.0, 1.0, -1.0)); // a shape's z is toward the camera
 }
 
 void main() {
-    vec3 position = place(spot.xyz) + posed(vertex.xyz) * spot.w, facing = posed(normal.xyz), to_eye = normalize(eye.xyz - position);
+    vec3 position = place_on_field(spot.xyz) + posed(vertex.xyz) * spot.w, facing = posed(normal.xyz), to_eye = normalize(eye.xyz - position);
     vec3 key = normalize(up.xyz - 0.6 * right.xyz + 0.45 * to_eye);
     float lit = max(dot(facing, key), 0.0), rim = 1.0 - max(dot(facing, to_eye), 0.0);
     face_colour = body.rgb * (0.1 + 0.9 * lit * lit) + tint.rgb * 0.1 * rim * rim + edge.rgb * (0.008 + vertex.w * (0.35 + 0.65 * lit)) + pose.w * 1.5;

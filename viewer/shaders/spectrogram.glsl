@@ -11,6 +11,7 @@ void main() {
 #else
 void main() {
     float level = texture(spectrum, vec2(spot.y, (flow.x + spot.x + 0.5) / MUSIC_ROWS)).r;
+    level *= flow.z > 0.5 && spot.x > 0.0 ? 0.0 : 1.0; // live music has no future
     float share = clamp(1.0 + (level - picture.w) * 127.5 / 66.0, 0.0, 1.0);
     share = 5.0 * share * (0.45 + 0.55 * share);
     vec3 shade = vec3(4, 5, 14);

@@ -96,7 +96,7 @@ struct wb_flash_guard {
 };
 
 static wb_render_target create_target(GLenum format, int width, int height) {
-    wb_render_target target = wb_gl_create_target(format, width, height, 0);
+    wb_render_target target = wb_gl_create_target(format, width, height);
     glActiveTexture(GL_TEXTURE0 + FIRST_UNIT);
     glBindTexture(GL_TEXTURE_2D, target.texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);

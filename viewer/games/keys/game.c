@@ -1,4 +1,5 @@
 /* The keys game, as the viewer sees it. */
+#include "viewer/games/keys/effects.h"
 #include "viewer/games/keys/notes.h"
 #include "viewer/games/keys/performance.h"
 #include "viewer/games/keys/screens.h"
@@ -23,15 +24,17 @@ static void destroy_scene(void *scene) {
 }
 
 static void draw_scene(void *scene, const wb_playthrough *game, const wb_draw_options *options,
-                       wb_screen screen) {
+                       wb_screen screen, const wb_sprites *effects) {
     wb_highway highway = wb_lay_out_highway(wb_performance_of(game)->lanes.count, options);
     wb_add_stage(scene, game, &highway);
     /* They would lie under a menu's last lines. */
     if (wb_is_game_screen(screen))
         wb_add_receptors(scene, game, &highway);
     wb_add_notes(scene, game, &highway);
-    if (wb_is_game_screen(screen))
+    if (wb_is_game_screen(screen) && !wb_playthrough_is_leading_in(game)) {
         wb_add_hit_lights(scene, game, &highway);
+        wb_add_effects(scene, &highway, effects);
+    }
     wb_slabs_draw(scene, &highway);
 }
 
@@ -39,7 +42,7 @@ const wb_viewer_game wb_keys_viewer_game = {
     .name = WB_KEYS_GAME,
     .lead_in_seconds = LEAD_IN_SECONDS,
     .records_every_lap = true,
-    .covers_tunnel_end = true,
+    .covers_middle = true,
     .open = wb_performance_open,
     .close = wb_performance_close,
     .start = wb_performance_start,
@@ -51,6 +54,8 @@ const wb_viewer_game wb_keys_viewer_game = {
     .create_scene = create_scene,
     .destroy_scene = destroy_scene,
     .draw_scene = draw_scene,
+    .list_events = wb_list_key_events,
+    .list_lamps = wb_list_note_lamps,
     .draw_status = wb_draw_keys_status,
     .draw_title = wb_draw_keys_title,
     .draw_help = wb_draw_keys_help,

@@ -3,20 +3,14 @@
 #include "viewer/games/keys/stage.h"
 
 #include "base/numbers.h"
-#include "base/random.h"
 #include "viewer/content/laps.h"
 #include "viewer/draw/palette.h"
 #include "viewer/games/keys/performance.h"
 
 #define BEAM_FADE_SECONDS 0.12 /* after its key comes up */
 #define FLASH_SECONDS 0.2
-#define SPARK_SECONDS 0.36
 
-enum {
-    SPARKS = 9,                   /* of a perfect hit; worse ones have fewer */
-    HOLD_SPARK_MILLISECONDS = 45, /* between the sparks of a hold */
-    MOST_BEAT_LINES = 100,        /* in a lap; it bounds the work of a frame, whatever the level holds */
-};
+enum { MOST_BEAT_LINES = 100 }; /* in a lap; it bounds the work of a frame, whatever the level holds */
 
 static const wb_colour white = {1, 1, 1, 1};
 
@@ -113,20 +107,6 @@ void wb_add_receptors(wb_slabs *slabs, const wb_playthrough *game, const wb_high
     wb_add_slab(slabs, across(highway, 0, 6, wb_scale_colour(white, 1.1, 1)));
 }
 
-/* It flies up from the line and slows. `key` decides where to. */
-static void add_spark(wb_slabs *slabs, const wb_highway *highway, int lane, uint64_t key, double seconds) {
-    double left = 1 - seconds / SPARK_SECONDS;
-    if (left <= 0 || left > 1)
-        return;
-    double flown = 1 - left * left;
-    double side = wb_random(key, 0) - 0.5;
-    double x = wb_lane_x(highway, lane) + side * highway->lane_width * (0.6 + 0.7 * flown);
-    double y = flown * wb_mix(40, 210, wb_random(key, 1));
-    double size = 3 + 5 * left;
-    wb_colour colour = wb_scale_colour(wb_lane_colour(highway->lanes, lane), 5 * left, 0);
-    wb_add_slab(slabs, (wb_slab){x, size, y - size, y + size, .radius = size, .colour = colour});
-}
-
 static void add_glow(wb_slabs *slabs, const wb_highway *highway, int lane, double spread, wb_colour colour) {
     double half = 10 + 14 * spread;
     double width = highway->lane_width * (0.8 + 0.3 * spread);
@@ -140,34 +120,19 @@ static void add_hit(wb_slabs *slabs, const wb_highway *highway, const wb_verdict
     wb_colour colour = wb_judgement_colour(verdict->judgement);
     add_glow(slabs, highway, verdict->lane, 1 - left,
              wb_scale_colour(colour, (is_miss ? 0.6 : 1.6) * left * left, 0));
-    if (is_miss)
-        return;
-    uint64_t key = wb_key((uint64_t)verdict->time, (uint64_t)verdict->lane);
-    for (int spark = 0; spark < SPARKS - 2 * (int)verdict->judgement; spark++)
-        add_spark(slabs, highway, verdict->lane, wb_key(key, (uint64_t)spark), seconds);
-}
-
-static void add_burning_hold(wb_slabs *slabs, const wb_playthrough *game, const wb_highway *highway,
-                             int lane) {
-    add_glow(slabs, highway, lane, 0.5, wb_scale_colour(wb_lane_colour(highway->lanes, lane), 0.9, 0));
-    int64_t now = wb_milliseconds(wb_playthrough_clock(game));
-    int64_t oldest = WB_MAX(now - wb_milliseconds(SPARK_SECONDS), wb_performance_of(game)->changed_at[lane]);
-    for (int64_t born = now - now % HOLD_SPARK_MILLISECONDS; born >= oldest; born -= HOLD_SPARK_MILLISECONDS)
-        add_spark(slabs, highway, lane, wb_key((uint64_t)born, (uint64_t)lane), wb_seconds_since(game, born));
 }
 
 void wb_add_hit_lights(wb_slabs *slabs, const wb_playthrough *game, const wb_highway *highway) {
     const wb_performance *performance = wb_performance_of(game);
-    if (wb_playthrough_is_leading_in(game))
-        return;
     for (size_t back = 0; wb_recent_verdict(performance, back); back++) {
         const wb_verdict *verdict = wb_recent_verdict(performance, back);
         double seconds = fmax(wb_seconds_since(game, verdict->time), 0);
-        if (seconds >= SPARK_SECONDS)
+        if (seconds >= FLASH_SECONDS)
             break;
         add_hit(slabs, highway, verdict, seconds);
     }
     for (int lane = 0; lane < highway->lanes; lane++)
         if (performance->judge.states[lane].is_holding)
-            add_burning_hold(slabs, game, highway, lane);
+            add_glow(slabs, highway, lane, 0.5,
+                     wb_scale_colour(wb_lane_colour(highway->lanes, lane), 0.9, 0));
 }

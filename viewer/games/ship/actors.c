@@ -3,14 +3,11 @@
 #include <assert.h>
 #include <string.h>
 
-#include "base/embed.h"
 #include "base/numbers.h"
 #include "base/random.h"
-#include "viewer/games/ship/particles.h"
+#include "viewer/games/ship/flight.h"
 #include "viewer/games/ship/ship.h"
 #include "viewer/games/ship/trail.h"
-
-WB_EMBED(sprite_glsl, "viewer/shaders/sprite.glsl");
 
 /* A spawn grows into view, and shrinks out of it, in GROW_SECONDS / GROW_PACE. */
 #define GROW_SECONDS 0.22
@@ -36,6 +33,14 @@ WB_EMBED(sprite_glsl, "viewer/shaders/sprite.glsl");
 /* Makes a designer's colour about as bright as the built-in edges, so that it blooms too. */
 #define EDGE_GAIN 3
 
+/* A spawn lights what is within so many of its radii, and within this at most. A threat is dark, so it gives
+ * only a glimmer. */
+#define LAMP_RADII 16
+#define LONGEST_LAMP_REACH 0.6
+#define LAMP_HEIGHT 0.09F
+#define LAMP_GAIN 1.0
+#define THREAT_LAMP_GAIN 0.2
+
 enum { MOST_DRAWN_SPAWNS = 4000 }; /* bounds the work of a frame, whatever the level holds */
 
 typedef struct {
@@ -49,25 +54,21 @@ typedef struct {
     const wb_spawn *spawn;
     double time;           /* in its own lap */
     const wb_world *world; /* that lap's; NULL if the lap has yet to start */
+    bool is_removed;
 } flying_spawn;
 
 struct wb_actors {
     wb_shapes *shapes;
-    wb_effects *effects;
-    GLuint sprite_program;
-    wb_gl_batch sprite_batch;
+    wb_sprite_drawer sprite_drawer;
     wb_sprite_layers sprites;
+    WB_LIST(flying_spawn) flying;
     WB_LIST(spawn_appearance) appearances; /* a cache, for the prototypes seen so far */
 };
 
 wb_actors *wb_actors_create(wb_error *error) {
     wb_actors *actors = WB_NEW(wb_actors, 1);
-    actors->effects = wb_effects_create();
-    actors->sprite_batch = wb_gl_create_batch(0, sizeof(wb_sprite));
     actors->shapes = wb_shapes_create(error);
-    if (actors->shapes)
-        actors->sprite_program = wb_gl_create_program(sprite_glsl, "SPRITE", error);
-    if (!actors->sprite_program) {
+    if (!actors->shapes || !wb_sprite_drawer_open(&actors->sprite_drawer, error)) {
         wb_actors_destroy(actors);
         return NULL;
     }
@@ -78,8 +79,9 @@ void wb_actors_destroy(wb_actors *actors) {
     if (!actors)
         return;
     wb_shapes_destroy(actors->shapes);
-    wb_effects_destroy(actors->effects);
+    wb_sprite_drawer_close(&actors->sprite_drawer);
     WB_CLEAR(&actors->appearances);
+    WB_CLEAR(&actors->flying);
     WB_CLEAR(&actors->sprites.below);
     WB_CLEAR(&actors->sprites.above);
     free(actors);
@@ -193,14 +195,14 @@ static void add_spawn(wb_actors *actors, const wb_level *level, flying_spawn fly
     WB_PUSH(&shape->queue, solid);
 }
 
-static void add_trail(wb_actors *actors, const wb_level *level, flying_spawn flying, bool is_removed) {
+static void add_trail(wb_actors *actors, const wb_level *level, flying_spawn flying) {
     const wb_prototype *prototype = flying.spawn->prototype;
     spawn_appearance appearance = appearance_of(actors, prototype);
     wb_trail trail = {
         .time = flying.time,
         .height = WB_HOVER_HEIGHT + appearance.shape->height * prototype->radius,
         .colour = appearance.edge,
-        .is_collected = is_removed,
+        .is_collected = flying.is_removed,
     };
     wb_add_trail(level, flying.spawn, trail, &actors->sprites.below);
 }
@@ -214,56 +216,94 @@ static const wb_world *world_of_lap(const wb_playthrough *game, double lap_start
 }
 
 /* A new cursor begins with all that is in flight, whichever lap it belongs to. */
-static void add_spawns(wb_actors *actors, const wb_playthrough *game) {
-    const wb_level *level = game->content->level;
-    wb_cursor cursor = wb_cursor_at(level, game->time);
+static void find_flying(wb_actors *actors, const wb_playthrough *game) {
+    wb_cursor cursor = wb_cursor_at(game->content->level, game->time);
     wb_due due;
-    size_t drawn = 0;
-    while (drawn < MOST_DRAWN_SPAWNS && wb_cursor_next(&cursor, game->time, &due)) {
+    actors->flying.count = 0;
+    while (actors->flying.count < MOST_DRAWN_SPAWNS && wb_cursor_next(&cursor, game->time, &due)) {
         double lap_start = wb_cursor_lap_start(&cursor, &due);
         bool was_never_played = lap_start < 0 && game->laps_done == 0;
         if (!due.spawn || was_never_played)
             continue;
-        flying_spawn flying = {due.spawn, game->time - lap_start, world_of_lap(game, lap_start)};
-        bool is_removed = flying.world && wb_world_is_removed(flying.world, due.spawn);
-        if (due.spawn->duration > 0)
-            add_trail(actors, level, flying, is_removed);
-        if (!is_removed)
-            add_spawn(actors, level, flying);
-        drawn++;
+        flying_spawn flying = {
+            .spawn = due.spawn, .time = game->time - lap_start, .world = world_of_lap(game, lap_start)};
+        flying.is_removed = flying.world && wb_world_is_removed(flying.world, due.spawn);
+        WB_PUSH(&actors->flying, flying);
     }
 }
 
-/* Particles go under the solids, so that no effect can hide a threat. */
-static void add_bursts(wb_actors *actors, const wb_playthrough *game) {
-    const wb_flight *flight = wb_flight_of(game);
-    for (size_t i = 0; i < wb_flight_kept_bursts(flight); i++) {
-        const wb_burst *burst = &flight->bursts[i];
-        wb_colour spawn_colour = {0};
-        if (burst->event.spawn)
-            spawn_colour = appearance_of(actors, burst->event.spawn->prototype).edge;
-        wb_add_particles(actors->effects, game, burst, spawn_colour, &actors->sprites.below);
+void wb_actors_draw(wb_actors *actors, const wb_playthrough *game, const wb_sprites *effects) {
+    wb_sprite_layers *sprites = &actors->sprites;
+    sprites->below.count = 0;
+    sprites->above.count = 0;
+    find_flying(actors, game);
+    WB_EACH (flying, &actors->flying) {
+        if (flying->spawn->duration > 0)
+            add_trail(actors, game->content->level, *flying);
+        if (!flying->is_removed)
+            add_spawn(actors, game->content->level, *flying);
     }
-}
+    wb_add_ship(game, built_in_shape(actors, "ship"), sprites);
+    wb_add_missiles(game, sprites);
 
-/* Draws a layer, and empties it. */
-static void draw_sprites(const wb_actors *actors, wb_sprites *sprites) {
-    glUseProgram(actors->sprite_program);
-    glDisable(GL_DEPTH_TEST);
-    glEnable(GL_BLEND);
-    wb_gl_draw_quads(actors->sprite_batch, sprites->items, sprites->count);
-    glDisable(GL_BLEND);
-    sprites->count = 0;
-}
-
-void wb_actors_draw(wb_actors *actors, const wb_playthrough *game) {
-    add_spawns(actors, game);
-    wb_add_ship(game, built_in_shape(actors, "ship"), &actors->sprites);
-    wb_add_missiles(game, &actors->sprites);
-    add_bursts(actors, game);
-
-    draw_sprites(actors, &actors->sprites.below);
-    glClear(GL_DEPTH_BUFFER_BIT); /* so that the scenery cannot hide a threat */
+    /* The look's particles go under all the rest, so that no effect can hide a threat. */
+    wb_draw_sprites(&actors->sprite_drawer, effects);
+    wb_draw_sprites(&actors->sprite_drawer, &sprites->below);
     wb_shapes_draw(actors->shapes);
-    draw_sprites(actors, &actors->sprites.above);
+    glDisable(GL_DEPTH_TEST);
+    wb_draw_sprites(&actors->sprite_drawer, &sprites->above);
+}
+
+static wb_birthplace origin_of_burst(wb_actors *actors, const wb_level *level, const wb_burst *burst) {
+    static const wb_trigger triggers[WB_WORLD_EVENT_KINDS] = {
+        [WB_WORLD_EVENT_COLLECT] = WB_TRIGGER_COLLECT, [WB_WORLD_EVENT_MISS] = WB_TRIGGER_MISS,
+        [WB_WORLD_EVENT_CRASH] = WB_TRIGGER_CRASH,     [WB_WORLD_EVENT_CLOSE_CALL] = WB_TRIGGER_CLOSE_CALL,
+        [WB_WORLD_EVENT_FIRE] = WB_TRIGGER_FIRE,       [WB_WORLD_EVENT_DAMAGE] = WB_TRIGGER_DAMAGE,
+        [WB_WORLD_EVENT_DESTROY] = WB_TRIGGER_DESTROY,
+    };
+    const wb_spawn *spawn = burst->event.spawn;
+    wb_colour colour =
+        spawn ? appearance_of(actors, spawn->prototype).edge : built_in_shape(actors, "ship")->edge;
+    wb_birthplace origin = wb_origin_on_field(triggers[burst->event.kind],
+                                              wb_drawn_position(level, burst->event.position), colour);
+    origin.size = (float)(spawn ? spawn->prototype->radius : wb_level_about(level)->ship.radius);
+    return origin;
+}
+
+void wb_actors_list_events(wb_actors *actors, const wb_playthrough *game, wb_interval clocks,
+                           wb_birthplaces *events) {
+    const wb_flight *flight = wb_flight_of(game);
+    const wb_level *level = game->content->level;
+    for (size_t number = flight->burst_count - wb_flight_kept_bursts(flight); number < flight->burst_count;
+         number++) {
+        const wb_burst *burst = &flight->bursts[number % WB_MOST_BURSTS];
+        if (burst->clock <= clocks.low || burst->clock > clocks.high)
+            continue;
+        wb_birthplace origin = origin_of_burst(actors, level, burst);
+        if (burst->is_exhaust)
+            origin.trigger = WB_TRIGGER_EXHAUST;
+        WB_PUSH(events, origin);
+    }
+    wb_list_engines(game, built_in_shape(actors, "ship"), clocks, events);
+}
+
+void wb_actors_list_lamps(wb_actors *actors, const wb_playthrough *game, wb_lamps *lamps) {
+    const wb_level *level = game->content->level;
+    wb_list_ship_lamps(game, built_in_shape(actors, "ship"), lamps);
+    find_flying(actors, game);
+    WB_EACH (flying, &actors->flying) {
+        if (flying->is_removed)
+            continue;
+        const wb_spawn *spawn = flying->spawn;
+        spawn_appearance appearance = appearance_of(actors, spawn->prototype);
+        wb_point position = wb_drawn_position(level, wb_spawn_position(spawn, flying->time));
+        bool shines = spawn->prototype->role == WB_ROLE_PICKUP || appearance.shape->vertex_count == 0;
+        double grown = drawn_size(spawn, flying->time, position.y) / fmax(spawn->prototype->radius, 1e-6);
+        wb_lamp lamp = {
+            .position = {(float)(position.x - 0.5), LAMP_HEIGHT, (float)position.y},
+            .reach = (float)fmin(LAMP_RADII * spawn->prototype->radius, LONGEST_LAMP_REACH),
+            .colour = wb_scale_colour(appearance.edge, grown * (shines ? LAMP_GAIN : THREAT_LAMP_GAIN), 0),
+        };
+        WB_PUSH(lamps, lamp);
+    }
 }

@@ -1,9 +1,9 @@
-/* Everything that flies: the level's spawns, the ship, missiles and particles. There is a draw call for each
- * shape and two for the sprites, however many objects there are. */
+/* Everything that flies: the level's spawns, the ship and missiles. There is a draw call for each
+ * shape and three for the sprites, however many objects there are. */
 #ifndef WB_VIEWER_GAMES_SHIP_ACTORS_H
 #define WB_VIEWER_GAMES_SHIP_ACTORS_H
 
-#include "viewer/draw/frame.h"
+#include "viewer/playthrough.h"
 
 typedef struct wb_actors wb_actors;
 
@@ -14,6 +14,10 @@ void wb_actors_destroy(wb_actors *actors);
 
 /* Call it when the content changes. */
 void wb_actors_invalidate(wb_actors *actors);
-void wb_actors_draw(wb_actors *actors, const wb_playthrough *game);
+/* These are as wb_viewer_game has them. */
+void wb_actors_draw(wb_actors *actors, const wb_playthrough *game, const wb_sprites *effects);
+void wb_actors_list_events(wb_actors *actors, const wb_playthrough *game, wb_interval clocks,
+                           wb_birthplaces *events);
+void wb_actors_list_lamps(wb_actors *actors, const wb_playthrough *game, wb_lamps *lamps);
 
 #endif

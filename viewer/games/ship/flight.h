@@ -10,10 +10,10 @@
 
 enum {
     WB_TRAIL_STEPS = 128, /* about half a second, which is longer than the ship's drawn trail */
-    WB_MOST_BURSTS = 512, /* beyond this the oldest particles vanish early */
+    WB_MOST_BURSTS = 512, /* beyond this the oldest are missing from a still */
 };
 
-/* A source of particles. They follow from it as a function of time. */
+/* Something that has happened, for the look to make particles of. */
 typedef struct {
     wb_world_event event;
     double clock;

@@ -44,14 +44,23 @@ static void invalidate_scene(void *scene) {
 }
 
 static void draw_scene(void *scene, const wb_playthrough *game, const wb_draw_options *options,
-                       wb_screen screen) {
+                       wb_screen screen, const wb_sprites *effects) {
     (void)options;
     (void)screen;
-    wb_actors_draw(scene, game);
+    wb_actors_draw(scene, game, effects);
+}
+
+static void list_events(void *scene, const wb_playthrough *game, wb_interval clocks, wb_birthplaces *events) {
+    wb_actors_list_events(scene, game, clocks, events);
+}
+
+static void list_lamps(void *scene, const wb_playthrough *game, wb_lamps *lamps) {
+    wb_actors_list_lamps(scene, game, lamps);
 }
 
 const wb_viewer_game wb_ship_viewer_game = {
     .name = WB_SHIP_GAME,
+    .needs_lane = true,
     .open = wb_flight_open,
     .close = wb_flight_close,
     .start = wb_flight_start,
@@ -64,6 +73,8 @@ const wb_viewer_game wb_ship_viewer_game = {
     .destroy_scene = destroy_scene,
     .invalidate_scene = invalidate_scene,
     .draw_scene = draw_scene,
+    .list_events = list_events,
+    .list_lamps = list_lamps,
     .draw_status = wb_draw_ship_status,
     .draw_title = wb_draw_ship_title,
     .draw_help = wb_draw_ship_help,

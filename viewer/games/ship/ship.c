@@ -26,47 +26,44 @@
 #define ENGINE_SIZE 0.42
 #define ENGINE_GAIN 0.8
 
-/* Each engine's trail shows where the ship has been for this long, in pieces that thin and fade. */
-#define TRAIL_SECONDS 0.26
-#define TRAIL_SPEED_SHARE 0.55 /* of the scenery's speed, at which it falls behind */
-#define TRAIL_END_SIZE 0.12
-#define TRAIL_TAPER 0.14
-#define TRAIL_GAIN 0.7
-enum { TRAIL_PIECES = 28 };
+/* The engines and each missile light what is this near, in widths. */
+#define ENGINE_LAMP_REACH 0.35F
+#define ENGINE_LAMP_GAIN 0.5
+#define MISSILE_LAMP_REACH 0.5F
+#define LAMP_HEIGHT 0.09F
 
 #define MISSILE_SIZE 0.026           /* widths */
 #define MISSILE_STREAK_SECONDS 0.025 /* it is stretched back over this much of its flight */
 static const wb_colour missile_colour = {0.3F, 1.4F, 3, 0};
 
-/* `side` is -1 or 1. */
-static void add_engine(const wb_playthrough *game, int side, double size, double height, wb_colour colour,
-                       wb_sprites *sprites) {
-    double x_offset = side * size * ENGINE_X;
-    double engine_y = size * ENGINE_Y;
-    wb_point head = {wb_flight_ship_x(game, 0) + x_offset, engine_y};
-    wb_add_sprite(sprites, WB_SPRITE_SHOT, head, height, size * ENGINE_SIZE,
-                  wb_scale_colour(colour, ENGINE_GAIN, 0));
+static double drawn_size(const wb_playthrough *game) {
+    return wb_level_about(game->content->level)->ship.radius * SHIP_SCALE;
+}
 
-    double speed = wb_scenery_speed(game);
-    for (int piece = 1; piece <= TRAIL_PIECES; piece++) {
-        double remaining = 1 - (double)piece / TRAIL_PIECES;
-        double seconds_ago = TRAIL_SECONDS * (1 - remaining);
-        wb_point tail = {
-            .x = wb_flight_ship_x(game, seconds_ago) + x_offset,
-            .y = engine_y - seconds_ago * speed * TRAIL_SPEED_SHARE,
-        };
-        double piece_size = size * (TRAIL_END_SIZE + TRAIL_TAPER * remaining);
-        /* A glow with an alpha has no round ends, so the pieces join evenly. */
-        wb_colour piece_colour = wb_scale_colour(colour, TRAIL_GAIN * remaining * remaining, 1);
-        wb_add_stretched_sprite(sprites, WB_SPRITE_GLOW, head, tail, height, piece_size, piece_colour);
-        head = tail;
+/* `side` is -1 or 1. */
+static wb_point engine_position(const wb_playthrough *game, int side, double seconds_ago) {
+    double size = drawn_size(game);
+    return (wb_point){wb_flight_ship_x(game, seconds_ago) + side * size * ENGINE_X, size * ENGINE_Y};
+}
+
+void wb_list_engines(const wb_playthrough *game, const wb_solid_shape *shape, wb_interval clocks,
+                     wb_birthplaces *events) {
+    double now = wb_playthrough_clock(game);
+    for (int side = -1; side <= 1; side += 2) {
+        wb_point position = engine_position(game, side, now - clocks.high);
+        wb_point earlier = engine_position(game, side, now - clocks.low);
+        wb_birthplace origin = wb_origin_on_field(WB_TRIGGER_ENGINE, position, shape->edge);
+        origin.size = (float)drawn_size(game);
+        origin.position[1] = (float)(WB_HOVER_HEIGHT + shape->height * origin.size);
+        origin.velocity[0] = (float)((position.x - earlier.x) / (clocks.high - clocks.low));
+        WB_PUSH(events, origin);
     }
 }
 
 void wb_add_ship(const wb_playthrough *game, wb_solid_shape *shape, wb_sprite_layers *sprites) {
     const wb_ship *ship = &wb_level_about(game->content->level)->ship;
     wb_point position = {wb_flight_ship_x(game, 0), 0};
-    double size = ship->radius * SHIP_SCALE;
+    double size = drawn_size(game);
     double height = WB_HOVER_HEIGHT + shape->height * size;
     double lean = (position.x - wb_flight_ship_x(game, LEAN_SECONDS)) / LEAN_SECONDS / ship->max_speed;
     const wb_world *world = &wb_flight_of(game)->world;
@@ -90,8 +87,9 @@ void wb_add_ship(const wb_playthrough *game, wb_solid_shape *shape, wb_sprite_la
     if (shield > 0)
         wb_add_sprite(&sprites->above, WB_SPRITE_RING, position, height, size * SHIELD_SIZE,
                       wb_scale_colour(shape->edge, shield, 0));
-    add_engine(game, -1, size, height, shape->edge, &sprites->above);
-    add_engine(game, 1, size, height, shape->edge, &sprites->above);
+    for (int side = -1; side <= 1; side += 2)
+        wb_add_sprite(&sprites->above, WB_SPRITE_SHOT, engine_position(game, side, 0), height,
+                      size * ENGINE_SIZE, wb_scale_colour(shape->edge, ENGINE_GAIN, 0));
 }
 
 static wb_point missile_position(const wb_playthrough *game, const wb_missile *missile, double seconds_ago) {
@@ -113,5 +111,21 @@ void wb_add_missiles(const wb_playthrough *game, wb_sprite_layers *sprites) {
         wb_point tail = missile_position(game, missile, world_lead + MISSILE_STREAK_SECONDS);
         wb_add_stretched_sprite(&sprites->above, WB_SPRITE_SHOT, head, tail, WB_EFFECT_HEIGHT, MISSILE_SIZE,
                                 missile_colour);
+    }
+}
+
+void wb_list_ship_lamps(const wb_playthrough *game, const wb_solid_shape *shape, wb_lamps *lamps) {
+    float ship_x = (float)(wb_flight_ship_x(game, 0) - 0.5);
+    WB_PUSH(lamps, (wb_lamp){{ship_x, LAMP_HEIGHT, 0},
+                             ENGINE_LAMP_REACH,
+                             wb_scale_colour(shape->edge, ENGINE_LAMP_GAIN, 0)});
+    const wb_world *world = &wb_flight_of(game)->world;
+    for (size_t i = 0; i < WB_MOST_MISSILES; i++) {
+        if (!world->missiles[i].flying)
+            continue;
+        wb_point head = missile_position(game, &world->missiles[i], wb_world_time(world) - game->time);
+        WB_PUSH(lamps, (wb_lamp){{(float)(head.x - 0.5), LAMP_HEIGHT, (float)head.y},
+                                 MISSILE_LAMP_REACH,
+                                 missile_colour});
     }
 }

@@ -3,7 +3,7 @@
 #ifndef WB_VIEWER_GAMES_SHIP_TRAIL_H
 #define WB_VIEWER_GAMES_SHIP_TRAIL_H
 
-#include "viewer/draw/sprites.h"
+#include "viewer/games/ship/field.h"
 
 typedef struct {
     double time;       /* in the pickup's own lap */

@@ -122,7 +122,7 @@ static wb_pieces read_pieces(const wb_ship_recipe *recipe, const wb_json *owner,
         wb_json item = wb_one_or_list_item(&list, i);
         pieces[i] = read_spawning(recipe, &item, arena);
         pieces[i].stance = (wb_stance)wb_word_field(&item, wb_piece_fields, "at");
-        pieces[i].stage = (wb_stage)wb_word_field(&item, wb_piece_fields, "stage");
+        pieces[i].stage = (wb_idea_stage)wb_word_field(&item, wb_piece_fields, "stage");
         pieces[i].gap = wb_curve_field(&item, wb_piece_fields, "gap", arena);
     }
     return (wb_pieces){pieces, count};

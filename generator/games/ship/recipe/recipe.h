@@ -66,7 +66,7 @@ typedef struct {
     wb_curve chance;
     bool is_shot;
     const wb_burst_recipe *burst; /* or NULL */
-    wb_stage stage;               /* the first at which it plays */
+    wb_idea_stage stage;          /* the first at which it plays */
     wb_properties properties;
 } wb_piece;
 
