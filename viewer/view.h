@@ -36,6 +36,11 @@ typedef struct {
     int width, height; /* in pixels */
 } wb_draw_options;
 
+/* Whether it shows anything to play. */
+static inline bool wb_is_playable_view(wb_view view) {
+    return view == WB_VIEW_TUNNEL || view == WB_VIEW_FIELD;
+}
+
 /* Whether it shows a game in progress, and not a menu. */
 static inline bool wb_is_game_screen(wb_screen screen) {
     return screen == WB_SCREEN_PLAY || screen == WB_SCREEN_PAUSE;

@@ -24,10 +24,13 @@ void wb_app_notice(wb_app *app, const char *format, ...) {
         fprintf(stderr, "%s\n", app->notice);
 }
 
-/* The spectrum view has nothing to steer by. */
+static bool is_show(const wb_app *app) {
+    return app->options.draw.view == WB_VIEW_SHOW;
+}
+
 static bool needs_autopilot(const wb_app *app) {
     return app->autopilot || app->overlay.screen == WB_SCREEN_TITLE ||
-           app->options.draw.view == WB_VIEW_SPECTRUM;
+           !wb_is_playable_view(app->options.draw.view);
 }
 
 static void restart_game(wb_app *app, double time) {
@@ -59,11 +62,23 @@ static bool runs_game(wb_screen screen) {
     return screen == WB_SCREEN_PLAY || screen == WB_SCREEN_TITLE;
 }
 
-void wb_app_show(wb_app *app, wb_screen screen) {
+static bool is_between_games(wb_screen screen) {
+    return screen == WB_SCREEN_RESULTS || screen == WB_SCREEN_TITLE;
+}
+
+static void save_replay_or_warn(wb_app *app) {
     wb_error error;
-    bool ends_game = screen == WB_SCREEN_RESULTS || screen == WB_SCREEN_TITLE;
-    if (ends_game && !wb_app_save_replay(app, &error))
+    if (!wb_app_save_replay(app, &error))
         fprintf(stderr, "warpbeat: warning: %s\n", error.message);
+}
+
+void wb_app_show(wb_app *app, wb_screen screen) {
+    if (is_between_games(screen))
+        save_replay_or_warn(app);
+    if (is_between_games(screen) && is_show(app)) {
+        screen = WB_SCREEN_PLAY;
+        restart_game(app, wb_clamp(wb_app_start_time(app), 0, wb_level_about(app->content->level)->duration));
+    }
 
     remember_return_screen(app);
     app->overlay.screen = screen;
@@ -94,6 +109,16 @@ void wb_app_seek(wb_app *app, double time) {
     double duration = wb_level_about(app->content->level)->duration;
     restart_game(app, wb_clamp(time, 0, duration));
     wb_app_show(app, app->overlay.screen);
+}
+
+void wb_app_set_view(wb_app *app, wb_view view) {
+    app->options.draw.view = view;
+    wb_app_notice(app, "View: %s", wb_view_names[view]);
+    if (!is_show(app))
+        return;
+    save_replay_or_warn(app); /* the show adds nothing to it */
+    if (is_between_games(app->overlay.screen))
+        wb_app_show(app, app->overlay.screen);
 }
 
 double wb_app_start_time(const wb_app *app) {
@@ -151,7 +176,7 @@ void wb_app_advance(wb_app *app) {
         return;
     }
 
-    app->has_unsaved_replay = game->kind->replay_json != NULL;
+    app->has_unsaved_replay = game->kind->replay_json != NULL && !is_show(app);
     bool loop_ended = wb_is_looping(overlay) && (lap_ended || game->time >= overlay->loop.high);
     if (loop_ended)
         wb_app_seek(app, overlay->loop.low);

@@ -47,10 +47,12 @@ typedef struct {
 /* Shows a line of text for a moment, and prints it too under --verbose. */
 void wb_app_notice(wb_app *app, const char *format, ...) WB_PRINTF(2);
 
-/* Changes the screen. The title starts its preview, and play goes on from where the game is. */
+/* Changes the screen. The title starts its preview, and play goes on from where the game is. The show has
+ * no title and no results, and starts again in place of either. */
 void wb_app_show(wb_app *app, wb_screen screen);
 /* A new game from this time, playing or paused as it was; from a menu it plays. */
 void wb_app_seek(wb_app *app, double time);
+void wb_app_set_view(wb_app *app, wb_view view);
 /* The time that --from gives, or 0. */
 double wb_app_start_time(const wb_app *app);
 /* Takes over content that has just been loaded, and frees the old. */

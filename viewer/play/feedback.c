@@ -62,7 +62,7 @@ static void take_sounds(wb_app *app, bool is_audible) {
 }
 
 void wb_app_play_events(wb_app *app) {
-    take_sounds(app, app->overlay.screen == WB_SCREEN_PLAY && app->options.draw.view != WB_VIEW_SPECTRUM);
+    take_sounds(app, app->overlay.screen == WB_SCREEN_PLAY && wb_is_playable_view(app->options.draw.view));
 }
 
 void wb_app_skip_events(wb_app *app) {

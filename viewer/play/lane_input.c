@@ -23,7 +23,7 @@ static int count_lanes(const wb_app *app) {
 
 static bool shows_lanes(const wb_app *app) {
     return count_lanes(app) > 0 && wb_is_game_screen(app->overlay.screen) &&
-           app->options.draw.view != WB_VIEW_SPECTRUM;
+           wb_is_playable_view(app->options.draw.view);
 }
 
 bool wb_is_playing_lanes(const wb_app *app) {

@@ -42,6 +42,11 @@ static void follow_window_size(wb_app *app) {
     app->options.draw.height = WB_MAX(height, 1);
 }
 
+static bool is_pointer_in_the_way(const wb_app *app) {
+    bool is_showing = app->options.draw.view == WB_VIEW_SHOW && app->overlay.screen == WB_SCREEN_PLAY;
+    return (is_showing || wb_is_playing_lanes(app)) && !app->overlay.showing_timeline;
+}
+
 static void run_frame(wb_app *app) {
     double began = wb_now();
     SDL_Event event;
@@ -57,8 +62,7 @@ static void run_frame(wb_app *app) {
     app->overlay.start = wb_app_start_time(app);
     app->overlay.fps = app->showing_fps ? 1 / app->frame_seconds : 0;
     wb_name_lane_keys(app);
-    bool is_pointer_in_the_way = wb_is_playing_lanes(app) && !app->overlay.showing_timeline;
-    SDL_ShowCursor(is_pointer_in_the_way ? SDL_DISABLE : SDL_ENABLE);
+    SDL_ShowCursor(is_pointer_in_the_way(app) ? SDL_DISABLE : SDL_ENABLE);
     follow_window_size(app);
     draw_to_window(app);
     SDL_GL_SwapWindow(app->window.handle);
@@ -81,7 +85,7 @@ static void show_first_screen(wb_app *app) {
     double start = wb_app_start_time(app);
     if (app->game.has_playback)
         wb_app_seek(app, fmax(app->game.playback_start, start));
-    else if (app->autopilot || options->from.unit || options->draw.view == WB_VIEW_SPECTRUM)
+    else if (app->autopilot || options->from.unit || !wb_is_playable_view(options->draw.view))
         wb_app_seek(app, start);
     else
         wb_app_show(app, WB_SCREEN_TITLE);

@@ -12,11 +12,6 @@ static const char *on_or_off(bool is_on) {
     return is_on ? "on" : "off";
 }
 
-static void set_view(wb_app *app, wb_view view) {
-    app->options.draw.view = view;
-    wb_app_notice(app, "View: %s", wb_view_names[view]);
-}
-
 static void toggle_help(wb_app *app) {
     bool is_showing = app->overlay.screen == WB_SCREEN_HELP;
     wb_app_show(app, is_showing ? app->return_screen : WB_SCREEN_HELP);
@@ -90,10 +85,10 @@ static void start_game(wb_app *app) {
 }
 
 static void press_on_any_screen(wb_app *app, SDL_Keycode key) {
-    if (key >= SDLK_1 && key <= SDLK_3)
-        set_view(app, (wb_view)(key - SDLK_1));
+    if (key >= SDLK_1 && key < SDLK_1 + WB_VIEWS)
+        wb_app_set_view(app, (wb_view)(key - SDLK_1));
     else if (key == SDLK_TAB)
-        set_view(app, (app->options.draw.view + 1) % WB_VIEWS);
+        wb_app_set_view(app, (app->options.draw.view + 1) % WB_VIEWS);
     else if (key == SDLK_F1 || key == SDLK_h)
         toggle_help(app);
     else if (key == SDLK_F2 || key == SDLK_k)
@@ -128,7 +123,7 @@ static bool is_pause_key(const wb_app *app, SDL_Keycode key) {
     if (key == SDLK_RETURN)
         return app->overlay.screen == WB_SCREEN_PAUSE;
     if (key == SDLK_SPACE) /* in the other views it fires */
-        return app->options.draw.view == WB_VIEW_SPECTRUM;
+        return !wb_is_playable_view(app->options.draw.view);
     return key == SDLK_ESCAPE || key == SDLK_p;
 }
 

@@ -13,7 +13,7 @@ void wb_draw_events_help(wb_canvas *canvas, const wb_playthrough *game, const wb
     static const wb_key_hint watching[] = {
         {"Esc  P", "pause"},
         {"R", "restart"},
-        {"1 2 3  Tab", "tunnel, field, spectrum"},
+        {"1 2 3 4  Tab", "tunnel, field, spectrum, show"},
         {"K", "calibrate the sound's delay"},
         {"−  +", "change that delay by 5 ms"},
         {"F11", "full screen"},

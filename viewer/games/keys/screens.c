@@ -43,7 +43,7 @@ void wb_draw_keys_help(wb_canvas *canvas, const wb_playthrough *game, const wb_o
         {"Esc", "pause"},
         {"Ctrl", "hold it with any letter on this page"},
         {"R  O", "restart; autopilot"},
-        {"1 2 3  Tab", "tunnel, flat lanes, spectrum"},
+        {"1 2 3 4  Tab", "tunnel, flat lanes, spectrum, show"},
         {"F2", "calibrate the sound's delay"},
         {"−  +", "change that delay by 5 ms"},
         {"F11", "full screen"},

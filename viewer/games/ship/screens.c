@@ -29,7 +29,7 @@ void wb_draw_ship_help(wb_canvas *canvas, const wb_playthrough *game, const wb_o
         {"Esc  P", "pause"},
         {"R", "restart"},
         {"O", "autopilot"},
-        {"1 2 3  Tab", "tunnel, field, spectrum"},
+        {"1 2 3 4  Tab", "tunnel, field, spectrum, show"},
         {"K", "calibrate the sound's delay"},
         {"−  +", "change that delay by 5 ms"},
         {"F11", "full screen"},
