@@ -2,10 +2,12 @@
 
 #include <assert.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "host/net/fetch.h"
 #include "host/system/file.h"
+#include "viewer/look/built_in.h"
 
 /* The title screen does not start in a section that is nearer than this to the end. */
 #define SHORTEST_PREVIEW_SECONDS 12.0
@@ -84,10 +86,19 @@ static double choose_preview_time(const wb_analysis *analysis, double duration) 
     return best_start;
 }
 
-/* The caller frees the result, which may be NULL. */
+/* A level may come from anyone, so the only looks that it can choose are those built in. The caller frees the
+ * result, which may be NULL. */
 static char *choose_look(const wb_design *design, const wb_level *level) {
-    const char *look = design->inputs.look ? design->inputs.look : level->look;
-    return look ? wb_copy_text(look) : NULL;
+    if (design->inputs.look)
+        return wb_copy_text(design->inputs.look);
+    if (!level->look)
+        return NULL;
+    if (wb_name_index(level->look, wb_built_in_look_names) >= 0)
+        return wb_copy_text(level->look);
+    fprintf(stderr,
+            "warpbeat: warning: the level names the look \"%s\", which this build lacks, so it gets the %s\n",
+            level->look, WB_USUAL_LOOK);
+    return NULL;
 }
 
 wb_content *wb_content_load(const wb_content_request *request, wb_texts *watched_files, wb_error *error) {

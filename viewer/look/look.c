@@ -7,7 +7,7 @@
 #include "viewer/look/built_in.h"
 #include "viewer/look/shader_file.h"
 
-enum { LARGEST_FILE_BYTES = 1 << 20, LONGEST_CHAIN = 8 };
+enum { LONGEST_CHAIN = 8 };
 
 static const char *const shader_suffixes[] = {".glsl", ".frag", ".fs", NULL};
 
@@ -31,7 +31,7 @@ static void free_source(look_source *source) {
     free(source->shader);
 }
 
-static bool is_shader_path(const char *path) {
+bool wb_is_shader_path(const char *path) {
     for (const char *const *suffix = shader_suffixes; *suffix; suffix++)
         if (wb_has_suffix(path, *suffix))
             return true;
@@ -39,7 +39,7 @@ static bool is_shader_path(const char *path) {
 }
 
 static bool parse_source(const char *text, size_t length, look_source *source, wb_error *error) {
-    if (!source->is_file || !is_shader_path(source->name)) {
+    if (!source->is_file || !wb_is_shader_path(source->name)) {
         source->json = wb_json_parse(text, length, error);
         return source->json != NULL;
     }
@@ -69,7 +69,7 @@ static bool read_source(const look_loader *loader, const char *name, const char 
     if (loader->files_read)
         WB_PUSH(loader->files_read, wb_copy_text(source->name));
     wb_buffer text = {0};
-    if (!wb_read_file(source->name, LARGEST_FILE_BYTES, &text, loader->error))
+    if (!wb_read_file(source->name, WB_MOST_LOOK_BYTES, &text, loader->error))
         return false;
     bool ok = parse_source(text.items ? text.items : "", text.count, source, loader->error);
     WB_CLEAR(&text);

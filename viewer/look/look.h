@@ -4,6 +4,11 @@
 
 #include "viewer/look/compile.h"
 
+enum { WB_MOST_LOOK_BYTES = 1 << 20 }; /* in one file */
+
+/* Whether a file of this name is read as a plain shader. */
+bool wb_is_shader_path(const char *path);
+
 /* Both return NULL on failure, with the file and the place in the message. Either way `files_read`, which may
  * be NULL, gains each file that was needed. */
 
