@@ -14,7 +14,7 @@ PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fP
 CORE_PACKAGES := jansson nettle
 HOST_PACKAGES := libpng sndfile flac ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f libebur128 lua5.4
 SERVICE_PACKAGES := libutf8proc expat libcurl sqlite3 libpq libmicrohttpd zlib libzip
-VIEWER_PACKAGES := libcurl sdl2 epoxy freetype2 fontconfig harfbuzz raqm ode
+VIEWER_PACKAGES := libcurl libmicrohttpd sdl2 epoxy freetype2 fontconfig harfbuzz raqm ode
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
 
 cflags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
@@ -175,7 +175,7 @@ $(BUILD)/libwarpbeat-level.a: $(BUILD)/objects/warpbeat-level.o
 $(BUILD)/libwarpbeat-level.so.1: $(BUILD)/objects/warpbeat-level.o
 	@$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F) $^ -o $@ $(call libraries_of,jansson)
 
-$(BUILD)/libviewer.a: $(call objects_of,$(filter-out viewer/main.c,$(VIEWER_SOURCES)))
+$(BUILD)/libviewer.a: $(call objects_of,$(filter-out viewer/main.c,$(VIEWER_SOURCES))) $(BUILD)/objects/inspector-assets.o
 	@rm -f $@ && $(AR) rcs $@ $^
 
 # A running program keeps its file, so the new one takes its name only when it is whole.
@@ -184,9 +184,15 @@ link = @mkdir -p $(@D); echo "link $@"; $(CC) $(LDFLAGS) $(2) -Wl,--start-group 
 	$(call libraries_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(1)) && mv $@.new $@
 
 ASSETS := $(sort $(wildcard schemas/*.json studio/*.* studio/*/*.*)) samples/slipstream.ogg
+INSPECTOR_ASSETS := $(sort $(wildcard viewer/inspect/page/*.*)) \
+	$(addprefix studio/,icon.svg style/base.css core/dom.js core/dialogs.js core/format.js)
+embed = @mkdir -p $(@D); scripts/embed-assets $(1) | $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c - -o $@
+
 $(BUILD)/objects/assets.o: scripts/embed-assets host/net/assets.h $(ASSETS) $(sort $(dir $(ASSETS)))
-	@mkdir -p $(@D)
-	@scripts/embed-assets $(ASSETS) | $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c - -o $@
+	$(call embed,$(ASSETS))
+
+$(BUILD)/objects/inspector-assets.o: scripts/embed-assets host/net/assets.h $(INSPECTOR_ASSETS) viewer/inspect/page/
+	$(call embed,$(INSPECTOR_ASSETS))
 
 $(BUILD)/warpbeat: $(call objects_of,$(MAIN_SOURCES)) $(CORE_AND_HOST)
 	$(call link,zlib)

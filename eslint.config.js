@@ -7,7 +7,7 @@ export default [
   {languageOptions: {globals: globals.browser}, rules: {eqeqeq: "error", "prefer-const": "error"}},
   {files: ["tests/**", "examples/**", "bench/**"], languageOptions: {globals: globals.node}},
   {
-    files: ["studio/**"],
+    files: ["studio/**", "viewer/**"],
     rules: {
       "no-restricted-properties": [
         "error",

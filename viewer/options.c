@@ -74,6 +74,7 @@ wb_viewer_options wb_read_viewer_options(wb_arguments *arguments) {
     options.look = wb_argument(arguments, "look");
     options.replay_path = wb_argument(arguments, "replay");
     options.record_path = wb_argument(arguments, "record");
+    options.inspector_port = (int)wb_whole_argument(arguments, "inspect", 0, UINT16_MAX, WB_NOT_GIVEN);
     return options;
 }
 

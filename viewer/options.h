@@ -13,6 +13,7 @@ typedef struct {
     const char *look;        /* may be NULL */
     const char *replay_path; /* may be NULL */
     const char *record_path; /* may be NULL */
+    int inspector_port;      /* or WB_NOT_GIVEN */
     wb_reference reference;  /* that `content` points to, once it is loaded */
 } wb_viewer_options;
 

@@ -264,6 +264,7 @@ const wb_flag wb_flags[] = {
     {"autopilot", NULL, WB_GROUP_PLAY, "start at once, with the level played for you"},
     {"record", "FILE", WB_GROUP_VIEW, "save the game as a replay"},
     {"latency", "MS", WB_GROUP_PLAY, "how late your sound is, in place of the remembered figure"},
+    {"inspect", "PORT", WB_GROUP_PLAY, "serve a page that shows and tunes the look; 0 takes a free port"},
     {"verbose", NULL, WB_GROUP_PLAY, "log each change of state"},
     {"x", "X", WB_GROUP_PLACE, "where a spawn crosses, from 0 at the left to 1"},
     {"lane", "N", WB_GROUP_PLACE, "a note's lane, from 0 at the left"},

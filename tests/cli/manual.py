@@ -12,7 +12,8 @@ warpbeat() {
     case $1 in
     play)
         shift
-        command warpbeat render $(echo "$@" | sed 's/--from/--at/; /--at/!s/$/ --at 5/') --size 160x90 -o played.png ;;
+        words=$(echo "$@" | sed 's/--inspect [0-9]*//; s/--from/--at/; /--at/!s/$/ --at 5/')
+        command warpbeat render $words --size 160x90 -o played.png ;;
     serve | worker)
         "$(which warpbeat)" "$@" $([ $1 = worker ] || echo --port 0) >started 2>&1 &
         until grep -q 'is at\\|working on' started; do kill -0 $! || { cat started >&2; exit 1; }; sleep 0.1; done

@@ -21,7 +21,7 @@ const programAt = (...names) =>
     .trim();
 
 /** Debian's own builds. Playwright drives its Firefox by WebDriver BiDi. */
-const launchBrowser = () =>
+export const launchBrowser = () =>
   IS_FIREFOX
     ? playwright._bidiFirefox.launch({
         executablePath: programAt("firefox-esr", "firefox"),

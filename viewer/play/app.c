@@ -132,7 +132,6 @@ void wb_app_replace_content(wb_app *app, wb_content *content) {
     double time = wb_playthrough_place(&app->game);
     bool is_clock_elsewhere = app->game.laps_done > 0 || wb_playthrough_is_leading_in(&app->game);
     app->content = content;
-    app->overlay.problem = NULL;
     app->has_unsaved_replay = false;
     wb_renderer_invalidate(app->renderer);
     /* The new game is in its first lap and has no lead-in, so the clock must go to that. */

@@ -3,10 +3,12 @@
 #define WB_VIEWER_PLAY_APP_H
 
 #include "viewer/content/reloader.h"
+#include "viewer/inspect/inspector.h"
 #include "viewer/options.h"
 #include "viewer/play/key_timer.h"
 #include "viewer/renderer.h"
 #include "viewer/sound/mixer.h"
+#include "viewer/stage/look_watcher.h"
 #include "viewer/window.h"
 
 /* What the metronome clicks on. */
@@ -20,6 +22,8 @@ typedef struct {
     wb_renderer *renderer;
     wb_mixer *mixer;
     wb_reloader *reloader;
+    wb_look_watcher *look_watcher;
+    wb_inspector *inspector;     /* may be NULL */
     SDL_GameController *gamepad; /* may be NULL */
 
     wb_content *content;
@@ -34,6 +38,7 @@ typedef struct {
     wb_screen return_screen; /* where the help and the calibration go back to */
     char notice[200];
     double notice_until; /* wall time */
+    bool has_reload_error;
     wb_error reload_error;
 
     wb_click_mode click_mode;

@@ -121,6 +121,8 @@ static void handle_mouse_button(wb_app *app, const SDL_MouseButtonEvent *event) 
 }
 
 static void handle_dropped_file(wb_app *app, const char *path) {
+    if (wb_look_watcher_take_file(app->look_watcher, path))
+        return;
     if (wb_has_suffix(path, ".json"))
         wb_reloader_ask_recipe(app->reloader, path);
     else

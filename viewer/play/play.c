@@ -6,6 +6,7 @@
 #include "host/system/process.h"
 #include "viewer/play/input.h"
 #include "viewer/play/lane_input.h"
+#include "viewer/play/looks.h"
 #include "viewer/play/preferences.h"
 
 /* A quicker frame is followed by a sleep, so that without vsync the rest of the machine still gets a turn. */
@@ -21,17 +22,38 @@ static void poll_reloader(wb_app *app) {
     wb_error error;
     wb_reload_state state = wb_reloader_poll(app->reloader, app->content, &fresh, &error);
     if (state == WB_RELOAD_DONE) {
+        app->has_reload_error = false;
         wb_release_lanes(app);
+        wb_app_follow_content_look(app, fresh);
         wb_app_replace_content(app, fresh);
     } else if (state == WB_RELOAD_FAILED) {
         app->reload_error = error;
-        app->overlay.problem = app->reload_error.message;
+        app->has_reload_error = true;
         fprintf(stderr, "warpbeat: %s\n", error.message);
     }
 }
 
+static void reload_changed_files(wb_app *app) {
+    poll_reloader(app);
+    wb_app_poll_look(app);
+    const char *look_problem = wb_look_watcher_problem(app->look_watcher);
+    app->overlay.problem = app->has_reload_error ? app->reload_error.message : look_problem;
+}
+
 static void draw_to_window(wb_app *app) {
     wb_renderer_draw(app->renderer, &app->game, app->options.draw, &app->overlay, 0);
+}
+
+static void draw_inspected(wb_app *app) {
+    wb_renderer_observe(app->renderer, wb_inspector_begin_frame(app->inspector));
+    draw_to_window(app);
+    wb_inspected_frame frame = {
+        .music = app->content->source,
+        .clock = wb_playthrough_clock(&app->game),
+        .level = app->content->level,
+        .problem = app->overlay.problem,
+    };
+    wb_inspector_end_frame(app->inspector, &frame);
 }
 
 static void follow_window_size(wb_app *app) {
@@ -52,7 +74,7 @@ static void run_frame(wb_app *app) {
     SDL_Event event;
     while (SDL_PollEvent(&event))
         wb_handle_event(app, &event);
-    poll_reloader(app);
+    reload_changed_files(app);
     if (app->options.draw.view == WB_VIEW_SPECTRUM)
         wb_song_meters_start(app->content->song->meters);
     wb_read_controls(app);
@@ -64,7 +86,7 @@ static void run_frame(wb_app *app) {
     wb_name_lane_keys(app);
     SDL_ShowCursor(is_pointer_in_the_way(app) ? SDL_DISABLE : SDL_ENABLE);
     follow_window_size(app);
-    draw_to_window(app);
+    draw_inspected(app);
     SDL_GL_SwapWindow(app->window.handle);
 
     if (wb_now() - began < SHORTEST_FRAME_SECONDS)
@@ -132,6 +154,13 @@ static bool read_arguments(wb_app *app, wb_arguments *arguments) {
     return !arguments->failed;
 }
 
+static bool open_inspector(wb_app *app, wb_error *error) {
+    if (app->options.inspector_port == WB_NOT_GIVEN)
+        return true;
+    app->inspector = wb_inspector_open(wb_renderer_stage(app->renderer), app->options.inspector_port, error);
+    return app->inspector != NULL;
+}
+
 static bool play(wb_app *app, wb_arguments *arguments) {
     wb_error *error = arguments->error;
     const wb_viewer_options *options = &app->options;
@@ -148,8 +177,7 @@ static bool play(wb_app *app, wb_arguments *arguments) {
     app->renderer = wb_renderer_create(options->draw.low_quality, error);
     if (!app->renderer)
         return false;
-    wb_look *look = wb_look_load(wb_chosen_look(options, app->content), NULL, error);
-    if (!look || !wb_stage_set_look(wb_renderer_stage(app->renderer), look, error))
+    if (!wb_app_open_look(app, error) || !open_inspector(app, error))
         return false;
 
     wb_warn_of_other_track(options, app->content);
@@ -161,6 +189,8 @@ bool wb_play_command(wb_arguments *arguments) {
     wb_app *app = WB_NEW(wb_app, 1);
     bool ok = play(app, arguments);
     wb_reloader_close(app->reloader, app->content);
+    wb_inspector_close(app->inspector);
+    wb_look_watcher_close(app->look_watcher);
     wb_renderer_destroy(app->renderer);
     wb_gl_window_close(&app->window);
     wb_content_free(app->content, NULL);

@@ -101,6 +101,8 @@ static void press_on_any_screen(wb_app *app, SDL_Keycode key) {
         change_scroll_speed(app, -1);
     else if (key == SDLK_F4)
         change_scroll_speed(app, 1);
+    else if (key == SDLK_n)
+        wb_look_watcher_choose_next(app->look_watcher);
     else if (key == SDLK_o)
         toggle_autopilot(app);
     else if (key == SDLK_c)
