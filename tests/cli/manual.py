@@ -6,7 +6,7 @@ import subprocess
 
 from tests.support import ROOT, VIEWER_ENVIRONMENT
 
-# A window becomes a picture, and a command that would run for ever is stopped once it is up.
+# A window becomes a picture, a video is tiny, and a command that would run for ever is stopped once it is up.
 SHELL = """
 warpbeat() {
     case $1 in
@@ -14,6 +14,8 @@ warpbeat() {
         shift
         words=$(echo "$@" | sed 's/--inspect [0-9]*//; s/--from/--at/; /--at/!s/$/ --at 5/')
         command warpbeat render $words --size 160x90 -o played.png ;;
+    render)
+        case "$*" in *.png*) command warpbeat "$@" ;; *) command warpbeat "$@" --size 96x54 --fps 4 ;; esac ;;
     serve | worker)
         "$(which warpbeat)" "$@" $([ $1 = worker ] || echo --port 0) >started 2>&1 &
         until grep -q 'is at\\|working on' started; do kill -0 $! || { cat started >&2; exit 1; }; sleep 0.1; done

@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+from PIL import Image
 
 from tests.cli.manual import commands_of, run_commands
 from tests.generator.judge import assert_fair
@@ -32,6 +33,7 @@ def test_a_pages_commands_work(page, clip, installed, tmp_path):
     ffmpeg("-i", clip, tmp_path / "song.mp3")
     shutil.copy(tmp_path / "song.mp3", tmp_path / "music")
     ffmpeg("-i", SAMPLE, "-ss", 12 * SAMPLE_BAR, "-t", 4 * SAMPLE_BAR, tmp_path / "loop.wav")
+    Image.new("RGB", (64, 64), "teal").save(tmp_path / "cover.jpg")
     for name in ("reference.wav", "song-v2.wav"):
         shutil.copy(clip, tmp_path / name)
     (tmp_path / "warpbeat-data").symlink_to("data")

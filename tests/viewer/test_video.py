@@ -42,6 +42,29 @@ def test_a_video_says_what_it_is(name, flags, codec, profile, pixels, sound_code
         assert content.index(b"moov") < content.index(b"mdat")
 
 
+def test_alpha_is_straight_and_survives_each_format(clip, still, tmp_path):
+    show = (*TINY, "--view", "show", "--look", "nebula", "--caption", "none", "--alpha")
+    picture = still(*show, "--at", 2)
+    alpha = picture[..., 3]
+    faint = (alpha > 8) & (alpha < 64)
+    assert (alpha < 8).mean() > 0.1 and alpha.max() > 200 and faint.any()
+    assert np.median(picture[faint, :3].max(axis=1)) > 128  # premultiplied, it could not pass its alpha
+    for name, decoder in (("a.mov", "prores"), ("a.webm", "libvpx-vp9")):
+        run("render", clip, *show, "--from", 2, "--to", 2.05, "--fps", 20, "-o", tmp_path / name)
+        frame = ffmpeg("-c:v", decoder, "-i", tmp_path / name, "-pix_fmt", "rgba", "-f", "rawvideo", "-")
+        assert abs(np.frombuffer(frame, "u1").reshape(54, 96, 4)[..., 3] - alpha).mean() < 6
+
+
+def test_the_cover_in_the_tags_is_shown_unless_another_is_given(clip, still, tmp_path):
+    for colour in ("red", "lime"):
+        Image.new("RGB", (40, 40), colour).save(tmp_path / f"{colour}.png")
+    tool("flac", "--until=0:02", "--picture", tmp_path / "red.png", clip, "-o", tmp_path / "a.flac")
+    show = (*TINY, "--view", "show", "--look", "sleeve", "--at", 1)
+    tagged = still(*show, source=tmp_path / "a.flac")[27, 44]
+    given = still(*show, "--cover", tmp_path / "lime.png", source=tmp_path / "a.flac")[27, 44]
+    assert tagged[0] > tagged[1] + 80 and given[1] > given[0] + 80
+
+
 def test_the_credits_come_from_the_tags_and_a_bad_cover_is_named(clip, tmp_path):
     track, video = tmp_path / "a.flac", tmp_path / "a.webm"
     ffmpeg("-i", clip, "-t", 2, "-metadata", "title=夜明け", "-metadata", "artist=Кино", track)
