@@ -102,8 +102,9 @@ static void draw_credits(wb_canvas *canvas, const wb_content *content) {
 
 static void draw_show_help(wb_canvas *canvas, wb_colour accent) {
     static const wb_key_hint watching[] = {
-        {"Esc  P", "pause"},
+        {"Space  Esc", "pause"},
         {"R", "restart"},
+        {"N", "the next look"},
         {"1 2 3 4  Tab", "tunnel, field, spectrum, show"},
         {"K", "calibrate the sound's delay"},
         {"−  +", "change that delay by 5 ms"},
@@ -137,8 +138,7 @@ static void draw_game_help(wb_canvas *canvas, wb_colour accent) {
         {"C", "click on beats, on spawns, or not"},
         {"E", "hear the analysis EQ"},
         {"N", "the next look"},
-        {"F", "frame rate"},
-        {"V", "vsync"},
+        {"F  V", "frame rate, vsync"},
         {"F1", "this page"},
         {0},
     };
