@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "tests/unit.h"
+#include "tests/viewer/driver_leaks.h"
 #include "viewer/export/headless.h"
 #include "viewer/stage/flash_guard.h"
 
@@ -47,12 +48,6 @@ static wb_flash_guard *guard;
 static wb_render_target picture;
 static wb_render_target output;
 static double light_of[256];
-
-/* Graphics drivers unload before the leak checker can name their allocations. */
-const char *__lsan_default_options(void);  /* NOLINT(bugprone-reserved-identifier) */
-const char *__lsan_default_options(void) { /* NOLINT(bugprone-reserved-identifier) */
-    return "detect_leaks=0";
-}
 
 static int open_guard(void **state __attribute__((unused))) {
     wb_error error;

@@ -1,5 +1,6 @@
 /* The parts of the inspector that use OpenGL. */
 #include "tests/unit.h"
+#include "tests/viewer/driver_leaks.h"
 #include "viewer/export/headless.h"
 #include "viewer/inspect/capture.h"
 #include "viewer/inspect/pass_timer.h"

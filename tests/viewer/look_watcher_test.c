@@ -1,6 +1,7 @@
 /* Dropping files on the window, and stepping through the looks. */
 #include "host/system/file.h"
 #include "tests/unit.h"
+#include "tests/viewer/driver_leaks.h"
 #include "viewer/export/headless.h"
 #include "viewer/look/built_in.h"
 #include "viewer/stage/look_watcher.h"
