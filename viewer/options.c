@@ -43,7 +43,7 @@ static bool parse_size(const char *text, wb_draw_options *draw) {
     return true;
 }
 
-static wb_draw_options read_draw_options(wb_arguments *arguments) {
+wb_draw_options wb_read_draw_options(wb_arguments *arguments) {
     wb_draw_options draw = {.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
     const char *size = wb_argument(arguments, "size");
     if (size && !parse_size(size, &draw))
@@ -68,7 +68,7 @@ wb_viewer_options wb_read_viewer_options(wb_arguments *arguments) {
     options.content.credits.title = wb_argument(arguments, "title");
     options.content.credits.artist = wb_argument(arguments, "artist");
     options.content.credits.cover_path = wb_argument(arguments, "cover");
-    options.draw = read_draw_options(arguments);
+    options.draw = wb_read_draw_options(arguments);
     options.from = wb_time_argument(arguments, "from");
     options.to = wb_time_argument(arguments, "to");
     options.look = wb_argument(arguments, "look");

@@ -18,6 +18,7 @@ typedef struct {
 } wb_viewer_options;
 
 /* Mistakes go to `arguments`. */
+wb_draw_options wb_read_draw_options(wb_arguments *arguments);
 wb_viewer_options wb_read_viewer_options(wb_arguments *arguments);
 
 /* Listens to the track of --reference, if there is one. The options must not move afterwards. */

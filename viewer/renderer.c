@@ -4,15 +4,13 @@
 #include <math.h>
 
 #include "viewer/games/list.h"
-#include "viewer/hud/spectrum_layout.h"
+#include "viewer/hud/spectrum_axes.h"
 
 /* How much the scene darkens behind each screen, from 0 to 1, so that its text can be read. */
 static const double screen_dimming[] = {
     [WB_SCREEN_PLAY] = 0,      [WB_SCREEN_TITLE] = 0.55, [WB_SCREEN_PAUSE] = 0.4,
     [WB_SCREEN_RESULTS] = 0.3, [WB_SCREEN_HELP] = 0.5,   [WB_SCREEN_CALIBRATE] = 0.6,
 };
-
-static const wb_colour spectrum_view_background = {0.03F, 0.035F, 0.06F, 1};
 
 struct wb_renderer {
     wb_stage *stage;
@@ -79,14 +77,8 @@ void wb_renderer_invalidate(wb_renderer *renderer) {
 
 static void draw_spectrogram(const wb_renderer *renderer, const wb_shot *shot,
                              const wb_render_target *output) {
-    wb_gl_bind_target(output);
-    wb_gl_clear(spectrum_view_background, GL_COLOR_BUFFER_BIT);
-
     wb_spectrum_layout layout = wb_lay_out_spectrum(output->width, output->height);
-    wb_rectangle area = wb_area_in_pixels(layout.frame, output->width, layout.spectrogram);
-    double bottom = output->height - area.y - area.height; /* OpenGL's y runs up */
-    glViewport((GLint)lround(area.x), (GLint)lround(bottom), (GLint)lround(area.width),
-               (GLint)lround(area.height));
+    wb_begin_spectrogram(&layout, output);
     wb_stage_draw_spectrogram(renderer->stage, shot, WB_SPECTROGRAM_SECONDS_BEFORE,
                               WB_SPECTROGRAM_SECONDS_AFTER);
     wb_gl_bind_target(output);

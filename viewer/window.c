@@ -1,6 +1,13 @@
 #include "viewer/window.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
+#include "host/system/process.h"
+
+/* A quicker frame is followed by a sleep, so that without vsync the rest of the machine still gets a turn. */
+#define SHORTEST_FRAME_SECONDS 0.002
+/* Each frame has this weight in the mean, so that the frame rate is steady enough to read. */
+#define FRAME_MEAN_WEIGHT 0.05
 
 /* With no display SDL falls back to one of these, which show nothing. */
 static const char *const invisible_drivers[] = {"offscreen", "dummy", "evdev", NULL};
@@ -45,4 +52,23 @@ void wb_gl_window_close(wb_gl_window *window) {
     if (window->handle)
         SDL_DestroyWindow(window->handle);
     SDL_Quit();
+}
+
+void wb_gl_window_size(const wb_gl_window *window, int *width, int *height) {
+    SDL_GL_GetDrawableSize(window->handle, width, height);
+    *width = WB_MAX(*width, 1);
+    *height = WB_MAX(*height, 1);
+}
+
+void wb_gl_window_toggle_fullscreen(const wb_gl_window *window) {
+    bool is_fullscreen = (SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN) != 0;
+    SDL_SetWindowFullscreen(window->handle, is_fullscreen ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+double wb_end_frame(double began, double *mean_seconds) {
+    if (wb_now() - began < SHORTEST_FRAME_SECONDS)
+        SDL_Delay(1);
+    double seconds = wb_now() - began;
+    *mean_seconds = wb_mix(*mean_seconds, seconds, FRAME_MEAN_WEIGHT);
+    return seconds;
 }

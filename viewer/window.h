@@ -16,4 +16,13 @@ bool wb_gl_window_open(wb_gl_window *window, int width, int height, wb_error *er
 /* Shuts SDL down too. Accepts a zeroed window. */
 void wb_gl_window_close(wb_gl_window *window);
 
+/* In pixels, and at least 1 by 1. */
+void wb_gl_window_size(const wb_gl_window *window, int *width, int *height);
+void wb_gl_window_toggle_fullscreen(const wb_gl_window *window);
+
+/* Where the running mean of a frame's length starts. */
+#define WB_FIRST_FRAME_SECONDS (1 / 60.0)
+/* Ends a frame that began at a wall time, and adds its length, which it returns, to that mean. */
+double wb_end_frame(double began, double *mean_seconds);
+
 #endif

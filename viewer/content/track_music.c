@@ -6,8 +6,6 @@
 #include "viewer/content/laps.h"
 #include "viewer/content/track_signals.h"
 
-/* The scenery shows this many of the spectrum's levels (26 dB) under a band's loud level. */
-#define RELIEF_LEVELS 52.0
 /* A moment is placed to this many parts of a frame, so that one that is on a frame shows it exactly. */
 #define FRAME_PARTS 256.0
 
@@ -64,7 +62,7 @@ static void read_moment(const wb_music_source *source, double clock, wb_music_mo
                               frame - (double)before);
         moment->levels[band] = (float)heard + track->eq_gains[band];
         moment->relief[band] =
-            (float)wb_clamp(1 + (heard - track->song->loud_levels[band]) / RELIEF_LEVELS, 0, 1);
+            (float)wb_clamp(1 + (heard - track->song->loud_levels[band]) / WB_RELIEF_LEVELS, 0, 1);
     }
 }
 

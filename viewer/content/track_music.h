@@ -5,9 +5,6 @@
 #include "viewer/content/pace.h"
 #include "viewer/content/song.h"
 
-/* The level is drawn this many widths deep, whatever its own depth. */
-#define WB_DRAWN_DEPTH 3.0
-
 /* All four must outlive it. */
 wb_music_source *wb_track_music_create(const wb_song *song, const wb_analysis *analysis,
                                        const wb_level *level, const wb_pace *pace, wb_audio_options audio);

@@ -42,6 +42,16 @@ void wb_raise_meter(wb_meter_reading *reading, double over_ceiling_db, double ag
     reading->peak = wb_clamp(peak / METER_RANGE_DB, reading->peak, 1);
 }
 
+void wb_begin_spectrogram(const wb_spectrum_layout *layout, const wb_render_target *output) {
+    const wb_colour background = {0.03F, 0.035F, 0.06F, 1};
+    wb_gl_bind_target(output);
+    wb_gl_clear(background, GL_COLOR_BUFFER_BIT);
+    wb_rectangle area = wb_area_in_pixels(layout->frame, output->width, layout->spectrogram);
+    double bottom = output->height - area.y - area.height; /* OpenGL's y runs up */
+    glViewport((GLint)lround(area.x), (GLint)lround(bottom), (GLint)lround(area.width),
+               (GLint)lround(area.height));
+}
+
 static void draw_keyboard(wb_canvas *canvas, const wb_spectrum_layout *layout) {
     double half_semitone = exp2(1 / 24.0);
     for (int note = C1_NOTE; note < C10_NOTE; note++) {

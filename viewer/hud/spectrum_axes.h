@@ -23,6 +23,9 @@ int wb_meter_level(const wb_spectrum_frame *frame, int meter);
 /* Raises a reading to what is left of a level that was heard `age` seconds ago. */
 void wb_raise_meter(wb_meter_reading *reading, double over_ceiling_db, double age);
 
+/* Clears the output to the view's background, and makes the spectrogram's place the viewport. */
+void wb_begin_spectrogram(const wb_spectrum_layout *layout, const wb_render_target *output);
+
 /* The canvas must have the layout's frame. */
 void wb_draw_frequency_axis(wb_canvas *canvas, const wb_spectrum_layout *layout);
 void wb_draw_band_meters(wb_canvas *canvas, const wb_spectrum_layout *layout,

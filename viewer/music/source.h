@@ -9,6 +9,11 @@
 #include "analyzer/spectrum.h"
 #include "viewer/music/signals.h"
 
+/* A level is drawn this many widths deep, whatever its own depth. */
+#define WB_DRAWN_DEPTH 3.0
+/* The scenery shows this many of the spectrum's levels (26 dB) under a band's loud level. */
+#define WB_RELIEF_LEVELS 52.0
+
 /* What the scenery shows of one moment. */
 typedef struct {
     float levels[WB_SPECTRUM_BANDS]; /* on the scale of a wb_spectrum_frame, after any EQ */

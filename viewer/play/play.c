@@ -9,14 +9,6 @@
 #include "viewer/play/looks.h"
 #include "viewer/play/preferences.h"
 
-/* A quicker frame is followed by a sleep, so that without vsync the rest of the machine still gets a turn. */
-#define SHORTEST_FRAME_SECONDS 0.002
-
-/* The frame rate that is shown starts at 60, and each frame has this weight in its mean, so that the
- * number is steady enough to read. */
-#define FIRST_FRAME_SECONDS (1 / 60.0)
-#define FRAME_MEAN_WEIGHT 0.05
-
 static void poll_reloader(wb_app *app) {
     wb_content *fresh;
     wb_error error;
@@ -56,14 +48,6 @@ static void draw_inspected(wb_app *app) {
     wb_inspector_end_frame(app->inspector, &frame);
 }
 
-static void follow_window_size(wb_app *app) {
-    int width;
-    int height;
-    SDL_GL_GetDrawableSize(app->window.handle, &width, &height);
-    app->options.draw.width = WB_MAX(width, 1);
-    app->options.draw.height = WB_MAX(height, 1);
-}
-
 static bool is_pointer_in_the_way(const wb_app *app) {
     bool is_showing = app->options.draw.view == WB_VIEW_SHOW && app->overlay.screen == WB_SCREEN_PLAY;
     return (is_showing || wb_is_playing_lanes(app)) && !app->overlay.showing_timeline;
@@ -85,13 +69,10 @@ static void run_frame(wb_app *app) {
     app->overlay.fps = app->showing_fps ? 1 / app->frame_seconds : 0;
     wb_name_lane_keys(app);
     SDL_ShowCursor(is_pointer_in_the_way(app) ? SDL_DISABLE : SDL_ENABLE);
-    follow_window_size(app);
+    wb_gl_window_size(&app->window, &app->options.draw.width, &app->options.draw.height);
     draw_inspected(app);
     SDL_GL_SwapWindow(app->window.handle);
-
-    if (wb_now() - began < SHORTEST_FRAME_SECONDS)
-        SDL_Delay(1);
-    app->frame_seconds = wb_mix(app->frame_seconds, wb_now() - began, FRAME_MEAN_WEIGHT);
+    wb_end_frame(began, &app->frame_seconds);
 }
 
 /* A first frame makes the driver compile its shaders, which must not cost the game its opening. */
@@ -120,7 +101,7 @@ static void run_until_quit(wb_app *app) {
     app->vsync = SDL_GL_SetSwapInterval(1) == 0;
     app->mixer = wb_mixer_open();
     app->controls.pointer_x = NAN;
-    app->frame_seconds = FIRST_FRAME_SECONDS;
+    app->frame_seconds = WB_FIRST_FRAME_SECONDS;
     if (app->options.to.unit) {
         app->overlay.loop.low = wb_app_start_time(app);
         app->overlay.loop.high = wb_seconds_in(app->content, app->options.to, 0);

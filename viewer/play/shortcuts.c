@@ -55,11 +55,6 @@ static void toggle_vsync(wb_app *app) {
     wb_app_notice(app, "Vsync %s", on_or_off(app->vsync));
 }
 
-static void toggle_fullscreen(wb_app *app) {
-    bool is_fullscreen = (SDL_GetWindowFlags(app->window.handle) & SDL_WINDOW_FULLSCREEN) != 0;
-    SDL_SetWindowFullscreen(app->window.handle, is_fullscreen ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
-}
-
 /* A level from a file has the one difficulty. */
 static void change_difficulty(wb_app *app, int steps) {
     int current = wb_word_index(wb_level_about(app->content->level)->difficulty, wb_difficulty_names);
@@ -112,7 +107,7 @@ static void press_on_any_screen(wb_app *app, SDL_Keycode key) {
     else if (key == SDLK_v)
         toggle_vsync(app);
     else if (key == SDLK_F11)
-        toggle_fullscreen(app);
+        wb_gl_window_toggle_fullscreen(&app->window);
     else if (key == SDLK_t)
         app->overlay.showing_timeline = !app->overlay.showing_timeline;
     else if (key == SDLK_f)
