@@ -3,6 +3,7 @@
 
 #include "host/script/script.h"
 #include "viewer/export/render.h"
+#include "viewer/live/live.h"
 #include "viewer/looks_command.h"
 #include "viewer/play/play.h"
 
@@ -23,6 +24,8 @@ static bool run_command(int count, char **words, wb_arguments *arguments, wb_err
         return false;
     if (is_looks)
         return wb_looks_command(arguments);
+    if (wb_argument(arguments, "live"))
+        return wb_live_command(arguments);
     if (arguments->operands.count == 0)
         return fail_usage(error);
     if (is_play)

@@ -261,6 +261,7 @@ const wb_flag wb_flags[] = {
     {"calm", NULL, WB_GROUP_VIEW, "no shake and no roll"},
     {"scroll", "N", WB_GROUP_VIEW, "how fast a chart's notes fall, from 3 to 30 (default 10)"},
     {"replay", "FILE", WB_GROUP_VIEW, "show a recorded game"},
+    {"live", NULL, WB_GROUP_PLAY, "show a microphone or line input; in place of TRACK, its name or number"},
     {"autopilot", NULL, WB_GROUP_PLAY, "start at once, with the level played for you"},
     {"record", "FILE", WB_GROUP_VIEW, "save the game as a replay"},
     {"latency", "MS", WB_GROUP_PLAY, "how late your sound is, in place of the remembered figure"},

@@ -12,6 +12,7 @@ warpbeat() {
     case $1 in
     play)
         shift
+        case " $* " in *" --live "*) return ;; esac # tests/viewer/test_live.py runs these in a window
         words=$(echo "$@" | sed 's/--inspect [0-9]*//; s/--from/--at/; /--at/!s/$/ --at 5/')
         command warpbeat render $words --size 160x90 -o played.png ;;
     render)

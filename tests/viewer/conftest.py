@@ -48,13 +48,14 @@ class Window:
 @pytest.fixture
 def play(display, tmp_path):
     @contextlib.contextmanager
-    def start(*words, audio="dummy"):
+    def start(*words, audio="dummy", **variables):
         environment = {
             **os.environ,
             **VIEWER_ENVIRONMENT,
             "DISPLAY": display,
             "SDL_VIDEODRIVER": "x11",
             "SDL_AUDIODRIVER": audio,
+            **variables,
         }
         environment.update(XDG_CONFIG_HOME=str(tmp_path), SDL_DISKAUDIOFILE=str(tmp_path / "heard.raw"))
         window = Window(tmp_path, environment)
@@ -63,7 +64,7 @@ def play(display, tmp_path):
         with window.log.open("w") as log, subprocess.Popen(command, env=environment, stderr=log) as process:
             window.process = process
             try:
-                window.expect(r"(title|play) at")
+                window.expect(r"(title|play) at|listening to")
                 window.do("search", "--name", "Warpbeat", "windowfocus", "--sync")
                 yield window
                 window.do("key", "ctrl+q")

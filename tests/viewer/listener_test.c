@@ -8,6 +8,7 @@
 
 #include "base/numbers.h"
 #include "viewer/live/capture.h"
+#include "viewer/live/device_choice.h"
 #include "viewer/live/listener.h"
 
 enum { RATE = WB_SAMPLE_RATE, LONGEST_SECONDS = 34, LEAD_IN = RATE / 3 };
@@ -158,20 +159,39 @@ static void each_hit_shows_in_time_as_its_own_drum(void **state) {
     assert_in_range(longest_drum, 0, RATE / 30);
 }
 
+static wb_music_moment moment_at(const stage *band, size_t sample) {
+    wb_music_moment moment;
+    band->source.read_moment(&band->source, (double)sample / RATE, &moment);
+    return moment;
+}
+
 static void a_tone_shows_in_time_where_a_track_has_it(void **state) {
     stage *band = *state;
-    for (int i = 0; i < RATE / 2; i++)
-        band->samples[band->count++] = (float)(0.1 * sin(2 * M_PI * 1000 * i / RATE));
+    /* A prime spacing puts each at another place among the frames and the buffers. */
+    enum { TONES = 20, LENGTH = RATE / 10, SPACING = 8191 };
+    for (int tone = 0; tone < TONES; tone++)
+        for (int i = 0; i < LENGTH; i++)
+            band->samples[LEAD_IN + tone * SPACING + i] = (float)(0.4 * sin(2 * M_PI * 1000 * i / RATE));
+    band->count += TONES * SPACING;
     hear_all(band);
+
     int tone_band = (int)lround(wb_frequency_band(1000));
-    double level = (-20 - WB_SPECTRUM_FLOOR_DB) / WB_SPECTRUM_STEP_DB;
-    wb_music_moment moment;
-    band->source.read_moment(&band->source, (double)band->count / RATE, &moment);
-    assert_float_equal(moment.levels[tone_band], level, 2);
-    assert_true(moment.levels[tone_band + WB_BANDS_PER_OCTAVE] < level - 100);
-    assert_true(moment.relief[tone_band] > 0.9 && moment.relief[0] == 0);
-    band->source.read_moment(&band->source, (double)(LEAD_IN + RATE / 25) / RATE, &moment);
-    assert_true(moment.levels[tone_band] > level - 6 / WB_SPECTRUM_STEP_DB);
+    double level = (20 * log10(0.4) - WB_SPECTRUM_FLOOR_DB) / WB_SPECTRUM_STEP_DB;
+    wb_music_moment first = moment_at(band, LEAD_IN + LENGTH);
+    assert_float_equal(first.levels[tone_band], level, 2);
+    assert_true(first.levels[tone_band + WB_BANDS_PER_OCTAVE] < level - 100);
+    assert_true(first.relief[tone_band] > 0.9 && first.relief[0] == 0);
+
+    size_t longest = 0;
+    for (size_t start = LEAD_IN; start < band->count; start += SPACING) {
+        float nearly_full = moment_at(band, start + LENGTH).levels[tone_band] - 6 / WB_SPECTRUM_STEP_DB;
+        size_t end = (start / WB_CAPTURE_FRAMES + 1) * WB_CAPTURE_FRAMES;
+        while (moment_at(band, end).levels[tone_band] < nearly_full)
+            end += WB_CAPTURE_FRAMES;
+        longest = WB_MAX(longest, end - start);
+    }
+    print_message("longest delay: tone %.1f ms\n", 1e3 * (double)longest / RATE);
+    assert_in_range(longest + WB_CAPTURE_FRAMES, 0, RATE / 20);
 }
 
 static void the_beat_is_found_and_follows_changes_of_tempo(void **state) {
@@ -260,6 +280,20 @@ static void the_last_thirty_seconds_are_kept(void **state) {
     wb_live_history_destroy(history);
 }
 
+static void an_input_is_chosen_by_number_or_by_name(void **state) {
+    (void)state;
+    char *items[] = {"Monitor of Built-in Audio", "Built-in Audio", "Scarlett 2i2 USB 7"};
+    const wb_texts names = {.items = items, .count = WB_COUNT(items)};
+    wb_error error;
+    assert_ptr_equal(wb_choose_device("2", &names, &error), items[1]);
+    assert_ptr_equal(wb_choose_device("built-in audio", &names, &error), items[1]);
+    assert_ptr_equal(wb_choose_device("2I2", &names, &error), items[2]);
+    assert_null(wb_choose_device("7", &names, &error));
+    assert_null(wb_choose_device("0", &names, &error));
+    assert_null(wb_choose_device("built", &names, &error));
+    assert_non_null(strstr(error.message, "2 inputs"));
+}
+
 #define ON_STAGE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -271,6 +305,7 @@ int main(void) {
         ON_STAGE(silence_and_a_drivers_faults_give_a_still_picture),
         ON_STAGE(what_was_said_of_a_moment_never_changes),
         cmocka_unit_test(the_last_thirty_seconds_are_kept),
+        cmocka_unit_test(an_input_is_chosen_by_number_or_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,7 @@ struct wb_capture {
     char *shown_name;
     SDL_AudioDeviceID device; /* 0 while it is gone */
     bool is_stalled;
+    bool has_had_sound;
     size_t silent_frames; /* in a row */
     /* On the wall clock. */
     double filled_until; /* samples, or silence in their place, have been given up to this */
@@ -101,8 +102,10 @@ static void follow_plugging(wb_capture *capture) {
         capture->next_attempt = wb_now() + REOPEN_SECONDS;
     }
     if (!capture->device && wb_now() >= capture->next_attempt) {
-        SDL_GetNumAudioDevices(SDL_TRUE); /* or SDL would not know of one that has come back */
-        open_device(capture);
+        /* Only a fresh start makes SDL find a sound server that has been restarted. */
+        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+        if (SDL_InitSubSystem(SDL_INIT_AUDIO) == 0)
+            open_device(capture);
         capture->next_attempt = wb_now() + REOPEN_SECONDS;
     }
 }
@@ -113,7 +116,9 @@ static size_t read_device(wb_capture *capture, float *samples, size_t most) {
     size_t count = SDL_DequeueAudio(capture->device, frames, wanted * sizeof *frames) / sizeof *frames;
     for (size_t i = 0; i < count; i++) {
         samples[i] = (frames[i][0] + frames[i][1]) / 2;
-        capture->silent_frames = fabsf(samples[i]) > SILENT_AMPLITUDE ? 0 : capture->silent_frames + 1;
+        bool is_sound = fabsf(samples[i]) > SILENT_AMPLITUDE;
+        capture->silent_frames = is_sound ? 0 : capture->silent_frames + 1;
+        capture->has_had_sound = capture->has_had_sound || is_sound;
     }
     return count;
 }
@@ -149,6 +154,10 @@ wb_input_state wb_capture_state(const wb_capture *capture) {
         return WB_INPUT_STALLED;
     bool is_silent = (double)capture->silent_frames > SILENT_SECONDS * WB_SAMPLE_RATE;
     return is_silent ? WB_INPUT_SILENT : WB_INPUT_SOUNDING;
+}
+
+bool wb_capture_has_had_sound(const wb_capture *capture) {
+    return capture->has_had_sound;
 }
 
 const char *wb_capture_name(const wb_capture *capture) {

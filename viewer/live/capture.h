@@ -29,6 +29,8 @@ void wb_capture_close(wb_capture *capture);
 size_t wb_capture_read(wb_capture *capture, float *samples, size_t most);
 
 wb_input_state wb_capture_state(const wb_capture *capture);
+/* Whether it has ever sent anything but silence. */
+bool wb_capture_has_had_sound(const wb_capture *capture);
 const char *wb_capture_name(const wb_capture *capture);
 
 #endif

@@ -12,7 +12,7 @@
 
 /* A band is judged against at least this amplitude, 20 dB under where the gain puts loud music. So hum is not
  * called ordinary, and the first sound after silence is not a thousand times that. The treble is fainter. */
-static const double least_amplitudes[WB_BAND_KINDS] = {0.03, 0.03, 0.01};
+static const double least_amplitudes[WB_BAND_KINDS] = {0.03, 0.03, 0.004};
 #define HIGHEST_RATIO 4.0
 
 #define LEVEL_RANGE_DB 30.0 /* as a track's envelopes have */

@@ -6,7 +6,7 @@
 #include "viewer/live/frame_rate.h"
 
 /* In widths of the field a second. That of a level whose objects take the usual 1.8 s to arrive. */
-#define SCENERY_SPEED (1 / 1.8)
+#define SCENERY_SPEED (WB_DRAWN_DEPTH / 1.8)
 /* So that the clock of a frame falls in that frame however it was rounded. */
 #define CLOCK_SLACK 1e-7
 
@@ -15,6 +15,9 @@ enum {
     KEPT_FRAMES = KEPT_SECONDS * WB_FRAME_RATE,
     KEPT_SAMPLES = KEPT_SECONDS * WB_SAMPLE_RATE,
 };
+
+/* With no tune, the pitch is in the middle of its range, as it is before a track's first note. */
+enum { MIDDLE_C = 60 };
 
 /* Two rings. */
 struct wb_live_history {
@@ -99,6 +102,8 @@ static void read_signals(const wb_music_source *source, double clock, wb_signals
     signals->bpm = (float)(60 / frame->beat.beat_seconds);
     signals->has_beats = frame->beat.is_heard;
 
+    signals->pitch = 0.5F;
+    signals->note = MIDDLE_C;
     signals->since_note = WB_NEVER;
     signals->since_section = (float)wb_clamp(clock, 0, WB_NEVER);
     signals->to_drop = WB_NEVER;

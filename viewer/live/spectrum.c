@@ -1,13 +1,13 @@
 /* The analyzer's window is at its fullest 46 ms before its end, which would show every sound that late. Here
- * its last quarter lies in the future, and the quarter before that is faded out. That halves the delay, and
- * makes a low note a third wider. */
+ * its last three eighths lie in the future, and the eighth before them is faded out. That more than halves
+ * the delay, and makes a low note 1.6 times as wide. */
 #include "viewer/live/spectrum.h"
 
 #include "base/numbers.h"
 #include "viewer/live/frame_rate.h"
+#include "viewer/music/source.h"
 
-/* These three are as a track's scenery has them. */
-#define RELIEF_LEVELS 52.0
+/* These two are as a track's scenery has them. */
 #define DEEPEST_LOUD_LEVEL 70.0
 enum { SMOOTHING_BANDS = 12 };
 
@@ -15,7 +15,7 @@ enum { SMOOTHING_BANDS = 12 };
  * settles where one frame in a hundred is over. */
 #define RISE_STEPS 99.0
 #define STEP_LEVELS 0.02
-#define FIRST_LOUD_LEVEL (WB_LIVE_CEILING - 20)
+#define FIRST_LOUD_LEVEL (WB_LIVE_CEILING - 40) /* low, since it rises so much faster than it falls */
 
 enum { FADE_SAMPLES = WB_LIVE_SPECTRUM_SAMPLES - WB_SPECTROGRAM_WINDOW / 2 };
 
@@ -77,6 +77,6 @@ void wb_live_spectrum_step(wb_live_spectrum *spectrum, const float *samples, dou
         learn_loud_levels(spectrum, &bands->spectrum);
     for (int band = 0; band < WB_SPECTRUM_BANDS; band++) {
         double over_loud = bands->spectrum.levels[band] - loud_level_around(spectrum, band);
-        bands->relief[band] = (uint8_t)(UINT8_MAX * wb_clamp(1 + over_loud / RELIEF_LEVELS, 0, 1));
+        bands->relief[band] = (uint8_t)(UINT8_MAX * wb_clamp(1 + over_loud / WB_RELIEF_LEVELS, 0, 1));
     }
 }

@@ -5,8 +5,8 @@
 #include "analyzer/signal/spectrogram.h"
 
 enum {
-    WB_LIVE_SPECTRUM_SAMPLES = WB_SPECTROGRAM_WINDOW * 3 / 4,
-    WB_LIVE_CEILING = 208, /* -16 dB, which is about that of a track at the level that the gain aims for */
+    WB_LIVE_SPECTRUM_SAMPLES = WB_SPECTROGRAM_WINDOW * 5 / 8,
+    WB_LIVE_CEILING = 222, /* -9 dB, which is about that of a track at the level that the gain aims for */
 };
 
 typedef struct {
