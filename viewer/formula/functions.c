@@ -52,7 +52,7 @@ const wb_function wb_functions[] = {
     {"ease", ONE, .formula = "clamp(x)^2 * (3 - 2 * clamp(x))",
      .about = "Goes from 0 to 1 as `x` does, but starts and ends gently."},
     {"smoothstep", .parameters = {{"from"}, {"to"}, {"x"}}, .formula = "ease((x - from) / (to - from))",
-     .about = "Eases from 0 at `from` to 1 at `to`. Either may be the greater."},
+     .about = "Eases from 0 at `from` to 1 at `to`."},
     {"mix", .parameters = {{"from"}, {"to"}, {"by"}}, .formula = "from + (to - from) * by",
      .about = "`from` where `by` is 0, and `to` where it is 1. It mixes surfaces too."},
     {"add", TWO, BY_PARTS(WB_OP_ADD), .about = "`a + b`, as a node. It adds an emission to a surface."},

@@ -145,6 +145,17 @@ static void read_effects(wb_look_reader *reader, wb_look *look) {
     }
 }
 
+static bool is_written_zero(const json_t *json) {
+    return json_is_number(json) && json_number_value(json) == 0;
+}
+
+static void note_what_is_absent(wb_look *look) {
+    const json_t *sun_colour = json_object_get(json_object_get(look->flat_json, "sun"), "colour");
+    const json_t *ambient = json_object_get(json_object_get(look->flat_json, "light"), "ambient");
+    look->has_daylight = (sun_colour && !is_written_zero(sun_colour)) || !is_written_zero(ambient);
+    look->has_fog = json_object_get(look->flat_json, "fog") != NULL;
+}
+
 static void read_look(wb_look_reader *reader, wb_look *look) {
     wb_check_look_keys(reader->root, wb_look_group);
     wb_read_values(reader, look);
@@ -155,6 +166,7 @@ static void read_look(wb_look_reader *reader, wb_look *look) {
     read_by_name(reader, "scenery", MOST_SCENERY, look, read_scenery);
     read_by_name(reader, "particles", MOST_EMITTERS, look, read_emitter);
     read_effects(reader, look);
+    note_what_is_absent(look);
 }
 
 bool wb_compile_look(wb_look *look, wb_error *error) {

@@ -219,6 +219,10 @@ struct wb_look {
         double beats;
     } transition;
 
+    /* False where the look plainly has none, so that a picture of low quality need not work it out. */
+    bool has_daylight;
+    bool has_fog;
+
     wb_material sky;
     WB_LIST(wb_scenery) scenery;
     WB_LIST(wb_emitter) emitters;

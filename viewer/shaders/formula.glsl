@@ -58,8 +58,15 @@ float read_music(int channel, float band, float ahead) {
     float row = music_at(ahead);
     if (channel < 2)
         return textureLod(spectrum, vec2(band, row), 0.0)[clamp(channel + 1, 1, 2)];
+    // A software renderer filters floats slowly. Colours change too gently to need it, and counts need it one way only.
     int number = max(channel - 2, 0);
-    return textureLod(timeline, vec2((float(number / 3) + 0.5) / 3.0, row), 0.0)[number % 3];
+    float place = row * MUSIC_ROWS - 0.5;
+    int before = int(floor(place));
+    int last_row = int(MUSIC_ROWS) - 1;
+    float first = texelFetch(timeline, ivec2(number / 3, before & last_row), 0)[number % 3];
+    if (number >= 3)
+        return first;
+    return mix(first, texelFetch(timeline, ivec2(0, (before + 1) & last_row), 0)[number % 3], fract(place));
 }
 
 // A cover that is not square is cropped to its middle.

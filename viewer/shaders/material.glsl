@@ -1,6 +1,13 @@
 // Draws a material, whose find_surface and find_lift come before this.
 // The mesh is a SHEET, TERRAIN or SOLID, or a quad for the SKY or its SKY_MAP.
 // The pass is DEFERRED, into the G-buffer; FORWARD, which lights it at once; or SHADOW.
+// A forward pass works out only the light that its name asks for.
+#if defined(FORWARD_IN_DAYLIGHT) || defined(FORWARD_IN_DAYLIGHT_AND_FOG)
+#define HAS_DAYLIGHT
+#endif
+#if defined(FORWARD_IN_FOG) || defined(FORWARD_IN_DAYLIGHT_AND_FOG)
+#define HAS_FOG
+#endif
 
 // In the order of look/model.h.
 void list_inputs(vec3 position, vec3 normal, vec3 direction, vec2 screen, vec3 local, vec3 paint, vec2 extra, float away,
@@ -42,7 +49,7 @@ void main() {
 PASSED vec3 position, world, facing, local;
 flat PASSED vec4 paint; // and the index
 PASSED float openness;
-#ifdef FORWARD
+#ifdef HAS_DAYLIGHT
 PASSED vec3 ambient;
 #endif
 
@@ -116,7 +123,7 @@ void main() {
     paint = vec4(1.0, 1.0, 1.0, 0.0);
     openness = 1.0;
     find_vertex();
-#ifdef FORWARD
+#ifdef HAS_DAYLIGHT
     vec3 harmonics[9];
     fetch_harmonics(harmonics);
     ambient = ambient_light(harmonics, facing);
@@ -157,10 +164,14 @@ void main() {
     // The root gives dark colours more of a byte's steps.
     colour_and_metal = vec4(sqrt(surface.colour), surface.metal);
     normal_and_roughness = vec4(surface.normal, surface.roughness);
-#elif defined(FORWARD)
-    float fog = fog_share(away);
-    vec3 lit = emission + bounded(daylight(surface, direction, ambient, 1.0));
-    colour = vec4(mix(lit, fog_light(direction), fog), 1.0 - fog);
+#elif !defined(SHADOW)
+    colour = vec4(emission, 1.0);
+#ifdef HAS_DAYLIGHT
+    colour.rgb += bounded(daylight(surface, direction, ambient, 1.0));
+#endif
+#ifdef HAS_FOG
+    colour = mix(colour, vec4(fog_light(direction), 0.0), fog_share(away));
+#endif
 #endif
 }
 #endif

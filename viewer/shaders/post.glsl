@@ -67,17 +67,20 @@ void main() {
 #elif defined(SHRINK)
     colour = vec4(mix(texture(source, spot), around(texel * 0.6), 0.6).rgb, 1.0);
 #elif defined(GROW)
-    colour = vec4(around(texel * 1.3).rgb * extra.x, 0.0);
+    colour = vec4(around(texel * extra.y).rgb * extra.x, 0.0);
 #elif defined(SHAFTS)
     // Each pixel sums what is bright on its way to the light, from the light's own end.
-    const int TAPS = 20;
+    const int TAPS = 16;
     vec2 outward = (spot - extra.xy) * vec2(picture.x / picture.y, 1.0);
     float away = length(outward) + 1e-5;
     float reach = values[1].y;
     float span = min(1.0, 0.6 * reach / away);
+    // The four pixels of each square start at different shares of a step, and the next pass averages them.
+    ivec2 corner = ivec2(gl_FragCoord.xy) & 1;
+    float start = 0.25 * float(2 * (corner.x ^ corner.y) + corner.y);
     vec3 sum = vec3(0.0);
     for (int i = 0; i < TAPS; i++)
-        sum += textureLod(source, mix(extra.xy, spot, span * (float(i) + hash(gl_FragCoord.xy)) / float(TAPS)), 0.0).rgb;
+        sum += min(textureLod(source, mix(extra.xy, spot, span * (float(i) + start) / float(TAPS)), 0.0).rgb, 4.0 * values[1].x);
     float angle = atan(outward.y, outward.x + 1e-6);
     float turn = values[1].w;
     float rays = 0.5 + 0.25 * sin(angle * 7.0 + turn * 2.0) + 0.15 * sin(angle * 17.0 - turn * 3.0) + 0.1 * sin(angle * 29.0 + turn);

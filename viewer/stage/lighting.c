@@ -92,7 +92,8 @@ static void light_g_buffer(wb_lighting *lighting, const wb_shot *shot, const wb_
 void wb_light_props(wb_lighting *lighting, const wb_shot *shot, const wb_animation *animation,
                     const wb_props *props, const wb_buffers *buffers) {
     const wb_observer *observer = shot->observer;
-    map_sky(lighting, shot, animation, buffers);
+    if (!buffers->low_quality || animation->look->has_daylight || animation->look->has_fog)
+        map_sky(lighting, shot, animation, buffers);
     if (buffers->low_quality) {
         wb_begin_pass(observer, "scenery");
         draw_props(props, &buffers->light_and_depth[0], false);

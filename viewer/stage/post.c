@@ -12,6 +12,10 @@
 #define LONGEST_FEEDBACK_GAP 0.5
 #define FEEDBACK_HALF_LIVES 5.0 /* after which it has all but gone */
 
+/* How far apart the taps of a blur are, in texels. The second just evens out the pattern of the shafts' pass. */
+#define BLOOM_REACH 1.3F
+#define SHAFTS_REACH 0.5F
+
 typedef enum { GATHER, SHRINK, GROW, SHAFTS, MEASURE_BLUR, BLUR, FOCUS, FEEDBACK, PASSES } post_pass;
 
 static const struct {
@@ -20,7 +24,7 @@ static const struct {
 } passes[PASSES] = {
     {"GATHER", 1U << WB_EFFECT_BLOOM | 1U << WB_EFFECT_SHAFTS},
     {"SHRINK", 1U << WB_EFFECT_BLOOM},
-    {"GROW", 1U << WB_EFFECT_BLOOM},
+    {"GROW", 1U << WB_EFFECT_BLOOM | 1U << WB_EFFECT_SHAFTS},
     {"SHAFTS", 1U << WB_EFFECT_SHAFTS},
     {"MEASURE_BLUR", 1U << WB_EFFECT_FOCUS},
     {"BLUR", 1U << WB_EFFECT_FOCUS},
@@ -166,23 +170,25 @@ static void add_bloom(const wb_post *post, const wb_post_job *job, const float *
 
     glEnable(GL_BLEND);
     for (int level = count - 1; level > 0; level--)
-        run(post, GROW, job, (wb_pass_inputs){levels[level].texture, .extra = {settings[BLOOM_SPREAD]}},
+        run(post, GROW, job, (wb_pass_inputs){levels[level].texture, .extra = {settings[BLOOM_SPREAD], BLOOM_REACH}},
             &levels[level - 1]);
     /* Fewer levels add up to less light. */
     float strength = settings[BLOOM_STRENGTH] * sqrtf((float)WB_BLOOM_LEVELS / (float)count);
-    run(post, GROW, job, (wb_pass_inputs){levels[0].texture, .extra = {strength}}, &job->buffers->glow);
+    run(post, GROW, job, (wb_pass_inputs){levels[0].texture, .extra = {strength, BLOOM_REACH}}, &job->buffers->glow);
     glDisable(GL_BLEND);
 }
 
 static void add_shafts(const wb_post *post, const wb_post_job *job, const float *settings) {
+    const wb_render_target *shafts = &job->buffers->bloom_levels[0];
     const wb_render_target *bright = &job->buffers->bloom_levels[1];
     wb_pass_inputs inputs = {.source = bright->texture, .settings = settings};
     inputs.extra[2] = wb_locate_direction(job->frame, settings, inputs.extra);
     if (inputs.extra[2] <= 0 || (job->shot->cast && job->shot->cast->covers_middle))
         return;
     run(post, GATHER, job, (wb_pass_inputs){scene_of(job), .extra = {settings[SHAFTS_THRESHOLD]}}, bright);
+    run(post, SHAFTS, job, inputs, shafts);
     glEnable(GL_BLEND);
-    run(post, SHAFTS, job, inputs, &job->buffers->glow);
+    run(post, GROW, job, (wb_pass_inputs){shafts->texture, .extra = {1, SHAFTS_REACH}}, &job->buffers->glow);
     glDisable(GL_BLEND);
 }
 

@@ -93,6 +93,15 @@ void wb_props_destroy(wb_props *props) {
     free(props);
 }
 
+static const char *main_pass(const wb_animation *animation) {
+    const wb_look *look = animation->look;
+    if (!animation->low_quality)
+        return "DEFERRED";
+    if (look->has_daylight)
+        return look->has_fog ? "FORWARD_IN_DAYLIGHT_AND_FOG" : "FORWARD_IN_DAYLIGHT";
+    return look->has_fog ? "FORWARD_IN_FOG" : "FORWARD";
+}
+
 bool wb_props_find_shaders(wb_props *props, wb_shaders *shaders, wb_error *error) {
     static const char *const mesh_names[] = {
         [WB_SCENERY_SHEET] = "SHEET", [WB_SCENERY_TERRAIN] = "TERRAIN", [WB_SCENERY_SOLIDS] = "SOLID"};
@@ -100,8 +109,7 @@ bool wb_props_find_shaders(wb_props *props, wb_shaders *shaders, wb_error *error
     bool has_shadows = props->animation->look->sun.shadows && !low_quality;
     WB_EACH (item, &props->list) {
         const char *mesh = mesh_names[item->scenery ? item->scenery->kind : WB_SCENERY_SOLIDS];
-        item->program =
-            wb_material_shader(shaders, item->material, mesh, low_quality ? "FORWARD" : "DEFERRED", error);
+        item->program = wb_material_shader(shaders, item->material, mesh, main_pass(props->animation), error);
         if (!item->program)
             return false;
         if (!has_shadows || (item->scenery && !item->scenery->casts_shadows))
