@@ -23,6 +23,6 @@ void main() {
     vec3 light = mix(accent.rgb, vec3(1.0), 0.3) * (inside * marks + stripe(beyond, 0.003, pixel));
     // The eye takes a share of the light as a much larger share of the brightness, so the opacity is raised.
     float opacity = inside * (1.0 - (1.0 - darkness) * (1.0 - darkness));
-    colour = vec4(light * darkness, opacity) * (1.0 - smoothstep(2.8, FAR_END, spot.y));
+    colour = vec4(light * darkness + tint.rgb * 0.03 * opacity, opacity) * (1.0 - smoothstep(2.8, FAR_END, spot.y));
 }
 #endif

@@ -89,7 +89,7 @@ void main() {
 #elif defined(MEASURE_BLUR)
     colour = vec4(texture(source, spot).rgb, blur_at(spot));
 #elif defined(BLUR)
-    // Each tap counts if its own blur reaches here. What is behind cannot spill over something sharper.
+    // Each tap counts if its own blur reaches here. Only what is in front can spill over something sharper.
     const int TAPS = 32;
     vec4 middle = textureLod(source, spot, 0.0);
     vec2 scale = min(picture.x, picture.y) / picture.xy;
@@ -102,7 +102,7 @@ void main() {
         float blur = tap.a > middle.a ? min(abs(tap.a), 2.0 * abs(middle.a)) : abs(tap.a);
         float weight = clamp((blur - radius) / (0.15 * values[0].y + 1e-6) + 0.5, 0.0, 1.0);
         sum += mix(sum / float(i + 1), tap.rgb, weight);
-        spill = max(spill, weight * blur);
+        spill = max(spill, -weight * tap.a);
     }
     colour = vec4(sum / float(TAPS + 1), spill);
 #elif defined(FOCUS)
