@@ -40,7 +40,7 @@ PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVICE_P
 INSTALL_PACKAGES := scripts/install-packages
 AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all run test test-programs test-cluster test-training sanitize sanitize-threads lint format fuzz fuzzers bench eval train sample recipe-reference clean help
+.PHONY: all run test test-programs test-cluster test-training sanitize sanitize-threads lint format fuzz fuzzers bench eval train sample recipe-reference look-reference clean help
 .SECONDARY:
 
 PROGRAMS := $(BUILD)/warpbeat $(BUILD)/warpbeat-service $(if $(HAS_VIEWER),$(BUILD)/warpbeat-view)
@@ -60,7 +60,7 @@ test: ## install, build, and run every test
 	@+$(AGAIN) test-programs node_modules
 	WARPBEAT_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
-test-programs: all $(TESTS) $(BUILD)/recipe-reference
+test-programs: all $(TESTS) $(BUILD)/recipe-reference $(BUILD)/look-reference
 
 test-cluster: ## the service's tests on PostgreSQL and S3, and with their failures
 	@$(INSTALL_PACKAGES) build viewer test cluster
@@ -144,6 +144,10 @@ recipe-reference: $(BUILD)/recipe-reference ## write the recipe's schema and its
 	$< schema > schemas/recipe.schema.json
 	$< page > docs/recipe-keys.md
 
+look-reference: $(BUILD)/look-reference ## the same for looks, from their tables of keys
+	$< schema > schemas/look.schema.json
+	$< page > docs/look-keys.md
+
 clean: ## remove what was built
 	rm -rf $(BUILD)
 
@@ -214,13 +218,18 @@ $(BUILD)/tests/core/%_test: $(BUILD)/objects/tests/core/%_test.o $(BUILD)/libcor
 $(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(CORE_AND_HOST)
 	$(call link,cmocka)
 
-# The reader of shaders needs none of the viewer's libraries.
+# The readers of looks and shaders need none of the viewer's libraries.
+LOOK_OBJECTS := $(call objects_of,$(call sources_in,viewer/formula viewer/look) viewer/simulation/particles.c)
+$(BUILD)/tests/fuzz/look_fuzz $(BUILD)/tests/fuzz/particles_fuzz: $(LOOK_OBJECTS)
 $(BUILD)/tests/fuzz/shader_fuzz: $(call objects_of,$(wildcard viewer/look/shader_file*.c))
 
 $(BUILD)/tests/%_fuzz: $(BUILD)/objects/tests/%_fuzz.o $(CORE_AND_HOST)
 	$(call link,,-fsanitize=fuzzer)
 
 $(BUILD)/recipe-reference: $(call objects_of,$(call sources_in,scripts/recipe_reference)) $(CORE_AND_HOST)
+	$(call link)
+
+$(BUILD)/look-reference: $(call objects_of,$(call sources_in,scripts/look_reference)) $(LOOK_OBJECTS) $(CORE_AND_HOST)
 	$(call link)
 
 $(BUILD)/bench/live: $(BUILD)/objects/bench/live.o $(BUILD)/libviewer.a $(CORE_AND_HOST)
