@@ -15,6 +15,7 @@ COMMANDS = {
     "playable": ("analyze",),
     "tags": ("analyze",),
     "flac": ("analyze",),
+    "look": ("looks",),
 }
 
 
