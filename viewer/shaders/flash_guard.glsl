@@ -237,9 +237,10 @@ void main() {
 #elif defined(JUDGE_WINDOWS)
 // Each window's amplitude, a lag for its calm cells, and the most gain for its flashing and its calm cells.
 void main() {
-    // WCAG allows a quarter of a window to flash at once. Things that stream past light its cells at
-    // different times, and darken as many as they light, so they seldom come to that.
-    const float MOST_SWINGING_SHARE = 0.25;
+    // WCAG allows a quarter of a window to flash at once. Things that move past darken about as many cells as they
+    // light, so those cancel, unless most of the window swings, as a chequerboard's does.
+    const float MOST_NET_SHARE = 0.25;
+    const float MOST_SWINGING_SHARE = 0.6;
     ivec2 window = ivec2(gl_FragCoord.xy);
     float last_amplitude = texelFetch(guard_windows, window, 0).x;
     Judgement found = judge_region(window + ivec2(0, GUARD_CELLS), last_amplitude);
@@ -247,7 +248,8 @@ void main() {
     // Only forbidden changes are summed, so the gains hold however much less of each cell is shown.
     vec2 change = vec2(0.0);
     vec2 flashing_change = vec2(0.0);
-    vec2 swinging_share = vec2(0.0); // up, and down
+    float net_share = 0.0;
+    float swinging_share = 0.0;
     float explained = 0.0;
     for (int i = 0; i < WINDOW_CELLS * WINDOW_CELLS; i++) {
         ivec2 cell = window + ivec2(i % WINDOW_CELLS, i / WINDOW_CELLS);
@@ -256,7 +258,8 @@ void main() {
         vec2 part = max((level.xy - level.zw) * found.forbidden, 0.0) * WINDOW_WEIGHTS / WINDOW_AREA;
         change += part;
         flashing_change += part * sign(verdict.x);
-        swinging_share += max(vec2(verdict.w, -verdict.w), 0.0) / WINDOW_AREA;
+        net_share += verdict.w / WINDOW_AREA;
+        swinging_share += abs(verdict.w) / WINDOW_AREA;
         explained += verdict.x / WINDOW_AREA;
     }
     float flashing_gain = gain_within(FLASHING_ROOM - found.turned, flashing_change);
@@ -267,7 +270,7 @@ void main() {
     float calm_lag = unexplained > DAMPED_SWING ? lag_for(unexplained, found.period) : 0.0;
     // A window whose cells have swung together has a token amplitude, which lasts until they could do so again.
     float token = min(last_amplitude, COUNTED_SWING) - COUNTED_SWING * guard_seconds / SLOWEST_PERIOD;
-    if (larger_of(swinging_share) >= MOST_SWINGING_SHARE)
+    if (abs(net_share) >= MOST_NET_SHARE || swinging_share >= MOST_SWINGING_SHARE)
         token = COUNTED_SWING;
     colour = vec4(max(found.amplitude, token), calm_lag, flashing_gain, calm_gain);
 }
