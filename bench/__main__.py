@@ -1,7 +1,6 @@
 """make bench: each figure is a ratio to a peer that is run alongside, or a frame time."""
 
 import argparse
-import json
 import statistics
 import subprocess
 import tempfile
@@ -9,6 +8,7 @@ import time
 from pathlib import Path
 
 from .service import bench_service, serving
+from .viewer import bench_viewer
 from .workers import bench_workers
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -38,22 +38,6 @@ def bench_analyzer(build: Path, song: Path) -> None:
         print(f"  {suffix[1:]:4} {own:.3f} s, aubiotrack {other:.3f} s, ratio {own / other:.2f}")
         if not saved:
             print("       on one thread:", output(build / "bench/stages", track).strip())
-
-
-def bench_viewer(build: Path) -> None:
-    print("Frame times on an expert level")
-    for size, quality, span in (("640x360", "low", 10), ("1920x1080", "high", 0.5)):
-        for view in ("tunnel", "field", "spectrum"):
-            flags = ("--size", size, "--quality", quality, "--view", view, "--from", 22, "--to", 22 + span)
-            sample = ROOT / "samples/slipstream.ogg"
-            found = json.loads(
-                output(build / "warpbeat", "render", sample, "--benchmark", "--difficulty", "expert", *flags)
-            )
-            print(
-                f"  {size} {quality} {view}: median {found['median_ms']} ms, 99th percentile {found['p99_ms']} ms,",
-                end=" ",
-            )
-            print(f"{found['most_draw_calls']} draw calls, on {found['renderer']}")
 
 
 def bench_studio(build: Path, song: Path) -> None:

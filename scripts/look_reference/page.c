@@ -62,8 +62,8 @@ static void write_names(const char *introduction, const wb_given_name *names, wb
     wb_append_format(text, "\n%s\n\n| Name | Type | Meaning |\n|---|---|---|\n", introduction);
     for (const wb_given_name *given = names; given->name; given++) {
         const char *type = given->type == WB_VECTOR ? "vector" : "surface";
-        wb_append_format(text, "| `%s` | %s | %s |\n", given->name, given->type == WB_SCALAR ? "number" : type,
-                         given->about);
+        wb_append_format(text, "| `%s` | %s | %s |\n", given->name,
+                         given->type == WB_SCALAR ? "number" : type, given->about);
     }
 }
 
@@ -84,28 +84,31 @@ static void write_functions(const char *introduction, wb_formula_use use, wb_buf
 }
 
 void wb_write_look_page(wb_buffer *text) {
-    wb_append_text(text, "# Look keys\n\n"
-                         "<!-- Written by `make look-reference` from the tables of keys. -->\n\n"
-                         "This page lists every key, name and function of a look. [Your first look](looks.md) starts "
-                         "you off, and\n[How a look works](look-language.md) explains formulas, materials and "
-                         "programs. A number or a vector may be\na formula of the music, unless it is **fixed**. A "
-                         "formula is held within the key's limits.\n\n## The file\n\n");
+    wb_append_text(
+        text, "# Look keys\n\n"
+              "<!-- Written by `make look-reference` from the tables of keys. -->\n\n"
+              "This page lists every key, name and function of a look. [Your first look](looks.md) starts "
+              "you off, and\n[How a look works](look-language.md) explains formulas, materials and "
+              "programs. A number or a vector may be\na formula of the music, unless it is **fixed**. A "
+              "formula is held within the key's limits.\n\n## The file\n\n");
     write_keys(wb_look_group, text);
     for (const wb_look_key *key = wb_look_group->keys; key->name; key++)
         if (key->groups)
             write_groups(key, text);
 
-    write_names("## Names\n\nEvery formula can use these, the look's `values`, and `pi`.", wb_shared_names, text);
+    write_names("## Names\n\nEvery formula can use these, the look's `values`, and `pi`.", wb_shared_names,
+                text);
     write_names("A material is also given these.", wb_material_inputs, text);
-    write_names("It gives back the nodes that have these names. Only the first is required.", wb_material_outputs,
-                text);
-    write_names("A program of particles or solids is also given these, and solids their `count`.", wb_program_inputs,
-                text);
+    write_names("It gives back the nodes that have these names. Only the first is required.",
+                wb_material_outputs, text);
+    write_names("A program of particles or solids is also given these, and solids their `count`.",
+                wb_program_inputs, text);
     write_names("It may set these.", wb_program_outputs, text);
 
-    write_functions("## Functions\n\nAn input with a default may be left out. Those from `abs` to `add` work on each "
-                    "part of a vector.",
-                    WB_ANYWHERE, text);
+    write_functions(
+        "## Functions\n\nAn input with a default may be left out. Those from `abs` to `add` work on each "
+        "part of a vector.",
+        WB_ANYWHERE, text);
     write_functions("These are for materials.", WB_IN_MATERIAL, text);
     write_functions("These are for the programs of particles and solids.", WB_IN_PARTICLES, text);
 }

@@ -17,7 +17,8 @@ static json_t *list_words(const char *const *words) {
 
 /* A text is a formula. */
 static json_t *number_schema(const wb_look_key *key, const char *type) {
-    return wb_json_pack("{s:[s,s], s:f, s:f}", "type", type, "string", "minimum", key->low, "maximum", key->high);
+    return wb_json_pack("{s:[s,s], s:f, s:f}", "type", type, "string", "minimum", key->low, "maximum",
+                        key->high);
 }
 
 static json_t *one_or_list(json_t *schema) {
@@ -46,7 +47,7 @@ static json_t *key_schema(const wb_look_key *key) {
         return number_schema(key, "integer");
     case WB_KEY_RANGE:
         return wb_json_pack("{s:s, s:o, s:i, s:i}", "type", "array", "items", number_schema(key, "number"),
-                         "minItems", 2, "maxItems", 2);
+                            "minItems", 2, "maxItems", 2);
     case WB_KEY_FLAG:
         return wb_json_pack("{s:s}", "type", "boolean");
     case WB_KEY_CHOICE:
@@ -75,8 +76,8 @@ static json_t *key_schema(const wb_look_key *key) {
 
 static json_t *closed_object(const char *about, json_t *properties) {
     json_object_set_new(properties, "about", wb_json_pack("{s:s}", "description", "A comment."));
-    return wb_json_pack("{s:s, s:s, s:o, s:b}", "description", about, "type", "object", "properties", properties,
-                     "additionalProperties", false);
+    return wb_json_pack("{s:s, s:s, s:o, s:b}", "description", about, "type", "object", "properties",
+                        properties, "additionalProperties", false);
 }
 
 static json_t *group_schema(const wb_key_group *group) {
@@ -116,23 +117,24 @@ static json_t *node_schema(void) {
 }
 
 static json_t *definitions(void) {
-    json_t *vector =
-        wb_json_pack("{s:s, s:o, s:i, s:i}", "type", "array", "items", refer_to("formula"), "minItems", 3, "maxItems", 3);
-    json_t *formula = wb_json_pack("{s:[{s:[s,s,s]},o,o]}", "anyOf", "type", "number", "string", "boolean", vector,
-                                refer_to("node"));
+    json_t *vector = wb_json_pack("{s:s, s:o, s:i, s:i}", "type", "array", "items", refer_to("formula"),
+                                  "minItems", 3, "maxItems", 3);
+    json_t *formula = wb_json_pack("{s:[{s:[s,s,s]},o,o]}", "anyOf", "type", "number", "string", "boolean",
+                                   vector, refer_to("node"));
     json_t *control = closed_object("A value with the ends of its slider.",
-                                    wb_json_pack("{s:o, s:{s:s}, s:{s:s}}", "value", refer_to("formula"), "min", "type",
-                                              "number", "max", "type", "number"));
+                                    wb_json_pack("{s:o, s:{s:s}, s:{s:s}}", "value", refer_to("formula"),
+                                                 "min", "type", "number", "max", "type", "number"));
     json_t *nodes = by_name(refer_to("formula"));
     json_object_set_new(nodes, "required", wb_json_pack("[s]", "surface"));
-    return wb_json_pack("{s:o, s:o, s:{s:[o,o]}, s:{s:[o,o]}}", "formula", formula, "node", node_schema(), "value",
-                     "anyOf", refer_to("formula"), control, "material", "anyOf", refer_to("formula"), nodes);
+    return wb_json_pack("{s:o, s:o, s:{s:[o,o]}, s:{s:[o,o]}}", "formula", formula, "node", node_schema(),
+                        "value", "anyOf", refer_to("formula"), control, "material", "anyOf",
+                        refer_to("formula"), nodes);
 }
 
 void wb_write_look_schema(wb_buffer *text) {
-    json_t *schema = wb_json_pack("{s:s, s:s, s:s}", "$schema", "https://json-schema.org/draft/2020-12/schema",
-                               "$comment", "Written by `make look-reference` from the tables of keys.", "title",
-                               "Warpbeat look");
+    json_t *schema =
+        wb_json_pack("{s:s, s:s, s:s}", "$schema", "https://json-schema.org/draft/2020-12/schema", "$comment",
+                     "Written by `make look-reference` from the tables of keys.", "title", "Warpbeat look");
     json_object_update_new(schema, group_schema(wb_look_group));
     json_object_set_new(schema, "$defs", definitions());
     wb_json_write_tidy(schema, text);

@@ -85,9 +85,11 @@ static void mistakes_name_their_place(void **state) {
         {"{'sky': 'random()'}", "only in a particle program"},
         {"{'sky': {'a': 'b', 'b': 'a', 'surface': 'a'}}", "sky.b: column 1: \"a\" depends on itself"},
         {"{'sky': {'a': 1}}", "needs a node called \"surface\""},
-        {"{'sky': {'node': 'noise', 'at': 1, 'octave': 2}}", "sky.octave: there is no such key; did you mean"},
+        {"{'sky': {'node': 'noise', 'at': 1, 'octave': 2}}",
+         "sky.octave: there is no such key; did you mean"},
         {"{'materials': {'unused': '#12'}}", "materials.unused: column 1: a colour is written like"},
-        {"{'camera': {'roll': 'accent'}}", "camera.roll: this is a vector or a colour, where a number is needed"},
+        {"{'camera': {'roll': 'accent'}}",
+         "camera.roll: this is a vector or a colour, where a number is needed"},
         {"{'camera': {'angle': 500}}", "camera.angle: must be a number from 5 to 120"},
         {"{'camera': {'angle': 'fresnel()'}}", "only in a material"},
         {"{'palette': [{'tint': 'kick', 'accent': 1}]}", "palette[0].tint: this is worked out once"},
@@ -95,12 +97,15 @@ static void mistakes_name_their_place(void **state) {
         {"{'particles': {'p': {'step': 'age = 1'}}}", "\"age\" is given to the program"},
         {"{'particles': {'p': {'step': 'repeat time { a = 1 }'}}}", "plain whole number from 1 to 64"},
         {"{'particles': {'p': {'step': 'repeat 60 { size += noise(size) }'}}}", "and the limit is 1000"},
-        {"{'particles': {'p': {'step': 'repeat 64 { repeat 64 { repeat 64 { repeat 64 { } } } }'}}}", "too large"},
-        {"{'particles': {'p': {'most': 30000, 'step': 'repeat 20 { size += noise(size) }'}}}", "lower \"most\""},
+        {"{'particles': {'p': {'step': 'repeat 64 { repeat 64 { repeat 64 { repeat 64 { } } } }'}}}",
+         "too large"},
+        {"{'particles': {'p': {'most': 30000, 'step': 'repeat 20 { size += noise(size) }'}}}",
+         "lower \"most\""},
         {"{'scenery': {'t': {'kind': 'terrain', 'material': 1, 'density': 'density = position.y - kick'}}}",
          "scenery.t.density: terrain is built ahead of time, so it cannot depend on \"kick\""},
         {"{'sections': [{'when': 'chorus'}]}", "sections[0].when: \"chorus\" is no label"},
-        {"{'values': {'glow': 1}, 'sections': [{'when': 'B', 'values': {'glo': 2}}]}", "did you mean \"glow\"?"},
+        {"{'values': {'glow': 1}, 'sections': [{'when': 'B', 'values': {'glo': 2}}]}",
+         "did you mean \"glow\"?"},
     };
     for (size_t i = 0; i < WB_COUNT(cases); i++) {
         wb_error error = {0};
@@ -120,7 +125,8 @@ static wb_particles run_particles(const char *programs, int steps, uint64_t key)
     wb_machine machine = {0};
     for (int step = 0; step < steps; step++) {
         wb_age_particles(&particles);
-        wb_add_particles(&particles, emitter, &(wb_birthplace){.position = {0, 0, 7}}, step == 0 ? BORN : 0, key);
+        wb_add_particles(&particles, emitter, &(wb_birthplace){.position = {0, 0, 7}}, step == 0 ? BORN : 0,
+                         key);
         wb_step_particles(&particles, emitter, &machine, &shared);
     }
     wb_machine_free(&machine);
@@ -188,7 +194,8 @@ static void materials_that_differ_only_in_values_are_one_shader(void **state) {
     wb_look *look = good_look(
         "{'scenery': {"
         "'a': {'kind': 'sheet', 'material': 'matt(#804020) + emission(0.5, noise(ground * 0.5) * 0.5)'},"
-        "'b': {'kind': 'sheet', 'material': 'matt(accent) + emission([1, 2, kick], noise(ground * 3) * (bass + 1))'},"
+        "'b': {'kind': 'sheet', 'material': 'matt(accent) + emission([1, 2, kick], noise(ground * 3) * (bass "
+        "+ 1))'},"
         "'c': {'kind': 'sheet', 'material': 'matt(accent) + emission(0.5, noise(ground * 0.5) + 0.5)'}}}");
     const wb_scenery *scenery = look->scenery.items;
     assert_string_equal(scenery[0].material.glsl, scenery[1].material.glsl);

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/embed.h"
 #include "base/numbers.h"
@@ -191,4 +192,13 @@ int wb_gl_take_draw_count(void) {
     int count = draw_count;
     draw_count = 0;
     return count;
+}
+
+bool wb_gl_is_software(void) {
+    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader"};
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    for (size_t i = 0; renderer && i < WB_COUNT(names); i++)
+        if (strstr(renderer, names[i]))
+            return true;
+    return false;
 }

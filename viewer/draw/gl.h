@@ -25,6 +25,9 @@ enum {
     WB_TEXTURE_UNITS
 };
 
+/* Whether the current context draws on the processor, with no GPU. */
+bool wb_gl_is_software(void);
+
 /* `source` holds both stages, under #ifdef VERTEX and FRAGMENT. `variant` is one more name to define.
  * Returns 0 on failure. */
 GLuint wb_gl_create_program(const char *source, const char *variant, wb_error *error);

@@ -138,9 +138,10 @@ static void run_benchmark(render_job *job) {
     }
     double median = wb_quantile(milliseconds.items, milliseconds.count, 0.5);
     double p99 = wb_quantile(milliseconds.items, milliseconds.count, 0.99);
-    printf("{\"renderer\": \"%s\", \"frames\": %zu, \"median_ms\": %.2f, \"p99_ms\": %.2f, "
+    printf("{\"renderer\": \"%s\", \"software\": %s, \"frames\": %zu, \"median_ms\": %.2f, \"p99_ms\": %.2f, "
            "\"most_draw_calls\": %d}\n",
-           glGetString(GL_RENDERER), milliseconds.count, median, p99, most_draw_calls);
+           glGetString(GL_RENDERER), wb_gl_is_software() ? "true" : "false", milliseconds.count, median, p99,
+           most_draw_calls);
     WB_CLEAR(&milliseconds);
 }
 

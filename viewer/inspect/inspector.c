@@ -66,7 +66,7 @@ wb_inspector *wb_inspector_open(wb_stage *stage, int port, wb_error *error) {
     wb_inspector *inspector = WB_NEW(wb_inspector, 1);
     wb_call_queue_init(&inspector->queue);
     inspector->tuner = wb_tuner_create(stage);
-    inspector->timer = wb_pass_timer_create(wb_is_software_renderer());
+    inspector->timer = wb_pass_timer_create(wb_gl_is_software());
     inspector->counts = wb_must(json_object());
     inspector->observer = (wb_observer){inspector, begin_pass, show_buffer, add_count};
     inspector->last_frame_ended = wb_now();

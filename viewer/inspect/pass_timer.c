@@ -25,15 +25,6 @@ struct wb_pass_timer {
     timed_passes known;   /* with one entry for each name */
 };
 
-bool wb_is_software_renderer(void) {
-    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader"};
-    const char *renderer = (const char *)glGetString(GL_RENDERER);
-    for (size_t i = 0; renderer && i < WB_COUNT(names); i++)
-        if (strstr(renderer, names[i]))
-            return true;
-    return false;
-}
-
 wb_pass_timer *wb_pass_timer_create(bool is_software) {
     wb_pass_timer *timer = WB_NEW(wb_pass_timer, 1);
     timer->is_software = is_software;

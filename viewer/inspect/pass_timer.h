@@ -7,9 +7,6 @@
 
 typedef struct wb_pass_timer wb_pass_timer;
 
-/* Whether OpenGL's current context draws on the processor. */
-bool wb_is_software_renderer(void);
-
 wb_pass_timer *wb_pass_timer_create(bool is_software);
 void wb_pass_timer_destroy(wb_pass_timer *timer);
 

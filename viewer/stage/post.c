@@ -12,7 +12,8 @@
 #define LONGEST_FEEDBACK_GAP 0.5
 #define FEEDBACK_HALF_LIVES 5.0 /* after which it has all but gone */
 
-/* How far apart the taps of a blur are, in texels. The second just evens out the pattern of the shafts' pass. */
+/* How far apart the taps of a blur are, in texels. The second just evens out the pattern of the shafts' pass.
+ */
 #define BLOOM_REACH 1.3F
 #define SHAFTS_REACH 0.5F
 
@@ -170,11 +171,13 @@ static void add_bloom(const wb_post *post, const wb_post_job *job, const float *
 
     glEnable(GL_BLEND);
     for (int level = count - 1; level > 0; level--)
-        run(post, GROW, job, (wb_pass_inputs){levels[level].texture, .extra = {settings[BLOOM_SPREAD], BLOOM_REACH}},
+        run(post, GROW, job,
+            (wb_pass_inputs){levels[level].texture, .extra = {settings[BLOOM_SPREAD], BLOOM_REACH}},
             &levels[level - 1]);
     /* Fewer levels add up to less light. */
     float strength = settings[BLOOM_STRENGTH] * sqrtf((float)WB_BLOOM_LEVELS / (float)count);
-    run(post, GROW, job, (wb_pass_inputs){levels[0].texture, .extra = {strength, BLOOM_REACH}}, &job->buffers->glow);
+    run(post, GROW, job, (wb_pass_inputs){levels[0].texture, .extra = {strength, BLOOM_REACH}},
+        &job->buffers->glow);
     glDisable(GL_BLEND);
 }
 
