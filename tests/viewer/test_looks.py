@@ -56,10 +56,12 @@ def test_each_built_in_look_is_its_own_and_a_copy_of_it_is_the_same(show, tmp_pa
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_threat_stands_out_in_each_look(name, still, recipe):
-    def draw(*spawns):
-        return still("--at", 3.7, "--calm", "--look", name, "--recipe", recipe(alone=True, spawns=list(spawns)))
+    def draw(x):
+        level = recipe(alone=True, spawns=[{"at": 4, "spawn": "asteroid", "x": x}])
+        return still("--at", 3.7, "--calm", "--look", name, "--recipe", level)
 
-    empty, threatened = draw(), draw({"at": 4, "spawn": "asteroid", "x": 0.25})
+    # The scenery keeps pace with the objects, so the picture to compare with has one too, on the other side.
+    empty, threatened = draw(0.75), draw(0.25)
     is_outline = (threatened[..., 0] > 200) & (threatened[..., 0] - empty[..., 0] > 100)
     assert is_outline.sum() > 25
     rows, columns = np.nonzero(is_outline)

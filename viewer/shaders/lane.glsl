@@ -20,7 +20,8 @@ void main() {
     float inside = clamp(0.5 - beyond / pixel, 0.0, 1.0);
     float marks = air.w * (0.07 * stripes(counts.x, 0.008) + 0.3 * stripes(counts.y, 0.003));
     marks += stripe(spot.y, 0.003, fwidth(spot.y) + 1e-6) * (0.25 + 0.4 * flow.w);
-    vec3 light = mix(accent.rgb, vec3(1.0), 0.3) * (inside * marks + stripe(beyond, 0.003, pixel));
+    // Mostly a cool white, so that a warm accent does not make the rails look like threats.
+    vec3 light = mix(accent.rgb, vec3(0.7, 0.85, 1.0), 0.75) * (inside * marks + stripe(beyond, 0.003, pixel));
     // The eye takes a share of the light as a much larger share of the brightness, so the opacity is raised.
     float opacity = inside * (1.0 - (1.0 - darkness) * (1.0 - darkness));
     colour = vec4(light * darkness + tint.rgb * 0.03 * opacity, opacity) * (1.0 - smoothstep(2.8, FAR_END, spot.y));

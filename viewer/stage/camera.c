@@ -26,6 +26,14 @@
 /* A narrower picture gets a taller angle of view, so that the field's whole width stays in sight. */
 #define NARROWEST_GAME_ASPECT 1.3
 
+/* That would leave the field small, in the middle of a tall picture. So by 9:16 the eye has risen over a flat
+ * track, which lengthens it, and looks higher in a tube, which lowers the ship. */
+#define TALL_ASPECT (9.0 / 16)
+#define TALL_FLAT_RISE 0.55
+#define TALL_FLAT_TARGET_RISE 0.3
+#define TALL_FLAT_APPROACH 0.2
+#define TALL_TUBE_TARGET_RISE 0.9 /* in radii */
+
 /* A crash shakes the camera for this long. The two axes have unrelated rates, in radians a second, so that it
  * looks irregular. */
 #define SHAKE_SECONDS 0.35
@@ -69,6 +77,12 @@ static float half_height_of(const wb_shot *shot, double degrees, double narrowes
     return (float)(tan(degrees * M_PI / 360) * fmax(1, narrowest_aspect / aspect));
 }
 
+/* From 0 in a picture that is wide enough for a game, to 1 at 9:16. */
+static double tallness_of(const wb_shot *shot) {
+    double aspect = (double)shot->options.width / shot->options.height;
+    return wb_clamp((NARROWEST_GAME_ASPECT / aspect - 1) / (NARROWEST_GAME_ASPECT / TALL_ASPECT - 1), 0, 1);
+}
+
 static wb_point shake_offset(const wb_shot *shot, const camera_motion *motion) {
     double since_crash = shot->clock - shot->cast->news.crashed_at;
     double strength = motion->shake_share * wb_clamp(1 - since_crash / SHAKE_SECONDS, 0, 1);
@@ -95,11 +109,11 @@ static wb_camera tube_camera(const wb_shot *shot, const camera_motion *motion) {
     double orbit = ship_angle * motion->orbit_share;
     double roll = ship_angle * motion->roll_share;
     double offset = RADIUS * motion->eye_offset;
+    double target_offset = RADIUS * (TUBE_TARGET_RADIUS_SHARE - TALL_TUBE_TARGET_RISE * tallness_of(shot));
     return (wb_camera){
         .eye = {(float)(sin(orbit) * offset + shake.x), (float)(-cos(orbit) * offset + shake.y),
                 motion->eye_z},
-        .target = {(float)(sin(roll) * RADIUS * TUBE_TARGET_RADIUS_SHARE),
-                   (float)(-cos(roll) * RADIUS * TUBE_TARGET_RADIUS_SHARE), TUBE_TARGET_Z},
+        .target = {(float)(sin(roll) * target_offset), (float)(-cos(roll) * target_offset), TUBE_TARGET_Z},
         .up = {(float)-sin(roll), (float)cos(roll), 0},
     };
 }
@@ -108,9 +122,12 @@ static wb_camera flat_camera(const wb_shot *shot, const camera_motion *motion) {
     wb_point shake = shake_offset(shot, motion);
     float x = (float)(FLAT_FOLLOW_SHARE * motion->pan_share * shot->cast->camera_x + shake.x);
     double roll = FLAT_ROLL_SHARE * motion->roll_share * shot->cast->camera_x;
+    double tallness = tallness_of(shot);
+    double eye_y = FLAT_EYE_Y + TALL_FLAT_RISE * tallness + shake.y;
+    double eye_z = FLAT_EYE_Z + TALL_FLAT_APPROACH * tallness;
     return (wb_camera){
-        .eye = {x, (float)(FLAT_EYE_Y + shake.y), FLAT_EYE_Z},
-        .target = {x, FLAT_TARGET_Y, FLAT_TARGET_Z},
+        .eye = {x, (float)eye_y, (float)eye_z},
+        .target = {x, (float)(FLAT_TARGET_Y + TALL_FLAT_TARGET_RISE * tallness), FLAT_TARGET_Z},
         .up = {(float)sin(roll), (float)cos(roll), 0},
     };
 }
