@@ -64,6 +64,11 @@ TEST(looks_and_shaders_are_and_a_broken_one_leaves_the_last) {
     assert_showing("h.glsl");
 }
 
+TEST(a_look_that_names_no_format_is_known_by_its_keys) {
+    assert_true(drop("sky.json", "{\"sky\": 0.5}"));
+    assert_showing("sky.json");
+}
+
 TEST(the_round_of_looks_comes_back_to_the_file) {
     assert_true(drop("i.json", "{\"values\": {}}"));
     for (size_t i = 0; wb_built_in_look_names[i]; i++)
@@ -76,6 +81,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(recipes_and_songs_are_not_taken_for_looks),
         cmocka_unit_test(looks_and_shaders_are_and_a_broken_one_leaves_the_last),
+        cmocka_unit_test(a_look_that_names_no_format_is_known_by_its_keys),
         cmocka_unit_test(the_round_of_looks_comes_back_to_the_file),
     };
     return cmocka_run_group_tests(tests, open_watcher, close_watcher);

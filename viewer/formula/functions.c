@@ -9,8 +9,13 @@
     .method = WB_BY_CHANNELS, .opcode = code, .result = type, .first_channel = channel
 
 /* clang-format off */
-#define ONE .parameters = {{"x"}}
-#define TWO .parameters = {{"a"}, {"b"}}
+/* Parameters that must be given. */
+#define ANY(name) {name, WB_ANY_TYPE, NULL}
+#define NUMBER(name) {name, WB_SCALAR, NULL}
+#define VECTOR(name) {name, WB_VECTOR, NULL}
+
+#define ONE .parameters = {ANY("x")}
+#define TWO .parameters = {ANY("a"), ANY("b")}
 #define AHEAD {"ahead", WB_SCALAR, "0"}
 
 const wb_function wb_functions[] = {
@@ -21,7 +26,7 @@ const wb_function wb_functions[] = {
     {"^", TWO, BY_PARTS(WB_OP_POW)},
     {"<", TWO, BY_PARTS(WB_OP_LESS)},
     {"==", TWO, BY_PARTS(WB_OP_EQUAL)},
-    {"?", .parameters = {{"condition"}, {"a"}, {"b"}}, BY_PARTS(WB_OP_SELECT)},
+    {"?", .parameters = {ANY("condition"), ANY("a"), ANY("b")}, BY_PARTS(WB_OP_SELECT)},
     {"%", TWO, .formula = "a - b * floor(a / b)"},
     {">", TWO, .formula = "b < a"},
     {"<=", TWO, .formula = "1 - (b < a)"},
@@ -42,39 +47,39 @@ const wb_function wb_functions[] = {
     {"log", ONE, BY_PARTS(WB_OP_LOG), .about = "The natural logarithm."},
     {"sin", ONE, BY_PARTS(WB_OP_SIN), .about = "The sine of an angle in radians."},
     {"cos", ONE, .formula = "sin(x + 1.57079633)", .about = "The cosine."},
-    {"atan", .parameters = {{"y"}, {"x", WB_ANY_TYPE, "1"}}, BY_PARTS(WB_OP_ATAN),
+    {"atan", .parameters = {ANY("y"), {"x", WB_ANY_TYPE, "1"}}, BY_PARTS(WB_OP_ATAN),
      .about = "The angle of the point (x, y), from -pi to pi."},
     {"min", TWO, BY_PARTS(WB_OP_MIN), .about = "The lesser."},
     {"max", TWO, BY_PARTS(WB_OP_MAX), .about = "The greater."},
-    {"clamp", .parameters = {{"x"}, {"low", WB_ANY_TYPE, "0"}, {"high", WB_ANY_TYPE, "1"}},
+    {"clamp", .parameters = {ANY("x"), {"low", WB_ANY_TYPE, "0"}, {"high", WB_ANY_TYPE, "1"}},
      .formula = "min(max(x, low), high)", .about = "`x`, kept between the two."},
-    {"step", .parameters = {{"edge"}, {"x"}}, .formula = "x >= edge", .about = "0 below the edge, and else 1."},
+    {"step", .parameters = {ANY("edge"), ANY("x")}, .formula = "x >= edge", .about = "0 below the edge, and else 1."},
     {"ease", ONE, .formula = "clamp(x)^2 * (3 - 2 * clamp(x))",
      .about = "Goes from 0 to 1 as `x` does, but starts and ends gently."},
-    {"smoothstep", .parameters = {{"from"}, {"to"}, {"x"}}, .formula = "ease((x - from) / (to - from))",
+    {"smoothstep", .parameters = {ANY("from"), ANY("to"), ANY("x")}, .formula = "ease((x - from) / (to - from))",
      .about = "Eases from 0 at `from` to 1 at `to`."},
-    {"mix", .parameters = {{"from"}, {"to"}, {"by"}}, .formula = "from + (to - from) * by",
+    {"mix", .parameters = {ANY("from"), ANY("to"), ANY("by")}, .formula = "from + (to - from) * by",
      .about = "`from` where `by` is 0, and `to` where it is 1. It mixes surfaces too."},
     {"add", TWO, BY_PARTS(WB_OP_ADD), .about = "`a + b`, as a node. It adds an emission to a surface."},
 
-    {"dot", .parameters = {{"a", WB_VECTOR}, {"b", WB_VECTOR}}, .formula = "a.x * b.x + a.y * b.y + a.z * b.z",
+    {"dot", .parameters = {VECTOR("a"), VECTOR("b")}, .formula = "a.x * b.x + a.y * b.y + a.z * b.z",
      .about = "The dot product."},
-    {"cross", .parameters = {{"a", WB_VECTOR}, {"b", WB_VECTOR}},
+    {"cross", .parameters = {VECTOR("a"), VECTOR("b")},
      .formula = "[a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x]",
      .about = "The cross product."},
-    {"length", .parameters = {{"x", WB_VECTOR}}, .formula = "sqrt(dot(x, x))", .about = "A vector's length."},
-    {"normalize", .parameters = {{"x", WB_VECTOR}}, .formula = "x * (1 / max(length(x), 1e-9))",
+    {"length", .parameters = {VECTOR("x")}, .formula = "sqrt(dot(x, x))", .about = "A vector's length."},
+    {"normalize", .parameters = {VECTOR("x")}, .formula = "x * (1 / max(length(x), 1e-9))",
      .about = "The same direction, with a length of 1."},
-    {"rotate", .parameters = {{"x", WB_VECTOR}, {"angle", WB_SCALAR}, {"axis", WB_VECTOR, "[0, 0, 1]"}},
+    {"rotate", .parameters = {VECTOR("x"), NUMBER("angle"), {"axis", WB_VECTOR, "[0, 0, 1]"}},
      .formula = "mix(axis * dot(axis, x), x, cos(angle)) + cross(axis, x) * sin(angle)",
      .about = "`x`, turned about an axis of length 1."},
-    {"hue", .parameters = {{"turn", WB_SCALAR}},
+    {"hue", .parameters = {NUMBER("turn")},
      .formula = "clamp(abs(fract(turn + [0, 0.666667, 0.333333]) * 6 - 3) - 1)^2",
      .about = "The colour wheel: red at 0 and 1, green at a third, blue at two thirds."},
 
-    {"hash", .parameters = {{"at", WB_VECTOR}}, BY_CHANNELS(WB_OP_HASH, WB_SCALAR, 0),
+    {"hash", .parameters = {VECTOR("at")}, BY_CHANNELS(WB_OP_HASH, WB_SCALAR, 0),
      .about = "A number from 0 to 1 that is unrelated from one whole number, or cube of space, to the next."},
-    {"noise", .parameters = {{"at", WB_VECTOR}, {"octaves", WB_SCALAR, "1"}}, .method = WB_BY_OCTAVES,
+    {"noise", .parameters = {VECTOR("at"), {"octaves", WB_SCALAR, "1"}}, .method = WB_BY_OCTAVES,
      .about = "Smooth noise from 0 to 1, with features about 1 apart. Each octave, up to 6, adds finer detail."},
     {"random", .parameters = {{"low", WB_ANY_TYPE, "0"}, {"high", WB_ANY_TYPE, "1"}}, .method = WB_BY_CHANCE,
      .use = WB_IN_PARTICLES, .about = "A new number between the two, or a vector of them. Every run gives the same."},
@@ -82,10 +87,10 @@ const wb_function wb_functions[] = {
      .formula = "normalize(random([-1, -1, -1], 1) + random([-1, -1, -1], 1) + random([-1, -1, -1], 1))",
      .about = "A new vector of length 1."},
 
-    {"spectrum", .parameters = {{"band", WB_SCALAR}, AHEAD}, BY_CHANNELS(WB_OP_MUSIC, WB_SCALAR, WB_MUSIC_RELIEF),
+    {"spectrum", .parameters = {NUMBER("band"), AHEAD}, BY_CHANNELS(WB_OP_MUSIC, WB_SCALAR, WB_MUSIC_RELIEF),
      .about = "How loud a band is, from 0 to 1, in the music that is this far ahead. Band 0 is 30 Hz, 0.55 is "
               "1 kHz and 1 is 16.5 kHz."},
-    {"smooth_spectrum", .parameters = {{"band", WB_SCALAR}, AHEAD},
+    {"smooth_spectrum", .parameters = {NUMBER("band"), AHEAD},
      BY_CHANNELS(WB_OP_MUSIC, WB_SCALAR, WB_MUSIC_SMOOTH_RELIEF), .about = "The same, blurred across bands."},
     {"beat_at", .parameters = {AHEAD}, BY_CHANNELS(WB_OP_MUSIC, WB_SCALAR, WB_MUSIC_BEAT),
      .about = "`beat`, as it will be this far ahead."},
@@ -97,30 +102,30 @@ const wb_function wb_functions[] = {
     {"accent_at", .parameters = {AHEAD}, BY_CHANNELS(WB_OP_MUSIC, WB_VECTOR, WB_MUSIC_ACCENT),
      .about = "The same of `accent`."},
 
-    {"emission", .parameters = {{"colour", WB_VECTOR}, {"strength", WB_SCALAR, "1"}}, .use = WB_IN_MATERIAL,
+    {"emission", .parameters = {VECTOR("colour"), {"strength", WB_SCALAR, "1"}}, .use = WB_IN_MATERIAL,
      .formula = "surface(0, 0, 0, colour * strength)", .about = "A surface that gives light, and reflects none."},
-    {"matt", .parameters = {{"colour", WB_VECTOR}}, .use = WB_IN_MATERIAL, .formula = "surface(colour, 0, 1, 0)",
+    {"matt", .parameters = {VECTOR("colour")}, .use = WB_IN_MATERIAL, .formula = "surface(colour, 0, 1, 0)",
      .about = "A surface that scatters light, like stone."},
-    {"metallic", .parameters = {{"colour", WB_VECTOR}, {"roughness", WB_SCALAR, "0.3"}}, .use = WB_IN_MATERIAL,
+    {"metallic", .parameters = {VECTOR("colour"), {"roughness", WB_SCALAR, "0.3"}}, .use = WB_IN_MATERIAL,
      .formula = "surface(colour, 1, roughness, 0)", .about = "A surface that mirrors the sky and the lights."},
     {"surface",
-     .parameters = {{"colour", WB_VECTOR}, {"metal", WB_SCALAR, "0"}, {"roughness", WB_SCALAR, "0.5"},
+     .parameters = {VECTOR("colour"), {"metal", WB_SCALAR, "0"}, {"roughness", WB_SCALAR, "0.5"},
                     {"emission", WB_VECTOR, "0"}},
      .use = WB_IN_MATERIAL, .method = WB_BY_JOINING, .about = "Any surface. Water is smooth, and no metal."},
     {"fresnel", .parameters = {{"power", WB_SCALAR, "3"}}, .use = WB_IN_MATERIAL,
      .formula = "pow(1 - abs(dot(normal, direction)), power)",
      .about = "0 where the surface faces the camera, and 1 at its rim."},
-    {"cover", .parameters = {{"u", WB_SCALAR}, {"v", WB_SCALAR}, {"blur", WB_SCALAR, "0"}}, .use = WB_IN_MATERIAL,
+    {"cover", .parameters = {NUMBER("u"), NUMBER("v"), {"blur", WB_SCALAR, "0"}}, .use = WB_IN_MATERIAL,
      BY_CHANNELS(WB_OP_COVER, WB_VECTOR, 0),
      .about = "The cover art's colour, with (0, 0) at its lower left. A blur of 1 gives its mean."},
     {"pixel", ONE, .use = WB_IN_MATERIAL, BY_PARTS(WB_OP_PIXEL),
      .about = "How much `x` changes from one pixel to the next."},
     /* Once a line is thinner than a pixel it fades, and so it does not shimmer. */
-    {"line", .parameters = {{"away", WB_SCALAR}, {"half_width", WB_SCALAR}, {"blur", WB_SCALAR, "pixel(away) + 1e-6"}},
+    {"line", .parameters = {NUMBER("away"), NUMBER("half_width"), {"blur", WB_SCALAR, "pixel(away) + 1e-6"}},
      .use = WB_IN_MATERIAL,
      .formula = "clamp((half_width - abs(away)) / blur + 0.5, 0, min(1, 2 * half_width / blur))",
      .about = "1 on a smooth line where `away` is 0."},
-    {"lines", .parameters = {{"count", WB_SCALAR}, {"half_width", WB_SCALAR}}, .use = WB_IN_MATERIAL,
+    {"lines", .parameters = {NUMBER("count"), NUMBER("half_width")}, .use = WB_IN_MATERIAL,
      .formula = "mix(line(fract(count + 0.5) - 0.5, half_width, pixel(count) + 1e-6), 2 * half_width, "
                 "smoothstep(0.4, 0.9, pixel(count)))",
      .about = "The same wherever `count` is whole."},

@@ -6,6 +6,7 @@
 #include "host/system/file.h"
 #include "host/system/file_stamp.h"
 #include "viewer/look/built_in.h"
+#include "viewer/look/fields.h"
 
 struct wb_look_watcher {
     wb_stage *stage;
@@ -77,6 +78,14 @@ void wb_look_watcher_choose_next(wb_look_watcher *watcher) {
     wb_look_watcher_choose(watcher, next);
 }
 
+static bool has_key_of_looks_alone(const json_t *json) {
+    static const char *const also_in_recipes[] = {"$schema", "format", "version", "extends", NULL};
+    for (const wb_look_key *key = wb_look_group->keys; key->name; key++)
+        if (json_object_get(json, key->name) && wb_name_index(key->name, also_in_recipes) < 0)
+            return true;
+    return false;
+}
+
 /* One that is written by hand may not say its format, and then it is known by what no recipe has. */
 static bool is_look_json(const json_t *json) {
     const char *format = json_string_value(json_object_get(json, "format"));
@@ -85,7 +94,7 @@ static bool is_look_json(const json_t *json) {
     const char *extends = json_string_value(json_object_get(json, "extends"));
     if (extends && (wb_built_in_look_text(extends) || wb_is_shader_path(extends)))
         return true;
-    return json_object_get(json, "values") != NULL;
+    return has_key_of_looks_alone(json);
 }
 
 /* A look that is not valid JSON still counts, so that its mistake is reported as a look's. */
