@@ -7,6 +7,8 @@ enum { LONGEST_LOOK_NAME = 64 }; /* as schemas/level.schema.json has it */
 
 const char *const wb_role_names[] = {"pickup", "hazard", "enemy", "decor", NULL};
 const char *const wb_difficulty_names[] = {"easy", "normal", "hard", "expert", NULL};
+const char *const wb_built_in_look_names[] = {"tunnel",  "canyon", "nebula", "sleeve",
+                                              "foundry", "ripple", NULL};
 const char *const wb_hit_names[] = {"kick", "snare", "hat", NULL};
 const char *const wb_envelope_band_names[] = {"low", "mid", "high", NULL};
 const char wb_no_properties[] = "{}";

@@ -111,6 +111,10 @@ bool wb_level_summarise(wb_level *level);
 /* Returns NULL on failure. */
 wb_level *wb_level_from_json(json_t *json, wb_error *error);
 
+/* The looks that this release's viewer has, and so that a recipe may choose. It ends with NULL. */
+enum { WB_BUILT_IN_LOOKS = 6 };
+extern const char *const wb_built_in_look_names[WB_BUILT_IN_LOOKS + 1];
+
 /* Whether a built-in look, of this release or a later one, could have this name. */
 bool wb_is_look_name(const char *text);
 

@@ -64,14 +64,14 @@ bool wb_is_look_file(const char *look) {
     return look && (wb_has_suffix(look, ".json") || wb_has_suffix(look, ".glsl"));
 }
 
-/* Only the viewer knows which looks are built in, so here any name will do. */
 static const char *read_built_in_look(const wb_json *root) {
     wb_json json = wb_json_member(root, "look");
     const char *look = json_string_value(json.value);
     if (!look || wb_is_look_file(look))
         return NULL;
-    if (!wb_is_look_name(look))
-        wb_json_fail(&json, "must be the name of a built-in look, or of a file that ends in .json or .glsl");
+    if (wb_name_index(look, wb_built_in_look_names) < 0)
+        wb_json_fail(&json, "must be the name of a built-in look, or of a file that ends in .json or .glsl%s",
+                     wb_hint_for(look, wb_built_in_look_names).text);
     return look;
 }
 

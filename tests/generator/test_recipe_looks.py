@@ -22,7 +22,7 @@ def test_a_look_is_inherited_replaced_or_taken_away(level, recipe):
     assert "look" not in level(extends=base, look=None)
 
 
-@pytest.mark.parametrize("look", ["", "../up", "mine.frag", "two words", "a" * 65, 3])
+@pytest.mark.parametrize("look", ["", "canyn", "../up", "mine.frag", "two words", "a" * 65, 3])
 def test_a_look_that_is_neither_a_name_nor_a_file_is_refused(look, sample, recipe):
     assert "look: must be" in refusal("generate", sample, "--recipe", recipe(look=look))
 

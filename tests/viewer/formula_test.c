@@ -64,6 +64,7 @@ static void formulas_have_their_values(void **state) {
         {"sqrt(-1) + abs(-2) + sign(-3) + floor(-0.5) + fract(-0.25)", 0.75F},
         {"clamp(7) + clamp(-1, -0.5, 4) + step(2, 2) + mix(2, 4, 0.25) + smoothstep(1, 3, 1.5)", 4.15625F},
         {"sin(100) + cos(-7)", 0.247537F},
+        {"tan(pi / 4)", 1},
         {"atan(1, -1) / pi + exp(log(3)) + pow(9, 0.5)", 6.75F},
         {"dot(cross([1, 0, 0], [0, 1, 0]), [0, 0, 2]) + length(normalize([3, 4, 12]))", 3},
         {"rotate([1, 0, 5], pi / 2).y + hue(1 / 3).g + hue(1 / 3).r", 2},
@@ -80,6 +81,17 @@ static void mistakes_name_their_place(void **state) {
         {"{'sky': 'kick * (2 +'}", "sky: column 12: a number or a name is missing at the end"},
         {"{'sky': '1 + kik'}", "sky: column 5: nothing here is called \"kik\"; did you mean \"kick\"?"},
         {"{'sky': 'vec3(1, 2, 3)'}", "a vector is written like [1, 2, 3]"},
+        {"{'sky': 'blue'}", "a colour is written like #ff8040"},
+        {"{'sky': 'mod(beat, 4)'}", "a remainder is written like beat % 4"},
+        {"{'sky': 'kick ** 2'}", "a power is written like x^2"},
+        {"{'sky': 'kick and snare'}", "is written &&"},
+        {"{'sky': {'surface': 1, 'lfit': 1}}", "sky.lfit: \"lfit\" is never used; did you mean \"lift\"?"},
+        {"{'particles': {'p': {'start': 'color = 1'}}}", "p.start: \"color\" is never used; did you mean"},
+        {"{'particles': {'p': {'step': 'sise = 1'}}}", "p.step: \"sise\" is never used; did you mean"},
+        {"{'particles': {'p': {'start': 'velocity = 1'}}}", "\"velocity\" moves nothing until"},
+        {"{'scenery': {'s': {'kind': 'solids', 'material': 1, 'place': 'postion = 1'}}}", "\"position\"?"},
+        {"{'scenery': {'s': {'type': 'sheet'}}}", "s.kind: is missing; it may be sheet, terrain or solids"},
+        {"{'scenery': {'t': {'kind': 'terrain', 'material': 1, 'density': '-position.y'}}}", "must set the"},
         {"{'sky': 'mix(1, 2)'}", "column 1: mix needs its \"by\""},
         {"{'sky': 'noise(1, time)'}", "the octaves must be a plain whole number"},
         {"{'sky': 'random()'}", "only in a particle program"},
@@ -113,6 +125,12 @@ static void mistakes_name_their_place(void **state) {
         if (!strstr(error.message, cases[i][1]))
             fail_msg("%s gave: %s", cases[i][0], error.message);
     }
+}
+
+static void a_name_like_an_output_is_no_slip_if_it_is_used(void **state) {
+    (void)state;
+    wb_look_free(good_look("{'sky': {'lifts': 1, 'spare': 2, 'surface': 'lifts'}, 'particles': {"
+                           "'p': {'start': 'color = 1; side = 2; size = side', 'step': 'colour = color'}}}"));
 }
 
 enum { BORN = 150 }; /* more than two batches of the machine */
@@ -207,6 +225,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(formulas_have_their_values),
         cmocka_unit_test(mistakes_name_their_place),
+        cmocka_unit_test(a_name_like_an_output_is_no_slip_if_it_is_used),
         cmocka_unit_test(programs_keep_branch_and_repeat),
         cmocka_unit_test(a_particle_dies_at_its_life_and_never_later),
         cmocka_unit_test(randomness_is_seeded_and_new_at_each_draw),

@@ -47,7 +47,7 @@ def test_a_look_reloads_and_a_broken_one_leaves_the_game_alone(play, clip, recip
         window.press("n", "Look: tunnel")
         assert window.press("n", r"Look: (\S+)\n")[1] != "tunnel"
         save(lower, {"extends": "hyperspace", "look": "tunel"})
-        window.expect('no look called "tunel"')
+        window.expect('did you mean "tunnel"')
         save(lower, {"extends": "hyperspace"})
         window.expect("Look: tunnel")
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "viewer/formula/habits.h"
 
 /* These bound the time and the stack that any file can take. A built-in look needs under a tenth of each. */
 enum { MOST_OPERATIONS = 60000, MOST_WORK = 400000, DEEPEST_RECURSION = 400 };
@@ -112,7 +113,7 @@ wb_value wb_convert(wb_compiler *compiler, wb_value value, wb_formula_type type)
 void wb_define(wb_name_scope *scope, const char *name, wb_value value) {
     wb_definition *known = wb_find_definition(scope, name);
     if (known)
-        *known = (wb_definition){.name = name, .value = value};
+        *known = (wb_definition){.name = name, .value = value, .is_used = known->is_used};
     else
         WB_PUSH(&scope->names, (wb_definition){.name = name, .value = value});
 }
@@ -131,8 +132,11 @@ static wb_value fail_unknown(wb_compiler *compiler, const wb_name_scope *scope, 
             if (definition != compiler->definition)
                 WB_PUSH(&names, definition->name);
     WB_PUSH(&names, NULL);
+    const char *advice = wb_advice_on(name, strlen(name));
     if (wb_find_function(name))
         wb_compiler_fail(compiler, "\"%s\" is a function, so it needs brackets after it", name);
+    else if (advice)
+        wb_compiler_fail(compiler, "nothing here is called \"%s\"; %s", name, advice);
     else
         wb_compiler_fail(compiler, "nothing here is called \"%.60s\"%s", name,
                          wb_hint_for(name, names.items).text);
@@ -140,7 +144,7 @@ static wb_value fail_unknown(wb_compiler *compiler, const wb_name_scope *scope, 
     return zero;
 }
 
-static wb_value value_of(wb_compiler *compiler, wb_name_scope *scope, wb_definition *definition) {
+wb_value wb_value_of(wb_compiler *compiler, wb_name_scope *scope, wb_definition *definition) {
     if (definition->state == WB_NAME_COMPILING)
         return wb_compiler_fail(compiler, "\"%s\" depends on itself", definition->name);
     if (definition->state == WB_NAME_WAITING) {
@@ -159,11 +163,21 @@ wb_value wb_look_up(wb_compiler *compiler, wb_name_scope *scope, const char *nam
     bool is_own_name = false;
     for (wb_name_scope *holder = scope; holder; holder = holder->outer) {
         wb_definition *definition = wb_find_definition(holder, name);
-        if (definition && definition != compiler->definition)
-            return value_of(compiler, holder, definition);
+        if (definition && definition != compiler->definition) {
+            definition->is_used = true;
+            return wb_value_of(compiler, holder, definition);
+        }
         is_own_name = is_own_name || definition;
     }
     if (is_own_name)
         return wb_compiler_fail(compiler, "\"%s\" depends on itself", name);
     return fail_unknown(compiler, scope, name);
+}
+
+void wb_refuse_slip(const wb_definition *definition, const char *const *meant, const wb_json *place) {
+    if (definition->is_used || wb_word_index(definition->name, meant) >= 0)
+        return;
+    const char *nearest = wb_nearest_word(definition->name, meant);
+    if (nearest)
+        wb_json_fail(place, "\"%.60s\" is never used; did you mean \"%s\"?", definition->name, nearest);
 }

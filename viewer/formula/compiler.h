@@ -20,6 +20,7 @@ typedef struct {
     wb_value value;
     wb_name_state state;
     wb_json json; /* its definition, until it is ready */
+    bool is_used; /* by a formula */
 } wb_definition;
 
 typedef struct wb_name_scope {
@@ -72,6 +73,13 @@ wb_value wb_convert(wb_compiler *compiler, wb_value value, wb_formula_type type)
 void wb_define(wb_name_scope *scope, const char *name, wb_value value);
 /* In that scope alone. NULL if it is not there. */
 wb_definition *wb_find_definition(const wb_name_scope *scope, const char *name);
+/* Compiles it if it is waiting. `scope` is the one that holds it. */
+wb_value wb_value_of(wb_compiler *compiler, wb_name_scope *scope, wb_definition *definition);
+/* The same for the nearest definition of a name, which is then used. */
 wb_value wb_look_up(wb_compiler *compiler, wb_name_scope *scope, const char *name);
+
+/* Reports a name that nothing uses if it is spelt nearly as one of `meant`, which ends with NULL. Any other
+ * may be work in progress. */
+void wb_refuse_slip(const wb_definition *definition, const char *const *meant, const wb_json *place);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "viewer/formula/habits.h"
 
 enum {
     MOST_OCTAVES = 6,
@@ -174,8 +175,9 @@ static void fail_unknown_function(wb_compiler *compiler, const char *name) {
         if (function->about)
             WB_PUSH(&names, function->name);
     WB_PUSH(&names, NULL);
-    if (strcmp(name, "vec3") == 0)
-        wb_compiler_fail(compiler, "a vector is written like [1, 2, 3]");
+    const char *advice = wb_advice_on(name, strlen(name));
+    if (advice)
+        wb_compiler_fail(compiler, "there is no function \"%s\"; %s", name, advice);
     else
         wb_compiler_fail(compiler, "there is no function \"%.60s\"%s", name,
                          wb_hint_for(name, names.items).text);

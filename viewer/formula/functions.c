@@ -47,6 +47,7 @@ const wb_function wb_functions[] = {
     {"log", ONE, BY_PARTS(WB_OP_LOG), .about = "The natural logarithm."},
     {"sin", ONE, BY_PARTS(WB_OP_SIN), .about = "The sine of an angle in radians."},
     {"cos", ONE, .formula = "sin(x + 1.57079633)", .about = "The cosine."},
+    {"tan", ONE, .formula = "sin(x) / cos(x)", .about = "The tangent."},
     {"atan", .parameters = {ANY("y"), {"x", WB_ANY_TYPE, "1"}}, BY_PARTS(WB_OP_ATAN),
      .about = "The angle of the point (x, y), from -pi to pi."},
     {"min", TWO, BY_PARTS(WB_OP_MIN), .about = "The lesser."},

@@ -103,6 +103,5 @@ void wb_define_later(wb_compiler *compiler, wb_name_scope *scope, const char *na
 
 void wb_finish_scope(wb_compiler *compiler, wb_name_scope *scope) {
     WB_EACH (definition, &scope->names)
-        if (definition->state == WB_NAME_WAITING)
-            wb_look_up(compiler, scope, definition->name);
+        wb_value_of(compiler, scope, definition);
 }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "viewer/formula/habits.h"
 
 enum {
     DEEPEST_NESTING = 48, /* far more than anyone can read, and little of the stack */
@@ -46,8 +47,11 @@ static int quoted_length(wb_token token) {
 
 static void fail_expecting(parser *reader, const char *wanted) {
     wb_token token = reader->token;
+    const char *advice = wb_advice_on(token.start, (size_t)token.length);
     if (token.kind == WB_TOKEN_END || token.start[0] == '\n')
         fail(reader, "%s is missing at the end", wanted);
+    else if (advice)
+        fail(reader, "there is \"%.*s\" where %s should be; %s", token.length, token.start, wanted, advice);
     else
         fail(reader, "there is \"%.*s\" where %s should be", quoted_length(token), token.start, wanted);
 }

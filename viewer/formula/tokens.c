@@ -5,7 +5,8 @@
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
-static const char *const long_symbols[] = {"<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=", NULL};
+static const char *const long_symbols[] = {"<=", ">=", "==", "!=", "&&", "||",
+                                           "+=", "-=", "*=", "/=", "**", NULL};
 
 static bool is_one_of(char character, const char *characters) {
     return character != '\0' && strchr(characters, character) != NULL;

@@ -14,12 +14,11 @@ WB_EMBED(sleeve_json, "viewer/looks/sleeve.json");
 WB_EMBED(foundry_json, "viewer/looks/foundry.json");
 WB_EMBED(ripple_json, "viewer/looks/ripple.json");
 
-const char *const wb_built_in_look_names[] = {"tunnel",  "canyon", "nebula", "sleeve",
-                                              "foundry", "ripple", NULL};
+/* In the order of wb_built_in_look_names. */
 static const char *const texts[] = {tunnel_json, canyon_json,  nebula_json,
                                     sleeve_json, foundry_json, ripple_json};
 
-_Static_assert(WB_COUNT(texts) + 1 == WB_COUNT(wb_built_in_look_names), "each name has a text");
+_Static_assert(WB_COUNT(texts) == WB_BUILT_IN_LOOKS, "each name has a text");
 
 const char *wb_built_in_look_text(const char *name) {
     if (strcasecmp(name, WB_BASE_LOOK) == 0)

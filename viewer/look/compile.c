@@ -166,6 +166,7 @@ static void read_look(wb_look_reader *reader, wb_look *look) {
     read_by_name(reader, "scenery", MOST_SCENERY, look, read_scenery);
     read_by_name(reader, "particles", MOST_EMITTERS, look, read_emitter);
     read_effects(reader, look);
+    wb_list_values(reader, look);
     note_what_is_absent(look);
 }
 

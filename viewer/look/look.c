@@ -3,8 +3,10 @@
 #include <ctype.h>
 #include <unistd.h>
 
+#include "generator/recipe/built_in.h"
 #include "host/system/file.h"
 #include "viewer/look/built_in.h"
+#include "viewer/look/merge.h"
 #include "viewer/look/shader_file.h"
 
 enum { LONGEST_CHAIN = 8 };
@@ -22,7 +24,7 @@ typedef struct {
 typedef struct {
     wb_texts *files_read;
     wb_error *error;
-    bool is_for_section; /* and so its own sections cannot name looks */
+    bool is_for_section; /* and so the looks that its own sections name are not shown */
 } look_loader;
 
 static void free_source(look_source *source) {
@@ -50,6 +52,19 @@ static bool parse_source(const char *text, size_t length, look_source *source, w
     return true;
 }
 
+/* `path` is where a file of that name would be. */
+static bool fail_unknown_name(const char *name, const char *path, wb_error *error) {
+    if (wb_built_in_recipe(name))
+        return wb_fail(error, "\"%s\" is a recipe, not a look", name);
+    char *with_suffix = wb_format("%s.json", path);
+    bool lacks_suffix = access(with_suffix, F_OK) == 0;
+    free(with_suffix);
+    if (lacks_suffix)
+        return wb_fail(error, "there is no look called \"%.60s\"; did you mean \"%.60s.json\"?", name, name);
+    return wb_fail(error, "there is no look called \"%.60s\"%s", name,
+                   wb_hint_for(name, wb_built_in_look_names).text);
+}
+
 /* `neighbour` is the file that names it, or NULL. The source must be freed even if this fails. */
 static bool read_source(const look_loader *loader, const char *name, const char *neighbour,
                         look_source *source) {
@@ -64,8 +79,7 @@ static bool read_source(const look_loader *loader, const char *name, const char 
 
     source->name = neighbour ? wb_path_beside(neighbour, name) : wb_copy_text(name);
     if (!strpbrk(name, "./") && access(source->name, F_OK) != 0)
-        return wb_fail(loader->error, "there is no look called \"%.60s\"%s", name,
-                       wb_hint_for(name, wb_built_in_look_names).text);
+        return fail_unknown_name(name, source->name, loader->error);
     if (loader->files_read)
         WB_PUSH(loader->files_read, wb_copy_text(source->name));
     wb_buffer text = {0};
@@ -93,35 +107,11 @@ static bool check_header(json_t *json, wb_error *error) {
     return !reader.failed;
 }
 
-/* Half of one material with half of another would be neither. */
-static bool is_replaced_whole(const char *parent_key, const char *key, const json_t *value) {
-    bool is_material = strcmp(parent_key, "materials") == 0 || strcmp(key, "material") == 0 ||
-                       (parent_key[0] == '\0' && strcmp(key, "sky") == 0);
-    return is_material || json_object_get(value, "node") || json_object_get(value, "kind");
-}
-
-static void merge(json_t *target, json_t *patch, const char *parent_key) {
-    const char *key;
-    json_t *value;
-    json_object_foreach (patch, key, value) {
-        json_t *old = json_object_get(target, key);
-        bool sets_control = strcmp(parent_key, "values") == 0 && json_object_get(old, "value");
-        if (json_is_null(value))
-            json_object_del(target, key);
-        else if (json_is_object(value) && json_is_object(old) && !json_object_get(old, "node") &&
-                 !is_replaced_whole(parent_key, key, value))
-            merge(old, value, key);
-        else if (sets_control)
-            json_object_set_new(old, "value", json_deep_copy(value));
-        else
-            json_object_set_new(target, key, json_deep_copy(value));
-    }
-}
-
 /* What is being merged. */
 typedef struct {
     wb_look *look;
     char *sections_file; /* that "sections" came from, whose looks are beside it; or NULL */
+    wb_suspect_values suspects;
 } merged_look;
 
 static bool merge_chain(const look_loader *loader, const look_source *source, int length,
@@ -173,7 +163,11 @@ static bool merge_chain(const look_loader *loader, const look_source *source, in
     }
 
     wb_look *look = merged->look;
-    merge(look->flat_json, source->json, "");
+    if (!wb_merge_look(look->flat_json, source->json, &merged->suspects, loader->error)) {
+        if (length > 0)
+            wb_error_add_context(loader->error, "%s", source->name);
+        return false;
+    }
     json_object_del(look->flat_json, "extends");
     if (source->shader) {
         look->shader = wb_copy_text(source->shader);
@@ -194,10 +188,8 @@ static bool load_section_looks(const look_loader *loader, const merged_look *mer
     look_loader inner = {loader->files_read, loader->error, true};
     for (size_t i = 0; i < look->variants.count; i++) {
         const char *name = json_string_value(json_object_get(json_array_get(entries, i), "look"));
-        if (!name)
+        if (!name || loader->is_for_section)
             continue;
-        if (loader->is_for_section)
-            return wb_fail(loader->error, "a look that is shown in a section cannot name other looks itself");
         look->variants.items[i].look = load_named(&inner, name, merged->sections_file);
         if (!look->variants.items[i].look)
             return wb_fail_within(loader->error, "sections[%zu].look", i);
@@ -214,7 +206,9 @@ static wb_look *load_source(const look_loader *loader, const look_source *source
 
     merged_look merged = {.look = look};
     bool ok = merge_chain(loader, source, 0, &merged) && wb_compile_look(look, loader->error) &&
+              wb_check_suspect_values(look, &merged.suspects, loader->error) &&
               load_section_looks(loader, &merged);
+    wb_free_suspect_values(&merged.suspects);
     free(merged.sections_file);
     if (ok)
         return look;

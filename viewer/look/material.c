@@ -14,8 +14,8 @@ enum { OUTPUT_SURFACE = 0, OUTPUT_TILT = WB_SURFACE, OUTPUT_OPACITY = OUTPUT_TIL
 
 /* clang-format off */
 const wb_given_name wb_material_inputs[] = {
-    {"position", WB_INPUT_POSITION, WB_VECTOR, "Where this point is. Add `[0, 0, travel]` for a place on the ground, "
-                                               "which has the name `ground`."},
+    {"position", WB_INPUT_POSITION, WB_VECTOR, "Where this point is. `ground` is the same, but moves with the world, so a "
+                                               "pattern made from it comes toward you."},
     {"normal", WB_INPUT_NORMAL, WB_VECTOR, "The direction that the surface faces."},
     {"direction", WB_INPUT_DIRECTION, WB_VECTOR, "From the camera to the point. A sky is made of this."},
     {"distance", WB_INPUT_DISTANCE, WB_SCALAR, "From the camera."},
@@ -40,6 +40,14 @@ static void put_output(wb_value value, int slot, int outputs[OUTPUTS]) {
     memcpy(outputs + slot, value.parts, value.type * sizeof *outputs);
 }
 
+static void refuse_misspelt_outputs(const wb_name_scope *nodes) {
+    const char *outputs[WB_COUNT(wb_material_outputs)];
+    for (size_t i = 0; i < WB_COUNT(outputs); i++)
+        outputs[i] = wb_material_outputs[i].name;
+    WB_EACH (node, &nodes->names)
+        wb_refuse_slip(node, outputs, &node->json);
+}
+
 static void compile_nodes(wb_compiler *compiler, wb_name_scope *nodes, const wb_json *json,
                           int outputs[OUTPUTS]) {
     const char *name;
@@ -50,6 +58,7 @@ static void compile_nodes(wb_compiler *compiler, wb_name_scope *nodes, const wb_
             wb_define_later(compiler, nodes, name, &node);
     }
     wb_finish_scope(compiler, nodes);
+    refuse_misspelt_outputs(nodes);
     if (!wb_find_definition(nodes, "surface"))
         wb_json_fail(json, "a material needs a node called \"surface\"");
 
@@ -111,7 +120,7 @@ static wb_material compile_material(wb_look_reader *reader, const wb_json *json)
 }
 
 /* A lone word that is near a material's name is more likely a slip than a formula. */
-static void refuse_slip(wb_look_reader *reader, const wb_json *json, json_t *materials) {
+static void refuse_misspelt_material(wb_look_reader *reader, const wb_json *json, json_t *materials) {
     const char *word = json_string_value(json->value);
     WB_LIST(const char *) names = {0};
     const char *name;
@@ -133,7 +142,7 @@ wb_material wb_read_material(wb_look_reader *reader, const wb_json *json) {
     wb_json named = wb_json_member(&materials, word);
     if (named.value)
         return compile_material(reader, &named);
-    refuse_slip(reader, json, materials.value);
+    refuse_misspelt_material(reader, json, materials.value);
     return compile_material(reader, json);
 }
 

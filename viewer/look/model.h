@@ -183,6 +183,7 @@ typedef struct {
     const char *name;
     wb_formula_type type;
     wb_binding setting;
+    bool is_used; /* by a formula; a plain shader does not count */
 } wb_named_setting;
 
 struct wb_look {

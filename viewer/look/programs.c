@@ -32,6 +32,7 @@ typedef struct {
     int column;
     wb_formula_type type;
     wb_value before; /* this run */
+    bool is_used;    /* in an earlier run */
 } kept_name;
 
 typedef struct {
@@ -73,16 +74,34 @@ static void compile_run(wb_compiler *compiler, program_names *names, const wb_js
     names->variables.names.count = 0;
     WB_EACH (kept, &names->kept) {
         kept->before = wb_read_slots(compiler, WB_OP_INPUT, kept->column, kept->type);
-        wb_define(&names->variables, kept->name, kept->before);
+        WB_PUSH(&names->variables.names,
+                (wb_definition){.name = kept->name, .value = kept->before, .is_used = kept->is_used});
     }
     wb_compile_statements(compiler, &names->variables, json);
+    for (size_t i = 0; i < names->kept.count; i++)
+        names->kept.items[i].is_used = names->variables.names.items[i].is_used;
+}
+
+/* Such as "color = 1". The names that are kept were set in `first`, and the rest in `last`. */
+static void refuse_misspelt_outputs(const program_names *names, const wb_json *first, const wb_json *last) {
+    const char *outputs[WB_COUNT(wb_program_outputs)];
+    for (size_t i = 0; i < WB_COUNT(outputs); i++)
+        outputs[i] = wb_program_outputs[i].name;
+    for (size_t i = 0; i < names->variables.names.count; i++)
+        wb_refuse_slip(&names->variables.names.items[i], outputs, i < names->kept.count ? first : last);
 }
 
 /* They come after the names that were kept already. */
 static void keep_new_names(program_names *names, const wb_json *json) {
     for (size_t i = names->kept.count; i < names->variables.names.count; i++) {
         const wb_definition *variable = &names->variables.names.items[i];
-        kept_name kept = {variable->name, names->column_count, variable->value.type, {.parts = {-1, -1, -1}}};
+        kept_name kept = {
+            .name = variable->name,
+            .column = names->column_count,
+            .type = variable->value.type,
+            .before = {.parts = {-1, -1, -1}},
+            .is_used = variable->is_used,
+        };
         if (kept.column + (int)kept.type > WB_MOST_COLUMNS) {
             wb_json_fail(json, "keeps more than %d numbers, counting three for a vector",
                          WB_MOST_COLUMNS - WB_FIRST_OWN_COLUMN);
@@ -119,6 +138,16 @@ static wb_program_code assemble_run(const wb_compiler *compiler, const program_n
     return program;
 }
 
+/* In most other tools a velocity moves a particle by itself. */
+static void refuse_idle_velocity(const program_names *names, const wb_emitter *emitter,
+                                 const wb_json *start) {
+    if (emitter->shape == WB_PARTICLE_DEBRIS || wb_find_definition(&names->variables, "velocity")->is_used)
+        return;
+    WB_EACH (column, &emitter->start.columns)
+        if (*column >= WB_COLUMN_VELOCITY && *column < WB_COLUMN_VELOCITY + WB_VECTOR)
+            wb_json_fail(start, "\"velocity\" moves nothing until \"step\" has position += velocity * dt");
+}
+
 void wb_read_particle_programs(wb_look_reader *reader, const wb_json *json, wb_emitter *emitter) {
     wb_compiler *compiler = &reader->compiler;
     wb_json start = wb_json_member(json, "start");
@@ -132,6 +161,8 @@ void wb_read_particle_programs(wb_look_reader *reader, const wb_json *json, wb_e
     compile_run(compiler, &names, &step);
     emitter->step = assemble_run(compiler, &names, &step);
     emitter->column_count = names.column_count;
+    refuse_misspelt_outputs(&names, &start, &step);
+    refuse_idle_velocity(&names, emitter, &start);
     close_names(&names);
 }
 
@@ -142,6 +173,7 @@ void wb_read_place_program(wb_look_reader *reader, const wb_json *json, wb_scene
     wb_define(&names.inputs, "count", wb_constant(&reader->compiler, (float)solids->count));
     compile_run(&reader->compiler, &names, &place);
     solids->place = assemble_run(&reader->compiler, &names, &place);
+    refuse_misspelt_outputs(&names, &place, &place);
     close_names(&names);
 }
 
@@ -152,7 +184,10 @@ void wb_read_density_program(wb_look_reader *reader, const wb_json *json, wb_sce
     wb_name_scope variables = {.outer = &inputs};
     wb_define(&inputs, "position", wb_read_slots(compiler, WB_OP_INPUT, 0, WB_VECTOR));
     wb_define(&variables, "density", (wb_value){.type = WB_SCALAR});
-    wb_compile_statements(compiler, &variables, &program);
+    const char *text = json_string_value(program.value);
+    bool is_bare_formula = text && !strchr(text, '=');
+    if (!is_bare_formula)
+        wb_compile_statements(compiler, &variables, &program);
 
     int density = wb_find_definition(&variables, "density")->value.parts[0];
     if (density == 0)

@@ -143,6 +143,9 @@ int wb_read_kind(const wb_json *json, const wb_key_group *groups) {
     for (size_t i = 0; groups[i].name; i++)
         names[i] = groups[i].name;
     wb_json_require(json);
+    wb_json kind = wb_json_member(json, groups->kind_key);
+    if (!kind.value)
+        wb_json_fail(&kind, "is missing%s", wb_hint_for("", names).text);
     return wb_json_choice(json, groups->kind_key, names);
 }
 

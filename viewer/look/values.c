@@ -121,8 +121,16 @@ void wb_read_values(wb_look_reader *reader, wb_look *look) {
     }
 
     wb_finish_scope(compiler, &reader->values);
+}
+
+void wb_list_values(wb_look_reader *reader, wb_look *look) {
     WB_EACH (definition, &reader->values.names) {
-        wb_binding setting = wb_add_setting(reader, definition->value);
-        WB_PUSH(&look->values, (wb_named_setting){definition->name, definition->value.type, setting});
+        wb_named_setting value = {
+            .name = definition->name,
+            .type = definition->value.type,
+            .setting = wb_add_setting(reader, definition->value),
+            .is_used = definition->is_used,
+        };
+        WB_PUSH(&look->values, value);
     }
 }

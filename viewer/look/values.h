@@ -7,5 +7,7 @@
 /* Fills the reader's two scopes, and the look's values and variants. The variants' own looks are not loaded.
  */
 void wb_read_values(wb_look_reader *reader, wb_look *look);
+/* Call it once the rest of the look has been read, and so has used them. */
+void wb_list_values(wb_look_reader *reader, wb_look *look);
 
 #endif
