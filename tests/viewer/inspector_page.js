@@ -28,6 +28,13 @@ try {
   await page.locator("#buffers .tiles canvas").first().waitFor();
   await page.locator("#passes tr").first().waitFor();
 
+  await shows(page, "This section sets it to -1.5 instead");
+
+  await control(page, "amount").fill("kikc");
+  await shows(page, /kikc.*It stays 1.5/);
+  await press(page, "Reset all");
+  await holds(page, "amount", "1.5");
+
   await control(page, "amount: slider").fill("3");
   await holds(page, "amount", "3");
   await control(page, "amount").fill("kikc");
@@ -55,6 +62,12 @@ try {
   await page.getByText("The viewer does not answer").waitFor({state: "detached"});
   await page.keyboard.press("Control+s");
   await shows(page, /^Saved .*mine.json/);
+
+  await control(page, "snow: slider").fill("0");
+  await shows(page, "1 unsaved");
+  await press(page, "Save");
+  await page.getByText("1 unsaved").waitFor({state: "detached"});
+  assert.equal(await control(page, "snow: slider").getAttribute("max"), "400");
   assert.deepEqual(errors, []);
 } finally {
   await browser.close();

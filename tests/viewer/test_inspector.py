@@ -59,8 +59,9 @@ class Inspector:
 
 @pytest.fixture
 def look(tmp_path):
-    values = {"place": [1, 2, 3], "inherited": {"value": 1, "min": -2, "max": 2}}
-    save(tmp_path / "base.look.json", {"extends": "tunnel", "values": values})
+    values = {"place": [1, 2, 3], "inherited": {"value": 1, "min": -2, "max": 2}, "snow": 200}
+    sections = [{"when": list("ABCDEFGH"), "values": {"inherited": -1.5}}]
+    save(tmp_path / "base.look.json", {"extends": "tunnel", "values": values, "sections": sections})
     (tmp_path / "mine.json").write_bytes(LOOK.encode())
     return tmp_path / "mine.json"
 
@@ -193,4 +194,5 @@ def test_the_page_in_chromium(inspect, look):
         command = ["node", "tests/viewer/inspector_page.js", f"http://127.0.0.1:{page.port}/"]
         done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
         assert done.returncode == 0, done.stderr[-4000:]
-    assert look.read_bytes() == LOOK.replace("1.50", "2.5").replace("#FF8000", "#00ff80").encode()
+    saved = LOOK.replace("1.50", "2.5").replace("#FF8000", "#00ff80").replace('* 2"', '* 2",\r\n\t\t"snow": 0')
+    assert look.read_bytes() == saved.encode()

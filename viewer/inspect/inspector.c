@@ -21,6 +21,7 @@ enum { THUMBNAIL_SIDE = 256, ENLARGED_SIDE = 960 };
 struct wb_inspector {
     wb_call_queue queue;
     struct MHD_Daemon *server;
+    const wb_stage *stage;
     wb_tuner *tuner;
     wb_pass_timer *timer;
     wb_observer observer;
@@ -65,6 +66,7 @@ wb_inspector *wb_inspector_open(wb_stage *stage, int port, wb_error *error) {
     assert(wb_stage_look(stage));
     wb_inspector *inspector = WB_NEW(wb_inspector, 1);
     wb_call_queue_init(&inspector->queue);
+    inspector->stage = stage;
     inspector->tuner = wb_tuner_create(stage);
     inspector->timer = wb_pass_timer_create(wb_gl_is_software());
     inspector->counts = wb_must(json_object());
@@ -144,7 +146,9 @@ static json_t *state_json(const wb_inspector *inspector, const wb_inspected_fram
     json_object_set_new(state, "passes", wb_pass_timer_json(inspector->timer));
     json_object_set(state, "counts", inspector->counts);
     json_object_set_new(state, "look", wb_tuner_json(inspector->tuner));
-    if (frame->level)
+    json_object_set_new(state, "in_section",
+                        wb_section_entry_json(wb_stage_look(inspector->stage), frame->music, frame->clock));
+    if (frame->has_game)
         json_object_set_new(state, "spawns", wb_spawns_json(frame->level, frame->clock));
     if (frame->problem)
         json_object_set_new(state, "problem", wb_json_clean_string(frame->problem));

@@ -13,6 +13,7 @@ typedef struct {
     const wb_music_source *music;
     double clock;
     const wb_level *level; /* NULL if there is none */
+    bool has_game;         /* so that the level's spawns are in flight */
     const char *problem;   /* why a file could not be loaded; may be NULL */
 } wb_inspected_frame;
 

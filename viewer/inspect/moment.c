@@ -3,6 +3,7 @@
 #include "base/json_write.h"
 #include "level/model.h"
 #include "viewer/content/laps.h"
+#include "viewer/simulation/sections.h"
 
 enum { MOST_LISTED_SPAWNS = 100 }; /* more than anyone reads while they fly by */
 
@@ -54,4 +55,13 @@ json_t *wb_spawns_json(const wb_level *level, double clock) {
         count++;
     }
     return wb_json_pack("{si so}", "count", count, "first", listed);
+}
+
+json_t *wb_section_entry_json(const wb_look *look, const wb_music_source *music, double clock) {
+    wb_music_section section = music->section_at(music, clock);
+    int variant = wb_variant_for(look, &section);
+    if (variant < 0)
+        return wb_must(json_object());
+    const json_t *entries = json_object_get(look->flat_json, "sections");
+    return wb_must(json_deep_copy(json_array_get(entries, (size_t)variant)));
 }

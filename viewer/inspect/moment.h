@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "level/warpbeat-level.h"
+#include "viewer/look/model.h"
 #include "viewer/music/source.h"
 
 /* The time, the bar and beat, and the section. `level` may be NULL. */
@@ -13,5 +14,8 @@ json_t *wb_clock_json(const wb_music_source *music, const wb_level *level, doubl
 json_t *wb_signals_json(const wb_music_source *music, double clock);
 /* How many spawns are in flight, and the first of them to have appeared. */
 json_t *wb_spawns_json(const wb_level *level, double clock);
+
+/* The entry of the look's "sections" that holds at this time, or else an empty object. */
+json_t *wb_section_entry_json(const wb_look *look, const wb_music_source *music, double clock);
 
 #endif

@@ -43,6 +43,7 @@ static void draw_inspected(wb_app *app) {
         .music = app->content->source,
         .clock = wb_playthrough_clock(&app->game),
         .level = app->content->level,
+        .has_game = app->options.draw.view != WB_VIEW_SHOW,
         .problem = app->overlay.problem,
     };
     wb_inspector_end_frame(app->inspector, &frame);

@@ -23,7 +23,7 @@ function draw() {
   if (!state) return;
   tuning.follow(state.look);
   render(panel("clock"), clockPanel(state));
-  render(panel("values"), valuesPanel(state.look, tuning));
+  render(panel("values"), valuesPanel(state, tuning));
   render(panel("signals"), signalsPanel(state.signals));
   render(panel("passes"), passesPanel(state));
   render(panel("objects"), objectsPanel(state));

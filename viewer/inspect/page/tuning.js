@@ -13,6 +13,8 @@ export class Tuning {
   /** Why the last save or reset failed, or "". */
   failure = "";
   #lookId = "";
+  /** The least and the greatest that each value has been saved as. @type {Map<string, [number, number]>} */
+  #savedExtents = new Map();
   #connection;
 
   /** @param {import("./connection.js").Connection} connection */
@@ -20,10 +22,27 @@ export class Tuning {
     this.#connection = connection;
   }
 
+  get hasMistakes() {
+    return [...this.drafts.values()].some((draft) => draft.mistake);
+  }
+
+  /**
+   * It only widens, so that a slider can still go back after a save.
+   * @param {string} name @param {number} saved @returns {[number, number]}
+   */
+  savedExtent(name, saved) {
+    const [least, greatest] = this.#savedExtents.get(name) ?? [saved, saved];
+    /** @type {[number, number]} */
+    const extent = [Math.min(least, saved), Math.max(greatest, saved)];
+    this.#savedExtents.set(name, extent);
+    return extent;
+  }
+
   /** Forgets drafts that another look, another tab or the file has overtaken. @param {Look} look */
   follow(look) {
     if (look.id !== this.#lookId) {
       this.drafts.clear();
+      this.#savedExtents.clear();
       this.failure = "";
     }
     this.#lookId = look.id;

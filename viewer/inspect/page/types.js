@@ -3,6 +3,7 @@
  * @typedef {number | string | (number | string)[]} Value
  * @typedef {{name: string, value: Value, saved: Value, is_changed: boolean, min?: number, max?: number, about?: string}} Entry
  * @typedef {{id: string, name: string, kind: "file" | "shader" | "built-in", values: Entry[], notes: string[]}} Look
+ * @typedef {{look?: string, values?: Record<string, unknown>}} SectionEntry of the look's "sections"
  * @typedef {object} Clock
  * @property {number} time
  * @property {string} section
@@ -21,6 +22,7 @@
  * @property {Pass[]} passes
  * @property {Record<string, number>} counts
  * @property {Look} look
+ * @property {SectionEntry} in_section
  * @property {{count: number, first: Spawn[]}} [spawns]
  * @property {string} [problem]
  * @typedef {{name: string, width: number, height: number, png: string}} Picture

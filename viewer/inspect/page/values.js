@@ -19,10 +19,11 @@ function parse(typed) {
   return text && Number.isFinite(number) ? number : text;
 }
 
-/** Without a range of its own, a slider has the saved value half way along. @param {Entry} entry */
-function sliderRange({saved, min, max}) {
-  const reach = 2 * Math.abs(Number(saved)) || 1;
-  const low = min ?? (Number(saved) < 0 || (max ?? 1) <= 0 ? -reach : 0);
+/** Without a range of its own, a slider starts half way along. @param {Entry} entry @param {Tuning} tuning */
+function sliderRange({name, saved, min, max}, tuning) {
+  const [least, greatest] = tuning.savedExtent(name, Number(saved) || 0);
+  const reach = 2 * Math.max(-least, greatest) || 1;
+  const low = min ?? (least < 0 || (max ?? 1) <= 0 ? -reach : 0);
   const high = max ?? Math.max(reach, low + 1);
   return {min: low, max: high, step: Number(`1e${Math.floor(Math.log10((high - low || 1) / SLIDER_STEPS))}`)};
 }
@@ -39,7 +40,7 @@ function picker(entry, value, tuning) {
     });
   const hasRange = entry.min !== undefined && entry.max !== undefined && !Array.isArray(saved);
   if (typeof saved !== "number" && !hasRange) return null;
-  const range = sliderRange(entry);
+  const range = sliderRange(entry, tuning);
   return h("input", {
     type: "range",
     "aria-label": `${name}: slider`,
@@ -78,8 +79,8 @@ function withoutOwnPlace(mistake, name) {
   return mistake.slice(place?.length);
 }
 
-/** @param {Entry} entry @param {Tuning} tuning */
-function control(entry, tuning) {
+/** @param {Entry} entry @param {unknown} inSection its value in this section, if it has its own @param {Tuning} tuning */
+function control(entry, inSection, tuning) {
   const {name, about, is_changed: isChanged, saved} = entry;
   const draft = tuning.drafts.get(name);
   const value = draft?.value ?? entry.value;
@@ -101,6 +102,7 @@ function control(entry, tuning) {
     h("div", "row inputs", picker(entry, value, tuning), textBoxes(entry, value, tuning)),
     draft?.mistake && h("p", {class: "problem", role: "alert"}, withoutOwnPlace(draft.mistake, name)),
     draft?.mistake && h("p", "hint", `It stays ${entry.value}`),
+    inSection !== undefined && h("p", "hint", `This section sets it to ${JSON.stringify(inSection)} instead`),
   );
 }
 
@@ -114,14 +116,14 @@ function actions(look, tuning) {
     "row",
     isFile && h("button", {class: "primary", disabled, onclick: () => tuning.save()}, "Save"),
     h("button", {class: isFile ? "" : "primary", disabled, onclick: () => tuning.download(look)}, "Download"),
-    h("button", {disabled, onclick: () => tuning.reset()}, "Reset all"),
+    h("button", {disabled: disabled && !tuning.hasMistakes, onclick: () => tuning.reset()}, "Reset all"),
     h("span", "spacer"),
     changes > 0 && h("span", "badge warn", `${changes} unsaved`),
   );
 }
 
-/** @param {import("./types.js").Look} look @param {Tuning} tuning */
-export const valuesPanel = (look, tuning) => [
+/** @param {import("./types.js").State} state @param {Tuning} tuning */
+export const valuesPanel = ({look, in_section: section}, tuning) => [
   h(
     "div",
     "group head",
@@ -138,7 +140,8 @@ export const valuesPanel = (look, tuning) => [
   h(
     "ul",
     {"data-key": look.id},
-    look.values.map((entry) => control(entry, tuning)),
+    look.values.map((entry) => control(entry, new Map(Object.entries(section.values ?? {})).get(entry.name), tuning)),
   ),
+  section.look && h("p", "banner news", `This section shows ${section.look}, which these values do not change.`),
   !look.values.length && h("p", "hint", 'This look has no "values". Those that you give it become controls here.'),
 ];
