@@ -1,5 +1,6 @@
 #include "viewer/looks_command.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "host/system/file.h"
@@ -27,9 +28,18 @@ static bool check_look(const char *path, wb_buffer *text, wb_error *error) {
     return true;
 }
 
+/* A copy of a look is made to be edited, so the same command, run again, must not undo that work. */
+static bool check_is_free(const char *path, wb_error *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
+        return wb_fail_as(error, WB_ERROR_USAGE, "%s: is there already; remove it, or give another name",
+                          path);
+    return true;
+}
+
 static bool write_text(const char *path, const wb_buffer *text, wb_error *error) {
     if (path && strcmp(path, "-") != 0)
-        return wb_write_file(path, text->items, text->count, error);
+        return check_is_free(path, error) && wb_write_file(path, text->items, text->count, error);
     if (!wb_write_all(STDOUT_FILENO, text->items, text->count))
         return wb_fail_system(error, "cannot write to standard output");
     return true;

@@ -271,7 +271,7 @@ const wb_flag wb_flags[] = {
     {"lane", "N", WB_GROUP_PLACE, "a note's lane, from 0 at the left"},
     {"hold", "LENGTH", WB_GROUP_PLACE, "a hold's seconds, or beats such as 3/2; 0 makes a tap"},
     {"at", "TIME", WB_GROUP_AT, "the moment of a PNG or a spawn, as seconds, 1m30s or bar:beat"},
-    {"fps", "N", WB_GROUP_RENDER, "frames a second of a video (default 60)"},
+    {"fps", "N", WB_GROUP_RENDER, "frames a second of a video, such as 29.97 (default 60)"},
     {"seamless", NULL, WB_GROUP_RENDER,
      "a video whose end leads into its start; without --to, whole bars of 3 to 8 s"},
     {"silent", NULL, WB_GROUP_RENDER, "a video with no sound"},

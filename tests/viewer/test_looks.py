@@ -47,10 +47,10 @@ def test_each_built_in_look_is_its_own_and_a_copy_of_it_is_the_same(show, tmp_pa
     assert [line.split()[0] for line in run("looks").stdout.splitlines()] == BUILT_IN
     pictures = []
     for name in BUILT_IN:
-        run("looks", name.upper(), "-o", tmp_path / "copy.json")
+        run("looks", name.upper(), "-o", tmp_path / f"{name}.json")
         picture = show(name, "--quality", "low")
         assert picture.std() > 10 and all(abs(picture - other).mean() > 10 for other in pictures), name
-        assert (picture == show(tmp_path / "copy.json", "--quality", "low")).all(), name
+        assert (picture == show(tmp_path / f"{name}.json", "--quality", "low")).all(), name
         pictures.append(picture)
 
 
@@ -228,9 +228,41 @@ def test_a_mistake_names_its_file_and_place(clip, tmp_path):
     assert "in a circle" in mistake({"extends": "b.json"})
     assert 'did you mean "canyon"' in mistake({"extends": "canion"})
     assert "upgrade Warpbeat" in mistake({"version": 2})
+    assert "is a recipe, not a look" in mistake({"extends": "hyperspace@2"})
+    assert 'did you mean "bad.json"' in mistake({"extends": "bad"})
+    assert 'did you mean "sun_height"' in mistake({"extends": "canyon", "values": {"sun_hieght": 0.1}})
+    assert "scenery.clifs: there is none to remove" in mistake({"extends": "canyon", "scenery": {"clifs": None}})
     assert "not a look" in mistake(result("recipe", "harvest"))
     assert 'did you mean "nebula"' in refusal("render", clip, "--look", "nebla", "--at", 1, "-o", tmp_path / "a.png")
     assert not (tmp_path / "a.png").exists()
+
+
+def test_a_new_value_may_resemble_an_inherited_one_if_it_is_used(tmp_path):
+    look = {"extends": "canyon", "values": {"rock2": 0.5, "rock": "rock2", "spare": 1}, "materials": None}
+    assert "no mistakes" in run("looks", save(tmp_path / "a.json", look)).stdout
+
+
+def test_a_look_in_a_section_stays_whatever_its_own_sections_name(show, tmp_path):
+    every = list("ABCDEFGH")
+    save(tmp_path / "inner.json", {"sky": [0, 0.5, 0], "post": [], "sections": [{"when": every, "look": "ripple"}]})
+    light = light_of(show({"sections": [{"when": every, "look": "inner.json"}]}))
+    assert light[45, 80] == pytest.approx([0, 0.5, 0], abs=0.02)
+
+
+def test_a_second_copy_leaves_an_edited_look_alone(tmp_path):
+    run("looks", "canyon", "-o", tmp_path / "mine.json")
+    (tmp_path / "mine.json").write_text('{"sky": 1}')
+    assert "is there already" in run("looks", "canyon", "-o", tmp_path / "mine.json", status=2).stderr
+    assert (tmp_path / "mine.json").read_text() == '{"sky": 1}'
+
+
+@pytest.mark.parametrize("quality", ["high", "low"])
+def test_a_sun_in_the_sky_does_not_shine_through_thin_fog(quality, show):
+    wall = {"kind": "solids", "material": 0, "place": "position = [0, 0, 3]; size = [9, 9, 0.01]"}
+    camera = {"position": [0, 0, -1], "target": [0, 0, 1]}
+    look = {"camera": camera, "scenery": {"wall": wall}, "fog": {"start": 2, "end": 12}}
+    light = light_of(show({**look, "sky": "1 + 50 * (direction.z > 0.995)"}, "--quality", quality))
+    assert 0.05 < light[45, 80, 0] < 1.5 * light[45, 60, 0]
 
 
 def test_wild_numbers_leave_the_rest_of_the_picture_whole(show):

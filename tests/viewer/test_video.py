@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support import RATE, SAMPLE, SAMPLE_BAR, ffmpeg, read_sound, refusal, run, sox, tool, write_wav
+from tests.support import RATE, ROOT, SAMPLE, SAMPLE_BAR, ffmpeg, read_sound, refusal, run, sox, tool, write_wav
 from tests.viewer.pictures import video_frames
 
 TINY = ("--size", "96x54", "--quality", "low")
@@ -53,6 +53,34 @@ def test_alpha_is_straight_and_survives_each_format(clip, still, tmp_path):
         run("render", clip, *show, "--from", 2, "--to", 2.05, "--fps", 20, "-o", tmp_path / name)
         frame = ffmpeg("-c:v", decoder, "-i", tmp_path / name, "-pix_fmt", "rgba", "-f", "rawvideo", "-")
         assert abs(np.frombuffer(frame, "u1").reshape(54, 96, 4)[..., 3] - alpha).mean() < 6
+
+
+@pytest.mark.parametrize(("look", "warning"), [("ripple", "it is empty"), ("docs/examples/halo.glsl", "it is opaque")])
+def test_an_alpha_that_is_of_no_use_is_warned_of(look, warning, clip, tmp_path):
+    def warnings(name):
+        flags = ("--view", "show", "--look", name, "--caption", "none", "--alpha", "--at", 2)
+        return run("render", clip, *TINY, *flags, "-o", tmp_path / "a.png", cwd=ROOT).stderr
+
+    assert warning in warnings(look)
+    assert "--alpha" not in warnings("nebula")
+
+
+@pytest.mark.parametrize(("fps", "rate"), [("29.97", "30000/1001"), ("23.98", "24000/1001"), ("12.5", "25/2")])
+def test_a_frame_rate_need_not_be_whole(fps, rate, clip, tmp_path):
+    run("render", clip, *TINY, "--from", 2, "--to", 2.5, "--fps", fps, "-o", tmp_path / "a.mov")
+    assert probe(tmp_path / "a.mov")[1]["r_frame_rate"] == rate
+
+
+def test_an_input_is_never_the_output(clip, tmp_path):
+    Image.new("RGB", (40, 40), "red").save(tmp_path / "cover.png")
+    ffmpeg("-i", clip, tmp_path / "song.mp4")
+    for path, words in (
+        (tmp_path / "cover.png", (clip, "--cover", tmp_path / "cover.png", "--at", 1)),
+        (tmp_path / "song.mp4", (tmp_path / "song.mp4",)),
+    ):
+        before = path.read_bytes()
+        assert "would be lost" in run("render", *words, *TINY, "-o", path, status=2).stderr
+        assert path.read_bytes() == before
 
 
 def test_the_cover_in_the_tags_is_shown_unless_another_is_given(clip, still, tmp_path):

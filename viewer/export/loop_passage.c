@@ -23,7 +23,7 @@ static int nearest_bar(const wb_level *level, double time) {
 }
 
 /* How many bars from this one make a loop that ends by `latest`, or 0. */
-static int count_bars(const wb_level *level, int bar, double latest, int fps) {
+static int count_bars(const wb_level *level, int bar, double latest, double fps) {
     for (size_t i = 0; i < WB_COUNT(bar_counts); i++) {
         double end = bar_line(level, bar + bar_counts[i]);
         double seconds = wb_round(end - bar_line(level, bar), fps);
@@ -35,7 +35,7 @@ static int count_bars(const wb_level *level, int bar, double latest, int fps) {
 
 /* A loop's end fades into what came before its start. So that the two are alike, it starts a loop's length
  * into the section, or at least a bar, if there is room. */
-static int choose_first_bar(const wb_content *content, double latest, int fps) {
+static int choose_first_bar(const wb_content *content, double latest, double fps) {
     const wb_level *level = content->level;
     int first = nearest_bar(level, content->preview_time);
     const wb_level_section *section = wb_level_section_at(level, content->preview_time + ROUNDING_SECONDS);
@@ -48,7 +48,7 @@ static int choose_first_bar(const wb_content *content, double latest, int fps) {
 
 /* Returns false if no number of bars has the right length. If they would run past `latest`, the passage is
  * empty. */
-static bool choose_bars(const wb_content *content, double from, double latest, int fps,
+static bool choose_bars(const wb_content *content, double from, double latest, double fps,
                         wb_interval *passage) {
     const wb_level *level = content->level;
     double lap_start = isnan(from) ? 0 : from - wb_time_in_lap(level, from);
@@ -59,7 +59,7 @@ static bool choose_bars(const wb_content *content, double from, double latest, i
     return count_bars(level, first, INFINITY, fps) > 0;
 }
 
-bool wb_choose_loop_passage(const wb_content *content, double from, double latest, int fps,
+bool wb_choose_loop_passage(const wb_content *content, double from, double latest, double fps,
                             wb_interval *passage, wb_error *error) {
     bool has_bars =
         wb_level_about(content->level)->has_pulse && choose_bars(content, from, latest, fps, passage);

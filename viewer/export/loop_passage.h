@@ -8,7 +8,7 @@
 
 /* It starts on the bar line nearest to `from`, or if that is NAN, in the song's most intense section.
  * `latest` is where the music ends. Its length is in range once it is rounded to whole frames. */
-bool wb_choose_loop_passage(const wb_content *content, double from, double latest, int fps,
+bool wb_choose_loop_passage(const wb_content *content, double from, double latest, double fps,
                             wb_interval *passage, wb_error *error);
 
 #endif

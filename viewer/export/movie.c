@@ -39,7 +39,7 @@ static void add_inputs(ffmpeg_command *command, const wb_movie *movie) {
                                    "-i", "pipe:0",   NULL};
     const char *const sound[] = {"-f", "f32le", "-ac", "2", NULL};
     add_option(command, "-s", wb_format("%dx%d", movie->width, movie->height));
-    add_option(command, "-r", wb_format("%d", movie->fps));
+    add_option(command, "-r", wb_format("%.10g", movie->fps));
     wb_add_words(&command->line, picture);
     if (!movie->sound_path)
         return;
@@ -60,7 +60,7 @@ static void add_output(ffmpeg_command *command, const wb_movie *movie) {
     const char *const sound_rate[] = {"-ar", "48000", NULL};
     wb_add_words(&command->line, colour);
     wb_add_words(&command->line, format->picture_options);
-    add_option(command, "-g", wb_format("%d", KEYFRAME_SECONDS * movie->fps));
+    add_option(command, "-g", wb_format("%.0f", KEYFRAME_SECONDS * movie->fps));
     if (movie->sound_path) {
         wb_add_words(&command->line, format->sound_options);
         wb_add_words(&command->line, sound_rate);

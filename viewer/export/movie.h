@@ -13,7 +13,7 @@ typedef struct {
     const char *path;
     const wb_video_format *format;
     int width, height;
-    int fps;
+    double fps;
     const char *title, *artist; /* either may be empty */
 
     char *partial_path; /* what ffmpeg writes, until it is whole */

@@ -88,3 +88,11 @@ bool wb_picture_write_png(const wb_picture *picture, const char *path, wb_error 
     WB_CLEAR(&png);
     return ok;
 }
+
+void wb_add_coverage(wb_coverage *coverage, const wb_picture *picture) {
+    size_t size = picture->has_alpha ? wb_picture_bytes(picture) : 0;
+    for (size_t offset = ALPHA_OFFSET; offset < size; offset += BYTES_WITH_ALPHA) {
+        coverage->shows_itself = coverage->shows_itself || picture->pixels[offset] > 0;
+        coverage->shows_beneath = coverage->shows_beneath || picture->pixels[offset] < UINT8_MAX;
+    }
+}

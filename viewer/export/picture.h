@@ -25,4 +25,13 @@ void wb_picture_unpremultiply(wb_picture *picture);
 
 bool wb_picture_write_png(const wb_picture *picture, const char *path, wb_error *error);
 
+/* What its alpha leaves: whether any of the picture shows, and whether any of what is under it does. */
+typedef struct {
+    bool shows_itself;
+    bool shows_beneath;
+} wb_coverage;
+
+/* Adds a picture that has been unpremultiplied. One with no alpha adds nothing. */
+void wb_add_coverage(wb_coverage *coverage, const wb_picture *picture);
+
 #endif

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/statistics.h"
 #include "host/options/progress.h"
+#include "host/system/file.h"
 #include "host/system/process.h"
 #include "viewer/export/headless.h"
 #include "viewer/export/loop_passage.h"
@@ -28,7 +29,7 @@ typedef struct {
     wb_viewer_options options;
     wb_overlay overlay;
     wb_when still_time; /* unset for a video */
-    int fps;
+    double fps;
     bool is_benchmark;
     bool is_seamless;
     bool is_silent;
@@ -41,6 +42,7 @@ typedef struct {
     wb_renderer *renderer;
     wb_render_target target;
     wb_picture picture;
+    wb_coverage coverage; /* of all that has been written */
 } render_job;
 
 static volatile sig_atomic_t interrupting_signal;
@@ -68,9 +70,26 @@ static void capture_frame(render_job *job, double time) {
     wb_picture_capture(&job->picture);
 }
 
+static void finish_picture(render_job *job) {
+    wb_picture_unpremultiply(&job->picture);
+    wb_add_coverage(&job->coverage, &job->picture);
+}
+
+static void warn_of_useless_alpha(const render_job *job) {
+    if (job->coverage.shows_itself == job->coverage.shows_beneath)
+        return;
+    const char *outcome = job->coverage.shows_itself ? "none of this picture, so it is opaque"
+                                                     : "all of this picture, so it is empty";
+    fprintf(
+        stderr,
+        "warpbeat: warning: --alpha leaves out the sky, which is %s; without --alpha, an editor can lay it "
+        "over footage in Screen mode\n",
+        outcome);
+}
+
 static bool write_still(render_job *job, wb_error *error) {
     capture_frame(job, job->start);
-    wb_picture_unpremultiply(&job->picture);
+    finish_picture(job);
     return wb_picture_write_png(&job->picture, job->output_path, error);
 }
 
@@ -86,7 +105,7 @@ static bool add_movie_frames(render_job *job, wb_movie *movie, wb_seam *seam, wb
             return false;
         if (frame < 0)
             continue;
-        wb_picture_unpremultiply(&job->picture);
+        finish_picture(job);
         if (!wb_movie_add_frame(movie, &job->picture, error))
             return false;
     }
@@ -173,10 +192,19 @@ static void check_video_options(const render_job *job, wb_arguments *arguments) 
         wb_arguments_fail(arguments, "a video's --size needs even sides");
 }
 
+/* A cover may be a PNG, and a track may be a video. */
+static bool is_output_an_input(const render_job *job, const wb_arguments *arguments) {
+    return wb_is_same_file(job->output_path, job->options.content.source) ||
+           wb_is_same_file(job->output_path, wb_argument(arguments, "cover"));
+}
+
 static void check_output_options(const render_job *job, wb_arguments *arguments) {
     if (!has_known_suffix(job))
         wb_arguments_fail(arguments, "give --at TIME -o FILE.png for a picture, or -o FILE.mp4, .mov or "
                                      ".webm without --at for a video");
+    else if (is_output_an_input(job, arguments))
+        wb_arguments_fail(arguments, "%s: is an input, and would be lost; give the output another name",
+                          job->output_path);
     else if (is_still(job))
         check_still_options(job, arguments);
     else
@@ -185,7 +213,7 @@ static void check_output_options(const render_job *job, wb_arguments *arguments)
 
 static bool read_arguments(render_job *job, wb_arguments *arguments) {
     job->options = wb_read_viewer_options(arguments);
-    job->fps = (int)wb_whole_argument(arguments, "fps", 1, MOST_FPS, DEFAULT_FPS);
+    job->fps = wb_exact_frame_rate(wb_number_argument(arguments, "fps", 1, MOST_FPS, DEFAULT_FPS));
     job->overlay.screen = (wb_screen)wb_choice_argument(arguments, "screen", wb_screen_names, WB_SCREEN_PLAY);
     job->still_time = wb_time_argument(arguments, "at");
     job->is_benchmark = wb_argument(arguments, "benchmark") != NULL;
@@ -279,6 +307,7 @@ static bool run_job(render_job *job, wb_arguments *arguments) {
     wb_warn_of_other_track(&job->options, job->content);
     if (!write_output(job, error))
         return false;
+    warn_of_useless_alpha(job);
     if (job->options.record_path)
         return wb_playthrough_save_replay(&job->game, job->options.record_path, error);
     return true;

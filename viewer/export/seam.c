@@ -8,7 +8,7 @@
 
 #define MOST_FADED_SHARE 0.25 /* of a short loop */
 
-bool wb_seam_open(wb_seam *seam, const wb_picture *picture, long frame_count, int fps, wb_error *error) {
+bool wb_seam_open(wb_seam *seam, const wb_picture *picture, long frame_count, double fps, wb_error *error) {
     double frames = fmin(WB_LONGEST_LEAD_IN_SECONDS * fps, MOST_FADED_SHARE * (double)frame_count);
     *seam = (wb_seam){.lead_in_frames = (long)frames, .first_faded_frame = frame_count - (long)frames};
     char *path;

@@ -19,7 +19,7 @@ typedef struct {
 #define WB_LONGEST_LEAD_IN_SECONDS 0.75
 
 /* For a video of so many frames like this picture. Close it even if this fails. */
-bool wb_seam_open(wb_seam *seam, const wb_picture *picture, long frame_count, int fps, wb_error *error);
+bool wb_seam_open(wb_seam *seam, const wb_picture *picture, long frame_count, double fps, wb_error *error);
 void wb_seam_close(wb_seam *seam);
 
 /* Takes each frame in turn, from minus `lead_in_frames`. It keeps those before 0, and fades the last ones. */

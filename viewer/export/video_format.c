@@ -1,5 +1,7 @@
 #include "viewer/export/video_format.h"
 
+#include <math.h>
+
 #include "base/text.h"
 
 /* So that it can play while it downloads. */
@@ -29,4 +31,11 @@ const wb_video_format *wb_find_video_format(const char *path, bool has_alpha) {
         if (formats[i].has_alpha == has_alpha && wb_has_suffix(path, formats[i].suffix))
             return &formats[i];
     return NULL;
+}
+
+double wb_exact_frame_rate(double fps) {
+    const double slowing = 1.001;  /* that colour television brought */
+    const double rounding = 0.005; /* since people write two decimals */
+    double slowed = round(fps) / slowing;
+    return fps != round(fps) && fabs(fps - slowed) <= rounding ? slowed : fps;
 }

@@ -19,4 +19,7 @@ typedef struct {
 /* By the file's suffix. NULL if there is none. */
 const wb_video_format *wb_find_video_format(const char *path, bool has_alpha);
 
+/* 23.976, 29.97 and the like are short for a whole rate divided by 1.001. Any other rate is itself. */
+double wb_exact_frame_rate(double fps);
+
 #endif

@@ -109,7 +109,7 @@ void main() {
 #else
     // Blending fogs the emission that is there already.
     vec3 lit = daylight(surface, direction, ambient_light(harmonics, surface.normal), sunlit_share(point, surface.normal));
-    colour = vec4(mix(bounded(lit), fog_light(direction), fog), fog);
+    colour = vec4(mix(bounded(lit), fog_light(direction, fog), fog), fog);
 #endif
 }
 #endif

@@ -170,7 +170,8 @@ void main() {
     colour.rgb += bounded(daylight(surface, direction, ambient, 1.0));
 #endif
 #ifdef HAS_FOG
-    colour = mix(colour, vec4(fog_light(direction), 0.0), fog_share(away));
+    float fog = fog_share(away);
+    colour = mix(colour, vec4(fog_light(direction, fog), 0.0), fog);
 #endif
 #endif
 }

@@ -85,7 +85,11 @@ float fog_share(float away) {
     return share * share * (3.0 - 2.0 * share);
 }
 
+// Thin fog is no brighter than a white cloud, or a sun that is drawn in the sky would shine through solid rock.
+const float BRIGHTEST_THIN_FOG = 1.3;
+
 // A picture without its sky fades to nothing.
-vec3 fog_light(vec3 direction) {
-    return sky_light(direction) * (1.0 - picture.z);
+vec3 fog_light(vec3 direction, float share) {
+    float brightest = BRIGHTEST_THIN_FOG / max(1.0 - share * share, 1e-3);
+    return min(sky_light(direction), brightest) * (1.0 - picture.z);
 }
