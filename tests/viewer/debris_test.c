@@ -21,7 +21,7 @@ static const wb_burst_shape typical = {
 };
 
 typedef struct {
-    wb_piece frames[FRAMES][PIECES];
+    wb_debris_piece frames[FRAMES][PIECES];
 } film;
 
 static film *shoot(const wb_burst_shape *shape) {
@@ -43,7 +43,7 @@ static void rotate(const float turn[4], double sign, double vector[3]) {
                      turn[(i + 2) % 3] * cross[(i + 1) % 3];
 }
 
-static void find_corner(const wb_piece *piece, int corner, double at[3]) {
+static void find_corner(const wb_debris_piece *piece, int corner, double at[3]) {
     for (int axis = 0; axis < 3; axis++)
         at[axis] = (corner >> axis) & 1 ? piece->half_size[axis] : -piece->half_size[axis];
     rotate(piece->turn, 1, at);
@@ -51,7 +51,7 @@ static void find_corner(const wb_piece *piece, int corner, double at[3]) {
         at[axis] += piece->position[axis];
 }
 
-static double lowest_corner(const wb_piece *piece) {
+static double lowest_corner(const wb_debris_piece *piece) {
     double lowest = INFINITY;
     for (int corner = 0; corner < 8; corner++) {
         double at[3];
@@ -61,7 +61,7 @@ static double lowest_corner(const wb_piece *piece) {
     return lowest;
 }
 
-static bool holds(const wb_piece *piece, const float point[3]) {
+static bool holds(const wb_debris_piece *piece, const float point[3]) {
     double at[3];
     for (int axis = 0; axis < 3; axis++)
         at[axis] = point[axis] - piece->position[axis];
@@ -70,7 +70,7 @@ static bool holds(const wb_piece *piece, const float point[3]) {
            fabs(at[2]) < piece->half_size[2];
 }
 
-static double angle_between(const wb_piece *one, const wb_piece *other) {
+static double angle_between(const wb_debris_piece *one, const wb_debris_piece *other) {
     double dot = 0;
     for (int i = 0; i < 4; i++)
         dot += one->turn[i] * other->turn[i];
@@ -84,7 +84,7 @@ TEST(uneven_pieces_start_packed_in_the_whole_and_fly_apart) {
     double total = 0;
     double spread = 0;
     for (int i = 0; i < PIECES; i++) {
-        const wb_piece *piece = &shot->frames[0][i];
+        const wb_debris_piece *piece = &shot->frames[0][i];
         double volume = 8.0 * piece->half_size[0] * piece->half_size[1] * piece->half_size[2];
         least = fmin(least, volume);
         most = fmax(most, volume);
@@ -111,7 +111,7 @@ TEST(pieces_tumble_and_bounce_and_stay_above_the_floor) {
         double rebound = 0;
         double turned = 0;
         for (int frame = 1; frame < FRAMES; frame++) {
-            const wb_piece *piece = &shot->frames[frame][i];
+            const wb_debris_piece *piece = &shot->frames[frame][i];
             double height = lowest_corner(piece);
             assert_true(height > -1e-6);
             has_landed |= height < 0.01;
@@ -141,7 +141,7 @@ TEST(the_floor_drags_what_has_landed_until_it_rests) {
     wb_burst_shape shape = typical;
     shape.floor_speed = -1;
     shape.life = 5;
-    wb_piece poses[4][PIECES];
+    wb_debris_piece poses[4][PIECES];
     const double ages[] = {0, 0.1, 4, 5};
     wb_debris *debris = wb_debris_create();
     for (size_t i = 0; i < WB_COUNT(ages); i++)
@@ -160,7 +160,7 @@ TEST(the_floor_drags_what_has_landed_until_it_rests) {
 TEST(a_pose_is_the_same_in_any_order_and_among_other_bursts) {
     film *shot = shoot(&typical);
     wb_debris *debris = wb_debris_create();
-    wb_piece pieces[PIECES];
+    wb_debris_piece pieces[PIECES];
     for (int ask = 0; ask < 2 * FRAMES; ask++) {
         wb_burst_shape other = typical;
         other.bounce = 0.9F;
@@ -185,7 +185,7 @@ TEST(a_pose_is_the_same_in_any_order_and_among_other_bursts) {
 
 TEST(poses_move_between_steps_and_hold_outside_the_life) {
     const double ages[] = {0.1, 0.1005, -1, 0, 1.5, 99};
-    wb_piece poses[WB_COUNT(ages)][PIECES];
+    wb_debris_piece poses[WB_COUNT(ages)][PIECES];
     wb_debris *debris = wb_debris_create();
     for (size_t i = 0; i < WB_COUNT(ages); i++)
         wb_debris_pose(debris, &typical, ages[i], poses[i]);
@@ -210,7 +210,7 @@ static wb_burst_shape extreme_shape(uint64_t key) {
     return shape;
 }
 
-static bool is_sound(const wb_piece *piece) {
+static bool is_sound(const wb_debris_piece *piece) {
     double length = hypotf(hypotf(piece->turn[0], piece->turn[1]), hypotf(piece->turn[2], piece->turn[3]));
     bool is_finite = isfinite(piece->position[0] + piece->position[1] + piece->position[2]);
     return is_finite && fabs(length - 1) < 1e-4 && piece->position[1] > 0 && piece->half_size[0] > 0;
@@ -224,7 +224,7 @@ TEST(extreme_values_give_finite_poses_in_silence) {
     wb_debris *debris = wb_debris_create();
     for (uint64_t key = 0; key < 120; key++) {
         wb_burst_shape shape = extreme_shape(key);
-        wb_piece pieces[WB_MOST_PIECES];
+        wb_debris_piece pieces[WB_MOST_PIECES];
         wb_debris_pose(debris, &shape, key % 7 ? 0.7 : NAN, pieces);
         for (int i = 0; i < shape.pieces && i < WB_MOST_PIECES; i++)
             unsound += !is_sound(&pieces[i]);

@@ -54,7 +54,7 @@ static cache_entry *entry_for(wb_debris *debris, const wb_burst_shape *shape) {
     return oldest;
 }
 
-void wb_debris_pose(wb_debris *debris, const wb_burst_shape *shape, double age, wb_piece *pieces) {
+void wb_debris_pose(wb_debris *debris, const wb_burst_shape *shape, double age, wb_debris_piece *pieces) {
     cache_entry *entry = entry_for(debris, shape);
     debris->use_count++;
     entry->last_use = debris->use_count;

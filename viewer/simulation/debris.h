@@ -15,6 +15,6 @@ void wb_debris_destroy(wb_debris *debris);
 
 /* Writes shape->pieces poses, interpolated between steps. Bursts are cached by their whole shape, so keep a
  * burst's shape the same from one picture to the next. */
-void wb_debris_pose(wb_debris *debris, const wb_burst_shape *shape, double age, wb_piece *pieces);
+void wb_debris_pose(wb_debris *debris, const wb_burst_shape *shape, double age, wb_debris_piece *pieces);
 
 #endif

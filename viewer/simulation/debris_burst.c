@@ -304,9 +304,10 @@ static recorded_pose mix_poses(const recorded_pose *from, const recorded_pose *t
 }
 
 /* From the world's measure to the field's. */
-static wb_piece place_piece(const wb_burst_shape *shape, const box *piece, recorded_pose pose, double age) {
+static wb_debris_piece place_piece(const wb_burst_shape *shape, const box *piece, recorded_pose pose,
+                                   double age) {
     double height = fmax(pose.position[1], reach_down(piece, pose.turn));
-    wb_piece placed = {.turn = {pose.turn[0], pose.turn[1], pose.turn[2], pose.turn[3]}};
+    wb_debris_piece placed = {.turn = {pose.turn[0], pose.turn[1], pose.turn[2], pose.turn[3]}};
     placed.position[0] = shape->origin[0] + pose.position[0] * shape->size;
     placed.position[1] = (float)(height * shape->size);
     placed.position[2] =
@@ -316,7 +317,7 @@ static wb_piece place_piece(const wb_burst_shape *shape, const box *piece, recor
     return placed;
 }
 
-void wb_burst_pose(wb_burst *burst, double age, wb_piece *pieces) {
+void wb_burst_pose(wb_burst *burst, double age, wb_debris_piece *pieces) {
     int count = burst->shape.pieces;
     if (count == 0)
         return;

@@ -26,13 +26,13 @@ typedef struct {
     float position[3];
     float turn[4]; /* a quaternion: x, y, z, w */
     float half_size[3];
-} wb_piece;
+} wb_debris_piece;
 
 typedef struct wb_burst wb_burst;
 
 /* ODE must be initialised. */
 wb_burst *wb_burst_create(const wb_burst_shape *shape);
 void wb_burst_destroy(wb_burst *burst);
-void wb_burst_pose(wb_burst *burst, double age, wb_piece *pieces);
+void wb_burst_pose(wb_burst *burst, double age, wb_debris_piece *pieces);
 
 #endif

@@ -80,7 +80,7 @@ static void add_burst(const wb_animation *animation, const wb_emitter *emitter, 
         return;
     wb_read_columns(bursts, WB_COLUMN_POSITION, index, shape.origin);
     wb_read_columns(bursts, WB_COLUMN_VELOCITY, index, shape.velocity);
-    wb_piece pieces[WB_MOST_PIECES];
+    wb_debris_piece pieces[WB_MOST_PIECES];
     wb_debris_pose(debris, &shape, age, pieces);
 
     float left = (float)wb_smoothstep(wb_clamp((1 - age / life) / SHRINKING_SHARE, 0, 1));

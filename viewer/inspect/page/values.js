@@ -134,6 +134,7 @@ export const valuesPanel = ({look, in_section: section}, tuning) => [
       h("span", "badge", look.kind),
     ),
     actions(look, tuning),
+    section.look && h("p", "banner news", `This section shows ${section.look}, which these values do not change.`),
     look.notes.map((note) => h("p", "banner news", note)),
     tuning.failure && h("p", {class: "banner", role: "alert"}, tuning.failure),
   ),
@@ -142,6 +143,5 @@ export const valuesPanel = ({look, in_section: section}, tuning) => [
     {"data-key": look.id},
     look.values.map((entry) => control(entry, new Map(Object.entries(section.values ?? {})).get(entry.name), tuning)),
   ),
-  section.look && h("p", "banner news", `This section shows ${section.look}, which these values do not change.`),
   !look.values.length && h("p", "hint", 'This look has no "values". Those that you give it become controls here.'),
 ];
