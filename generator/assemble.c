@@ -13,7 +13,7 @@ static void add_header(wb_plan *plan) {
     level->generator_version = WB_VERSION;
     level->recipe_hash = wb_plan_keep(plan, plan->recipe->hash);
     if (plan->recipe->built_in_look)
-        level->look = wb_plan_keep(plan, plan->recipe->built_in_look);
+        level->info.look = wb_plan_keep(plan, plan->recipe->built_in_look);
     level->info.track_id = wb_plan_keep(plan, analysis->track.id);
     level->info.title = wb_plan_keep(plan, analysis->track.title);
     level->info.duration = analysis->track.duration;

@@ -38,8 +38,8 @@ static void write_header(const wb_level *level, wb_json_writer *writer) {
     write_track(&level->info, writer);
     wb_json_put_text(writer, "difficulty", level->info.difficulty);
     wb_json_put_whole(writer, "seed", level->info.seed);
-    if (level->look)
-        wb_json_put_text(writer, "look", level->look);
+    if (level->info.look)
+        wb_json_put_text(writer, "look", level->info.look);
 }
 
 static void write_warnings(const wb_level *level, wb_json_writer *writer) {

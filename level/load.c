@@ -176,7 +176,7 @@ static void read_header(wb_level *level, const wb_json *root) {
     info->seed = wb_json_whole_or(root, "seed", 0, LARGEST_SEED, 1);
     /* Earlier readers ignore this key, so whatever else it holds is ignored too. */
     const char *look = wb_loader_keep_if_text(level, root, "look");
-    level->look = look && wb_is_look_name(look) ? look : NULL;
+    level->info.look = look && wb_is_look_name(look) ? look : NULL;
 }
 
 static void read_route(wb_level *level, const wb_json *root) {

@@ -71,7 +71,6 @@ struct wb_level {
     wb_arena arena; /* holds all that the level points to */
     const char *generator_version;
     const char *recipe_hash;
-    const char *look; /* the name of a built-in look, which is never a path; or NULL */
     wb_level_info info;
 
     wb_spawn *spawns;

@@ -41,6 +41,7 @@ typedef struct {
     bool loops;                  /* the level goes round and round with its track: see wb_cursor_lap_start */
     const char *game;            /* "ship", "keys" or "events". Only the first has a ship and a route. */
     int lanes;                   /* of the keys game, or 0 */
+    const char *look;            /* the name of the built-in look that Warpbeat's viewer gives it, or NULL */
 } wb_level_info;
 
 typedef enum { WB_ROLE_PICKUP, WB_ROLE_HAZARD, WB_ROLE_ENEMY, WB_ROLE_DECOR } wb_role;

@@ -91,13 +91,14 @@ static double choose_preview_time(const wb_analysis *analysis, double duration) 
 static char *choose_look(const wb_design *design, const wb_level *level) {
     if (design->inputs.look)
         return wb_copy_text(design->inputs.look);
-    if (!level->look)
+    const char *look = wb_level_about(level)->look;
+    if (!look)
         return NULL;
-    if (wb_name_index(level->look, wb_built_in_look_names) >= 0)
-        return wb_copy_text(level->look);
+    if (wb_name_index(look, wb_built_in_look_names) >= 0)
+        return wb_copy_text(look);
     fprintf(stderr,
             "warpbeat: warning: the level names the look \"%s\", which this build lacks, so it gets the %s\n",
-            level->look, WB_USUAL_LOOK);
+            look, WB_USUAL_LOOK);
     return NULL;
 }
 
