@@ -2,22 +2,17 @@
 
 import argparse
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+from .programs import ROOT, output
 from .service import bench_service, serving
 from .viewer import bench_viewer
 from .workers import bench_workers
 
-ROOT = Path(__file__).resolve().parent.parent
 SONG = Path("/usr/share/games/fretsonfire/data/songs/sectoid/War of freedom")
 RUNS = 5
-
-
-def output(*words: object) -> str:
-    return subprocess.run([str(word) for word in words], check=True, capture_output=True, text=True).stdout
 
 
 def seconds(*words: object) -> float:

@@ -14,6 +14,8 @@ import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 
+from .programs import output
+
 SECONDS, CONNECTIONS, QUEUED_TRACKS, LIBRARY_TRACKS = 5, 32, 8, 20000
 NGINX = """
 daemon off; worker_processes auto; pid {folder}/nginx.pid; error_log {folder}/nginx.log;
@@ -31,7 +33,7 @@ DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 def load(url: str, encoding: str) -> tuple[float, str]:
     """Requests a second, and the 99th percentile."""
     words = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{SECONDS}s", "--latency", "-H", f"Accept-Encoding: {encoding}", url]
-    report = subprocess.run(words, check=True, capture_output=True, text=True).stdout
+    report = output(*words)
     if "Non-2xx" in report or "Socket errors" in report:
         raise RuntimeError(report)
     return float(re.findall(r"Requests/sec:\s+(\S+)", report)[0]), re.findall(r" 99%\s+(\S+)", report)[0]

@@ -1,12 +1,13 @@
 """The viewer's frame times in each look, against what the renderer in use should manage."""
 
 import json
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-SAMPLE = Path(__file__).resolve().parent.parent / "samples/slipstream.ogg"
+from .programs import ROOT, output
+
+SAMPLE = ROOT / "samples/slipstream.ogg"
 DROP = 22  # seconds; the sample is busiest from here
 
 
@@ -22,16 +23,11 @@ SMALL = Trial("640x360", "low", seconds=8, budget_ms=33.3)  # 30 frames a second
 FULL = Trial("1920x1080", "high", seconds=8, budget_ms=4)  # a quarter of a frame at 60 Hz
 
 
-def view(build: Path, *words: object) -> str:
-    command = [str(word) for word in (build / "warpbeat", *words)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
 def frame_times(build: Path, trial: Trial, *flags: str) -> dict[str, Any]:
     span = ("--from", DROP, "--to", DROP + trial.seconds)
     picture = ("--size", trial.size, "--quality", trial.quality)
     found: dict[str, Any] = json.loads(
-        view(build, "render", SAMPLE, "--benchmark", "--difficulty", "expert", *span, *picture, *flags)
+        output(build / "warpbeat", "render", SAMPLE, "--benchmark", "--difficulty", "expert", *span, *picture, *flags)
     )
     return found
 
@@ -47,7 +43,7 @@ def report(name: str, found: dict[str, Any], trial: Trial) -> None:
 
 def run_trial(build: Path, trial: Trial) -> None:
     print(f"At {trial.size} and {trial.quality} quality, against {trial.budget_ms} ms")
-    for look in (line.split()[0] for line in view(build, "looks").splitlines()):
+    for look in (line.split()[0] for line in output(build / "warpbeat", "looks").splitlines()):
         report(f"{look}, game", frame_times(build, trial, "--look", look), trial)
         report(f"{look}, show", frame_times(build, trial, "--look", look, "--view", "show"), trial)
     for name in ("field", "spectrum"):

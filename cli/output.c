@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/json_write.h"
 #include "cli/cli.h"
@@ -36,11 +35,8 @@ static bool would_lose_a_file(const wb_arguments *arguments, const char *path) {
 
 static bool write_output(const wb_arguments *arguments, const char *path, const wb_buffer *text) {
     wb_error *error = arguments->error;
-    if (!path || strcmp(path, "-") == 0) {
-        if (!wb_write_all(STDOUT_FILENO, text->items, text->count))
-            return wb_fail_system(error, "standard output cannot be written");
-        return true;
-    }
+    if (!path || strcmp(path, "-") == 0)
+        return wb_write_standard_output(text->items, text->count, error);
     if (would_lose_a_file(arguments, path))
         return wb_fail_as(error, WB_ERROR_USAGE,
                           "%s: is an input or a track, and would be lost; give the output another name",

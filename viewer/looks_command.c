@@ -1,7 +1,6 @@
 #include "viewer/looks_command.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "host/system/file.h"
 #include "viewer/look/built_in.h"
@@ -40,9 +39,7 @@ static bool check_is_free(const char *path, wb_error *error) {
 static bool write_text(const char *path, const wb_buffer *text, wb_error *error) {
     if (path && strcmp(path, "-") != 0)
         return check_is_free(path, error) && wb_write_file(path, text->items, text->count, error);
-    if (!wb_write_all(STDOUT_FILENO, text->items, text->count))
-        return wb_fail_system(error, "cannot write to standard output");
-    return true;
+    return wb_write_standard_output(text->items, text->count, error);
 }
 
 bool wb_looks_command(wb_arguments *arguments) {

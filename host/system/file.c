@@ -138,6 +138,12 @@ static bool write_in_place(const char *path, const void *bytes, size_t count, wb
     return ok;
 }
 
+bool wb_write_standard_output(const void *bytes, size_t count, wb_error *error) {
+    if (!wb_write_all(STDOUT_FILENO, bytes, count))
+        return wb_fail_system(error, "standard output cannot be written");
+    return true;
+}
+
 /* A name beside `target` that no other process or thread is using. The caller frees it. */
 static char *temporary_path_beside(const char *target) {
     static atomic_uint next_serial;

@@ -23,6 +23,8 @@ bool wb_copy_file_start(const char *from, int64_t count, const char *to, wb_erro
 /* Writes through short counts and signals. Leaves errno set on failure. */
 bool wb_write_all(int descriptor, const void *bytes, size_t count);
 
+bool wb_write_standard_output(const void *bytes, size_t count, wb_error *error);
+
 bool wb_hash_file(const char *path, char hash[WB_HASH_SIZE], wb_error *error);
 
 bool wb_is_folder(const char *path);

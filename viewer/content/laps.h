@@ -17,7 +17,8 @@ static inline double wb_time_in_lap(const wb_level *level, double clock) {
     return clock - wb_lap_number(level, clock) * wb_level_about(level)->duration;
 }
 
-/* Counts on across the seam a measure that grows through the track, such as its beats. */
+/* Counts on across the seam a measure that grows through the track, such as its beats. A lap adds a
+ * whole number, so that every lap has its lines on the music. */
 static inline double wb_count_over_laps(const wb_level *level, double clock,
                                         double (*count)(const wb_level *level, double time)) {
     double laps = wb_lap_number(level, clock);
@@ -25,7 +26,7 @@ static inline double wb_count_over_laps(const wb_level *level, double clock,
     if (laps == 0)
         return in_lap;
     double whole_lap = count(level, wb_level_about(level)->duration) - count(level, 0);
-    return laps * whole_lap + in_lap;
+    return laps * round(whole_lap) + in_lap;
 }
 
 #endif

@@ -139,21 +139,12 @@ void wb_track_signals_free(wb_track_signals *track) {
         WB_CLEAR(&track->amplitude_sums[band]);
 }
 
-/* A lap adds a whole number to a count, so that every lap has its lines on the music. */
-static double count_at(const wb_level *level, double clock, double (*count)(const wb_level *, double)) {
-    double laps = wb_lap_number(level, clock);
-    double in_lap = count(level, wb_time_in_lap(level, clock));
-    if (laps == 0)
-        return in_lap;
-    return laps * round(count(level, wb_level_about(level)->duration) - count(level, 0)) + in_lap;
-}
-
 double wb_track_beat_at(const wb_track_signals *track, double clock) {
-    return count_at(track->level, clock, wb_level_beats);
+    return wb_count_over_laps(track->level, clock, wb_level_beats);
 }
 
 double wb_track_bar_at(const wb_track_signals *track, double clock) {
-    return count_at(track->level, clock, bars_at);
+    return wb_count_over_laps(track->level, clock, bars_at);
 }
 
 /* A running sum, which in a loop runs on from lap to lap. */

@@ -173,11 +173,3 @@ wb_value wb_look_up(wb_compiler *compiler, wb_name_scope *scope, const char *nam
         return wb_compiler_fail(compiler, "\"%s\" depends on itself", name);
     return fail_unknown(compiler, scope, name);
 }
-
-void wb_refuse_slip(const wb_definition *definition, const char *const *meant, const wb_json *place) {
-    if (definition->is_used || wb_word_index(definition->name, meant) >= 0)
-        return;
-    const char *nearest = wb_nearest_word(definition->name, meant);
-    if (nearest)
-        wb_json_fail(place, "\"%.60s\" is never used; did you mean \"%s\"?", definition->name, nearest);
-}

@@ -78,8 +78,4 @@ wb_value wb_value_of(wb_compiler *compiler, wb_name_scope *scope, wb_definition 
 /* The same for the nearest definition of a name, which is then used. */
 wb_value wb_look_up(wb_compiler *compiler, wb_name_scope *scope, const char *name);
 
-/* Reports a name that nothing uses if it is spelt nearly as one of `meant`, which ends with NULL. Any other
- * may be work in progress. */
-void wb_refuse_slip(const wb_definition *definition, const char *const *meant, const wb_json *place);
-
 #endif

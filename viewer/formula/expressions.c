@@ -113,7 +113,8 @@ static wb_value draw_random(wb_compiler *compiler, wb_name_scope *scope, wb_valu
     return wb_compile_call(compiler, scope, wb_find_function("mix"), inputs);
 }
 
-wb_value wb_compile_built_in(wb_compiler *compiler, wb_name_scope *scope, const char *formula) {
+/* A formula of our own, which has no mistakes. */
+static wb_value compile_built_in(wb_compiler *compiler, wb_name_scope *scope, const char *formula) {
     wb_syntax_problem problem;
     wb_arena arena = {0};
     const wb_syntax *syntax = wb_parse_formula(formula, &arena, &problem);
@@ -140,7 +141,7 @@ static wb_value apply_function(wb_compiler *compiler, wb_name_scope *parameters,
     case WB_BY_JOINING:
         return join(inputs, wb_count_parameters(function));
     default:
-        return wb_compile_built_in(compiler, parameters, function->formula);
+        return compile_built_in(compiler, parameters, function->formula);
     }
 }
 
@@ -155,7 +156,7 @@ wb_value wb_compile_call(wb_compiler *compiler, wb_name_scope *scope, const wb_f
         const wb_parameter *parameter = &function->parameters[i];
         wb_value input = inputs[i];
         if (input.type == WB_ANY_TYPE && parameter->fallback)
-            input = wb_compile_built_in(compiler, &parameters, parameter->fallback);
+            input = compile_built_in(compiler, &parameters, parameter->fallback);
         else if (input.type == WB_ANY_TYPE)
             input = wb_compiler_fail(compiler, "%s needs its \"%s\"", function->name, parameter->name);
         else if (parameter->type != WB_ANY_TYPE && input.type > parameter->type)

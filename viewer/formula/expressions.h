@@ -5,9 +5,6 @@
 #include "viewer/formula/compiler.h"
 
 wb_value wb_compile_expression(wb_compiler *compiler, wb_name_scope *scope, const wb_syntax *syntax);
-/* A formula of our own, which has no mistakes. */
-wb_value wb_compile_built_in(wb_compiler *compiler, wb_name_scope *scope, const char *formula);
-
 /* Reports a name that is no function's, or one that cannot be used in this scope, and returns NULL. */
 const wb_function *wb_require_function(wb_compiler *compiler, const wb_name_scope *scope, const char *name);
 /* An input of the type WB_ANY_TYPE is one that was not given. */

@@ -1,6 +1,5 @@
 #include "viewer/live/picture.h"
 
-#include "host/system/process.h"
 #include "viewer/hud/caption.h"
 #include "viewer/hud/help.h"
 #include "viewer/hud/hud.h"
@@ -36,7 +35,8 @@ static void draw_notices(const wb_live_session *session) {
     char *trouble = NULL;
     if (shows_trouble(session))
         trouble = wb_format("The input %s", wb_input_trouble(session->input_state));
-    overlay.notice = wb_now() < session->notice_until ? session->notice : trouble;
+    const char *notice = wb_notice_text(&session->notice);
+    overlay.notice = notice ? notice : trouble;
     wb_draw_notices(session->canvas, &overlay);
     free(trouble);
 }

@@ -3,9 +3,6 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "host/system/process.h"
-
-#define NOTICE_SECONDS 2.5 /* long enough to read a line */
 
 /* Samples come in bursts, and scenery that moved with them would judder. So the picture's clock runs on the
  * wall's, a little fast, and waits when it meets the newest sample. It may trail that by a buffer. */
@@ -21,11 +18,8 @@ enum { MOST_SAMPLES_PER_PICTURE = 10 * WB_SAMPLE_RATE };
 void wb_live_notice(wb_live_session *session, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(session->notice, sizeof session->notice, format, arguments);
+    wb_post_notice(&session->notice, session->verbose, format, arguments);
     va_end(arguments);
-    session->notice_until = wb_now() + NOTICE_SECONDS;
-    if (session->verbose)
-        fprintf(stderr, "%s\n", session->notice);
 }
 
 const char *wb_input_trouble(wb_input_state state) {

@@ -6,6 +6,7 @@
 #include "viewer/inspect/inspector.h"
 #include "viewer/live/capture.h"
 #include "viewer/live/listener.h"
+#include "viewer/notice.h"
 #include "viewer/stage/look_watcher.h"
 #include "viewer/window.h"
 
@@ -30,8 +31,7 @@ typedef struct {
     bool showing_help;
     bool showing_fps;
     double frame_seconds; /* a running mean */
-    char notice[200];
-    double notice_until; /* wall time */
+    wb_notice notice;
     bool quitting;
 } wb_live_session;
 

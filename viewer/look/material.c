@@ -2,6 +2,7 @@
 
 #include "viewer/formula/expressions.h"
 #include "viewer/formula/glsl.h"
+#include "viewer/look/slips.h"
 
 enum {
     MOST_INSTRUCTIONS = 3000, /* for a pixel; five times what any built-in material takes */
@@ -40,14 +41,6 @@ static void put_output(wb_value value, int slot, int outputs[OUTPUTS]) {
     memcpy(outputs + slot, value.parts, value.type * sizeof *outputs);
 }
 
-static void refuse_misspelt_outputs(const wb_name_scope *nodes) {
-    const char *outputs[WB_COUNT(wb_material_outputs)];
-    for (size_t i = 0; i < WB_COUNT(outputs); i++)
-        outputs[i] = wb_material_outputs[i].name;
-    WB_EACH (node, &nodes->names)
-        wb_refuse_slip(node, outputs, &node->json);
-}
-
 static void compile_nodes(wb_compiler *compiler, wb_name_scope *nodes, const wb_json *json,
                           int outputs[OUTPUTS]) {
     const char *name;
@@ -58,7 +51,8 @@ static void compile_nodes(wb_compiler *compiler, wb_name_scope *nodes, const wb_
             wb_define_later(compiler, nodes, name, &node);
     }
     wb_finish_scope(compiler, nodes);
-    refuse_misspelt_outputs(nodes);
+    WB_EACH (node, &nodes->names)
+        wb_refuse_misspelt_output(node, wb_material_outputs, &node->json);
     if (!wb_find_definition(nodes, "surface"))
         wb_json_fail(json, "a material needs a node called \"surface\"");
 
@@ -122,16 +116,10 @@ static wb_material compile_material(wb_look_reader *reader, const wb_json *json)
 /* A lone word that is near a material's name is more likely a slip than a formula. */
 static void refuse_misspelt_material(wb_look_reader *reader, const wb_json *json, json_t *materials) {
     const char *word = json_string_value(json->value);
-    WB_LIST(const char *) names = {0};
-    const char *name;
-    json_t *value;
-    json_object_foreach (materials, name, value)
-        WB_PUSH(&names, name);
-    WB_PUSH(&names, NULL);
     bool is_known = wb_find_definition(&reader->values, word) || wb_find_definition(&reader->given, word);
-    if (!is_known && wb_nearest_word(word, names.items))
-        wb_json_fail(json, "there is no material \"%.60s\"%s", word, wb_hint_for(word, names.items).text);
-    WB_CLEAR(&names);
+    const char *nearest = is_known ? NULL : wb_nearest_key(materials, word);
+    if (nearest)
+        wb_json_fail(json, "there is no material \"%.60s\"; did you mean \"%s\"?", word, nearest);
 }
 
 wb_material wb_read_material(wb_look_reader *reader, const wb_json *json) {

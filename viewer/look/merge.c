@@ -1,26 +1,12 @@
 #include "viewer/look/merge.h"
 
-#include "base/json_read.h"
-#include "base/text.h"
-
-/* The key of `object` that a key which it lacks may be a slip for, or NULL. */
-static const char *nearest_key(json_t *object, const char *lacking) {
-    WB_LIST(const char *) keys = {0};
-    const char *key;
-    json_t *value;
-    json_object_foreach (object, key, value)
-        WB_PUSH(&keys, key);
-    WB_PUSH(&keys, NULL);
-    const char *nearest = wb_nearest_word(lacking, keys.items);
-    WB_CLEAR(&keys);
-    return nearest;
-}
+#include "viewer/look/slips.h"
 
 static void list_suspects(json_t *inherited, json_t *values, wb_suspect_values *suspects) {
     const char *name;
     json_t *value;
     json_object_foreach (values, name, value) {
-        const char *nearest = json_object_get(inherited, name) ? NULL : nearest_key(inherited, name);
+        const char *nearest = json_object_get(inherited, name) ? NULL : wb_nearest_key(inherited, name);
         if (nearest)
             WB_PUSH(suspects, (wb_suspect_value){wb_copy_text(name), wb_copy_text(nearest)});
     }
@@ -30,7 +16,7 @@ static void list_suspects(json_t *inherited, json_t *values, wb_suspect_values *
 static void remove_member(json_t *target, const wb_json *member) {
     if (json_object_del(target, member->key) == 0)
         return;
-    const char *nearest = nearest_key(target, member->key);
+    const char *nearest = wb_nearest_key(target, member->key);
     if (nearest)
         wb_json_fail(member, "there is none to remove; did you mean \"%.60s\"?", nearest);
 }

@@ -1,6 +1,7 @@
 #include "viewer/look/programs.h"
 
 #include "viewer/formula/statements.h"
+#include "viewer/look/slips.h"
 
 /* clang-format off */
 const wb_given_name wb_program_outputs[] = {
@@ -84,11 +85,9 @@ static void compile_run(wb_compiler *compiler, program_names *names, const wb_js
 
 /* Such as "color = 1". The names that are kept were set in `first`, and the rest in `last`. */
 static void refuse_misspelt_outputs(const program_names *names, const wb_json *first, const wb_json *last) {
-    const char *outputs[WB_COUNT(wb_program_outputs)];
-    for (size_t i = 0; i < WB_COUNT(outputs); i++)
-        outputs[i] = wb_program_outputs[i].name;
     for (size_t i = 0; i < names->variables.names.count; i++)
-        wb_refuse_slip(&names->variables.names.items[i], outputs, i < names->kept.count ? first : last);
+        wb_refuse_misspelt_output(&names->variables.names.items[i], wb_program_outputs,
+                                  i < names->kept.count ? first : last);
 }
 
 /* They come after the names that were kept already. */

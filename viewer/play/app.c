@@ -5,11 +5,9 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "host/system/process.h"
 #include "viewer/games/list.h"
 #include "viewer/play/feedback.h"
 
-#define NOTICE_SECONDS 2.5 /* long enough to read a line */
 #define RUN_OUT_SECONDS \
     1.0 /* the game goes on this long past the track's end, so that effects can finish \
          */
@@ -17,11 +15,8 @@
 void wb_app_notice(wb_app *app, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(app->notice, sizeof app->notice, format, arguments);
+    wb_post_notice(&app->notice, app->verbose, format, arguments);
     va_end(arguments);
-    app->notice_until = wb_now() + NOTICE_SECONDS;
-    if (app->verbose)
-        fprintf(stderr, "%s\n", app->notice);
 }
 
 static bool is_show(const wb_app *app) {

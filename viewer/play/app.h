@@ -4,6 +4,7 @@
 
 #include "viewer/content/reloader.h"
 #include "viewer/inspect/inspector.h"
+#include "viewer/notice.h"
 #include "viewer/options.h"
 #include "viewer/play/key_timer.h"
 #include "viewer/renderer.h"
@@ -36,8 +37,7 @@ typedef struct {
 
     wb_overlay overlay;
     wb_screen return_screen; /* where the help and the calibration go back to */
-    char notice[200];
-    double notice_until; /* wall time */
+    wb_notice notice;
     bool has_reload_error;
     wb_error reload_error;
 

@@ -65,7 +65,7 @@ static void run_frame(wb_app *app) {
     wb_read_controls(app);
     wb_app_advance(app);
 
-    app->overlay.notice = began < app->notice_until ? app->notice : NULL;
+    app->overlay.notice = wb_notice_text(&app->notice);
     app->overlay.start = wb_app_start_time(app);
     app->overlay.fps = app->showing_fps ? 1 / app->frame_seconds : 0;
     wb_name_lane_keys(app);

@@ -37,7 +37,6 @@
  * only a glimmer. */
 #define LAMP_RADII 16
 #define LONGEST_LAMP_REACH 0.6
-#define LAMP_HEIGHT 0.09F
 #define LAMP_GAIN 1.0
 #define THREAT_LAMP_GAIN 0.2
 
@@ -299,11 +298,9 @@ void wb_actors_list_lamps(wb_actors *actors, const wb_playthrough *game, wb_lamp
         wb_point position = wb_drawn_position(level, wb_spawn_position(spawn, flying->time));
         bool shines = spawn->prototype->role == WB_ROLE_PICKUP || appearance.shape->vertex_count == 0;
         double grown = drawn_size(spawn, flying->time, position.y) / fmax(spawn->prototype->radius, 1e-6);
-        wb_lamp lamp = {
-            .position = {(float)(position.x - 0.5), LAMP_HEIGHT, (float)position.y},
-            .reach = (float)fmin(LAMP_RADII * spawn->prototype->radius, LONGEST_LAMP_REACH),
-            .colour = wb_scale_colour(appearance.edge, grown * (shines ? LAMP_GAIN : THREAT_LAMP_GAIN), 0),
-        };
-        WB_PUSH(lamps, lamp);
+        double reach = fmin(LAMP_RADII * spawn->prototype->radius, LONGEST_LAMP_REACH);
+        wb_colour light =
+            wb_scale_colour(appearance.edge, grown * (shines ? LAMP_GAIN : THREAT_LAMP_GAIN), 0);
+        WB_PUSH(lamps, wb_lamp_on_field(position, reach, light));
     }
 }

@@ -19,4 +19,10 @@ static inline wb_birthplace wb_origin_on_field(wb_trigger trigger, wb_point posi
     };
 }
 
+/* Over a drawn position. */
+static inline wb_lamp wb_lamp_on_field(wb_point position, double reach, wb_colour colour) {
+    const float height = 0.09F; /* clear of the floor, which it could not light from on it */
+    return (wb_lamp){{(float)(position.x - 0.5), height, (float)position.y}, (float)reach, colour};
+}
+
 #endif

@@ -30,7 +30,6 @@
 #define ENGINE_LAMP_REACH 0.35F
 #define ENGINE_LAMP_GAIN 0.5
 #define MISSILE_LAMP_REACH 0.5F
-#define LAMP_HEIGHT 0.09F
 
 #define MISSILE_SIZE 0.026           /* widths */
 #define MISSILE_STREAK_SECONDS 0.025 /* it is stretched back over this much of its flight */
@@ -115,17 +114,14 @@ void wb_add_missiles(const wb_playthrough *game, wb_sprite_layers *sprites) {
 }
 
 void wb_list_ship_lamps(const wb_playthrough *game, const wb_solid_shape *shape, wb_lamps *lamps) {
-    float ship_x = (float)(wb_flight_ship_x(game, 0) - 0.5);
-    WB_PUSH(lamps, (wb_lamp){{ship_x, LAMP_HEIGHT, 0},
-                             ENGINE_LAMP_REACH,
-                             wb_scale_colour(shape->edge, ENGINE_LAMP_GAIN, 0)});
+    wb_point ship = {wb_flight_ship_x(game, 0), 0};
+    wb_colour engine_light = wb_scale_colour(shape->edge, ENGINE_LAMP_GAIN, 0);
+    WB_PUSH(lamps, wb_lamp_on_field(ship, ENGINE_LAMP_REACH, engine_light));
     const wb_world *world = &wb_flight_of(game)->world;
     for (size_t i = 0; i < WB_MOST_MISSILES; i++) {
         if (!world->missiles[i].flying)
             continue;
         wb_point head = missile_position(game, &world->missiles[i], wb_world_time(world) - game->time);
-        WB_PUSH(lamps, (wb_lamp){{(float)(head.x - 0.5), LAMP_HEIGHT, (float)head.y},
-                                 MISSILE_LAMP_REACH,
-                                 missile_colour});
+        WB_PUSH(lamps, wb_lamp_on_field(head, MISSILE_LAMP_REACH, missile_colour));
     }
 }
