@@ -6,13 +6,15 @@ PYTHON ?= /usr/bin/python3
 PORT ?= 8080
 DATA ?= warpbeat-data
 TRACK ?= samples/slipstream.ogg
+VERSION := $(shell sed -n 's/.*WB_VERSION "\(.*\)"/\1/p' base/version.h)
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
+PLATFORM_CFLAGS := -pthread -fPIC -fno-semantic-interposition
 # Contraction is off, but for dense.c below, so that every compiler and processor rounds sums alike.
-PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -pthread -fPIC -fno-semantic-interposition \
+PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. $(PLATFORM_CFLAGS) \
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
-CORE_PACKAGES := jansson nettle
-HOST_PACKAGES := libpng sndfile flac ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f libebur128 lua5.4
+CORE_PACKAGES := jansson
+HOST_PACKAGES := nettle libpng sndfile flac ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f libebur128 lua5.4
 SERVICE_PACKAGES := libutf8proc expat libcurl sqlite3 libpq libmicrohttpd zlib libzip
 VIEWER_PACKAGES := libcurl libmicrohttpd sdl2 epoxy freetype2 fontconfig harfbuzz raqm ode
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
@@ -22,9 +24,9 @@ libraries_of = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm -pthread
 sources_in = $(sort $(shell find $(1) -name "*.c"))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-CORE_SOURCES := $(call sources_in,base level rules analyzer generator)
+CORE_SOURCES := $(call sources_in,base level rules analyzer generator pipeline)
 HOST_SOURCES := $(call sources_in,host)
-LIBRARY_SOURCES := $(addprefix level/,model.c loader.c load.c load_spawns.c notes.c query.c cursor.c path.c route.c grid.c) \
+LEVEL_LIBRARY_SOURCES := $(addprefix level/,model.c loader.c load.c load_spawns.c notes.c query.c cursor.c path.c route.c grid.c) \
 	base/arena.c base/error.c base/json_read.c bindings/level/memory.c
 SHARED_CLI_SOURCES := cli/program.c cli/help.c cli/output.c
 CHILD_SOURCES := $(call sources_in,http/jobs/child)
@@ -36,7 +38,8 @@ FUZZ_SOURCES := $(wildcard tests/fuzz/*_fuzz.c)
 SOURCES := $(CORE_SOURCES) $(HOST_SOURCES) $(MAIN_SOURCES) $(SERVICE_SOURCES) $(VIEWER_SOURCES) \
 	$(call sources_in,bindings scripts tests bench examples)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
-PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVICE_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES))) -Ilevel
+PACKAGE_CFLAGS := $(call cflags_of,$(CORE_PACKAGES) $(HOST_PACKAGES) $(SERVICE_PACKAGES) $(if $(HAS_VIEWER),$(VIEWER_PACKAGES))) \
+	-Ilevel -Ibindings/library
 INSTALL_PACKAGES := scripts/install-packages
 AGAIN := $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
@@ -60,7 +63,7 @@ test: ## install, build, and run every test
 	@+$(AGAIN) test-programs node_modules
 	WARPBEAT_BUILD=$(BUILD) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
-test-programs: all $(TESTS) $(BUILD)/recipe-reference $(BUILD)/look-reference
+test-programs: all library $(TESTS) $(BUILD)/recipe-reference $(BUILD)/look-reference
 
 test-cluster: ## the service's tests on PostgreSQL and S3, and with their failures
 	@$(INSTALL_PACKAGES) build viewer test cluster
@@ -100,7 +103,7 @@ objects: $(call objects_of,$(SOURCES))
 
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/objects/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@echo "tidy $<"; clang-tidy --quiet $< -- $(PROJECT_CFLAGS) $(PACKAGE_CFLAGS) 2>/dev/null && touch $@
+	@echo "tidy $<"; clang-tidy --quiet $< -- $(PROJECT_CFLAGS) $(PACKAGE_CFLAGS) $(EXTRA_CFLAGS) 2>/dev/null && touch $@
 
 format: node_modules ## lay out the C, Python and JavaScript sources
 	@npm run --silent format
@@ -152,7 +155,7 @@ clean: ## remove what was built
 	rm -rf $(BUILD)
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile packaging/rules.mk | expand -t 18
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile bindings/rules.mk packaging/rules.mk | expand -t 18
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -168,10 +171,16 @@ $(BUILD)/libcore.a: $(call objects_of,$(CORE_SOURCES))
 $(BUILD)/libhost.a: $(call objects_of,$(HOST_SOURCES))
 	@rm -f $@ && $(AR) rcs $@ $^
 
-# One object in which only the header's functions are global, so that nothing clashes with a game's own names.
-$(BUILD)/objects/warpbeat-level.o: $(call objects_of,$(LIBRARY_SOURCES))
-	@sed -n 's/^[a-z].*[ *]\(wb_[a-z_]*\)(.*/\1/p' level/warpbeat-level.h > $@.names
-	@$(LD) -r $^ -o $@.all && objcopy --keep-global-symbols=$@.names $@.all $@
+# The functions that a public header declares.
+$(BUILD)/objects/%.names: %.h
+	@mkdir -p $(@D)
+	@sed -nE '/^(static|typedef)/d; s/^[a-z].*[ *]((wb|warpbeat)_[a-z0-9_]*)\(.*/\1/p' $< > $@
+
+# Makes one object in which only those are global, so that nothing clashes with a game's own names.
+join_objects = @$(LD) -r $(filter %.o,$^) -o $@.all && objcopy --keep-global-symbols=$< $@.all $@
+
+$(BUILD)/objects/warpbeat-level.o: $(BUILD)/objects/level/warpbeat-level.names $(call objects_of,$(LEVEL_LIBRARY_SOURCES))
+	$(join_objects)
 
 $(BUILD)/libwarpbeat-level.a: $(BUILD)/objects/warpbeat-level.o
 	@rm -f $@ && $(AR) rcs $@ $^
@@ -210,11 +219,6 @@ $(BUILD)/warpbeat-view: $(BUILD)/objects/viewer/main.o $(BUILD)/libviewer.a $(CO
 $(BUILD)/tests/viewer/%_test: $(BUILD)/objects/tests/viewer/%_test.o $(BUILD)/libviewer.a $(CORE_AND_HOST)
 	$(call link,cmocka $(VIEWER_PACKAGES))
 
-# These are their own host, as a game would be, so they link neither ours nor its libraries.
-$(BUILD)/tests/core/%_test: HOST_PACKAGES :=
-$(BUILD)/tests/core/%_test: $(BUILD)/objects/tests/core/%_test.o $(BUILD)/libcore.a
-	$(call link,cmocka)
-
 $(BUILD)/tests/%_test: $(BUILD)/objects/tests/%_test.o $(CORE_AND_HOST)
 	$(call link,cmocka)
 
@@ -241,5 +245,5 @@ $(BUILD)/bench/%: $(BUILD)/objects/bench/%.o $(CORE_AND_HOST)
 $(BUILD)/libwarpbeat-training.so: $(call objects_of,scripts/training_bridge.c $(filter base/% analyzer/%,$(CORE_SOURCES))) $(BUILD)/libhost.a
 	$(call link,,-shared)
 
-include packaging/rules.mk
+include bindings/rules.mk packaging/rules.mk
 -include $(patsubst %.c,$(BUILD)/objects/%.d,$(SOURCES))

@@ -23,7 +23,13 @@ typedef struct {
     char message[512];
 } wb_error;
 
-#define WB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+/* To mingw-w64, plain "printf" is Microsoft's, which has no %zu. */
+#ifdef __MINGW32__
+#define WB_FORMATS gnu_printf
+#else
+#define WB_FORMATS printf
+#endif
+#define WB_PRINTF(format_index) __attribute__((format(WB_FORMATS, format_index, (format_index) + 1)))
 
 void wb_error_set(wb_error *error, wb_error_kind kind, const char *format, ...) WB_PRINTF(3);
 /* Puts "context: " before the message. */

@@ -33,7 +33,7 @@ static inline void wb_append_text(wb_buffer *buffer, const char *text) {
 }
 
 void wb_append_arguments(wb_buffer *buffer, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+    __attribute__((format(WB_FORMATS, 2, 0)));
 void wb_append_format(wb_buffer *buffer, const char *format, ...) WB_PRINTF(2);
 
 /* The caller frees the result. */

@@ -1,5 +1,7 @@
 #include "generator/compile.h"
 
+#include <assert.h>
+
 #include "generator/game_list.h"
 #include "generator/recipe/merge.h"
 
@@ -8,7 +10,7 @@
 static const char *const unhashed_keys[] = {"midi",    "script",  "seed", "difficulty", "format",
                                             "version", "$schema", "note", "look"};
 
-static void hash_keys(wb_hasher *hasher, const json_t *flat, const wb_recipe *recipe) {
+static void append_keys(wb_buffer *text, const json_t *flat, const wb_recipe *recipe) {
     json_t *content = wb_must(json_copy((json_t *)flat));
     for (size_t i = 0; i < WB_COUNT(unhashed_keys); i++)
         json_object_del(content, unhashed_keys[i]);
@@ -17,47 +19,41 @@ static void hash_keys(wb_hasher *hasher, const json_t *flat, const wb_recipe *re
         json_object_del(content, "generator");
     if (!strcmp(recipe->dialect->game, WB_SHIP_GAME))
         json_object_del(content, "game");
-    wb_buffer text = {0};
-    wb_json_write_line(content, &text);
-    wb_hash_add(hasher, text.items, text.count);
-    WB_CLEAR(&text);
+    wb_json_write_line(content, text);
     json_decref(content);
 }
 
 /* A checkout may add a byte order mark or carriage returns, which change nothing. */
-static void hash_script(wb_hasher *hasher, wb_bytes script) {
+static void append_script(wb_buffer *text, wb_bytes script) {
     for (size_t i = wb_byte_order_mark_length(script.items, script.count); i < script.count; i++)
         if (script.items[i] != '\r')
-            wb_hash_add(hasher, &script.items[i], 1);
+            wb_append(text, &script.items[i], 1);
 }
 
 /* Its own digest follows a NUL, so that it cannot pass for the end of a script. */
-static void hash_midi(wb_hasher *hasher, wb_bytes midi) {
+static void append_midi(wb_buffer *text, wb_bytes midi) {
     char digest[WB_HASH_SIZE];
     wb_hash_bytes(midi.items, midi.count, digest);
-    wb_hash_add(hasher, "", 1);
-    wb_hash_add(hasher, digest, strlen(digest));
+    wb_append(text, "", 1);
+    wb_append_text(text, digest);
 }
 
 static void hash_files(const wb_recipe_files *files, wb_recipe *recipe) {
-    wb_hasher hasher;
-    wb_hash_begin(&hasher);
-    hash_keys(&hasher, files->flat, recipe);
+    wb_buffer text = {0};
+    append_keys(&text, files->flat, recipe);
     if (files->script.items)
-        hash_script(&hasher, files->script);
+        append_script(&text, files->script);
     if (files->midi.items)
-        hash_midi(&hasher, files->midi);
-    wb_hash_end(&hasher, recipe->hash);
+        append_midi(&text, files->midi);
+    wb_hash_bytes(text.items, text.count, recipe->hash);
+    WB_CLEAR(&text);
 }
 
 /* Moves the script's warnings to `warnings`. The caller releases the result. Returns NULL on failure. */
 static json_t *with_script_layer(const wb_recipe_files *files, json_t *warnings, wb_error *error) {
     if (!files->script.items)
         return json_incref(files->flat);
-    if (!files->run_script) {
-        wb_error_set(error, WB_ERROR_INPUT, "the recipe has a script, and this program runs none");
-        return NULL;
-    }
+    assert(files->run_script);
     json_t *layer = files->run_script(files, error);
     if (!layer)
         return NULL;

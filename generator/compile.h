@@ -17,7 +17,7 @@ struct wb_recipe_files {
     int difficulty;
 
     /* These matter only if there is a script. */
-    wb_script_runner *run_script; /* NULL in a host that runs none */
+    wb_script_runner *run_script;
     const char *script_name;
     const wb_analysis *analysis;
     long long seed;

@@ -6,6 +6,7 @@
 
 #include "base/json_write.h"
 #include "host/system/file.h"
+#include "host/system/hasher.h"
 #include "http/jobs/task.h"
 
 /* The client waits for the probe, and a file that it cannot judge in time is left to the job. */

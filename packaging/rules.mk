@@ -2,23 +2,36 @@
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
-VERSION := $(shell sed -n 's/.*WB_VERSION "\(.*\)"/\1/p' base/version.h)
 ROOT = $(DESTDIR)$(PREFIX)
-MANUAL = README.md LICENSE level/warpbeat-level.h viewer/data/shapes.json docs examples schemas samples/README.md samples/slipstream.ogg samples/slipstream.mid
+MANUAL = README.md LICENSE level/warpbeat-level.h bindings/library/warpbeat.h viewer/data/shapes.json docs examples schemas samples/README.md samples/slipstream.ogg samples/slipstream.mid
+
+# libwarpbeat is installed where its libraries' sources can be had. WITH_LIBRARY= leaves it out.
+WITH_LIBRARY ?= $(or $(wildcard $(THIRD_PARTY)/jansson),$(shell command -v apt-get))
+
+# Installs a built library: its name, its files and its header.
+define install_library
+	install -m 644 $(2) "$(DESTDIR)$(LIBDIR)"
+	ln -sf lib$(1).so.1 "$(DESTDIR)$(LIBDIR)/lib$(1).so"
+	sed 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' packaging/$(1).pc.in \
+		| install -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/$(1).pc"
+	install -D -m 644 $(3) "$(ROOT)/include/$(1).h"
+endef
 
 .PHONY: install uninstall dist deb test-packages test-systems
 
 $(BUILD)/warpbeat.1: $(BUILD)/warpbeat packaging/make-manual packaging/manual-end.roff
 	@packaging/make-manual $< > $@.new && mv $@.new $@
 
-install: all $(BUILD)/warpbeat.1 ## install under PREFIX, or stage under DESTDIR
+install: all $(if $(WITH_LIBRARY),library) $(BUILD)/warpbeat.1 ## install under PREFIX, or stage under DESTDIR
 	install -d "$(ROOT)/bin" "$(ROOT)/share/warpbeat" "$(DESTDIR)$(LIBDIR)/pkgconfig"
 	install $(PROGRAMS) "$(ROOT)/bin"
-	install -m 644 $(LIBRARIES) "$(DESTDIR)$(LIBDIR)"
-	ln -sf libwarpbeat-level.so.1 "$(DESTDIR)$(LIBDIR)/libwarpbeat-level.so"
-	sed 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' packaging/warpbeat-level.pc.in \
-		| install -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/warpbeat-level.pc"
-	install -D -m 644 level/warpbeat-level.h "$(ROOT)/include/warpbeat-level.h"
+	$(call install_library,warpbeat-level,$(LIBRARIES),level/warpbeat-level.h)
+ifneq ($(WITH_LIBRARY),)
+	$(call install_library,warpbeat,$(EMBEDDING_LIBRARIES),bindings/library/warpbeat.h)
+	install -m 644 $(NOTICES) "$(ROOT)/share/warpbeat"
+else
+	@echo "libwarpbeat is left out. docs/library.md says how to build it."
+endif
 	install -D -m 644 $(BUILD)/warpbeat.1 "$(ROOT)/share/man/man1/warpbeat.1"
 	install -D -m 644 packaging/completion.bash "$(ROOT)/share/bash-completion/completions/warpbeat"
 	umask 022 && cp -RL --no-preserve=mode --parents $(MANUAL) "$(ROOT)/share/warpbeat"
@@ -26,8 +39,9 @@ install: all $(BUILD)/warpbeat.1 ## install under PREFIX, or stage under DESTDIR
 
 uninstall: ## remove what install put under PREFIX
 	cd "$(ROOT)" && rm -rf share/warpbeat && rm -f bin/warpbeat bin/warpbeat-service bin/warpbeat-view \
-		include/warpbeat-level.h share/man/man1/warpbeat.1 share/bash-completion/completions/warpbeat
-	cd "$(DESTDIR)$(LIBDIR)" && rm -f $(notdir $(LIBRARIES)) libwarpbeat-level.so pkgconfig/warpbeat-level.pc
+		include/warpbeat-level.h include/warpbeat.h share/man/man1/warpbeat.1 share/bash-completion/completions/warpbeat
+	cd "$(DESTDIR)$(LIBDIR)" && rm -f $(notdir $(LIBRARIES) $(EMBEDDING_LIBRARIES)) libwarpbeat-level.so libwarpbeat.so \
+		pkgconfig/warpbeat-level.pc pkgconfig/warpbeat.pc
 
 dist: ## a source archive of the last commit, in the build folder
 	@mkdir -p $(BUILD)

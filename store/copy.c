@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "host/system/file.h"
+#include "host/system/hasher.h"
 #include "store/blobs.h"
 #include "store/names.h"
 

@@ -4,7 +4,7 @@
 #include <sys/random.h>
 
 void wb_random_name(char name[WB_HASH_SIZE]) {
-    char noise[SHA256_DIGEST_SIZE];
+    char noise[WB_DIGEST_BYTES];
     ssize_t count = getrandom(noise, sizeof noise, 0);
     if (count != sizeof noise)
         abort(); /* at this size it fails only on a kernel that has no such call */

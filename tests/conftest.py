@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from tests.library.cases import make_cases
 from tests.support import SAMPLE, SECTOID, make, result, run, save, sox
 
 
@@ -36,6 +37,12 @@ def songs(tmp_path_factory):
         sox("-m", SECTOID / name / "song.ogg", SECTOID / name / "guitar.ogg", made[name][0])
         run("analyze", made[name][0], "-o", made[name][1])
     return made
+
+
+@pytest.fixture(scope="session")
+def cases(sample, songs, tmp_path_factory):
+    """The folder of the program's levels, which each form of libwarpbeat must match."""
+    return make_cases(tmp_path_factory.mktemp("cases"), sample, songs["Feelings"][1])
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import struct
 import subprocess
 import time
@@ -69,13 +70,13 @@ def make(*words):
     return tool("make", f"BUILD={BUILD.relative_to(ROOT) if BUILD.is_relative_to(ROOT) else BUILD}", *words, cwd=ROOT)
 
 
-def compile_against(prefix, compiler, source, program, *packages, static=False):
+def compile_against(prefix, compiler, sources, program, *packages, static=False):
+    """With `static`, our own libraries are linked statically."""
     environment = {**os.environ, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
-    words = ["--cflags", "--libs", *(["--static"] * static), "warpbeat-level", *packages]
-    flags = tool("pkg-config", *words, env=environment).decode()
-    flags = flags.replace("-lwarpbeat-level", "-l:libwarpbeat-level.a") if static else flags
+    flags = tool("pkg-config", "--cflags", "--libs", *(["--static"] * static), *packages, env=environment).decode()
+    flags = re.sub(r"-l(warpbeat\S*)", r"-l:lib\1.a", flags) if static else flags
     flags += f" -Wall -Wextra -Werror -Wl,-rpath,{prefix}/lib {os.environ.get('LDFLAGS', '')}"
-    tool(compiler, source, "-o", program, *flags.split())
+    tool(compiler, *sources, "-o", program, *flags.split())
     return program
 
 

@@ -109,10 +109,11 @@ static void warn_of_clipping(const wb_clipping *clipping, json_t *warnings) {
     size_t samples = 0;
     WB_EACH (passage, clipping)
         samples += passage->samples;
-    json_array_append_new(warnings,
-                          json_sprintf("The audio clips: %zu samples are at full scale or over, the first at "
-                                       "%.1f s. Turn the master down, and export it again.",
-                                       samples, clipping->items[0].start));
+    char *warning = wb_format("The audio clips: %zu samples are at full scale or over, the first at %.1f s. "
+                              "Turn the master down, and export it again.",
+                              samples, clipping->items[0].start);
+    json_array_append_new(warnings, json_string(warning));
+    wb_free(warning);
 }
 
 void wb_add_meters_to_json(const wb_meters *meters, json_t *object) {

@@ -12,14 +12,12 @@ enum { TILE_ROWS = 6 };
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-typedef int32_t lane_masks __attribute__((vector_size(sizeof(wb_lanes))));
-
 ALWAYS_INLINE void store_sum(const wb_dense_job *job, size_t index, const wb_lanes *sum) {
     wb_lanes value = *sum;
     if (job->residual)
         value += WB_LANES_AT(job->residual + index);
     if (job->rectified)
-        value = (wb_lanes)((lane_masks)value & (value > 0));
+        value = (wb_lanes)((wb_lane_masks)value & (value > 0));
     *(wb_lanes *)(job->output + index) = value;
 }
 
@@ -85,5 +83,9 @@ wb_dense_kernel *wb_dense_best(void) {
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         return wb_dense_avx2;
 #endif
+#ifdef __wasm_simd128__
+    return wb_dense_wasm;
+#else
     return wb_dense_portable;
+#endif
 }

@@ -38,6 +38,9 @@ wb_dense_kernel wb_dense_portable;
 wb_dense_kernel wb_dense_avx2;
 wb_dense_kernel wb_dense_avx512;
 #endif
+#ifdef __wasm_simd128__
+wb_dense_kernel wb_dense_wasm;
+#endif
 
 /* The quickest kernel that this processor runs. */
 wb_dense_kernel *wb_dense_best(void);

@@ -72,10 +72,14 @@ WB_VECTORISED static void quantise(const float *restrict power, uint8_t *restric
     }
 }
 
-/* A wide band is read in whole vectors, of which the last may overlap the one before. */
-static inline float strongest_bin(const float *bins, int count) {
-    float strongest = 0;
-    float lanes[WB_VECTOR_LANES];
+typedef int32_t power_bits __attribute__((may_alias));
+
+/* Powers are never negative, so their bits are in the same order as they are. The larger of two integers is
+ * found with no branch, which WebAssembly cannot do for floats. A wide band is read in whole vectors, of which
+ * the last may overlap the one before. */
+static inline float strongest_bin(const float *powers, int count) {
+    const power_bits *bins = (const power_bits *)powers;
+    power_bits lanes[WB_VECTOR_LANES];
     if (count >= WB_VECTOR_LANES) {
         memcpy(lanes, bins + count - WB_VECTOR_LANES, sizeof lanes);
         for (int first = 0; first + WB_VECTOR_LANES < count; first += WB_VECTOR_LANES)
@@ -84,9 +88,12 @@ static inline float strongest_bin(const float *bins, int count) {
         bins = lanes;
         count = WB_VECTOR_LANES;
     }
+    int32_t strongest = 0;
     for (int bin = 0; bin < count; bin++)
         strongest = WB_MAX(strongest, bins[bin]);
-    return strongest;
+    float power;
+    memcpy(&power, &strongest, sizeof power);
+    return power;
 }
 
 /* A band shows its strongest bin, so a tone reads the same level at any pitch. */
@@ -103,13 +110,16 @@ WB_VECTORISED static void fill_bands(const wb_spectrogram *spectrogram, const fl
     quantise(power, frame->levels);
 }
 
-/* Copies the power of sharp local maxima, and 0 for all other bins. */
+/* Copies the power of sharp local maxima, and 0 for all other bins. It works in whole vectors, so it writes a
+ * few bins more. */
 WB_VECTORISED static void keep_maxima(const float *restrict bins, float *restrict maxima) {
-    for (int bin = FIRST_PARTIAL_BIN; bin < END_PARTIAL_BIN; bin++) {
-        float beside = WB_MAX(bins[bin - 1], bins[bin + 1]);
-        float outside = WB_MIN(bins[bin - OUTSIDE_LOBE_BINS], bins[bin + OUTSIDE_LOBE_BINS]);
-        float needed = WB_MAX(beside, LEAST_SHARPNESS * outside + TINY_POWER);
-        maxima[bin] = bins[bin] >= needed ? bins[bin] : 0;
+    for (int bin = FIRST_PARTIAL_BIN; bin < END_PARTIAL_BIN; bin += WB_VECTOR_LANES) {
+        wb_lanes power = WB_LANES_AT(bins + bin);
+        wb_lanes needed_below = LEAST_SHARPNESS * WB_LANES_AT(bins + bin - OUTSIDE_LOBE_BINS) + TINY_POWER;
+        wb_lanes needed_above = LEAST_SHARPNESS * WB_LANES_AT(bins + bin + OUTSIDE_LOBE_BINS) + TINY_POWER;
+        wb_lane_masks is_maximum = (power >= WB_LANES_AT(bins + bin - 1)) & (power >= WB_LANES_AT(bins + bin + 1));
+        wb_lane_masks is_sharp = (power >= needed_below) | (power >= needed_above);
+        *(wb_lanes *)(maxima + bin) = (wb_lanes)((wb_lane_masks)power & is_maximum & is_sharp);
     }
 }
 
@@ -148,7 +158,7 @@ static void find_strongest_bins(const float *maxima, int range, int strongest[PA
 }
 
 static void find_partials(const float *bins, wb_partial_frame *frame) {
-    float maxima[END_PARTIAL_BIN] = {0};
+    float maxima[END_PARTIAL_BIN + WB_VECTOR_LANES] = {0};
     keep_maxima(bins, maxima);
     for (int range = 0; range < RANGES; range++) {
         int strongest[PARTIALS_PER_RANGE] = {0};

@@ -18,12 +18,14 @@ enum { WB_VECTOR_LANES = 8 };
 /* Eight floats at any address. Compilers map the type onto AVX, SSE or NEON registers. */
 typedef float wb_lanes __attribute__((vector_size(WB_VECTOR_LANES * sizeof(float)), aligned(4), may_alias));
 #define WB_LANES_AT(address) (*(const wb_lanes *)(address))
+/* What comparing two of those gives: every bit of a lane is set where it holds. */
+typedef int32_t wb_lane_masks __attribute__((vector_size(sizeof(wb_lanes))));
 
 /* Picks eight of two vectors' sixteen lanes, by their numbers. GCC has Clang's way only from version 12. */
 #ifdef __clang__
 #define WB_SHUFFLE(first, second, ...) __builtin_shufflevector(first, second, __VA_ARGS__)
 #else
-typedef int32_t wb_lane_numbers __attribute__((vector_size(WB_VECTOR_LANES * sizeof(int32_t))));
+typedef wb_lane_masks wb_lane_numbers;
 #define WB_SHUFFLE(first, second, ...) __builtin_shuffle(first, second, (wb_lane_numbers){__VA_ARGS__})
 #endif
 

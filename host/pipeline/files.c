@@ -67,10 +67,3 @@ bool wb_load_track(const char *path, const wb_request *request, wb_loaded_track 
     track->saved = wb_read_json_file(path, error);
     return track->saved != NULL;
 }
-
-void wb_loaded_track_free(wb_loaded_track *track) {
-    wb_features_free(&track->features);
-    json_decref(track->saved);
-    track->saved = NULL;
-    WB_CLEAR(&track->packed);
-}

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "host/system/hasher.h"
+
 enum {
     BLOCK_BYTES = 1 << 16, /* a read: large enough to make system calls few, and small enough for a stack */
     MEBIBYTE = 1 << 20,

@@ -156,7 +156,7 @@ static remedy explain_refusal(const wb_s3_client *client, const wb_web_response 
 /* S3 checks the body against this and keeps it with the object. A bucket with Object Lock takes nothing
  * without. */
 static char *checksum_header(const char *hash) {
-    uint8_t digest[SHA256_DIGEST_SIZE];
+    uint8_t digest[WB_DIGEST_BYTES];
     size_t length;
     struct base16_decode_ctx decoder;
     base16_decode_init(&decoder);

@@ -13,6 +13,7 @@ INCLUDES = {
     "rules": ("base/", "level/"),
     "analyzer": ("base/",),
     "generator": ("base/", "level/", "rules/", "analyzer/analysis.h"),
+    "pipeline": ("base/", "analyzer/", "generator/"),
 }
 
 # None of these touches a file, a process, a thread, the environment or the C library's heap.
@@ -21,7 +22,7 @@ TEXT_AND_MEMORY = """memchr memcmp bcmp memcpy memmove memset qsort snprintf vsn
 # These give the same bits everywhere. The rest of libm does not, so only the analyzer may call it.
 EXACT_MATHEMATICS = "ceil copysign fabs floor fmax fmin fmod frexp llround lround nextafter remainder round sqrt trunc"
 OTHER_MATHEMATICS = "atan2 cos exp exp2 log log10 log2 pow sin sincos"
-LIBRARIES = r"json_(?!(load|dump)(_file|f|fd)$|set_alloc|object_seed)\w+|nettle_(sha256|base16)_\w+"
+LIBRARIES = r"json_(?!(load|dump)(_file|f|fd)$|set_alloc|object_seed)\w+"
 HOST = r"wb_host_\w+"
 # An assertion marks a bug of ours, and NDEBUG removes them. The rest come from the compiler and its sanitizers.
 TOOLCHAIN = r"__assert_fail|__cpu_\w+|_GLOBAL_OFFSET_TABLE_|__stack_chk_fail|__(asan|ubsan|tsan|sanitizer)_\w+"

@@ -12,18 +12,14 @@
 #include "analyzer/signal/rates.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "host/audio/decode/downmix.h"
+#include "host/audio/decode/decoder.h"
 #include "host/audio/decode/tags/other_tags.h"
 #include "host/system/errors.h"
 
 /* What a container may count and a decoder then trims, so that a file just at the limit is not refused. */
 #define PADDING_SECONDS 0.1
-/* A channel that was inverted for longer than this earns a warning. */
-#define NOTABLE_INVERSION_SECONDS 0.5
 
 enum {
-    LOWEST_RATE = 8000,
-    HIGHEST_RATE = 384000,
     RESAMPLED_BLOCK_FRAMES = 8192, /* the room that the resampler gets at a time */
     MEBIBYTE = 1 << 20,
 };
@@ -55,16 +51,8 @@ wb_audio_options wb_audio_defaults(void) {
     };
 }
 
-static bool check_layout(const wb_decoder *decoder, wb_error *error) {
-    if (decoder->rate < LOWEST_RATE || decoder->rate > HIGHEST_RATE)
-        return wb_fail_as(error, WB_ERROR_LIMIT,
-                          "has a sample rate of %ld Hz, outside the limit of 8 to 384 kHz; "
-                          "resample it",
-                          decoder->rate);
-    if (decoder->channels < 1 || decoder->channels > WB_MOST_CHANNELS)
-        return wb_fail_as(error, WB_ERROR_LIMIT, "has %d channels, over the limit of %d; mix it down",
-                          decoder->channels, WB_MOST_CHANNELS);
-    return true;
+static wb_layout layout_of(const wb_decoder *decoder) {
+    return (wb_layout){decoder->rate, decoder->channels, decoder->vorbis_order};
 }
 
 static bool open_file(wb_audio *audio, const char *path, wb_file_slice *file, wb_error *error) {
@@ -122,7 +110,7 @@ static bool start_decoding(wb_audio *audio, const char *path, wb_error *error) {
         return false;
     audio->decoder->tags.frame_rate = audio->decoder->rate;
     wb_offer_other_tags(&audio->decoder->tags, file);
-    return check_layout(audio->decoder, error);
+    return wb_check_layout(layout_of(audio->decoder), error);
 }
 
 /* The name without its folder and its extension. */
@@ -236,7 +224,7 @@ static bool decode_block(wb_audio *audio, wb_error *error) {
     audio->queue.count = 0;
     audio->queue_taken = 0;
     size_t count = decoder->read(decoder, audio->decoded);
-    if (!check_layout(decoder, error))
+    if (!wb_check_layout(layout_of(decoder), error))
         return false;
     if (count == 0) {
         audio->ended = true;
@@ -247,11 +235,11 @@ static bool decode_block(wb_audio *audio, wb_error *error) {
         change_rate(audio, decoder->rate);
     int channels = audio->options.channels;
     if (audio->resampler) {
-        wb_downmix_block(&audio->downmix, decoder, audio->decoded, count, channels, audio->mixed);
+        wb_downmix_block(&audio->downmix, layout_of(decoder), audio->decoded, count, channels, audio->mixed);
         resample(audio, audio->mixed, count);
     } else {
         float *room = reserve_frames(audio, count);
-        wb_downmix_block(&audio->downmix, decoder, audio->decoded, count, channels, room);
+        wb_downmix_block(&audio->downmix, layout_of(decoder), audio->decoded, count, channels, room);
         audio->queue.count += count * (size_t)channels;
     }
     show_to_tap(audio, count);
@@ -331,7 +319,5 @@ void wb_audio_warnings(const wb_audio *audio, wb_texts *warnings) {
     else if (decoder->damaged)
         WB_PUSH(warnings,
                 wb_format("Part of the file is damaged; the %.1f s that decode were used.", seconds));
-    if ((double)audio->downmix.inverted_frames > (double)decoder->rate * NOTABLE_INVERSION_SECONDS)
-        WB_PUSH(warnings, wb_copy_text("The two channels are in opposite phase and cancel on a mono speaker; "
-                                       "one was inverted for the analysis."));
+    wb_downmix_warnings(&audio->downmix, layout_of(decoder), warnings);
 }

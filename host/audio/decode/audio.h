@@ -6,11 +6,11 @@
 #include <stdint.h>
 
 #include "analyzer/analysis.h"
+#include "analyzer/signal/downmix.h"
 #include "base/error.h"
 #include "base/memory.h"
 
 #define WB_DEFAULT_MOST_BYTES (2LL << 30U)
-#define WB_DEFAULT_MOST_SECONDS 7200.0
 
 /* Interleaved frames as the file holds them, at its own rate. */
 typedef struct {

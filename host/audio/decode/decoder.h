@@ -3,13 +3,11 @@
 #ifndef WB_HOST_AUDIO_DECODE_DECODER_H
 #define WB_HOST_AUDIO_DECODE_DECODER_H
 
+#include "analyzer/signal/downmix.h"
 #include "host/audio/decode/container.h"
 #include "host/audio/decode/tags/tags.h"
 
-enum {
-    WB_MOST_CHANNELS = 8, /* 7.1 */
-    WB_DECODER_BLOCK_FRAMES = 4096,
-};
+enum { WB_DECODER_BLOCK_FRAMES = WB_DOWNMIX_BLOCK_FRAMES };
 
 typedef struct wb_decoder {
     /* Fills up to WB_DECODER_BLOCK_FRAMES frames and returns how many; 0 at the end. `rate` and `channels`

@@ -10,12 +10,12 @@
 #include "base/json_write.h"
 #include "generator/recipe/recipe.h"
 #include "host/audio/feature_cache.h"
-#include "host/pipeline/packed.h"
 #include "host/pipeline/pipeline.h"
 #include "host/system/file.h"
 #include "host/system/threads.h"
 #include "http/jobs/child/recover.h"
 #include "http/jobs/child/tasks.h"
+#include "pipeline/packed.h"
 
 #define UNFINISHED_PATH "unfinished"
 

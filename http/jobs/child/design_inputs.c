@@ -2,11 +2,12 @@
 
 #include <unistd.h>
 
-#include "host/pipeline/packed.h"
+#include "host/script/script.h"
 #include "host/system/file.h"
 #include "http/jobs/child/derive.h"
 #include "http/jobs/child/heap.h"
 #include "http/jobs/child/tasks.h"
+#include "pipeline/packed.h"
 
 static bool derive_and_pack(const wb_derive_options *options, wb_buffer *packed, wb_error *error) {
     wb_analysis analysis;
@@ -35,7 +36,9 @@ bool wb_load_task_track(const json_t *arguments, const char *role, wb_loaded_tra
 }
 
 static bool load_design(const json_t *arguments, wb_design *design, wb_error *error) {
-    *design = (wb_design){.recipe = json_incref(json_object_get(arguments, "flat_recipe")), .threads = 1};
+    *design = (wb_design){.recipe = json_incref(json_object_get(arguments, "flat_recipe")),
+                          .threads = 1,
+                          .run_script = wb_run_script};
     wb_recipe_inputs *inputs = &design->inputs;
     if (!wb_recipe_read_inputs(design->recipe, inputs, error))
         return false;

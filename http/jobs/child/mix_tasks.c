@@ -3,10 +3,10 @@
 #include "host/export/notes.h"
 #include "host/export/tempo_map.h"
 #include "host/pipeline/comparison.h"
-#include "host/pipeline/packed.h"
 #include "host/system/file.h"
 #include "http/jobs/child/design_inputs.h"
 #include "http/jobs/child/tasks.h"
+#include "pipeline/packed.h"
 
 enum { MOST_SPECTRUM_BYTES = INT32_MAX }; /* two days of audio */
 

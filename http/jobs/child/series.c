@@ -1,5 +1,7 @@
 #include "http/jobs/child/series.h"
 
+#include "host/system/hasher.h"
+
 static void add_series(wb_hasher *hasher, const wb_series *series) {
     wb_hash_add(hasher, &series->rate, sizeof series->rate);
     wb_hash_add(hasher, &series->count, sizeof series->count);

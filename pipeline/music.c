@@ -1,8 +1,15 @@
-/* Applies a design's corrections and MIDI to a track. */
+#include "pipeline/music.h"
+
 #include "analyzer/analyze.h"
 #include "analyzer/grid/replace.h"
-#include "host/pipeline/packed.h"
-#include "host/pipeline/pipeline.h"
+#include "pipeline/packed.h"
+
+void wb_loaded_track_free(wb_loaded_track *track) {
+    wb_features_free(&track->features);
+    json_decref(track->saved);
+    track->saved = NULL;
+    WB_CLEAR(&track->packed);
+}
 
 static double peaks_per_second_in(const wb_analysis *analysis) {
     if (analysis->peaks_per_second > 0)
@@ -35,6 +42,7 @@ static bool analyze_track(const wb_loaded_track *track, const wb_design *design,
     wb_analyze_options options = wb_analyze_defaults();
     options.corrections = inputs->corrections;
     options.threads = design->threads;
+    options.progress = design->progress;
     if (inputs->peaks_per_second > 0)
         options.peaks.per_second = inputs->peaks_per_second;
     if (!wb_eq_parse(inputs->eq ? inputs->eq : "", &options.peaks.eq, error))
@@ -44,9 +52,9 @@ static bool analyze_track(const wb_loaded_track *track, const wb_design *design,
         is_made = reuse_analysis(track, inputs, &options.peaks.eq, analysis, error);
     else
         is_made = wb_analyze(&track->features, &options, analysis, error);
-    if (!is_made)
-        return wb_fail_within(error, "%s", track->path);
-    return true;
+    if (!is_made && track->path)
+        wb_error_add_context(error, "%s", track->path);
+    return is_made;
 }
 
 static void warn(wb_music *music, const char *message) {
@@ -95,4 +103,34 @@ void wb_music_free(wb_music *music) {
     wb_analysis_free(&music->analysis);
     wb_midi_free(&music->midi);
     wb_texts_free(&music->warnings);
+}
+
+wb_level *wb_make_level(const wb_music *music, const wb_design *design, int difficulty, wb_error *error) {
+    wb_recipe_files files = {
+        .flat = design->recipe,
+        .midi = {design->midi.items, design->midi.count},
+        .script = {design->script.items, design->script.count},
+        .difficulty = difficulty,
+        .run_script = design->run_script,
+        .script_name = design->inputs.script,
+        .analysis = &music->analysis,
+        .seed = design->inputs.seed,
+    };
+    wb_recipe recipe;
+    const wb_game *game = wb_compile_recipe(&files, &recipe, error);
+    if (!game)
+        return NULL;
+    wb_generate_options options = {
+        .analysis = &music->analysis,
+        .recipe = &recipe,
+        .game = game,
+        .midi = design->inputs.midi ? &music->midi : NULL,
+        .warnings = &music->warnings,
+        .seed = design->inputs.seed,
+        .progress = design->progress,
+        .refusal = design->refusal,
+    };
+    wb_level *level = wb_generate(&options, error);
+    wb_recipe_free(&recipe);
+    return level;
 }

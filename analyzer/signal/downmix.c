@@ -1,4 +1,4 @@
-#include "host/audio/decode/downmix.h"
+#include "analyzer/signal/downmix.h"
 
 #include <assert.h>
 #include <math.h>
@@ -14,7 +14,10 @@
 #define MEMORY_FRAMES 100000.0F
 /* The gain of a channel that goes to both sides, which keeps its power. */
 #define BOTH_SIDES_GAIN 0.7071F
+/* A channel that was inverted for longer than this earns a warning. */
+#define NOTABLE_INVERSION_SECONDS 0.5
 
+enum { LOWEST_RATE = 8000, HIGHEST_RATE = 384000 };
 enum { PHASE_STRIDE_FRAMES = 17 }; /* a few frames of each block tell enough */
 
 /* For each count of channels, where each goes: left, right or both. */
@@ -24,6 +27,20 @@ static const char *const wave_sides[WB_MOST_CHANNELS + 1] = {
 static const char *const vorbis_sides[WB_MOST_CHANNELS + 1] = {
     "", "b", "lr", "lbr", "lrlr", "lbrlr", "lbrlrb", "lbrlrbb", "lbrlrlrb",
 };
+
+bool wb_check_layout(wb_layout layout, wb_error *error) {
+    if (layout.rate < LOWEST_RATE || layout.rate > HIGHEST_RATE)
+        return wb_fail_as(error, WB_ERROR_LIMIT,
+                          "has a sample rate of %ld Hz, outside the limit of 8 to 384 kHz; "
+                          "resample it",
+                          layout.rate);
+    if (layout.channels < 1)
+        return wb_fail(error, "has no channels");
+    if (layout.channels > WB_MOST_CHANNELS)
+        return wb_fail_as(error, WB_ERROR_LIMIT, "has %d channels, over the limit of %d; mix it down",
+                          layout.channels, WB_MOST_CHANNELS);
+    return true;
+}
 
 WB_VECTORISED static void drop_wild_samples(float *samples, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -56,10 +73,9 @@ WB_VECTORISED static void mix_pair(const float *restrict frames, size_t count, f
 }
 
 /* A single channel reaches both sides at its own level. More channels share the power of two. */
-static void mix_by_sides(const wb_decoder *decoder, const float *frames, size_t count, int channels,
-                         float *mixed) {
-    size_t width = (size_t)decoder->channels;
-    const char *sides = decoder->vorbis_order ? vorbis_sides[width] : wave_sides[width];
+static void mix_by_sides(wb_layout layout, const float *frames, size_t count, int channels, float *mixed) {
+    size_t width = (size_t)layout.channels;
+    const char *sides = layout.vorbis_order ? vorbis_sides[width] : wave_sides[width];
     float gain = width == 1 ? 1 / BOTH_SIDES_GAIN : sqrtf(2 / (float)width);
     for (size_t i = 0; i < count; i++) {
         float left = 0;
@@ -82,18 +98,24 @@ static void mix_by_sides(const wb_decoder *decoder, const float *frames, size_t 
     }
 }
 
-void wb_downmix_block(wb_downmix *downmix, const wb_decoder *decoder, float *frames, size_t count,
-                      int channels, float *mixed) {
-    assert(decoder->channels >= 1 && decoder->channels <= WB_MOST_CHANNELS);
+void wb_downmix_block(wb_downmix *downmix, wb_layout layout, float *frames, size_t count, int channels,
+                      float *mixed) {
+    assert(layout.channels >= 1 && layout.channels <= WB_MOST_CHANNELS);
     assert(channels == 1 || channels == 2);
-    size_t sample_count = count * (size_t)decoder->channels;
+    size_t sample_count = count * (size_t)layout.channels;
     drop_wild_samples(frames, sample_count);
-    if (decoder->channels == channels) {
+    if (layout.channels == channels) {
         memcpy(mixed, frames, sample_count * sizeof *frames);
-    } else if (decoder->channels == 2) {
+    } else if (layout.channels == 2) {
         watch_phase(downmix, frames, count);
         mix_pair(frames, count, downmix->inverted ? -0.5F : 0.5F, mixed);
     } else {
-        mix_by_sides(decoder, frames, count, channels, mixed);
+        mix_by_sides(layout, frames, count, channels, mixed);
     }
+}
+
+void wb_downmix_warnings(const wb_downmix *downmix, wb_layout layout, wb_texts *warnings) {
+    if ((double)downmix->inverted_frames > (double)layout.rate * NOTABLE_INVERSION_SECONDS)
+        WB_PUSH(warnings, wb_copy_text("The two channels are in opposite phase and cancel on a mono speaker; "
+                                       "one was inverted for the analysis."));
 }

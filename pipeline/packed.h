@@ -1,7 +1,7 @@
 /* An analysis as the bytes that it has in memory, which load fifty times sooner than its JSON. They suit only
  * the very build that made them, so they are no format and must never be stored. */
-#ifndef WB_HOST_PIPELINE_PACKED_H
-#define WB_HOST_PIPELINE_PACKED_H
+#ifndef WB_PIPELINE_PACKED_H
+#define WB_PIPELINE_PACKED_H
 
 #include "analyzer/analysis.h"
 

@@ -1,6 +1,6 @@
 /* The struct comes first, then the items of each of its lists, and then its warnings, each ending in a NUL.
  */
-#include "host/pipeline/packed.h"
+#include "pipeline/packed.h"
 
 #include <assert.h>
 
