@@ -5,9 +5,9 @@ export default [
   {ignores: ["build/", "examples/browser/warpbeat-level.js"]},
   js.configs.recommended,
   {languageOptions: {globals: globals.browser}, rules: {eqeqeq: "error", "prefer-const": "error"}},
-  {files: ["tests/**", "examples/**", "bench/**"], languageOptions: {globals: globals.node}},
+  {files: ["tests/**", "examples/**", "bench/**", "bindings/npm/src/node*"], languageOptions: {globals: globals.node}},
   {
-    files: ["studio/**", "viewer/**"],
+    files: ["studio/**", "viewer/**", "bindings/**"],
     rules: {
       "no-restricted-properties": [
         "error",

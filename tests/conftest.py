@@ -3,8 +3,9 @@ import json
 
 import pytest
 
+from tests.examples.readers import DamagedLevels
 from tests.library.cases import make_cases
-from tests.support import SAMPLE, SECTOID, make, result, run, save, sox
+from tests.support import ROOT, SAMPLE, SECTOID, compile_against, make, result, run, save, sox
 
 
 @pytest.fixture(scope="session")
@@ -50,6 +51,13 @@ def installed(tmp_path_factory):
     prefix = tmp_path_factory.mktemp("prefix")
     make("install", f"PREFIX={prefix}")
     return prefix
+
+
+@pytest.fixture(scope="session")
+def damaged(installed, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("damaged")
+    sources = [ROOT / "tests/examples/outcomes.c"]
+    return DamagedLevels(folder, compile_against(installed, "cc", sources, folder / "outcomes", "warpbeat-level"))
 
 
 @pytest.fixture

@@ -80,6 +80,11 @@ def compile_against(prefix, compiler, sources, program, *packages, static=False)
     return program
 
 
+def fast_sound_card(path):
+    """The environment in which SDL plays into a file, at twenty times the speed."""
+    return {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": str(path), "SDL_DISKAUDIODELAY": "1"}
+
+
 def sox(*words):
     return tool("sox", "-R", "-V1", *words)
 

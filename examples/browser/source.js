@@ -12,7 +12,7 @@ async function get(url) {
 
 /** @param {Response} timeline @param {Response} audio */
 async function read(timeline, audio) {
-  return {level: new Level(await timeline.json()), audio: await audio.arrayBuffer()};
+  return {level: Level.parse(await timeline.arrayBuffer()), audio: await audio.arrayBuffer()};
 }
 
 /** The link names this very revision's audio, whatever is published meanwhile. @param {string} url */

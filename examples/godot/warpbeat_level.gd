@@ -1,20 +1,14 @@
 # Reads a Warpbeat level and answers a game's questions about it. docs/formats.md defines the file.
 # Times are seconds from the start of the audio. For Godot 3.
+# It is one file so that a game can copy it: the reader comes first, and then its checks.
 extends Reference
 
 const PLAIN_VERSION := 1
 const NEWEST_VERSION := 2 # a loop, or another game's level
-const GAME_PARTS := { # what a level of each game must have
-	"ship": ["track", "depth", "prototypes", "spawns", "route"],
-	"keys": ["track", "spawns"],
-	"events": ["track"],
-}
-const FEWEST_LANES := 2
-const MOST_LANES := 8
+const LATEST := 1e6 # any time, in seconds
 const NOTE_STAYS_SECONDS := 0.2 # after its end, unless it says when it leaves
 const NOTE_SCORE := 100
 const TOLERANCE := 1e-6 # what rounding may leave between times that should be equal
-const SHORTEST_LOOP_SECONDS := 0.1
 const MOST_LAPS_IN_FLIGHT := 1000 # bounds the work of a seek, whatever the level holds
 const CHORDS := 32
 const BEHIND_THE_SHIP := 0.5
@@ -37,29 +31,20 @@ var _cue := 0
 var _since := 0.0
 
 
-# Returns "" on success, and else why it is not a level.
+# Returns "" on success, and else where and why it is not a sound level. The last level then stays loaded.
 func parse(text: String) -> String:
-	var parsed = null if validate_json(text) else parse_json(text)
-	if not parsed is Dictionary or str(parsed.get("format")) != "warpbeat.level":
-		return "this is not a Warpbeat level"
-	var version := str(parsed.get("version"))
-	if not version in [str(PLAIN_VERSION), str(NEWEST_VERSION)]:
-		return "the level has version %s, and this reader knows up to %d" % [version, NEWEST_VERSION]
-	# Version 1 readers ignore "game" and "loop", so a file of that version may hold anything under them.
-	var is_plain := version == str(PLAIN_VERSION)
-	var game_name := "ship" if is_plain else str(parsed.get("game", "ship"))
-	var problem := _problem_with_parts(parsed, game_name)
-	if problem:
-		return problem
-	var is_loop: bool = not is_plain and parsed.get("loop") is bool and parsed.loop
-	if is_loop and parsed.track.duration < SHORTEST_LOOP_SECONDS:
-		return "the track is too short to loop"
+	var checks := Checks.new()
+	var parsed := checks.read(text)
+	if checks.fault:
+		return checks.fault
 	file = parsed
-	loops = is_loop
-	game = game_name
+	# Version 1 readers ignore "game" and "loop", so a file of that version may hold anything under them.
+	var is_plain: bool = file.version == PLAIN_VERSION
+	loops = not is_plain and file.get("loop", false)
+	game = "ship" if is_plain else file.get("game", "ship")
 	lanes = int(file.lanes) if game == "keys" else 0
 	depth = file.depth if game == "ship" else 1.0
-	prototypes = file.prototypes if game == "ship" else {}
+	prototypes = file.get("prototypes", {}) if game == "ship" else {}
 	spawns = file.get("spawns", [])
 	if game == "keys":
 		_put_notes_in_lanes()
@@ -67,8 +52,9 @@ func parse(text: String) -> String:
 	var has_pulse: bool = file.get("beats", []).size() >= 2
 	_beats = file.beats if has_pulse else [{time = 0.0, bar = 1, beat = 1}, {time = 0.5, bar = 1, beat = 2}]
 	_meter = int(file.get("tempo", {}).get("meter", 4)) if has_pulse else 4
-	for path in file.get("paths", {}).values():
-		_measure(path)
+	if game == "ship":
+		for path in file.get("paths", {}).values():
+			_measure(path)
 	for spawn in spawns:
 		if not spawn.has("leave"):
 			spawn.leave = _natural_leave(spawn)
@@ -77,6 +63,11 @@ func parse(text: String) -> String:
 	_order_loop()
 	seek(0.0)
 	return ""
+
+
+# The same for a file's bytes, where it also refuses those that are not UTF-8.
+func parse_bytes(bytes: PoolByteArray) -> String:
+	return parse(bytes.get_string_from_utf8()) if Checks.is_utf8(bytes) else "the level is not UTF-8 text"
 
 
 # Call it, and clear your objects, after a seek. Objects already in flight are then due at once.
@@ -172,37 +163,6 @@ func envelope(name: String, time: float) -> float:
 		return 0.0
 	var index := clamp(time * curve.rate, 0, values.size() - 1)
 	return lerp(values[int(index)], values[int(ceil(index))], index - floor(index))
-
-
-static func _is_whole(value, low: int, high: int) -> bool:
-	return value is float and value == floor(value) and value >= low and value <= high
-
-
-# "" if the file has what its game needs.
-static func _problem_with_parts(parsed: Dictionary, game_name: String) -> String:
-	if not game_name in GAME_PARTS:
-		return 'the level is for the game "%s", and this reader knows only "ship", "keys" and "events"' % game_name
-	for part in GAME_PARTS[game_name]:
-		if not parsed.has(part):
-			return "the level lacks its " + part
-	if game_name == "events" and parsed.get("spawns"):
-		return "spawns must be empty, since a level of events has only cues"
-	return _problem_with_notes(parsed) if game_name == "keys" else ""
-
-
-static func _problem_with_notes(parsed: Dictionary) -> String:
-	if not _is_whole(parsed.get("lanes"), FEWEST_LANES, MOST_LANES):
-		return "lanes must be a whole number from %d to %d" % [FEWEST_LANES, MOST_LANES]
-	var last_lane := int(parsed.lanes) - 1
-	for index in parsed.spawns.size():
-		var note: Dictionary = parsed.spawns[index]
-		if not _is_whole(note.get("lane"), 0, last_lane):
-			return "spawns[%d].lane must be a whole number from 0 to %d" % [index, last_lane]
-		if note.get("duration", 0) < 0:
-			return "spawns[%d].duration must not be negative" % index
-		if note.get("leave", INF) < note.time + note.get("duration", 0) - TOLERANCE:
-			return "spawns[%d] must not leave before its hold ends" % index
-	return ""
 
 
 # A file gives a note's lane. The rest follows from that, so that due() and position() work as in any level.
@@ -330,4 +290,447 @@ func _natural_leave(spawn: Dictionary) -> float:
 	var share: float = (BEHIND_THE_SHIP + prototypes[spawn.prototype].radius) / spawn.get("from", [0, depth])[1]
 	if spawn.has("path"):
 		share = file.paths[spawn.path].seconds / file.paths[spawn.path].anchor - 1
-	return spawn.time + share * (spawn.time - spawn.appear)
+	return min(spawn.time + share * (spawn.time - spawn.appear), LATEST)
+
+
+# The checks of the C reader, with its bounds, which keep every sum finite. They keep the first fault and then give
+# harmless values, so that a run of them needs one test at its end. A place is [value, its parent's place, key], where
+# the value of one that is absent is ABSENT. They drop the file's nulls, and put its names in lower case.
+class Checks:
+	const ABSENT := Vector2() # which no JSON holds
+	const FARTHEST := 1000.0 # any coordinate
+	const SHORTEST_LOOP_SECONDS := 0.1
+	const SHORTEST_FLIGHT_SECONDS := 5e-4
+	const SHORTEST_LEG_SECONDS := 1e-3
+	const LEAST_BEAT_SECONDS := 1e-5
+	const LEAST_WAYPOINT_SECONDS := 1e-6
+	const NEAREST_START := 1e-3
+	const SMALLEST_RADIUS := 1e-3
+	const SLOWEST_SHIP := 0.01
+	const LARGEST_SEED := 9007199254740992.0
+	const MOST_SPAWNS := 200000
+	const MOST_RECORDS := 2000000
+	const MOST_NAMED := 4096
+	const MOST_LEGS := 64
+	const MOST_LEG_POINTS := 3 * 64 + 1
+	const DEEPEST_JSON := 2048
+	const DIGITS := "0123456789"
+	const HEX_DIGITS := "0123456789abcdefABCDEF"
+
+	var fault := ""
+
+	func read(text: String) -> Dictionary:
+		var root := [_parse_strictly(text), null, ""]
+		var game := _header(root)
+		if game == "ship":
+			_ship_game(root)
+		elif game == "keys":
+			_keys_game(root)
+		elif _items(_optional(root, "spawns"), MOST_SPAWNS):
+			_fail(_optional(root, "spawns"), "must be empty, since a level of events has only cues")
+		_marks(root)
+		_music(root)
+		return {} if fault else root[0]
+
+	# With no NUL, at which Godot would stop.
+	static func is_utf8(bytes: PoolByteArray) -> bool:
+		var bytes_left := 0 # of this character
+		var code := 0
+		var lowest := 0 # that needs this many bytes
+		for byte in bytes:
+			if bytes_left == 0 and byte > 0 and byte < 0x80:
+				continue
+			if byte < 0x80 or byte >= 0xf8 or (byte < 0xc0) != (bytes_left > 0):
+				return false
+			if bytes_left == 0:
+				bytes_left = 1 if byte < 0xe0 else 2 if byte < 0xf0 else 3
+				lowest = [0x80, 0x800, 0x10000][bytes_left - 1]
+				code = byte & (0x3f >> bytes_left)
+				continue
+			code = (code << 6) | (byte & 0x3f)
+			bytes_left -= 1
+			if bytes_left == 0 and (code < lowest or code > 0x10ffff or (code >= 0xd800 and code <= 0xdfff)):
+				return false
+		return bytes_left == 0
+
+	# Godot's own parser passes over a key that is there twice, a last comma, and much else that is not JSON. So the
+	# text is first cut into its strings, its words and its punctuation. RegEx would fill Godot 3.2's log with errors.
+	func _parse_strictly(text: String):
+		var pieces := text.replace("\\\\", "\\/").replace('\\"', "\\/").split('"')
+		var outline := PoolStringArray()
+		for index in pieces.size():
+			if index % 2 == 0:
+				outline.append(pieces[index])
+			elif not _is_string(pieces[index]):
+				fault = "not valid JSON: a text holds a control character or a wrong escape"
+		var values := _count_values(outline.join('"'))
+		if not fault and validate_json(text):
+			fault = "not valid JSON, at line " + validate_json(text)
+		if fault:
+			return {}
+		var parsed = parse_json(text)
+		if _count_parsed(parsed) != values or pieces.size() % 2 == 0:
+			fault = "not valid JSON: a key is there twice, or something follows the end"
+		return parsed
+
+	static func _is_string(inside: String) -> bool:
+		var escapes := inside.split("\\")
+		var wants_low_half := false # of a character that is written as two escapes
+		for index in range(1, escapes.size()):
+			var escape := escapes[index]
+			var digits := escape.substr(1, 4)
+			var is_code := escape.begins_with("u") and digits.length() == 4 and not digits.lstrip(HEX_DIGITS)
+			if not is_code and (wants_low_half or not escape or not escape[0] in "/bfnrt"):
+				return false
+			var code := ("0x" + digits).hex_to_int() if is_code else 1
+			if code == 0 or wants_low_half != (code >= 0xdc00 and code <= 0xdfff):
+				return false
+			wants_low_half = code >= 0xd800 and code < 0xdc00
+			if wants_low_half and escape.length() > 5:
+				return false
+		return not wants_low_half and inside.strip_escapes() == inside
+
+	# In the outline, a quotation mark stands for each string.
+	func _count_values(outline: String) -> int:
+		for mark in '{}[],:"':
+			outline = outline.replace(mark, " %s " % mark)
+		var depth := 0
+		var count := 0
+		var last := ""
+		for token in outline.replace("\n", " ").replace("\r", " ").replace("\t", " ").split(" ", false):
+			if token == "}" or token == "]":
+				depth -= 1
+				if last == "," or depth < 0:
+					fault = "not valid JSON: a %s comes before a %s" % [last, token]
+			elif token == ":":
+				count -= 1 # that was a key
+			elif token == ",":
+				if depth == 0:
+					fault = "not valid JSON: something follows the end"
+			elif depth == DEEPEST_JSON:
+				fault = "not valid JSON: it is nested too deeply"
+			elif token in ["{", "[", '"', "true", "false", "null"] or _is_number(token):
+				depth += int(token == "{" or token == "[")
+				count += 1
+			else:
+				fault = "not valid JSON: " + token.left(40)
+			if fault:
+				break
+			last = token
+		return count
+
+	static func _is_number(token: String) -> bool:
+		var unsigned := token.trim_prefix("-")
+		var rest := unsigned.lstrip(DIGITS)
+		var whole_digits := unsigned.length() - rest.length()
+		if whole_digits == 0 or (whole_digits > 1 and unsigned.begins_with("0")):
+			return false
+		if not rest:
+			var largest := "9223372036854775807" if unsigned == token else "9223372036854775808"
+			return whole_digits < largest.length() or (whole_digits == largest.length() and unsigned <= largest)
+		if rest.begins_with(".") and rest.length() > 1 and rest[1] in DIGITS:
+			rest = rest.substr(1).lstrip(DIGITS)
+		if rest.begins_with("e") or rest.begins_with("E"):
+			return rest.substr(1).is_valid_integer() and rest[-1] in DIGITS and not is_inf(float(token))
+		return not rest and not is_inf(float(token))
+
+	static func _count_parsed(parsed) -> int:
+		var count := 0
+		var waiting := [parsed]
+		while waiting:
+			var value = waiting.pop_back()
+			count += 1
+			if value is Array or value is Dictionary:
+				for inner in value if value is Array else value.values():
+					waiting.append(inner)
+		return count
+
+	func _fail(place: Array, reason: String) -> void:
+		var where := ""
+		while place[1]:
+			where = ("[%d]" % place[2] if place[2] is int else "." + place[2]) + where
+			place = place[1]
+		if not fault:
+			fault = where.trim_prefix(".") + ": " + reason if where else reason
+
+	static func _is_given(place: Array) -> bool:
+		return not place[0] is Vector2
+
+	func _given(place: Array) -> Array:
+		if not _is_given(place):
+			_fail(place, "is missing")
+		return place
+
+	func _object(place: Array) -> Dictionary:
+		if place[0] is Dictionary:
+			return place[0]
+		if _is_given(place):
+			_fail(place, "must be an object in { }")
+		return {}
+
+	func _optional(place: Array, key: String) -> Array:
+		var object := _object(place)
+		if object.has(key) and object[key] == null:
+			object.erase(key)
+		return [object.get(key, ABSENT), place, key]
+
+	func _required(place: Array, key: String) -> Array:
+		return _given(_optional(place, key))
+
+	func _item(place: Array, index: int) -> Array:
+		var is_there: bool = place[0] is Array and index < place[0].size()
+		return _given([place[0][index] if is_there else ABSENT, place, index])
+
+	func _items(place: Array, most: int) -> Array:
+		var items := []
+		if _is_given(place) and not place[0] is Array:
+			_fail(place, "must be a list in [ ]")
+		elif _is_given(place) and place[0].size() > most:
+			_fail(place, "has more than the limit of %d items" % most)
+		elif _is_given(place):
+			for index in place[0].size():
+				items.append([place[0][index], place, index])
+		return items
+
+	func _entries(place: Array) -> Array:
+		var entries := []
+		if _object(place).size() > MOST_NAMED:
+			_fail(place, "must have at most %d entries" % MOST_NAMED)
+		for name in _object(place).keys():
+			entries.append(_optional(place, name))
+		return entries
+
+	func _number(place: Array, low: float, high: float, fallback := 0.0) -> float:
+		if place[0] is float and place[0] >= low and place[0] <= high:
+			return place[0]
+		if _is_given(place):
+			_fail(place, "must be a number from %s to %s" % [low, high])
+		return fallback
+
+	func _whole(place: Array, low: float, high: float) -> float:
+		if place[0] is float and place[0] >= low and place[0] <= high and place[0] == floor(place[0]):
+			return place[0]
+		if _is_given(place):
+			_fail(place, "must be a whole number from %d to %d" % [low, high])
+		return low
+
+	func _time(place: Array) -> float:
+		return _number(place, -LATEST, LATEST)
+
+	# As [x, y], since a Vector2 keeps too few digits.
+	func _point(place: Array) -> Array:
+		if not place[0] is Array or place[0].size() != 2:
+			_fail(place, "must be a point, as [x, y]")
+		return [_number(_item(place, 0), -FARTHEST, FARTHEST), _number(_item(place, 1), -FARTHEST, FARTHEST)]
+
+	func _text(place: Array) -> String:
+		if place[0] is String:
+			return place[0]
+		if _is_given(place):
+			_fail(place, "must be text in quotes")
+		return ""
+
+	func _flag(place: Array) -> bool:
+		if place[0] is bool:
+			return place[0]
+		if _is_given(place):
+			_fail(place, "must be true or false")
+		return false
+
+	# In any case of letters. The first word is the default.
+	func _choice(place: Array, words: Array) -> String:
+		var is_ascii: bool = place[0] is String and place[0].to_utf8().size() == place[0].length()
+		if is_ascii and place[0].to_lower() in words:
+			place[1][0][place[2]] = place[0].to_lower()
+			return place[0].to_lower()
+		if _is_given(place):
+			_fail(place, 'must be "%s" or "%s"' % [PoolStringArray(words.slice(0, -2)).join('", "'), words.back()])
+		return words[0]
+
+	func _one_of(place: Array, names: Dictionary) -> void:
+		if _is_given(place) and not names.has(_text(place)):
+			_fail(place, 'the level has nothing called "%s"' % _text(place))
+
+	# Returns the time, to be the next record's `previous`.
+	func _in_order(record: Array, time: float, previous: float, least_gap := 0.0) -> float:
+		if time - previous < least_gap:
+			_fail(record, "must be later than the one before it")
+		return time
+
+	# Returns the level's game.
+	func _header(root: Array) -> String:
+		if _text(_optional(root, "format")) != "warpbeat.level":
+			_fail(root, "this is not a Warpbeat level")
+		var version := _whole(_required(root, "version"), 1, 1e9)
+		if version > NEWEST_VERSION:
+			_fail(root, "the level has version %d, and this reader knows up to %d" % [version, NEWEST_VERSION])
+
+		var track := _optional(root, "track")
+		_text(_optional(track, "id"))
+		_text(_optional(track, "title"))
+		var duration := _number(_required(track, "duration"), 0, LATEST)
+		var game := "ship"
+		if version != PLAIN_VERSION:
+			game = _choice(_optional(root, "game"), ["ship", "keys", "events"])
+			if _flag(_optional(root, "loop")) and duration < SHORTEST_LOOP_SECONDS:
+				_fail(track, "is too short to loop")
+		_text(_optional(track, "artist"))
+		var loop := _optional(track, "loop_points")
+		if _is_given(loop):
+			var start := _number(_required(loop, "start"), 0, LATEST)
+			_number(_required(loop, "end"), start, LATEST)
+		_text(_optional(root, "difficulty"))
+		_whole(_optional(root, "seed"), 0, LARGEST_SEED)
+		return game
+
+	func _ship(ship: Array) -> void:
+		var radius := _number(_optional(ship, "radius"), SMALLEST_RADIUS, 0.5)
+		var speed := _number(_optional(ship, "max_speed"), SLOWEST_SHIP, 100)
+		var acceleration := _number(_optional(ship, "acceleration"), SLOWEST_SHIP, 1e4)
+		if radius == 0 or speed == 0 or acceleration == 0:
+			_fail(ship, "must give the radius, max_speed and acceleration")
+
+	func _prototype(prototype: Array) -> void:
+		_object(_optional(prototype, "properties"))
+		_choice(_required(prototype, "role"), ["pickup", "hazard", "enemy", "decor"])
+		_number(_required(prototype, "radius"), SMALLEST_RADIUS, 2)
+		_whole(_optional(prototype, "score"), 0, 1e6)
+		_whole(_optional(prototype, "health"), 1, 1e4)
+
+	func _path(path: Array) -> void:
+		var legs := _items(_optional(path, "legs"), MOST_LEGS)
+		if not legs:
+			_fail(_optional(path, "legs"), "must have a leg")
+		var seconds := 0.0
+		var end := []
+		for leg in legs:
+			seconds += _number(_required(leg, "seconds"), SHORTEST_LEG_SECONDS, LATEST)
+			_choice(_optional(leg, "ease"), ["linear", "smoothstep", "smootherstep"])
+			_number(_optional(leg, "ramp"), -1, 1)
+			var list := _optional(leg, "points")
+			var items := _items(list, MOST_LEG_POINTS)
+			if items.size() % 3 != 1:
+				_fail(list, "must be a start, then two handles and an end for each curve")
+				return
+			var points := []
+			for item in items:
+				points.append(_point(item))
+			if end and sqrt(pow(points[0][0] - end[0], 2) + pow(points[0][1] - end[1], 2)) > TOLERANCE:
+				_fail(list, "must start where the leg before it ends")
+			end = points.back()
+		_number(_required(path, "anchor"), SHORTEST_LEG_SECONDS, seconds + TOLERANCE)
+
+	# What the spawns of every game have. Returns their ids, as keys.
+	func _spawns(spawns: Array) -> Dictionary:
+		var ids := {}
+		var last_appear := -INF
+		for spawn in spawns:
+			var id := _text(_required(spawn, "id"))
+			if ids.has(id):
+				_fail(spawn, '"%s" is used twice' % id)
+			ids[id] = true
+			var appear := _time(_required(spawn, "appear"))
+			if _time(_required(spawn, "time")) - appear < SHORTEST_FLIGHT_SECONDS:
+				_fail(spawn, "must appear before its time")
+			if appear < last_appear:
+				_fail(spawn, 'is out of order; spawns are sorted by "appear"')
+			last_appear = appear
+			_number(_optional(spawn, "duration"), 0, LATEST)
+			_object(_optional(spawn, "properties"))
+			var cause := _optional(spawn, "cause")
+			_text(_optional(cause, "rule"))
+			_text(_optional(cause, "source"))
+			_number(_optional(cause, "strength"), 0, 1)
+		return ids
+
+	func _flight(spawn: Array, prototypes: Dictionary, paths: Dictionary) -> void:
+		_number(_required(spawn, "x"), -FARTHEST, FARTHEST)
+		_flag(_optional(spawn, "mirror"))
+		_flag(_optional(spawn, "crosses"))
+		var from := _optional(spawn, "from")
+		if _is_given(from) and _point(from)[1] < NEAREST_START:
+			_fail(from, "must be in front of the ship")
+		var prototype := _optional(spawn, "prototype")
+		_one_of(prototype, prototypes)
+		_one_of(_optional(spawn, "path"), paths)
+		if not _is_given(prototype):
+			_fail(spawn, 'must name its "prototype"')
+		_number(_optional(spawn, "leave"), _time(_optional(spawn, "time")), LATEST)
+
+	func _ship_game(root: Array) -> void:
+		_number(_required(root, "depth"), 0.1, FARTHEST)
+		_ship(_optional(root, "ship"))
+		var prototypes := _optional(root, "prototypes")
+		for prototype in _entries(prototypes):
+			_prototype(prototype)
+		var paths := _optional(root, "paths")
+		for path in _entries(paths):
+			_path(path)
+		var spawns := _items(_required(root, "spawns"), MOST_SPAWNS)
+		var ids := _spawns(spawns)
+		for spawn in spawns:
+			_flight(spawn, _object(prototypes), _object(paths))
+			_one_of(_optional(spawn, "parent"), ids)
+		var previous := -INF
+		for waypoint in _items(_required(root, "route"), MOST_RECORDS):
+			var time := _time(_item(waypoint, 0))
+			_number(_item(waypoint, 1), -FARTHEST, FARTHEST)
+			previous = _in_order(waypoint, time, previous, LEAST_WAYPOINT_SECONDS)
+
+	func _keys_game(root: Array) -> void:
+		var lanes := _whole(_required(root, "lanes"), 2, 8)
+		var notes := _items(_required(root, "spawns"), MOST_SPAWNS)
+		_spawns(notes)
+		for note in notes:
+			_whole(_required(note, "lane"), 0, lanes - 1)
+			var time := _time(_optional(note, "time"))
+			var end := time + _number(_optional(note, "duration"), 0, LATEST)
+			if _number(_optional(note, "leave"), time, LATEST, INF) < end - TOLERANCE:
+				_fail(note, "must not leave before its hold ends")
+
+	func _marks(root: Array) -> void:
+		var previous := -INF
+		for cue in _items(_optional(root, "cues"), MOST_RECORDS):
+			_text(_required(cue, "name"))
+			_number(_optional(cue, "duration"), 0, LATEST)
+			_object(_optional(cue, "properties"))
+			previous = _in_order(cue, _time(_required(cue, "time")), previous)
+		previous = -INF
+		for region in _items(_optional(root, "regions"), MOST_RECORDS):
+			_text(_required(region, "name"))
+			_time(_required(region, "end"))
+			previous = _in_order(region, _time(_required(region, "start")), previous)
+		for warning in _items(_optional(root, "warnings"), MOST_RECORDS):
+			_text(_required(warning, "message"))
+			_number(_optional(warning, "time"), 0, LATEST)
+
+	func _envelopes(owner: Array, keys: Array) -> void:
+		if _is_given(owner):
+			_number(_required(owner, "rate"), 1e-3, 1e4)
+		for key in keys:
+			for share in _items(_optional(owner, key), MOST_RECORDS):
+				_number(share, 0, 1)
+
+	func _music(root: Array) -> void:
+		var tempo := _optional(root, "tempo")
+		_number(_optional(tempo, "bpm"), 0, 1e4)
+		_flag(_optional(tempo, "compound"))
+		_whole(_optional(tempo, "meter"), 1, 64)
+		var bar := 0.0
+		var previous := -INF
+		for beat in _items(_optional(root, "beats"), MOST_RECORDS):
+			bar = _whole(_required(beat, "bar"), bar, MOST_RECORDS)
+			_whole(_required(beat, "beat"), 1, MOST_RECORDS)
+			previous = _in_order(beat, _time(_required(beat, "time")), previous, LEAST_BEAT_SECONDS)
+		previous = -INF
+		for section in _items(_optional(root, "sections"), MOST_RECORDS):
+			_text(_required(section, "label"))
+			_number(_required(section, "intensity"), 0, 1)
+			_time(_required(section, "end"))
+			previous = _in_order(section, _time(_required(section, "start")), previous)
+		for drum in ["kick", "snare", "hat"]:
+			previous = -INF
+			for hit in _items(_optional(_optional(root, "drums"), drum), MOST_RECORDS):
+				previous = _in_order(hit, _time(hit), previous)
+		_envelopes(_optional(root, "envelopes"), ["low", "mid", "high"])
+		_envelopes(_optional(root, "intensity"), ["values"])

@@ -150,7 +150,7 @@ function drawOverview(context, {level, view, width, lanes}, findings) {
   context.stroke();
 }
 
-/** A cross where the ship was hit or a note was missed, and a tick in the overview. @param {CanvasRenderingContext2D} context @param {Scene} scene @param {import("../play/game.js").Hit[]} hits */
+/** A cross where the ship was hit or a note was missed, and a tick in the overview. @param {CanvasRenderingContext2D} context @param {Scene} scene @param {import("../rules/shipgame.js").Hit[]} hits */
 function drawHits(context, scene, hits) {
   const {view, width, lanes} = scene;
   context.fillStyle = COLOURS.hit;
@@ -180,7 +180,7 @@ function drawHits(context, scene, hits) {
  * @param {Scene} scene
  * @param {{spectrogram: import("../media/spectrogram.js").Spectrogram | null, field: FieldView, marks: Marks,
  *   locks: Set<string>, findings: import("../core/types.js").Finding[], loop: {start: number, end: number} | null,
- *   outline: Outline, hits: import("../play/game.js").Hit[]}} state
+ *   outline: Outline, hits: import("../rules/shipgame.js").Hit[]}} state
  */
 export function drawLanes(context, scene, {spectrogram, field, marks, locks, findings, loop, outline, hits}) {
   const {level, view, width, lanes} = scene;

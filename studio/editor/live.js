@@ -4,7 +4,7 @@
  */
 import {h} from "../core/dom.js";
 import {Field} from "../play/field.js";
-import {BURST_SECONDS} from "../play/game.js";
+import {BURST_SECONDS} from "../rules/shipgame.js";
 import {Highway} from "../play/highway.js";
 import {Lamps} from "./lamps.js";
 

@@ -19,7 +19,7 @@ export function aboutFlight(context) {
   const {game, summary} = flown.run;
   const {level, hits, from} = game;
   const {difficulty} = level.file;
-  /** @param {import("../play/game.js").Hit} hit */
+  /** @param {import("../rules/shipgame.js").Hit} hit */
   const link = ({time, prototype}) =>
     button(`${prototype} at ${place(level, time)}`, () => context.goTo(time - APPROACH_SECONDS), {class: "link"});
   const links = level.game === "keys" ? hits.slice(0, MOST_LINKS) : hits;

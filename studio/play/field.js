@@ -10,7 +10,7 @@
  * @property {number} shipX
  * @property {boolean} [isShielded]
  * @property {(spawn: Spawn, lapStart: number) => Point | null} offsetOf from its path, or null if it has gone
- * @property {import("./game.js").Burst[]} bursts
+ * @property {import("../rules/shipgame.js").Burst[]} bursts
  * @property {import("../rules/world.js").Missile[]} [missiles]
  * @property {Set<string>} [selection]
  * @typedef {{context: CanvasRenderingContext2D, project: (point: Point) => Point & {unit: number}}} Pen `unit` is the
@@ -18,7 +18,7 @@
  */
 import {fitCanvas, h} from "../core/dom.js";
 import {COLOURS, sectionColour, traceObject} from "../media/paint.js";
-import {BURST_SECONDS} from "./game.js";
+import {BURST_SECONDS} from "../rules/shipgame.js";
 
 /** The far end looks this share as wide as the ship's line. */
 const FAR_SCALE = 0.36;

@@ -1,7 +1,7 @@
 /**
  * Draws a chart's lanes with the notes falling to their keys, for the editor's preview and for a game alike.
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Note
- * @typedef {"waiting" | "held" | "missed" | "done"} NoteState
+ * @typedef {import("../rules/keysgame.js").NoteState} NoteState
  * @typedef {object} Sight
  * @property {import("../reader/warpbeat-level.js").Level} level
  * @property {number} clock

@@ -6,7 +6,7 @@ import {JUDGEMENTS, MISS, PERFECT} from "../rules/keyscore.js";
 import {Highway} from "./highway.js";
 import {keyLabels} from "./keyboard.js";
 import {KeysControls} from "./keyscontrols.js";
-import {KeysGame} from "./keysgame.js";
+import {KeysGame} from "../rules/keysgame.js";
 import {scrollSpeed, soundDelay} from "./preferences.js";
 
 const VERDICT_MILLISECONDS = 600;

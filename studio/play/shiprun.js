@@ -2,7 +2,7 @@
 import {counted} from "../core/format.js";
 import {Controls} from "./controls.js";
 import {Field} from "./field.js";
-import {Game} from "./game.js";
+import {ShipGame} from "../rules/shipgame.js";
 
 /** Hertz and seconds. @type {Record<string, [number, number]>} */
 const SOUNDS = {collect: [2093, 0.04], crash: [82, 0.3], destroy: [220, 0.12]};
@@ -18,7 +18,7 @@ export class ShipRun {
 
   /** @param {import("../reader/warpbeat-level.js").Level} level @param {number} from @param {import("../media/player.js").Player} player */
   constructor(level, from, player) {
-    this.game = new Game(level, from);
+    this.game = new ShipGame(level, from);
     this.#player = player;
   }
 

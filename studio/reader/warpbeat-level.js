@@ -1,6 +1,7 @@
 /**
  * Reads a Warpbeat level and answers a game's questions about it. It imports nothing, and runs in a browser or
  * in Node.js. docs/formats.md defines the file. Times are seconds from the start of the audio. MIT licence.
+ * It is one file so that a game can copy it: the reader comes first, and then its checks.
  *
  * @typedef {{x: number, y: number}} Point
  * @typedef {{bar: number, beat: number}} Position `beat` is 1 on a downbeat, and its fraction is the phase
@@ -33,12 +34,10 @@
 const PLAIN_VERSION = 1;
 const NEWEST_VERSION = 2; // a loop, or another game's level
 const GAMES = ["ship", "keys", "events"];
-const FEWEST_LANES = 2;
-const MOST_LANES = 8;
+const USUAL_SEED = 1;
 const NOTE_STAYS_SECONDS = 0.2; // after its end: longer than any window in which it can still be hit
 const NOTE_SCORE = 100;
 const TOLERANCE = 1e-6; // what rounding may leave between times that should be equal
-const SHORTEST_LOOP_SECONDS = 0.1;
 const MOST_LAPS_IN_FLIGHT = 1000; // bounds a cursor's work, whatever the level holds
 const CHORDS = 32;
 const BEHIND_THE_SHIP = 0.5;
@@ -127,27 +126,6 @@ function countLapsInFlight(spawns, duration) {
   return Math.min(Math.ceil(longest / duration), MOST_LAPS_IN_FLIGHT);
 }
 
-/** @type {(value: unknown, low: number, high: number) => boolean} */
-const isWhole = (value, low, high) => Number.isInteger(value) && Number(value) >= low && Number(value) <= high;
-
-/** Throws if the file lacks what its game needs. @param {LevelFile} file @param {string} game */
-function checkParts(file, game) {
-  if (!GAMES.includes(game))
-    throw new Error(`the level is for the game "${game}", and this reader knows only "ship", "keys" and "events"`);
-  if (game === "ship") {
-    if (!Array.isArray(file.spawns) || !Array.isArray(file.route) || !file.prototypes || !file.track)
-      throw new Error("the level lacks its track, prototypes, spawns or route");
-  } else if (game === "keys") {
-    if (!Array.isArray(file.spawns) || !file.track) throw new Error("the level lacks its track or spawns");
-    if (!isWhole(file.lanes, FEWEST_LANES, MOST_LANES))
-      throw new Error(`lanes must be a whole number from ${FEWEST_LANES} to ${MOST_LANES}`);
-  } else {
-    if (!file.track) throw new Error("the level lacks its track");
-    if ((file.spawns ?? []).length !== 0)
-      throw new Error("spawns must be empty, since a level of events has only cues");
-  }
-}
-
 /** @param {number} lanes @returns {Record<string, Prototype>} */
 function notePrototypes(lanes) {
   /** @type {Prototype} */
@@ -158,17 +136,11 @@ function notePrototypes(lanes) {
 /**
  * A file gives a note's lane. The rest follows from that, so that `cursor` and `position` work as in any level.
  * @param {Spawn} note
- * @param {number} index
  * @param {number} lanes
  * @returns {Spawn}
  */
-function putInLane(note, index, lanes) {
-  const {lane = NaN, time, duration = 0} = note;
-  if (!isWhole(lane, 0, lanes - 1))
-    throw new Error(`spawns[${index}].lane must be a whole number from 0 to ${lanes - 1}`);
-  if (!(duration >= 0)) throw new Error(`spawns[${index}].duration must not be negative`);
-  const leave = note.leave ?? time + duration + NOTE_STAYS_SECONDS;
-  if (!(leave >= time + duration - TOLERANCE)) throw new Error(`spawns[${index}] must not leave before its hold ends`);
+function putInLane(note, lanes) {
+  const {lane = 0, time, duration = 0, leave = time + duration + NOTE_STAYS_SECONDS} = note;
   const placed = {...note, x: (lane + 0.5) / lanes, prototype: duration > 0 ? "hold" : "tap", leave};
   // A note falls straight down its lane, whatever else the file says.
   delete placed.path;
@@ -183,28 +155,37 @@ export class Level {
   #beats;
   #meter;
 
-  /** Throws an Error that says why, if it is not a level that this reader knows. @param {LevelFile} file */
-  constructor(file) {
-    if (file?.format !== "warpbeat.level") throw new Error("this is not a Warpbeat level");
-    if (file.version !== PLAIN_VERSION && file.version !== NEWEST_VERSION)
-      throw new Error(`the level has version ${file.version}, and this reader knows up to ${NEWEST_VERSION}`);
+  /**
+   * Reads a level's file. It refuses all that the constructor does, and the faults that JSON.parse would hide.
+   * @param {string | ArrayBuffer | Uint8Array} json
+   */
+  static parse(json) {
+    const text =
+      typeof json === "string" ? json.replace(/^\uFEFF/, "") : new TextDecoder("utf-8", {fatal: true}).decode(json);
+    const file = JSON.parse(text);
+    checkText(text);
+    return new Level(file);
+  }
+
+  /** Throws an Error that says where and why, if it is not a sound level that this reader knows. @param {LevelFile} given */
+  constructor(given) {
+    const file = checkedLevel(given);
     // Version 1 readers ignore `game` and `loop`, so a file of that version may hold anything under them.
     const isPlain = file.version === PLAIN_VERSION;
     /** "ship"; "keys", whose spawns are notes in lanes; or "events", which has cues and no spawns. */
     this.game = isPlain ? "ship" : (file.game ?? "ship");
-    checkParts(file, this.game);
     const isShip = this.game === "ship";
     this.file = file;
+    this.seed = file.seed ?? USUAL_SEED;
     /** 0 unless the game is "keys". */
     this.lanes = this.game === "keys" ? Number(file.lanes) : 0;
     /** The y at which an object enters. */
     this.depth = isShip ? file.depth : 1;
     /** A note's is "tap" or "hold". */
-    this.prototypes = isShip ? file.prototypes : this.lanes ? notePrototypes(this.lanes) : {};
+    this.prototypes = isShip ? (file.prototypes ?? {}) : this.lanes ? notePrototypes(this.lanes) : {};
     this.duration = file.track.duration;
     /** The level goes round and round with its track: see `cursor`. */
     this.loops = !isPlain && file.loop === true;
-    if (this.loops && !(this.duration >= SHORTEST_LOOP_SECONDS)) throw new Error("the track is too short to loop");
     this.cues = file.cues ?? [];
     this.sections = file.sections ?? [];
     this.hasPulse = (file.beats?.length ?? 0) >= 2;
@@ -215,12 +196,8 @@ export class Level {
       Object.entries(paths).map(([name, path]) => [name, {anchor: path.anchor, legs: measure(path.legs)}]),
     );
     /** In order of `appear`. */
-    this.spawns = (file.spawns ?? []).map((given, index) => {
-      const spawn = this.lanes ? putInLane(given, index, this.lanes) : given;
-      if (!Object.hasOwn(this.prototypes, spawn.prototype) || (spawn.path && !this.#paths.has(spawn.path)))
-        throw new Error(`spawns[${index}] names a prototype or path that the level does not have`);
-      if (!(spawn.appear < spawn.time) || spawn.appear < file.spawns[index - 1]?.appear)
-        throw new Error(`spawns[${index}] is out of order, or appears after its time`);
+    this.spawns = (file.spawns ?? []).map((spawn) => {
+      if (this.lanes) return putInLane(spawn, this.lanes);
       return spawn.leave === undefined ? {...spawn, leave: this.#naturalLeave(spawn)} : spawn;
     });
     this.#loopOrder = this.loops ? orderLoop(this.spawns, this.duration) : [];
@@ -228,12 +205,17 @@ export class Level {
   }
 
   /** @param {Spawn} spawn */
+  #pathOf(spawn) {
+    return spawn.path === undefined ? undefined : this.#paths.get(spawn.path);
+  }
+
+  /** @param {Spawn} spawn */
   #naturalLeave(spawn) {
-    const path = this.#paths.get(spawn.path ?? "");
+    const path = this.#pathOf(spawn);
     const share = path
       ? path.legs.reduce((sum, leg) => sum + leg.seconds, 0) / path.anchor - 1
       : (BEHIND_THE_SHIP + this.prototypeOf(spawn).radius) / (spawn.from?.[1] ?? this.depth);
-    return spawn.time + share * (spawn.time - spawn.appear);
+    return Math.min(spawn.time + share * (spawn.time - spawn.appear), LATEST);
   }
 
   /** @param {Spawn} spawn */
@@ -244,7 +226,7 @@ export class Level {
   /** Where an object is, from its `appear` to its `leave`. @param {Spawn} spawn @param {number} time */
   position(spawn, time) {
     const share = (time - spawn.appear) / (spawn.time - spawn.appear);
-    const path = this.#paths.get(spawn.path ?? "");
+    const path = this.#pathOf(spawn);
     const [x, y] = spawn.from ?? [spawn.x, this.depth];
     if (!path) return between({x, y}, {x: spawn.x, y: 0}, share);
     const point = pathPoint(path.legs, share * path.anchor);
@@ -392,4 +374,404 @@ export class Level {
       }
     };
   }
+}
+
+// The checks. They are those of the C reader, with its bounds, which keep every sum finite.
+
+const LATEST = 1e6; // any time, in seconds
+const FARTHEST = 1000; // any coordinate
+const SHORTEST_LOOP_SECONDS = 0.1;
+const SHORTEST_FLIGHT_SECONDS = 5e-4;
+const SHORTEST_LEG_SECONDS = 1e-3;
+const LEAST_BEAT_SECONDS = 1e-5;
+const LEAST_WAYPOINT_SECONDS = 1e-6;
+const NEAREST_START = 1e-3;
+const SMALLEST_RADIUS = 1e-3;
+const SLOWEST_SHIP = 0.01;
+const MOST_SPAWNS = 200_000;
+const MOST_RECORDS = 2_000_000;
+const MOST_NAMED = 4096;
+const MOST_LEGS = 64;
+const MOST_LEG_POINTS = 3 * 64 + 1;
+const DEEPEST_JSON = 2048;
+const ROLES = ["pickup", "hazard", "enemy", "decor"];
+const EASES = ["linear", "smoothstep", "smootherstep"];
+
+/** A key with its colon, a string, a bracket, or a number or a word. */
+const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}[\]]|[\w.+-]+/g;
+
+/** @param {string} token */
+function isTooLarge(token) {
+  if (/^-?\d{19,}$/.test(token)) return BigInt.asIntN(64, BigInt(token)) !== BigInt(token);
+  return Math.abs(Number(token)) === Infinity;
+}
+
+/** @param {string} text which JSON.parse has taken */
+function checkText(text) {
+  /** The keys so far, of each object or list that is open. @type {Set<string>[]} */
+  const open = [];
+  for (const {0: token, 1: quoted, 2: colon, index} of text.matchAll(JSON_TOKEN)) {
+    /** @param {string} fault */
+    const fail = (fault) => {
+      throw new Error(`line ${text.slice(0, index).split("\n").length}: not valid JSON: ${fault}`);
+    };
+    if (token === "}" || token === "]") open.pop();
+    else if (open.length === DEEPEST_JSON) fail("it is nested too deeply");
+    else if (token === "{" || token === "[") open.push(new Set());
+    else if (!quoted && isTooLarge(token)) fail("a number is too large");
+    if (!quoted) continue;
+
+    const string = JSON.parse(quoted);
+    if (/\0|\p{Surrogate}/u.test(string)) fail("a text holds a NUL, or half of a character");
+    if (!colon) continue;
+    const keys = open[open.length - 1];
+    if (keys.has(string)) fail(`the key ${quoted} is there twice`);
+    keys.add(string);
+  }
+}
+
+/** A value in a level's file, and the way to it. A value that is absent is undefined. */
+class Place {
+  /**
+   * @param {any} value
+   * @param {[(string | number)[], unknown][]} mends where the file says something in an unusual way, and the usual one
+   * @param {Place} [parent]
+   * @param {string | number} [key]
+   */
+  constructor(value, mends, parent, key = "") {
+    this.value = value;
+    this.mends = mends;
+    this.parent = parent;
+    this.key = key;
+  }
+
+  /** @returns {(string | number)[]} */
+  get keys() {
+    return this.parent ? [...this.parent.keys, this.key] : [];
+  }
+
+  get isGiven() {
+    return this.value !== undefined;
+  }
+
+  /** @param {string} fault @returns {never} */
+  fail(fault) {
+    const steps = this.keys.map((key, index) => (typeof key === "number" ? `[${key}]` : index ? `.${key}` : key));
+    throw new Error(steps.length ? `${steps.join("")}: ${fault}` : fault);
+  }
+
+  /** An absent object is empty. @returns {Record<string, unknown>} */
+  object() {
+    const {value = {}} = this;
+    if (typeof value !== "object" || value === null || Array.isArray(value)) this.fail("must be an object in { }");
+    return value;
+  }
+
+  /** A member that is null counts as absent. @param {string} key */
+  optional(key) {
+    const value = this.object()[key];
+    const member = new Place(value ?? undefined, this.mends, this, key);
+    if (value === null) this.mends.push([member.keys, undefined]);
+    return member;
+  }
+
+  /** @param {string} key */
+  required(key) {
+    return this.optional(key).given();
+  }
+
+  given() {
+    return this.isGiven ? this : this.fail("is missing");
+  }
+
+  /** @param {number} index */
+  item(index) {
+    return new Place(Array.isArray(this.value) ? this.value[index] : undefined, this.mends, this, index).given();
+  }
+
+  /** An absent list is empty. @param {number} most */
+  items(most) {
+    const {value = []} = this;
+    if (!Array.isArray(value)) this.fail("must be a list in [ ]");
+    if (value.length > most) this.fail(`has more than the limit of ${most} items`);
+    return Array.from(value, (_, index) => this.item(index));
+  }
+
+  entries() {
+    const names = Object.keys(this.object());
+    if (names.length > MOST_NAMED) this.fail(`must have at most ${MOST_NAMED} entries`);
+    return names.map((name) => this.optional(name));
+  }
+
+  /** @param {number} low @param {number} high @returns {number} */
+  number(low, high, fallback = 0) {
+    const {value} = this;
+    if (!this.isGiven) return fallback;
+    const isSound = typeof value === "number" && value >= low && value <= high;
+    return isSound ? value : this.fail(`must be a number from ${low} to ${high}`);
+  }
+
+  /** @param {number} low @param {number} high @returns {number} */
+  whole(low, high) {
+    const {value = low} = this;
+    const isSound = Number.isInteger(value) && value >= low && value <= high;
+    return isSound ? value : this.fail(`must be a whole number from ${low} to ${high}`);
+  }
+
+  time() {
+    return this.number(-LATEST, LATEST);
+  }
+
+  /** @returns {Point} */
+  point() {
+    if (!Array.isArray(this.value) || this.value.length !== 2) this.fail("must be a point, as [x, y]");
+    return {x: this.item(0).number(-FARTHEST, FARTHEST), y: this.item(1).number(-FARTHEST, FARTHEST)};
+  }
+
+  text() {
+    const {value = ""} = this;
+    return typeof value === "string" ? value : this.fail("must be text in quotes");
+  }
+
+  flag() {
+    const {value = false} = this;
+    return typeof value === "boolean" ? value : this.fail("must be true or false");
+  }
+
+  /** In any case of letters. The first word is the default. @param {string[]} words */
+  choice(words) {
+    const {value = words[0]} = this;
+    const word = words.find((each) => typeof value === "string" && new RegExp(`^${each}$`, "i").test(value));
+    if (!word) this.fail(`must be "${words.slice(0, -1).join('", "')}" or "${words.at(-1)}"`);
+    if (word !== value) this.mends.push([this.keys, word]);
+    return word;
+  }
+
+  /** @param {{has(name: string): boolean}} names */
+  oneOf(names) {
+    if (this.isGiven && !names.has(this.text())) this.fail(`the level has nothing called "${this.value}"`);
+  }
+}
+
+/** Checks a list in order of time. @param {Place} list @param {(record: Place) => number} check gives its time */
+function checkRecords(list, check, leastGap = 0) {
+  let previous = -Infinity;
+  for (const record of list.items(MOST_RECORDS)) {
+    const time = check(record);
+    if (time - previous < leastGap) record.fail("must be later than the one before it");
+    previous = time;
+  }
+}
+
+/** Returns the level's game. @param {Place} root */
+function checkHeader(root) {
+  if (root.optional("format").text() !== "warpbeat.level") root.fail("this is not a Warpbeat level");
+  const version = root.required("version").whole(1, 1e9);
+  if (version > NEWEST_VERSION)
+    root.fail(`the level has version ${version}, and this reader knows up to ${NEWEST_VERSION}`);
+
+  const track = root.optional("track");
+  for (const key of ["id", "title"]) track.optional(key).text();
+  const duration = track.required("duration").number(0, LATEST);
+  const game = version === PLAIN_VERSION ? "ship" : root.optional("game").choice(GAMES);
+  const loops = version !== PLAIN_VERSION && root.optional("loop").flag();
+  if (loops && duration < SHORTEST_LOOP_SECONDS) track.fail("is too short to loop");
+  track.optional("artist").text();
+  const loop = track.optional("loop_points");
+  if (loop.isGiven) {
+    const start = loop.required("start").number(0, LATEST);
+    loop.required("end").number(start, LATEST);
+  }
+  root.optional("difficulty").text();
+  root.optional("seed").whole(0, 2 ** 53);
+  return game;
+}
+
+/** @param {Place} ship */
+function checkShip(ship) {
+  const radius = ship.optional("radius").number(SMALLEST_RADIUS, 0.5);
+  const speed = ship.optional("max_speed").number(SLOWEST_SHIP, 100);
+  const acceleration = ship.optional("acceleration").number(SLOWEST_SHIP, 1e4);
+  if (!radius || !speed || !acceleration) ship.fail("must give the radius, max_speed and acceleration");
+}
+
+/** @param {Place} prototype */
+function checkPrototype(prototype) {
+  prototype.optional("properties").object();
+  prototype.required("role").choice(ROLES);
+  prototype.required("radius").number(SMALLEST_RADIUS, 2);
+  prototype.optional("score").whole(0, 1e6);
+  prototype.optional("health").whole(1, 1e4);
+}
+
+/** @param {Place} path */
+function checkPath(path) {
+  const legs = path.optional("legs").items(MOST_LEGS);
+  if (legs.length === 0) path.optional("legs").fail("must have a leg");
+  let seconds = 0;
+  /** @type {Point | undefined} */
+  let end;
+  for (const leg of legs) {
+    seconds += leg.required("seconds").number(SHORTEST_LEG_SECONDS, LATEST);
+    leg.optional("ease").choice(EASES);
+    leg.optional("ramp").number(-1, 1);
+    const list = leg.optional("points");
+    const items = list.items(MOST_LEG_POINTS);
+    if (items.length % 3 !== 1) list.fail("must be a start, then two handles and an end for each curve");
+    const points = items.map((item) => item.point());
+    if (end && distanceBetween(points[0], end) > TOLERANCE) list.fail("must start where the leg before it ends");
+    end = points.at(-1);
+  }
+  path.required("anchor").number(SHORTEST_LEG_SECONDS, seconds + TOLERANCE);
+}
+
+/**
+ * Checks what the spawns of every game have, and returns their ids.
+ * @param {Place[]} spawns
+ * @param {(spawn: Place, time: number, duration: number) => void} checkRest
+ */
+function checkSpawns(spawns, checkRest) {
+  /** @type {Set<string>} */
+  const ids = new Set();
+  let lastAppear = -Infinity;
+  for (const spawn of spawns) {
+    const id = spawn.required("id").text();
+    if (ids.has(id)) spawn.fail(`"${id}" is used twice`);
+    ids.add(id);
+    const appear = spawn.required("appear").time();
+    const time = spawn.required("time").time();
+    if (time - appear < SHORTEST_FLIGHT_SECONDS) spawn.fail("must appear before its time");
+    if (appear < lastAppear) spawn.fail('is out of order; spawns are sorted by "appear"');
+    lastAppear = appear;
+    const duration = spawn.optional("duration").number(0, LATEST);
+    spawn.optional("properties").object();
+    const cause = spawn.optional("cause");
+    for (const key of ["rule", "source"]) cause.optional(key).text();
+    cause.optional("strength").number(0, 1);
+    checkRest(spawn, time, duration);
+  }
+  return ids;
+}
+
+/** @param {Place} table @param {(entry: Place) => void} check */
+function checkNamed(table, check) {
+  const entries = table.entries();
+  entries.forEach(check);
+  return new Set(entries.map(({key}) => key));
+}
+
+/** @param {Place} root */
+function checkShipGame(root) {
+  root.required("depth").number(0.1, FARTHEST);
+  checkShip(root.optional("ship"));
+  const prototypes = checkNamed(root.optional("prototypes"), checkPrototype);
+  const paths = checkNamed(root.optional("paths"), checkPath);
+  const spawns = root.required("spawns").items(MOST_SPAWNS);
+  const ids = checkSpawns(spawns, (spawn, time) => {
+    spawn.required("x").number(-FARTHEST, FARTHEST);
+    for (const key of ["mirror", "crosses"]) spawn.optional(key).flag();
+    const from = spawn.optional("from");
+    if (from.isGiven && from.point().y < NEAREST_START) from.fail("must be in front of the ship");
+    const prototype = spawn.optional("prototype");
+    prototype.oneOf(prototypes);
+    spawn.optional("path").oneOf(paths);
+    if (!prototype.isGiven) spawn.fail('must name its "prototype"');
+    spawn.optional("leave").number(time, LATEST);
+  });
+  for (const spawn of spawns) spawn.optional("parent").oneOf(ids);
+
+  /** @param {Place} waypoint */
+  const checkWaypoint = (waypoint) => {
+    const time = waypoint.item(0).time();
+    waypoint.item(1).number(-FARTHEST, FARTHEST);
+    return time;
+  };
+  checkRecords(root.required("route"), checkWaypoint, LEAST_WAYPOINT_SECONDS);
+}
+
+/** @param {Place} root */
+function checkKeysGame(root) {
+  const lanes = root.required("lanes").whole(2, 8);
+  checkSpawns(root.required("spawns").items(MOST_SPAWNS), (note, time, duration) => {
+    note.required("lane").whole(0, lanes - 1);
+    const leave = note.optional("leave").number(time, LATEST, Infinity);
+    if (leave < time + duration - TOLERANCE) note.fail("must not leave before its hold ends");
+  });
+}
+
+/** @param {Place} root */
+function checkMarks(root) {
+  checkRecords(root.optional("cues"), (cue) => {
+    cue.required("name").text();
+    cue.optional("duration").number(0, LATEST);
+    cue.optional("properties").object();
+    return cue.required("time").time();
+  });
+  checkRecords(root.optional("regions"), (region) => {
+    region.required("name").text();
+    region.required("end").time();
+    return region.required("start").time();
+  });
+  for (const warning of root.optional("warnings").items(MOST_RECORDS)) {
+    warning.required("message").text();
+    warning.optional("time").number(0, LATEST);
+  }
+}
+
+/** @param {Place} owner @param {string[]} keys */
+function checkEnvelopes(owner, keys) {
+  if (owner.isGiven) owner.required("rate").number(1e-3, 1e4);
+  for (const key of keys) for (const share of owner.optional(key).items(MOST_RECORDS)) share.number(0, 1);
+}
+
+/** @param {Place} root */
+function checkMusic(root) {
+  const tempo = root.optional("tempo");
+  tempo.optional("bpm").number(0, 1e4);
+  tempo.optional("compound").flag();
+  tempo.optional("meter").whole(1, 64);
+  let bar = 0;
+  /** @param {Place} beat */
+  const checkBeat = (beat) => {
+    bar = beat.required("bar").whole(bar, MOST_RECORDS);
+    beat.required("beat").whole(1, MOST_RECORDS);
+    return beat.required("time").time();
+  };
+  checkRecords(root.optional("beats"), checkBeat, LEAST_BEAT_SECONDS);
+  checkRecords(root.optional("sections"), (section) => {
+    section.required("label").text();
+    section.required("intensity").number(0, 1);
+    section.required("end").time();
+    return section.required("start").time();
+  });
+  for (const drum of ["kick", "snare", "hat"]) checkRecords(root.optional("drums").optional(drum), (hit) => hit.time());
+  checkEnvelopes(root.optional("envelopes"), ["low", "mid", "high"]);
+  checkEnvelopes(root.optional("intensity"), ["values"]);
+}
+
+/**
+ * Returns the file itself, or a copy if it has nulls to drop or names to put in lower case.
+ * @param {LevelFile} file
+ * @returns {LevelFile}
+ */
+function checkedLevel(file) {
+  const root = new Place(file, []);
+  if (typeof file === "string") root.fail("this is text, which Level.parse reads");
+  const game = checkHeader(root);
+  if (game === "ship") checkShipGame(root);
+  else if (game === "keys") checkKeysGame(root);
+  else if (root.optional("spawns").items(MOST_SPAWNS).length > 0)
+    root.optional("spawns").fail("must be empty, since a level of events has only cues");
+  checkMarks(root);
+  checkMusic(root);
+  if (root.mends.length === 0) return file;
+
+  const copy = structuredClone(root.value);
+  for (const [keys, value] of root.mends) {
+    const owner = keys.slice(0, -1).reduce((outer, key) => outer[key], copy);
+    const key = keys[keys.length - 1];
+    if (value === undefined) delete owner[key];
+    else owner[key] = value;
+  }
+  return copy;
 }

@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 
-from tests.support import ROOT, VIEWER_ENVIRONMENT
+from tests.support import ROOT, VIEWER_ENVIRONMENT, fast_sound_card
 
 # A window becomes a picture, a video is tiny, and a command that would run for ever is stopped once it is up.
 SHELL = """
@@ -37,7 +37,7 @@ def run_commands(text, folder, installed, **environment):
     for name in ("samples", "docs", "examples"):
         (folder / name).symlink_to(installed / "share/warpbeat" / name)
     paths = {"PKG_CONFIG_PATH": f"{installed}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{installed}/lib"}
-    environment = {**os.environ, **VIEWER_ENVIRONMENT, **paths, **environment, "HOME": str(folder)}
+    environment = {**os.environ, **VIEWER_ENVIRONMENT, **fast_sound_card(os.devnull), **paths, **environment, "HOME": str(folder)}
     environment["PATH"] = f"{installed}/bin:{os.environ['PATH']}"
     done = subprocess.run(
         ["sh", "-ec", SHELL + text], cwd=folder, env=environment, capture_output=True, errors="replace", timeout=900

@@ -1,8 +1,10 @@
-/** Prints the JavaScript reader's answers to the vectors, in their own form. */
+/** answers.js READER VECTORS prints that module's answers to the vectors, in their own form. */
 import {readFileSync} from "node:fs";
-import {Level} from "../../examples/browser/warpbeat-level.js";
 
-const answers = JSON.parse(readFileSync("examples/vectors.json", "utf8")).sets.map((set) => {
+const [reader, vectors] = process.argv.slice(2);
+const {Level} = await import(reader);
+
+const answers = JSON.parse(readFileSync(vectors, "utf8")).sets.map((set) => {
   const level = new Level(set.level);
   return {
     moments: set.moments.map(({time}) => ({

@@ -5,7 +5,7 @@ import {mkdtempSync, rmSync, writeFileSync} from "node:fs";
 import {tmpdir} from "node:os";
 import {join} from "node:path";
 import {after, test} from "node:test";
-import {KeysGame} from "../../studio/play/keysgame.js";
+import {KeysGame} from "../../studio/rules/keysgame.js";
 import {Level} from "../../studio/reader/warpbeat-level.js";
 import {PROGRAM, seededRandom} from "./support.js";
 

@@ -5,7 +5,7 @@ import {mkdtempSync, readFileSync, rmSync, writeFileSync} from "node:fs";
 import {tmpdir} from "node:os";
 import {join} from "node:path";
 import {after, test} from "node:test";
-import {Game} from "../../studio/play/game.js";
+import {ShipGame} from "../../studio/rules/shipgame.js";
 import {Level} from "../../studio/reader/warpbeat-level.js";
 import {resultOf} from "../../studio/rules/replay.js";
 import {steerTo} from "../../studio/rules/steering.js";
@@ -60,7 +60,7 @@ test("C gives the same result for games of every recipe and difficulty, from any
         "--output",
         levelPath,
       );
-      const game = new Game(new Level(readJson(levelPath)), seed % 2 ? 0 : 1.7 * seed);
+      const game = new ShipGame(new Level(readJson(levelPath)), seed % 2 ? 0 : 1.7 * seed);
       game.advance(game.level.duration, carelessPilot(seed));
       writeFileSync(replayPath, JSON.stringify(game.recording));
       const result = resultOf(game.world);
@@ -77,7 +77,7 @@ test("C gives the same result for games of every recipe and difficulty, from any
 
 test("a loop's second lap has its spawns again, and keeps the score", () => {
   const level = new Level(readJson("tests/level/loop.level.json"));
-  const game = new Game(level, 0);
+  const game = new ShipGame(level, 0);
   const onRoute = (world) => ({steer: steerTo(world, level.route(world.time)), fire: false});
   const collectedAfter = (laps) =>
     game.advance(laps * level.duration - 0.001, onRoute) && game.world.scoreboard.collected;

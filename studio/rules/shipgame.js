@@ -1,16 +1,16 @@
 /**
- * One go at a level: the rules, stepped to the audio's clock, round and round if the level loops.
- * @typedef {import("../rules/world.js").WorldEvent & {clock: number}} Burst something that has just happened
+ * One go at a level of the ship game: the rules, stepped to the audio's clock, round and round if the level loops.
+ * @typedef {import("./world.js").WorldEvent & {clock: number}} Burst something that has just happened
  * @typedef {{time: number, x: number, prototype: string}} Hit where the ship was and what struck it, or a note that
  *   was missed
  */
-import {Recording} from "../rules/replay.js";
-import {stepWorld} from "../rules/step.js";
-import {STEP_RATE, STEP_SECONDS, World} from "../rules/world.js";
+import {Recording} from "./replay.js";
+import {stepWorld} from "./step.js";
+import {STEP_RATE, STEP_SECONDS, World} from "./world.js";
 
 export const BURST_SECONDS = 0.5;
 
-export class Game {
+export class ShipGame {
   /** Seconds of the track, running on from lap to lap. */
   clock;
   lapStart = 0;
@@ -26,7 +26,7 @@ export class Game {
     this.level = level;
     this.from = from;
     this.clock = from;
-    this.world = new World(level, level.file.seed, Math.floor(from * STEP_RATE));
+    this.world = new World(level, level.seed, Math.floor(from * STEP_RATE));
     /** Of the first lap. */
     this.recording = new Recording(this.world);
   }
@@ -39,7 +39,7 @@ export class Game {
   /**
    * Returns what has happened on the way.
    * @param {number} clock
-   * @param {(world: World) => import("../rules/world.js").Input} inputFor is asked once for each step
+   * @param {(world: World) => import("./world.js").Input} inputFor is asked once for each step
    */
   advance(clock, inputFor) {
     const {duration, loops} = this.level;
@@ -55,7 +55,7 @@ export class Game {
     return fresh;
   }
 
-  /** @param {(world: World) => import("../rules/world.js").Input} inputFor */
+  /** @param {(world: World) => import("./world.js").Input} inputFor */
   #step(inputFor) {
     const {world} = this;
     const input = inputFor(world);

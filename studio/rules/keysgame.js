@@ -1,12 +1,13 @@
 /**
  * One go at a chart: the judge, given each key event at its own time, round and round if the level loops.
- * @typedef {import("../rules/keyjudge.js").KeyEvent} KeyEvent
+ * @typedef {import("./keyjudge.js").KeyEvent} KeyEvent
  * @typedef {import("../reader/warpbeat-level.js").Spawn} Note
+ * @typedef {"waiting" | "held" | "missed" | "done"} NoteState
  */
-import {Judge} from "../rules/keyjudge.js";
-import {Lanes, NEVER, milliseconds} from "../rules/keylanes.js";
-import {keysReplay} from "../rules/keyreplay.js";
-import {BAD, MISS, RELEASE_WINDOWS} from "../rules/keyscore.js";
+import {Judge} from "./keyjudge.js";
+import {Lanes, NEVER, milliseconds} from "./keylanes.js";
+import {keysReplay} from "./keyreplay.js";
+import {BAD, MISS, RELEASE_WINDOWS} from "./keyscore.js";
 
 /** The music starts this long before the first note that counts, so that the player can find the beat. */
 const RUN_UP_SECONDS = 1.5;
@@ -101,7 +102,7 @@ export class KeysGame {
     this.judge.advance(milliseconds(this.level.duration) + RELEASE_WINDOWS[BAD]);
   }
 
-  /** @param {Note} note @param {number} lapStart of its own lap @returns {import("./highway.js").NoteState} */
+  /** @param {Note} note @param {number} lapStart of its own lap @returns {NoteState} */
   stateOf(note, lapStart) {
     const {verdicts, states} = this.judge;
     for (const {kind, judgement, lane, note: number} of verdicts.slice(this.#verdictsSeen))
@@ -116,7 +117,7 @@ export class KeysGame {
     return this.#lost[lane].has(number) ? "missed" : "done";
   }
 
-  /** Each note that was missed, and each hold that was let go, where that happened. @returns {import("./game.js").Hit[]} */
+  /** Each note that was missed, and each hold that was let go, where that happened. @returns {import("./shipgame.js").Hit[]} */
   get hits() {
     return this.judge.verdicts.flatMap(({kind, judgement, lane, note, time}) => {
       if (judgement !== MISS || (kind !== "press" && kind !== "break")) return [];
