@@ -23,7 +23,8 @@ ALWAYS_INLINE void add_products(v128_t sums[VECTORS], const float *weights, cons
     v128_t value = wasm_v128_load32_splat(input);
 #pragma unroll
     for (size_t vector = 0; vector < VECTORS; vector++)
-        sums[vector] = wasm_f32x4_add(sums[vector], wasm_f32x4_mul(wasm_v128_load(weights + vector * LANES), value));
+        sums[vector] =
+            wasm_f32x4_add(sums[vector], wasm_f32x4_mul(wasm_v128_load(weights + vector * LANES), value));
 }
 
 ALWAYS_INLINE void multiply_tile(const wb_dense_job *job, size_t first_row, size_t column, size_t rows) {

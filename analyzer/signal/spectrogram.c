@@ -75,8 +75,8 @@ WB_VECTORISED static void quantise(const float *restrict power, uint8_t *restric
 typedef int32_t power_bits __attribute__((may_alias));
 
 /* Powers are never negative, so their bits are in the same order as they are. The larger of two integers is
- * found with no branch, which WebAssembly cannot do for floats. A wide band is read in whole vectors, of which
- * the last may overlap the one before. */
+ * found with no branch, which WebAssembly cannot do for floats. A wide band is read in whole vectors, of
+ * which the last may overlap the one before. */
 static inline float strongest_bin(const float *powers, int count) {
     const power_bits *bins = (const power_bits *)powers;
     power_bits lanes[WB_VECTOR_LANES];
@@ -117,7 +117,8 @@ WB_VECTORISED static void keep_maxima(const float *restrict bins, float *restric
         wb_lanes power = WB_LANES_AT(bins + bin);
         wb_lanes needed_below = LEAST_SHARPNESS * WB_LANES_AT(bins + bin - OUTSIDE_LOBE_BINS) + TINY_POWER;
         wb_lanes needed_above = LEAST_SHARPNESS * WB_LANES_AT(bins + bin + OUTSIDE_LOBE_BINS) + TINY_POWER;
-        wb_lane_masks is_maximum = (power >= WB_LANES_AT(bins + bin - 1)) & (power >= WB_LANES_AT(bins + bin + 1));
+        wb_lane_masks is_maximum =
+            (power >= WB_LANES_AT(bins + bin - 1)) & (power >= WB_LANES_AT(bins + bin + 1));
         wb_lane_masks is_sharp = (power >= needed_below) | (power >= needed_above);
         *(wb_lanes *)(maxima + bin) = (wb_lanes)((wb_lane_masks)power & is_maximum & is_sharp);
     }
