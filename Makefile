@@ -94,6 +94,7 @@ lint: ## format, static analysis, and warnings as errors under gcc and clang
 	@+$(AGAIN) lint-c node_modules
 	npm run --silent lint
 	scripts/lint-python
+	scripts/lint-csharp
 
 .PHONY: lint-c objects
 lint-c: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES))
@@ -105,10 +106,11 @@ $(BUILD)/tidy/%.ok: %.c $(BUILD)/objects/%.o .clang-tidy
 	@mkdir -p $(@D)
 	@echo "tidy $<"; clang-tidy --quiet $< -- $(PROJECT_CFLAGS) $(PACKAGE_CFLAGS) $(EXTRA_CFLAGS) 2>/dev/null && touch $@
 
-format: node_modules ## lay out the C, Python and JavaScript sources
+format: node_modules ## lay out the C, Python, JavaScript and C# sources
 	@npm run --silent format
 	@clang-format -i $(C_FILES)
 	scripts/lint-python --format
+	scripts/lint-csharp --format
 
 # The end of an empty list is a null pointer plus 0, which only clang reports and C2y allows.
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS) -fno-sanitize=pointer-overflow

@@ -23,7 +23,8 @@
 
 /* Declares `name`, the file's bytes followed by a NUL, and `name##_end`, the address of that NUL. */
 #define WB_EMBED(name, path) \
-    __asm__(WB_EMBED_START(name) ".balign 32\n" #name ":\n.incbin \"" path "\"\n" #name "_end:\n.byte 0\n" WB_EMBED_END(name)); \
+    __asm__(WB_EMBED_START(name) ".balign 32\n" #name ":\n.incbin \"" path "\"\n" #name \
+                                 "_end:\n.byte 0\n" WB_EMBED_END(name)); \
     extern const char name[] WB_HIDDEN; \
     extern const char name##_end[] WB_HIDDEN
 

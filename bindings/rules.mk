@@ -33,7 +33,7 @@ $(NOTICES): bindings/write-notices $(FETCHED)
 $(BUILD)/third-party-objects/%.o: $(FETCHED)
 	@mkdir -p $(@D)
 	@echo "$(CC) $*.c"
-	@$(CC) $(filter-out -W%,$(PROJECT_CFLAGS)) -w -DHAVE_STDINT_H=1 $(JANSSON_CFLAGS) $(THIRD_PARTY_CFLAGS) \
+	@$(CC) $(filter-out -W%,$(PROJECT_CFLAGS)) -w -DHAVE_CONFIG_H=1 $(JANSSON_CFLAGS) $(THIRD_PARTY_CFLAGS) \
 		$(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -c $(THIRD_PARTY)/$*.c -o $@
 
 $(BUILD)/third-party-objects/speexdsp/%.o: EXTRA_CFLAGS = \

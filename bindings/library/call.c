@@ -1,6 +1,6 @@
 /* Each thread that is inside the library has a frame, which says where memory comes from and where to jump
- * when there is none. A task on one of the game's threads gets a frame of its own, so no jump ever crosses the
- * game's code. */
+ * when there is none. A task on one of the game's threads gets a frame of its own, so no jump ever crosses
+ * the game's code. */
 #include "bindings/library/call.h"
 
 #include <assert.h>

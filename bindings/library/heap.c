@@ -53,8 +53,11 @@ void *wb_heap_take(wb_heap *heap, size_t size) {
         return NULL;
     size_t padding = (ALIGNMENT - (uintptr_t)allocated % ALIGNMENT) % ALIGNMENT;
     wb_heap_block *block = (wb_heap_block *)(allocated + padding);
-    *block = (wb_heap_block){
-        .allocated = allocated, .release = heap->release, .context = heap->context, .size = size, .heap = heap};
+    *block = (wb_heap_block){.allocated = allocated,
+                             .release = heap->release,
+                             .context = heap->context,
+                             .size = size,
+                             .heap = heap};
 
     wb_spin_lock(&heap->is_locked);
     block->older = heap->newest;

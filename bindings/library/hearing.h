@@ -1,5 +1,5 @@
-/* A track that is being heard: frames are pushed in, and features come out. Chunks are gathered until there is
- * one for each thread, and then extracted together. */
+/* A track that is being heard: frames are pushed in, and features come out. Chunks are gathered until there
+ * is one for each thread, and then extracted together. */
 #ifndef WB_BINDINGS_LIBRARY_HEARING_H
 #define WB_BINDINGS_LIBRARY_HEARING_H
 

@@ -11,7 +11,8 @@ enum {
     /* Of Speex's 0 to 10. This one is flat to 16 kHz, which is as high as the analyzer listens. */
     RESAMPLER_QUALITY = 3,
     RESAMPLED_BLOCK_SAMPLES = 8192, /* the room that the resampler gets at a time */
-    /* Hashing every sample would add a third to the time, and two sounds that agree on these are one sound. */
+    /* Hashing every sample would add a third to the time, and two sounds that agree on these are one sound.
+     */
     HASHED_STRIDE = 64,
 };
 

@@ -1,5 +1,5 @@
-/* A game's frames become the samples that the analyzer takes: mono, at WB_SAMPLE_RATE. The frames are cut into
- * blocks of a fixed size first, so that how the game cuts them changes nothing. */
+/* A game's frames become the samples that the analyzer takes: mono, at WB_SAMPLE_RATE. The frames are cut
+ * into blocks of a fixed size first, so that how the game cuts them changes nothing. */
 #ifndef WB_BINDINGS_LIBRARY_INTAKE_H
 #define WB_BINDINGS_LIBRARY_INTAKE_H
 

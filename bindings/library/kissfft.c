@@ -1,7 +1,7 @@
 /* The Fourier transform that analyzer/signal/fft.h asks of its host, done by KissFFT.
  *
- * KissFFT uses SSE only to run four transforms side by side. So the input is dealt into four quarters, value i
- * going to quarter i % 4, and one radix-4 step then joins their transforms into the whole. */
+ * KissFFT uses SSE only to run four transforms side by side. So the input is dealt into four quarters, value
+ * i going to quarter i % 4, and one radix-4 step then joins their transforms into the whole. */
 #include <assert.h>
 #include <kiss_fft.h>
 
@@ -79,9 +79,11 @@ static void join_four_bins(const wb_host_fft_plan *plan, size_t first) {
     float *output = plan->output + 2 * first;
     size_t step = 2 * plan->size / LANES;
     store_four_bins(output, even_sum.r + odd_sum.r, even_sum.i + odd_sum.i);
-    store_four_bins(output + step, even_difference.r + odd_difference.i, even_difference.i - odd_difference.r);
+    store_four_bins(output + step, even_difference.r + odd_difference.i,
+                    even_difference.i - odd_difference.r);
     store_four_bins(output + 2 * step, even_sum.r - odd_sum.r, even_sum.i - odd_sum.i);
-    store_four_bins(output + 3 * step, even_difference.r - odd_difference.i, even_difference.i + odd_difference.r);
+    store_four_bins(output + 3 * step, even_difference.r - odd_difference.i,
+                    even_difference.i + odd_difference.r);
 }
 
 void wb_host_fft_run(wb_host_fft_plan *plan) {

@@ -56,7 +56,8 @@ static bool name_track(const warpbeat_track *given, wb_track *track, wb_error *e
         return true;
     wb_clean_text(track->id, sizeof track->id, given->id, SIZE_MAX);
     if (strcmp(track->id, given->id) != 0)
-        return wb_fail(error, "the track's id must be plain text of at most %zu bytes, with no space at an end",
+        return wb_fail(error,
+                       "the track's id must be plain text of at most %zu bytes, with no space at an end",
                        sizeof track->id - 1);
     return true;
 }

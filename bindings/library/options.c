@@ -33,8 +33,8 @@ static bool read_file(void *context, const char *name, wb_buffer *text, wb_error
     for (size_t i = 0; i < options->file_count; i++)
         if (strcmp(options->files[i].name, name) == 0)
             return copy_file(&options->files[i], text, error);
-    return wb_fail(error, "\"%.80s\" is not among the files in the options, and the library opens none itself",
-                   name);
+    return wb_fail(
+        error, "\"%.80s\" is not among the files in the options, and the library opens none itself", name);
 }
 
 static bool check_files(const warpbeat_options *options, wb_error *error) {

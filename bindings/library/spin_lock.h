@@ -1,4 +1,5 @@
-/* A lock that is held for only a few instructions. C has no mutex that Windows, WebAssembly and POSIX share. */
+/* A lock that is held for only a few instructions. C has no mutex that Windows, WebAssembly and POSIX share.
+ */
 #ifndef WB_BINDINGS_LIBRARY_SPIN_LOCK_H
 #define WB_BINDINGS_LIBRARY_SPIN_LOCK_H
 

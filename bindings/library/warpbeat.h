@@ -5,11 +5,12 @@
  *     warpbeat_analyze     gives the analysis, which is all that was heard; keep it to skip those steps
  *     warpbeat_generate    gives a level, for any reader such as the one in warpbeat-level.h
  *
- * Analyses, recipes and levels are the JSON that the warpbeat program reads and writes, and all text is UTF-8.
+ * Analyses, recipes and levels are the JSON that the warpbeat program reads and writes, and all text is
+ * UTF-8.
  *
  * The library opens no file and starts no thread. Any number of threads may call it at once, so long as each
- * listener is in one call at a time. A call needs 256 KiB of stack. A function that fails returns NULL or false,
- * and fills in `error` unless that is NULL. */
+ * listener is in one call at a time. A call needs 256 KiB of stack. A function that fails returns NULL or
+ * false, and fills in `error` unless that is NULL. */
 #ifndef WARPBEAT_H
 #define WARPBEAT_H
 
@@ -56,7 +57,8 @@ typedef struct {
 
     /* Must call task(job, i) once for each i under `count`, in any order and on any threads, and return when
      * all have ended. No task waits for another, or calls this again. `threads` says how many you have, and
-     * each of the first 16 costs 5 MB. The results are the same for any number. Only analysis uses threads. */
+     * each of the first 16 costs 5 MB. The results are the same for any number. Only analysis uses threads.
+     */
     void (*parallel_for)(void *context, size_t count, warpbeat_task *task, void *job);
     int threads;
 
@@ -67,10 +69,10 @@ typedef struct {
 
 /* The track. Later versions may add members at the end, so start from warpbeat_default_track(). */
 typedef struct {
-    size_t size;     /* of this struct */
-    int sample_rate; /* from 8000 to 384000 */
-    int channels;    /* from 1 to 8, in the order of a WAV file */
-    double seconds;  /* roughly, and only for the progress; 0 if you do not know */
+    size_t size;        /* of this struct */
+    int sample_rate;    /* from 8000 to 384000 */
+    int channels;       /* from 1 to 8, in the order of a WAV file */
+    double seconds;     /* roughly, and only for the progress; 0 if you do not know */
     const char *title;  /* may be NULL */
     const char *artist; /* may be NULL */
     /* Up to 64 bytes that name this sound; replays and carried edits are tied to it. The program uses the
@@ -133,9 +135,9 @@ warpbeat_listener *warpbeat_listen(const warpbeat_track *track, const warpbeat_h
                                    warpbeat_error *error);
 
 /* Takes the next `count` frames. A frame is one sample of each channel, and full scale is 1. Blocks may have
- * any size, which does not change the result. Most of the work happens here, in bursts, so do not call it from
- * a thread that draws or plays sound. After a cancel, a lack of memory or too long a track, the listener gives
- * that same error from every call. */
+ * any size, which does not change the result. Most of the work happens here, in bursts, so do not call it
+ * from a thread that draws or plays sound. After a cancel, a lack of memory or too long a track, the listener
+ * gives that same error from every call. */
 bool warpbeat_feed(warpbeat_listener *listener, const float *frames, size_t count, warpbeat_error *error);
 /* The same for 16-bit samples. */
 bool warpbeat_feed_int16(warpbeat_listener *listener, const int16_t *frames, size_t count,
@@ -155,7 +157,8 @@ void warpbeat_listener_free(warpbeat_listener *listener);
 char *warpbeat_generate(const char *analysis, size_t length, const warpbeat_options *options,
                         const warpbeat_host *host, warpbeat_error *error);
 
-/* Frees an analysis or a level, which ends in a NUL, through the `release` that it was made with. Accepts NULL.
+/* Frees an analysis or a level, which ends in a NUL, through the `release` that it was made with. Accepts
+ * NULL.
  */
 void warpbeat_free(char *text);
 

@@ -19,7 +19,8 @@ struct audio {
 };
 
 static long decode(audio *self, Uint8 *buffer, int length) {
-    return ov_read(&self->file, (char *)buffer, length, LITTLE_ENDIAN_SAMPLES, sizeof(Sint16), SIGNED_SAMPLES, NULL);
+    return ov_read(&self->file, (char *)buffer, length, LITTLE_ENDIAN_SAMPLES, sizeof(Sint16), SIGNED_SAMPLES,
+                   NULL);
 }
 
 static void fill_buffer(void *context, Uint8 *buffer, int length) {

@@ -1,5 +1,5 @@
-/* A game loop that plays a Warpbeat level's audio and spawns its objects in time with it. It prints where your
- * game would create and draw them. A chart's notes are objects too, and a level of events has only cues.
+/* A game loop that plays a Warpbeat level's audio and spawns its objects in time with it. It prints where
+ * your game would create and draw them. A chart's notes are objects too, and a level of events has only cues.
  *
  *   cc game.c source.c audio.c -o game $(pkg-config --cflags --libs warpbeat-level libcurl sdl2 vorbisfile)
  *   ./game level.cache http://127.0.0.1:8080/v1/levels/slipstream/timeline

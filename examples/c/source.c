@@ -1,4 +1,5 @@
-/* The cache holds the ETag on a line, the level, a NUL and the audio, so that one rename replaces them all. */
+/* The cache holds the ETag on a line, the level, a NUL and the audio, so that one rename replaces them all.
+ */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for open_memstream */
 #include "source.h"
 

@@ -1,4 +1,5 @@
-/* Makes a level from an Ogg Vorbis file with libwarpbeat, as a game would from its player's music, and loads it.
+/* Makes a level from an Ogg Vorbis file with libwarpbeat, as a game would from its player's music, and loads
+ * it.
  *
  *   cc make_level.c -o make_level $(pkg-config --cflags --libs warpbeat warpbeat-level vorbisfile)
  *   ./make_level song.ogg harvest hard > level.json
@@ -17,7 +18,8 @@ static bool show_progress(void *context, double share) {
     return true;
 }
 
-static bool feed_file(OggVorbis_File *file, int channels, warpbeat_listener *listener, warpbeat_error *error) {
+static bool feed_file(OggVorbis_File *file, int channels, warpbeat_listener *listener,
+                      warpbeat_error *error) {
     int16_t samples[BLOCK_SAMPLES];
     for (;;) {
         long bytes = ov_read(file, (char *)samples, sizeof samples, LITTLE_ENDIAN_SAMPLES, sizeof *samples,

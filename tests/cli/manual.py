@@ -37,7 +37,14 @@ def run_commands(text, folder, installed, **environment):
     for name in ("samples", "docs", "examples"):
         (folder / name).symlink_to(installed / "share/warpbeat" / name)
     paths = {"PKG_CONFIG_PATH": f"{installed}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{installed}/lib"}
-    environment = {**os.environ, **VIEWER_ENVIRONMENT, **fast_sound_card(os.devnull), **paths, **environment, "HOME": str(folder)}
+    environment = {
+        **os.environ,
+        **VIEWER_ENVIRONMENT,
+        **fast_sound_card(os.devnull),
+        **paths,
+        **environment,
+        "HOME": str(folder),
+    }
     environment["PATH"] = f"{installed}/bin:{os.environ['PATH']}"
     done = subprocess.run(
         ["sh", "-ec", SHELL + text], cwd=folder, env=environment, capture_output=True, errors="replace", timeout=900

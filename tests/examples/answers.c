@@ -1,4 +1,5 @@
-/* answers VECTORS prints the C reader's answers to the vectors, in their own form. It is built for Windows too.
+/* answers VECTORS prints the C reader's answers to the vectors, in their own form. It is built for Windows
+ * too.
  */
 #include <jansson.h>
 #include <string.h>
@@ -21,7 +22,8 @@ static json_t *answer_moment(const wb_level *level, const json_t *moment, size_t
     json_object_set_new(answer, "beats", json_real(wb_level_beats(level, time)));
     json_object_set_new(answer, "section", json_string(section ? section->label : ""));
     json_object_set_new(answer, "low", json_real(wb_level_envelope(level, WB_ENVELOPE_LOW, time)));
-    json_object_set_new(answer, "intensity", json_real(wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time)));
+    json_object_set_new(answer, "intensity",
+                        json_real(wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time)));
     return answer;
 }
 
@@ -48,7 +50,8 @@ static json_t *answer_note(const wb_level *level, const json_t *question, size_t
 static json_t *answer_cue(const wb_level *level, const json_t *question, size_t index) {
     (void)question;
     const wb_cue *cue = wb_level_cue(level, index);
-    return json_pack("{sf so}", "duration", cue->duration, "properties", json_loads(cue->properties, 0, NULL));
+    return json_pack("{sf so}", "duration", cue->duration, "properties",
+                     json_loads(cue->properties, 0, NULL));
 }
 
 static json_t *answer_frame(wb_cursor *cursor, double time, bool loops) {
@@ -57,7 +60,8 @@ static json_t *answer_frame(wb_cursor *cursor, double time, bool loops) {
     wb_due due;
     while (wb_cursor_next(cursor, time, &due)) {
         size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s%s", used ? " " : "", due.spawn ? due.spawn->id : due.cue->name);
+        snprintf(names + used, sizeof names - used, "%s%s", used ? " " : "",
+                 due.spawn ? due.spawn->id : due.cue->name);
         json_array_append_new(lap_starts, json_real(wb_cursor_lap_start(cursor, &due)));
     }
     json_t *answer = json_pack("{sf ss so}", "time", time, "due", names, "lap_starts", lap_starts);
@@ -71,7 +75,8 @@ static json_t *answer_play(const wb_level *level, const json_t *play, size_t ind
     json_t *frames = json_array();
     json_t *frame;
     json_array_foreach (json_object_get(play, "frames"), index, frame)
-        json_array_append_new(frames, answer_frame(&cursor, number(frame, "time"), wb_level_about(level)->loops));
+        json_array_append_new(frames,
+                              answer_frame(&cursor, number(frame, "time"), wb_level_about(level)->loops));
     return json_pack("{sf so}", "from", number(play, "from"), "frames", frames);
 }
 

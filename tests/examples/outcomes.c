@@ -1,5 +1,5 @@
-/* outcomes FOLDER COUNT prints what the C reader makes of each level there, as readers.py describes. It is built
- * for Windows too. */
+/* outcomes FOLDER COUNT prints what the C reader makes of each level there, as readers.py describes. It is
+ * built for Windows too. */
 #include <string.h>
 #include <warpbeat-level.h>
 
@@ -25,7 +25,8 @@ static void print_summary(const wb_level *level) {
     for (wb_due due; wb_cursor_next(&cursor, MOMENT, &due);)
         due_count++;
     wb_position position = wb_level_position(level, MOMENT);
-    printf("loaded %d %d %d %d %.9g %.9g %.9g", info->loops, info->lanes, roles, due_count, leaves, places.x, places.y);
+    printf("loaded %d %d %d %d %.9g %.9g %.9g", info->loops, info->lanes, roles, due_count, leaves, places.x,
+           places.y);
     printf(" %.9g %d %.9g", wb_level_route(level, MOMENT), position.bar, position.beat);
     printf(" %.9g", wb_level_envelope(level, WB_ENVELOPE_LOW, MOMENT));
     printf(" %.9g\n", wb_level_envelope(level, WB_ENVELOPE_INTENSITY, MOMENT));

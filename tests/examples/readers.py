@@ -81,7 +81,11 @@ def changes_at_the_limits():
     point, leg = [0, 1], {"seconds": 1, "points": [[0, 1]]}
     for over in (0, 1):
         yield {"set": 0, "at": ["paths", "wait", "legs"], "value": [leg] * (64 + over)}
-        yield {"set": 0, "at": ["paths", "wait", "legs"], "value": [{"seconds": 4, "points": [point] * (193 + 3 * over)}]}
+        yield {
+            "set": 0,
+            "at": ["paths", "wait", "legs"],
+            "value": [{"seconds": 4, "points": [point] * (193 + 3 * over)}],
+        }
         paths = {str(name): {"anchor": 1, "legs": [leg]} for name in range(4096 + over)}
         yield {"set": 1, "at": ["paths"], "value": paths}
     yield {"set": 1, "at": ["paths"], "value": {"": {"anchor": 1, "legs": [leg]}}}  # which no straight flight follows
@@ -133,7 +137,7 @@ def read_outcomes(printed):
 
 def outcomes_of(*words, **options):
     done = subprocess.run(list(map(str, words)), capture_output=True, errors="replace", timeout=600, **options)
-    assert done.returncode == 0, done.stderr[-3000:]
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     return done.stdout
 
 

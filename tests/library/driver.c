@@ -3,8 +3,8 @@
  *   driver analyze FLOATS OUTPUT [KEY=VALUE]...
  *   driver generate ANALYSIS OUTPUT [KEY=VALUE]...
  *
- * The keys are those of the two structs, and `file`, `threads` and `locale`. It prints the most bytes that the
- * library held. */
+ * The keys are those of the two structs, and `file`, `threads`, `most_bytes` and `locale`. It prints the most
+ * bytes that the library held. */
 #include <locale.h>
 
 #include "read_file.h"
@@ -13,6 +13,7 @@
 enum { MOST_FILES = 8, BLOCK_FRAMES = 1000, HEADER_BYTES = 16 };
 
 static char **settings;
+static size_t most_bytes_allowed;
 static atomic_size_t bytes_held;
 static atomic_size_t most_bytes_held;
 
@@ -30,7 +31,7 @@ static double number(const char *key, double fallback) {
 
 static void *allocate(void *context, size_t size) {
     (void)context;
-    size_t *block = malloc(HEADER_BYTES + size);
+    size_t *block = bytes_held + size <= most_bytes_allowed ? malloc(HEADER_BYTES + size) : NULL;
     if (!block)
         return NULL;
     *block = size;
@@ -78,7 +79,8 @@ static char *analyze(const float *frames, size_t bytes, const warpbeat_options *
     size_t count = bytes / sizeof(float) / channels;
     /* A failure stays with the listener, so the last call reports it. */
     for (size_t first = 0; first < count; first += BLOCK_FRAMES)
-        warpbeat_feed(listener, frames + first * channels, count - first < BLOCK_FRAMES ? count - first : BLOCK_FRAMES, NULL);
+        warpbeat_feed(listener, frames + first * channels,
+                      count - first < BLOCK_FRAMES ? count - first : BLOCK_FRAMES, NULL);
     char *analysis = warpbeat_analyze(listener, options, error);
     warpbeat_listener_free(listener);
     return analysis;
@@ -92,6 +94,7 @@ int main(int count, char **words) {
     if (count < 4)
         return 2;
     settings = words + 4;
+    most_bytes_allowed = (size_t)number("most_bytes", 1e9);
     static warpbeat_file files[MOST_FILES];
     warpbeat_options options = read_options(files);
     warpbeat_host host = {.allocate = allocate, .release = release, .threads = (int)number("threads", 0)};
@@ -102,8 +105,9 @@ int main(int count, char **words) {
     size_t length;
     char *input = read_file(words[2], &length);
     warpbeat_error error;
-    char *result = strcmp(words[1], "analyze") == 0 ? analyze((float *)input, length, &options, &host, &error)
-                                                    : warpbeat_generate(input, length, &options, &host, &error);
+    char *result = strcmp(words[1], "analyze") == 0
+                       ? analyze((float *)input, length, &options, &host, &error)
+                       : warpbeat_generate(input, length, &options, &host, &error);
     free(input);
     if (!result) {
         fprintf(stderr, "%d %s\n", (int)error.status, error.message);

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import PROGRAM, ROOT, wait_until
+from tests.support import PROGRAM, ROOT
 
 FOLDER = Path(__file__).parent
 SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")  # make passes it down
@@ -27,23 +27,6 @@ def test_in_the_browser(path, tmp_path):
     if SANITIZED and path.name not in WORTH_SANITIZING:
         pytest.skip("it tests no C that other sanitized tests leave out")
     run_suite(path, "chromium", tmp_path)
-
-
-@pytest.fixture
-def sound_card(tmp_path, monkeypatch):
-    """A PulseAudio server that plays into nothing. Firefox's audio clock stands still without one."""
-    socket = tmp_path / "pulse"
-    modules = ["module-null-sink norewinds=1", f"module-native-protocol-unix auth-anonymous=1 socket={socket}"]
-    command = ["pulseaudio", "-n", "--exit-idle-time=-1", *(f"--load={module}" for module in modules)]
-    own_folders = {"HOME": str(tmp_path), "XDG_RUNTIME_DIR": str(tmp_path / "run")}
-    server = subprocess.Popen(command, env={**os.environ, **own_folders})
-    try:
-        wait_until(socket.exists)
-        monkeypatch.setenv("PULSE_SERVER", f"unix:{socket}")
-        yield
-    finally:
-        server.terminate()
-        server.wait()
 
 
 @pytest.mark.skipif(SANITIZED, reason="it asks the server for nothing that Chromium does not")
