@@ -121,9 +121,10 @@ fuzz: ## fuzz each parser for FUZZ_SECONDS; 0 replays what is known
 	scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
 fuzzers: $(patsubst %.c,$(BUILD)/%,$(FUZZ_SOURCES))
 
-bench: ## time the analyzer, the viewer, the service, the studio and the workers; ONLY=analyzer picks one
+bench: ## time the analyzer, the viewer, the service, the studio, the workers and the bindings; ONLY=analyzer picks one
 	@$(INSTALL_PACKAGES) build viewer test cluster bench
 	@+$(AGAIN) all $(BUILD)/bench/stages node_modules
+	@+$(if $(filter bindings,$(or $(ONLY),bindings)),$(INSTALL_PACKAGES) bindings && $(MAKE) --no-print-directory npm unity)
 	WEED=$$(scripts/find-seaweedfs) WARPBEAT_BUILD=$(BUILD) $(PYTHON) -m bench --build $(BUILD) $(ONLY)
 
 eval: all ## score the analysis against the labelled recordings under CORPUS=folder

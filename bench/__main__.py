@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from .bindings import bench_bindings
 from .programs import ROOT, output
 from .service import bench_service, serving
 from .viewer import bench_viewer
@@ -45,7 +46,7 @@ def bench_studio(build: Path, song: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
-    parser.add_argument("only", nargs="?", choices=("analyzer", "viewer", "service", "studio", "workers"))
+    parser.add_argument("only", nargs="?", choices=("analyzer", "viewer", "service", "studio", "workers", "bindings"))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         song = Path(folder, "song.wav")
@@ -60,6 +61,8 @@ def main() -> None:
             bench_studio(options.build, song)
         if options.only in (None, "workers"):
             bench_workers(options.build, song)
+        if options.only in (None, "bindings"):
+            bench_bindings(options.build, song)
 
 
 main()

@@ -3,9 +3,9 @@
  *   driver analyze FLOATS OUTPUT [KEY=VALUE]...
  *   driver generate ANALYSIS OUTPUT [KEY=VALUE]...
  *
- * The keys are those of the two structs, and `file`, `threads`, `most_bytes` and `locale`. It prints the most
- * bytes that the library held. */
+ * The keys are those of the two structs, and `file`, `threads`, `most_bytes` and `locale`. It prints the most bytes that the library held, and the seconds that it took. */
 #include <locale.h>
+#include <time.h>
 
 #include "read_file.h"
 #include "threads.h"
@@ -90,6 +90,12 @@ static bool use_locale(const char *name) {
     return !name || (setlocale(LC_ALL, name) && strcmp(localeconv()->decimal_point, ",") == 0);
 }
 
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 int main(int count, char **words) {
     if (count < 4)
         return 2;
@@ -105,9 +111,11 @@ int main(int count, char **words) {
     size_t length;
     char *input = read_file(words[2], &length);
     warpbeat_error error;
+    double began = now();
     char *result = strcmp(words[1], "analyze") == 0
                        ? analyze((float *)input, length, &options, &host, &error)
                        : warpbeat_generate(input, length, &options, &host, &error);
+    double seconds = now() - began;
     free(input);
     if (!result) {
         fprintf(stderr, "%d %s\n", (int)error.status, error.message);
@@ -119,6 +127,6 @@ int main(int count, char **words) {
     fputs(result, output);
     fclose(output);
     warpbeat_free(result);
-    printf("%lu\n", (unsigned long)most_bytes_held);
+    printf("%lu %f\n", (unsigned long)most_bytes_held, seconds);
     return bytes_held == 0 ? 0 : 2;
 }

@@ -14,9 +14,9 @@ export class Field {
     this.#level = level;
     this.#due = level.cursor(0);
     this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    /** The field's own units to a pixel. The ship's are square, and a chart is stretched to fill the height. */
-    this.scale = {x: canvas.width, y: level.game === "keys" ? LINE_SHARE * canvas.height : canvas.width};
     this.line = LINE_SHARE * canvas.height;
+    /** The pixels in one of the field's own units. */
+    this.scale = {x: canvas.width, y: this.line / level.depth};
   }
 
   /** Brings the objects up to date, and clears the picture. The line flashes on each beat. @param {number} clock */

@@ -36,7 +36,7 @@ export class KeysPlayer {
   get score() {
     const {score, verdicts} = this.#game.judge;
     const last = verdicts.at(-1);
-    return `${score.score} points · combo ${score.combo}${last ? ` · ${JUDGEMENTS[last.judgement]}` : ""}`;
+    return `${score.score} points\nCombo ${score.combo}${last ? `, ${JUDGEMENTS[last.judgement]}` : ""}`;
   }
 
   /** @param {number} clock */

@@ -40,7 +40,7 @@ export class ShipPlayer {
 
   get score() {
     const {score, collected, hits} = this.#game.world.scoreboard;
-    return `${score} points · ${collected} collected · hit ${hits}×`;
+    return `${score} points\nCollected ${collected}, hits ${hits}`;
   }
 
   /** @param {number} clock */

@@ -65,6 +65,18 @@ namespace Warpbeat.Checks
             }
         }
 
+        /// <summary>For the benchmark: from samples to a level that is ready to play.</summary>
+        public static void PrintTime(float[] samples, int rate)
+        {
+            var watch = System.Diagnostics.Stopwatch.StartNew();
+            using (var listener = new TrackListener(new TrackInfo { SampleRate = rate, Channels = 2 }))
+            {
+                listener.Feed(samples);
+                Level.Parse(LevelGenerator.Generate(listener.Analyze()));
+            }
+            Console.WriteLine(Json.Write(watch.Elapsed.TotalSeconds));
+        }
+
         public static void CheckFailures(float[] samples)
         {
             Expect.Throws<WarpbeatException>(() => new TrackListener(new TrackInfo()).Dispose(), "sample rate of 0 Hz");

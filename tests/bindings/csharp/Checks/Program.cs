@@ -19,6 +19,7 @@ namespace Warpbeat.Checks
                 ["outcomes"] = () => Readers.PrintOutcomes(words[1], int.Parse(words[2], CultureInfo.InvariantCulture)),
                 ["levels"] = () => Binding.CheckLevels(words[1]),
                 ["analyze"] = () => Console.Write(Binding.Analyze(Binding.ReadFloats(words[1]), threads: 3)),
+                ["time"] = () => Binding.PrintTime(Binding.ReadFloats(words[1]), int.Parse(words[2], CultureInfo.InvariantCulture)),
                 ["failures"] = () => Binding.CheckFailures(Binding.ReadFloats(words[1])),
                 ["clip"] = () => Binding.CheckClip(Binding.ReadFloats(words[1])),
                 ["player"] = () => Player.Check(Level.Parse(File.ReadAllBytes(words[1]))),
