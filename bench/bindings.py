@@ -66,7 +66,9 @@ def time_at_rate(build: Path, song: Path, rate: int) -> None:
         "C# under dotnet": partial(printed_seconds, *csharp, "time", floats, rate),
         "Node.js, first and again": partial(printed_seconds, "node", *npm, "node"),
         "Chromium, first and again": partial(printed_seconds, "node", *npm, "browser"),
-        "Firefox, first and again": partial(printed_seconds, "env", "WARPBEAT_BROWSER=firefox", "node", *npm, "browser"),
+        "Firefox, first and again": partial(
+            printed_seconds, "env", "WARPBEAT_BROWSER=firefox", "node", *npm, "browser"
+        ),
     }
     # They take turns, so that a busy spell of the machine falls on all of them.
     rounds = [[timer() for timer in timers.values()] for _ in range(RUNS)]

@@ -13,7 +13,9 @@ const [folder, floats, rate, host] = process.argv.slice(2);
 async function timeTwice([entry, address, sampleRate]) {
   const {analyze, generate} = await import(entry);
   const samples = new Float32Array(await (await fetch(address)).arrayBuffer());
-  const channels = [0, 1].map((channel) => new Float32Array(samples.length / 2).map((_, i) => samples[2 * i + channel]));
+  const channels = [0, 1].map((channel) =>
+    new Float32Array(samples.length / 2).map((_, i) => samples[2 * i + channel]),
+  );
   const seconds = [];
   while (seconds.length < 2) {
     const began = performance.now();
@@ -24,8 +26,11 @@ async function timeTwice([entry, address, sampleRate]) {
 }
 
 const files = createServer(({url = ""}, response) => {
-  if (url === "/") return void response.writeHead(200, {"Content-Type": "text/html"}).end('<link rel="icon" href="data:,">');
-  response.writeHead(200, {"Content-Type": "text/javascript"}).end(readFileSync(url === "/song" ? floats : join(folder, url)));
+  if (url === "/")
+    return void response.writeHead(200, {"Content-Type": "text/html"}).end('<link rel="icon" href="data:,">');
+  response
+    .writeHead(200, {"Content-Type": "text/javascript"})
+    .end(readFileSync(url === "/song" ? floats : join(folder, url)));
 }).listen(0, "127.0.0.1");
 await once(files, "listening");
 const origin = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (files.address()).port}`;

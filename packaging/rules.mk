@@ -3,7 +3,8 @@
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 ROOT = $(DESTDIR)$(PREFIX)
-MANUAL = README.md LICENSE level/warpbeat-level.h bindings/library/warpbeat.h viewer/data/shapes.json docs examples schemas samples/README.md samples/slipstream.ogg samples/slipstream.mid
+MANUAL = README.md LICENSE level/warpbeat-level.h bindings/library/warpbeat.h \
+	bindings/npm/README.md bindings/csharp/README.md viewer/data/shapes.json docs examples schemas samples/README.md samples/slipstream.ogg samples/slipstream.mid
 
 # libwarpbeat is installed where its libraries' sources can be had. WITH_LIBRARY= leaves it out.
 WITH_LIBRARY ?= $(or $(wildcard $(THIRD_PARTY)/jansson),$(shell command -v apt-get))

@@ -57,7 +57,7 @@ typedef struct {
 
     /* Must call task(job, i) once for each i under `count`, in any order and on any threads, and return when
      * all have ended. No task waits for another, or calls this again. `threads` says how many you have, and
-     * each of the first 16 costs 5 MB. The results are the same for any number. Only analysis uses threads.
+     * each of the first 16 costs 3 MB. The results are the same for any number. Only analysis uses threads.
      */
     void (*parallel_for)(void *context, size_t count, warpbeat_task *task, void *job);
     int threads;

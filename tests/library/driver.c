@@ -3,7 +3,8 @@
  *   driver analyze FLOATS OUTPUT [KEY=VALUE]...
  *   driver generate ANALYSIS OUTPUT [KEY=VALUE]...
  *
- * The keys are those of the two structs, and `file`, `threads`, `most_bytes` and `locale`. It prints the most bytes that the library held, and the seconds that it took. */
+ * The keys are those of the two structs, and `file`, `threads`, `most_bytes` and `locale`. It prints the most
+ * bytes that the library held, and the seconds that it took. */
 #include <locale.h>
 #include <time.h>
 
