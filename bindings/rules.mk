@@ -6,6 +6,7 @@
 .PHONY: library windows dlls npm unity test-bindings
 
 THIRD_PARTY ?= build/third-party
+TARGET := native
 FETCHED := $(THIRD_PARTY)/config/config.h
 # Set it empty to build the plain C that other processors get.
 SSE ?= $(findstring x86_64,$(shell $(CC) -dumpmachine))
@@ -28,7 +29,7 @@ $(FETCHED): scripts/fetch-sources
 	@scripts/fetch-sources $(THIRD_PARTY)
 
 $(NOTICES): bindings/write-notices $(FETCHED)
-	@mkdir -p $(@D) && $< $(THIRD_PARTY) > $@.new && mv $@.new $@
+	@mkdir -p $(@D) && $< $(THIRD_PARTY) $(TARGET) > $@.new && mv $@.new $@
 
 $(BUILD)/third-party-objects/%.o: $(FETCHED)
 	@mkdir -p $(@D)
@@ -65,14 +66,14 @@ CROSS := $(AGAIN) CFLAGS=-O3 CPPFLAGS= LDFLAGS= PACKAGE_CFLAGS="$(JANSSON_CFLAGS
 MINGW ?= x86_64-w64-mingw32
 WINDOWS_CFLAGS := -D__USE_MINGW_ANSI_STDIO=1 -Wa,-muse-unaligned-vector-move
 WINDOWS_PACKAGE := warpbeat-$(VERSION)-windows-x64
-FOR_WINDOWS := $(CROSS) BUILD=$(BUILD)/windows CC=$(MINGW)-gcc PLATFORM_CFLAGS="$(WINDOWS_CFLAGS)"
+FOR_WINDOWS := $(CROSS) BUILD=$(BUILD)/windows TARGET=windows CC=$(MINGW)-gcc PLATFORM_CFLAGS="$(WINDOWS_CFLAGS)"
 
-windows: $(NOTICES) ## both libraries as DLLs, in a zip in the build folder
+windows: $(FETCHED) ## both libraries as DLLs, in a zip in the build folder
 	@$(INSTALL_PACKAGES) windows
 	@+$(FOR_WINDOWS) dlls
 	@bindings/windows/make-zip $(BUILD) $(WINDOWS_PACKAGE)
 
-dlls: $(BUILD)/warpbeat.dll $(BUILD)/warpbeat-level.dll
+dlls: $(NOTICES) $(BUILD)/warpbeat.dll $(BUILD)/warpbeat-level.dll
 
 WINDOWS_OBJECTS := $(call objects_of,$(call sources_in,bindings/windows))
 $(BUILD)/warpbeat.dll: $(BUILD)/objects/bindings/library/warpbeat.names $(LIBRARY_OBJECTS) $(WINDOWS_OBJECTS)
@@ -88,14 +89,14 @@ $(BUILD)/%.dll:
 
 # Every browser that has those has these other features too.
 WASM_CFLAGS := -msimd128 -msse -mbulk-memory -mnontrapping-fptoint -msign-ext
-FOR_THE_WEB := $(CROSS) BUILD=$(BUILD)/wasm CC=emcc SSE=yes PLATFORM_CFLAGS="$(WASM_CFLAGS)" GENERATOR_CFLAGS=-Oz
+FOR_THE_WEB := $(CROSS) BUILD=$(BUILD)/wasm TARGET=wasm CC=emcc SSE=yes PLATFORM_CFLAGS="$(WASM_CFLAGS)" GENERATOR_CFLAGS=-Oz
 # There the generator is built for size, since it is much of the code and little of the time.
 $(BUILD)/objects/generator/%.o: EXTRA_CFLAGS = $(GENERATOR_CFLAGS)
 
-npm: $(NOTICES) ## the npm package, in the build folder
+npm: $(FETCHED) ## the npm package, in the build folder
 	@$(INSTALL_PACKAGES) npm
 	@+$(AGAIN) node_modules
-	@+$(FOR_THE_WEB) $(BUILD)/wasm/warpbeat.js
+	@+$(FOR_THE_WEB) $(BUILD)/wasm/warpbeat.js $(BUILD)/wasm/THIRD-PARTY.txt
 	@bindings/npm/make-package $(BUILD) $(VERSION)
 
 WASM_EXPORTS = $$(grep -o 'wb_js_[a-z_]*' bindings/npm/entries.c | sed 's/.*/_&,/' | tr -d '\n')$\

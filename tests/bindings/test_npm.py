@@ -29,6 +29,7 @@ def test_it_is_under_two_megabytes_unpacked_and_needs_nothing_else(project):
     assert [path.name for path in (project / "node_modules").glob("[!.]*")] == ["warpbeat"]
     files = [path for path in (project / "node_modules/warpbeat").rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) < 2_000_000
+    assert "Rich Felker" in (project / "node_modules/warpbeat/THIRD-PARTY.txt").read_text()  # of musl
     assert not [path for path in files if str(ROOT).encode() in path.read_bytes()]
 
 
@@ -55,7 +56,8 @@ def test_the_calls_in_node(project, cases, clip, tmp_path):
 
 def test_the_readmes_first_example_runs_as_a_one_line_program(project):
     script = (project / "node_modules/warpbeat/README.md").read_text().split("```js\n")[1].split("```")[0]
-    music = "const left = Float32Array.from({length: 480000}, (_, i) => Math.sin(i / 30) / (1 + (i % 24000) / 300)), right = left;"
+    music = "const left = Float32Array.from({length: 480000}, (_, i) => Math.sin(i / 30) / (1 + (i % 24000) / 300));"
+    music += "const right = left;"
     printed = outcomes_of(
         "node", "--input-type=module", "-e", f"{music}{script}console.log(level.difficulty)", cwd=project
     )

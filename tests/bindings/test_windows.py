@@ -89,6 +89,7 @@ def test_running_out_of_memory_is_an_error(megabytes, driver, song, tmp_path):
 def test_a_dll_shows_its_header_and_needs_only_windows(library, package):
     listing = tool("x86_64-w64-mingw32-objdump", "-p", package / f"bin/{library}.dll").decode()
     assert set(re.findall(r"DLL Name: (.*)", listing)) == {"KERNEL32.dll", "msvcrt.dll"}
+    assert "Lucent" in (package / "THIRD-PARTY.txt").read_text()  # whose code writes its numbers
     header = (package / "include" / HEADERS[library]).read_text()
     declared = set(re.findall(r"^(?!static|typedef)\w.*\b(w(?:b|arpbeat)_\w+)\(", header, re.MULTILINE))
     assert set(re.findall(r"^\t\[ *\d+\] (\w+)$", listing, re.MULTILINE)) == declared

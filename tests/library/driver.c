@@ -36,7 +36,7 @@ static void *allocate(void *context, size_t size) {
     if (!block)
         return NULL;
     *block = size;
-    size_t held = bytes_held += size;
+    size_t held = atomic_fetch_add(&bytes_held, size) + size;
     if (held > most_bytes_held)
         most_bytes_held = held;
     return (char *)block + HEADER_BYTES;
