@@ -156,7 +156,8 @@ bool wb_regrid(wb_analysis *analysis, const wb_corrections *corrections, wb_erro
     if (wb_same_whole_grid(&wanted, &analysis->corrections) && !has_new_changes)
         return true;
     if (wanted.loop != analysis->corrections.loop)
-        return wb_fail(error, "hearing a loop needs the audio; give the track, not its analysis");
+        return wb_fail(error, "hearing a loop needs the audio; give the track, not its analysis, or ask for "
+                              "the loop when you analyse it");
     if (!wb_check_corrections(&wanted, analysis->track.duration, error))
         return false;
 

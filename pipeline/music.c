@@ -28,7 +28,8 @@ static bool reuse_analysis(const wb_loaded_track *track, const wb_recipe_inputs 
     double present = peaks_per_second_in(analysis);
     bool wants_another_eq = inputs->eq && strcmp(eq->text, analysis->eq.text) != 0;
     if (wanted > present || wants_another_eq)
-        return wb_fail(error, "more peaks or another EQ need the audio; give the track, not its analysis");
+        return wb_fail(error, "more peaks or another EQ need the audio; give the track, not its analysis, or "
+                              "give this recipe when you analyse it");
     if (wanted > 0 && wanted < present) {
         wb_thin_peaks(&analysis->peaks, (size_t)ceil((double)analysis->peaks.count * wanted / present));
         analysis->peaks_per_second = wanted;

@@ -17,6 +17,8 @@ typedef struct {
 static bool read_music(wb_bytes analysis, const wb_design *design, wb_music *music, wb_error *error) {
     if (!analysis.items)
         return wb_fail(error, "the analysis is NULL");
+    if (analysis.count > 0 && analysis.items[analysis.count - 1] == '\0')
+        analysis.count--; /* the length may count the NUL */
     wb_loaded_track track = {.path = "the analysis"};
     track.saved = wb_json_parse(analysis.items, analysis.count, error);
     if (!track.saved)

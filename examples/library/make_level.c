@@ -1,7 +1,7 @@
 /* Makes a level from an Ogg Vorbis file with libwarpbeat, as a game would from its player's music, and loads
  * it.
  *
- *   cc make_level.c -o make_level $(pkg-config --cflags --libs warpbeat warpbeat-level vorbisfile)
+ *   cc make_level.c -o make_level $(pkg-config --cflags --libs warpbeat warpbeat-level vorbisfile vorbis)
  *   ./make_level song.ogg harvest hard > level.json
  *
  * A game does this on a thread of its own, and saves the analysis so that it hears each song only once. */

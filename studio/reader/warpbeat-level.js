@@ -22,6 +22,7 @@
  *   prototypes: Record<string, Prototype>, paths?: Record<string, {anchor: number, legs: Leg[]}>, spawns: Spawn[],
  *   route: [number, number][], cues?: Cue[], sections?: Section[],
  *   regions?: {name: string, start: number, end: number}[], tempo?: {bpm: number, meter: number},
+ *   warnings?: {message: string, time?: number}[], look?: string,
  *   beats?: (Position & {time: number})[], drums?: Record<string, number[]>,
  *   intensity?: {rate: number, values: number[]},
  *   envelopes?: {rate: number, low: number[], mid: number[], high: number[]}}} LevelFile only a level of the ship
@@ -160,6 +161,7 @@ export class Level {
    * @param {string | ArrayBuffer | Uint8Array} json
    */
   static parse(json) {
+    if (Object.hasOwn(Object(json), "format")) throw new Error("this is an object already, which new Level takes");
     const text =
       typeof json === "string" ? json.replace(/^\uFEFF/, "") : new TextDecoder("utf-8", {fatal: true}).decode(json);
     const file = JSON.parse(text);

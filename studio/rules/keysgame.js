@@ -8,6 +8,7 @@ import {Judge} from "./keyjudge.js";
 import {Lanes, NEVER, milliseconds} from "./keylanes.js";
 import {keysReplay} from "./keyreplay.js";
 import {BAD, MISS, RELEASE_WINDOWS} from "./keyscore.js";
+import {checkStart} from "./start.js";
 
 /** The music starts this long before the first note that counts, so that the player can find the beat. */
 const RUN_UP_SECONDS = 1.5;
@@ -26,7 +27,8 @@ export class KeysGame {
   #numbers;
 
   /** @param {import("../reader/warpbeat-level.js").Level} level @param {number} from */
-  constructor(level, from) {
+  constructor(level, from = 0) {
+    checkStart(level, "keys", from);
     this.level = level;
     this.from = from;
     /** Seconds of the track, running on from lap to lap. */
@@ -78,6 +80,10 @@ export class KeysGame {
 
   /** @param {number} lane @param {boolean} isDown @param {number} clock at which the key moved */
   setKey(lane, isDown, clock) {
+    if (!(lane in this.keysDown) || !Number.isFinite(clock))
+      throw new RangeError(
+        `setKey takes a lane from 0 to ${this.keysDown.length - 1}, whether it is down, and the time`,
+      );
     // Whatever the clocks do, a key's events stay in their order.
     const time = Math.max(milliseconds(clock), this.#events.findLast((event) => event.lane === lane)?.time ?? -NEVER);
     this.#resumeBy(milliseconds(clock));

@@ -1,14 +1,22 @@
 /**
  * One go at a level of the ship game: the rules, stepped to the audio's clock, round and round if the level loops.
  * @typedef {import("./world.js").WorldEvent & {clock: number}} Burst something that has just happened
+ * @typedef {(world: World) => Partial<import("./world.js").Input>} InputSource
  * @typedef {{time: number, x: number, prototype: string}} Hit where the ship was and what struck it, or a note that
  *   was missed
  */
+import {checkStart} from "./start.js";
 import {Recording} from "./replay.js";
 import {stepWorld} from "./step.js";
-import {STEP_RATE, STEP_SECONDS, World} from "./world.js";
+import {FULL_STEER, STEP_RATE, STEP_SECONDS, World, clamp, roundAsC} from "./world.js";
 
 export const BURST_SECONDS = 0.5;
+
+/** A replay holds a whole number for the steering, so the rules must be given that. @param {ReturnType<InputSource>} input */
+function recordable({steer = 0, fire = false}) {
+  if (Number.isNaN(Number(steer))) throw new TypeError(`steer must be a number from -${FULL_STEER} to ${FULL_STEER}`);
+  return {steer: roundAsC(clamp(steer, -FULL_STEER, FULL_STEER)), fire: Boolean(fire)};
+}
 
 export class ShipGame {
   /** Seconds of the track, running on from lap to lap. */
@@ -22,7 +30,8 @@ export class ShipGame {
   previousLap;
 
   /** @param {import("../reader/warpbeat-level.js").Level} level @param {number} from */
-  constructor(level, from) {
+  constructor(level, from = 0) {
+    checkStart(level, "ship", from);
     this.level = level;
     this.from = from;
     this.clock = from;
@@ -39,7 +48,7 @@ export class ShipGame {
   /**
    * Returns what has happened on the way.
    * @param {number} clock
-   * @param {(world: World) => import("./world.js").Input} inputFor is asked once for each step
+   * @param {InputSource} inputFor is asked once for each step
    */
   advance(clock, inputFor) {
     const {duration, loops} = this.level;
@@ -55,10 +64,10 @@ export class ShipGame {
     return fresh;
   }
 
-  /** @param {(world: World) => import("./world.js").Input} inputFor */
+  /** @param {InputSource} inputFor */
   #step(inputFor) {
     const {world} = this;
-    const input = inputFor(world);
+    const input = recordable(inputFor(world));
     if (!this.previousLap) this.recording.record(input);
     stepWorld(world, input);
     for (const {kind, spawn = 0} of world.events)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import tarfile
 
 import pytest
@@ -100,9 +101,21 @@ def test_the_binding_fails_cancels_and_takes_a_clip(job, checks, clip, tmp_path)
     assert checks(job, as_floats(clip, tmp_path / "clip.f32"), native=True) == ""
 
 
+def test_the_runtime_folder_builds_in_a_project_of_todays_defaults(package, tmp_path):
+    """As in Godot 4. It must raise no warning there."""
+    shutil.copytree(package / "Runtime", tmp_path / "Warpbeat")
+    settings = {"TargetFramework": "net8.0", "Nullable": "enable", "ImplicitUsings": "enable"}
+    settings |= {"TreatWarningsAsErrors": "true", "RestoreSources": ".", "NuGetAudit": "false"}
+    group = "".join(f"<{name}>{value}</{name}>" for name, value in settings.items())
+    project = f'<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>{group}</PropertyGroup></Project>'
+    (tmp_path / "Game.csproj").write_text(project)
+    quiet = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1"}
+    outcomes_of(os.environ["DOTNET"], "build", tmp_path, "--disable-build-servers", env={**os.environ, **quiet})
+
+
 def test_the_package_is_laid_out_for_unity(package, version):
     assert json.loads((package / "package.json").read_text())["version"] == version
-    assets = {str(path) for path in package.rglob("*") if path.suffix != ".meta"}
+    assets = {str(path) for path in package.rglob("*") if path.suffix != ".meta" and not path.name.startswith(".")}
     metas = {str(path)[: -len(".meta")]: path.read_text() for path in package.rglob("*.meta")}
     assert assets == metas.keys()
     assert len({re.search("^guid: [0-9a-f]{32}$", meta, re.MULTILINE)[0] for meta in metas.values()}) == len(assets)

@@ -277,6 +277,7 @@ TEST(the_games_own_rounding_and_jansson_are_left_alone) {
 }
 
 TEST(mistakes_in_the_structs_are_named) {
+    assert_same(warpbeat_generate(usual_analysis, strlen(usual_analysis) + 1, NULL, NULL, NULL), usual_level);
     warpbeat_error error;
     assert_null(warpbeat_listen(NULL, NULL, &error));
     assert_null(warpbeat_listen(&(warpbeat_track){.sample_rate = RATE, .channels = 1}, NULL, &error));

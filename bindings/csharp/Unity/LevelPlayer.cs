@@ -26,6 +26,7 @@ namespace Warpbeat.Unity
 
         private Playback _playback;
         private double _dspTimeAtZero;
+        private bool _resumesWhenEnabled;
 
         public event Action<LiveObject> Spawned;
 
@@ -87,6 +88,7 @@ namespace Warpbeat.Unity
         public void Pause()
         {
             IsPlaying = false;
+            _resumesWhenEnabled = false;
             if (Source != null) // it may be destroyed first
                 Source.Stop();
         }
@@ -117,6 +119,8 @@ namespace Warpbeat.Unity
 
         private void CheckIsReady()
         {
+            if (Level == null && _levelFile != null)
+                Load(Level.Parse(_levelFile.bytes));
             if (Level == null)
                 throw new InvalidOperationException("The LevelPlayer has no level. Call Load, or give it a Level File.");
             if (Source.clip == null)
@@ -125,10 +129,8 @@ namespace Warpbeat.Unity
 
         private void Start()
         {
-            if (_levelFile == null || Level != null)
-                return;
-            Load(Level.Parse(_levelFile.bytes));
-            Play();
+            if (_levelFile != null && Level == null)
+                Play();
         }
 
         private void Update()
@@ -145,6 +147,17 @@ namespace Warpbeat.Unity
             }
         }
 
-        private void OnDisable() => Pause();
+        private void OnDisable()
+        {
+            bool wasPlaying = IsPlaying;
+            Pause();
+            _resumesWhenEnabled = wasPlaying;
+        }
+
+        private void OnEnable()
+        {
+            if (_resumesWhenEnabled)
+                Resume();
+        }
     }
 }

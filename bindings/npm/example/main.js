@@ -47,8 +47,11 @@ async function listenTo(file) {
     const buffer = await decode(file);
     const analysis = await analyze(buffer, {signal, onProgress: (share) => (progress.value = share)});
     song = {title: file.name.replace(/(.)\.\w+$/, "$1"), buffer, analysis};
-    const {bpm} = analysis.tempo;
-    say([`${song.title}: ${bpm ? `${Math.round(bpm)} BPM.` : "ready."}`, ...analysis.warnings].join(" "));
+    const {bpm, doubts} = analysis.tempo;
+    say(
+      `${song.title}: ${bpm ? `${Math.round(bpm)} BPM` : "no steady beat"}${doubts.length ? ", unsure in places" : ""}.`,
+    );
+    element("score").textContent = "";
   } catch (error) {
     if (signal.aborted) return;
     say(`${file.name}: ${/** @type {Error} */ (error).message}.${song ? ` ${song.title} is still ready.` : ""}`);
@@ -86,6 +89,7 @@ async function play({title, buffer, analysis}) {
 
   const [recipe, difficulty] = [element("recipe").value, element("difficulty").value];
   const level = new Level(await generate(analysis, {recipe, difficulty, signal}));
+  if (level.spawns.length === 0) throw new Error(`${title} is too quiet or too short to make a level.`);
   const clockAt = startSound(sound, buffer);
   const player = new (level.game === "keys" ? KeysPlayer : ShipPlayer)(level, element("field"), clockAt, signal);
   say(`${title}: playing ${level.spawns.length} ${level.game === "keys" ? "notes" : "objects"}.`);

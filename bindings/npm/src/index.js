@@ -17,7 +17,10 @@ export const {analyze, generate} = makeApi((receive) => {
   const worker = new Worker(new URL("./browser-worker.js", import.meta.url), {type: "module"});
   worker.onmessage = (event) => receive(event.data);
   worker.onerror = (event) =>
-    receive({code: "FAILED", message: `Warpbeat's worker failed: ${event.message ?? "its files did not load"}`});
+    receive({
+      code: "FAILED",
+      message: `Warpbeat's worker failed: ${event.message ?? "its files did not load; see the package's README on bundlers"}`,
+    });
   return {
     post: (request, transferred) => worker.postMessage(request, transferred),
     setBusy() {},

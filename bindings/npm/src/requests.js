@@ -31,6 +31,9 @@
 import {WarpbeatError} from "./error.js";
 
 const LARGEST_INT = 2 ** 31 - 1;
+/** The library would say so too, but only after it had been given that much. */
+const MOST_MINUTES = 120;
+const LOWEST_RATE = 8000; // under which the rate is the mistake, and the library names it
 
 /** @typedef {{test: (value: unknown) => boolean, rule: string}} Check */
 
@@ -116,6 +119,8 @@ export function samplesOf(given) {
     refuse("channels must be a list that has a Float32Array for each channel");
   if (channels.some(({length}) => length !== channels[0].length)) refuse("the channels must be of equal length");
   if (!isWhole(1, LARGEST_INT)(sampleRate)) refuse("sampleRate must be a whole number of samples a second");
+  if (sampleRate >= LOWEST_RATE && channels[0].length / sampleRate > 60 * MOST_MINUTES)
+    throw new WarpbeatError("OVER_LIMIT", `the track is longer than the limit of ${MOST_MINUTES} minutes; split it`);
   for (const [name, value] of Object.entries({title, artist, id})) checkIfGiven(name, value, TEXT);
   return {
     channels: channels.map((channel) => new Float32Array(channel)),

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import {execFileSync} from "node:child_process";
 import {readFileSync, writeFileSync} from "node:fs";
 import {test} from "node:test";
-import {Level, ShipGame, WarpbeatError, analyze, generate, steerTo} from "warpbeat";
+import {FULL_STEER, KeysGame, Level, ShipGame, WarpbeatError, analyze, generate, steerTo} from "warpbeat";
 import {readChannels} from "./samples.js";
 
 const {CASES, CLIP, PROGRAM} = process.env;
@@ -81,6 +81,8 @@ test("mistakes are named, and the next call works", async () => {
     [() => analyze({channels: [left]}), /sampleRate must be/],
     [() => analyze({...track, sampleRate: 48}), /sample rate of 48 Hz/],
     [() => analyze({...track, loop: true}), /"loop" belongs in the options/],
+    [() => analyze({channels: [new Float32Array(8000 * 7201)], sampleRate: 8000}), /limit of 120 minutes/],
+    [() => generate(analysis, {loop: true}), /ask for the loop when you analyse it/],
     [() => generate(analysis, "hard"), /must be an object/],
     [() => generate(analysis, {dificulty: "hard"}), /no option "dificulty"/],
     [() => generate(analysis, {difficulty: "hrad"}), /did you mean "hard"/],
@@ -97,16 +99,32 @@ test("mistakes are named, and the next call works", async () => {
   assert.deepEqual(await analyze(track), analysis);
 });
 
-test("a game flies the route, and the program verifies its replay", async () => {
-  const file = await generate(JSON.parse(read("sample.json")), {difficulty: "expert"});
-  const level = new Level(file);
-  const game = new ShipGame(level, 0);
-  game.advance(level.duration, (world) => ({steer: steerTo(world, level.route(world.time + 1 / 240)), fire: false}));
-  assert.ok(game.world.scoreboard.collected > 50);
+function assertVerifies(file, game, score) {
   writeFileSync("level.json", JSON.stringify(file));
   writeFileSync("replay.json", JSON.stringify(game.recording));
-  assert.match(
-    execFileSync(PROGRAM, ["replay", "level.json", "replay.json"]).toString(),
-    new RegExp(game.world.scoreboard.score),
-  );
+  assert.ok(score > 0);
+  assert.match(execFileSync(PROGRAM, ["replay", "level.json", "replay.json"]).toString(), new RegExp(score));
+}
+
+test("the program verifies a replay of either game, however it was steered", async () => {
+  const file = await generate(JSON.parse(read("sample.json")), {difficulty: "expert"});
+  const level = new Level(file);
+  const ship = new ShipGame(level);
+  ship.advance(30, (world) => ({steer: steerTo(world, level.route(world.time + 1 / 240))}));
+  assert.ok(ship.world.scoreboard.collected > 20);
+  ship.advance(50, (world) => ({steer: 2 * FULL_STEER * Math.sin(world.time), fire: 7}));
+  ship.advance(level.duration, () => ({}));
+  assertVerifies(file, ship, ship.world.scoreboard.score);
+
+  const chart = await generate(analysis, {recipe: "keys"});
+  const keys = new KeysGame(new Level(chart));
+  keys.setKey(chart.spawns[0].lane, true, chart.spawns[0].time);
+  keys.advance(8);
+  assertVerifies(chart, keys, keys.judge.score.score);
+
+  assert.throws(() => new ShipGame(file), /new Level first/);
+  assert.throws(() => new KeysGame(level), /for the game "ship"/);
+  assert.throws(() => new ShipGame(level).advance(1, () => ({steer: NaN})), /steer must be a number/);
+  assert.throws(() => keys.setKey(4, true, 8), /a lane from 0 to 3/);
+  assert.throws(() => Level.parse(file), /new Level takes/);
 });

@@ -8,6 +8,7 @@ export async function start(buffer: AudioBuffer, left: Float32Array, signal: Abo
   const analysis: Analysis = await analyze({channels: [left, left], sampleRate: 48000});
   await analyze(buffer, {onProgress: (share) => share.toFixed(), files: {"a.mid": new Uint8Array()}});
   const level: SameLevel = new Level(await generate(analysis, options));
+  level.file.warnings?.map(({message}) => message.length);
   const first: Spawn = level.spawns[0];
   new ShipGame(level, 0).advance(1, (world) => ({steer: world.step, fire: true}));
   new KeysGame(level, 0).setKey(0, true, 1);

@@ -14,7 +14,14 @@ namespace Warpbeat
         // Over twice a large buffer. A wider gap means that the audio has stalled or jumped.
         private const double WidestGapSeconds = 0.1;
 
+        private readonly double _lapSeconds;
         private double _realSeconds = double.NaN;
+
+        /// <summary>Given a loop's duration, it takes an audio time that starts again in each lap, and runs on.</summary>
+        public AudioClock(double lapSeconds = 0)
+        {
+            _lapSeconds = lapSeconds;
+        }
 
         public double Seconds { get; private set; } = double.NegativeInfinity;
 
@@ -28,6 +35,8 @@ namespace Warpbeat
         /// <summary>Call it once a frame, with the audio's time and any steady clock's. Returns Seconds.</summary>
         public double Tick(double audioSeconds, double realSeconds)
         {
+            if (_lapSeconds > 0 && !double.IsInfinity(Seconds))
+                audioSeconds += _lapSeconds * Math.Round((Seconds - audioSeconds) / _lapSeconds);
             double elapsed = realSeconds - _realSeconds;
             _realSeconds = realSeconds;
             double expected = Seconds + elapsed;

@@ -38,8 +38,9 @@ namespace Warpbeat
 
         private FormatException Fault(string reason)
         {
-            int line = _text.Substring(0, Math.Min(_at, _text.Length)).Split('\n').Length;
-            return new FormatException($"line {line}: not valid JSON: {reason}");
+            string[] lines = _text.Substring(0, Math.Min(_at, _text.Length)).Split('\n');
+            int column = lines[lines.Length - 1].Length + 1;
+            return new FormatException($"line {lines.Length}, column {column}: not valid JSON: {reason}");
         }
 
         private void SkipSpace()

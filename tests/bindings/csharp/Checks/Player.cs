@@ -37,6 +37,10 @@ namespace Warpbeat.Checks
             new Player(level).CheckWholeRun(level);
             new Player(level).CheckPausesAndSeeks(level);
             new Player(level).CheckHandlersThatInterrupt(level);
+
+            var clock = new AudioClock(level.Duration);
+            for (double time = 0; time < 2.5 * level.Duration; time += FrameSeconds)
+                Expect.That(Math.Abs(clock.Tick(time % level.Duration, time) - time) < 1e-6, "a clock counts laps");
         }
 
         public static void CheckLevelFile(byte[] file)
@@ -160,7 +164,8 @@ namespace Warpbeat.Checks
             Run(5);
             Expect.That(_component.Clock == paused && _source.StartsAt == null && inFlight == wanted, "it is paused");
             _component.Latency = 0.2f;
-            _component.Resume();
+            Message("OnEnable")();
+            Expect.That(_component.IsPlaying, "it goes on when it is enabled again");
             _component.Resume();
             Run(1);
             Expect.That(Math.Abs(Heard - 0.2 - _component.Clock) < 0.03, "it goes on, late by the latency");
@@ -171,6 +176,9 @@ namespace Warpbeat.Checks
             Expect.That(_component.IsPlaying, "a wrong time stops nothing");
             _component.Stop();
             Expect.That(inFlight == 0 && _component.Clock == 0 && _source.StartsAt == null, "it is stopped");
+            Message("OnDisable")();
+            Message("OnEnable")();
+            Expect.That(!_component.IsPlaying, "enabling does not start what was stopped");
         }
 
         private void CheckHandlersThatInterrupt(Level level)
