@@ -28,11 +28,22 @@ test("a loop's cursor gives a hold that crosses the seam, and each cue in every 
   assert.deepEqual([events().game, events().lanes, events().spawns, events().route(1)], ["events", 0, [], 0.5]);
 });
 
-test("an unknown game, bad lanes and spawns among events are refused", () => {
-  assert.throws(() => chart({game: "drums"}), /for the game "drums"/);
-  for (const lanes of [undefined, 1, 9, 4.5, "4"]) assert.throws(() => chart({lanes}), /lanes must be a whole/);
-  for (const lane of [undefined, null, -1, 4, 0.5])
-    assert.throws(() => chart({spawns: [{...TAP, lane}]}), /spawns\[0\].lane must be a whole number from 0 to 3/);
+test("a file is left as it was given, though its nulls are dropped and its names put in lower case", () => {
+  const file = {...HEADER, game: "KEYS", lanes: 4, spawns: [{...TAP, duration: null, leave: null}]};
+  const given = structuredClone(file);
+  const level = new Level(file);
+  assert.deepEqual(file, given);
+  assert.deepEqual([level.game, level.spawns], ["keys", chart({spawns: [TAP]}).spawns]);
+});
+
+test("an unknown game, bad lanes and spawns among events are refused, and the message says where", () => {
+  assert.throws(() => chart({game: "drums"}), {message: 'game: must be "ship", "keys" or "events"'});
+  for (const lanes of [1, 9, 4.5, "4"]) assert.throws(() => chart({lanes}), /lanes: must be a whole/);
+  for (const lane of [-1, 4, 0.5, NaN])
+    assert.throws(() => chart({spawns: [{...TAP, lane}]}), /spawns\[0\].lane: must be a whole number from 0 to 3/);
+  for (const lane of [undefined, null])
+    assert.throws(() => chart({spawns: [{...TAP, lane}]}), /spawns\[0\].lane: is missing/);
+  assert.throws(() => chart({spawns: [{...TAP, time: NaN}]}), /spawns\[0\].time: must be a number/);
   assert.throws(() => chart({spawns: [{...HOLD, leave: 4}]}), /before its hold ends/);
   assert.throws(() => chart({spawns: [HOLD, TAP]}), /out of order/);
   assert.throws(() => events({spawns: [TAP]}), /must be empty/);
