@@ -48,6 +48,11 @@ def test_it_hears_a_real_song_as_the_program_does(rate, project, songs, tmp_path
     assert_heard_alike(analysis, result("analyze", tmp_path / "song.wav"))
 
 
+def test_running_out_of_memory_is_an_error(project, song):
+    """The module starts with 256 pages, which are 16 MiB."""
+    assert outcomes_of("node", "--wasm-max-mem-pages=256", "starve.js", song[0], cwd=project) == "OUT_OF_MEMORY\n1\n"
+
+
 def test_the_calls_in_node(project, cases, clip, tmp_path):
     files = {"CASES": str(cases), "CLIP": str(as_floats(clip, tmp_path / "clip.f32")), "PROGRAM": str(PROGRAM)}
     printed = outcomes_of("node", "--test-reporter=tap", "calls.test.js", cwd=project, env={**os.environ, **files})
