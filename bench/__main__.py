@@ -3,23 +3,16 @@
 import argparse
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 from .bindings import bench_bindings
-from .programs import ROOT, output
+from .programs import ROOT, output, seconds
 from .service import bench_service, serving
 from .viewer import bench_viewer
 from .workers import bench_workers
 
 SONG = Path("/usr/share/games/fretsonfire/data/songs/sectoid/War of freedom")
 RUNS = 5
-
-
-def seconds(*words: object) -> float:
-    began = time.perf_counter()
-    output(*words)
-    return time.perf_counter() - began
 
 
 def bench_analyzer(build: Path, song: Path) -> None:

@@ -3,12 +3,11 @@
 import os
 import statistics
 import subprocess
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from .programs import ROOT, output
+from .programs import ROOT, output, seconds
 
 RUNS = 5
 DRIVER = ROOT / "tests/library/driver.c"
@@ -17,9 +16,7 @@ Timer = Callable[[], list[float]]
 
 
 def time_program(build: Path, track: Path) -> list[float]:
-    began = time.perf_counter()
-    output(build / "warpbeat", "generate", track, "--threads", 1)
-    return [time.perf_counter() - began]
+    return [seconds(build / "warpbeat", "generate", track, "--threads", 1)]
 
 
 def time_driver(command: list[object], floats: Path, rate: int) -> list[float]:
@@ -75,7 +72,7 @@ def time_at_rate(build: Path, song: Path, rate: int) -> None:
     medians = [[statistics.median(each) for each in zip(*runs, strict=True)] for runs in zip(*rounds, strict=True)]
     print(f"Four minutes at {rate} Hz to a level; the median of {RUNS} runs, and its ratio to the program's")
     for name, found in zip(timers, medians, strict=True):
-        print(f"  {name:28}", "   ".join(f"{seconds:.2f} s, {seconds / medians[0][0]:.1f}" for seconds in found))
+        print(f"  {name:28}", "   ".join(f"{each:.2f} s, {each / medians[0][0]:.1f}" for each in found))
 
 
 def print_memory(folder: Path) -> None:

@@ -6,7 +6,6 @@
 #include <assert.h>
 #include <jansson.h>
 #include <setjmp.h>
-#include <stdio.h>
 
 #include "base/numbers.h"
 #include "bindings/library/spin_lock.h"

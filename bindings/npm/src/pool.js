@@ -87,21 +87,18 @@ export class Pool {
         worker = undefined;
       };
       /** @param {unknown} error */
-      const fail = (error) => {
+      const fail = (error, canServeAgain = false) => {
         reject(error);
-        finish(error instanceof WarpbeatError && error.code === "BAD_INPUT");
+        finish(canServeAgain);
       };
-      const abort = () => {
-        reject(signal?.reason);
-        finish(false);
-      };
+      const abort = () => fail(signal?.reason);
       /** @param {Answer} answer */
       const receive = (answer) => {
         if ("text" in answer) {
           resolve(answer.text);
           finish(true);
         } else if ("code" in answer) {
-          fail(new WarpbeatError(answer.code, answer.message));
+          fail(new WarpbeatError(answer.code, answer.message), answer.code === "BAD_INPUT");
         } else {
           report(answer.share);
         }
@@ -111,8 +108,7 @@ export class Pool {
         try {
           onProgress?.(share);
         } catch (error) {
-          reject(error);
-          finish(false);
+          fail(error);
         }
       };
       const start = () => {

@@ -91,7 +91,12 @@ export function settingsOf(options) {
   return {
     recipe: typeof recipe === "object" ? JSON.stringify(recipe) : recipe,
     files: Object.entries(files).map(([name, content]) => [name, bytesOf(content)]),
-    ...{difficulty, seed, bpm, offset, meter, loop},
+    difficulty,
+    seed,
+    bpm,
+    offset,
+    meter,
+    loop,
   };
 }
 

@@ -61,7 +61,8 @@ namespace Warpbeat
                 return host.WhyCancelled();
             if (status == Native.Status.OutOfMemory)
                 return new InsufficientMemoryException("libwarpbeat ran out of memory");
-            return new WarpbeatException(Read(Error + Native.Error.MessageOffset), status == Native.Status.OverLimit);
+            string message = Marshal.PtrToStringUTF8(Error + Native.Error.MessageOffset);
+            return new WarpbeatException(message, status == Native.Status.OverLimit);
         }
 
         /// <summary>Frees an analysis or a level that the library gave, and returns a copy.</summary>
@@ -71,23 +72,12 @@ namespace Warpbeat
                 throw Failure(host);
             try
             {
-                return Read(text);
+                return Marshal.PtrToStringUTF8(text);
             }
             finally
             {
                 Native.Free(text);
             }
-        }
-
-        // Unity's older profile has no Marshal.PtrToStringUTF8.
-        private static string Read(IntPtr text)
-        {
-            int length = 0;
-            while (Marshal.ReadByte(text, length) != 0)
-                length++;
-            var bytes = new byte[length];
-            Marshal.Copy(text, bytes, 0, length);
-            return Encoding.UTF8.GetString(bytes);
         }
 
         private Native.File File(string name, byte[] bytes)
