@@ -16,7 +16,7 @@ PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. $(PLATFORM_C
 CORE_PACKAGES := jansson
 HOST_PACKAGES := nettle libpng sndfile flac ogg vorbis vorbisfile vorbisenc libmpg123 soxr fftw3f libebur128 lua5.4
 SERVICE_PACKAGES := libutf8proc expat libcurl sqlite3 libpq libmicrohttpd zlib libzip
-VIEWER_PACKAGES := libcurl libmicrohttpd sdl2 epoxy freetype2 fontconfig harfbuzz raqm ode
+VIEWER_PACKAGES := libcurl libmicrohttpd sdl2 epoxy freetype2 fontconfig harfbuzz raqm ode glib-2.0 sqlite3 libutf8proc
 HAS_VIEWER := $(shell pkg-config --exists $(VIEWER_PACKAGES) cglm 2>/dev/null && echo yes)
 
 cflags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
@@ -116,12 +116,12 @@ format: node_modules ## lay out the C, Python, JavaScript and C# sources
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS) -fno-sanitize=pointer-overflow
 FUZZ_SECONDS ?= 30
 fuzz: ## fuzz each parser for FUZZ_SECONDS; 0 replays what is known
-	@$(INSTALL_PACKAGES) build lint
+	@$(INSTALL_PACKAGES) build viewer lint
 	@+$(AGAIN) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(FUZZ_CFLAGS)" LDFLAGS="$(SANITIZERS)"
 	scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
 fuzzers: $(patsubst %.c,$(BUILD)/%,$(FUZZ_SOURCES))
 
-bench: ## time the analyzer, the viewer, the service, the studio, the workers and the bindings; ONLY=analyzer picks one
+bench: ## time the analyzer, the viewer, its library, the service, the studio, the workers and the bindings; ONLY=analyzer picks one
 	@$(INSTALL_PACKAGES) build viewer test cluster bench
 	@+$(AGAIN) all $(BUILD)/bench/stages node_modules
 	@+$(if $(filter bindings,$(or $(ONLY),bindings)),$(INSTALL_PACKAGES) bindings && $(MAKE) --no-print-directory npm unity)
@@ -230,8 +230,10 @@ LOOK_OBJECTS := $(call objects_of,$(call sources_in,viewer/formula viewer/look) 
 $(BUILD)/tests/fuzz/look_fuzz $(BUILD)/tests/fuzz/particles_fuzz: $(LOOK_OBJECTS)
 $(BUILD)/tests/fuzz/shader_fuzz: $(call objects_of,$(wildcard viewer/look/shader_file*.c))
 
+$(BUILD)/tests/fuzz/m3u_fuzz: $(BUILD)/objects/viewer/library/m3u.o
+
 $(BUILD)/tests/%_fuzz: $(BUILD)/objects/tests/%_fuzz.o $(CORE_AND_HOST)
-	$(call link,,-fsanitize=fuzzer)
+	$(call link,glib-2.0,-fsanitize=fuzzer)
 
 $(BUILD)/recipe-reference: $(call objects_of,$(call sources_in,scripts/recipe_reference)) $(CORE_AND_HOST)
 	$(call link)

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from .bindings import bench_bindings
+from .library import bench_library
 from .programs import ROOT, output, seconds
 from .service import bench_service, serving
 from .viewer import bench_viewer
@@ -39,7 +40,8 @@ def bench_studio(build: Path, song: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
-    parser.add_argument("only", nargs="?", choices=("analyzer", "viewer", "service", "studio", "workers", "bindings"))
+    parts = ("analyzer", "viewer", "library", "service", "studio", "workers", "bindings")
+    parser.add_argument("only", nargs="?", choices=parts)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         song = Path(folder, "song.wav")
@@ -48,6 +50,8 @@ def main() -> None:
             bench_analyzer(options.build, song)
         if options.only in (None, "viewer"):
             bench_viewer(options.build)
+        if options.only in (None, "library"):
+            bench_library(options.build, song)
         if options.only in (None, "service"):
             bench_service(options.build, song)
         if options.only in (None, "studio"):

@@ -18,7 +18,8 @@ static const struct {
 } programs[] = {
     [WB_PROGRAM_MAIN] = {"warpbeat", "run make, or install Warpbeat again"},
     [WB_PROGRAM_SERVICE] = {"warpbeat-service", "run make, or install Warpbeat again"},
-    [WB_PROGRAM_VIEWER] = {"warpbeat-view", "install SDL2, libepoxy, cglm, ODE and FreeType, and run make"},
+    [WB_PROGRAM_VIEWER] = {"warpbeat-view",
+                           "install SDL2, libepoxy, cglm, ODE, GLib and FreeType, and run make"},
 };
 
 /* Returns only if it fails. The process keeps its id, so signals and the exit status need no passing on. It

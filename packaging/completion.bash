@@ -4,7 +4,7 @@ _warpbeat() {
     case ${COMP_WORDS[COMP_CWORD - 1]} in
     --difficulty) choices="easy normal hard expert" ;;
     --recipe | recipe | switch) choices="hyperspace harvest assault keys events" ;;
-    --view) choices="tunnel field spectrum" ;;
+    --view) choices="tunnel field spectrum show" ;;
     --caption) choices="always start none" ;;
     --size) choices="16:9 9:16 square" ;;
     --quality) choices="low high" ;;

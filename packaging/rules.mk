@@ -5,6 +5,8 @@ LIBDIR ?= $(PREFIX)/lib
 ROOT = $(DESTDIR)$(PREFIX)
 MANUAL = README.md LICENSE level/warpbeat-level.h bindings/library/warpbeat.h \
 	bindings/npm/README.md bindings/csharp/README.md viewer/data/shapes.json docs examples schemas samples/README.md samples/slipstream.ogg samples/slipstream.mid
+DESKTOP_ENTRY := share/applications/warpbeat.desktop
+ICON := share/icons/hicolor/scalable/apps/warpbeat.svg
 
 # libwarpbeat is installed where its libraries' sources can be had. WITH_LIBRARY= leaves it out.
 WITH_LIBRARY ?= $(or $(wildcard $(THIRD_PARTY)/jansson),$(shell command -v apt-get))
@@ -35,12 +37,17 @@ else
 endif
 	install -D -m 644 $(BUILD)/warpbeat.1 "$(ROOT)/share/man/man1/warpbeat.1"
 	install -D -m 644 packaging/completion.bash "$(ROOT)/share/bash-completion/completions/warpbeat"
+ifneq ($(HAS_VIEWER),)
+	sed 's|@PREFIX@|$(PREFIX)|' packaging/warpbeat.desktop.in | install -D -m 644 /dev/stdin "$(ROOT)/$(DESKTOP_ENTRY)"
+	install -D -m 644 studio/icon.svg "$(ROOT)/$(ICON)"
+endif
 	umask 022 && cp -RL --no-preserve=mode --parents $(MANUAL) "$(ROOT)/share/warpbeat"
 	@case "$(DESTDIR):$(LIBDIR):$$(id -u)" in :/usr/*:0) ldconfig ;; esac
 
 uninstall: ## remove what install put under PREFIX
 	cd "$(ROOT)" && rm -rf share/warpbeat && rm -f bin/warpbeat bin/warpbeat-service bin/warpbeat-view \
-		include/warpbeat-level.h include/warpbeat.h share/man/man1/warpbeat.1 share/bash-completion/completions/warpbeat
+		include/warpbeat-level.h include/warpbeat.h share/man/man1/warpbeat.1 share/bash-completion/completions/warpbeat \
+		$(DESKTOP_ENTRY) $(ICON)
 	cd "$(DESTDIR)$(LIBDIR)" && rm -f $(notdir $(LIBRARIES) $(EMBEDDING_LIBRARIES)) libwarpbeat-level.so libwarpbeat.so \
 		pkgconfig/warpbeat-level.pc pkgconfig/warpbeat.pc
 

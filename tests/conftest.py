@@ -1,13 +1,11 @@
 import itertools
 import json
-import os
-import subprocess
 
 import pytest
 
 from tests.examples.readers import DamagedLevels
 from tests.library.cases import make_cases
-from tests.support import ROOT, SAMPLE, SECTOID, compile_against, make, result, run, save, sox, wait_until
+from tests.support import ROOT, SAMPLE, SECTOID, compile_against, make, pulseaudio, result, run, save, sox
 
 
 @pytest.fixture(scope="session")
@@ -64,19 +62,10 @@ def damaged(installed, tmp_path_factory):
 
 @pytest.fixture
 def sound_card(tmp_path, monkeypatch):
-    """A PulseAudio server that plays into nothing. Firefox's audio clock stands still without one."""
-    socket = tmp_path / "pulse"
-    modules = ["module-null-sink norewinds=1", f"module-native-protocol-unix auth-anonymous=1 socket={socket}"]
-    command = ["pulseaudio", "-n", "--exit-idle-time=-1", *(f"--load={module}" for module in modules)]
-    own_folders = {"HOME": str(tmp_path), "XDG_RUNTIME_DIR": str(tmp_path / "run")}
-    server = subprocess.Popen(command, env={**os.environ, **own_folders})
-    try:
-        wait_until(socket.exists)
-        monkeypatch.setenv("PULSE_SERVER", f"unix:{socket}")
+    """Firefox's audio clock stands still without one."""
+    with pulseaudio(tmp_path) as address:
+        monkeypatch.setenv("PULSE_SERVER", address)
         yield
-    finally:
-        server.terminate()
-        server.wait()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Running the programs, and making sounds to give them."""
 
+import contextlib
 import functools
 import json
 import os
@@ -35,6 +36,8 @@ VIEWER_ENVIRONMENT = {"ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
 
 def run(*words, status=0, env=None, cwd=None):
     viewer = VIEWER_ENVIRONMENT if words and words[0] in ("play", "render") else {}
+    if words and words[0] == "play":  # it must not read the developer's own settings, or fill their cache
+        viewer = {**viewer, "XDG_CONFIG_HOME": os.devnull, "XDG_CACHE_HOME": os.devnull}
     environment = {**os.environ, **viewer, **(env or {})}
     done = subprocess.run(
         [PROGRAM, *map(str, words)], capture_output=True, text=True, env=environment, cwd=cwd, timeout=300
@@ -83,6 +86,22 @@ def compile_against(prefix, compiler, sources, program, *packages, static=False)
 def fast_sound_card(path):
     """The environment in which SDL plays into a file, at twenty times the speed."""
     return {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": str(path), "SDL_DISKAUDIODELAY": "1"}
+
+
+@contextlib.contextmanager
+def pulseaudio(folder):
+    """The address of a PulseAudio server that plays into nothing."""
+    socket = folder / "pulse"
+    socket.unlink(missing_ok=True)
+    modules = ["module-null-sink norewinds=1", f"module-native-protocol-unix auth-anonymous=1 socket={socket}"]
+    command = ["pulseaudio", "-n", "--exit-idle-time=-1", *(f"--load={module}" for module in modules)]
+    own_folders = {"HOME": str(folder), "XDG_RUNTIME_DIR": str(folder / "run")}
+    with subprocess.Popen(command, env={**os.environ, **own_folders}) as server:
+        try:
+            wait_until(socket.exists)
+            yield f"unix:{socket}"
+        finally:
+            server.terminate()
 
 
 def sox(*words):

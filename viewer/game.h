@@ -13,14 +13,40 @@ typedef struct wb_playthrough wb_playthrough;
 typedef struct wb_canvas wb_canvas;
 typedef struct wb_overlay wb_overlay;
 
+/* The steering keys changed between two frames. */
+typedef struct {
+    double clock;
+    int direction_before;
+} wb_steering_change;
+
+enum { WB_MOST_STEERING_CHANGES = 16 }; /* far more than fingers make in a frame */
+
 /* What the player's hands are doing. */
 typedef struct {
     double stick;      /* from -1 to 1 */
     int key_direction; /* -1, 0 or 1 */
-    double pointer_x;  /* where on the field the mouse is, or NAN if it is not steering */
+    /* Since the last frame and in order, so that a tap is as long as it was at any frame rate. */
+    wb_steering_change changes[WB_MOST_STEERING_CHANGES];
+    size_t change_count;
+    double sensitivity; /* of the keys and the stick; usually 1 */
+    double pointer_x;   /* where on the field the mouse is, or NAN if it is not steering */
     bool fire;
     bool is_lane_down[WB_MOST_LANES];
 } wb_controls;
+
+typedef struct {
+    int64_t score;
+    char grade;
+} wb_standing;
+
+typedef enum { WB_SERIOUS_MISTAKE, WB_SLIGHT_MISTAKE, WB_MISTAKE_KINDS } wb_mistake_kind;
+
+typedef struct {
+    double time;
+    wb_mistake_kind kind;
+} wb_mistake;
+
+typedef WB_LIST(wb_mistake) wb_mistakes;
 
 typedef struct {
     wb_sound_kind kind;
@@ -49,6 +75,11 @@ typedef struct {
     /* The score and the like, for a log. The caller frees it. Every game has it. */
     char *(*describe)(const wb_playthrough *game);
 
+    /* A game that has a score has all of these. */
+    wb_standing (*standing)(const wb_playthrough *game);
+    /* Adds those made since the start. */
+    void (*list_mistakes)(const wb_playthrough *game, wb_mistakes *mistakes);
+    const char *mistake_names[WB_MISTAKE_KINDS][2]; /* for one, and for several */
     bool (*read_playback)(wb_playthrough *game, json_t *json, wb_error *error);
     json_t *(*replay_json)(const wb_playthrough *game);
 
@@ -60,17 +91,19 @@ typedef struct {
     void (*draw_scene)(void *scene, const wb_playthrough *game, const wb_draw_options *options,
                        wb_screen screen, const wb_sprites *effects);
     /* What the look makes particles of: all that happened after one clock and up to another, a step later. */
-    void (*list_events)(void *scene, const wb_playthrough *game, wb_interval clocks, wb_birthplaces *events);
+    void (*list_events)(void *scene, const wb_playthrough *game, const wb_draw_options *options,
+                        wb_interval clocks, wb_birthplaces *events);
     /* What lights the look's scenery. */
-    void (*list_lamps)(void *scene, const wb_playthrough *game, wb_lamps *lamps);
+    void (*list_lamps)(void *scene, const wb_playthrough *game, const wb_draw_options *options,
+                       wb_lamps *lamps);
 
     /* What is written over a game in progress. Every game has it. */
     void (*draw_status)(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options,
                         const wb_overlay *overlay);
-    /* Its own parts of these screens. Every game has them. */
-    void (*draw_title)(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
+    /* Its own parts of these screens. Every game has them. The title's is a row of hints on how to play. */
+    void (*draw_title)(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay, double y);
     void (*draw_help)(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
-    void (*draw_results)(wb_canvas *canvas, const wb_playthrough *game);
+    void (*draw_results)(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options);
 } wb_viewer_game;
 
 #endif

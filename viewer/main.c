@@ -26,10 +26,10 @@ static bool run_command(int count, char **words, wb_arguments *arguments, wb_err
         return wb_looks_command(arguments);
     if (wb_argument(arguments, "live"))
         return wb_live_command(arguments);
-    if (arguments->operands.count == 0)
-        return fail_usage(error);
     if (is_play)
         return wb_play_command(arguments);
+    if (arguments->operands.count == 0)
+        return fail_usage(error);
     return wb_render_command(arguments);
 }
 

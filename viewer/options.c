@@ -51,6 +51,7 @@ wb_draw_options wb_read_draw_options(wb_arguments *arguments) {
             arguments, "--size must be 16:9, 9:16, 1:1, square, or like 1920x1080, with sides from %d to %d",
             SMALLEST_SIDE, LARGEST_SIDE);
     draw.calm = wb_argument(arguments, "calm") != NULL;
+    draw.is_colour_blind = wb_argument(arguments, "colour-blind") != NULL;
     draw.view = (wb_view)wb_choice_argument(arguments, "view", wb_view_names, WB_VIEW_TUNNEL);
     draw.low_quality = wb_choice_argument(arguments, "quality", quality_names, QUALITY_HIGH) == QUALITY_LOW;
     draw.caption =
@@ -63,7 +64,7 @@ wb_draw_options wb_read_draw_options(wb_arguments *arguments) {
 wb_viewer_options wb_read_viewer_options(wb_arguments *arguments) {
     wb_viewer_options options = {0};
     options.content.flags = wb_request_from(arguments);
-    options.content.source = arguments->operands.items[0];
+    options.content.source = arguments->operands.count > 0 ? arguments->operands.items[0] : NULL;
     options.content.level_path = wb_argument(arguments, "level");
     options.content.credits.title = wb_argument(arguments, "title");
     options.content.credits.artist = wb_argument(arguments, "artist");
@@ -76,6 +77,27 @@ wb_viewer_options wb_read_viewer_options(wb_arguments *arguments) {
     options.record_path = wb_argument(arguments, "record");
     options.inspector_port = (int)wb_whole_argument(arguments, "inspect", 0, UINT16_MAX, WB_NOT_GIVEN);
     return options;
+}
+
+void wb_merge_settings(const wb_arguments *arguments, wb_user_settings *settings, wb_draw_options *draw) {
+    if (draw->calm)
+        settings->values[WB_SETTING_CALM] = true;
+    if (draw->is_colour_blind)
+        settings->values[WB_SETTING_COLOUR_BLIND] = true;
+    if (wb_argument(arguments, "quality"))
+        settings->values[WB_SETTING_LOW_QUALITY] = draw->low_quality;
+    if (wb_argument(arguments, "scroll"))
+        settings->values[WB_SETTING_SCROLL_SPEED] = draw->scroll_speed;
+    if (wb_argument(arguments, "size"))
+        settings->values[WB_SETTING_FULL_SCREEN] = false;
+    wb_draw_by_settings(settings, draw);
+}
+
+void wb_draw_by_settings(const wb_user_settings *settings, wb_draw_options *draw) {
+    draw->calm = settings->values[WB_SETTING_CALM];
+    draw->is_colour_blind = settings->values[WB_SETTING_COLOUR_BLIND];
+    draw->low_quality = settings->values[WB_SETTING_LOW_QUALITY];
+    draw->scroll_speed = settings->values[WB_SETTING_SCROLL_SPEED];
 }
 
 bool wb_load_viewer_reference(const wb_arguments *arguments, wb_viewer_options *options) {
@@ -119,7 +141,7 @@ void wb_warn_of_times(const wb_arguments *arguments, const wb_content *content) 
 void wb_warn_of_other_track(const wb_viewer_options *options, const wb_content *content) {
     const wb_content_request *request = &options->content;
     const char *level_track_id = wb_level_about(content->level)->track_id;
-    bool is_same_track = strcmp(level_track_id, content->music.analysis.track.id) == 0;
+    bool is_same_track = strcmp(level_track_id, content->song->id) == 0;
     if (request->level_path && !is_same_track)
         fprintf(stderr,
                 "warpbeat: warning: %s was made from another file than %s, so it may not match the music\n",

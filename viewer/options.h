@@ -4,6 +4,7 @@
 
 #include "host/options/arguments.h"
 #include "viewer/playthrough.h"
+#include "viewer/saved/settings.h"
 #include "viewer/view.h"
 
 typedef struct {
@@ -20,6 +21,12 @@ typedef struct {
 /* Mistakes go to `arguments`. */
 wb_draw_options wb_read_draw_options(wb_arguments *arguments);
 wb_viewer_options wb_read_viewer_options(wb_arguments *arguments);
+
+/* For a window: a flag takes the place of its setting for this run, and the other settings give the options.
+ */
+void wb_merge_settings(const wb_arguments *arguments, wb_user_settings *settings, wb_draw_options *draw);
+/* The second half of that, for when a setting has changed. */
+void wb_draw_by_settings(const wb_user_settings *settings, wb_draw_options *draw);
 
 /* Listens to the track of --reference, if there is one. The options must not move afterwards. */
 bool wb_load_viewer_reference(const wb_arguments *arguments, wb_viewer_options *options);

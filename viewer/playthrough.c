@@ -22,6 +22,7 @@ void wb_playthrough_close(wb_playthrough *game) {
 
 void wb_playthrough_start(wb_playthrough *game, double time) {
     assert(game->state);
+    game->started_at = time;
     game->time = time;
     game->laps_done = 0;
     game->reached = time;
@@ -73,6 +74,18 @@ bool wb_playthrough_load_playback(wb_playthrough *game, const char *path, wb_err
     if (!game->has_playback)
         return wb_fail_within(error, "%s", path);
     return true;
+}
+
+bool wb_playthrough_adopt_playback(wb_playthrough *game, json_t *replay, wb_error *error) {
+    if (!wb_playthrough_check_replays(game, error))
+        return false;
+    /* A replay's name for its level covers the hash of the audio file, which new tags change. */
+    wb_playthrough_start(game, 0);
+    json_t *own = game->kind->replay_json(game);
+    json_object_set(replay, "level", json_object_get(own, "level"));
+    json_decref(own);
+    game->has_playback = game->kind->read_playback(game, replay, error);
+    return game->has_playback;
 }
 
 bool wb_playthrough_save_replay(const wb_playthrough *game, const char *path, wb_error *error) {

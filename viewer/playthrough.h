@@ -18,7 +18,8 @@ struct wb_playthrough {
     const wb_viewer_game *kind;
     void *state; /* the kind's own */
 
-    double time; /* of the picture, in the track */
+    double started_at; /* in the track */
+    double time;       /* of the picture, in the track */
     int64_t laps_done;
     double reached; /* the furthest clock so far. During a lead-in the picture is behind it. */
     wb_focus focus;
@@ -28,6 +29,8 @@ struct wb_playthrough {
     bool has_playback;     /* a replay gives the inputs */
     double playback_start; /* in the track */
     bool playback_ended;
+
+    const wb_playthrough *ghost; /* the player's best run, played up to the same clock; or NULL */
 };
 
 /* Makes it a playthrough of this content, with no playback. It must be zeroed or open, and then be started.
@@ -49,6 +52,8 @@ void wb_playthrough_set_clock(wb_playthrough *game, double clock);
 /* Fails if the game has no replays. */
 bool wb_playthrough_check_replays(const wb_playthrough *game, wb_error *error);
 bool wb_playthrough_load_playback(wb_playthrough *game, const char *path, wb_error *error);
+/* Takes a replay of a level that is known to play alike, though it may have been made from another file. */
+bool wb_playthrough_adopt_playback(wb_playthrough *game, json_t *replay, wb_error *error);
 bool wb_playthrough_save_replay(const wb_playthrough *game, const char *path, wb_error *error);
 
 static inline double wb_playthrough_lap_start(const wb_playthrough *game) {

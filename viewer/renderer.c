@@ -8,8 +8,9 @@
 
 /* How much the scene darkens behind each screen, from 0 to 1, so that its text can be read. */
 static const double screen_dimming[] = {
-    [WB_SCREEN_PLAY] = 0,      [WB_SCREEN_TITLE] = 0.55, [WB_SCREEN_PAUSE] = 0.4,
-    [WB_SCREEN_RESULTS] = 0.3, [WB_SCREEN_HELP] = 0.5,   [WB_SCREEN_CALIBRATE] = 0.6,
+    [WB_SCREEN_PLAY] = 0,      [WB_SCREEN_TITLE] = 0.55,   [WB_SCREEN_PAUSE] = 0.4,
+    [WB_SCREEN_RESULTS] = 0.3, [WB_SCREEN_HELP] = 0.5,     [WB_SCREEN_CALIBRATE] = 0.6,
+    [WB_SCREEN_LIBRARY] = 0.5, [WB_SCREEN_SETTINGS] = 0.3, [WB_SCREEN_CONTROLS] = 0.3,
 };
 
 struct wb_renderer {
@@ -64,6 +65,10 @@ wb_stage *wb_renderer_stage(wb_renderer *renderer) {
     return renderer->stage;
 }
 
+wb_canvas *wb_renderer_canvas(wb_renderer *renderer) {
+    return renderer->canvas;
+}
+
 void wb_renderer_observe(wb_renderer *renderer, const wb_observer *observer) {
     renderer->observer = observer;
 }
@@ -94,12 +99,13 @@ typedef struct {
 
 static void list_events(const void *context, double after, double until, wb_birthplaces *events) {
     const game_on_stage *staged = context;
-    staged->game->kind->list_events(staged->scene, staged->game, (wb_interval){after, until}, events);
+    staged->game->kind->list_events(staged->scene, staged->game, staged->options, (wb_interval){after, until},
+                                    events);
 }
 
 static void list_lamps(const void *context, wb_lamps *lamps) {
     const game_on_stage *staged = context;
-    staged->game->kind->list_lamps(staged->scene, staged->game, lamps);
+    staged->game->kind->list_lamps(staged->scene, staged->game, staged->options, lamps);
 }
 
 static void draw_objects(const void *context, const wb_sprites *effects) {
@@ -130,7 +136,7 @@ static void draw_game(wb_renderer *renderer, const wb_playthrough *game, wb_shot
 }
 
 void wb_renderer_draw(wb_renderer *renderer, const wb_playthrough *game, wb_draw_options options,
-                      const wb_overlay *overlay, GLuint framebuffer) {
+                      const wb_overlay *overlay, const wb_menus *menus, GLuint framebuffer) {
     assert(options.width > 0 && options.height > 0);
     assert(overlay->screen < WB_COUNT(screen_dimming));
     /* Menus are always shown over a scene. */
@@ -148,12 +154,17 @@ void wb_renderer_draw(wb_renderer *renderer, const wb_playthrough *game, wb_draw
     wb_render_target output = {.framebuffer = framebuffer, .width = options.width, .height = options.height};
     if (options.view == WB_VIEW_SPECTRUM)
         draw_spectrogram(renderer, &shot, &output);
-    else if (options.view == WB_VIEW_SHOW)
+    else if (options.view == WB_VIEW_SHOW || overlay->screen == WB_SCREEN_LIBRARY)
         wb_stage_draw(renderer->stage, &shot, &output);
     else
         draw_game(renderer, game, shot, overlay->screen, &output);
 
     wb_canvas_begin(renderer->canvas, options.width, options.height);
     wb_draw_hud(renderer->canvas, game, &options, overlay);
+    const wb_menu_picture picture = {renderer->canvas, menus, overlay, game, &options, wb_hud_accent(game)};
+    /* A musician pauses in order to look, so nothing covers the spectrum. */
+    if (options.view != WB_VIEW_SPECTRUM)
+        wb_draw_menu(&picture);
+    wb_draw_notices(renderer->canvas, overlay);
     wb_canvas_finish(renderer->canvas);
 }

@@ -12,7 +12,11 @@ typedef enum {
     WB_SCREEN_PAUSE,
     WB_SCREEN_RESULTS,
     WB_SCREEN_HELP,
-    WB_SCREEN_CALIBRATE
+    WB_SCREEN_CALIBRATE,
+    /* These need a player, so `render` has none of them. */
+    WB_SCREEN_LIBRARY,
+    WB_SCREEN_SETTINGS,
+    WB_SCREEN_CONTROLS,
 } wb_screen;
 
 /* When the show has the title and the artist written over it. */
@@ -30,7 +34,8 @@ typedef struct {
     wb_view view;
     bool calm; /* no shake or roll */
     bool low_quality;
-    bool is_transparent; /* the sky is left out, and the picture has premultiplied alpha */
+    bool is_colour_blind; /* the game has colours that any eye can tell apart */
+    bool is_transparent;  /* the sky is left out, and the picture has premultiplied alpha */
     wb_caption_mode caption;
     int scroll_speed;
     int width, height; /* in pixels */

@@ -60,9 +60,12 @@ void wb_gl_window_size(const wb_gl_window *window, int *width, int *height) {
     *height = WB_MAX(*height, 1);
 }
 
-void wb_gl_window_toggle_fullscreen(const wb_gl_window *window) {
-    bool is_fullscreen = (SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN) != 0;
-    SDL_SetWindowFullscreen(window->handle, is_fullscreen ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+bool wb_gl_window_is_fullscreen(const wb_gl_window *window) {
+    return (SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN) != 0;
+}
+
+void wb_gl_window_set_fullscreen(const wb_gl_window *window, bool is_fullscreen) {
+    SDL_SetWindowFullscreen(window->handle, is_fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 
 double wb_end_frame(double began, double *mean_seconds) {

@@ -18,7 +18,8 @@ void wb_gl_window_close(wb_gl_window *window);
 
 /* In pixels, and at least 1 by 1. */
 void wb_gl_window_size(const wb_gl_window *window, int *width, int *height);
-void wb_gl_window_toggle_fullscreen(const wb_gl_window *window);
+bool wb_gl_window_is_fullscreen(const wb_gl_window *window);
+void wb_gl_window_set_fullscreen(const wb_gl_window *window, bool is_fullscreen);
 
 /* Where the running mean of a frame's length starts. */
 #define WB_FIRST_FRAME_SECONDS (1 / 60.0)

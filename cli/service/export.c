@@ -27,7 +27,7 @@ static wb_level *fetch_level(const char *url, const wb_request *request, wb_erro
         request->difficulty == WB_NOT_GIVEN ? NULL : wb_difficulty_names[request->difficulty];
     wb_buffer text;
     char *revision;
-    if (!wb_fetch_timeline(url, difficulty, &text, &revision, error))
+    if (!wb_fetch_timeline(url, difficulty, NULL, &text, &revision, error))
         return NULL;
     json_t *json = wb_json_parse(text.items, text.count, error);
     free(text.items);

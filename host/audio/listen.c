@@ -115,6 +115,8 @@ static bool fill_chunks(chunk_ring *ring, wb_extractor *extractor, wb_audio *aud
                         const wb_listen_options *options, wb_error *error) {
     const wb_sample_reader reader = {read_samples, audio};
     while (wb_feature_stream_has_more(&ring->stream)) {
+        if (options->is_cancelled && atomic_load(options->is_cancelled))
+            return wb_fail_as(error, WB_ERROR_CANCELLED, "the listening was cancelled");
         if (chunks_in_ring(ring) == ring->slot_count)
             collect_oldest(ring, extractor);
         ring_slot *slot = slot_of(ring, ring->stream.chunks_filled);

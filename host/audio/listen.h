@@ -3,6 +3,8 @@
 #ifndef WB_HOST_AUDIO_LISTEN_H
 #define WB_HOST_AUDIO_LISTEN_H
 
+#include <stdatomic.h>
+
 #include "analyzer/features.h"
 #include "host/audio/decode/audio.h"
 
@@ -13,6 +15,7 @@ typedef struct {
     /* Called on the calling thread with the share that is done. May be NULL. */
     void (*progress)(void *context, double share);
     void *progress_context;
+    const atomic_bool *is_cancelled; /* another thread sets it to stop the work; may be NULL */
 } wb_listen_options;
 
 wb_listen_options wb_listen_defaults(void);

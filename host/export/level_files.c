@@ -28,7 +28,7 @@ char *wb_fetch_timelines(const char *url, const wb_request *request, wb_buffer t
             continue;
         const char *name = wb_difficulty_names[difficulty];
         char *revision_url;
-        bool is_fetched = wb_fetch_timeline(latest, name, &timelines[difficulty], &revision_url, error);
+        bool is_fetched = wb_fetch_timeline(latest, name, NULL, &timelines[difficulty], &revision_url, error);
         free(latest);
         if (!is_fetched)
             return NULL;
@@ -41,7 +41,7 @@ bool wb_fetch_part_to_file(const char *revision_url, const char *part, const cha
     int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return wb_fail_system(error, "%s: cannot write it", path);
-    bool ok = wb_fetch_part(revision_url, part, descriptor, error);
+    bool ok = wb_fetch_part(revision_url, part, NULL, descriptor, error);
     close(descriptor);
     return ok;
 }

@@ -43,14 +43,15 @@ static void describe_refusal(const char *url, const wb_web_response *answer, wb_
 
 /* The body goes to the descriptor, or with NO_DESCRIPTOR into the answer. The caller clears that
  * either way. */
-static bool get(const char *url, fetch_credentials credentials, int descriptor, wb_web_response *answer,
-                wb_error *error) {
+static bool get(const char *url, fetch_credentials credentials, const atomic_bool *is_cancelled,
+                int descriptor, wb_web_response *answer, wb_error *error) {
     wb_web_request request = {.url = url,
                               .download = descriptor,
                               .most_bytes = descriptor > 0 ? MOST_PART_BYTES : MOST_JSON_BYTES,
                               .connect_seconds = TIMEOUT_SECONDS,
                               .stall_seconds = descriptor > 0 ? PART_STALL_SECONDS : TIMEOUT_SECONDS,
-                              .follow_redirects = true};
+                              .follow_redirects = true,
+                              .is_cancelled = is_cancelled};
     const char *token = getenv("WARPBEAT_TOKEN");
     if (credentials == WITH_TOKEN && token && *token)
         request.bearer = token;
@@ -95,14 +96,15 @@ static char *linked_revision_url(const char *level_url, const char *link) {
     return wb_format("%s" REVISIONS_PATH "%lld", level_url, number);
 }
 
-bool wb_fetch_timeline(const char *url, const char *difficulty, wb_buffer *timeline, char **revision,
-                       wb_error *error) {
+bool wb_fetch_timeline(const char *url, const char *difficulty, const atomic_bool *is_cancelled,
+                       wb_buffer *timeline, char **revision, wb_error *error) {
     char *base = bare_url(url);
     remove_suffix(base, "/timeline");
     bool names_revision = strstr(base, REVISIONS_PATH) != NULL;
     char *request_url = timeline_url(base, url, difficulty);
     wb_web_response answer;
-    bool ok = get(request_url, names_revision ? WITH_TOKEN : WITHOUT_TOKEN, NO_DESCRIPTOR, &answer, error);
+    bool ok = get(request_url, names_revision ? WITH_TOKEN : WITHOUT_TOKEN, is_cancelled, NO_DESCRIPTOR,
+                  &answer, error);
     if (ok) {
         *timeline = answer.body;
         *revision = names_revision ? wb_copy_text(base) : linked_revision_url(base, answer.link);
@@ -114,10 +116,11 @@ bool wb_fetch_timeline(const char *url, const char *difficulty, wb_buffer *timel
     return ok;
 }
 
-bool wb_fetch_part(const char *revision, const char *part, int descriptor, wb_error *error) {
+bool wb_fetch_part(const char *revision, const char *part, const atomic_bool *is_cancelled, int descriptor,
+                   wb_error *error) {
     char *url = wb_format("%s/%s", revision, part);
     wb_web_response answer;
-    bool ok = get(url, WITH_TOKEN, descriptor, &answer, error);
+    bool ok = get(url, WITH_TOKEN, is_cancelled, descriptor, &answer, error);
     WB_CLEAR(&answer.body);
     free(url);
     return ok;
@@ -128,7 +131,7 @@ static json_t *fetch_level_page(const char *given_url, const char *base, const c
                                 wb_error *error) {
     char *url = wb_format("%s/v1/levels?limit=%d&after=%s", base, LEVELS_PER_PAGE, cursor);
     wb_web_response answer;
-    bool answered = get(url, WITH_TOKEN, NO_DESCRIPTOR, &answer, error);
+    bool answered = get(url, WITH_TOKEN, NULL, NO_DESCRIPTOR, &answer, error);
     json_t *page = answered ? json_loads(answer.body.items, 0, NULL) : NULL;
     WB_CLEAR(&answer.body);
     free(url);

@@ -132,6 +132,21 @@ static int on_upload_seek(void *context, curl_off_t offset, int origin) {
     return CURL_SEEKFUNC_OK;
 }
 
+/* libcurl calls it at least once a second, even while nothing moves. */
+static int on_progress(void *context, curl_off_t to_receive, curl_off_t received, curl_off_t to_send,
+                       curl_off_t sent) {
+    (void)to_receive;
+    (void)received;
+    (void)to_send;
+    (void)sent;
+    web_transfer *transfer = context;
+    if (!atomic_load(transfer->request->is_cancelled))
+        return 0;
+    wb_error_set(transfer->error, WB_ERROR_CANCELLED, "the request was cancelled");
+    transfer->callback_failed = true;
+    return 1;
+}
+
 static void set_request_options(CURL *handle, const wb_web_request *request, struct curl_slist *headers) {
     curl_easy_setopt(handle, CURLOPT_URL, request->url);
     curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request->method);
@@ -171,6 +186,11 @@ static void set_credentials(CURL *handle, const wb_web_request *request) {
 }
 
 static void set_callbacks(CURL *handle, web_transfer *transfer) {
+    if (transfer->request->is_cancelled) {
+        curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
+        curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, on_progress);
+        curl_easy_setopt(handle, CURLOPT_XFERINFODATA, transfer);
+    }
     curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);

@@ -2,6 +2,8 @@
 #ifndef WB_HOST_NET_WEB_H
 #define WB_HOST_NET_WEB_H
 
+#include <stdatomic.h>
+
 #include "base/text.h"
 
 /* Any text but the URL may be NULL. */
@@ -24,6 +26,7 @@ typedef struct {
     long connect_seconds;
     long stall_seconds; /* it gives up after this long with no bytes moving */
     bool follow_redirects;
+    const atomic_bool *is_cancelled; /* another thread sets it to stop the request; may be NULL */
 } wb_web_request;
 
 enum { WB_WEB_OK = 200, WB_WEB_UNAUTHORIZED = 401 };

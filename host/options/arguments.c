@@ -126,8 +126,7 @@ static bool read_command(wb_arguments *arguments, const char *word) {
 static void check_operand_count(wb_arguments *arguments) {
     const wb_command *command = arguments->command;
     size_t count = arguments->operands.count;
-    size_t fewest = wb_argument(arguments, "live") ? 0 : command->fewest_operands; /* it needs no track */
-    if (count >= fewest && count <= command->most_operands)
+    if (count >= command->fewest_operands && count <= command->most_operands)
         return;
     const char *wanted = command->operands[0] ? command->operands : "only options";
     wb_arguments_fail(arguments, "%s takes %s, as in: %s", command->name, wanted, command->example);

@@ -33,8 +33,7 @@ wb_level *wb_read_level_file(const char *path, wb_error *error) {
     return level;
 }
 
-/* By its first bytes: a brace and a quote. A pipe is not looked into, since that would use them up. */
-static bool starts_as_json(const char *path) {
+bool wb_starts_as_json(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
@@ -62,7 +61,7 @@ static bool starts_as_json(const char *path) {
 
 bool wb_load_track(const char *path, const wb_request *request, wb_loaded_track *track, wb_error *error) {
     *track = (wb_loaded_track){.path = path};
-    if (!starts_as_json(path))
+    if (!wb_starts_as_json(path))
         return wb_listen(path, &request->listening, &track->features, error);
     track->saved = wb_read_json_file(path, error);
     return track->saved != NULL;

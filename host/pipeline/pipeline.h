@@ -23,6 +23,9 @@ typedef struct {
 
 wb_request wb_request_defaults(void);
 
+/* By its first bytes: a brace and a quote. A pipe is not looked into, since that would use them up. */
+bool wb_starts_as_json(const char *path);
+
 /* The caller frees `track` on success. `path` must outlive it. */
 bool wb_load_track(const char *path, const wb_request *request, wb_loaded_track *track, wb_error *error);
 

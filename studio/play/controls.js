@@ -2,9 +2,9 @@
 import {steerTo} from "../rules/steering.js";
 import {FULL_STEER, STEP_RATE} from "../rules/world.js";
 
-/** A key asks for this share of the top speed at once, so that a tap nudges, and for all of it after this long. */
-const KEY_TAP_SHARE = 0.3;
-const KEY_FULL_SPEED_SECONDS = 0.16;
+/** A key asks for this share of the top speed at once, and for all of it after this long, by a parabola. */
+const KEY_TAP_SHARE = 0.1;
+const KEY_FULL_SPEED_SECONDS = 0.18;
 /** A stick rests a little off centre. Beyond that, a line and a parabola are blended for fine control. */
 const STICK_DEAD_ZONE = 0.12;
 const STICK_LINEAR_SHARE = 0.35;
@@ -86,7 +86,7 @@ export class Controls {
     this.#heldSteps += direction;
     if (!direction) return stickSteering(this.#pad.stick);
     const held = Math.min(Math.abs(this.#heldSteps) / (KEY_FULL_SPEED_SECONDS * STEP_RATE), 1);
-    return direction * (KEY_TAP_SHARE + (1 - KEY_TAP_SHARE) * held * held * (3 - 2 * held));
+    return direction * (KEY_TAP_SHARE + (1 - KEY_TAP_SHARE) * held * held);
   }
 
   /** Once for each step. @param {import("../rules/world.js").World} world */

@@ -13,6 +13,10 @@ warpbeat() {
     play)
         shift
         case " $* " in *" --live "*) return ;; esac # tests/viewer/test_live.py runs these in a window
+        if [ $# = 0 ] || [ -d "$1" ]; then # a library is listed, and then has no window to go in
+            SDL_VIDEODRIVER=dummy HOME=$PWD XDG_CACHE_HOME= command warpbeat play "$@" 2>&1 | grep 'no display'
+            return
+        fi
         words=$(echo "$@" | sed 's/--inspect [0-9]*//; s/--from/--at/; /--at/!s/$/ --at 5/')
         command warpbeat render $words --size 160x90 -o played.png ;;
     render)

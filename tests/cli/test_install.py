@@ -1,6 +1,7 @@
 """What `make install` leaves. tests/packages/check tries the packages in fresh roots."""
 
 import re
+import shlex
 
 from tests.support import make, run, tool
 
@@ -11,6 +12,15 @@ def test_uninstall_removes_all_that_was_staged(tmp_path):
     assert not (tmp_path / "opt/w/share/warpbeat/examples/browser/warpbeat-level.js").is_symlink()
     make("uninstall", f"DESTDIR={tmp_path}", "PREFIX=/opt/w")
     assert [path for path in tmp_path.rglob("*") if not path.is_dir()] == []
+
+
+def test_the_desktop_entry_is_valid_and_its_icon_is_there(installed):
+    path = installed / "share/applications/warpbeat.desktop"
+    assert tool("desktop-file-validate", path) == b""
+    entry = dict(line.split("=", 1) for line in path.read_text().splitlines()[1:])
+    assert (installed / f"share/icons/hicolor/scalable/apps/{entry['Icon']}.svg").read_text().startswith("<svg")
+    *command, files = shlex.split(entry["Exec"])
+    assert files == "%F" and b"Usage" in tool(*command, "--help")
 
 
 def test_the_man_page_has_every_command_and_option(installed):

@@ -23,7 +23,7 @@ TEST(the_autopilot_collects_every_pickup_of_every_lap) {
 }
 
 TEST(the_ship_keeps_its_place_and_its_misses_across_the_seam) {
-    const wb_controls controls = {.pointer_x = 0.95};
+    const wb_controls controls = {.pointer_x = 0.95, .sensitivity = 1};
     game.autopilot = false;
     wb_playthrough_start(&game, 1);
     wb_playthrough_advance(&game, LAP_SECONDS + 0.01, &controls);

@@ -1,24 +1,13 @@
 #include "viewer/content/song.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
-#include "base/numbers.h"
 #include "host/net/fetch.h"
 #include "host/system/file.h"
 #include "viewer/content/cover.h"
-
-enum {
-    LEVELS = UINT8_MAX + 1,
-    FRAME_STRIDE = 5,         /* a tenth of a second; the frames between add little to a histogram */
-    LOUD_FRAMES_ONE_IN = 100, /* a band's loud level is its 99th percentile */
-    /* But it is at most this many levels (35 dB) under the ceiling, so that an empty band stays dark. */
-    DEEPEST_LOUD_LEVEL = 70,
-    SMOOTHING_BANDS = 12, /* on each side, so that a held note still stands out from its neighbours */
-};
-
-typedef struct {
-    size_t counts[LEVELS];
-} level_histogram;
+#include "viewer/content/sample.h"
+#include "viewer/sound/stereo.h"
 
 wb_song *wb_song_create(const char *source) {
     wb_song *song = WB_NEW(wb_song, 1);
@@ -33,7 +22,7 @@ wb_song *wb_song_create(const char *source) {
 void wb_song_destroy(wb_song *song) {
     wb_song_meters_destroy(song->meters);
     wb_pcm_cache_close(song->samples);
-    wb_loaded_track_free(&song->track);
+    wb_hearing_destroy(song->hearing);
     if (wb_is_url(song->source))
         unlink(song->path);
     free(song->cover.pixels);
@@ -42,61 +31,89 @@ void wb_song_destroy(wb_song *song) {
     free(song);
 }
 
-/* The highest level that more than `loud_frames` of the frames reach, or else `lowest`. */
-static int find_loud_level(const level_histogram *histogram, size_t loud_frames, int lowest) {
-    size_t frames_reaching = 0;
-    for (int level = LEVELS - 1; level > lowest; level--) {
-        frames_reaching += histogram->counts[level];
-        if (frames_reaching > loud_frames)
-            return level;
+static wb_listen_options listening_to(const wb_song *song, const wb_song_options *options) {
+    wb_listen_options listening = options->listening;
+    listening.audio.name = song->source;
+    /* The limits are for the player's own files. */
+    if (wb_is_sample(song->source)) {
+        listening.audio = wb_audio_defaults();
+        listening.audio.name = "the sample";
     }
-    return lowest;
+    return listening;
 }
 
-/* Each band is judged against the loud moments of the bands around it, so that treble shows as well as
- * bass. */
-static void measure_loud_levels(wb_song *song) {
-    const wb_spectrum *spectrum = wb_song_spectrum(song);
-    level_histogram *histograms = WB_NEW(level_histogram, WB_SPECTRUM_BANDS);
-    for (size_t frame = 0; frame < spectrum->count; frame += FRAME_STRIDE)
-        for (int band = 0; band < WB_SPECTRUM_BANDS; band++)
-            histograms[band].counts[spectrum->items[frame].levels[band]]++;
-
-    size_t loud_frames = spectrum->count / FRAME_STRIDE / LOUD_FRAMES_ONE_IN;
-    int lowest = WB_MAX(song->ceiling - DEEPEST_LOUD_LEVEL, 0);
-    int unsmoothed[WB_SPECTRUM_BANDS];
-    for (int band = 0; band < WB_SPECTRUM_BANDS; band++)
-        unsmoothed[band] = find_loud_level(&histograms[band], loud_frames, lowest);
-    free(histograms);
-
-    for (int band = 0; band < WB_SPECTRUM_BANDS; band++) {
-        for (int offset = -SMOOTHING_BANDS; offset <= SMOOTHING_BANDS; offset++) {
-            int neighbour = WB_MIN(WB_MAX(band + offset, 0), WB_SPECTRUM_BANDS - 1);
-            song->loud_levels[band] += (float)unsmoothed[neighbour] / (2 * SMOOTHING_BANDS + 1);
-        }
-    }
+bool wb_song_hear(wb_song *song, const wb_song_options *options, wb_error *error) {
+    if (song->hearing)
+        return true;
+    wb_listen_options listening = listening_to(song, options);
+    song->hearing = wb_hear(song->path, &listening, error);
+    if (song->hearing && options->is_played)
+        wb_keep_hearing(song->hearing, song->path, WB_CACHE_WANTED);
+    return song->hearing != NULL;
 }
 
-bool wb_song_load(wb_song *song, const wb_request *flags, const char *cover_path, bool with_sound,
-                  wb_error *error) {
-    if (cover_path && !wb_read_cover_file(cover_path, &song->cover, error))
+/* The id of a published song is not its file's, which the service has encoded anew. */
+static void set_id(wb_song *song, const char *file_id) {
+    if (!wb_is_url(song->source))
+        snprintf(song->id, sizeof song->id, "%s", file_id);
+}
+
+static bool hear_at_once(wb_song *song, const wb_song_options *options, wb_error *error) {
+    if (!wb_song_hear(song, options, error))
         return false;
-    wb_request request = *flags;
-    request.listening.audio.name = song->source;
-    if (!wb_load_track(song->path, &request, &song->track, error))
+    const wb_track *track = &song->hearing->track.features.track;
+    set_id(song, track->id);
+    song->duration = track->duration;
+    return true;
+}
+
+/* From the cache if it can be, and otherwise now, unless a level is waiting and can say how long it is. */
+static bool hear_for_playing(wb_song *song, const wb_song_options *options, const char *title,
+                             wb_error *error) {
+    char file_id[WB_HASH_SIZE];
+    if (!wb_hash_file(song->path, file_id, error))
         return false;
-    if (song->track.saved)
+    set_id(song, file_id);
+    wb_listen_options listening = listening_to(song, options);
+    song->hearing = wb_recall_hearing(file_id, title, &listening);
+
+    const wb_level_info *level = options->waiting_level;
+    bool can_wait =
+        level && strcmp(level->track_id, song->id) == 0 && level->duration <= listening.audio.most_seconds;
+    if (song->hearing || !can_wait)
+        return hear_at_once(song, options, error);
+    song->duration = level->duration;
+    return true;
+}
+
+static bool load_for_playing(wb_song *song, const wb_song_options *options, wb_error *error) {
+    wb_audio_options stereo = listening_to(song, options).audio;
+    stereo.channels = WB_STEREO_CHANNELS;
+    wb_audio *audio = wb_audio_open(song->path, &stereo, error);
+    if (!audio)
+        return false;
+    if (!hear_for_playing(song, options, wb_audio_title(audio), error)) {
+        wb_audio_close(audio);
+        return false;
+    }
+    song->samples = wb_pcm_cache_start(audio, song->duration, error);
+    return song->samples != NULL;
+}
+
+bool wb_song_load(wb_song *song, const wb_song_options *options, wb_error *error) {
+    if (options->cover_path && !wb_read_cover_file(options->cover_path, &song->cover, error))
+        return false;
+    if (wb_starts_as_json(song->path))
         return wb_fail(error, "%s: the viewer needs the audio; give the track, and a level file with --level",
                        song->source);
+    bool is_loaded =
+        options->is_played ? load_for_playing(song, options, error) : hear_at_once(song, options, error);
+    if (!is_loaded)
+        return false;
 
-    if (!cover_path)
+    if (!options->cover_path)
         song->cover = wb_read_embedded_cover(song->path);
-    song->ceiling = wb_spectrum_ceiling(wb_song_spectrum(song), 1);
-    measure_loud_levels(song);
-    song->meters = wb_song_meters_create(song->path, &request.listening.audio);
-    if (!with_sound)
-        return true;
-    double seconds = song->track.features.track.duration;
-    song->samples = wb_pcm_cache_open(song->path, request.listening.audio, seconds, error);
-    return song->samples != NULL;
+    wb_audio_options audio = listening_to(song, options).audio;
+    song->meters = wb_song_meters_create(song->path, &audio);
+    return true;
 }

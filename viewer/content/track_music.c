@@ -12,6 +12,7 @@
 typedef struct {
     wb_music_source source; /* comes first, so that each is the other's address */
     const wb_song *song;
+    const wb_hearing *hearing;
     const wb_pace *pace;
     wb_track_signals signals;
     float eq_gains[WB_SPECTRUM_BANDS]; /* in levels */
@@ -51,7 +52,7 @@ static void read_moment(const wb_music_source *source, double clock, wb_music_mo
         .intensity = wb_level_envelope(level, WB_ENVELOPE_INTENSITY, time),
     };
 
-    const wb_spectrum *spectrum = wb_song_spectrum(track->song);
+    const wb_spectrum *spectrum = &track->hearing->track.features.spectrum;
     double frame = wb_round(time * WB_SLOW_RATE, FRAME_PARTS);
     if (frame < 0 || frame >= (double)spectrum->count)
         return;
@@ -62,7 +63,7 @@ static void read_moment(const wb_music_source *source, double clock, wb_music_mo
                               frame - (double)before);
         moment->levels[band] = (float)heard + track->eq_gains[band];
         moment->relief[band] =
-            (float)wb_clamp(1 + (heard - track->song->loud_levels[band]) / WB_RELIEF_LEVELS, 0, 1);
+            (float)wb_clamp(1 + (heard - track->hearing->loud_levels[band]) / WB_RELIEF_LEVELS, 0, 1);
     }
 }
 
@@ -77,8 +78,7 @@ static const wb_pcm_cache *find_samples(track_music *track) {
     if (!track->has_tried_samples) {
         wb_error error;
         track->has_tried_samples = true;
-        track->own_samples =
-            wb_pcm_cache_open(song->path, track->audio, song->track.features.track.duration, &error);
+        track->own_samples = wb_pcm_cache_open(song->path, track->audio, song->duration, &error);
         if (!track->own_samples)
             fprintf(stderr, "warpbeat: warning: the shader will hear silence: %s\n", error.message);
     }
@@ -100,10 +100,12 @@ static void read_samples(const wb_music_source *source, double clock, size_t cou
     }
 }
 
-wb_music_source *wb_track_music_create(const wb_song *song, const wb_analysis *analysis,
-                                       const wb_level *level, const wb_pace *pace, wb_audio_options audio) {
+wb_music_source *wb_track_music_create(const wb_song *song, const wb_hearing *hearing,
+                                       const wb_analysis *analysis, const wb_level *level,
+                                       const wb_pace *pace, wb_audio_options audio) {
     track_music *track = WB_NEW(track_music, 1);
     track->song = song;
+    track->hearing = hearing;
     track->pace = pace;
     track->signals = wb_prepare_track_signals(analysis, level);
     track->audio = audio;
@@ -113,7 +115,7 @@ wb_music_source *wb_track_music_create(const wb_song *song, const wb_analysis *a
             (float)wb_eq_decibels(&analysis->eq, wb_band_frequency(band)) / WB_SPECTRUM_STEP_DB;
     track->source = (wb_music_source){
         .context = track,
-        .ceiling = song->ceiling,
+        .ceiling = hearing->track.features.ceiling,
         .cover = song->cover,
         .typical_speed = WB_DRAWN_DEPTH * pace->typical_speed,
         .travel_at = travel_at,

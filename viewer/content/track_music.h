@@ -5,9 +5,10 @@
 #include "viewer/content/pace.h"
 #include "viewer/content/song.h"
 
-/* All four must outlive it. */
-wb_music_source *wb_track_music_create(const wb_song *song, const wb_analysis *analysis,
-                                       const wb_level *level, const wb_pace *pace, wb_audio_options audio);
+/* All five must outlive it. */
+wb_music_source *wb_track_music_create(const wb_song *song, const wb_hearing *hearing,
+                                       const wb_analysis *analysis, const wb_level *level,
+                                       const wb_pace *pace, wb_audio_options audio);
 /* Accepts NULL. */
 void wb_track_music_destroy(wb_music_source *source);
 

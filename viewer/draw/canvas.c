@@ -36,6 +36,12 @@ typedef struct {
     wb_colour colour;
 } canvas_quad;
 
+typedef struct {
+    wb_rectangle pixels;
+    int row;
+    int column;
+} canvas_spot;
+
 struct wb_canvas {
     GLuint program;
     wb_gl_batch batch;
@@ -45,6 +51,7 @@ struct wb_canvas {
     wb_rectangle frame;
     double scale; /* pixels to a unit */
     WB_LIST(canvas_quad) quads;
+    WB_LIST(canvas_spot) spots;
 };
 
 wb_canvas *wb_canvas_create(wb_error *error) {
@@ -68,6 +75,7 @@ void wb_canvas_destroy(wb_canvas *canvas) {
     wb_font_destroy(canvas->font);
     wb_shaper_destroy(canvas->shaper);
     WB_CLEAR(&canvas->quads);
+    WB_CLEAR(&canvas->spots);
     free(canvas);
 }
 
@@ -75,6 +83,7 @@ void wb_canvas_begin(wb_canvas *canvas, int width, int height) {
     canvas->width = width;
     canvas->height = height;
     canvas->quads.count = 0;
+    wb_forget_spots(canvas);
     wb_canvas_set_frame(canvas, wb_usual_frame(width, height));
     wb_font_trim_cache(canvas->font);
 }
@@ -143,6 +152,28 @@ void wb_draw_box(wb_canvas *canvas, wb_rectangle area, double corner_radius, wb_
         .colour = colour,
     };
     WB_PUSH(&canvas->quads, quad);
+}
+
+void wb_add_spot(wb_canvas *canvas, wb_rectangle area, int row, int column) {
+    if (area.width > 0 && area.height > 0)
+        WB_PUSH(&canvas->spots, (canvas_spot){area_to_pixels(canvas, area), row, column});
+}
+
+void wb_forget_spots(wb_canvas *canvas) {
+    canvas->spots.count = 0;
+}
+
+bool wb_find_spot(const wb_canvas *canvas, double x, double y, wb_spot *spot) {
+    bool is_found = false;
+    WB_EACH (known, &canvas->spots) {
+        double across = (x * canvas->width - known->pixels.x) / known->pixels.width;
+        double down = (y * canvas->height - known->pixels.y) / known->pixels.height;
+        if (across >= 0 && across < 1 && down >= 0 && down < 1) {
+            *spot = (wb_spot){known->row, known->column, across, down};
+            is_found = true;
+        }
+    }
+    return is_found;
 }
 
 void wb_shade_top(wb_canvas *canvas) {

@@ -66,6 +66,19 @@ double wb_draw_text(wb_canvas *canvas, double x, double y, wb_text_style style, 
     WB_PRINTF(5);
 double wb_text_width(wb_canvas *canvas, wb_text_style style, const char *text);
 
+/* A spot is an area that the mouse can point at. What its row and column mean is up to the screen. */
+typedef struct {
+    int row;
+    int column;
+    double across, down; /* where in it the pointer is, from 0 to 1 */
+} wb_spot;
+
+/* It lasts until the next picture begins. */
+void wb_add_spot(wb_canvas *canvas, wb_rectangle area, int row, int column);
+void wb_forget_spots(wb_canvas *canvas);
+/* The last that was added at a point, which is given as shares of the window's width and height. */
+bool wb_find_spot(const wb_canvas *canvas, double x, double y, wb_spot *spot);
+
 /* These break the text between words, at the style's `max_width`. `y` is the first line's baseline. */
 void wb_draw_paragraph(wb_canvas *canvas, double x, double y, wb_text_style style, const char *text);
 int wb_count_lines(wb_canvas *canvas, wb_text_style style, const char *text);

@@ -12,8 +12,8 @@ typedef struct {
     float roll; /* these three are in radians */
     float pitch;
     float yaw;
-    float flash; /* white light over it, from 0 to 1 */
-    wb_colour body;
+    float flash;    /* white light over it, from 0 to 1 */
+    wb_colour body; /* with an alpha of 0, only the edges are drawn */
     wb_colour edge;
 } wb_solid;
 

@@ -12,6 +12,7 @@
 #include "viewer/export/loop_passage.h"
 #include "viewer/export/movie.h"
 #include "viewer/export/seam.h"
+#include "viewer/menus/title.h"
 #include "viewer/options.h"
 #include "viewer/renderer.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     /* From the command line. */
     wb_viewer_options options;
     wb_overlay overlay;
+    wb_menus menus;
     wb_when still_time; /* unset for a video */
     double fps;
     bool is_benchmark;
@@ -54,7 +56,12 @@ static void on_interrupt(int signal_number) {
 /* The game always runs from its start, so that a still and a frame of a movie at that time are the same. */
 static void draw_frame(render_job *job, double time) {
     wb_playthrough_advance(&job->game, time, NULL);
-    wb_renderer_draw(job->renderer, &job->game, job->options.draw, &job->overlay, job->target.framebuffer);
+    if (job->overlay.screen == WB_SCREEN_RESULTS) {
+        wb_review_free(&job->menus.results.review);
+        job->menus.results.review = wb_review_run(&job->game);
+    }
+    wb_renderer_draw(job->renderer, &job->game, job->options.draw, &job->overlay, &job->menus,
+                     job->target.framebuffer);
 }
 
 static long count_frames(const render_job *job) {
@@ -211,10 +218,17 @@ static void check_output_options(const render_job *job, wb_arguments *arguments)
         check_video_options(job, arguments);
 }
 
+static wb_screen read_screen(wb_arguments *arguments) {
+    const char *names[WB_SCREEN_LIBRARY + 1] = {0};
+    for (int screen = 0; screen < WB_SCREEN_LIBRARY; screen++)
+        names[screen] = wb_screen_names[screen];
+    return (wb_screen)wb_choice_argument(arguments, "screen", names, WB_SCREEN_PLAY);
+}
+
 static bool read_arguments(render_job *job, wb_arguments *arguments) {
     job->options = wb_read_viewer_options(arguments);
     job->fps = wb_exact_frame_rate(wb_number_argument(arguments, "fps", 1, MOST_FPS, DEFAULT_FPS));
-    job->overlay.screen = (wb_screen)wb_choice_argument(arguments, "screen", wb_screen_names, WB_SCREEN_PLAY);
+    job->overlay.screen = read_screen(arguments);
     job->still_time = wb_time_argument(arguments, "at");
     job->is_benchmark = wb_argument(arguments, "benchmark") != NULL;
     job->is_seamless = wb_argument(arguments, "seamless") != NULL;
@@ -258,9 +272,9 @@ static bool choose_span(render_job *job, wb_error *error) {
 }
 
 static bool load_game(render_job *job, wb_error *error) {
-    wb_texts unwatched_files = {0};
-    job->content = wb_content_load(&job->options.content, &unwatched_files, error);
-    wb_texts_free(&unwatched_files);
+    wb_load_notes notes = {0};
+    job->content = wb_content_load(&job->options.content, &notes, error);
+    wb_texts_free(&notes.watched_files);
     if (!job->content || !wb_open_game(&job->options, job->content, &job->game, error))
         return false;
     if (!choose_span(job, error))
@@ -269,6 +283,11 @@ static bool load_game(render_job *job, wb_error *error) {
         wb_song_meters_finish(job->content->song->meters);
     job->game.autopilot = !job->game.has_playback;
     wb_playthrough_start(&job->game, 0);
+
+    wb_name_controls(&job->overlay, &wb_usual_bindings, job->content->level);
+    job->menus.focus = wb_first_focus(job->overlay.screen);
+    wb_title_extras extras = {.look = wb_chosen_look(&job->options, job->content)};
+    wb_fill_offers(&job->menus, &job->options.content, job->content, extras);
     return true;
 }
 
@@ -320,6 +339,7 @@ bool wb_render_command(wb_arguments *arguments) {
     wb_headless_close(&job->headless);
     wb_content_free(job->content, NULL);
     wb_playthrough_close(&job->game);
+    wb_menus_free(&job->menus);
     free(job->picture.pixels);
     free(job);
     return ok;

@@ -1,8 +1,7 @@
-/* The notices, and the choice of which other parts to show. */
+/* The notices, and the choice of which other parts to show over a game. */
 #include "viewer/hud/hud.h"
 
 #include "viewer/hud/caption.h"
-#include "viewer/hud/screens.h"
 #include "viewer/hud/spectrum_view.h"
 #include "viewer/hud/timeline.h"
 
@@ -63,10 +62,4 @@ void wb_draw_hud(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_op
 
     if (wb_shows_timeline(overlay, view))
         wb_draw_timeline(canvas, game, overlay);
-
-    /* A musician pauses in order to look, so nothing covers the spectrum. */
-    if (view != WB_VIEW_SPECTRUM)
-        wb_draw_screen(canvas, game, view, overlay);
-
-    wb_draw_notices(canvas, overlay);
 }

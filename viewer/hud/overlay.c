@@ -7,6 +7,13 @@
 
 #define SHORTEST_DURATION 1e-3 /* seconds; a level may give 0, and it is divided by */
 
+void wb_name_controls(wb_overlay *overlay, const wb_bindings *bindings, const wb_level *level) {
+    int set = wb_control_set(level);
+    wb_device device = overlay->uses_gamepad ? WB_GAMEPAD : WB_KEYBOARD;
+    for (int control = 0; control < wb_count_controls(set); control++)
+        wb_name_input(device, bindings->inputs[device][set][control], overlay->control_names[control]);
+}
+
 bool wb_shows_timeline(const wb_overlay *overlay, wb_view view) {
     if (overlay->screen == WB_SCREEN_PLAY)
         return overlay->showing_timeline || view == WB_VIEW_SPECTRUM;
@@ -27,6 +34,16 @@ double wb_share_of_level(const wb_level *level, double time) {
 
 double wb_shown_bpm(const wb_level *level) {
     return wb_round(wb_level_about(level)->bpm, 100);
+}
+
+wb_clock_text wb_format_clock(double seconds) {
+    int whole = (int)wb_clamp(seconds, 0, INT32_MAX);
+    wb_clock_text clock;
+    if (whole < 3600)
+        snprintf(clock.text, sizeof clock.text, "%d:%02d", whole / 60, whole % 60);
+    else
+        snprintf(clock.text, sizeof clock.text, "%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
+    return clock;
 }
 
 void wb_format_score(long long score, char text[WB_SCORE_TEXT_SIZE]) {

@@ -5,16 +5,17 @@
 
 #include "viewer/draw/canvas.h"
 #include "viewer/playthrough.h"
+#include "viewer/saved/bindings.h"
 #include "viewer/view.h"
 
 enum { WB_CALIBRATION_TAPS = 12 }; /* enough that a few stray ones do not move the median */
-enum { WB_KEY_NAME_SIZE = 16 };
 
 struct wb_overlay {
     wb_screen screen;
     bool interactive; /* it is `play`, not `render` */
     bool showing_timeline;
     bool hearing_eq;
+    bool is_practising;
     wb_interval loop;    /* in seconds; empty if nothing loops */
     const char *notice;  /* shown briefly; may be NULL */
     const char *problem; /* why a reload failed, shown until one succeeds; may be NULL */
@@ -23,9 +24,17 @@ struct wb_overlay {
     double latency;      /* of the sound, in seconds */
     double tap_delays[WB_CALIBRATION_TAPS];
     int tap_count;
-    /* What this keyboard has on each lane's key. Empty for the usual names. */
-    char lane_key_names[WB_MOST_LANES][WB_KEY_NAME_SIZE];
+    bool uses_gamepad; /* the player last touched one, so hints name its buttons */
+    char control_names[WB_MOST_LANES][WB_KEY_NAME_SIZE]; /* of the level's controls, on that device */
 };
+
+/* The set of controls that a level is played with. */
+static inline int wb_control_set(const wb_level *level) {
+    int lanes = wb_level_about(level)->lanes;
+    return lanes > 0 ? lanes : WB_SHIP_SET;
+}
+
+void wb_name_controls(wb_overlay *overlay, const wb_bindings *bindings, const wb_level *level);
 
 static inline bool wb_is_looping(const wb_overlay *overlay) {
     return overlay->loop.high > overlay->loop.low;
@@ -69,6 +78,13 @@ wb_colour wb_hud_accent(const wb_playthrough *game);
 double wb_share_of_level(const wb_level *level, double time);
 /* The tempo, to two decimals. */
 double wb_shown_bpm(const wb_level *level);
+
+typedef struct {
+    char text[24];
+} wb_clock_text;
+
+/* Such as "3:07" or "1:02:45". */
+wb_clock_text wb_format_clock(double seconds);
 
 enum { WB_SCORE_TEXT_SIZE = 32 };
 /* Writes the score with commas between its thousands. */

@@ -181,14 +181,14 @@ static void draw_legend(wb_canvas *canvas, const wb_spectrum_layout *layout) {
 
 /* It is worked out from the frames before, with no memory of its own, so it is right after a seek too. */
 static wb_meter_reading read_meter(const wb_playthrough *game, int meter, double eq_decibels) {
-    const wb_song *song = game->content->song;
-    const wb_spectrum *spectrum = wb_song_spectrum(song);
+    const wb_features *features = &game->content->hearing->track.features;
+    const wb_spectrum *spectrum = &features->spectrum;
     long now = lround(game->time * WB_SLOW_RATE);
     wb_meter_reading reading = {0};
     for (long frame = WB_MAX(now - WB_METER_MEMORY_FRAMES, 0);
          frame <= now && (size_t)frame < spectrum->count; frame++) {
         int level = wb_meter_level(&spectrum->items[frame], meter);
-        double over_ceiling = (double)(level - song->ceiling) * WB_SPECTRUM_STEP_DB + eq_decibels;
+        double over_ceiling = (double)(level - features->ceiling) * WB_SPECTRUM_STEP_DB + eq_decibels;
         wb_raise_meter(&reading, over_ceiling, (double)(now - frame) / WB_SLOW_RATE);
     }
     return reading;

@@ -2,7 +2,7 @@
 
 #define SHORTEST_CUE_SECONDS 2.0 /* long enough to read its name */
 
-static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, bool interactive) {
+static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
     wb_rectangle frame = wb_canvas_frame(canvas);
     wb_colour accent = wb_hud_accent(game);
     const wb_level *level = game->content->level;
@@ -20,8 +20,27 @@ static void draw_level_details(wb_canvas *canvas, const wb_playthrough *game, bo
     double width = wb_draw_text(canvas, left, y, difficulty, "%s", info->difficulty);
     if (info->bpm > 0)
         width += gap + wb_draw_text(canvas, left + gap + width, y, tempo, "%g BPM", wb_shown_bpm(level));
-    if (interactive && !wb_playthrough_is_live(game))
+    if (overlay->interactive && !wb_playthrough_is_live(game))
         wb_draw_text(canvas, left + gap + width, y, pilot, "%s", game->has_playback ? "replay" : "autopilot");
+    else if (overlay->is_practising)
+        wb_draw_text(canvas, left + gap + width, y, pilot, "practice");
+}
+
+/* A run that began part of the way through has no lead to tell. */
+static void draw_lead_over_ghost(wb_canvas *canvas, const wb_playthrough *game) {
+    if (!game->ghost || game->started_at > 0)
+        return;
+    int64_t lead = game->kind->standing(game).score - game->kind->standing(game->ghost).score;
+    const wb_text_style style = {
+        .size = 22, .colour = lead > 0 ? wb_gold(1) : wb_white(0.9), .bold = lead > 0};
+    wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));
+    char points[WB_SCORE_TEXT_SIZE];
+    wb_format_score(llabs(lead), points);
+    if (lead == 0)
+        wb_draw_text(canvas, inside.x, inside.y + 154, style, "level with your best");
+    else
+        wb_draw_text(canvas, inside.x, inside.y + 154, style, "%s %s your best", points,
+                     lead > 0 ? "ahead of" : "behind");
 }
 
 static void draw_progress_bar(wb_canvas *canvas, const wb_playthrough *game) {
@@ -34,7 +53,8 @@ static void draw_progress_bar(wb_canvas *canvas, const wb_playthrough *game) {
 
 void wb_draw_level_status(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
     wb_shade_top(canvas);
-    draw_level_details(canvas, game, overlay->interactive);
+    draw_level_details(canvas, game, overlay);
+    draw_lead_over_ghost(canvas, game);
     if (overlay->screen == WB_SCREEN_PLAY && !overlay->showing_timeline)
         draw_progress_bar(canvas, game);
 }

@@ -37,7 +37,7 @@ static double column_seconds(wb_rectangle area, const wb_level *level) {
 }
 
 /* Each column is as tall as the intensity, in its section's colour, and brighter once it has been played. */
-static void draw_columns(wb_canvas *canvas, wb_rectangle area, const wb_level *level, double time) {
+void wb_draw_intensity(wb_canvas *canvas, wb_rectangle area, const wb_level *level, double time) {
     double full_height = area.height;
     double seconds = column_seconds(area, level);
     for (int column = 0; column < count_columns(area); column++) {
@@ -76,7 +76,7 @@ void wb_draw_timeline(wb_canvas *canvas, const wb_playthrough *game, const wb_ov
     double time = fmax(game->time, 0);
     wb_rectangle panel = {area.x - 10, area.y - 8, area.width + 20, area.height + 30};
     wb_draw_box(canvas, panel, 8, wb_black(0.72));
-    draw_columns(canvas, area, level, time);
+    wb_draw_intensity(canvas, area, level, time);
     draw_section_labels(canvas, area, level);
     draw_regions(canvas, area, level);
 

@@ -16,6 +16,7 @@ void wb_draw_hints(wb_canvas *canvas, double y, const wb_key_hint *hints) {
     }
 
     double x = WB_CANVAS_CENTRE - (total_width - gap) / 2;
+    wb_draw_box(canvas, (wb_rectangle){x - 8, y - 34, total_width - gap + 24, 53}, 12, wb_black(0.6));
     for (size_t i = 0; hints[i].key; i++) {
         double cap_width = wb_draw_text(canvas, x + padding, y, key_style, "%s", hints[i].key) + 2 * padding;
         wb_draw_box(canvas, (wb_rectangle){x, y - 26, cap_width, 37}, 7, wb_white(0.16));
@@ -23,18 +24,6 @@ void wb_draw_hints(wb_canvas *canvas, double y, const wb_key_hint *hints) {
             wb_draw_text(canvas, x + cap_width + padding, y, action_style, "%s", hints[i].action);
         x += cap_width + padding + gap + action_width;
     }
-}
-
-double wb_title_hints_y(const wb_canvas *canvas) {
-    double extra_height = wb_canvas_frame(canvas).height - WB_CANVAS_HEIGHT;
-    return 930 + 0.2 * extra_height;
-}
-
-void wb_draw_title_hints(wb_canvas *canvas, const char *action, const char *calibration_key) {
-    const wb_key_hint hints[] = {
-        {"Enter", action}, {"← →", "difficulty"}, {calibration_key, "calibrate"}, {"F1", "keys"}, {0},
-    };
-    wb_draw_hints(canvas, wb_title_hints_y(canvas), hints);
 }
 
 void wb_draw_result_row(wb_canvas *canvas, wb_point place, double width, const char *name, const char *format,

@@ -15,10 +15,6 @@ typedef struct {
 
 /* A centred row of keycaps, each followed by what it does. */
 void wb_draw_hints(wb_canvas *canvas, double y, const wb_key_hint *hints);
-/* The baseline of the title's row of them, which is lower in a tall frame. */
-double wb_title_hints_y(const wb_canvas *canvas);
-/* That row. `action` is what Enter does. */
-void wb_draw_title_hints(wb_canvas *canvas, const char *action, const char *calibration_key);
 
 /* A name and a value under a rule, which starts at `place` and is `width` long. */
 void wb_draw_result_row(wb_canvas *canvas, wb_point place, double width, const char *name, const char *format,

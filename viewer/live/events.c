@@ -22,7 +22,7 @@ static void press_key(wb_live_session *session, SDL_Keycode key) {
     else if (key == SDLK_ESCAPE || key == SDLK_RETURN)
         session->showing_help = false;
     else if (key == SDLK_F11)
-        wb_gl_window_toggle_fullscreen(&session->window);
+        wb_gl_window_set_fullscreen(&session->window, !wb_gl_window_is_fullscreen(&session->window));
     else if (key == SDLK_f)
         session->showing_fps = !session->showing_fps;
     else if (key == SDLK_q)

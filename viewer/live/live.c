@@ -37,6 +37,10 @@ static bool read_arguments(wb_live_session *session, wb_arguments *arguments) {
     session->artist = read_credit(arguments, "artist");
     session->verbose = wb_argument(arguments, "verbose") != NULL;
     refuse_what_needs_a_track(arguments, session->draw.view);
+    if (arguments->operands.count > 1)
+        wb_arguments_fail(arguments, "--live takes one input; put a name that has spaces in quotes");
+    wb_user_settings settings = wb_load_settings();
+    wb_merge_settings(arguments, &settings, &session->draw);
     return !arguments->failed;
 }
 

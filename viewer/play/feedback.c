@@ -3,15 +3,15 @@
 #include "base/statistics.h"
 #include "viewer/play/calibration.h"
 
-#define TITLE_GAIN 0.45 /* the preview is quieter than the game */
+#define PREVIEW_GAIN 0.45 /* it is quieter than the game */
 
-enum {
-    CALIBRATION_CLICKS = 2000, /* 25 minutes, so that they outlast anyone's tapping */
-    /* The strengths of the gamepad's two motors in a crash, out of 0xffff. */
-    RUMBLE_LOW_STRENGTH = 0xa000,
-    RUMBLE_HIGH_STRENGTH = 0x6000,
-    RUMBLE_MILLISECONDS = 200,
-};
+enum { CALIBRATION_CLICKS = 2000 }; /* 25 minutes, so that they outlast anyone's tapping */
+
+/* The square of the share is near to how loud it seems. */
+static double gain_of(const wb_app *app, wb_user_setting volume) {
+    double share = app->menus.settings.values[volume] / 100.0;
+    return share * share;
+}
 
 static wb_doubles click_times(const wb_app *app) {
     const wb_level *level = app->content->level;
@@ -37,7 +37,9 @@ static wb_doubles click_times(const wb_app *app) {
 void wb_app_update_mixer(wb_app *app) {
     wb_screen screen = app->overlay.screen;
     const wb_pcm_cache *track = screen == WB_SCREEN_CALIBRATE ? NULL : app->content->song->samples;
-    double gain = screen == WB_SCREEN_TITLE ? TITLE_GAIN : 1;
+    double gain = gain_of(app, WB_SETTING_MUSIC_VOLUME) * (wb_app_is_previewing(app) ? PREVIEW_GAIN : 1);
+    if (app->jukebox.loaded == WB_NO_SONG)
+        gain = 0;
     const wb_eq *eq = app->overlay.hearing_eq ? &app->content->music.analysis.eq : NULL;
     bool loops = track && wb_playthrough_loops(&app->game);
     wb_mixer_set_loop(app->mixer, loops ? wb_level_about(app->content->level)->duration : 0);
@@ -46,11 +48,10 @@ void wb_app_update_mixer(wb_app *app) {
     wb_mixer_set_eq(app->mixer, eq);
 }
 
-static void play_sound(wb_app *app, wb_game_sound sound) {
-    wb_mixer_play_sound(app->mixer, sound.kind, sound.x);
-    if (app->gamepad && sound.kind == WB_SOUND_CRASH)
-        SDL_GameControllerRumble(app->gamepad, RUMBLE_LOW_STRENGTH, RUMBLE_HIGH_STRENGTH,
-                                 RUMBLE_MILLISECONDS);
+void wb_app_play_sound(wb_app *app, wb_game_sound sound) {
+    wb_mixer_play_sound(app->mixer, sound.kind, sound.x, gain_of(app, WB_SETTING_EFFECTS_VOLUME));
+    if (app->overlay.uses_gamepad && sound.kind == WB_SOUND_CRASH)
+        wb_gamepads_rumble(&app->gamepads);
 }
 
 static void take_sounds(wb_app *app, bool is_audible) {
@@ -58,7 +59,7 @@ static void take_sounds(wb_app *app, bool is_audible) {
     wb_game_sound sound;
     while (game->kind->next_sound && game->kind->next_sound(game, &sound))
         if (is_audible)
-            play_sound(app, sound);
+            wb_app_play_sound(app, sound);
 }
 
 void wb_app_play_events(wb_app *app) {

@@ -7,6 +7,7 @@
 /* Gives the mixer the track, EQ and clicks that the app's state calls for. */
 void wb_app_update_mixer(wb_app *app);
 
+void wb_app_play_sound(wb_app *app, wb_game_sound sound);
 /* Sounds the game's events since the last call. */
 void wb_app_play_events(wb_app *app);
 /* Passes over them in silence. */

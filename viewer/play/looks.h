@@ -4,7 +4,7 @@
 
 #include "viewer/play/app.h"
 
-/* Shows the look of --look, or else the content's. */
+/* Shows the look of --look, or else the content's, or else the one that the player last picked. */
 bool wb_app_open_look(wb_app *app, wb_error *error);
 
 /* Call it before `fresh` replaces the content. A look that the player has picked stays until the recipe names

@@ -1,92 +1,31 @@
 #include "viewer/play/play.h"
 
-#include <stdio.h>
-
-#include "base/numbers.h"
-#include "host/system/process.h"
-#include "viewer/play/input.h"
-#include "viewer/play/lane_input.h"
+#include "viewer/play/choices.h"
+#include "viewer/play/frame.h"
+#include "viewer/play/jukebox.h"
+#include "viewer/play/library.h"
 #include "viewer/play/looks.h"
-#include "viewer/play/preferences.h"
+#include "viewer/play/progress.h"
+#include "viewer/play/sound_device.h"
 
-static void poll_reloader(wb_app *app) {
-    wb_content *fresh;
-    wb_error error;
-    wb_reload_state state = wb_reloader_poll(app->reloader, app->content, &fresh, &error);
-    if (state == WB_RELOAD_DONE) {
-        app->has_reload_error = false;
-        wb_release_lanes(app);
-        wb_app_follow_content_look(app, fresh);
-        wb_app_replace_content(app, fresh);
-    } else if (state == WB_RELOAD_FAILED) {
-        app->reload_error = error;
-        app->has_reload_error = true;
-        fprintf(stderr, "warpbeat: %s\n", error.message);
-    }
-}
-
-static void reload_changed_files(wb_app *app) {
-    poll_reloader(app);
-    wb_app_poll_look(app);
-    const char *look_problem = wb_look_watcher_problem(app->look_watcher);
-    app->overlay.problem = app->has_reload_error ? app->reload_error.message : look_problem;
-}
-
-static void draw_to_window(wb_app *app) {
-    wb_renderer_draw(app->renderer, &app->game, app->options.draw, &app->overlay, 0);
-}
-
-static void draw_inspected(wb_app *app) {
-    wb_renderer_observe(app->renderer, wb_inspector_begin_frame(app->inspector));
-    draw_to_window(app);
-    wb_inspected_frame frame = {
-        .music = app->content->source,
-        .clock = wb_playthrough_clock(&app->game),
-        .level = app->content->level,
-        .has_game = app->options.draw.view != WB_VIEW_SHOW,
-        .problem = app->overlay.problem,
-    };
-    wb_inspector_end_frame(app->inspector, &frame);
-}
-
-static bool is_pointer_in_the_way(const wb_app *app) {
-    bool is_showing = app->options.draw.view == WB_VIEW_SHOW && app->overlay.screen == WB_SCREEN_PLAY;
-    return (is_showing || wb_is_playing_lanes(app)) && !app->overlay.showing_timeline;
-}
-
-static void run_frame(wb_app *app) {
-    double began = wb_now();
-    SDL_Event event;
-    while (SDL_PollEvent(&event))
-        wb_handle_event(app, &event);
-    reload_changed_files(app);
-    if (app->options.draw.view == WB_VIEW_SPECTRUM)
-        wb_song_meters_start(app->content->song->meters);
-    wb_read_controls(app);
-    wb_app_advance(app);
-
-    app->overlay.notice = wb_notice_text(&app->notice);
-    app->overlay.start = wb_app_start_time(app);
-    app->overlay.fps = app->showing_fps ? 1 / app->frame_seconds : 0;
-    wb_name_lane_keys(app);
-    SDL_ShowCursor(is_pointer_in_the_way(app) ? SDL_DISABLE : SDL_ENABLE);
-    wb_gl_window_size(&app->window, &app->options.draw.width, &app->options.draw.height);
-    draw_inspected(app);
-    SDL_GL_SwapWindow(app->window.handle);
-    wb_end_frame(began, &app->frame_seconds);
-}
-
-/* A first frame makes the driver compile its shaders, which must not cost the game its opening. */
-static void warm_up_graphics(wb_app *app) {
-    wb_playthrough_start(&app->game, 0);
-    draw_to_window(app);
-    glFinish();
+static void show_library_first(wb_app *app) {
+    bool has_one_song = app->jukebox.lacks_music_folder;
+    wb_app_show_library(app);
+    size_t first = wb_neighbouring_song(&app->menus.library.catalogue, WB_NO_SONG, WB_LATER, false);
+    if ((wb_app_is_show(app) || app->autopilot) && first != WB_NO_SONG)
+        wb_app_ask_song(app, first, WB_THEN_PLAY_ON);
+    else if (has_one_song)
+        wb_app_ask_song(app, 0, WB_THEN_TITLE);
+    else
+        wb_app_schedule_preview(app);
 }
 
 /* The title is skipped if the command line has already said what to show. */
-static void show_first_screen(wb_app *app) {
+static void show_song_first(wb_app *app) {
     const wb_viewer_options *options = &app->options;
     double start = wb_app_start_time(app);
+    if (options->to.unit)
+        app->overlay.loop = (wb_interval){start, wb_seconds_in(app->content, options->to, 0)};
     if (app->game.has_playback)
         wb_app_seek(app, fmax(app->game.playback_start, start));
     else if (app->autopilot || options->from.unit || !wb_is_playable_view(options->draw.view))
@@ -95,44 +34,46 @@ static void show_first_screen(wb_app *app) {
         wb_app_show(app, WB_SCREEN_TITLE);
 }
 
-static void run_until_quit(wb_app *app) {
+static void run_until_quit(wb_app *app, bool is_library) {
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
     wb_key_timer_start();
-    SDL_StopTextInput(); /* or an input method would take the letters */
     app->vsync = SDL_GL_SetSwapInterval(1) == 0;
+    if (app->menus.settings.values[WB_SETTING_FULL_SCREEN])
+        wb_gl_window_set_fullscreen(&app->window, true);
     app->mixer = wb_mixer_open();
-    app->controls.pointer_x = NAN;
+    app->controls = (wb_controls){.pointer_x = NAN, .sensitivity = 1};
     app->frame_seconds = WB_FIRST_FRAME_SECONDS;
-    if (app->options.to.unit) {
-        app->overlay.loop.low = wb_app_start_time(app);
-        app->overlay.loop.high = wb_seconds_in(app->content, app->options.to, 0);
-    }
 
-    warm_up_graphics(app);
-    show_first_screen(app);
-    if (!wb_mixer_has_device(app->mixer)) {
-        fputs("warpbeat: warning: there is no sound device, so the game runs silent\n", stderr);
-        wb_app_notice(app, "No sound device: playing silent");
-    }
+    wb_app_warm_up(app);
+    if (is_library)
+        show_library_first(app);
+    else
+        show_song_first(app);
+    wb_app_load_best(app);
+    wb_app_warn_of_silence(app);
     while (!app->quitting)
-        run_frame(app);
+        wb_app_run_frame(app);
     wb_mixer_close(app->mixer);
     app->mixer = NULL;
 }
 
 static bool read_arguments(wb_app *app, wb_arguments *arguments) {
-    app->options = wb_read_viewer_options(arguments);
-    app->options.content.with_sound = true;
+    wb_viewer_options *options = &app->options;
+    wb_user_settings *settings = &app->menus.settings;
+    *options = wb_read_viewer_options(arguments);
+    options->content.is_played = true;
+    options->content.may_hear_later = options->draw.view != WB_VIEW_SPECTRUM;
+    app->game_view = wb_app_is_show(app) ? WB_VIEW_TUNNEL : options->draw.view;
     app->autopilot = wb_argument(arguments, "autopilot") != NULL;
     app->verbose = wb_argument(arguments, "verbose") != NULL;
     app->overlay.interactive = true;
 
-    double saved_ms = wb_load_latency() * 1e3;
-    double latency_ms =
-        wb_number_argument(arguments, "latency", -WB_MOST_LATENCY_MS, WB_MOST_LATENCY_MS, saved_ms);
+    *settings = wb_load_settings();
+    wb_merge_settings(arguments, settings, &options->draw);
+    double latency_ms = wb_number_argument(arguments, "latency", -WB_MOST_LATENCY_MS, WB_MOST_LATENCY_MS,
+                                           settings->values[WB_SETTING_LATENCY]);
+    settings->values[WB_SETTING_LATENCY] = (int)lround(latency_ms);
     app->overlay.latency = latency_ms / 1e3;
-    if (!wb_argument(arguments, "scroll"))
-        app->options.draw.scroll_speed = wb_load_scroll_speed();
     return !arguments->failed;
 }
 
@@ -146,8 +87,12 @@ static bool open_inspector(wb_app *app, wb_error *error) {
 static bool play(wb_app *app, wb_arguments *arguments) {
     wb_error *error = arguments->error;
     const wb_viewer_options *options = &app->options;
-    if (!read_arguments(app, arguments) || !wb_load_viewer_reference(arguments, &app->options))
+    if (!read_arguments(app, arguments) || !wb_app_open_library(app, arguments) ||
+        !wb_load_viewer_reference(arguments, &app->options))
         return false;
+    bool is_library = wb_asks_for_library(arguments);
+    if (is_library)
+        wb_app_recall_choices(app);
     app->reloader = wb_reloader_open(&options->content, &app->content, error);
     if (!app->reloader)
         return false;
@@ -163,13 +108,14 @@ static bool play(wb_app *app, wb_arguments *arguments) {
         return false;
 
     wb_warn_of_other_track(options, app->content);
-    run_until_quit(app);
+    run_until_quit(app, is_library);
     return wb_app_save_replay(app, error);
 }
 
 bool wb_play_command(wb_arguments *arguments) {
     wb_app *app = WB_NEW(wb_app, 1);
     bool ok = play(app, arguments);
+    wb_scanner_destroy(app->jukebox.scanner);
     wb_reloader_close(app->reloader, app->content);
     wb_inspector_close(app->inspector);
     wb_look_watcher_close(app->look_watcher);
@@ -177,6 +123,11 @@ bool wb_play_command(wb_arguments *arguments) {
     wb_gl_window_close(&app->window);
     wb_content_free(app->content, NULL);
     wb_playthrough_close(&app->game);
+    wb_playthrough_close(&app->ghost);
+    wb_playthrough_close(&app->finished_run);
+    wb_menus_free(&app->menus);
+    WB_CLEAR(&app->covered);
+    free(app->picked_look);
     free(app);
     return ok;
 }

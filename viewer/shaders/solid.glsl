@@ -1,5 +1,6 @@
 // Flat-shaded solids with glowing edges.
 flat PASSED vec3 face_colour, edge_colour;
+flat PASSED float has_faces;
 PASSED vec3 to_edges;
 
 #ifdef VERTEX
@@ -28,6 +29,7 @@ void main() {
     float lit = max(dot(facing, key), 0.0), rim = 1.0 - max(dot(facing, to_eye), 0.0);
     face_colour = body.rgb * (0.1 + 0.9 * lit * lit) + tint.rgb * 0.1 * rim * rim + edge.rgb * (0.008 + vertex.w * (0.35 + 0.65 * lit)) + pose.w * 1.5;
     edge_colour = edge.rgb;
+    has_faces = body.a;
     to_edges = edges.xyz;
     gl_Position = view_projection * vec4(position, 1.0);
 }
@@ -35,6 +37,9 @@ void main() {
 void main() {
     vec3 pixels = to_edges / (fwidth(to_edges) + 1e-6);
     float nearest = min(pixels.x, min(pixels.y, pixels.z)), half_width = picture.y / 1080.0 * (0.45 + 0.7 * min(gl_FragCoord.w, 1.4));
-    colour = vec4(mix(face_colour, edge_colour, stripe(nearest, half_width, 1.0)), 1.0);
+    if (has_faces == 0.0 && nearest > half_width + 0.3) // so an outline is unbroken even in a small picture
+        discard;
+    float on_edge = has_faces == 0.0 ? 1.0 : stripe(nearest, half_width, 1.0);
+    colour = vec4(mix(face_colour, edge_colour, on_edge), 1.0);
 }
 #endif

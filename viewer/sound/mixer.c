@@ -72,7 +72,7 @@ static void start_clicks(wb_mixer *mixer, track_piece piece) {
     size_t first = wb_count_below(times->items, times->count, sizeof *times->items, start);
     for (size_t i = first; i < times->count && times->items[i] < end; i++) {
         long delay_frames = (long)piece.offset + lround((times->items[i] - start) * WB_SAMPLE_RATE);
-        wb_voices_add(&mixer->voices, WB_SOUND_CLICK, CENTRE_X, delay_frames);
+        wb_voices_add(&mixer->voices, WB_SOUND_CLICK, CENTRE_X, 1, delay_frames);
     }
 }
 
@@ -110,11 +110,12 @@ static void audio_callback(void *context, Uint8 *bytes, int size) {
         frames[i] = (float)wb_clamp(frames[i], -1, 1);
 }
 
-wb_mixer *wb_mixer_open(void) {
-    wb_mixer *mixer = WB_NEW(wb_mixer, 1);
-    pthread_mutex_init(&mixer->lock, NULL);
+bool wb_mixer_find_device(wb_mixer *mixer) {
+    assert(!mixer->device);
+    /* It is started afresh, since its link to a sound server may have died with the device. */
+    SDL_QuitSubSystem(SDL_INIT_AUDIO);
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0)
-        return mixer;
+        return false;
 
     SDL_AudioSpec wanted = {
         .freq = WB_SAMPLE_RATE,
@@ -127,7 +128,23 @@ wb_mixer *wb_mixer_open(void) {
     mixer->device = SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0);
     if (mixer->device)
         SDL_PauseAudioDevice(mixer->device, 0);
+    return mixer->device != 0;
+}
+
+wb_mixer *wb_mixer_open(void) {
+    wb_mixer *mixer = WB_NEW(wb_mixer, 1);
+    pthread_mutex_init(&mixer->lock, NULL);
+    wb_mixer_find_device(mixer);
     return mixer;
+}
+
+bool wb_mixer_drop_dead_device(wb_mixer *mixer) {
+    if (!mixer->device || SDL_GetAudioDeviceStatus(mixer->device) != SDL_AUDIO_STOPPED)
+        return false;
+    SDL_CloseAudioDevice(mixer->device);
+    mixer->device = 0;
+    mixer->voices.count = 0;
+    return true;
 }
 
 void wb_mixer_close(wb_mixer *mixer) {
@@ -200,8 +217,9 @@ double wb_mixer_time(wb_mixer *mixer, double latency) {
     return time;
 }
 
-void wb_mixer_play_sound(wb_mixer *mixer, wb_sound_kind kind, double x) {
+void wb_mixer_play_sound(wb_mixer *mixer, wb_sound_kind kind, double x, double gain) {
     pthread_mutex_lock(&mixer->lock);
-    wb_voices_add(&mixer->voices, kind, x, 0);
+    if (mixer->device) /* or they would all sound at once when one is found */
+        wb_voices_add(&mixer->voices, kind, x, gain, 0);
     pthread_mutex_unlock(&mixer->lock);
 }

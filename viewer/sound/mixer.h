@@ -13,6 +13,10 @@ typedef struct wb_mixer wb_mixer;
 wb_mixer *wb_mixer_open(void);
 void wb_mixer_close(wb_mixer *mixer);
 bool wb_mixer_has_device(const wb_mixer *mixer);
+/* Closes a device that has stopped working, and says whether there was one. Seek afterwards. */
+bool wb_mixer_drop_dead_device(wb_mixer *mixer);
+/* For a mixer that has none: opens the system's default device, if there is one by now. Seek afterwards. */
+bool wb_mixer_find_device(wb_mixer *mixer);
 
 /* The track must last until the next is set. NULL plays silence. */
 void wb_mixer_set_track(wb_mixer *mixer, const wb_pcm_cache *track, double gain);
@@ -29,6 +33,6 @@ void wb_mixer_seek(wb_mixer *mixer, double time, bool playing);
 double wb_mixer_time(wb_mixer *mixer, double latency);
 
 /* `x` is where on the field it comes from. */
-void wb_mixer_play_sound(wb_mixer *mixer, wb_sound_kind kind, double x);
+void wb_mixer_play_sound(wb_mixer *mixer, wb_sound_kind kind, double x, double gain);
 
 #endif

@@ -96,9 +96,10 @@ static bool map_temporary_file(wb_pcm_cache *cache, char *path, wb_error *error)
 wb_pcm_cache *wb_pcm_cache_open(const char *path, wb_audio_options options, double seconds, wb_error *error) {
     options.channels = WB_STEREO_CHANNELS;
     wb_audio *audio = wb_audio_open(path, &options, error);
-    if (!audio)
-        return NULL;
+    return audio ? wb_pcm_cache_start(audio, seconds, error) : NULL;
+}
 
+wb_pcm_cache *wb_pcm_cache_start(wb_audio *audio, double seconds, wb_error *error) {
     wb_pcm_cache *cache = WB_NEW(wb_pcm_cache, 1);
     cache->audio = audio;
     cache->frame_count = llround(seconds * WB_SAMPLE_RATE) + 1;

@@ -9,6 +9,8 @@ typedef struct wb_pcm_cache wb_pcm_cache;
 
 /* Starts decoding a track that lasts `seconds`. Returns NULL on failure. */
 wb_pcm_cache *wb_pcm_cache_open(const char *path, wb_audio_options options, double seconds, wb_error *error);
+/* The same for audio that has just been opened in stereo. It takes that, even if it fails. */
+wb_pcm_cache *wb_pcm_cache_start(wb_audio *audio, double seconds, wb_error *error);
 /* Accepts NULL. */
 void wb_pcm_cache_close(wb_pcm_cache *cache);
 

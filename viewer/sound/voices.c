@@ -34,7 +34,7 @@ static const sound_patch patches[] = {
     [WB_SOUND_CLICK] = {0.03, 1800, 1800, 0.6, 0.1, 1},
 };
 
-void wb_voices_add(wb_voices *voices, wb_sound_kind kind, double x, long delay_frames) {
+void wb_voices_add(wb_voices *voices, wb_sound_kind kind, double x, double gain, long delay_frames) {
     assert(kind < WB_COUNT(patches));
     if (voices->count == WB_MOST_VOICES)
         return;
@@ -42,6 +42,7 @@ void wb_voices_add(wb_voices *voices, wb_sound_kind kind, double x, long delay_f
         .kind = kind,
         .age = -delay_frames,
         .pan = LEFTMOST_PAN + wb_clamp(x, 0, 1) * PAN_WIDTH,
+        .gain = gain,
     };
     voices->count++;
 }
@@ -65,7 +66,7 @@ static bool mix_voice(wb_synth_voice *voice, float *frames, size_t count) {
     double length = patch->seconds * WB_SAMPLE_RATE;
     for (size_t i = 0; i < count && (double)voice->age < length; i++) {
         if (voice->age >= 0) {
-            double sample = next_sample(voice, patch, 1 - (double)voice->age / length);
+            double sample = voice->gain * next_sample(voice, patch, 1 - (double)voice->age / length);
             frames[WB_STEREO_CHANNELS * i] += (float)(sample * (1 - voice->pan));
             frames[WB_STEREO_CHANNELS * i + 1] += (float)(sample * voice->pan);
         }

@@ -20,8 +20,9 @@ typedef enum {
 /* A sound that is playing. */
 typedef struct {
     wb_sound_kind kind;
-    long age;     /* in frames; negative until it starts */
-    double pan;   /* from 0 at the left to 1 */
+    long age;   /* in frames; negative until it starts */
+    double pan; /* from 0 at the left to 1 */
+    double gain;
     double phase; /* of the sine, in radians */
     double filtered_noise;
     uint64_t noise_draws;
@@ -33,7 +34,7 @@ typedef struct {
 } wb_voices;
 
 /* `x` is where on the field it comes from. `delay_frames` counts from the start of the next mix. */
-void wb_voices_add(wb_voices *voices, wb_sound_kind kind, double x, long delay_frames);
+void wb_voices_add(wb_voices *voices, wb_sound_kind kind, double x, double gain, long delay_frames);
 /* Adds the voices to `count` stereo frames, and drops those that end. */
 void wb_voices_mix(wb_voices *voices, float *frames, size_t count);
 

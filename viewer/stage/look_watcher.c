@@ -78,6 +78,14 @@ void wb_look_watcher_choose_next(wb_look_watcher *watcher) {
     wb_look_watcher_choose(watcher, next);
 }
 
+const char *wb_look_watcher_chosen(const wb_look_watcher *watcher) {
+    return watcher->chosen;
+}
+
+const char *wb_look_watcher_last_file(const wb_look_watcher *watcher) {
+    return watcher->last_file;
+}
+
 static bool has_key_of_looks_alone(const json_t *json) {
     static const char *const also_in_recipes[] = {"$schema", "format", "version", "extends", NULL};
     for (const wb_look_key *key = wb_look_group->keys; key->name; key++)

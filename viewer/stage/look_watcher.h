@@ -18,6 +18,9 @@ void wb_look_watcher_choose(wb_look_watcher *watcher, const char *look);
 /* Chooses the built-in look after the chosen one. The last file that was chosen keeps a place in the round.
  */
 void wb_look_watcher_choose_next(wb_look_watcher *watcher);
+/* The chosen look's name or path, and the last choice that was a file, which may be NULL. */
+const char *wb_look_watcher_chosen(const wb_look_watcher *watcher);
+const char *wb_look_watcher_last_file(const wb_look_watcher *watcher);
 /* Chooses a file that was dropped on the window, if it is a look or a shader. Returns whether it is. */
 bool wb_look_watcher_take_file(wb_look_watcher *watcher, const char *path);
 

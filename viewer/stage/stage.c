@@ -34,27 +34,40 @@ struct wb_stage {
     double last_drawn_at; /* by the wall's time, or in a recording by its clock */
 };
 
-static void free_staged(staged_look *staged) {
-    for (size_t i = 0; i < WB_COUNT(staged->scenes); i++)
+static void free_scenes(staged_look *staged) {
+    for (size_t i = 0; i < WB_COUNT(staged->scenes); i++) {
         wb_scene_destroy(staged->scenes[i]);
-    wb_look_free(staged->look);
-    *staged = (staged_look){0};
+        staged->scenes[i] = NULL;
+    }
 }
 
-/* Takes the look, even if this fails. */
-static bool stage_look(wb_stage *stage, wb_look *look, staged_look *staged, wb_error *error) {
-    *staged = (staged_look){.look = look};
+static void free_staged(staged_look *staged) {
+    free_scenes(staged);
+    wb_look_free(staged->look);
+    staged->look = NULL;
+}
+
+/* The caller frees the scenes, even if this fails. */
+static bool create_scenes(wb_stage *stage, staged_look *staged, wb_error *error) {
+    const wb_look *look = staged->look;
     for (size_t i = 0; i <= look->variants.count; i++) {
         const wb_look *shown = i == 0 ? look : look->variants.items[i - 1].look;
         if (!shown)
             continue;
         staged->scenes[i] = wb_scene_create(shown, &stage->shaders, error);
-        if (!staged->scenes[i]) {
-            free_staged(staged);
+        if (!staged->scenes[i])
             return false;
-        }
     }
     return true;
+}
+
+/* Takes the look, even if this fails. */
+static bool stage_look(wb_stage *stage, wb_look *look, staged_look *staged, wb_error *error) {
+    *staged = (staged_look){.look = look};
+    if (create_scenes(stage, staged, error))
+        return true;
+    free_staged(staged);
+    return false;
 }
 
 /* All of them are in the cache, so none can fail. */
@@ -124,6 +137,28 @@ bool wb_stage_set_look(wb_stage *stage, wb_look *look, wb_error *error) {
 
 const wb_look *wb_stage_look(const wb_stage *stage) {
     return stage->chosen.look;
+}
+
+bool wb_stage_set_quality(wb_stage *stage, bool low_quality, wb_error *error) {
+    assert(stage->chosen.look);
+    staged_look chosen = {.look = stage->chosen.look};
+    staged_look field = {.look = stage->field.look};
+    stage->shaders.low_quality = low_quality;
+    bool ok = create_scenes(stage, &chosen, error) && create_scenes(stage, &field, error);
+    if (ok) {
+        free_scenes(&stage->chosen);
+        free_scenes(&stage->field);
+        stage->chosen = chosen;
+        stage->field = field;
+        wb_buffers_free(&stage->buffers);
+        stage->buffers.low_quality = low_quality;
+    } else {
+        free_scenes(&chosen);
+        free_scenes(&field);
+        stage->shaders.low_quality = stage->buffers.low_quality;
+    }
+    sweep_shaders(stage);
+    return ok;
 }
 
 void wb_stage_invalidate(wb_stage *stage) {

@@ -16,6 +16,9 @@ void wb_stage_destroy(wb_stage *stage);
 bool wb_stage_set_look(wb_stage *stage, wb_look *look, wb_error *error);
 const wb_look *wb_stage_look(const wb_stage *stage);
 
+/* Builds its looks again for another quality. If that fails, it keeps the one that it had. */
+bool wb_stage_set_quality(wb_stage *stage, bool low_quality, wb_error *error);
+
 /* Drops what was worked out from the music. Call it when that is another. */
 void wb_stage_invalidate(wb_stage *stage);
 

@@ -303,6 +303,10 @@ const char *wb_audio_title(const wb_audio *audio) {
     return audio->decoder->tags.title;
 }
 
+const char *wb_audio_artist(const wb_audio *audio) {
+    return audio->decoder->tags.artist;
+}
+
 const wb_tags *wb_audio_tags(const wb_audio *audio) {
     return &audio->tags;
 }

@@ -49,6 +49,8 @@ bool wb_audio_read(wb_audio *audio, float *frames, size_t wanted, size_t *count,
 
 /* From the tags, or else the file's name. */
 const char *wb_audio_title(const wb_audio *audio);
+/* From the tags, or else empty. */
+const char *wb_audio_artist(const wb_audio *audio);
 /* Once the end is reached: what else the file says of itself. */
 const wb_tags *wb_audio_tags(const wb_audio *audio);
 /* How much has been read, from 0 to 1. */

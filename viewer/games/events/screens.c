@@ -3,10 +3,12 @@
 #include "viewer/games/events/rows.h"
 #include "viewer/hud/help.h"
 
-void wb_draw_events_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
+void wb_draw_events_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay,
+                          double y) {
     (void)game;
-    (void)overlay;
-    wb_draw_title_hints(canvas, "watch the cues", "K");
+    const wb_key_hint watching[] = {
+        {overlay->uses_gamepad ? "Start" : "Esc", "pause; this level has only cues, to watch"}, {0}};
+    wb_draw_hints(canvas, y, watching);
 }
 
 void wb_draw_events_help(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
@@ -14,8 +16,8 @@ void wb_draw_events_help(wb_canvas *canvas, const wb_playthrough *game, const wb
         {"Esc  P", "pause"},
         {"R", "restart"},
         {"1 2 3 4  Tab", "tunnel, field, spectrum, show"},
-        {"K", "calibrate the sound's delay"},
-        {"−  +", "change that delay by 5 ms"},
+        {"F2  −  +", "measure the sound's delay; change it"},
+        {"F5", "settings"},
         {"F11", "full screen"},
         {"Q", "quit"},
         {0},
@@ -25,7 +27,8 @@ void wb_draw_events_help(wb_canvas *canvas, const wb_playthrough *game, const wb
 }
 
 /* There is no score, so it counts the cues of each name, in two columns. */
-void wb_draw_events_results(wb_canvas *canvas, const wb_playthrough *game) {
+void wb_draw_events_results(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options) {
+    (void)options;
     const wb_cue_rows *rows = wb_cue_rows_of(game);
     const wb_text_style total = {.size = 72, .colour = wb_white(1), .bold = true};
     const size_t column_rows = WB_MOST_CUE_ROWS / 2;

@@ -4,8 +4,8 @@
 
 #include "viewer/hud/overlay.h"
 
-void wb_draw_events_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
+void wb_draw_events_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay, double y);
 void wb_draw_events_help(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
-void wb_draw_events_results(wb_canvas *canvas, const wb_playthrough *game);
+void wb_draw_events_results(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options);
 
 #endif

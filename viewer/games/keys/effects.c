@@ -18,8 +18,9 @@ static double track_x(int lanes, int lane) {
     return (lane + 0.5) / lanes - 0.5;
 }
 
-static wb_birthplace origin_in_lane(wb_trigger trigger, int lanes, int lane, double gain) {
-    wb_colour colour = wb_scale_colour(wb_lane_colour(lanes, lane), gain, 1);
+static wb_birthplace origin_in_lane(wb_trigger trigger, int lanes, int lane, double gain,
+                                    const wb_draw_options *options) {
+    wb_colour colour = wb_scale_colour(wb_lane_colour(lanes, lane, options->is_colour_blind), gain, 1);
     return (wb_birthplace){
         .trigger = trigger,
         .position = {(float)track_x(lanes, lane)},
@@ -32,7 +33,8 @@ static wb_birthplace origin_in_lane(wb_trigger trigger, int lanes, int lane, dou
  * is told of this much later. */
 #define VERDICT_DELAY_SECONDS 0.034
 
-void wb_list_key_events(void *scene, const wb_playthrough *game, wb_interval clocks, wb_birthplaces *events) {
+void wb_list_key_events(void *scene, const wb_playthrough *game, const wb_draw_options *options,
+                        wb_interval clocks, wb_birthplaces *events) {
     (void)scene;
     const wb_performance *performance = wb_performance_of(game);
     int lanes = performance->lanes.count;
@@ -42,15 +44,16 @@ void wb_list_key_events(void *scene, const wb_playthrough *game, wb_interval clo
         if (clock <= clocks.low || clock > clocks.high || verdict->judgement == WB_MISS)
             continue;
         double gain = 1 - DIMMING_BY_JUDGEMENT * verdict->judgement;
-        WB_PUSH(events, origin_in_lane(WB_TRIGGER_HIT, lanes, verdict->lane, gain));
+        WB_PUSH(events, origin_in_lane(WB_TRIGGER_HIT, lanes, verdict->lane, gain, options));
     }
     for (int lane = 0; lane < lanes; lane++)
         if (performance->judge.states[lane].is_holding &&
             clocks.high * 1e3 >= (double)performance->changed_at[lane])
-            WB_PUSH(events, origin_in_lane(WB_TRIGGER_HOLD, lanes, lane, 1));
+            WB_PUSH(events, origin_in_lane(WB_TRIGGER_HOLD, lanes, lane, 1, options));
 }
 
-void wb_list_note_lamps(void *scene, const wb_playthrough *game, wb_lamps *lamps) {
+void wb_list_note_lamps(void *scene, const wb_playthrough *game, const wb_draw_options *options,
+                        wb_lamps *lamps) {
     (void)scene;
     const wb_performance *performance = wb_performance_of(game);
     int lanes = performance->lanes.count;
@@ -64,8 +67,8 @@ void wb_list_note_lamps(void *scene, const wb_playthrough *game, wb_lamps *lamps
             wb_lamp lamp = {
                 .position = {(float)(LAMP_SPREAD * track_x(lanes, lane)), LAMP_HEIGHT, ahead},
                 .reach = LAMP_REACH,
-                .colour =
-                    wb_scale_colour(wb_lane_colour(lanes, lane), LAMP_GAIN * (1 - seconds / LAMP_SECONDS), 0),
+                .colour = wb_scale_colour(wb_lane_colour(lanes, lane, options->is_colour_blind),
+                                          LAMP_GAIN * (1 - seconds / LAMP_SECONDS), 0),
             };
             WB_PUSH(lamps, lamp);
         }

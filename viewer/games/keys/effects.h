@@ -7,8 +7,10 @@
 #include "viewer/playthrough.h"
 
 /* As wb_viewer_game has them. */
-void wb_list_key_events(void *scene, const wb_playthrough *game, wb_interval clocks, wb_birthplaces *events);
-void wb_list_note_lamps(void *scene, const wb_playthrough *game, wb_lamps *lamps);
+void wb_list_key_events(void *scene, const wb_playthrough *game, const wb_draw_options *options,
+                        wb_interval clocks, wb_birthplaces *events);
+void wb_list_note_lamps(void *scene, const wb_playthrough *game, const wb_draw_options *options,
+                        wb_lamps *lamps);
 
 void wb_add_effects(wb_slabs *slabs, const wb_highway *highway, const wb_sprites *effects);
 

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/numbers.h"
+#include "level/bounds.h"
 #include "viewer/draw/canvas.h"
 
 /* Wider lanes would make the eye travel. Both are at the line, and the flat view has no distance to narrow
@@ -26,6 +27,7 @@ wb_highway wb_lay_out_highway(int lanes, const wb_draw_options *options) {
     double units_per_pixel = WB_CANVAS_HEIGHT / WB_MIN(options->width, options->height);
     wb_highway highway = {
         .lanes = lanes,
+        .is_colour_blind = options->is_colour_blind,
         .frame_width = options->width * units_per_pixel,
         .frame_height = options->height * units_per_pixel,
     };
@@ -43,25 +45,53 @@ wb_highway wb_lay_out_highway(int lanes, const wb_draw_options *options) {
     return highway;
 }
 
-wb_colour wb_lane_colour(int lanes, int lane) {
-    static const wb_colour thumb = {1, 0.62F, 0.06F, 1};
-    static const wb_colour fingers[] = {
-        {0.04F, 0.75F, 1, 1},
-        {1, 0.1F, 0.42F, 1},
-        {0.2F, 1, 0.25F, 1},
-        {0.55F, 0.35F, 1, 1},
-    };
-    int from_edge = WB_MIN(lane, lanes - 1 - lane);
-    int finger = lanes / 2 - 1 - from_edge; /* 0 for the index finger */
-    assert(finger < (int)(sizeof fingers / sizeof *fingers));
-    return finger < 0 ? thumb : fingers[finger];
+enum { FINGERS = WB_MOST_LANES / 2 };
+
+typedef struct {
+    wb_colour thumb;
+    wb_colour fingers[FINGERS]; /* from the index finger outward */
+    wb_colour judgements[WB_JUDGEMENTS];
+} keys_palette;
+
+static const keys_palette usual_palette = {
+    .thumb = {1, 0.62F, 0.06F, 1},
+    .fingers = {{0.04F, 0.75F, 1, 1}, {1, 0.1F, 0.42F, 1}, {0.2F, 1, 0.25F, 1}, {0.55F, 0.35F, 1, 1}},
+    .judgements =
+        {
+            [WB_PERFECT] = {1, 0.75F, 0.2F, 1},
+            [WB_GREAT] = {0.15F, 1, 0.3F, 1},
+            [WB_GOOD] = {0.12F, 0.55F, 1, 1},
+            [WB_BAD] = {0.55F, 0.3F, 0.9F, 1},
+            [WB_MISS] = {1, 0.09F, 0.09F, 1},
+        },
+};
+
+/* Neighbours differ along blue and amber, or in lightness, and never only along red and green. */
+static const keys_palette colour_blind_palette = {
+    .thumb = {0.95F, 0.85F, 0.6F, 1},
+    .fingers = {{0.04F, 0.45F, 1, 1}, {1, 0.36F, 0.01F, 1}, {0.85F, 0.9F, 1, 1}, {0.05F, 0.15F, 1, 1}},
+    .judgements =
+        {
+            [WB_PERFECT] = {1, 1, 1, 1},
+            [WB_GREAT] = {0.15F, 0.6F, 1, 1},
+            [WB_GOOD] = {0.08F, 0.16F, 1, 1},
+            [WB_BAD] = {1, 0.8F, 0.05F, 1},
+            [WB_MISS] = {0.9F, 0.16F, 0.01F, 1},
+        },
+};
+
+static const keys_palette *palette_for(bool is_colour_blind) {
+    return is_colour_blind ? &colour_blind_palette : &usual_palette;
 }
 
-wb_colour wb_judgement_colour(wb_judgement judgement) {
-    static const wb_colour colours[WB_JUDGEMENTS] = {
-        [WB_PERFECT] = {1, 0.75F, 0.2F, 1}, [WB_GREAT] = {0.15F, 1, 0.3F, 1},
-        [WB_GOOD] = {0.12F, 0.55F, 1, 1},   [WB_BAD] = {0.55F, 0.3F, 0.9F, 1},
-        [WB_MISS] = {1, 0.09F, 0.09F, 1},
-    };
-    return colours[judgement];
+wb_colour wb_lane_colour(int lanes, int lane, bool is_colour_blind) {
+    const keys_palette *palette = palette_for(is_colour_blind);
+    int from_edge = WB_MIN(lane, lanes - 1 - lane);
+    int finger = lanes / 2 - 1 - from_edge;
+    assert(finger < FINGERS);
+    return finger < 0 ? palette->thumb : palette->fingers[finger];
+}
+
+wb_colour wb_judgement_colour(wb_judgement judgement, bool is_colour_blind) {
+    return palette_for(is_colour_blind)->judgements[judgement];
 }

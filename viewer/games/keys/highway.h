@@ -14,6 +14,7 @@
 
 typedef struct {
     int lanes;
+    bool is_colour_blind;
     double lane_width;
     double frame_width, frame_height;
     double line;      /* how far down the frame the line is */
@@ -35,7 +36,7 @@ static inline double wb_lane_x(const wb_highway *highway, int lane) {
 }
 
 /* Both are in linear light. The two hands' colours mirror each other. */
-wb_colour wb_lane_colour(int lanes, int lane);
-wb_colour wb_judgement_colour(wb_judgement judgement);
+wb_colour wb_lane_colour(int lanes, int lane, bool is_colour_blind);
+wb_colour wb_judgement_colour(wb_judgement judgement, bool is_colour_blind);
 
 #endif

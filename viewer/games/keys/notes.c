@@ -37,7 +37,9 @@ static void add_head(wb_slabs *slabs, const wb_highway *highway, int lane, doubl
         return;
     /* Distance would flatten it to a hair, so it is made longer there. */
     double half = HEAD_THICKNESS * wb_highway_shrink(highway, y) / 2;
-    wb_colour colour = is_lost ? lost_colour : wb_scale_colour(wb_lane_colour(highway->lanes, lane), 1.35, 1);
+    wb_colour colour =
+        is_lost ? lost_colour
+                : wb_scale_colour(wb_lane_colour(highway->lanes, lane, highway->is_colour_blind), 1.35, 1);
     wb_slab head = {wb_lane_x(highway, lane), highway->lane_width - 12, y - half, y + half, .radius = 11,
                     .colour = colour};
     wb_add_slab(slabs, head);
@@ -52,7 +54,8 @@ static void add_hold_body(wb_slabs *slabs, const wb_highway *highway, int lane, 
                           note_state state) {
     /* Brighter bodies would pass the limit on flashes, in a run of chords of short holds. */
     static const double fill_gains[] = {[NOTE_COMING] = 0.09, [NOTE_HELD] = 0.2, [NOTE_LOST] = 0.25};
-    wb_colour colour = state == NOTE_LOST ? lost_colour : wb_lane_colour(highway->lanes, lane);
+    wb_colour colour =
+        state == NOTE_LOST ? lost_colour : wb_lane_colour(highway->lanes, lane, highway->is_colour_blind);
     double near = fmax(span.low, highway->near);
     double far = fmin(span.high, highway->far);
     double cap = 9 * wb_highway_shrink(highway, fmax(far, 0));

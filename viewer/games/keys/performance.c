@@ -117,6 +117,44 @@ void wb_performance_advance(wb_playthrough *game, double clock, const wb_control
             is_live ? controls->is_lane_down[lane] : performance->judge.states[lane].is_down;
 }
 
+static void add_mistakes_since(const wb_keys_judge *judge, size_t first_verdict, wb_mistakes *mistakes) {
+    for (size_t number = first_verdict; number < judge->verdict_count; number++) {
+        const wb_verdict *verdict = &judge->recent[number % WB_RECENT_VERDICTS];
+        if (verdict->judgement != WB_MISS)
+            continue;
+        /* A note is called a miss only once its window has closed. */
+        bool is_stray = verdict->kind == WB_VERDICT_STRAY;
+        int64_t time =
+            is_stray ? verdict->time : wb_lane_note_at(judge->lanes, verdict->lane, verdict->note).time;
+        WB_PUSH(mistakes,
+                (wb_mistake){(double)time / 1e3, is_stray ? WB_SLIGHT_MISTAKE : WB_SERIOUS_MISTAKE});
+    }
+}
+
+/* In strides that are short enough for the judge's ring to hold their verdicts. */
+static void judge_up_to(wb_keys_judge *judge, int64_t time, wb_mistakes *mistakes) {
+    enum { STRIDE_MILLISECONDS = 250 };
+    while (judge->time < time) {
+        size_t first_verdict = judge->verdict_count;
+        wb_keys_advance(judge, WB_MIN(WB_MAX(judge->time, judge->start) + STRIDE_MILLISECONDS, time));
+        add_mistakes_since(judge, first_verdict, mistakes);
+    }
+}
+
+/* The recording is judged again, because a verdict in play may be taken back by an event that comes late. */
+void wb_performance_list_mistakes(const wb_playthrough *game, wb_mistakes *mistakes) {
+    const wb_performance *performance = wb_performance_of(game);
+    wb_keys_judge judge;
+    wb_keys_start(&judge, &performance->lanes, performance->judge.start);
+    WB_EACH (event, &performance->recording) {
+        judge_up_to(&judge, event->time, mistakes);
+        size_t first_verdict = judge.verdict_count;
+        wb_keys_apply(&judge, *event);
+        add_mistakes_since(&judge, first_verdict, mistakes);
+    }
+    judge_up_to(&judge, performance->judge.time, mistakes);
+}
+
 bool wb_performance_read_playback(wb_playthrough *game, json_t *json, wb_error *error) {
     wb_keys_replay *playback = &wb_performance_of(game)->playback;
     bool ok = wb_keys_replay_from_json(json, game->content->level, playback, error);

@@ -33,6 +33,7 @@ void wb_performance_close(void *state);
 void wb_performance_start(wb_playthrough *game);
 void wb_performance_advance(wb_playthrough *game, double clock, const wb_controls *controls);
 void wb_performance_press(wb_playthrough *game, int lane, bool is_down, double clock);
+void wb_performance_list_mistakes(const wb_playthrough *game, wb_mistakes *mistakes);
 bool wb_performance_read_playback(wb_playthrough *game, json_t *json, wb_error *error);
 json_t *wb_performance_replay_json(const wb_playthrough *game);
 

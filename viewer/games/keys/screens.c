@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "viewer/games/keys/highway.h"
-#include "viewer/games/keys/layout.h"
 #include "viewer/games/keys/performance.h"
 #include "viewer/hud/help.h"
 
@@ -14,39 +13,35 @@ enum { GRADE_S = 9700, GRADE_A = 9000, GRADE_B = 8000, GRADE_C = 6500 };
 
 /* Such as "D F J K". The caller frees it. */
 static char *list_keys(const wb_playthrough *game, const wb_overlay *overlay) {
-    int lanes = wb_performance_of(game)->lanes.count;
-    char *list = wb_copy_text(wb_lane_key_name(overlay, lanes, 0));
-    for (int lane = 1; lane < lanes; lane++) {
-        char *longer = wb_format("%s %s", list, wb_lane_key_name(overlay, lanes, lane));
-        free(list);
-        list = longer;
-    }
-    return list;
+    wb_buffer list = {0};
+    wb_append_text(&list, overlay->control_names[0]);
+    for (int lane = 1; lane < wb_performance_of(game)->lanes.count; lane++)
+        wb_append_format(&list, " %s", overlay->control_names[lane]);
+    return list.items;
 }
 
-void wb_draw_keys_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
+void wb_draw_keys_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay, double y) {
     char *keys = list_keys(game, overlay);
-    const wb_key_hint playing[] = {
-        {keys, "hit each note as it meets the line"}, {"F3 F4", "scroll speed"}, {0}};
-    wb_draw_hints(canvas, wb_title_hints_y(canvas) - 62, playing);
-    wb_draw_title_hints(canvas, "play", "F2");
+    const wb_key_hint with_keys[] = {{keys, "the lanes"}, {"F3 F4", "scroll speed"}, {"Esc", "pause"}, {0}};
+    const wb_key_hint with_gamepad[] = {{keys, "the lanes"}, {"Start", "pause"}, {0}};
+    wb_draw_hints(canvas, y, overlay->uses_gamepad ? with_gamepad : with_keys);
     free(keys);
 }
 
 void wb_draw_keys_help(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
     char *keys = list_keys(game, overlay);
-    bool has_four = wb_performance_of(game)->lanes.count == 4;
-    char *lanes = wb_format("%s%s", keys, has_four ? "; or ← ↓ ↑ →; or a pad's ← ↑ Y B" : "");
+    bool has_arrows = wb_performance_of(game)->lanes.count == 4 && !overlay->uses_gamepad;
+    char *lanes = wb_format("%s%s", keys, has_arrows ? "; or ← ↓ ↑ →" : "");
     const wb_key_hint playing[] = {
         {"Lanes", lanes},
         {"F3  F4", "scroll slower, or faster"},
         {"Esc", "pause"},
         {"Ctrl", "hold it with any letter on this page"},
         {"R  O", "restart; autopilot"},
+        {",  .", "the song before, or the next"},
         {"1 2 3 4  Tab", "tunnel, flat lanes, spectrum, show"},
-        {"F2", "calibrate the sound's delay"},
-        {"−  +", "change that delay by 5 ms"},
-        {"F11", "full screen"},
+        {"F2  −  +", "measure the sound's delay; change it"},
+        {"F5  F11", "settings; full screen"},
         {"Q", "quit"},
         {0},
     };
@@ -75,7 +70,7 @@ static wb_point row_place(double x, int row) {
 }
 
 /* Each row's rule is coloured for its share of all the judgements. */
-static void draw_counts(wb_canvas *canvas, const wb_keys_score *score) {
+static void draw_counts(wb_canvas *canvas, const wb_keys_score *score, bool is_colour_blind) {
     static const char *const names[WB_JUDGEMENTS] = {"Perfect", "Great", "Good", "Bad", "Miss"};
     int64_t total = 0;
     for (int judgement = 0; judgement < WB_JUDGEMENTS; judgement++)
@@ -86,7 +81,8 @@ static void draw_counts(wb_canvas *canvas, const wb_keys_score *score) {
         wb_rectangle bar = {place.x, place.y + 46, COLUMN_WIDTH * (double)count / (double)WB_MAX(total, 1),
                             5};
         wb_draw_result_row(canvas, place, COLUMN_WIDTH, names[judgement], "%lld", (long long)count);
-        wb_draw_box(canvas, bar, 2, wb_display_colour(wb_judgement_colour((wb_judgement)judgement), 1));
+        wb_draw_box(canvas, bar, 2,
+                    wb_display_colour(wb_judgement_colour((wb_judgement)judgement, is_colour_blind), 1));
     }
 }
 
@@ -105,7 +101,12 @@ static void draw_timing(wb_canvas *canvas, const wb_keys_score *score) {
     wb_draw_result_row(canvas, row_place(x, 4), COLUMN_WIDTH, "Strays", "%lld", (long long)score->strays);
 }
 
-void wb_draw_keys_results(wb_canvas *canvas, const wb_playthrough *game) {
+wb_standing wb_keys_standing(const wb_playthrough *game) {
+    const wb_keys_score *score = &wb_performance_of(game)->judge.score;
+    return (wb_standing){score->score, grade_of(score)};
+}
+
+void wb_draw_keys_results(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options) {
     const wb_keys_score *score = &wb_performance_of(game)->judge.score;
     char grade = grade_of(score);
     const wb_text_style accuracy = {.size = 36, .colour = wb_white(0.9), .bold = true};
@@ -115,6 +116,6 @@ void wb_draw_keys_results(wb_canvas *canvas, const wb_playthrough *game) {
     wb_draw_text(canvas, WB_RESULTS_LEFT, 520, accuracy, "%.2f%%%s", wb_keys_accuracy(score) / 100.0,
                  is_full_combo(score) ? "  ·  full combo" : "");
     wb_draw_text(canvas, 1360, 520, grade_style, "%c", grade);
-    draw_counts(canvas, score);
+    draw_counts(canvas, score, options->is_colour_blind);
     draw_timing(canvas, score);
 }

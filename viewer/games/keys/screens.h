@@ -4,8 +4,9 @@
 
 #include "viewer/hud/overlay.h"
 
-void wb_draw_keys_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
+void wb_draw_keys_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay, double y);
 void wb_draw_keys_help(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay);
-void wb_draw_keys_results(wb_canvas *canvas, const wb_playthrough *game);
+void wb_draw_keys_results(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options);
+wb_standing wb_keys_standing(const wb_playthrough *game);
 
 #endif

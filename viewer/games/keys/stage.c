@@ -81,7 +81,7 @@ static double key_light(const wb_playthrough *game, int lane) {
 }
 
 static void add_receptor(wb_slabs *slabs, const wb_highway *highway, int lane, double light) {
-    wb_colour colour = wb_lane_colour(highway->lanes, lane);
+    wb_colour colour = wb_lane_colour(highway->lanes, lane, highway->is_colour_blind);
     double x = wb_lane_x(highway, lane);
     wb_slab beam = {x, highway->lane_width, 0, 0.3 * highway->far, .far_fade = 1};
     beam.colour = wb_scale_colour(colour, 0.11 * light, 0);
@@ -117,7 +117,7 @@ static void add_glow(wb_slabs *slabs, const wb_highway *highway, int lane, doubl
 static void add_hit(wb_slabs *slabs, const wb_highway *highway, const wb_verdict *verdict, double seconds) {
     double left = fmax(1 - seconds / FLASH_SECONDS, 0);
     bool is_miss = verdict->judgement == WB_MISS;
-    wb_colour colour = wb_judgement_colour(verdict->judgement);
+    wb_colour colour = wb_judgement_colour(verdict->judgement, highway->is_colour_blind);
     add_glow(slabs, highway, verdict->lane, 1 - left,
              wb_scale_colour(colour, (is_miss ? 0.6 : 1.6) * left * left, 0));
 }
@@ -134,5 +134,5 @@ void wb_add_hit_lights(wb_slabs *slabs, const wb_playthrough *game, const wb_hig
     for (int lane = 0; lane < highway->lanes; lane++)
         if (performance->judge.states[lane].is_holding)
             add_glow(slabs, highway, lane, 0.5,
-                     wb_scale_colour(wb_lane_colour(highway->lanes, lane), 0.9, 0));
+                     wb_scale_colour(wb_lane_colour(highway->lanes, lane, highway->is_colour_blind), 0.9, 0));
 }

@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "viewer/games/keys/highway.h"
-#include "viewer/games/keys/layout.h"
 #include "viewer/games/keys/performance.h"
 #include "viewer/hud/status.h"
 
@@ -20,10 +19,26 @@ static void draw_key_names(wb_canvas *canvas, const wb_highway *highway, const w
                            double line_y) {
     double y = (WB_RECEPTOR_NEAR_Y + WB_RECEPTOR_FAR_Y) / 2;
     double shrink = wb_highway_shrink(highway, y);
-    const wb_text_style style = {.size = 30, .colour = wb_white(0.9), .align = WB_ALIGN_CENTRE, .bold = true};
+    const wb_text_style style = {.size = 30,
+                                 .colour = wb_white(0.9),
+                                 .align = WB_ALIGN_CENTRE,
+                                 .bold = true,
+                                 .max_width = highway->lane_width};
     for (int lane = 0; lane < highway->lanes; lane++)
         wb_draw_text(canvas, WB_CANVAS_CENTRE + wb_lane_x(highway, lane) / shrink, line_y - y / shrink + 11,
-                     style, "%s", wb_lane_key_name(overlay, highway->lanes, lane));
+                     style, "%s", overlay->control_names[lane]);
+}
+
+/* A bar under each key that the ghost has down. */
+static void draw_ghost_keys(wb_canvas *canvas, const wb_highway *highway, const wb_playthrough *ghost,
+                            double line_y) {
+    double shrink = wb_highway_shrink(highway, WB_RECEPTOR_NEAR_Y);
+    double width = highway->lane_width / 2;
+    for (int lane = 0; lane < highway->lanes; lane++) {
+        wb_rectangle bar = {WB_CANVAS_CENTRE + wb_lane_x(highway, lane) / shrink - width / 2,
+                            line_y - WB_RECEPTOR_NEAR_Y / shrink + 5, width, 7};
+        wb_draw_box(canvas, bar, 3, wb_white(wb_performance_of(ghost)->is_lit[lane] ? 0.75 : 0.08));
+    }
 }
 
 /* With a shadow, since bright notes pass under it. */
@@ -60,7 +75,8 @@ static const char *word_for(const wb_verdict *verdict) {
     return words[verdict->judgement];
 }
 
-static void draw_judgement(wb_canvas *canvas, const wb_playthrough *game, double y) {
+static void draw_judgement(wb_canvas *canvas, const wb_playthrough *game, const wb_highway *highway,
+                           double y) {
     const wb_verdict *verdict = shown_verdict(wb_performance_of(game));
     if (!verdict)
         return;
@@ -68,7 +84,8 @@ static void draw_judgement(wb_canvas *canvas, const wb_playthrough *game, double
     double opacity = wb_clamp(3 * (1 - seconds / JUDGEMENT_SECONDS), 0, 1);
     double lift = 8 * fmax(1 - seconds / JUDGEMENT_DROP_SECONDS, 0);
     wb_text_style style = {.size = 46, .spacing = 0.12};
-    style.colour = wb_display_colour(wb_judgement_colour(verdict->judgement), opacity);
+    style.colour =
+        wb_display_colour(wb_judgement_colour(verdict->judgement, highway->is_colour_blind), opacity);
     draw_over_notes(canvas, y - lift, style, word_for(verdict));
     if (verdict->judgement == WB_PERFECT || verdict->judgement == WB_MISS)
         return;
@@ -89,10 +106,12 @@ static void draw_combo(wb_canvas *canvas, const wb_keys_score *score, double y) 
 }
 
 /* The windows as bands about the middle, with a mark for each recent press. */
-static void draw_error_bar(wb_canvas *canvas, const wb_playthrough *game, double y) {
+static void draw_error_bar(wb_canvas *canvas, const wb_playthrough *game, const wb_highway *highway,
+                           double y) {
     for (int judgement = WB_BAD; judgement >= WB_PERFECT; judgement--) {
         double half = wb_press_windows[judgement] * ERROR_BAR_UNITS_PER_MILLISECOND;
-        wb_colour colour = wb_scale_colour(wb_judgement_colour((wb_judgement)judgement), 0.45, 1);
+        wb_colour colour =
+            wb_scale_colour(wb_judgement_colour((wb_judgement)judgement, highway->is_colour_blind), 0.45, 1);
         wb_draw_box(canvas, (wb_rectangle){WB_CANVAS_CENTRE - half, y - 3, 2 * half, 6}, 3,
                     wb_display_colour(colour, 1));
     }
@@ -137,12 +156,14 @@ void wb_draw_keys_status(wb_canvas *canvas, const wb_playthrough *game, const wb
     wb_draw_running_score(canvas, performance->judge.score.score);
     draw_accuracy(canvas, game, inside);
     draw_key_names(canvas, &highway, overlay, line_y);
-    draw_error_bar(canvas, game, line_y + 122);
+    if (game->ghost)
+        draw_ghost_keys(canvas, &highway, game->ghost, line_y);
+    draw_error_bar(canvas, game, &highway, line_y + 122);
     if (wb_playthrough_is_leading_in(game)) {
         draw_over_notes(canvas, line_y - 270,
                         (wb_text_style){.size = 46, .colour = wb_white(0.9), .spacing = 0.12}, "READY");
     } else {
         draw_combo(canvas, &performance->judge.score, line_y - 335);
-        draw_judgement(canvas, game, line_y - 270);
+        draw_judgement(canvas, game, &highway, line_y - 270);
     }
 }

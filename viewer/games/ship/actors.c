@@ -45,6 +45,7 @@ enum { MOST_DRAWN_SPAWNS = 4000 }; /* bounds the work of a frame, whatever the l
 typedef struct {
     const wb_prototype *prototype;
     wb_solid_shape *shape;
+    wb_colour body;
     wb_colour edge;
 } spawn_appearance;
 
@@ -62,6 +63,7 @@ struct wb_actors {
     wb_sprite_layers sprites;
     WB_LIST(flying_spawn) flying;
     WB_LIST(spawn_appearance) appearances; /* a cache, for the prototypes seen so far */
+    bool is_colour_blind;
 };
 
 wb_actors *wb_actors_create(wb_error *error) {
@@ -90,6 +92,12 @@ void wb_actors_invalidate(wb_actors *actors) {
     actors->appearances.count = 0;
 }
 
+void wb_actors_set_palette(wb_actors *actors, bool is_colour_blind) {
+    if (is_colour_blind != actors->is_colour_blind)
+        wb_actors_invalidate(actors);
+    actors->is_colour_blind = is_colour_blind;
+}
+
 static wb_solid_shape *built_in_shape(wb_actors *actors, const char *name) {
     wb_solid_shape *shape = wb_shapes_find(actors->shapes, name);
     assert(shape);
@@ -100,6 +108,24 @@ static wb_solid_shape *built_in_shape(wb_actors *actors, const char *name) {
 static float edge_channel(unsigned long bits) {
     float value = (float)(bits & 0xffU) / UINT8_MAX;
     return EDGE_GAIN * value * value;
+}
+
+/* The usual gold of a gem and orange of a rock are one colour to most colour-blind eyes. Blue against amber
+ * holds for all three kinds of those, and pickups are the brighter as well. */
+static void recolour_for_colour_blindness(spawn_appearance *appearance) {
+    static const wb_colour ice_body = {0.2F, 0.6F, 1, 1};
+    static const wb_colour ice_edge = {0.7F, 2.2F, 3.6F, 1};
+    static const wb_colour white_body = {0.8F, 0.9F, 1, 1};
+    static const wb_colour white_edge = {2.4F, 2.9F, 3.6F, 1};
+    static const wb_colour amber_edge = {3.4F, 0.95F, 0.02F, 1};
+    wb_role role = appearance->prototype->role;
+    if (role == WB_ROLE_PICKUP) {
+        bool is_gem = strcmp(appearance->shape->name, "gem") == 0;
+        appearance->body = is_gem ? white_body : ice_body;
+        appearance->edge = is_gem ? white_edge : ice_edge;
+    } else if (role != WB_ROLE_DECOR) {
+        appearance->edge = amber_edge;
+    }
 }
 
 /* A prototype's properties may name a "shape", and a "colour" as "#rrggbb". Otherwise its role decides. */
@@ -120,6 +146,7 @@ static spawn_appearance read_appearance(wb_actors *actors, const wb_prototype *p
     if (!appearance.shape)
         appearance.shape = built_in_shape(actors, role_shapes[prototype->role]);
 
+    appearance.body = appearance.shape->body;
     appearance.edge = appearance.shape->edge;
     if (colour && colour[0] == '#' && strlen(colour) == strlen("#rrggbb")) {
         unsigned long bits = strtoul(colour + 1, NULL, 16);
@@ -127,6 +154,8 @@ static spawn_appearance read_appearance(wb_actors *actors, const wb_prototype *p
             (wb_colour){edge_channel(bits >> 16U), edge_channel(bits >> 8U), edge_channel(bits), 1};
     }
     json_decref(properties);
+    if (actors->is_colour_blind)
+        recolour_for_colour_blindness(&appearance);
     return appearance;
 }
 
@@ -188,7 +217,7 @@ static void add_spawn(wb_actors *actors, const wb_level *level, flying_spawn fly
         .pitch = (float)(shape->tumble * turning_seconds),
         .yaw = (float)(shape->spin * turning_seconds),
         .flash = (float)flash,
-        .body = shape->body,
+        .body = appearance.body,
         .edge = appearance.edge,
     };
     WB_PUSH(&shape->queue, solid);
@@ -243,6 +272,8 @@ void wb_actors_draw(wb_actors *actors, const wb_playthrough *game, const wb_spri
             add_spawn(actors, game->content->level, *flying);
     }
     wb_add_ship(game, built_in_shape(actors, "ship"), sprites);
+    if (game->ghost)
+        wb_add_ghost_ship(game->ghost, built_in_shape(actors, "ship"));
     wb_add_missiles(game, sprites);
 
     /* The look's particles go under all the rest, so that no effect can hide a threat. */

@@ -14,6 +14,8 @@ void wb_actors_destroy(wb_actors *actors);
 
 /* Call it when the content changes. */
 void wb_actors_invalidate(wb_actors *actors);
+/* The colour-blind palette goes by role, whatever colours the level gives. */
+void wb_actors_set_palette(wb_actors *actors, bool is_colour_blind);
 /* These are as wb_viewer_game has them. */
 void wb_actors_draw(wb_actors *actors, const wb_playthrough *game, const wb_sprites *effects);
 void wb_actors_list_events(wb_actors *actors, const wb_playthrough *game, wb_interval clocks,

@@ -4,17 +4,7 @@
 #include "rules/ship/scoring.h"
 #include "rules/ship/steering.h"
 #include "rules/ship/step.h"
-
-/* A steering key asks for this share of the top speed at once, so that a tap nudges the ship, and builds to
- * all of it when held for this long. */
-#define KEY_TAP_SHARE 0.3
-#define KEY_FULL_SPEED_SECONDS 0.16
-
-/* A stick rests a little off centre, so this share of its travel does nothing. */
-#define STICK_DEAD_ZONE 0.12
-/* The rest is a blend of a line and a parabola, for fine control near the centre. They add up to 1. */
-#define STICK_LINEAR_SHARE 0.35
-#define STICK_SQUARED_SHARE 0.65
+#include "viewer/games/ship/player_input.h"
 
 /* The time constant with which the camera follows the ship. Longer is smoother, and lags more. */
 #define CAMERA_LAG_SECONDS 0.16
@@ -30,6 +20,7 @@ void wb_flight_close(void *state) {
     wb_flight *flight = state;
     WB_CLEAR(&flight->playback.inputs);
     WB_CLEAR(&flight->recording.inputs);
+    WB_CLEAR(&flight->mistakes);
     free(flight);
 }
 
@@ -46,6 +37,8 @@ void wb_flight_start(wb_playthrough *game) {
     wb_replay_begin(&flight->recording, &flight->world);
 
     flight->steps_before_lap = 0;
+    flight->key_held_steps = 0;
+    flight->mistakes.count = 0;
     flight->burst_count = 0;
     flight->sounded_bursts = 0;
     for (size_t i = 0; i < WB_TRAIL_STEPS; i++)
@@ -54,37 +47,8 @@ void wb_flight_start(wb_playthrough *game) {
     game->focus.camera_x = flight->world.x;
 }
 
-/* This and the next give a share of the ship's top speed, from -1 to 1. */
-static double key_steering(int direction, int held_steps) {
-    double held_share = fmin(abs(held_steps) / (KEY_FULL_SPEED_SECONDS * WB_STEP_RATE), 1);
-    return direction * wb_mix(KEY_TAP_SHARE, 1, wb_smoothstep(held_share));
-}
-
-static double stick_steering(double stick) {
-    double push = fmax(fabs(stick) - STICK_DEAD_ZONE, 0) / (1 - STICK_DEAD_ZONE);
-    return copysign(push * (STICK_LINEAR_SHARE + STICK_SQUARED_SHARE * push), stick);
-}
-
-/* The keys come before the stick, and the stick before the mouse. */
-static wb_input player_input(wb_flight *flight, const wb_controls *controls) {
-    assert(controls);
-    int direction = controls->key_direction;
-    bool is_still_held = direction * flight->key_held_steps > 0;
-    if (!is_still_held)
-        flight->key_held_steps = 0;
-    flight->key_held_steps += direction;
-
-    double steering;
-    if (direction != 0)
-        steering = key_steering(direction, flight->key_held_steps);
-    else
-        steering = stick_steering(controls->stick);
-
-    wb_input input = {.steer = (int16_t)(steering * WB_FULL_STEER)};
-    if (steering == 0 && !isnan(controls->pointer_x))
-        input = wb_steer_to(&flight->world, controls->pointer_x);
-    input.fire = controls->fire;
-    return input;
+static double world_clock(const wb_playthrough *game) {
+    return wb_playthrough_lap_start(game) + wb_world_time(&wb_flight_of(game)->world);
 }
 
 static wb_input next_input(wb_playthrough *game, const wb_controls *controls) {
@@ -93,15 +57,11 @@ static wb_input next_input(wb_playthrough *game, const wb_controls *controls) {
         return wb_replay_input(&flight->playback, &flight->world);
     if (game->autopilot)
         return wb_autopilot(&flight->world);
-    return player_input(flight, controls);
+    return wb_player_input(controls, &flight->world, world_clock(game), &flight->key_held_steps);
 }
 
 static size_t trail_index(const wb_flight *flight, int64_t step) {
     return (size_t)((uint64_t)(flight->steps_before_lap + step) % WB_TRAIL_STEPS);
-}
-
-static double world_clock(const wb_playthrough *game) {
-    return wb_playthrough_lap_start(game) + wb_world_time(&wb_flight_of(game)->world);
 }
 
 static void add_burst(wb_playthrough *game, wb_burst burst) {
@@ -120,6 +80,13 @@ static void add_exhaust(wb_playthrough *game) {
     }
 }
 
+static void note_mistake(wb_flight *flight, const wb_world_event *event) {
+    if (event->kind == WB_WORLD_EVENT_CRASH)
+        WB_PUSH(&flight->mistakes, (wb_mistake){wb_world_time(&flight->world), WB_SERIOUS_MISTAKE});
+    else if (event->kind == WB_WORLD_EVENT_MISS)
+        WB_PUSH(&flight->mistakes, (wb_mistake){event->spawn->time, WB_SLIGHT_MISTAKE});
+}
+
 static void step(wb_playthrough *game, const wb_controls *controls) {
     wb_flight *flight = wb_flight_of(game);
     wb_world *world = &flight->world;
@@ -133,6 +100,8 @@ static void step(wb_playthrough *game, const wb_controls *controls) {
     game->focus.camera_x += (world->x - game->focus.camera_x) / (CAMERA_LAG_SECONDS * WB_STEP_RATE);
     for (size_t i = 0; i < events.count; i++) {
         add_burst(game, (wb_burst){.event = events.items[i]});
+        if (game->laps_done == 0)
+            note_mistake(flight, &events.items[i]);
         if (events.items[i].kind == WB_WORLD_EVENT_CRASH)
             game->focus.crashed_at = world_clock(game);
     }

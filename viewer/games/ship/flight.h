@@ -30,6 +30,7 @@ typedef struct {
 
     wb_replay playback;
     wb_replay recording;
+    wb_mistakes mistakes;            /* of the first lap */
     int key_held_steps;              /* how long a steering key has been down; negative for left */
     double trail[WB_TRAIL_STEPS];    /* a ring of the ship's x at recent steps */
     wb_burst bursts[WB_MOST_BURSTS]; /* a ring */

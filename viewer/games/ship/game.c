@@ -31,6 +31,11 @@ static char *describe(const wb_playthrough *game) {
                      world->scoreboard.hits);
 }
 
+static void list_mistakes(const wb_playthrough *game, wb_mistakes *mistakes) {
+    WB_EACH (mistake, &wb_flight_of(game)->mistakes)
+        WB_PUSH(mistakes, *mistake);
+}
+
 static void *create_scene(wb_error *error) {
     return wb_actors_create(error);
 }
@@ -45,16 +50,20 @@ static void invalidate_scene(void *scene) {
 
 static void draw_scene(void *scene, const wb_playthrough *game, const wb_draw_options *options,
                        wb_screen screen, const wb_sprites *effects) {
-    (void)options;
     (void)screen;
+    wb_actors_set_palette(scene, options->is_colour_blind);
     wb_actors_draw(scene, game, effects);
 }
 
-static void list_events(void *scene, const wb_playthrough *game, wb_interval clocks, wb_birthplaces *events) {
+static void list_events(void *scene, const wb_playthrough *game, const wb_draw_options *options,
+                        wb_interval clocks, wb_birthplaces *events) {
+    wb_actors_set_palette(scene, options->is_colour_blind);
     wb_actors_list_events(scene, game, clocks, events);
 }
 
-static void list_lamps(void *scene, const wb_playthrough *game, wb_lamps *lamps) {
+static void list_lamps(void *scene, const wb_playthrough *game, const wb_draw_options *options,
+                       wb_lamps *lamps) {
+    wb_actors_set_palette(scene, options->is_colour_blind);
     wb_actors_list_lamps(scene, game, lamps);
 }
 
@@ -67,6 +76,9 @@ const wb_viewer_game wb_ship_viewer_game = {
     .advance = wb_flight_advance,
     .next_sound = next_sound,
     .describe = describe,
+    .standing = wb_ship_standing,
+    .list_mistakes = list_mistakes,
+    .mistake_names = {{"hit", "hits"}, {"missed pickup", "missed pickups"}},
     .read_playback = wb_flight_read_playback,
     .replay_json = wb_flight_replay_json,
     .create_scene = create_scene,

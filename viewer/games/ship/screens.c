@@ -16,28 +16,42 @@
 
 #define ROW_WIDTH 620.0
 
-void wb_draw_ship_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
+/* The caller frees it. */
+static char *name_steering(const wb_overlay *overlay) {
+    return wb_format("%s %s", overlay->control_names[WB_CONTROL_LEFT],
+                     overlay->control_names[WB_CONTROL_RIGHT]);
+}
+
+void wb_draw_ship_title(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay, double y) {
     (void)game;
-    (void)overlay;
-    wb_draw_title_hints(canvas, "fly", "K");
+    char *steering = name_steering(overlay);
+    const wb_key_hint flying[] = {
+        {steering, overlay->uses_gamepad ? "steer, or use the stick" : "steer, or use the mouse"},
+        {overlay->control_names[WB_CONTROL_FIRE], "fire"},
+        {overlay->uses_gamepad ? "Start" : "Esc", "pause"},
+        {0},
+    };
+    wb_draw_hints(canvas, y, flying);
+    free(steering);
 }
 
 void wb_draw_ship_help(wb_canvas *canvas, const wb_playthrough *game, const wb_overlay *overlay) {
-    static const wb_key_hint flying[] = {
-        {"← →  A D", "steer; or use the mouse or a stick"},
-        {"Space", "fire; or a button"},
-        {"Esc  P", "pause"},
-        {"R", "restart"},
-        {"O", "autopilot"},
+    char *steering = name_steering(overlay);
+    const wb_key_hint flying[] = {
+        {steering, "steer; or use the mouse or a stick"},
+        {overlay->control_names[WB_CONTROL_FIRE], "fire; or click, or pull a trigger"},
+        {"Esc  P", "pause; or the right mouse button"},
+        {"R  O", "restart; autopilot"},
+        {",  .", "the song before, or the next"},
         {"1 2 3 4  Tab", "tunnel, field, spectrum, show"},
-        {"K", "calibrate the sound's delay"},
-        {"−  +", "change that delay by 5 ms"},
+        {"F2  −  +", "measure the sound's delay; change it"},
+        {"F5", "settings"},
         {"F11", "full screen"},
         {"Q", "quit"},
         {0},
     };
-    (void)overlay;
     wb_draw_help_list(canvas, WB_FIRST_HELP_LIST, "FLYING", flying, wb_hud_accent(game));
+    free(steering);
 }
 
 static char grade_of(const wb_scoreboard *scoreboard, double duration) {
@@ -73,9 +87,16 @@ static void draw_result_table(wb_canvas *canvas, const wb_scoreboard *scoreboard
     wb_draw_result_row(canvas, row_place(4), ROW_WIDTH, "Hits taken", "%d", scoreboard->hits);
 }
 
-void wb_draw_ship_results(wb_canvas *canvas, const wb_playthrough *game) {
+wb_standing wb_ship_standing(const wb_playthrough *game) {
     const wb_scoreboard *scoreboard = &wb_flight_of(game)->world.scoreboard;
-    char grade = grade_of(scoreboard, wb_level_about(game->content->level)->duration);
+    return (wb_standing){scoreboard->score,
+                         grade_of(scoreboard, wb_level_about(game->content->level)->duration)};
+}
+
+void wb_draw_ship_results(wb_canvas *canvas, const wb_playthrough *game, const wb_draw_options *options) {
+    (void)options;
+    const wb_scoreboard *scoreboard = &wb_flight_of(game)->world.scoreboard;
+    char grade = wb_ship_standing(game).grade;
     wb_text_style grade_style = {.size = 300, .align = WB_ALIGN_CENTRE, .bold = true};
     grade_style.colour = grade == 'S' ? wb_gold(1) : wb_hud_accent(game);
     wb_draw_final_score(canvas, scoreboard->score);

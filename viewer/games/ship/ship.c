@@ -13,6 +13,11 @@
 #define MOST_YAW 0.3
 #define PITCH 0.12F
 
+/* The ghost is a little smaller, so that the ship hides it when they fly together. It is grey and too dim to
+ * bloom, so that it is not taken for the ship. */
+#define GHOST_SCALE 0.92F
+static const wb_colour ghost_colour = {0.5F, 0.52F, 0.58F, 1};
+
 #define SHADOW_SIZE 1.5
 #define SHADOW_RIM_GAIN 0.06
 #define SHADOW_OPACITY 0.9
@@ -59,28 +64,41 @@ void wb_list_engines(const wb_playthrough *game, const wb_solid_shape *shape, wb
     }
 }
 
-void wb_add_ship(const wb_playthrough *game, wb_solid_shape *shape, wb_sprite_layers *sprites) {
-    const wb_ship *ship = &wb_level_about(game->content->level)->ship;
-    wb_point position = {wb_flight_ship_x(game, 0), 0};
+static wb_solid place_hull(const wb_playthrough *game, const wb_solid_shape *shape) {
+    double x = wb_flight_ship_x(game, 0);
     double size = drawn_size(game);
-    double height = WB_HOVER_HEIGHT + shape->height * size;
-    double lean = (position.x - wb_flight_ship_x(game, LEAN_SECONDS)) / LEAN_SECONDS / ship->max_speed;
-    const wb_world *world = &wb_flight_of(game)->world;
-    double shield_seconds = (double)(world->shielded_until - world->step) / WB_STEP_RATE;
-    double shield = wb_clamp(shield_seconds * SHIELD_FADE_RATE, 0, 1);
-
-    wb_solid hull = {
-        .x = (float)position.x,
-        .height = (float)height,
+    double top_speed = wb_level_about(game->content->level)->ship.max_speed;
+    double lean = (x - wb_flight_ship_x(game, LEAN_SECONDS)) / LEAN_SECONDS / top_speed;
+    return (wb_solid){
+        .x = (float)x,
+        .height = (float)(WB_HOVER_HEIGHT + shape->height * size),
         .size = (float)size,
         .roll = (float)(-lean * MOST_ROLL),
         .pitch = PITCH,
         .yaw = (float)(-lean * MOST_YAW),
-        .flash = (float)(shield / SHIELD_FLASH_DIVISOR),
-        .body = shape->body,
-        .edge = shape->edge,
     };
+}
+
+void wb_add_ghost_ship(const wb_playthrough *ghost, wb_solid_shape *shape) {
+    wb_solid hull = place_hull(ghost, shape);
+    hull.size *= GHOST_SCALE;
+    hull.edge = ghost_colour;
     WB_PUSH(&shape->queue, hull);
+}
+
+void wb_add_ship(const wb_playthrough *game, wb_solid_shape *shape, wb_sprite_layers *sprites) {
+    const wb_world *world = &wb_flight_of(game)->world;
+    double shield_seconds = (double)(world->shielded_until - world->step) / WB_STEP_RATE;
+    double shield = wb_clamp(shield_seconds * SHIELD_FADE_RATE, 0, 1);
+    wb_solid hull = place_hull(game, shape);
+    hull.flash = (float)(shield / SHIELD_FLASH_DIVISOR);
+    hull.body = shape->body;
+    hull.edge = shape->edge;
+    WB_PUSH(&shape->queue, hull);
+
+    wb_point position = {hull.x, 0};
+    double size = hull.size;
+    double height = hull.height;
     wb_add_sprite(&sprites->below, WB_SPRITE_SHADOW, position, 0, size * SHADOW_SIZE,
                   wb_scale_colour(shape->edge, SHADOW_RIM_GAIN, SHADOW_OPACITY));
     if (shield > 0)

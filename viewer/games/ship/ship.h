@@ -7,6 +7,8 @@
 #include "viewer/playthrough.h"
 
 void wb_add_ship(const wb_playthrough *game, wb_solid_shape *shape, wb_sprite_layers *sprites);
+/* Only its outline, so that it hides nothing. */
+void wb_add_ghost_ship(const wb_playthrough *ghost, wb_solid_shape *shape);
 void wb_add_missiles(const wb_playthrough *game, wb_sprite_layers *sprites);
 /* The engines as they were at the later clock, moving as they did between the two. The look draws their
  * trails. */
