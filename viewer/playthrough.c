@@ -2,8 +2,6 @@
 
 #include <assert.h>
 
-#include "base/json_write.h"
-#include "host/system/file.h"
 #include "viewer/content/laps.h"
 
 void wb_playthrough_open(wb_playthrough *game, const wb_viewer_game *kind, const wb_content *content) {
@@ -92,10 +90,7 @@ bool wb_playthrough_save_replay(const wb_playthrough *game, const char *path, wb
     if (!wb_playthrough_check_replays(game, error))
         return false;
     json_t *json = game->kind->replay_json(game);
-    wb_buffer text = {0};
-    wb_json_write(json, &text);
-    bool ok = wb_write_file(path, text.items, text.count, error);
-    WB_CLEAR(&text);
+    bool ok = wb_write_json_file(path, json, error);
     json_decref(json);
     return ok;
 }

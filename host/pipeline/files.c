@@ -1,7 +1,8 @@
-/* Reads tracks, saved analyses and levels from files. */
+/* Reads tracks, saved analyses and levels from files, and writes JSON to them. */
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/json_write.h"
 #include "host/pipeline/pipeline.h"
 #include "host/system/file.h"
 
@@ -20,6 +21,14 @@ json_t *wb_read_json_file(const char *path, wb_error *error) {
     if (!json)
         wb_error_add_context(error, "%s", path);
     return json;
+}
+
+bool wb_write_json_file(const char *path, const json_t *object, wb_error *error) {
+    wb_buffer text = {0};
+    wb_json_write(object, &text);
+    bool ok = wb_write_file(path, text.items, text.count, error);
+    WB_CLEAR(&text);
+    return ok;
 }
 
 wb_level *wb_read_level_file(const char *path, wb_error *error) {

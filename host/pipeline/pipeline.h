@@ -34,6 +34,8 @@ bool wb_load_design(const wb_request *request, wb_design *design, wb_error *erro
 
 /* Reads a JSON file of up to the size that a level may have. Errors name the file. */
 json_t *wb_read_json_file(const char *path, wb_error *error);
+/* Replaces the file atomically, with an object that is laid out for people to read. */
+bool wb_write_json_file(const char *path, const json_t *object, wb_error *error);
 wb_level *wb_read_level_file(const char *path, wb_error *error);
 
 #endif

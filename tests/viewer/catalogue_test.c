@@ -29,8 +29,7 @@ TEST(a_playlist_reads_alike_with_any_line_ends_and_a_byte_order_mark) {
     static const char *const texts[] = {
         "a b.mp3\n/c#1.ogg",
         "\xef\xbb\xbf#EXTM3U\r\n\r\n  a b.mp3\t\r\n#EXTINF:1,C\r\nfile:///c%231.ogg\r\n",
-        "\xef\xbb\xbf"
-        "a b.mp3\rfile://localhost/c%231.ogg\r",
+        "\357\273\277a b.mp3\rfile://localhost/c%231.ogg\r",
     };
     for (size_t i = 0; i < WB_COUNT(texts); i++) {
         wb_texts entries = {0};

@@ -14,7 +14,7 @@ def played(window):
 
 
 def test_with_no_music_there_is_the_sample(play):
-    with play("--max-seconds", 5) as window:
+    with play("--max-seconds", 5, "--view", "field") as window:
         window.expect("Library: 1 songs")
         window.press("Return", "title at")
         window.press("Return", "play at 0.000")

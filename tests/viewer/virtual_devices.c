@@ -30,7 +30,8 @@ static void obey(char *line) {
     char *rest;
     const char *verb = strtok_r(line, " ", &rest);
     if (strcmp(verb, "drop") == 0) {
-        SDL_Event event = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(strtok_r(NULL, "\n", &rest))}};
+        static SDL_Event event = {.type = SDL_DROPFILE};
+        event.drop.file = SDL_strdup(strtok_r(NULL, "\n", &rest)); /* the viewer frees it */
         SDL_PushEvent(&event);
         return;
     }

@@ -1,4 +1,4 @@
-/* The state of `warpbeat play`, and the steps between its screens.
+/* The state of `warpbeat play`.
  *
  * The library, the title, play, the pause and the results are **base** screens. The others are **pages**,
  * which open over one of those and go back to it. Under the library and the title, the autopilot plays a
@@ -142,29 +142,8 @@ bool wb_app_is_played(const wb_app *app);
 bool wb_app_is_running(const wb_app *app);
 bool wb_app_needs_autopilot(const wb_app *app);
 bool wb_app_has_track_ended(const wb_app *app);
-
-/* Goes to a base screen. Play goes on from where the game is. The show has no title and no results, and
- * starts again in place of either. */
-void wb_app_show(wb_app *app, wb_screen screen);
-/* A game that is running is paused first. */
-void wb_app_open_page(wb_app *app, wb_screen page);
-void wb_app_close_page(wb_app *app);
-
-/* A new game from this time, playing or paused as it was; from a menu it plays. */
-void wb_app_seek(wb_app *app, double time);
-/* The same, but it always plays. */
-void wb_app_play_from(wb_app *app, double time);
 /* The time that --from gives, or 0. */
 double wb_app_start_time(const wb_app *app);
-void wb_app_restart_preview(wb_app *app);
-/* Puts the mixer where the game is, running or not. */
-void wb_app_sync_sound(wb_app *app);
-void wb_app_set_view(wb_app *app, wb_view view);
-
-/* Takes over content that has just been loaded, and frees the old. */
-void wb_app_replace_content(wb_app *app, wb_content *content);
-/* Gives up a practice, and brings back the run that it was for. It does nothing if there is none. */
-void wb_app_end_practice(wb_app *app);
 
 /* Writes the replay, if one was asked for and there is a game to write. */
 bool wb_app_save_replay(wb_app *app, wb_error *error);

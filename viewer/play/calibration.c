@@ -4,6 +4,7 @@
 
 #include "base/statistics.h"
 #include "viewer/play/adjust.h"
+#include "viewer/play/screens.h"
 
 /* A tap belongs to the next click only if it is within this share of the gap before it. Sound can be a long
  * way late, but people tap only a little early. */

@@ -77,9 +77,10 @@ bool wb_take_control_key(wb_app *app, const SDL_KeyboardEvent *event, Uint32 tim
         bit = SPARE_KEY;
         control = wb_spare_control(bindings, current_set(app), event->keysym.scancode);
     }
-    /* A finger that slips off its key must not restart a chart, or quit it. */
+    /* A finger that slips off its key must not restart a chart, skip it or quit it. */
+    SDL_Keycode key = event->keysym.sym;
     if (control == WB_NO_CONTROL)
-        return is_letter(event->keysym.sym) && wb_is_playing_lanes(app);
+        return (is_letter(key) || key == SDLK_COMMA || key == SDLK_PERIOD) && wb_is_playing_lanes(app);
 
     if (!event->repeat)
         set_input(app, control, bit, is_down, timestamp);
@@ -89,7 +90,7 @@ bool wb_take_control_key(wb_app *app, const SDL_KeyboardEvent *event, Uint32 tim
         return true;
     }
     /* The menus keep their Space and their arrows. */
-    return shows_running_game(app) || is_letter(event->keysym.sym);
+    return shows_running_game(app) || is_letter(key);
 }
 
 bool wb_take_control_button(wb_app *app, const SDL_ControllerButtonEvent *event, int gamepad) {

@@ -11,6 +11,7 @@
 #include "viewer/play/looks.h"
 #include "viewer/play/practice.h"
 #include "viewer/play/progress.h"
+#include "viewer/play/screens.h"
 #include "viewer/play/sound_device.h"
 
 static void end_track(wb_app *app) {

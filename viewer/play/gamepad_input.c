@@ -7,6 +7,7 @@
 #include "viewer/play/jukebox.h"
 #include "viewer/play/navigation.h"
 #include "viewer/play/rebinding.h"
+#include "viewer/play/screens.h"
 
 /* As on a keyboard. */
 #define REPEAT_DELAY_SECONDS 0.4

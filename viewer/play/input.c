@@ -9,6 +9,7 @@
 #include "viewer/play/library.h"
 #include "viewer/play/mouse_input.h"
 #include "viewer/play/rebinding.h"
+#include "viewer/play/screens.h"
 #include "viewer/play/shortcuts.h"
 #include "viewer/play/sound_device.h"
 

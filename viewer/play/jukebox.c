@@ -6,6 +6,7 @@
 #include "viewer/play/control_input.h"
 #include "viewer/play/looks.h"
 #include "viewer/play/progress.h"
+#include "viewer/play/screens.h"
 
 #define PREVIEW_DELAY_SECONDS 0.3 /* longer than the gap between a held key's repeats */
 #define COUNTDOWN_SECONDS 10.0    /* long enough to read the results */
@@ -208,8 +209,7 @@ void wb_app_run_jukebox(wb_app *app) {
     run_countdown(app);
     poll_reloader(app);
     follow_load(app);
-    bool offers_next = app->base_screen == WB_SCREEN_PAUSE || app->base_screen == WB_SCREEN_RESULTS;
-    size_t next = offers_next ? song_after(app, app->jukebox.loaded) : WB_NO_SONG;
+    size_t next = song_after(app, app->jukebox.loaded);
     bool has_next = next != WB_NO_SONG && next != app->jukebox.loaded;
     app->menus.next_title = has_next ? wb_listed_title(listed_song(app, next)) : NULL;
 }

@@ -5,6 +5,7 @@
 #include "viewer/content/sample.h"
 #include "viewer/menus/library.h"
 #include "viewer/play/progress.h"
+#include "viewer/play/screens.h"
 
 #define DROP_ADVICE "Drop songs, a folder or an M3U playlist on this window to add them."
 

@@ -6,6 +6,7 @@
 #include "viewer/play/browsing.h"
 #include "viewer/play/calibration.h"
 #include "viewer/play/navigation.h"
+#include "viewer/play/screens.h"
 
 /* The mouse crosses the whole field in this share of the window's width, so that it need not go far. */
 #define USUAL_POINTER_SPAN 0.6

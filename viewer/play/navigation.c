@@ -10,6 +10,7 @@
 #include "viewer/play/library.h"
 #include "viewer/play/practice.h"
 #include "viewer/play/rebinding.h"
+#include "viewer/play/screens.h"
 
 static void restart(wb_app *app) {
     bool is_practising = wb_app_is_practising(app) && wb_is_looping(&app->overlay);

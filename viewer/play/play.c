@@ -6,6 +6,7 @@
 #include "viewer/play/library.h"
 #include "viewer/play/looks.h"
 #include "viewer/play/progress.h"
+#include "viewer/play/screens.h"
 #include "viewer/play/sound_device.h"
 
 static void show_library_first(wb_app *app) {

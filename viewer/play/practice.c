@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "viewer/play/screens.h"
+
 /* A game with no lead-in of its own starts this long before the passage, so that the player sees it coming.
  */
 #define RUN_UP_SECONDS 2.0

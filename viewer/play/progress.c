@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "viewer/play/screens.h"
+
 static wb_contest contest_of(const wb_content *content) {
     return (wb_contest){content->level, content->recipe, content->is_stock};
 }

@@ -5,6 +5,7 @@
 #include "viewer/menus/settings.h"
 #include "viewer/play/adjust.h"
 #include "viewer/play/control_input.h"
+#include "viewer/play/screens.h"
 
 void wb_app_open_controls(wb_app *app) {
     app->menus.rebinding.set = wb_control_set(app->content->level);

@@ -6,6 +6,7 @@
 #include "viewer/play/feedback.h"
 #include "viewer/play/jukebox.h"
 #include "viewer/play/navigation.h"
+#include "viewer/play/screens.h"
 #include "viewer/play/transport.h"
 
 static const char *on_or_off(bool is_on) {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "host/system/process.h"
+#include "viewer/play/screens.h"
 
 /* A sound server that has been restarted tells nobody, so after a loss the viewer looks this often. */
 #define SEARCH_SECONDS 2.0

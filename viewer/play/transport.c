@@ -1,5 +1,7 @@
 #include "viewer/play/transport.h"
 
+#include "viewer/play/screens.h"
+
 /* While the music plays, "back" this soon after a boundary means the one before. Otherwise a second press
  * could never get past the first. */
 #define SKIP_BACK_GRACE_SECONDS 0.35

@@ -44,10 +44,7 @@ static bool update_file(const char *path, const char *key, json_t *value, wb_err
     json_t *json = wb_json_pack("{ss si}", "format", SETTINGS_FORMAT, "version", SETTINGS_VERSION);
     json_object_update_new(json, saved);
     json_object_set(json, key, value);
-    wb_buffer text = {0};
-    wb_json_write(json, &text);
-    bool ok = wb_write_file(path, text.items, text.count, error);
-    WB_CLEAR(&text);
+    bool ok = wb_write_json_file(path, json, error);
     json_decref(json);
     return ok;
 }

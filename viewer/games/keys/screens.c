@@ -36,7 +36,7 @@ void wb_draw_keys_help(wb_canvas *canvas, const wb_playthrough *game, const wb_o
         {"Lanes", lanes},
         {"F3  F4", "scroll slower, or faster"},
         {"Esc", "pause"},
-        {"Ctrl", "hold it with any letter on this page"},
+        {"Ctrl", "hold it with any letter, comma or dot"},
         {"R  O", "restart; autopilot"},
         {",  .", "the song before, or the next"},
         {"1 2 3 4  Tab", "tunnel, flat lanes, spectrum, show"},
