@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    char text[200];
+    char text[600];
     double until; /* wall time */
 } wb_notice;
 

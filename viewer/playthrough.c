@@ -26,6 +26,7 @@ void wb_playthrough_start(wb_playthrough *game, double time) {
     game->reached = time;
     game->focus = (wb_focus){.x = 0.5, .camera_x = 0.5, .crashed_at = -INFINITY};
     game->used_autopilot = game->autopilot;
+    game->lost_its_start = false;
     game->playback_ended = false;
     if (game->kind->start)
         game->kind->start(game);
@@ -84,6 +85,26 @@ bool wb_playthrough_adopt_playback(wb_playthrough *game, json_t *replay, wb_erro
     json_decref(own);
     game->has_playback = game->kind->read_playback(game, replay, error);
     return game->has_playback;
+}
+
+bool wb_playthrough_carry_on(wb_playthrough *game, const wb_playthrough *earlier) {
+    if (!earlier->kind->replay_json || earlier->has_playback || earlier->laps_done > 0)
+        return false;
+    wb_error ignored;
+    json_t *replay = earlier->kind->replay_json(earlier);
+    bool is_adopted = wb_playthrough_adopt_playback(game, replay, &ignored);
+    json_decref(replay);
+    if (!is_adopted)
+        return false;
+    wb_playthrough_start(game, earlier->started_at);
+    wb_playthrough_advance(game, earlier->reached, NULL);
+    wb_playthrough_set_clock(game, wb_playthrough_clock(earlier));
+    game->has_playback = false;
+    game->playback_ended = false;
+    game->autopilot = earlier->autopilot;
+    game->used_autopilot = earlier->used_autopilot;
+    game->lost_its_start = earlier->lost_its_start;
+    return true;
 }
 
 bool wb_playthrough_save_replay(const wb_playthrough *game, const char *path, wb_error *error) {

@@ -26,6 +26,7 @@ struct wb_playthrough {
 
     bool autopilot;
     bool used_autopilot;   /* at any time since the start */
+    bool lost_its_start;   /* the level changed under a run, which went on as this one */
     bool has_playback;     /* a replay gives the inputs */
     double playback_start; /* in the track */
     bool playback_ended;
@@ -54,6 +55,9 @@ bool wb_playthrough_check_replays(const wb_playthrough *game, wb_error *error);
 bool wb_playthrough_load_playback(wb_playthrough *game, const char *path, wb_error *error);
 /* Takes a replay of a level that is known to play alike, though it may have been made from another file. */
 bool wb_playthrough_adopt_playback(wb_playthrough *game, json_t *replay, wb_error *error);
+/* Takes up a run in its first lap, on a level that plays alike, by playing its inputs again. It must have
+ * just been opened. Returns false if it cannot, and must then be started. */
+bool wb_playthrough_carry_on(wb_playthrough *game, const wb_playthrough *earlier);
 bool wb_playthrough_save_replay(const wb_playthrough *game, const char *path, wb_error *error);
 
 static inline double wb_playthrough_lap_start(const wb_playthrough *game) {

@@ -82,6 +82,11 @@ TEST(a_song_with_new_tags_inherits_all_of_its_bests) {
     wb_best_grade wanted = {.song = "retagged", .recipe = "hyperspace@2", .is_stock = true};
     for (wanted.difficulty = 0; wanted.difficulty < WB_DIFFICULTIES; wanted.difficulty++)
         assert_int_equal(wb_find_best_grade(&grades, &wanted), "C\0A"[wanted.difficulty]);
+
+    assert_int_equal(best_score((wb_contest){level, "published", false}, true), 800);
+    assert_true(wb_list_best_grades(&grades, &error));
+    wanted = (wb_best_grade){.song = "retagged", .recipe = "published", .difficulty = 2};
+    assert_int_equal(wb_find_best_grade(&grades, &wanted), 'A');
     wb_best_grades_free(&grades);
 }
 

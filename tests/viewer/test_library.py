@@ -56,9 +56,11 @@ def test_a_queue_plays_on_after_the_results_and_skips_what_has_gone(play, song, 
         window.press("Return", "title at")
         window.press("Return", "results at")
         window.expect("of B .*\nplay at 0.000")
-        window.press("period", "10.wav: cannot open it")
+        window.press("ctrl+period", "10.wav: cannot open it")
         window.expect("of a .*\nplay at 0.000")
-        window.press("comma", "of 2 .*\nplay at 0.000")
+        window.do("key", "q", "period", "comma")
+        window.press("ctrl+comma", "of B .*\nplay at 0.000")
+    assert played(window) == ["B", "a", "B"]
 
 
 def test_a_song_is_heard_once_whatever_its_name_and_again_if_it_changes(play, song, tmp_path):
@@ -122,7 +124,11 @@ def test_dropped_songs_and_folders_join_the_library_once(play, song, devices, tm
         devices.send(f"drop {second.parent}")
         window.expect("Library: 3 songs")
         window.do("key", "Home", "Return")
-        window.expect("of Mine by")
+        window.expect("of Mine by .*\ntitle at")
+        window.press("Return", "play at")
+        devices.send(f"drop {song('yet more/c.wav').parent}")
+        window.expect("The library now has 4 songs")
+        window.press("Escape", "pause at")
 
 
 def test_the_desktops_command_shows_a_bad_file_in_the_window(play, song, tmp_path):

@@ -1,6 +1,11 @@
 """Bests, the ghost and practice, in the real window."""
 
+import json
+import shutil
+import time
+
 import numpy as np
+import pytest
 from PIL import ImageGrab
 
 from tests.support import result, run, save
@@ -78,3 +83,38 @@ def test_a_weak_passage_is_practised_and_leaves_the_run_alone(play, song, recipe
         window.expect("results at .*score 400, hits 2")
     run("generate", path, *flags, "-o", tmp_path / "level.json")
     assert result("replay", tmp_path / "level.json", tmp_path / "run.json")["score"] == 400
+
+
+@pytest.mark.parametrize("game", ["hyperspace", "keys"])
+def test_new_tags_under_a_run_cost_it_nothing_and_a_new_level_is_named(play, song, tmp_path, game):
+    path = song("a.flac", 0, 5, title="Old")
+    retagged, other = song("b.flac", 0, 5, title="New"), song("c.flac", 1, 5)
+    with play(path, "--recipe", game, "--record", tmp_path / "run.json", audio="none") as window:
+        window.press("Return", "play at")
+        window.do("sleep", 1.5, "key", "--repeat", 6, "--delay", 60, "d", "j", "a")
+        before = window.press("Escape", "pause (at .*)")[1]
+        shutil.copy(retagged, tmp_path / "next.flac").rename(path)
+        window.expect("Reloaded")
+        assert window.press("Escape", "play (at .*)")[1] == before
+        score = int(window.expect(r"results at .*score (\d+).*\n(NEW BEST|A run with no points)")[1])
+        run("generate", retagged, "--recipe", game, "-o", tmp_path / "level.json")
+        assert result("replay", tmp_path / "level.json", tmp_path / "run.json")["score"] == score
+        assert len(json.loads((tmp_path / "run.json").read_text())["inputs"]) > 10
+
+        window.do("key", "Return", "sleep", 2)
+        other.rename(path)
+        window.expect("The level changed in play")
+
+
+def test_firing_as_the_song_ends_presses_no_button(play, song, sure_points, devices):
+    with play(song("a.wav", 0, 3), "--recipe", sure_points, **devices.environment) as window:
+        devices.send("plug 0")
+        window.press("Return", "play at")
+        while "results at" not in window.log.read_text():
+            devices.press("a")
+            time.sleep(0.1)
+        devices.press("a a")
+        window.do("mousemove", 230, 157, "click", 1, "sleep", 1.5)
+        assert window.log.read_text().count(" at ") == 3
+        devices.press("a")
+        window.expect("play at 0.000")

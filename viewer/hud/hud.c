@@ -24,22 +24,34 @@ static void draw_problem(wb_canvas *canvas, const char *problem) {
     wb_draw_paragraph(canvas, box.x + padding, box.y + 98, body, problem);
 }
 
-static void draw_notice(wb_canvas *canvas, const char *notice) {
+/* The library has its search at the top, so there a notice covers the hints at the bottom. */
+static double notice_top(wb_rectangle frame, wb_screen screen, double height) {
+    if (screen == WB_SCREEN_LIBRARY)
+        return wb_bottom_of(frame) - 20 - height;
+    return frame.y + (frame.width < NARROWEST_FRAME_FOR_TOP_NOTICE ? 184 : 22);
+}
+
+static void draw_notice(wb_canvas *canvas, const wb_overlay *overlay) {
     const double padding = 28;
     wb_rectangle frame = wb_canvas_frame(canvas);
     wb_text_style style = {.size = 26, .colour = wb_white(1), .align = WB_ALIGN_CENTRE};
     style.max_width = fmin(wb_within_margins(frame).width - 2 * padding, 1500);
-    double width = wb_text_width(canvas, style, notice) + 2 * padding;
-    double top = frame.y + (frame.width < NARROWEST_FRAME_FOR_TOP_NOTICE ? 184 : 22);
-    wb_draw_box(canvas, (wb_rectangle){WB_CANVAS_CENTRE - width / 2, top, width, 52}, 26, wb_black(0.82));
-    wb_draw_text(canvas, WB_CANVAS_CENTRE, top + 35, style, "%s", notice);
+    double width = wb_text_width(canvas, style, overlay->notice) + 2 * padding;
+    double height = 19 + 35 * wb_count_lines(canvas, style, overlay->notice);
+    bool covers_hints = overlay->screen == WB_SCREEN_LIBRARY;
+    if (covers_hints)
+        width = fmax(width, fmin(1100, style.max_width));
+    wb_rectangle box = {WB_CANVAS_CENTRE - width / 2, notice_top(frame, overlay->screen, height), width,
+                        height};
+    wb_draw_box(canvas, box, 26, wb_black(covers_hints ? 1 : 0.88));
+    wb_draw_paragraph(canvas, WB_CANVAS_CENTRE, box.y + 36, style, overlay->notice);
 }
 
 void wb_draw_notices(wb_canvas *canvas, const wb_overlay *overlay) {
     if (overlay->problem)
         draw_problem(canvas, overlay->problem);
     if (overlay->notice)
-        draw_notice(canvas, overlay->notice);
+        draw_notice(canvas, overlay);
     if (overlay->fps > 0) {
         const wb_text_style style = {.size = 22, .colour = wb_white(0.8)};
         wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));

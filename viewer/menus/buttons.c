@@ -41,8 +41,8 @@ wb_buttons wb_list_buttons(const wb_menus *menus, const wb_overlay *overlay, wb_
     switch (overlay->screen) {
     case WB_SCREEN_LIBRARY:
         return (wb_buttons){{WB_BUTTON_PLAY, WB_BUTTON_WATCH, WB_BUTTON_QUEUE, WB_BUTTON_SHUFFLE,
-                             WB_BUTTON_SEARCH, WB_BUTTON_SETTINGS, WB_BUTTON_QUIT},
-                            7};
+                             WB_BUTTON_CLEAR_QUEUE, WB_BUTTON_SEARCH, WB_BUTTON_SETTINGS, WB_BUTTON_QUIT},
+                            8};
     case WB_SCREEN_TITLE:
         return (wb_buttons){
             {WB_BUTTON_PLAY, WB_BUTTON_WATCH, WB_BUTTON_SONGS, WB_BUTTON_SETTINGS, WB_BUTTON_QUIT}, 5};
@@ -66,23 +66,31 @@ wb_buttons wb_list_buttons(const wb_menus *menus, const wb_overlay *overlay, wb_
 
 const char *wb_button_label(const wb_menus *menus, wb_button button) {
     static const char *const labels[] = {
-        [WB_BUTTON_PLAY] = "Play",           [WB_BUTTON_WATCH] = "Watch",
-        [WB_BUTTON_QUEUE] = "Queue",         [WB_BUTTON_SHUFFLE] = "Shuffle",
-        [WB_BUTTON_SEARCH] = "Search",       [WB_BUTTON_RESUME] = "Resume",
-        [WB_BUTTON_RESTART] = "Restart",     [WB_BUTTON_AGAIN] = "Again",
-        [WB_BUTTON_PRACTISE] = "Practise",   [WB_BUTTON_RESULTS] = "Results",
-        [WB_BUTTON_NEXT_SONG] = "Next song", [WB_BUTTON_TITLE] = "Title",
-        [WB_BUTTON_SONGS] = "Songs",         [WB_BUTTON_SETTINGS] = "Settings",
-        [WB_BUTTON_CONTROLS] = "Controls",   [WB_BUTTON_CALIBRATE] = "Measure the delay",
-        [WB_BUTTON_RESET] = "Reset these",   [WB_BUTTON_BACK] = "Back",
+        [WB_BUTTON_PLAY] = "Play",
+        [WB_BUTTON_WATCH] = "Watch",
+        [WB_BUTTON_QUEUE] = "Queue",
+        [WB_BUTTON_SHUFFLE] = "Shuffle",
+        [WB_BUTTON_CLEAR_QUEUE] = "Clear queue",
+        [WB_BUTTON_SEARCH] = "Search",
+        [WB_BUTTON_RESUME] = "Resume",
+        [WB_BUTTON_RESTART] = "Restart",
+        [WB_BUTTON_AGAIN] = "Again",
+        [WB_BUTTON_PRACTISE] = "Practise",
+        [WB_BUTTON_RESULTS] = "Results",
+        [WB_BUTTON_NEXT_SONG] = "Next song",
+        [WB_BUTTON_TITLE] = "Title",
+        [WB_BUTTON_SONGS] = "Songs",
+        [WB_BUTTON_SETTINGS] = "Settings",
+        [WB_BUTTON_CONTROLS] = "Controls",
+        [WB_BUTTON_CALIBRATE] = "Measure the delay",
+        [WB_BUTTON_RESET] = "Reset these",
+        [WB_BUTTON_BACK] = "Back",
         [WB_BUTTON_QUIT] = "Quit",
     };
     const wb_library_view *library = &menus->library;
     if (button == WB_BUTTON_QUEUE &&
         wb_place_in_queue(&library->queue, wb_selected_song(&library->catalogue)))
         return "Unqueue";
-    if (button == WB_BUTTON_SHUFFLE && library->queue.count > 0)
-        return "Clear queue";
     return labels[button];
 }
 

@@ -49,7 +49,39 @@ static void draw_game_help(wb_canvas *canvas, wb_colour accent) {
     wb_draw_help_list(canvas, WB_SECOND_HELP_LIST, "DESIGNING", designing, accent);
 }
 
+static void draw_library_help(wb_canvas *canvas, wb_colour accent) {
+    static const wb_key_hint browsing[] = {
+        {"↑  ↓", "a song; or turn the mouse's wheel"},
+        {"PgUp  PgDn", "a page of songs"},
+        {"Home  End", "the first song, or the last"},
+        {"Letters", "search titles, artists and folders"},
+        {"Esc", "clear the search"},
+        {"Tab", "queue the song, or unqueue it"},
+        {"←  →  Enter", "choose a button, and press it"},
+        {"F5  F11", "settings; full screen"},
+        {"F1", "this page"},
+        {"Ctrl+Q", "quit"},
+        {0},
+    };
+    static const wb_key_hint buttons[] = {
+        {"Play", "choose a game for the song"},
+        {"Watch", "only the scenery, song after song"},
+        {"Queue", "play it after the one that you start"},
+        {"Shuffle", "queue all that are shown, at random"},
+        {"Clear queue", "take them all out again"},
+        {"Search", "letters for a mouse or a gamepad"},
+        {0},
+    };
+    wb_draw_help_panel(canvas, "Drop songs, a folder or an M3U playlist on this window to add them.");
+    wb_draw_help_list(canvas, WB_FIRST_HELP_LIST, "THE LIBRARY", browsing, accent);
+    wb_draw_help_list(canvas, WB_SECOND_HELP_LIST, "ITS BUTTONS", buttons, accent);
+}
+
 void wb_draw_help_screen(const wb_menu_picture *picture) {
+    if (picture->menus->is_in_library) {
+        draw_library_help(picture->canvas, picture->accent);
+        return;
+    }
     if (picture->options->view == WB_VIEW_SHOW) {
         draw_show_help(picture->canvas, picture->accent);
         return;

@@ -1,5 +1,7 @@
 #include "viewer/menus/library.h"
 
+#include <glib.h>
+
 #include "base/numbers.h"
 #include "viewer/menus/buttons.h"
 #include "viewer/menus/letters.h"
@@ -66,6 +68,15 @@ static char *describe_counts(const wb_library_view *library) {
     return text.items;
 }
 
+/* As much of its end as fits, so that the player sees what is being typed. */
+static const char *visible_end(wb_canvas *canvas, wb_text_style style, const char *text) {
+    double width = style.max_width;
+    style.max_width = 0;
+    while (wb_text_width(canvas, style, text) > width)
+        text = g_utf8_next_char(text);
+    return text;
+}
+
 static void draw_header(const wb_menu_picture *picture, const library_layout *layout) {
     wb_canvas *canvas = picture->canvas;
     const wb_library_view *library = &picture->menus->library;
@@ -84,7 +95,8 @@ static void draw_header(const wb_menu_picture *picture, const library_layout *la
         picture->overlay->uses_gamepad && !library->shows_letters ? "Press Y to search" : "Type to search";
     wb_draw_box(canvas, box, box.height / 2, wb_black(0.85));
     wb_draw_box(canvas, box, box.height / 2, wb_white(0.12));
-    double width = wb_draw_text(canvas, box.x + 28, y - 3, typed, "%s", query[0] ? query : invitation);
+    double width = wb_draw_text(canvas, box.x + 28, y - 3, typed, "%s",
+                                query[0] ? visible_end(canvas, typed, query) : invitation);
     wb_draw_box(canvas, (wb_rectangle){box.x + (query[0] ? 30 + width : 22), box.y + 13, 2, 30}, 0,
                 picture->accent);
     wb_add_spot(canvas, box, WB_SPOT_SEARCH_BOX, 0);
@@ -131,6 +143,7 @@ void wb_draw_library(const wb_menu_picture *picture) {
                                         {"← →", "what to do"},
                                         {"Enter", "do it"},
                                         {"Tab", "queue"},
+                                        {"F1", "all keys"},
                                         {library->catalogue.query[0] ? "Esc" : NULL, "clear the search"},
                                         {0}};
     static const wb_key_hint for_gamepad[] = {{"↑ ↓", "song"},

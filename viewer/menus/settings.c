@@ -117,7 +117,7 @@ static const char *advise_on_controls(const wb_rebinding *rebinding) {
     if (rebinding->is_waiting)
         return "If another control has it, the two change places. Esc or Start leaves it as it is.";
     if (rebinding->set == WB_SHIP_SET)
-        return "A and D, the mouse and the left stick always steer. A click or a trigger always fires.";
+        return "The mouse and the left stick steer too, as do the keys A and D unless you take them.";
     return "The lanes are numbered from the left. The built-in keys game has four.";
 }
 

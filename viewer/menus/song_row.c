@@ -1,5 +1,6 @@
 #include "viewer/menus/song_row.h"
 
+#include <glib.h>
 #include <stdio.h>
 
 #include "host/net/fetch.h"
@@ -98,10 +99,12 @@ static void draw_badge(wb_canvas *canvas, wb_rectangle row, wb_colour colour, co
     wb_draw_text(canvas, badge.x + badge.width / 2, row.y + 42, wb_centred(style), "%s", text);
 }
 
-/* The artist, or else the folders that it is in, which are often named for one. The caller frees it. */
+/* Why it is bad; or the artist; or else the folders that it is in, which are often named for one. The caller
+ * frees it. */
 static char *second_line(const wb_listed_song *song) {
+    const char *problem = song->details.problem;
     if (song->details.stage == WB_SONG_BAD)
-        return wb_format("Cannot be played: %s", song->details.problem);
+        return wb_format("%c%s", g_ascii_toupper(problem[0]), problem + (problem[0] != '\0'));
     if (song->details.artist && song->details.artist[0] != '\0')
         return wb_copy_text(song->details.artist);
     const char *slash = strrchr(song->name, '/');

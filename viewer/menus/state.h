@@ -60,6 +60,7 @@ typedef struct {
     wb_run_results results;
     wb_library_view library;
     wb_rebinding rebinding;
+    bool is_in_library;     /* or on a page over it */
     const char *next_title; /* of the song that would come next, or NULL */
 } wb_menus;
 

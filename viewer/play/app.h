@@ -51,6 +51,7 @@ typedef struct {
     size_t loaded; /* none while the sample is only the library's backdrop */
     size_t wanted;
     wb_after_load then;
+    WB_LIST(size_t) history; /* the songs that have given way to a next one, the latest last */
     double preview_at;       /* the wall time at which the selected song is to be previewed, or 0 */
     bool is_playlist;        /* the songs were named in an order, so each leads to the next */
     bool remembers_choices;  /* of the title screen */
@@ -99,6 +100,8 @@ typedef struct {
     wb_controls controls;
     unsigned held_inputs[WB_MOST_LANES]; /* a bit for each of a control's keys and buttons that is down */
     bool was_fire_pressed;               /* since the last frame */
+    double last_control_at; /* the wall time of the last press of a control, in a run or just after one */
+    double run_ended_at;
     wb_key_timer key_timer;
     wb_menu_repeat repeat;
     wb_menu_action stick_action; /* that the sticks are held toward */

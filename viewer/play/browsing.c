@@ -144,12 +144,9 @@ void wb_toggle_queued(wb_app *app) {
     wb_app_log(app, "Queue: %zu songs", library->queue.count);
 }
 
-void wb_toggle_shuffle(wb_app *app) {
+void wb_shuffle(wb_app *app) {
     wb_library_view *library = &app->menus.library;
-    if (library->queue.count > 0)
-        library->queue.count = 0;
-    else
-        wb_shuffle_into_queue(&library->queue, &library->catalogue, SDL_GetPerformanceCounter());
+    wb_shuffle_into_queue(&library->queue, &library->catalogue, SDL_GetPerformanceCounter());
     wb_app_log(app, "Queue: %zu songs", library->queue.count);
     if (library->queue.count > 0)
         wb_select_row(app, (double)wb_row_of_song(&library->catalogue, library->queue.items[0]));

@@ -17,7 +17,7 @@ void wb_press_letter(wb_app *app, int letter);
 /* Each of these acts on the selected song, and does nothing if there is none. */
 void wb_play_selected(wb_app *app, wb_view view);
 void wb_toggle_queued(wb_app *app);
-/* Queues the shown songs in a random order, and selects the first; or empties the queue, if it has any. */
-void wb_toggle_shuffle(wb_app *app);
+/* Queues the shown songs in a random order, and selects the first. */
+void wb_shuffle(wb_app *app);
 
 #endif

@@ -1,10 +1,15 @@
 #include "viewer/play/control_input.h"
 
+#include "host/system/process.h"
 #include "viewer/play/calibration.h"
 
 /* A stick that is pushed this far takes the steering from the mouse. A drifting one does not. */
 #define STICK_TAKEOVER_SHARE 0.3
 #define TRIGGER_SHARE 0.25 /* of its travel */
+
+/* Presses that are closer than the first of these are one burst, and one is let run on for the second. */
+#define BURST_GAP_SECONDS 0.8
+#define LONGEST_RUN_ON_SECONDS 3.0
 
 /* A control is down while any of these is. Each gamepad has a bit, from the last on. */
 enum { BOUND_KEY = 1U, SPARE_KEY = 2U, FIRST_GAMEPAD = 4U };
@@ -15,6 +20,16 @@ static int current_set(const wb_app *app) {
 
 bool wb_is_playing_lanes(const wb_app *app) {
     return current_set(app) != WB_SHIP_SET && wb_app_is_played(app);
+}
+
+bool wb_is_late_press(wb_app *app) {
+    double now = wb_now();
+    bool is_late = app->overlay.screen == WB_SCREEN_RESULTS &&
+                   now < app->last_control_at + BURST_GAP_SECONDS &&
+                   now < app->run_ended_at + LONGEST_RUN_ON_SECONDS;
+    if (is_late || wb_app_is_played(app))
+        app->last_control_at = now;
+    return is_late;
 }
 
 static double clock_of_event(wb_app *app, Uint32 timestamp) {
@@ -61,6 +76,13 @@ static bool is_letter(SDL_Keycode key) {
     return key >= SDLK_a && key <= SDLK_z;
 }
 
+/* A finger that slips off its key must not end a run. In a chart it is among the letters all the time. */
+static bool needs_ctrl(const wb_app *app, SDL_Keycode key) {
+    if (key == SDLK_q || key == SDLK_COMMA || key == SDLK_PERIOD)
+        return wb_app_is_played(app);
+    return is_letter(key) && wb_is_playing_lanes(app);
+}
+
 static bool shows_running_game(const wb_app *app) {
     return app->overlay.screen == WB_SCREEN_PLAY && wb_is_playable_view(app->options.draw.view);
 }
@@ -77,10 +99,9 @@ bool wb_take_control_key(wb_app *app, const SDL_KeyboardEvent *event, Uint32 tim
         bit = SPARE_KEY;
         control = wb_spare_control(bindings, current_set(app), event->keysym.scancode);
     }
-    /* A finger that slips off its key must not restart a chart, skip it or quit it. */
     SDL_Keycode key = event->keysym.sym;
     if (control == WB_NO_CONTROL)
-        return (is_letter(key) || key == SDLK_COMMA || key == SDLK_PERIOD) && wb_is_playing_lanes(app);
+        return needs_ctrl(app, key);
 
     if (!event->repeat)
         set_input(app, control, bit, is_down, timestamp);
@@ -89,8 +110,9 @@ bool wb_take_control_key(wb_app *app, const SDL_KeyboardEvent *event, Uint32 tim
             wb_app_tap(app, timestamp);
         return true;
     }
+    bool is_late = is_down && !event->repeat && wb_is_late_press(app);
     /* The menus keep their Space and their arrows. */
-    return shows_running_game(app) || is_letter(key);
+    return is_late || shows_running_game(app) || is_letter(key);
 }
 
 bool wb_take_control_button(wb_app *app, const SDL_ControllerButtonEvent *event, int gamepad) {
@@ -100,7 +122,8 @@ bool wb_take_control_button(wb_app *app, const SDL_ControllerButtonEvent *event,
         return false;
     set_input(app, control, FIRST_GAMEPAD << (unsigned)gamepad, event->state == SDL_PRESSED,
               event->timestamp);
-    return shows_running_game(app);
+    bool is_late = event->state == SDL_PRESSED && wb_is_late_press(app);
+    return is_late || shows_running_game(app);
 }
 
 void wb_release_controls(wb_app *app) {

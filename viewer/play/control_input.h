@@ -9,6 +9,10 @@
 bool wb_take_control_key(wb_app *app, const SDL_KeyboardEvent *event, Uint32 timestamp);
 bool wb_take_control_button(wb_app *app, const SDL_ControllerButtonEvent *event, int gamepad);
 
+/* Notes a press of a control, and returns whether it is only the tail of a run that has just ended. A player
+ * who is still firing must not press a button of the results. */
+bool wb_is_late_press(wb_app *app);
+
 /* Forgets what is down, for when the controls may have other inputs. */
 void wb_release_controls(wb_app *app);
 /* Lets go of all that one gamepad held. */

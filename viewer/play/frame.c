@@ -52,7 +52,7 @@ static void advance(wb_app *app) {
 
 /* It is shown for as long as it holds, when there is no other notice. */
 static const char *lasting_notice(const wb_app *app) {
-    if (app->jukebox.then != WB_THEN_STAY && !wb_app_is_show(app))
+    if (app->jukebox.then != WB_THEN_STAY && !wb_app_is_show(app) && wb_reloader_is_busy(app->reloader))
         return "Listening…";
     if (app->has_lost_sound && app->overlay.screen != WB_SCREEN_PLAY)
         return "The sound device has gone. Plug it in again, or play on in silence.";
@@ -69,6 +69,7 @@ static void update_overlay(wb_app *app) {
     overlay->fps = app->showing_fps ? 1 / app->frame_seconds : 0;
     wb_name_controls(overlay, &app->menus.settings.bindings, app->content->level);
     overlay->is_practising = wb_app_is_practising(app);
+    app->menus.is_in_library = app->base_screen == WB_SCREEN_LIBRARY;
     wb_app_refresh_offers(app);
 }
 

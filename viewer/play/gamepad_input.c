@@ -81,7 +81,7 @@ static bool press_in_game(wb_app *app, Uint8 button) {
 
 static bool press_in_library(wb_app *app, Uint8 button) {
     bool *shows_letters = &app->menus.library.shows_letters;
-    if (button == PAD(Y))
+    if (button == PAD(Y) || (button == PAD(START) && *shows_letters))
         *shows_letters = !*shows_letters;
     else if (button == PAD(X) && *shows_letters)
         wb_erase_in_search(app);
@@ -94,6 +94,7 @@ static bool press_in_library(wb_app *app, Uint8 button) {
 
 static void press(wb_app *app, const SDL_ControllerButtonEvent *event) {
     wb_screen screen = app->overlay.screen;
+    app->countdown_ends_at = 0;
     if (wb_is_game_screen(screen) && press_in_game(app, event->button))
         return;
     if (screen == WB_SCREEN_LIBRARY && press_in_library(app, event->button))
@@ -107,7 +108,6 @@ static void press(wb_app *app, const SDL_ControllerButtonEvent *event) {
 static void pick_up(wb_app *app, int gamepad) {
     app->gamepads.last_used = gamepad;
     app->overlay.uses_gamepad = true;
-    app->countdown_ends_at = 0;
 }
 
 void wb_handle_gamepad_button(wb_app *app, const SDL_ControllerButtonEvent *event) {
@@ -149,6 +149,9 @@ void wb_handle_gamepad_axis(wb_app *app, const SDL_ControllerAxisEvent *event) {
     if (action == WB_MENU_NOTHING)
         return;
     pick_up(app, gamepad);
+    if (wb_is_late_press(app))
+        return;
+    app->countdown_ends_at = 0;
     begin_action(app, action);
 }
 

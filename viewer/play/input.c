@@ -33,10 +33,8 @@ static void handle_key(wb_app *app, const SDL_KeyboardEvent *event) {
     /* SDL lifts every key before it says that the focus is lost, and that must not break a hold. */
     if (!is_down && app->has_focus && !SDL_GetKeyboardFocus())
         lose_focus(app);
-    if (is_down && !event->repeat) {
+    if (is_down && !event->repeat)
         app->overlay.uses_gamepad = false;
-        app->countdown_ends_at = 0;
-    }
     if (is_down && app->menus.rebinding.is_waiting) {
         if (!event->repeat)
             wb_app_rebind(app, WB_KEYBOARD, event->keysym.scancode);
@@ -53,7 +51,7 @@ static void handle_text(wb_app *app, const char *text) {
     wb_type_in_search(app, text);
 }
 
-/* One song goes to its title, and several are shown in the library. */
+/* One song goes to its title, and several are shown in the library unless that would end a game. */
 static void add_dropped_songs(wb_app *app, const char *path) {
     wb_catalogue *catalogue = &app->menus.library.catalogue;
     catalogue->query[0] = '\0';
@@ -62,6 +60,8 @@ static void add_dropped_songs(wb_app *app, const char *path) {
     if (first == WB_NO_SONG) {
         fprintf(stderr, "warpbeat: %s\n", error.message);
         wb_app_notice(app, "%s", error.message);
+    } else if (wb_kind_of_source(path) != WB_ONE_SONG && !wb_app_is_previewing(app)) {
+        wb_app_notice(app, "The library now has %zu songs", catalogue->songs.count);
     } else if (wb_kind_of_source(path) != WB_ONE_SONG) {
         wb_app_show_library(app);
         wb_select_row(app, (double)first);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "host/net/fetch.h"
 #include "host/system/process.h"
 #include "viewer/play/control_input.h"
 #include "viewer/play/looks.h"
@@ -53,7 +54,8 @@ static void start_due_preview(wb_app *app) {
 
 static void follow_load(wb_app *app) {
     wb_after_load then = app->jukebox.then;
-    if (then == WB_THEN_STAY || wb_reloader_is_busy(app->reloader))
+    bool has_page_open = app->covered.count > 0;
+    if (then == WB_THEN_STAY || has_page_open || wb_reloader_is_busy(app->reloader))
         return;
     app->jukebox.then = WB_THEN_STAY;
     wb_unqueue(&app->menus.library.queue, app->jukebox.loaded);
@@ -83,13 +85,22 @@ static bool play_on(wb_app *app, size_t song) {
 }
 
 bool wb_app_play_next(wb_app *app) {
-    return play_on(app, song_after(app, app->jukebox.wanted));
+    wb_jukebox *jukebox = &app->jukebox;
+    size_t next = song_after(app, jukebox->wanted);
+    bool gives_way = next != WB_NO_SONG && next != jukebox->wanted && jukebox->wanted == jukebox->loaded;
+    if (gives_way && jukebox->loaded != WB_NO_SONG)
+        WB_PUSH(&jukebox->history, jukebox->loaded);
+    return play_on(app, next);
 }
 
 bool wb_app_play_previous(wb_app *app) {
+    wb_jukebox *jukebox = &app->jukebox;
     const wb_catalogue *catalogue = &app->menus.library.catalogue;
-    return play_on(app,
-                   wb_neighbouring_song(catalogue, app->jukebox.wanted, WB_EARLIER, wb_app_is_show(app)));
+    if (jukebox->history.count == 0)
+        return play_on(app,
+                       wb_neighbouring_song(catalogue, jukebox->wanted, WB_EARLIER, wb_app_is_show(app)));
+    jukebox->history.count--;
+    return play_on(app, jukebox->history.items[jukebox->history.count]);
 }
 
 void wb_app_start_countdown(wb_app *app) {
@@ -107,16 +118,16 @@ static void run_countdown(wb_app *app) {
     }
 }
 
-static void tell_of_content(wb_app *app, bool is_same_track) {
-    const wb_level_info *info = wb_level_about(app->content->level);
+static void tell_of_content(wb_app *app, const wb_content *fresh, bool is_same_track) {
+    const wb_level_info *info = wb_level_about(fresh->level);
     bool has_only_cues = info->spawn_count == 0 && info->cue_count > 0;
     char *level =
         wb_format("%s, %zu %s", info->difficulty, has_only_cues ? info->cue_count : info->spawn_count,
                   has_only_cues ? "cues" : "spawns");
     if (!is_same_track)
-        wb_app_log(app, "Loaded: %s, of %s by %s", level, app->content->title, app->content->recipe);
+        wb_app_log(app, "Loaded: %s, of %s by %s", level, fresh->title, fresh->recipe);
     else if (app->is_loading_choice || app->base_screen == WB_SCREEN_LIBRARY)
-        wb_app_log(app, "Reloaded: %s, by %s", level, app->content->recipe);
+        wb_app_log(app, "Reloaded: %s, by %s", level, fresh->recipe);
     else
         wb_app_notice(app, "Reloaded: %s", level);
     free(level);
@@ -133,9 +144,9 @@ static void take_content(wb_app *app, wb_content *fresh) {
     app->has_reload_error = false;
     jukebox->loaded = jukebox->wanted;
     wb_app_follow_content_look(app, fresh);
+    tell_of_content(app, fresh, is_same_track);
     wb_app_replace_content(app, fresh);
-    tell_of_content(app, is_same_track);
-    if (is_new_mix)
+    if (is_new_mix && wb_is_url(fresh->song->source))
         wb_app_notice(app, "The song has a new mix");
     wb_app_load_best(app);
     if (app->base_screen == WB_SCREEN_LIBRARY)
@@ -145,9 +156,6 @@ static void take_content(wb_app *app, wb_content *fresh) {
         if (strcmp(details->summary.id, fresh->song->id) != 0 || details->stage == WB_SONG_BAD)
             wb_scanner_recheck(jukebox->scanner, jukebox->loaded);
     }
-    /* The results were of another level. */
-    if (app->base_screen == WB_SCREEN_RESULTS && jukebox->then == WB_THEN_STAY)
-        wb_app_show(app, WB_SCREEN_TITLE);
 }
 
 /* A show that has ended must not be left with nothing to play. */

@@ -5,6 +5,7 @@
 #include "viewer/hud/timeline.h"
 #include "viewer/play/browsing.h"
 #include "viewer/play/calibration.h"
+#include "viewer/play/control_input.h"
 #include "viewer/play/navigation.h"
 #include "viewer/play/screens.h"
 
@@ -93,6 +94,8 @@ static void click(wb_app *app, const SDL_MouseButtonEvent *event) {
 }
 
 void wb_handle_mouse_button(wb_app *app, const SDL_MouseButtonEvent *event) {
+    if (event->button == SDL_BUTTON_LEFT && wb_is_late_press(app))
+        return;
     /* The second half of a double click must not land on the screen that the first has opened. */
     bool is_left_over = event->clicks > 1 && app->clicked_screen != app->overlay.screen;
     app->clicked_screen = app->overlay.screen;

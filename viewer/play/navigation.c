@@ -39,7 +39,10 @@ void wb_press_button(wb_app *app, wb_button button) {
         wb_toggle_queued(app);
         break;
     case WB_BUTTON_SHUFFLE:
-        wb_toggle_shuffle(app);
+        wb_shuffle(app);
+        break;
+    case WB_BUTTON_CLEAR_QUEUE:
+        app->menus.library.queue.count = 0;
         break;
     case WB_BUTTON_SEARCH:
         app->menus.library.shows_letters = true;

@@ -8,6 +8,7 @@
 #include "viewer/play/progress.h"
 #include "viewer/play/screens.h"
 #include "viewer/play/sound_device.h"
+#include "viewer/saved/settings_file.h"
 
 static void show_library_first(wb_app *app) {
     bool has_one_song = app->jukebox.lacks_music_folder;
@@ -52,6 +53,12 @@ static void run_until_quit(wb_app *app, bool is_library) {
         show_song_first(app);
     wb_app_load_best(app);
     wb_app_warn_of_silence(app);
+    if (app->menus.settings.is_file_damaged) {
+        char *path = wb_settings_path();
+        wb_app_notice(app, "%s cannot be read, so the settings are the usual ones. Mend it, or remove it.",
+                      path);
+        free(path);
+    }
     while (!app->quitting)
         wb_app_run_frame(app);
     wb_mixer_close(app->mixer);
@@ -128,6 +135,7 @@ bool wb_play_command(wb_arguments *arguments) {
     wb_playthrough_close(&app->finished_run);
     wb_menus_free(&app->menus);
     WB_CLEAR(&app->covered);
+    WB_CLEAR(&app->jukebox.history);
     free(app->picked_look);
     free(app);
     return ok;

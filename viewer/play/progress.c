@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "host/system/process.h"
 #include "viewer/play/screens.h"
 
 static wb_contest contest_of(const wb_content *content) {
@@ -70,6 +71,8 @@ static const char *why_not_counted(const wb_playthrough *game) {
         return "A replay sets no best";
     if (game->used_autopilot)
         return "A run with the autopilot sets no best";
+    if (game->started_at > 0 && game->lost_its_start)
+        return "The level changed in play, so this sets no best";
     if (game->started_at > 0)
         return "Only a run from the start sets a best";
     if (game->kind->standing(game).score <= 0)
@@ -120,6 +123,7 @@ static void offer_run(wb_app *app) {
 
 void wb_app_finish_run(wb_app *app) {
     wb_run_results *results = &app->menus.results;
+    app->run_ended_at = wb_now();
     wb_playthrough_close(&app->finished_run); /* a practice that left its loop is a run of its own */
     wb_review_free(&results->review);
     *results = (wb_run_results){.review = wb_review_run(&app->game)};

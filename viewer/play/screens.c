@@ -157,32 +157,61 @@ void wb_app_set_view(wb_app *app, wb_view view) {
         wb_app_show(app, app->base_screen);
 }
 
+/* So that new tags, or an edit to a recipe's look, cost a player nothing. Returns whether it could. */
+static bool carry_run_over(wb_app *app, const wb_playthrough *earlier) {
+    bool plays_alike = wb_level_key(earlier->content->level) == wb_level_key(app->content->level);
+    if (wb_app_is_previewing(app) || !plays_alike || !wb_playthrough_carry_on(&app->game, earlier))
+        return false;
+    wb_app_skip_events(app);
+    return true;
+}
+
+static void restart_in_place(wb_app *app, const wb_playthrough *earlier) {
+    app->has_unsaved_replay = false;
+    restart_game(app, wb_playthrough_place(earlier));
+    app->game.lost_its_start = earlier->started_at == 0 || earlier->lost_its_start;
+    /* The new game is in its first lap and has no lead-in, so the clock must go to that. */
+    bool is_clock_elsewhere = earlier->laps_done > 0 || wb_playthrough_is_leading_in(earlier);
+    if (is_clock_elsewhere && wb_app_is_running(app))
+        wb_app_sync_sound(app);
+}
+
+static void start_other_track(wb_app *app) {
+    /* These were for the track of the command line. */
+    app->options.from = (wb_when){0};
+    app->overlay.loop = (wb_interval){0};
+    restart_game(app, wb_app_is_previewing(app) ? app->content->preview_time : 0);
+    if (wb_app_is_running(app))
+        wb_app_sync_sound(app);
+}
+
 void wb_app_replace_content(wb_app *app, wb_content *content) {
     wb_content *old = app->content;
     assert(content != old);
     bool is_same_track = strcmp(old->song->source, content->song->source) == 0;
-    double time = wb_playthrough_place(&app->game);
-    bool is_clock_elsewhere = app->game.laps_done > 0 || wb_playthrough_is_leading_in(&app->game);
-    if (!is_same_track) {
+    if (!is_same_track)
         wb_app_save_replay_or_warn(app);
-        time = wb_app_is_previewing(app) ? content->preview_time : 0;
-        /* These were for the track of the command line. */
-        app->options.from = (wb_when){0};
-        app->overlay.loop = (wb_interval){0};
-    }
-
+    wb_playthrough earlier = app->game;
+    app->game = (wb_playthrough){0};
     app->content = content;
-    app->has_unsaved_replay = false;
     wb_playthrough_close(&app->ghost); /* until the new level's best has been read */
     wb_playthrough_close(&app->finished_run);
-    wb_review_free(&app->menus.results.review);
-    wb_renderer_invalidate(app->renderer);
     wb_playthrough_open(&app->game, wb_viewer_game_of(content->level), content);
-    restart_game(app, time);
+    wb_renderer_invalidate(app->renderer);
+
+    bool is_carried = is_same_track && carry_run_over(app, &earlier);
+    if (!is_same_track)
+        start_other_track(app);
+    else if (!is_carried)
+        restart_in_place(app, &earlier);
     /* The audio thread must let go of the old samples before they are freed. */
     wb_app_update_mixer(app);
-    /* The new game is in its first lap and has no lead-in, so the clock must go to that. */
-    if ((is_clock_elsewhere || !is_same_track) && wb_app_is_running(app))
-        wb_app_sync_sound(app);
+    wb_playthrough_close(&earlier);
     wb_content_free(old, content->song);
+
+    if (is_carried)
+        return;
+    wb_review_free(&app->menus.results.review);
+    if (is_same_track && app->base_screen == WB_SCREEN_RESULTS) /* which were of another level */
+        wb_app_show(app, WB_SCREEN_TITLE);
 }

@@ -154,6 +154,8 @@ static bool press_on_screen(wb_app *app, const SDL_Keysym *key, Uint32 timestamp
     bool is_space = key->sym == SDLK_SPACE;
     if (screen == WB_SCREEN_CALIBRATE && (is_space || key->sym == SDLK_RETURN))
         wb_app_tap(app, timestamp);
+    else if (key->sym == SDLK_BACKSPACE && (screen == WB_SCREEN_RESULTS || screen == WB_SCREEN_TITLE))
+        wb_navigate(app, WB_MENU_BACK);
     else if (is_space && (screen == WB_SCREEN_TITLE || screen == WB_SCREEN_SETTINGS))
         wb_navigate(app, WB_MENU_ACCEPT);
     else
@@ -180,7 +182,8 @@ static bool may_repeat(const wb_app *app, SDL_Keycode key) {
         return true;
     if (key != app->repeat.key || wb_is_game_screen(app->overlay.screen))
         return false;
-    return key == SDLK_BACKSPACE || wb_may_repeat(app, action_of(key));
+    return (key == SDLK_BACKSPACE && app->overlay.screen == WB_SCREEN_LIBRARY) ||
+           wb_may_repeat(app, action_of(key));
 }
 
 void wb_press_key(wb_app *app, const SDL_KeyboardEvent *event, Uint32 timestamp) {
@@ -190,6 +193,7 @@ void wb_press_key(wb_app *app, const SDL_KeyboardEvent *event, Uint32 timestamp)
     if (event->repeat && !may_repeat(app, key.sym))
         return;
     app->repeat.key = key.sym;
+    app->countdown_ends_at = 0;
     if (press_on_screen(app, &key, timestamp))
         return;
     wb_menu_action action = action_of(key.sym);

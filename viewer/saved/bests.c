@@ -34,8 +34,7 @@ static uint64_t add_numbers(uint64_t key, const double *numbers, size_t count) {
     return key;
 }
 
-/* Levels that play alike have the same key. It is stored, so it must never change. */
-static uint64_t key_of(const wb_level *level) {
+uint64_t wb_level_key(const wb_level *level) {
     const wb_level_info *info = wb_level_about(level);
     const double whole[] = {info->duration,    info->depth,          info->lanes,
                             info->ship.radius, info->ship.max_speed, info->ship.acceleration};
@@ -94,7 +93,7 @@ static bool prepare(file_use *use, const char *sql, const wb_contest *contest) {
     if (!contest)
         return true;
     char level[sizeof "0123456789abcdef"];
-    snprintf(level, sizeof level, "%016" PRIx64, key_of(contest->level));
+    snprintf(level, sizeof level, "%016" PRIx64, wb_level_key(contest->level));
     wb_bind_text(use->statement, ":level", level);
     wb_bind_text(use->statement, ":song", wb_level_about(contest->level)->track_id);
     wb_bind_text(use->statement, ":difficulty", wb_level_about(contest->level)->difficulty);
@@ -112,22 +111,29 @@ static bool step(file_use *use) {
     return wb_fail_in_database(use->database, use->error);
 }
 
-/* The same stock level from another file means the same sound, so all of that file's bests are this one's
- * too. The library lists them by song. */
+/* The library lists bests by song and recipe, so one that was found by its level alone is filed under those
+ * too. The same stock level from another file means the same sound, and all of that file's bests come along.
+ */
 static void inherit_bests(file_use *use, const wb_contest *contest) {
-    const char *sql =
+    static const char *const statements[] = {
         "INSERT OR IGNORE INTO bests "
-        "SELECT :song, recipe, difficulty, level, stock, title, score, grade, date, replay "
-        "FROM bests WHERE stock AND song IN (SELECT song FROM bests WHERE stock AND level = :level)";
-    if (prepare(use, sql, contest))
-        step(use);
+        "SELECT :song, recipe, difficulty, level, stock, title, score, grade, date, replay FROM bests "
+        "WHERE :stock AND stock AND song IN (SELECT song FROM bests WHERE stock AND level = :level)",
+        "INSERT OR REPLACE INTO bests "
+        "SELECT :song, :recipe, difficulty, level, :stock, title, score, grade, date, replay FROM bests "
+        "WHERE level = :level ORDER BY score DESC LIMIT 1",
+    };
+    for (size_t i = 0; i < WB_COUNT(statements); i++)
+        if (prepare(use, statements[i], contest))
+            step(use);
     use->failed = false; /* the best was found all the same */
 }
 
 bool wb_find_best(const wb_contest *contest, wb_best *best, wb_error *error) {
-    enum { SCORE, GRADE, DATE, REPLAY, IS_SAME_LEVEL, IS_SAME_SONG };
-    const char *sql = "SELECT score, grade, date, replay, level = :level, song = :song FROM bests "
-                      "WHERE " COMPETES " ORDER BY score DESC, song = :song DESC LIMIT 1";
+    enum { SCORE, GRADE, DATE, REPLAY, IS_SAME_LEVEL, IS_OWN };
+    const char *sql = "SELECT score, grade, date, replay, level = :level, "
+                      "song = :song AND recipe = :recipe AND stock = :stock AS own FROM bests "
+                      "WHERE " COMPETES " ORDER BY score DESC, own DESC LIMIT 1";
     *best = (wb_best){0};
     file_use use = begin(TO_READ, error);
     if (!prepare(&use, sql, contest) || !step(&use))
@@ -139,7 +145,7 @@ bool wb_find_best(const wb_contest *contest, wb_best *best, wb_error *error) {
     snprintf(best->date, sizeof best->date, "%s", wb_column_text(use.statement, DATE));
     if (sqlite3_column_int(use.statement, IS_SAME_LEVEL))
         best->replay = json_loads(wb_column_text(use.statement, REPLAY), 0, NULL);
-    if (contest->is_stock && !sqlite3_column_int(use.statement, IS_SAME_SONG))
+    if (!sqlite3_column_int(use.statement, IS_OWN))
         inherit_bests(&use, contest);
     return end(&use);
 }

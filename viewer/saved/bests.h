@@ -11,6 +11,9 @@
 #include "base/memory.h"
 #include "level/warpbeat-level.h"
 
+/* Levels that play alike have the same key. It is stored, so it must never change. */
+uint64_t wb_level_key(const wb_level *level);
+
 /* What a run competes in. Runs compete if their levels play alike, even for two files, so that new tags keep
  * a song's bests. Runs of a stock recipe also compete if they have the song, recipe and difficulty in common,
  * so that an upgrade which hears the song a little differently keeps them too. */

@@ -159,6 +159,7 @@ wb_user_settings wb_load_settings(void) {
         fprintf(stderr,
                 "warpbeat: warning: %s; the settings are the usual ones until it is mended or removed\n",
                 error.message);
+        settings.is_file_damaged = true;
         return settings;
     }
     wb_texts bad_keys = {0};

@@ -45,6 +45,7 @@ typedef struct {
     int values[WB_SETTINGS];
     wb_bindings bindings;
     const char *choices[WB_CHOICES]; /* each is one of those names, or NULL */
+    bool is_file_damaged;
 } wb_user_settings;
 
 wb_user_settings wb_usual_settings(void);

@@ -35,7 +35,7 @@ void wb_draw_keys_help(wb_canvas *canvas, const wb_playthrough *game, const wb_o
     const wb_key_hint playing[] = {
         {"Lanes", lanes},
         {"F3  F4", "scroll slower, or faster"},
-        {"Esc", "pause"},
+        {"Esc", "pause; Backspace for the title"},
         {"Ctrl", "hold it with any letter, comma or dot"},
         {"R  O", "restart; autopilot"},
         {",  .", "the song before, or the next"},

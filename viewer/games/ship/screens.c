@@ -42,12 +42,12 @@ void wb_draw_ship_help(wb_canvas *canvas, const wb_playthrough *game, const wb_o
         {overlay->control_names[WB_CONTROL_FIRE], "fire; or click, or pull a trigger"},
         {"Esc  P", "pause; or the right mouse button"},
         {"R  O", "restart; autopilot"},
-        {",  .", "the song before, or the next"},
+        {"Ctrl+,  Ctrl+.", "the song before, or the next"},
         {"1 2 3 4  Tab", "tunnel, field, spectrum, show"},
         {"F2  −  +", "measure the sound's delay; change it"},
-        {"F5", "settings"},
-        {"F11", "full screen"},
-        {"Q", "quit"},
+        {"F5  F11", "settings; full screen"},
+        {"Backspace", "back to the title"},
+        {"Ctrl+Q", "quit"},
         {0},
     };
     wb_draw_help_list(canvas, WB_FIRST_HELP_LIST, "FLYING", flying, wb_hud_accent(game));
