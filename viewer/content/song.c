@@ -77,12 +77,12 @@ static bool hear_for_playing(wb_song *song, const wb_song_options *options, cons
     wb_listen_options listening = listening_to(song, options);
     song->hearing = wb_recall_hearing(file_id, title, &listening);
 
-    const wb_level_info *level = options->waiting_level;
+    const wb_level_info *info = options->waiting_level;
     bool can_wait =
-        level && strcmp(level->track_id, song->id) == 0 && level->duration <= listening.audio.most_seconds;
+        info && strcmp(info->track_id, song->id) == 0 && info->duration <= listening.audio.most_seconds;
     if (song->hearing || !can_wait)
         return hear_at_once(song, options, error);
-    song->duration = level->duration;
+    song->duration = info->duration;
     return true;
 }
 

@@ -13,38 +13,31 @@ enum { DANCE_LANES = 4 };
 
 /* Lanes go outward from the index fingers, along the home row, and a thumb takes the middle of an odd number.
  * On a gamepad each hand has half of them. */
-const wb_bindings
-    wb_usual_bindings =
-        {
-            {
-                [WB_KEYBOARD] =
-                    {
-                        [WB_SHIP_SET] = {KEY(LEFT), KEY(RIGHT), KEY(SPACE)},
-                        [2] = {KEY(F), KEY(J)},
-                        [3] = {KEY(F), KEY(SPACE), KEY(J)},
-                        [4] = {KEY(D), KEY(F), KEY(J), KEY(K)},
-                        [5] = {KEY(D), KEY(F), KEY(SPACE), KEY(J), KEY(K)},
-                        [6] = {KEY(S), KEY(D), KEY(F), KEY(J), KEY(K), KEY(L)},
-                        [7] = {KEY(S), KEY(D), KEY(F), KEY(SPACE), KEY(J), KEY(K), KEY(L)},
-                        [8] = {KEY(A), KEY(S), KEY(D), KEY(F), KEY(J), KEY(K), KEY(L), KEY(SEMICOLON)},
-                    },
-                [WB_GAMEPAD] =
-                    {
-                        [WB_SHIP_SET] = {PAD(DPAD_LEFT), PAD(DPAD_RIGHT), PAD(A)},
-                        [2] = {PAD(DPAD_LEFT), PAD(B)},
-                        [3] = {PAD(DPAD_LEFT), PAD(X), PAD(B)},
-                        [4] = {PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(Y), PAD(B)},
-                        [5] = {PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(X), PAD(Y), PAD(B)},
-                        [6] =
-                            {PAD(LEFTSHOULDER),
-                             PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(Y), PAD(B), PAD(RIGHTSHOULDER)},
-                        [7] =
-                            {PAD(LEFTSHOULDER),
-                             PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(X), PAD(Y), PAD(B), PAD(RIGHTSHOULDER)},
-                        [8] = {PAD(LEFTSHOULDER), PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(DPAD_RIGHT),
-                               PAD(X), PAD(Y), PAD(B), PAD(RIGHTSHOULDER)},
-                    },
-            }};
+/* clang-format off */
+const wb_bindings wb_usual_bindings = {{
+    [WB_KEYBOARD] = {
+        [WB_SHIP_SET] = {KEY(LEFT), KEY(RIGHT), KEY(SPACE)},
+        [2] = {KEY(F), KEY(J)},
+        [3] = {KEY(F), KEY(SPACE), KEY(J)},
+        [4] = {KEY(D), KEY(F), KEY(J), KEY(K)},
+        [5] = {KEY(D), KEY(F), KEY(SPACE), KEY(J), KEY(K)},
+        [6] = {KEY(S), KEY(D), KEY(F), KEY(J), KEY(K), KEY(L)},
+        [7] = {KEY(S), KEY(D), KEY(F), KEY(SPACE), KEY(J), KEY(K), KEY(L)},
+        [8] = {KEY(A), KEY(S), KEY(D), KEY(F), KEY(J), KEY(K), KEY(L), KEY(SEMICOLON)},
+    },
+    [WB_GAMEPAD] = {
+        [WB_SHIP_SET] = {PAD(DPAD_LEFT), PAD(DPAD_RIGHT), PAD(A)},
+        [2] = {PAD(DPAD_LEFT), PAD(B)},
+        [3] = {PAD(DPAD_LEFT), PAD(X), PAD(B)},
+        [4] = {PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(Y), PAD(B)},
+        [5] = {PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(X), PAD(Y), PAD(B)},
+        [6] = {PAD(LEFTSHOULDER), PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(Y), PAD(B), PAD(RIGHTSHOULDER)},
+        [7] = {PAD(LEFTSHOULDER), PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(X), PAD(Y), PAD(B), PAD(RIGHTSHOULDER)},
+        [8] = {PAD(LEFTSHOULDER), PAD(DPAD_LEFT), PAD(DPAD_UP), PAD(DPAD_RIGHT), PAD(X), PAD(Y), PAD(B),
+               PAD(RIGHTSHOULDER)},
+    },
+}};
+/* clang-format on */
 
 static bool is_set(int set) {
     return set == WB_SHIP_SET || (set >= WB_FEWEST_LANES && set <= WB_MOST_LANES);
