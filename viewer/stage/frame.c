@@ -1,9 +1,7 @@
 #include "viewer/stage/frame.h"
 
 #include <assert.h>
-#include <cglm/clipspace/ortho_lh_no.h>
-#include <cglm/clipspace/persp_lh_no.h>
-#include <cglm/clipspace/view_lh.h>
+#include <cglm/cglm.h>
 
 #include "viewer/stage/camera.h"
 
@@ -34,14 +32,29 @@ wb_frame_uniforms wb_flat_frame_uniforms(const wb_shot *shot, const wb_music_row
     };
 }
 
+/* The track's space is left-handed, and cglm before 0.8 has only right-handed matrices. These two mirror
+ * them. */
+static void look_at(vec3 eye, vec3 target, vec3 up, mat4 view) {
+    mat4 mirror;
+    mat4 right_handed;
+    glm_scale_make(mirror, (vec3){-1, 1, -1});
+    glm_lookat(eye, target, up, right_handed);
+    glm_mat4_mul(mirror, right_handed, view);
+}
+
+static void mirror_depth(mat4 projection) {
+    glm_scale(projection, (vec3){1, 1, -1});
+}
+
 static void set_camera(wb_frame_uniforms *uniforms, wb_camera *camera) {
     mat4 view;
     mat4 projection;
     mat4 view_projection;
     mat4 from_clip;
-    glm_lookat_lh(camera->eye, camera->target, camera->up, view);
-    glm_perspective_lh_no(2 * atanf(camera->half_height), uniforms->picture.width / uniforms->picture.height,
-                          NEAR_PLANE, FAR_PLANE, projection);
+    look_at(camera->eye, camera->target, camera->up, view);
+    glm_perspective(2 * atanf(camera->half_height), uniforms->picture.width / uniforms->picture.height,
+                    NEAR_PLANE, FAR_PLANE, projection);
+    mirror_depth(projection);
     glm_mat4_mul(projection, view, view_projection);
     glm_mat4_inv(view_projection, from_clip);
     memcpy(uniforms->view_projection, view_projection, sizeof view_projection);
@@ -66,7 +79,7 @@ static void set_shadows(wb_frame_uniforms *uniforms, wb_camera *camera, float tr
     vec3 up = {0, 1, 0};
     if (fabsf(sun[1]) > 0.99F)
         glm_vec3_copy((vec3){0, 0, 1}, up);
-    glm_lookat_lh(sun, (vec3){0, 0, 0}, up, view);
+    look_at(sun, (vec3){0, 0, 0}, up, view);
     vec3 seen_middle;
     vec3 seen_start;
     glm_mat4_mulv3(view, middle, 1, seen_middle);
@@ -77,9 +90,10 @@ static void set_shadows(wb_frame_uniforms *uniforms, wb_camera *camera, float tr
 
     mat4 projection;
     mat4 to_shadow;
-    glm_ortho_lh_no(seen_middle[0] - SHADOW_RADIUS, seen_middle[0] + SHADOW_RADIUS,
-                    seen_middle[1] - SHADOW_RADIUS, seen_middle[1] + SHADOW_RADIUS,
-                    seen_middle[2] - SHADOW_DEPTH, seen_middle[2] + SHADOW_DEPTH, projection);
+    glm_ortho(seen_middle[0] - SHADOW_RADIUS, seen_middle[0] + SHADOW_RADIUS, seen_middle[1] - SHADOW_RADIUS,
+              seen_middle[1] + SHADOW_RADIUS, seen_middle[2] - SHADOW_DEPTH, seen_middle[2] + SHADOW_DEPTH,
+              projection);
+    mirror_depth(projection);
     glm_mat4_mul(projection, view, to_shadow);
     memcpy(uniforms->to_shadow, to_shadow, sizeof to_shadow);
     uniforms->sun.shadow_texel = texel;
