@@ -7,9 +7,6 @@
 /* One serious mistake outweighs a few slight ones, since it also ends the combo. */
 static const int mistake_weights[WB_MISTAKE_KINDS] = {[WB_SERIOUS_MISTAKE] = 5, [WB_SLIGHT_MISTAKE] = 1};
 
-/* A spawn may be a little ahead of its bar line, and still belongs to that bar. */
-#define EARLY_SECONDS 0.05
-
 enum { TAKEN = -1, MOST_BARS = 100000 }; /* the second bounds the work, whatever grid a level has */
 
 typedef struct {
@@ -20,8 +17,8 @@ typedef struct {
 
 /* A bar that starts just as the track ends is none of its own. */
 static int bar_at(const wb_level *level, double time) {
-    double latest = fmax(wb_level_about(level)->duration - EARLY_SECONDS, 0);
-    return wb_level_position(level, wb_clamp(time + EARLY_SECONDS, 0, latest)).bar;
+    double latest = fmax(wb_level_about(level)->duration - WB_EARLY_SPAWN_SECONDS, 0);
+    return wb_level_position(level, wb_clamp(time + WB_EARLY_SPAWN_SECONDS, 0, latest)).bar;
 }
 
 static double bar_start(const wb_level *level, int bar) {
@@ -118,7 +115,8 @@ void wb_review_free(wb_review *review) {
 
 void wb_count_mistakes(const wb_mistakes *mistakes, wb_interval span, int counts[WB_MISTAKE_KINDS]) {
     WB_EACH (mistake, mistakes)
-        if (mistake->time + EARLY_SECONDS >= span.low && mistake->time + EARLY_SECONDS < span.high)
+        if (mistake->time + WB_EARLY_SPAWN_SECONDS >= span.low &&
+            mistake->time + WB_EARLY_SPAWN_SECONDS < span.high)
             counts[mistake->kind]++;
 }
 

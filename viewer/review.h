@@ -6,6 +6,9 @@
 
 enum { WB_MOST_PASSAGES = 6, WB_PASSAGE_BARS = 4 };
 
+/* A spawn may be a little ahead of its bar line, and still belongs to that bar. */
+#define WB_EARLY_SPAWN_SECONDS 0.05
+
 typedef struct {
     wb_interval span; /* in seconds, from a bar line to a bar line */
     int first_bar, last_bar;

@@ -14,7 +14,6 @@
 #include "host/net/fetch.h"
 #include "host/system/file.h"
 
-#define LEVELS_PATH "/v1/levels/"
 #define AUDIO_FILE "audio.ogg"
 #define SPECTRUM_FILE "spectrum.bin"
 
@@ -22,9 +21,9 @@ enum { FILE_NAME_SIZE = 32 };
 
 /* The level's name becomes a folder's, so it may be neither empty, hidden nor "..". */
 static bool add_level_url(wb_batch *batch, const char *url, wb_error *error) {
-    const char *path = strstr(url, LEVELS_PATH);
+    const char *path = strstr(url, WB_LEVELS_PATH);
     assert(path);
-    const char *name = path + strlen(LEVELS_PATH);
+    const char *name = path + strlen(WB_LEVELS_PATH);
     int length = (int)strcspn(name, "/?#");
     if (length == 0 || name[0] == '.')
         return wb_fail(error, "%s: names no level", url);
@@ -46,7 +45,7 @@ bool wb_bundle_add(wb_batch *batch, const char *source, wb_error *error) {
         wb_batch_add_path(batch, source);
         return true;
     }
-    if (strstr(source, LEVELS_PATH))
+    if (strstr(source, WB_LEVELS_PATH))
         return add_level_url(batch, source, error);
     return add_published_levels(batch, source, error);
 }

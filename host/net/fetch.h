@@ -8,6 +8,9 @@
 
 #include "base/text.h"
 
+/* What comes before the name in a level's URL. */
+#define WB_LEVELS_PATH "/v1/levels/"
+
 bool wb_is_url(const char *text);
 
 /* `url` is a level's or a revision's, with or without "/timeline". A NULL difficulty leaves the URL's own.

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <stdio.h>
 
+#include "analyzer/corrections.h"
 #include "generator/recipe/built_in.h"
 #include "host/net/fetch.h"
 #include "viewer/content/published.h"
@@ -118,8 +119,7 @@ static double choose_preview_time(const wb_level *level) {
 
 static bool flags_shape_level(const wb_request *flags) {
     const wb_corrections *grid = &flags->corrections;
-    bool corrects_grid =
-        grid->bpm != 0 || grid->has_offset || grid->meter != 0 || grid->loop || grid->change_count > 0;
+    bool corrects_grid = wb_corrects_whole_grid(grid) || grid->change_count > 0;
     return corrects_grid || flags->peaks_per_second > 0 || flags->eq || flags->midi || flags->script ||
            flags->seed != WB_NOT_GIVEN;
 }

@@ -10,11 +10,10 @@
 
 static void draw_problem(wb_canvas *canvas, const char *problem) {
     const wb_colour dark_red = {0.22F, 0.03F, 0.05F, 0.94F};
-    const wb_colour pale_red = {1, 0.6F, 0.55F, 1};
     const double padding = 30;
     wb_rectangle inside = wb_within_margins(wb_canvas_frame(canvas));
     wb_rectangle box = {.y = inside.y + 250, .width = fmin(inside.width, 1200)};
-    const wb_text_style heading = {.size = 26, .colour = pale_red, .bold = true};
+    const wb_text_style heading = {.size = 26, .colour = wb_pale_red(1), .bold = true};
     const wb_text_style body = {.size = 26, .colour = wb_white(1), .max_width = box.width - 2 * padding};
     box.x = WB_CANVAS_CENTRE - box.width / 2;
     box.height = 104 + 35 * wb_count_lines(canvas, body, problem);

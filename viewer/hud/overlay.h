@@ -65,6 +65,10 @@ static inline wb_colour wb_gold(double opacity) {
     return (wb_colour){1, 0.8F, 0.3F, (float)opacity};
 }
 
+static inline wb_colour wb_pale_red(double opacity) {
+    return (wb_colour){1, 0.6F, 0.55F, (float)opacity};
+}
+
 static inline wb_colour wb_peak_colour(double opacity) {
     return (wb_colour){0.35F, 1, 0.95F, (float)opacity};
 }

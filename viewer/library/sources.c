@@ -9,7 +9,6 @@
 #include "host/system/file.h"
 #include "viewer/library/m3u.h"
 
-#define LEVELS_PATH "/v1/levels/"
 #define MOST_PLAYLIST_BYTES ((size_t)64 << 20U) /* half a million songs */
 
 /* What follows the host, with no query and no slash at its end. The caller frees it. */
@@ -26,7 +25,7 @@ static char *path_of_url(const char *url) {
 static bool is_service_url(const char *url) {
     char *path = path_of_url(url);
     bool is_root = path[0] == '\0' || wb_has_suffix(path, "/v1") || wb_has_suffix(path, "/v1/levels");
-    bool is_service = is_root && !strstr(path, LEVELS_PATH);
+    bool is_service = is_root && !strstr(path, WB_LEVELS_PATH);
     free(path);
     return is_service;
 }
@@ -46,8 +45,8 @@ static void add_song(wb_found_songs *songs, const char *source, const char *name
 }
 
 static void add_one_song(wb_found_songs *songs, const char *source) {
-    const char *levels = wb_is_url(source) ? strstr(source, LEVELS_PATH) : NULL;
-    add_song(songs, source, levels ? levels + strlen(LEVELS_PATH) : basename(source), NULL);
+    const char *levels = wb_is_url(source) ? strstr(source, WB_LEVELS_PATH) : NULL;
+    add_song(songs, source, levels ? levels + strlen(WB_LEVELS_PATH) : basename(source), NULL);
 }
 
 /* Track 2 comes before track 10, and case does not count. */

@@ -64,7 +64,7 @@ wb_buttons wb_list_buttons(const wb_menus *menus, const wb_overlay *overlay, wb_
     return (wb_buttons){0};
 }
 
-const char *wb_button_label(const wb_menus *menus, wb_button button) {
+static const char *button_label(const wb_menus *menus, wb_button button) {
     static const char *const labels[] = {
         [WB_BUTTON_PLAY] = "Play",
         [WB_BUTTON_WATCH] = "Watch",
@@ -102,8 +102,7 @@ void wb_draw_buttons(const wb_menu_picture *picture, double y) {
     double widths[WB_MOST_BUTTONS];
     double total_width = -BUTTON_GAP;
     for (int i = 0; i < buttons.count; i++) {
-        widths[i] =
-            wb_text_width(canvas, style, wb_button_label(menus, buttons.items[i])) + 2 * BUTTON_PADDING;
+        widths[i] = wb_text_width(canvas, style, button_label(menus, buttons.items[i])) + 2 * BUTTON_PADDING;
         total_width += widths[i] + BUTTON_GAP;
     }
 
@@ -115,7 +114,7 @@ void wb_draw_buttons(const wb_menu_picture *picture, double y) {
         wb_draw_box(canvas, box, 12, wb_black(0.85));
         wb_draw_box(canvas, box, 12, wb_white(has_focus ? 1 : 0.14));
         wb_draw_text(canvas, box.x + box.width / 2, y + 38, style, "%s",
-                     wb_button_label(menus, buttons.items[i]));
+                     button_label(menus, buttons.items[i]));
         wb_add_spot(canvas, box, WB_BUTTON_ROW, i);
         box.x += box.width + BUTTON_GAP;
     }

@@ -35,7 +35,6 @@ typedef struct {
 } wb_buttons;
 
 wb_buttons wb_list_buttons(const wb_menus *menus, const wb_overlay *overlay, wb_view view);
-const char *wb_button_label(const wb_menus *menus, wb_button button);
 
 #define WB_BUTTON_HEIGHT 58.0
 

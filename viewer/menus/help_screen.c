@@ -1,6 +1,7 @@
 #include "viewer/menus/help_screen.h"
 
 #include "viewer/hud/help.h"
+#include "viewer/menus/library.h"
 
 static void draw_show_help(wb_canvas *canvas, wb_colour accent) {
     static const wb_key_hint watching[] = {
@@ -72,7 +73,7 @@ static void draw_library_help(wb_canvas *canvas, wb_colour accent) {
         {"Search", "letters for a mouse or a gamepad"},
         {0},
     };
-    wb_draw_help_panel(canvas, "Drop songs, a folder or an M3U playlist on this window to add them.");
+    wb_draw_help_panel(canvas, WB_DROP_ADVICE);
     wb_draw_help_list(canvas, WB_FIRST_HELP_LIST, "THE LIBRARY", browsing, accent);
     wb_draw_help_list(canvas, WB_SECOND_HELP_LIST, "ITS BUTTONS", buttons, accent);
 }

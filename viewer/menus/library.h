@@ -4,6 +4,8 @@
 
 #include "viewer/menus/state.h"
 
+#define WB_DROP_ADVICE "Drop songs, a folder or an M3U playlist on this window to add them."
+
 /* The rows of its spots. The column of a song's is its row in the catalogue, and of a letter's its number. */
 enum { WB_SPOT_SONG, WB_SPOT_SCROLL_BAR, WB_SPOT_SEARCH_BOX, WB_SPOT_LETTER };
 

@@ -116,7 +116,7 @@ static void draw_footer(const wb_menu_picture *picture, double y) {
     }
     if (menus->results.problem[0] != '\0') {
         const wb_text_style problem = {
-            .size = 22, .colour = {1, 0.6F, 0.55F, 1}, .align = WB_ALIGN_CENTRE, .max_width = 1200};
+            .size = 22, .colour = wb_pale_red(1), .align = WB_ALIGN_CENTRE, .max_width = 1200};
         wb_draw_paragraph(picture->canvas, WB_CANVAS_CENTRE, y - 16, problem, menus->results.problem);
         return;
     }

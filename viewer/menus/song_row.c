@@ -112,7 +112,6 @@ static char *second_line(const wb_listed_song *song) {
 }
 
 void wb_draw_song_row(const wb_menu_picture *picture, wb_rectangle row, size_t song, bool is_selected) {
-    const wb_colour pale_red = {1, 0.6F, 0.55F, 1};
     wb_canvas *canvas = picture->canvas;
     const wb_library_view *library = &picture->menus->library;
     const wb_listed_song *listed = &library->catalogue.songs.items[song];
@@ -126,14 +125,14 @@ void wb_draw_song_row(const wb_menu_picture *picture, wb_rectangle row, size_t s
     const wb_text_style title = {
         .size = 28, .colour = wb_white(is_bad ? 0.55 : 1), .bold = true, .max_width = width};
     const wb_text_style lesser = {
-        .size = 21, .colour = is_bad ? pale_red : wb_white(0.65), .max_width = width};
+        .size = 21, .colour = is_bad ? wb_pale_red(1) : wb_white(0.65), .max_width = width};
     char *line = second_line(listed);
     wb_draw_text(canvas, row.x + TITLE_INDENT, row.y + (line[0] ? 32 : 45), title, "%s",
                  wb_listed_title(listed));
     wb_draw_text(canvas, row.x + TITLE_INDENT, row.y + 59, lesser, "%s", line);
     free(line);
     if (is_bad) {
-        draw_badge(canvas, row, pale_red, "!");
+        draw_badge(canvas, row, wb_pale_red(1), "!");
         return;
     }
 

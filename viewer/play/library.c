@@ -7,8 +7,6 @@
 #include "viewer/play/progress.h"
 #include "viewer/play/screens.h"
 
-#define DROP_ADVICE "Drop songs, a folder or an M3U playlist on this window to add them."
-
 static bool names_one_song(const wb_arguments *arguments) {
     return arguments->operands.count == 1 && wb_kind_of_source(arguments->operands.items[0]) == WB_ONE_SONG;
 }
@@ -61,7 +59,7 @@ static bool add_music_folder(wb_app *app) {
         wb_kind_of_source(folder) == WB_FOLDER && wb_app_add_songs(app, folder, &ignored) != WB_NO_SONG;
     if (!has_songs) {
         free(app->menus.library.advice);
-        app->menus.library.advice = wb_format("There are no songs in %s. " DROP_ADVICE, folder);
+        app->menus.library.advice = wb_format("There are no songs in %s. " WB_DROP_ADVICE, folder);
     }
     free(folder);
     return has_songs;
@@ -97,9 +95,9 @@ bool wb_app_open_library(wb_app *app, wb_arguments *arguments) {
         refuse_flags_for_one_song(arguments);
     if (arguments->failed)
         return false;
-    const char *sample = wb_sample_path();
+    const char *sample = is_library ? wb_sample_path() : NULL;
     *jukebox = (wb_jukebox){.scanner = wb_scanner_create(app->options.content.flags.listening.audio)};
-    app->menus.library.advice = wb_copy_text(DROP_ADVICE);
+    app->menus.library.advice = wb_copy_text(WB_DROP_ADVICE);
 
     bool has_only_sample = arguments->operands.count == 0 && !add_music_folder(app);
     if (has_only_sample)

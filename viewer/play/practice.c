@@ -3,14 +3,13 @@
 #include <assert.h>
 
 #include "viewer/play/screens.h"
+#include "viewer/review.h"
 
 /* A game with no lead-in of its own starts this long before the passage, so that the player sees it coming.
  */
 #define RUN_UP_SECONDS 2.0
 /* Time enough for the passage's last notes to be judged, and its last pickups to pass. */
 #define RUN_OUT_SECONDS 0.5
-/* A spawn on the passage's first beat may be a little ahead of its bar line. */
-#define EARLY_SECONDS 0.05
 
 static const wb_weak_passage *chosen_passage(const wb_app *app) {
     const wb_review *review = &app->menus.results.review;
@@ -24,7 +23,7 @@ void wb_app_start_practice(wb_app *app) {
     app->finished_run = app->game;
     app->game = (wb_playthrough){0};
     wb_playthrough_open(&app->game, app->finished_run.kind, app->content);
-    double run_up = app->game.kind->lead_in_seconds > 0 ? EARLY_SECONDS : RUN_UP_SECONDS;
+    double run_up = app->game.kind->lead_in_seconds > 0 ? WB_EARLY_SPAWN_SECONDS : RUN_UP_SECONDS;
     app->overlay.loop = (wb_interval){fmax(span.low - run_up, 0), span.high + RUN_OUT_SECONDS};
     app->practice_round = 0;
     wb_app_notice(app, "Practising %s to %s. Pause to leave.", wb_format_clock(span.low).text,

@@ -159,8 +159,10 @@ void wb_app_set_view(wb_app *app, wb_view view) {
 
 /* So that new tags, or an edit to a recipe's look, cost a player nothing. Returns whether it could. */
 static bool carry_run_over(wb_app *app, const wb_playthrough *earlier) {
+    if (wb_app_is_previewing(app))
+        return false;
     bool plays_alike = wb_level_key(earlier->content->level) == wb_level_key(app->content->level);
-    if (wb_app_is_previewing(app) || !plays_alike || !wb_playthrough_carry_on(&app->game, earlier))
+    if (!plays_alike || !wb_playthrough_carry_on(&app->game, earlier))
         return false;
     wb_app_skip_events(app);
     return true;
